@@ -1,0 +1,1 @@
+"""Use real desktop apps through their accessibility trees."""

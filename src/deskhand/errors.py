@@ -1,0 +1,51 @@
+"""The errors Deskhand raises. Each message says what happened and what to do next."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DeskhandError(Exception):
+    """Anything that Deskhand can explain to its caller."""
+
+
+class BadArgument(DeskhandError):
+    """The request itself is wrong, so nothing was sent."""
+
+
+class NoDesktop(DeskhandError):
+    """There is no desktop to drive, or a part of it cannot be reached."""
+
+
+class AppNotFound(DeskhandError):
+    """No running app, or more than one, answers to the name."""
+
+
+class AppGone(DeskhandError):
+    """The app has quit."""
+
+
+class NotResponding(DeskhandError):
+    """The app is running but missed a deadline."""
+
+
+class UnknownElement(DeskhandError):
+    """The id was never shown, or its element no longer exists."""
+
+
+class NotReady(DeskhandError):
+    """The element is hidden, disabled or behind a modal dialog."""
+
+
+class Refused(DeskhandError):
+    """The action would disturb the person, or no route can carry it."""
+
+
+class NoEffect(DeskhandError):
+    """A write was sent and did not take."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence, with its leading space, that names the nearest choice; empty if none is near."""
+    by_fold = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold()[:100], by_fold, n=1)
+    return f' Did you mean "{by_fold[close[0]]}"?' if close else ""
