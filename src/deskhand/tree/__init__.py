@@ -1,0 +1,1 @@
+"""What is on the screen as plain data, and pure functions over it."""

@@ -1,0 +1,75 @@
+"""What differs between two trees of one app."""
+
+from typing import NamedTuple
+
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import ROWS, Role
+
+# These follow from where the focus or the pointer is, and say nothing of what the app did.
+_PASSING = {State.FOCUSED, State.ACTIVE, State.FOCUSABLE, State.SELECTABLE, State.SCROLLABLE}
+_PASSING |= {State.EXPANDABLE, State.IN_CLEAR}
+_NUDGE = 6
+
+
+class Change(NamedTuple):
+    place: str
+    """Where it happened. Unlike a key, it stays the same when a toolkit rebuilds a text."""
+    before: Node | None
+    after: Node | None
+
+
+def changes(before: Tree, after: Tree) -> list[Change]:
+    """The nodes that came, went, or now say something else. Moving is no change."""
+    old, new = _by_place(before), _by_place(after)
+    found = [
+        Change(place, old.get(place), node)
+        for place, node in new.items()
+        if place not in old or _content(old[place]) != _content(node)
+    ]
+    return found + [Change(place, node, None) for place, node in old.items() if place not in new]
+
+
+def has_scrolled(before: Tree, after: Tree) -> bool:
+    """Whether some view has moved. A ticking label, a moved window or a nudge of layout is not."""
+    old, new = _positions(before), _positions(after)
+    return any(
+        old[key][1] != view
+        or max(abs(a - b) for a, b in zip(old[key][0], corner, strict=True)) > _NUDGE
+        for key, (corner, view) in new.items()
+        if key in old
+    )
+
+
+def _positions(tree: Tree) -> dict[str, tuple[tuple[int, int], object]]:
+    found: dict[str, tuple[tuple[int, int], object]] = {}
+    for window in tree.root.children:
+        x, y = window.bounds[:2] if window.bounds else (0, 0)
+        for node in window.walk():
+            corner = (node.bounds.x - x, node.bounds.y - y) if node.bounds else (0, 0)
+            rows = tuple(child.name or child.key for child in node.children if child.role in ROWS)
+            view = node.rows, node.outside, node.scrolled, node.first_shown, node.excerpt, rows
+            found[node.key] = corner, view
+    return found
+
+
+def _by_place(tree: Tree) -> dict[str, Node]:
+    places = {}
+    stack = [tree.root]
+    while stack:
+        parent = stack.pop()
+        texts = 0
+        for node in parent.children:
+            if node.role is Role.STATIC_TEXT and not node.children:
+                texts += 1
+                places[f"{parent.key} text {texts}"] = node
+            elif node.role is not Role.TOOLTIP:
+                places[node.key] = node
+                stack.append(node)
+    return places
+
+
+def _content(node: Node) -> tuple[object, ...]:
+    states = node.states - _PASSING
+    if node.role is Role.MENU_ITEM:
+        states -= {State.SELECTED}
+    return node.role, node.name, node.value, states, node.rows and node.rows.total

@@ -1,0 +1,56 @@
+"""Points and rectangles in screen pixels."""
+
+from typing import NamedTuple
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return Point(self.x + self.width // 2, self.y + self.height // 2)
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    def holds(self, point: Point) -> bool:
+        return self.x <= point.x < self.right and self.y <= point.y < self.bottom
+
+    def overlap(self, other: "Rect") -> "Rect | None":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
+        return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def union(self, *others: "Rect") -> "Rect":
+        rects = (self, *others)
+        x, y = min(r.x for r in rects), min(r.y for r in rects)
+        return Rect(x, y, max(r.right for r in rects) - x, max(r.bottom for r in rects) - y)
+
+    def moved(self, dx: int, dy: int) -> "Rect":
+        return Rect(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, left: int, right: int, top: int, bottom: int) -> "Rect":
+        width, height = self.width + left + right, self.height + top + bottom
+        return Rect(self.x - left, self.y - top, width, height)
+
+    def level_with(self, other: "Rect") -> bool:
+        """Whether the two share a line: half of the shorter one's height is beside the other."""
+        shared = min(self.bottom, other.bottom) - max(self.y, other.y)
+        return shared * 2 > min(self.height, other.height)

@@ -1,0 +1,109 @@
+"""Names a field after its label, found by relation or by position, and drops the label."""
+
+import re
+from collections.abc import Iterable
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, Role
+
+_LABELLED = FIELDS | TOGGLES | COLLECTIONS | {Role.PROGRESS_BAR}
+_LONGEST_LABEL = 80
+# A label stands near its field in the tree as well: within this many containers that branch.
+_REACH = 3
+# Text inside one of these belongs to it, and labels nothing outside.
+_CLOSED = CONTROLS | COLLECTIONS | ROWS | {Role.STATUS, Role.MENU_BAR, Role.MENU, Role.TAB_GROUP}
+
+
+def apply_labels(window: Node) -> Node:
+    tree = Tree(window)
+    names: dict[str, str] = {}
+    used: set[str] = set()
+    for node in tree.nodes:
+        if node.role is Role.GROUP and node.name:
+            used.update(c.key for c in node.children if _texts(c) == [c] and c.name == node.name)
+        labels = [tree.by_key[key] for key in node.labelled_by if key in tree.by_key]
+        if text := " ".join(filter(None, map(_text, labels))):
+            names[node.key] = _trim(node.name or text)
+            if _trim(text) == names[node.key]:
+                used.update(part.key for label in labels for part in _texts(label))
+    for node in tree.nodes:
+        if node.role in _LABELLED and node.key not in names and not _own_name(node):
+            if label := _label_by_position(tree, node, used):
+                names[node.key] = _trim(label.name)
+                used.add(label.key)
+
+    def relabel(node: Node) -> Node:
+        if node.key in used and not node.children:
+            return node._replace(name="")
+        return node._replace(name=names[node.key]) if node.key in names else node
+
+    return window.mapped(relabel) if names or used else window
+
+
+def _own_name(node: Node) -> str:
+    return node.name or (_text(node) if node.role in TOGGLES else "")
+
+
+def _texts(label: Node) -> list[Node]:
+    return [node for node in label.walk() if node.role is Role.STATIC_TEXT and node.name]
+
+
+def _text(label: Node) -> str:
+    return " ".join(node.name for node in _texts(label))
+
+
+def _trim(label: str) -> str:
+    return label.strip().rstrip(":\N{FULLWIDTH COLON}").rstrip()
+
+
+def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
+    if not field.bounds:
+        return None
+    branching = [node for node in tree.lineage(field) if len(node.children) > 1]
+    for container in [node for node in branching if node is not field][:_REACH]:
+        neighbours = [n for n in _neighbours(container, field) if n.bounds]
+        for gap in (
+            (_gap_after, _gap_before) if field.role in TOGGLES else (_gap_before, _gap_above)
+        ):
+            gaps = ((gap(n.bounds, field.bounds), i) for i, n in enumerate(neighbours) if n.bounds)
+            if nearest := min(((g, i) for g, i in gaps if g is not None), default=None):
+                found = neighbours[nearest[1]]
+                if _is_label(found, field) and found.key not in used:
+                    return found
+        if container.role in _CLOSED:
+            break
+    return None
+
+
+def _neighbours(container: Node, field: Node) -> Iterable[Node]:
+    """The texts and controls around a field. A control in the way shields the text behind it."""
+    for child in container.children:
+        if child is field:
+            continue
+        if child.role in _CLOSED or (child.role is Role.STATIC_TEXT and child.name):
+            yield child
+        else:
+            yield from _neighbours(child, field)
+
+
+def _is_label(node: Node, field: Node) -> bool:
+    if node.role is not Role.STATIC_TEXT or len(node.name) > _LONGEST_LABEL:
+        return False
+    is_sentence = bool(re.search(r"\w \w+[.!](\s|$)", node.name))
+    return any(map(str.isalpha, node.name)) and node.name != field.value and not is_sentence
+
+
+def _gap_before(label: Rect, field: Rect) -> int | None:
+    gap = field.x - label.right
+    return gap if gap > -8 and label.level_with(field) else None
+
+
+def _gap_after(label: Rect, field: Rect) -> int | None:
+    gap = label.x - field.right
+    return gap if -8 < gap < field.height * 2 and label.level_with(field) else None
+
+
+def _gap_above(label: Rect, field: Rect) -> int | None:
+    gap, aligned = field.y - label.bottom, abs(label.x - field.x) <= label.height
+    return gap if aligned and -4 < gap <= label.height else None

@@ -1,0 +1,147 @@
+"""The immutable node that every driver produces and everything above reads."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.roles import Role
+
+
+class State(StrEnum):
+    DISABLED = auto()
+    FOCUSABLE = auto()
+    FOCUSED = auto()
+    EDITABLE = auto()
+    CHECKABLE = auto()
+    CHECKED = auto()
+    MIXED = auto()
+    SELECTABLE = auto()
+    SELECTED = auto()
+    EXPANDABLE = auto()
+    EXPANDED = auto()
+    HEADER = auto()  # a cell that titles its column or row
+    SHEET = auto()  # a spreadsheet, whose empty cells are left out, or one of its cells
+    SCROLLABLE = auto()
+    OFFSCREEN = auto()  # scrolled out of view; such nodes come only from a read that asks for them
+    ACTIVE = auto()  # a window that the app believes to have the keyboard
+    MINIMIZED = auto()
+    NO_TREE = auto()  # a window that only the desktop knows of
+    MODAL = auto()
+    BLOCKED = auto()  # a window behind a modal dialog; its contents are not read
+    POPUP = auto()  # drawn in a temporary window of its own, as an open menu is
+    SECRET = auto()
+    IN_CLEAR = auto()  # a secret that the app may be drawing legibly
+    TRUNCATED = auto()  # a limit stopped the read here
+
+
+class Verb(StrEnum):
+    """What the accessibility route can do to a node, faithfully and without raising its window."""
+
+    PRESS = auto()
+    FOCUS = auto()
+    SELECT = auto()
+    CHOOSE = auto()
+    SET_TEXT = auto()
+    INSERT_TEXT = auto()
+    SET_NUMBER = auto()
+
+
+class Span(NamedTuple):
+    """The part of a longer sequence that is present: `start` up to `stop`, of `total`."""
+
+    start: int
+    stop: int
+    total: int
+
+
+class Node(NamedTuple):
+    key: str
+    """The driver's name for the object behind the node. It lasts as long as the object."""
+    role: Role
+    name: str = ""
+    value: str | None = None
+    description: str = ""
+    placeholder: str = ""
+    states: frozenset[State] = frozenset()
+    bounds: Rect | None = None
+    """On the screen, cut to the part that is scrolled into view."""
+    children: tuple["Node", ...] = ()
+    can: frozenset[Verb] = frozenset()
+    actions: tuple[str, ...] = ()
+    """Named actions other than the plain press."""
+    labelled_by: tuple[str, ...] = ()
+    rows: Span | None = None
+    """Which rows of a list or table are in view, where not all are."""
+    outside: int = 0
+    """How many other elements below this one are scrolled out of view."""
+    scrolled: float = 0
+    """The sum of its scroll bars' positions, good only for noticing that one has moved."""
+    excerpt: Span | None = None
+    """Which characters of a very long text `value` holds."""
+    first_shown: int = 0
+    """The offset in `value` of the first character that is scrolled into view."""
+    caret: int | None = None
+    selected_text: str = ""
+    window: int | None = None
+    """On a top-level node, the handle of its window."""
+    id: int = -1
+    """The number that callers use. The engine gives it."""
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in reading order."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+    def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
+        """The tree with `change` applied to each node, children first."""
+        if not self.children:
+            return change(self)
+        return change(self._replace(children=tuple(c.mapped(change) for c in self.children)))
+
+    def adding(self, *states: State) -> "Node":
+        return self._replace(states=self.states.union(states))
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether some of what lies directly in this node is missing from the tree."""
+        hidden = self.states & {State.TRUNCATED, State.BLOCKED, State.MINIMIZED}
+        return bool(hidden or self.rows or self.outside or self.excerpt)
+
+
+class Tree:
+    """A root node, indexed."""
+
+    def __init__(self, root: Node) -> None:
+        self.root = root
+        self.nodes = list(root.walk())
+        self.by_key = {node.key: node for node in self.nodes}
+        self.by_id = {node.id: node for node in self.nodes}
+        self._parents = {child.key: node for node in self.nodes for child in node.children}
+
+    def parent(self, node: Node) -> Node | None:
+        return self._parents.get(node.key)
+
+    def lineage(self, node: Node) -> Iterator[Node]:
+        """The node, then its ancestors from the nearest."""
+        current: Node | None = node
+        while current is not None:
+            yield current
+            current = self._parents.get(current.key)
+
+    def within(self, node: Node, state: State) -> bool:
+        return any(state in holder.states for holder in self.lineage(node))
+
+    def having(self, state: State) -> list[Node]:
+        return [node for node in self.nodes if state in node.states]
+
+    @property
+    def focus(self) -> Node | None:
+        """The innermost focused node of the first window that has one."""
+        for window in self.root.children:
+            if focused := [node for node in window.walk() if State.FOCUSED in node.states]:
+                return focused[-1]
+        return None

@@ -1,0 +1,89 @@
+"""Keeps secrets out of trees, messages and screenshots."""
+
+import re
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import TEXT_ENTRIES
+
+MASK = "[REDACTED]"
+_SECRET_LABEL = re.compile(
+    r"pass[ -]?(word|phrase|code|key)|passwd|\b(pin|cvv|cvc|otp|secret|token)\b|credential"
+    r"|(api|private|access|recovery)[ _-]?key|(security|one[ -]time|verification) code"
+    r"|passwort|kennwort|mot de passe|contraseña|\bsenha|wachtwoord|lösenord|hasło|\bheslo"
+    r"|şifre|парол|密码|密碼|パスワード|暗証番号|비밀번호|암호",
+    re.IGNORECASE,
+)
+# Shorter secrets are masked only where they stand alone, or half of every screen would go.
+_MASKED_ANYWHERE_FROM = 4
+
+
+def sounds_secret(label: str) -> bool:
+    return bool(_SECRET_LABEL.search(label))
+
+
+def redact_fields(root: Node) -> Node:
+    """Remove the text of each field that the toolkit or its label marks as secret."""
+
+    def redact(node: Node) -> Node:
+        if State.SECRET not in node.states:
+            if node.role not in TEXT_ENTRIES or not sounds_secret(
+                f"{node.name}\n{node.placeholder}\n{node.description}"
+            ):
+                return node
+            node = node.adding(State.SECRET, State.IN_CLEAR)
+        value = MASK if node.value else node.value
+        return node._replace(value=value, selected_text="", excerpt=None, children=())
+
+    return root.mapped(redact)
+
+
+class Secrets:
+    """The texts that were written to secret fields, to be masked wherever they turn up again."""
+
+    def __init__(self) -> None:
+        self._texts: set[str] = set()
+        self._pattern: re.Pattern[str] | None = None
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def add(self, text: str) -> None:
+        if text := text.strip("\r\n\t"):
+            self._texts.add(text)
+            longest_first = sorted(self._texts, key=len, reverse=True)
+            self._pattern = re.compile("|".join((re.escape(MASK), *map(_finder, longest_first))))
+
+    def mask(self, text: str) -> str:
+        return self._pattern.sub(MASK, text) if self._pattern else text
+
+    def mask_tree(self, root: Node) -> Node:
+        return root.mapped(self._mask_node) if self._pattern else root
+
+    def _mask_node(self, node: Node) -> Node:
+        value = node.value and self.mask(node.value)
+        masked = node._replace(
+            name=self.mask(node.name),
+            value=value,
+            description=self.mask(node.description),
+            placeholder=self.mask(node.placeholder),
+            # A selection may hold only part of the secret.
+            selected_text=self.mask(node.selected_text) if value == node.value else "",
+        )
+        if (masked.name, masked.value) != (node.name, node.value) and node.window is None:
+            return masked.adding(State.IN_CLEAR)
+        return masked
+
+
+def legible_secrets(root: Node) -> list[Rect]:
+    """Where a screenshot must be blanked."""
+    return [
+        node.bounds
+        for node in root.walk()
+        if State.IN_CLEAR in node.states and node.bounds and node.value != ""
+    ]
+
+
+def _finder(text: str) -> str:
+    literal = re.escape(text)
+    return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"

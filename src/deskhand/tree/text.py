@@ -1,0 +1,68 @@
+"""The wording that every rendering of a node shares."""
+
+import re
+
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+# Control characters, line and paragraph separators and direction overrides could forge or hide a
+# line of a result, or drive a terminal.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+NO_TREE = (
+    "This window has no accessibility tree, so use the screenshot, coordinates and keys. To turn "
+    "the tree on, restart Chromium or an Electron app with ACCESSIBILITY_ENABLED=1 and "
+    "--force-renderer-accessibility, or a Qt app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+)
+_ROLE_WORDS = {
+    Role.GROUP: "container",
+    Role.UNKNOWN: "element",
+    Role.STATIC_TEXT: "text",
+    Role.TABLE_ROW: "row",
+    Role.TABLE_CELL: "cell",
+    Role.WEB_AREA: "document",
+}
+
+
+def one_line(text: str) -> str:
+    """The text with whatever could break out of a line written as a backslash escape."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def quoted(text: str, limit: int = 80) -> str:
+    return f'"{one_line(text[:limit])}{"…" if len(text) > limit else ""}"'
+
+
+def role_words(role: Role) -> str:
+    return _ROLE_WORDS.get(role) or role.replace("_", " ")
+
+
+def mention(node: Node) -> str:
+    """A node as messages name it: `button "Save" #41`."""
+    name = f" {quoted(node.name)}" if node.name else ""
+    return f"{role_words(node.role)}{name} #{node.id}"
+
+
+def checked_word(node: Node) -> str | None:
+    if State.CHECKABLE not in node.states:
+        return None
+    if State.MIXED in node.states:
+        return "mixed"
+    return "on" if State.CHECKED in node.states else "off"
+
+
+def missing_parts(node: Node) -> list[str]:
+    """What of this node is not in the tree, each with the way to see it."""
+    notes = []
+    if State.SHEET in node.states and node.role is Role.TABLE:
+        notes.append(f"{node.description}; empty cells are left out, but any address is a target")
+    elif rows := node.rows:
+        notes.append(f"showing {rows.start + 1}-{rows.stop} of {rows.total} items; scroll for more")
+    if node.outside:
+        notes.append(f"{node.outside} more out of view; scroll for them")
+    if State.BLOCKED in node.states:
+        notes.append("behind a modal dialog")
+    if State.MINIMIZED in node.states:
+        notes.append("minimized")
+    if State.TRUNCATED in node.states:
+        notes.append("too large or too deep to read further")
+    return notes
