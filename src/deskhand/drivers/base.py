@@ -1,0 +1,218 @@
+"""What a platform provides: a tree to read and act on, input, and windows with their pixels."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple, Protocol, Self
+
+from PIL.Image import Image
+
+from deskhand.keys import Chord
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import Node
+
+
+@dataclass(frozen=True)
+class App:
+    pid: int
+    name: str
+    responding: bool = True
+
+
+@dataclass(frozen=True)
+class Window:
+    handle: int
+    pid: int
+    title: str
+    bounds: Rect
+    """What a person sees as the window's content: no title bar of the desktop's, no shadow."""
+    surface: Rect
+    """What the app draws on, with its shadow."""
+    frame: Rect
+    """With the desktop's decorations."""
+    program: str = ""
+    popup: bool = False
+    modal: bool = False
+    minimized: bool = False
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How an app takes input and reports change, as far as its toolkit is known."""
+
+    window_keys: bool = False
+    window_clicks: bool = False
+    window_wheel: bool = False
+    press_seconds: float = 0.0
+    """How long a pressed button plays its animation before it acts."""
+    lag_seconds: float = 0.0
+    """How far the tree may trail the pixels without an event to say so."""
+
+
+class Button(StrEnum):
+    LEFT = auto()
+    RIGHT = auto()
+    MIDDLE = auto()
+
+
+class Direction(StrEnum):
+    UP = auto()
+    DOWN = auto()
+    LEFT = auto()
+    RIGHT = auto()
+
+    @property
+    def is_vertical(self) -> bool:
+        return self in {Direction.UP, Direction.DOWN}
+
+    @property
+    def sign(self) -> int:
+        return -1 if self in {Direction.UP, Direction.LEFT} else 1
+
+
+class TextState(NamedTuple):
+    """A field's whole text and its selection, which is the caret when empty."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Controls(Protocol):
+    """Acts on the nodes of the latest read. A write returns False if the app turned it down."""
+
+    async def is_current(self, node: Node) -> bool:
+        """Ask the app again: is this node still as the read gave it?"""
+
+    async def text_state(self, node: Node) -> TextState:
+        """Of a secret field, the text is bullets."""
+
+    async def press(self, node: Node) -> bool: ...
+    async def perform(self, node: Node, action: str) -> bool: ...
+    async def focus(self, node: Node) -> bool: ...
+    async def select(self, node: Node) -> bool: ...
+    async def set_text(self, node: Node, text: str) -> bool: ...
+    async def insert_text(self, node: Node, text: str) -> bool: ...
+    async def caret_to_end(self, node: Node) -> bool: ...
+    async def set_number(self, node: Node, number: float) -> bool: ...
+    async def number_range(self, node: Node) -> tuple[float, float] | None: ...
+    async def options(self, node: Node) -> list[str]: ...
+    async def choose(self, node: Node, index: int) -> bool: ...
+    async def scroll(self, node: Node, direction: Direction, pages: float) -> bool: ...
+    async def reveal(self, node: Node) -> bool: ...
+    async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool: ...
+
+
+class AppAccess(Protocol):
+    """One app's accessibility."""
+
+    habits: Habits
+    events: int
+    """How many changes the app has announced."""
+    news: int
+    """How many of those were more than an animation's."""
+
+    @property
+    def controls(self) -> Controls: ...
+
+    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
+        """The application node, with the window that takes the keys as its first child."""
+
+    async def catch_up(self) -> None:
+        """Return once the app has answered, and so its events up to now have arrived."""
+
+    def is_working(self) -> bool:
+        """Whether the app is using the processor at this instant."""
+
+    async def next_event(self, seconds: float) -> bool:
+        """Wait for more news; False if none came."""
+
+
+class Accessibility(Protocol):
+    async def apps(self, *, ping: bool = False) -> list[App]:
+        """The apps that have a tree. Only with `ping` is `responding` up to date."""
+
+    async def access(self, app: App) -> AppAccess:
+        """For an app with no tree, one that reads its bare windows."""
+
+
+class Hands(Protocol):
+    """A pointer and a keyboard aimed at one window. Each call ends once the app has the events."""
+
+    async def move(self, point: Point) -> None: ...
+    async def click(self, point: Point, button: Button, count: int) -> None: ...
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
+    async def drag(self, path: Sequence[Point]) -> None: ...
+    async def press(self, chord: Chord) -> None: ...
+    async def type(self, text: str) -> None: ...
+
+
+class Arrangement(NamedTuple):
+    """What a person expects to find as they left it."""
+
+    active: int | None
+    stacking: tuple[int, ...]
+    pointer: Point
+
+
+class Input(Protocol):
+    def check_key(self, chord: Chord) -> None:
+        """Raise `BadArgument` if there is no such key."""
+
+    async def self_test(self, *, send: bool) -> str:
+        """What works, or an error that says what does not. With `send` it uses real input."""
+
+    def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
+        """Events sent to the window alone. `guard` runs before each, and raises to stop."""
+
+    def real(self, window: Window, guard: Callable[[], None]) -> Hands:
+        """The real devices. They refuse an event that would reach another app."""
+
+    async def lend_focus(self, window: Window) -> None:
+        """Let a window believe that it has the keyboard, which stays where it is."""
+
+    async def activate(self, window: Window) -> None: ...
+    def arrangement(self) -> Arrangement: ...
+    async def restore(self, arrangement: Arrangement, *, pointer: bool) -> None: ...
+
+    def watching(self) -> AbstractContextManager[None]:
+        """While this is open, the person's input is told from Deskhand's own."""
+
+    def idle_seconds(self) -> float:
+        """The time since the person last used a device; 0 while they hold a key or button."""
+
+    def seconds_since_click(self) -> float:
+        """The time since the person was last seen to press a pointer button."""
+
+
+class Picture(Protocol):
+    """A window's pixels. Two are equal when every pixel is."""
+
+    def image(self) -> Image: ...
+
+    def difference(self, other: Self) -> Rect | None:
+        """The box around the pixels that differ in two pictures of one size."""
+
+
+class Screen(Protocol):
+    def windows(self, pid: int | None = None) -> list[Window]:
+        """From the top down. With a pid, that app's alone, and its popups too."""
+
+    async def capture(self, window: Window) -> Picture | None:
+        """The window's own `bounds`, whatever covers it; None if it has no pixels."""
+
+
+class Driver(Protocol):
+    @property
+    def accessibility(self) -> Accessibility: ...
+    @property
+    def input(self) -> Input: ...
+    @property
+    def screen(self) -> Screen: ...
+    @property
+    def is_connected(self) -> bool: ...
+    def connected(self) -> AbstractContextManager[None]:
+        """Within this, the loss of the desktop is raised as `NoDesktop`."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Accessibility trees over D-Bus, as AT-SPI 2 defines them."""

@@ -1,0 +1,67 @@
+"""What can be done to an element through AT-SPI, decided from what is known before trying."""
+
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.tree.nodes import State, Verb
+from deskhand.tree.roles import COLLECTIONS, PRESSABLE, ROWS, TEXT_ENTRIES, Role
+
+# Chosen by name and never by position: a text view's first action may delete a line, and an
+# entry's "activate" submits its dialog.
+_PRESSES = ("click", "press", "toggle", "check", "uncheck", "jump", "open", "select", "showmenu")
+_EVERYWHERE = {"dodefault", "showcontextmenu", "clickancestor", "setfocus", ""}
+_WORDINGS = {"activate": "Open", "expand or contract": "Expand", "edit": "Edit"}
+# Worth offering to a caller who asks, but not worth a mention on every line.
+_UNREMARKABLE = {"open", "edit", "increase", "decrease", "increment", "decrement"}
+
+
+def press_index(element: Element, role: Role, toolkit: Toolkit) -> int | None:
+    """The action that does what a click would."""
+    if element.role in toolkit.pointer_roles or role in TEXT_ENTRIES or role in COLLECTIONS:
+        return None
+    # Chromium's action chooses an option and leaves its popup open.
+    if toolkit.is_web and State.POPUP in element.marks:
+        return None
+    names = [name.lower() for name in element.actions]
+    wanted = (*_PRESSES, "activate") if role in PRESSABLE else _PRESSES
+    return next((names.index(name) for name in wanted if name in names), None)
+
+
+def verbs(element: Element, role: Role, toolkit: Toolkit) -> frozenset[Verb]:
+    can = set()
+    interfaces, parent = element.interfaces, element.parent
+    if press_index(element, role, toolkit) is not None:
+        can.add(Verb.PRESS)
+    if "focusable" in element.states and not toolkit.focus_raises and role not in ROWS:
+        can.add(Verb.FOCUS)
+    is_item = role in ROWS or role in {Role.TAB, Role.TABLE_CELL}
+    if is_item and parent and "Selection" in parent.interfaces and not toolkit.is_web:
+        can.add(Verb.SELECT)
+    if role is Role.COMBO_BOX and "Selection" in interfaces and toolkit.reports_showing:
+        can.add(Verb.CHOOSE)
+    if role in {Role.SLIDER, Role.SPIN_BUTTON} and "Value" in interfaces:
+        can.add(Verb.SET_NUMBER)
+    if role in TEXT_ENTRIES and "EditableText" in interfaces and State.SHEET not in element.marks:
+        can.add(Verb.SET_TEXT)
+        if element.role not in toolkit.keyed_roles or role is Role.TEXT_AREA:
+            can.add(Verb.INSERT_TEXT)
+    return frozenset(can)
+
+
+def named_actions(element: Element, toolkit: Toolkit) -> tuple[str, ...]:
+    return tuple(action_indexes(element, toolkit))
+
+
+def action_indexes(element: Element, toolkit: Toolkit) -> dict[str, int]:
+    """The other actions by the name that callers use. Those worth showing are capitalised."""
+    offered = {}
+    for index, raw in enumerate(element.actions):
+        if raw.lower() in _EVERYWHERE or raw.lower() in _PRESSES or toolkit.is_web:
+            continue
+        name = _WORDINGS.get(raw, raw)
+        if name == "Expand":
+            if "expandable" not in element.states:
+                continue
+            name = "Collapse" if "expanded" in element.states else name
+        is_minor = name.lower() in _UNREMARKABLE or "." in name or len(name.split()) > 2
+        offered[name.lower() if is_minor else name[:1].upper() + name[1:]] = index
+    return offered

@@ -1,0 +1,55 @@
+"""One app on the accessibility bus: its tree, and the events that say it has changed."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+
+from dbus_fast import Message
+
+from deskhand.drivers.base import Window
+from deskhand.drivers.linux import activity
+from deskhand.drivers.linux.atspi.controls import AtspiControls
+from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.reader import Reader
+from deskhand.tree.nodes import Node
+
+_RESTLESS_ROLES = {"progress bar", "level bar", "animation"}
+
+
+class AtspiApp:
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.habits = link.toolkit.habits
+        self.events = self.news = 0
+        self._reader = Reader(link)
+        self.controls = AtspiControls(link, self._reader)
+        self._stirred = asyncio.Event()
+
+    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
+        return await self._reader.read(windows, offscreen=offscreen)
+
+    async def catch_up(self) -> None:
+        await self.link.ping()
+
+    def is_working(self) -> bool:
+        return activity.is_working(self.link.app.pid)
+
+    async def next_event(self, seconds: float) -> bool:
+        self._stirred.clear()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                return await self._stirred.wait()
+        return False
+
+    def note(self, event: Message) -> None:
+        """Every event outdates the tree. Those that animations send are not worth waiting out."""
+        self.events += 1
+        source = Ref(event.sender or "", event.path or "")
+        kinds = self._reader.walker.kinds
+        if event.member == "PropertyChange" and event.body[0] == "accessible-role":
+            kinds.pop(source, None)
+        role = kinds[source][0] if source in kinds else ""
+        if event.member != "BoundsChanged" and role not in _RESTLESS_ROLES:
+            self.news += 1
+            self._stirred.set()

@@ -1,0 +1,166 @@
+"""The accessibility bus: finding it, who is on it, and their events."""
+
+import asyncio
+import contextlib
+import dataclasses
+from collections.abc import Callable, Mapping
+from weakref import WeakValueDictionary
+
+import psutil
+from dbus_fast import Message, Variant
+
+from deskhand.drivers.bare import BareAccess
+from deskhand.drivers.base import App, AppAccess, Screen
+from deskhand.drivers.linux.atspi.app import AtspiApp
+from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure, to_daemon
+from deskhand.drivers.linux.atspi.link import Link, not_responding
+from deskhand.drivers.linux.atspi.protocol import DESKTOP, PREFIX, REGISTRY, Ref
+from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.errors import NoDesktop
+
+_LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
+_EVENTS = ("object:", "window:", "focus:", "document:")
+_INTERFACES = ("Object", "Window", "Focus", "Document")
+# One app that does not answer must not hold up a call about another.
+_ROLL_CALL_SECONDS = 0.6
+
+
+class AtspiBus:
+    """Connects on first use, and again after the bus or its registry has restarted."""
+
+    def __init__(
+        self, env: Mapping[str, str], screen: Screen, keeper: Keeper, advertised: Callable[[], str]
+    ) -> None:
+        self._env = env
+        self._screen = screen
+        self._keeper = keeper
+        self._advertised = advertised
+        self._connection: Connection | None = None
+        self._connecting = asyncio.Lock()
+        self._registry_knows_us = False
+        self._members: dict[Ref, App] = {}
+        self._opened: dict[str, AtspiApp] = {}
+        self._bare: WeakValueDictionary[int, BareAccess] = WeakValueDictionary()
+
+    async def apps(self, *, ping: bool = False) -> list[App]:
+        try:
+            bus = await self._connect()
+            roots = [Ref(*root) for root in await self._ask_registry(bus)]
+            unsure = [r for r in roots if ping or r not in self._members]
+            answers = await asyncio.gather(*(self._identify(bus, root) for root in unsure))
+        except OSError as error:
+            raise NoDesktop(
+                f"Cannot reach the accessibility bus ({str(error) or 'no answer'}). Install "
+                "at-spi2-core and run `deskhand doctor`."
+            ) from None
+        known = self._members | dict(zip(unsure, answers, strict=True))
+        self._members = {root: app for root in roots if (app := known.get(root))}
+        for name in self._opened.keys() - {root.bus for root in self._members}:
+            self._opened.pop(name).link.close()
+        return list({app.pid: app for app in self._members.values()}.values())
+
+    async def access(self, app: App) -> AppAccess:
+        roots = [root for root, member in self._members.items() if member.pid == app.pid]
+        if not roots or not self._connection:
+            return self._bare.setdefault(app.pid, BareAccess(app))
+        root = await self._fullest(self._connection, app, roots)
+        if root.bus not in self._opened:
+            link = Link(app, root, self._connection, self._keeper, lambda: self._handles(app))
+            await link.open()
+            if not self._members.get(root, app).responding:
+                self._members.pop(root)
+            if self._opened.setdefault(root.bus, AtspiApp(link)).link is not link:
+                link.close()
+        return self._opened[root.bus]
+
+    def close(self) -> None:
+        for app in self._opened.values():
+            app.link.close()
+        self._opened.clear()
+        self._members.clear()
+        if self._connection:
+            self._connection.close()
+
+    def _handles(self, app: App) -> set[int]:
+        return {window.handle for window in self._screen.windows(app.pid)}
+
+    async def _fullest(self, bus: Connection, app: App, roots: list[Ref]) -> Ref:
+        """One process may register twice, once with an empty tree."""
+        if len(roots) == 1:
+            return roots[0]
+        try:
+            counts = await bus.call_all([root.get("Accessible", "ChildCount") for root in roots])
+        except OSError:
+            raise not_responding(app) from None
+        return max(zip(roots, counts, strict=True), key=lambda pair: pair[1] or 0)[0]
+
+    async def _identify(self, bus: Connection, root: Ref) -> App | None:
+        pid = await bus.call(to_daemon("GetConnectionUnixProcessID", root.bus))
+        try:
+            known = self._members.get(root) or App(pid, psutil.Process(pid or -1).name())
+            name = await bus.call(root.get("Accessible", "Name"), _ROLL_CALL_SECONDS)
+        except (psutil.Error, ValueError):
+            return None
+        except TimeoutError:
+            return dataclasses.replace(known, responding=False)
+        return None if isinstance(name, Failure) else App(pid, name or known.name)
+
+    async def _ask_registry(self, bus: Connection) -> list[tuple[str, str]]:
+        calls = [DESKTOP.call("Accessible", "GetChildren")]
+        if not self._registry_knows_us:
+            self._registry_knows_us = True
+            calls[:0] = [
+                REGISTRY.call("Registry", "RegisterEvent", "sass", e, [], "") for e in _EVENTS
+            ]
+        roots = (await bus.call_all(calls))[-1]
+        if isinstance(roots, Failure):
+            self._registry_knows_us = False
+            raise ConnectionError(roots.text)
+        return list(roots)
+
+    async def _connect(self) -> Connection:
+        async with self._connecting:
+            if not self._connection or self._connection.closed:
+                self.close()
+                bus = await Connection.open(await self._address())
+                await bus.hello()
+                rules = [f"type='signal',interface='{PREFIX}Event.{name}'" for name in _INTERFACES]
+                rules.append(f"type='signal',member='NameOwnerChanged',arg0='{REGISTRY.bus}'")
+                await bus.call_all([to_daemon("AddMatch", rule) for rule in rules])
+                bus.on_signal = self._on_signal
+                self._connection, self._registry_knows_us = bus, False
+            return self._connection
+
+    async def _address(self) -> str:
+        if address := self._env.get("AT_SPI_BUS_ADDRESS"):
+            return address
+        with contextlib.suppress(OSError):
+            if address := await ask_launcher(self._env):
+                return address
+        if address := self._advertised():
+            return address
+        raise ConnectionError("neither the session bus nor the X server knows of one")
+
+    def _on_signal(self, message: Message) -> None:
+        if message.member == "NameOwnerChanged":
+            self._registry_knows_us &= not message.body[1]
+        elif app := self._opened.get(message.sender or ""):
+            app.note(message)
+
+
+async def ask_launcher(env: Mapping[str, str]) -> str:
+    """The bus's address. Asking also turns accessibility on, which Qt apps wait for."""
+    session = await Connection.open(env.get("DBUS_SESSION_BUS_ADDRESS", ""))
+    try:
+        await session.hello()
+        # ScreenReaderEnabled stays as it is: setting that starts Orca.
+        enable = ("org.a11y.Status", "IsEnabled", Variant("b", True))
+        address, _ = await session.call_all(
+            [
+                Call(*_LAUNCHER, "org.a11y.Bus", "GetAddress"),
+                Call(*_LAUNCHER, "org.freedesktop.DBus.Properties", "Set", "ssv", enable),
+            ]
+        )
+        return address or ""
+    finally:
+        session.close()

@@ -1,0 +1,194 @@
+"""Asks each object in view what it says. Each step of the inquiry is one batch for them all."""
+
+from collections.abc import Generator, Iterable, Sequence
+from typing import Any
+
+from deskhand.drivers.linux.atspi.connection import Call
+from deskhand.drivers.linux.atspi.element import Element, key_of
+from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.protocol import (
+    LABELLED_BY,
+    SCREEN_COORDINATES,
+    Ref,
+    as_ref,
+)
+from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.tree.nodes import Span, State
+
+LONGEST_TEXT = 200_000
+_LONGEST_SELECTION = 2000
+_MOST_ACTIONS = 8
+_MOST_REMEMBERED = 20_000
+_MUTE = {"separator", "viewport"}
+_STRUCTURE = {"filler", "panel", "scroll pane", "split pane", "root pane", "layered pane"}
+_STRUCTURE |= {"label", "static", "paragraph", "table row", "menu bar", "tool bar", "status bar"}
+ENTRIES = {"text", "entry", "password text", "spin button", "terminal", "editbar", "autocomplete"}
+_NUMERIC = {"slider", "spin button", "progress bar", "level bar", "dial", "rating"}
+_LABELLED = ENTRIES | _NUMERIC | {"combo box", "list", "list box", "table", "tree", "tree table"}
+_LABELLED |= {"check box", "radio button", "toggle button", "switch"}
+
+Inquiry = Generator[Sequence[Call], list[Any], None]
+"""Yields calls, and is sent their answers."""
+
+
+async def run_together(link: Link, inquiries: Iterable[Inquiry]) -> None:
+    steps: list[tuple[Inquiry, Any]] = [(inquiry, None) for inquiry in inquiries]
+    while steps:
+        calls: list[Call] = []
+        waiting = []
+        for inquiry, answers in steps:
+            try:
+                asked = inquiry.send(answers)
+            except StopIteration:
+                continue
+            waiting.append((inquiry, len(calls), len(asked)))
+            calls += asked
+        results = await link.ask(calls)
+        steps = [(inquiry, results[start : start + n]) for inquiry, start, n in waiting]
+
+
+class Details:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._toolkit: Toolkit = link.toolkit
+        self._actions: dict[tuple[Ref, frozenset[str]], tuple[str, ...]] = {}
+
+    async def fill_in(self, elements: list[Element]) -> None:
+        if len(self._actions) > _MOST_REMEMBERED:
+            self._actions.clear()
+        inquiries: list[Inquiry] = []
+        for element in elements:
+            if "scroll bar" in {element.role, element.parent and element.parent.role}:
+                inquiries += [self._position(element)] if "Value" in element.interfaces else []
+                continue
+            if element.role in _MUTE:
+                continue
+            inquiries.append(self._words(element))
+            if "Action" in element.interfaces and self._may_act(element):
+                inquiries.append(self.actions(element))
+            if element.role in _LABELLED:
+                inquiries.append(self._field(element))
+            if element.role == "combo box":
+                inquiries.append(self._choice(element))
+        await run_together(self._link, inquiries)
+
+    def _may_act(self, element: Element) -> bool:
+        if self._toolkit.is_web:
+            return element.role not in {"static", "panel", "label"}
+        return element.role not in _STRUCTURE and element.role not in ENTRIES
+
+    def actions(self, element: Element) -> Inquiry:
+        ref, known = element.ref, (element.ref, element.states)
+        if known not in self._actions or self._toolkit.is_web or self._toolkit.reuses_paths:
+            # A web node's first action is the one that it has of its own.
+            (count,) = (1,) if self._toolkit.is_web else (yield [ref.get("Action", "NActions")])
+            # Action.GetActions would say it all at once, but is suspected of crashing apps.
+            indexes = range(min(count or 0, _MOST_ACTIONS))
+            names = yield [ref.call("Action", "GetName", "i", index) for index in indexes]
+            self._actions[known] = tuple(name or "" for name in names)
+        element.actions = self._actions[known]
+
+    def _words(self, element: Element) -> Inquiry:
+        ref = element.ref
+        calls = [ref.get("Accessible", "Name")]
+        is_wrapper = element.role in _STRUCTURE and len(element.children) != 1
+        if not (is_wrapper or element.role == "static" or State.SHEET in element.marks):
+            calls.append(ref.get("Accessible", "Description"))
+        name, *description = yield calls
+        element.name = name or element.name
+        element.description = element.description or next(iter(description), "") or ""
+        if "Text" not in element.interfaces or (
+            element.text is not None and "editable" not in element.states
+        ):
+            return
+        holds_value = element.role in ENTRIES or "editable" in element.states
+        if holds_value or not (element.name or element.children):
+            yield from self._text(element)
+
+    def _text(self, element: Element) -> Inquiry:
+        ref = element.ref
+        (length,) = yield [ref.get("Text", "CharacterCount")]
+        length = length or 0
+        if element.role == "password text":
+            element.text = "\N{BULLET}" * length
+        elif length > 0:
+            start = yield from self._first_shown(element)
+            stop = length
+            if length > LONGEST_TEXT:
+                stop = min(length, start + LONGEST_TEXT)
+                element.excerpt = Span(start, stop, length)
+            else:
+                element.first_shown, start = start, 0
+            # GTK 4 takes an end of -1 as 0.
+            (text,) = yield [ref.call("Text", "GetText", "ii", start, stop)]
+            element.text = text or ""
+        else:
+            element.text = ""
+        if "focused" in element.states:
+            yield from self._selection(element)
+
+    def _first_shown(self, element: Element) -> Generator[Sequence[Call], list[Any], int]:
+        view = element.extents and element.clip and element.extents.overlap(element.clip)
+        has_lines = "multi line" in element.states and element.role in ENTRIES
+        if not (view and has_lines and self._toolkit.finds_text_at_point):
+            return 0
+        x, y = view.x - element.shift.x + 2, view.y - element.shift.y + 2
+        (offset,) = yield [
+            element.ref.call("Text", "GetOffsetAtPoint", "iiu", x, y, SCREEN_COORDINATES)
+        ]
+        return max(offset or 0, 0)
+
+    def _selection(self, element: Element) -> Inquiry:
+        ref = element.ref
+        caret, count = yield [ref.get("Text", "CaretOffset"), ref.call("Text", "GetNSelections")]
+        element.caret = caret if isinstance(caret, int) else None
+        if count and element.role != "password text":
+            (span,) = yield [ref.call("Text", "GetSelection", "i", 0)]
+            start, stop = sorted(span or (0, 0))
+            stop = min(stop, start + _LONGEST_SELECTION)
+            (text,) = yield [ref.call("Text", "GetText", "ii", start, stop)]
+            element.selected_text = text or ""
+
+    def _field(self, element: Element) -> Inquiry:
+        ref = element.ref
+        calls = [ref.call("Accessible", "GetRelationSet")]
+        if element.role in ENTRIES:
+            calls.append(ref.call("Accessible", "GetAttributes"))
+        if has_number := element.role in _NUMERIC and "Value" in element.interfaces:
+            calls.append(ref.get("Value", "CurrentValue"))
+        relations, *rest = yield calls
+        if self._toolkit.is_web and element.role == "slider" and element.extents:
+            # Chromium notices that a slider was dragged only when something hit-tests it.
+            point = (*element.extents.centre, SCREEN_COORDINATES)
+            yield [ref.call("Component", "GetAccessibleAtPoint", "iiu", *point)]
+        element.labelled_by = tuple(
+            key_of(Ref(*target))
+            for kind, targets in relations or ()
+            if kind == LABELLED_BY
+            for target in targets
+        )
+        if element.role in ENTRIES and (attributes := rest[0]):
+            element.placeholder = attributes.get("placeholder-text") or attributes.get(
+                "placeholder", ""
+            )
+        if has_number and isinstance(rest[-1], float):
+            element.number = rest[-1]
+
+    def _position(self, bar: Element) -> Inquiry:
+        (position,) = yield [bar.ref.get("Value", "CurrentValue")]
+        pane = next((e for e in bar.lineage() if e.role == "scroll pane"), None)
+        if pane and isinstance(position, float):
+            pane.scrolled += position
+
+    def _choice(self, element: Element) -> Inquiry:
+        """A closed drop-down may give its value only as the selected child of its hidden list."""
+        holder: Ref | None = element.ref
+        if "Selection" not in element.interfaces:
+            if not self._toolkit.is_web or not element.child_count:
+                return
+            holder = as_ref((yield [element.ref.call("Accessible", "GetChildAtIndex", "i", 0)])[0])
+        if holder and (
+            option := as_ref((yield [holder.call("Selection", "GetSelectedChild", "i", 0)])[0])
+        ):
+            (name,) = yield [option.get("Accessible", "Name")]
+            element.chosen = name or ""

@@ -1,0 +1,72 @@
+"""An accessible object as a read finds it, in AT-SPI's own words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import Span, State
+
+
+@dataclass(slots=True, eq=False)
+class Element:
+    ref: Ref
+    key: str
+    parent: "Element | None" = None
+    depth: int = 0
+    role: str = ""
+    interfaces: frozenset[str] = frozenset()
+    states: frozenset[str] = frozenset()
+    marks: set[State] = field(default_factory=set)
+    """What the read itself found out, in the tree's words."""
+    extents: Rect | None = None
+    """In the toolkit's coordinates, after `shift` has corrected them."""
+    shift: Point = Point(0, 0)  # noqa: RUF009 - a tuple
+    clip: Rect | None = None
+    """The view that it shows through, in the same coordinates."""
+    bounds: Rect | None = None
+    """The visible part, in screen pixels."""
+    name: str = ""
+    description: str = ""
+    placeholder: str = ""
+    text: str | None = None
+    number: float | None = None
+    chosen: str | None = None
+    """The name of a closed drop-down's current option."""
+    actions: tuple[str, ...] = ()
+    labelled_by: tuple[str, ...] = ()
+    child_count: int = 0
+    children: list["Element"] = field(default_factory=list)
+    cell: tuple[int, int] | None = None
+    """Its row and column, in a table that is read cell by cell."""
+    rows: Span | None = None
+    outside: int = 0
+    """How many children are scrolled out of view."""
+    outside_before: int = 0
+    """How many of those come before the first that is in view."""
+    scrolled: float = 0
+    excerpt: Span | None = None
+    first_shown: int = 0
+    caret: int | None = None
+    selected_text: str = ""
+    window: int | None = None
+
+    def child(self, ref: Ref) -> "Element":
+        return Element(ref, key_of(ref), self, self.depth + 1, shift=self.shift)
+
+    def walk(self) -> Iterator["Element"]:
+        stack = [self]
+        while stack:
+            element = stack.pop()
+            yield element
+            stack.extend(reversed(element.children))
+
+    def lineage(self) -> Iterator["Element"]:
+        element: Element | None = self
+        while element:
+            yield element
+            element = element.parent
+
+
+def key_of(ref: Ref) -> str:
+    return ref.bus + ref.path.removeprefix("/org/a11y/atspi/accessible")

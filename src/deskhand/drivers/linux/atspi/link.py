@@ -1,0 +1,137 @@
+"""The ways to one app, and the edge at which D-Bus trouble becomes a Deskhand error."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import psutil
+
+from deskhand.drivers.base import App
+from deskhand.drivers.linux.atspi.connection import DEADLINE_SECONDS, Call, Connection, Failure
+from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, WINDOW_COORDINATES, Ref
+from deskhand.drivers.linux.atspi.toolkits import OTHER, identify
+from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.errors import AppGone, NotResponding
+from deskhand.tree.text import quoted
+
+_VANISHED = {f"org.freedesktop.DBus.Error.{name}" for name in ("ServiceUnknown", "NoReply")}
+_ANSWER_SECONDS = 0.05
+
+
+class Link:
+    """Reads go straight to the app where it offers that, which spares the bus daemon's time."""
+
+    def __init__(
+        self, app: App, root: Ref, bus: Connection, keeper: Keeper, windows: Callable[[], set[int]]
+    ) -> None:
+        self.app = app
+        self.root = root
+        self.toolkit = OTHER
+        self._bus = bus
+        self._direct: Connection | None = None
+        self._address = ""
+        self._keeper = keeper
+        self._windows = windows
+        self._writers: dict[Connection, set[int]] = {}
+
+    async def open(self) -> None:
+        names = [self.root.get("Application", name) for name in ("ToolkitName", "Version")]
+        name, version, address = await self.ask(
+            [*names, self.root.call("Application", "GetApplicationBusAddress")]
+        )
+        self.toolkit = identify(name or "", version or "")
+        if address:
+            # A sandboxed app's socket is out of reach.
+            with contextlib.suppress(OSError):
+                self._direct = await Connection.open(address)
+                self._address = address
+
+    def close(self) -> None:
+        for connection in filter(None, (self._direct, *self._writers)):
+            connection.close()
+
+    async def ask(self, calls: Sequence[Call]) -> list[Any]:
+        """Answers in order; a falsy `Failure` where an object has gone or lacks the interface."""
+        with self._translating():
+            # An embedded part, such as a web view, may live in another process.
+            if self._direct and all(call.destination == self.root.bus for call in calls):
+                return await self._direct.call_all(calls)
+            answers = await self._bus.call_all(calls)
+            if calls and calls[-1].destination == self.root.bus:
+                _raise_if_vanished(answers[-1])
+            return answers
+
+    async def one(self, call: Call) -> Any:
+        return (await self.ask([call]))[0]
+
+    async def ping(self) -> None:
+        """A round trip by the bus, behind every event that the app has sent so far."""
+        with self._translating():
+            _raise_if_vanished(await self._bus.call(self.root.call("Accessible", "GetRole")))
+
+    def extents(self, ref: Ref) -> Call:
+        relative = self.toolkit.window_relative
+        kind = WINDOW_COORDINATES if relative else SCREEN_COORDINATES
+        return ref.call("Component", "GetExtents", "u", kind)
+
+    async def write(self, call: Call) -> bool:
+        """Send a call that changes the app. False means that the app turned it down."""
+        if self.toolkit.blocks_on_dialogs and not self._address:
+            return False
+        with self._translating():
+            private = self.toolkit.blocks_on_dialogs and call.destination == self.root.bus
+            connection = await self._free_writer() if private else self._bus
+            answer = asyncio.ensure_future(connection.call(call, DEADLINE_SECONDS * 2))
+            try:
+                return await self._accepted(answer)
+            finally:
+                answer.cancel()
+
+    async def _accepted(self, answer: "asyncio.Future[Any]") -> bool:
+        if not (await asyncio.wait([answer], timeout=_ANSWER_SECONDS))[0]:
+            # An app that answers a later call first is running a dialog inside this one.
+            await self.ping()
+            if not (await asyncio.wait([answer], timeout=_ANSWER_SECONDS))[0]:
+                return True
+        result = answer.result()
+        _raise_if_vanished(result)
+        return result is not False and not isinstance(result, Failure)
+
+    async def _free_writer(self) -> Connection:
+        """A connection of its own for a write, which the keeper holds open too.
+
+        One that ran a dialog must stay open and silent until that closes, so it is reused only
+        when the app has no window that it lacked then. The app never frees a connection, so a
+        new one for each write would slow it down.
+        """
+        windows = self._windows()
+        free = (c for c, then in self._writers.items() if windows <= then and not c.closed)
+        connection = next(free, None) or await Connection.open(self._address)
+        self._writers[connection] = windows
+        self._keeper.hold(connection.fileno(), self.app.pid, windows)
+        return connection
+
+    @contextlib.contextmanager
+    def _translating(self) -> Iterator[None]:
+        name = quoted(self.app.name)
+        try:
+            yield
+        except TimeoutError:
+            raise not_responding(self.app) from None
+        except OSError:
+            if self._bus.closed and psutil.pid_exists(self.app.pid):
+                raise AppGone(f"The accessibility bus stopped; restart {name} to rejoin.") from None
+            raise AppGone(f"{name} has quit. List the apps to see what is running.") from None
+
+
+def not_responding(app: App) -> NotResponding:
+    return NotResponding(
+        f"{quoted(app.name)} (pid {app.pid}) is not responding. It may be busy or stopped; wait, "
+        "then read its state before you repeat anything."
+    )
+
+
+def _raise_if_vanished(answer: Any) -> None:
+    if isinstance(answer, Failure) and answer.name in _VANISHED:
+        raise ConnectionResetError

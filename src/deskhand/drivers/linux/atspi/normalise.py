@@ -1,0 +1,211 @@
+"""Turns what AT-SPI said into the tree's own roles, states and names."""
+
+import html
+import itertools
+import re
+
+from deskhand.drivers.linux.atspi.abilities import named_actions, verbs
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
+from deskhand.drivers.linux.atspi.roles import role_of, states_of
+from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, Span, State
+from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
+
+_CLASS_NAME = re.compile(r"(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]+)+")
+_MARKUP = re.compile(r"<(?:/?(?:p|b|i|u|br|span|div|html|body|head|qt|nobr|center|font)\b)[^>]*>")
+# These have their children in an order that means something, wherever they are drawn.
+_ORDERED = COLLECTIONS | {Role.MENU, Role.MENU_ITEM, Role.MENU_BAR, Role.WEB_AREA, Role.TAB_GROUP}
+
+
+def normalise(element: Element, toolkit: Toolkit) -> Node:
+    role = role_of(element)
+    children = [normalise(child, toolkit) for child in element.children]
+    node = Node(
+        element.key,
+        role,
+        name=_name(element, role, toolkit),
+        value=_value(element, role),
+        description="" if _is_number(element.description) else _plain(element.description),
+        placeholder=element.placeholder,
+        states=states_of(element, role, toolkit),
+        bounds=element.bounds,
+        children=tuple(
+            children if toolkit.is_web or role in _ORDERED else _in_screen_order(children)
+        ),
+        can=verbs(element, role, toolkit),
+        actions=named_actions(element, toolkit),
+        labelled_by=element.labelled_by,
+        rows=element.rows,
+        outside=element.outside,
+        scrolled=element.scrolled,
+        excerpt=element.excerpt,
+        first_shown=element.first_shown,
+        caret=element.caret,
+        selected_text=element.selected_text,
+        window=element.window,
+    )
+    if role in COLLECTIONS:
+        return _collection(node, element)
+    if role is Role.COMBO_BOX:
+        return _combo_box(node, element)
+    if role is Role.TABLE_CELL and element.children and not toolkit.is_web:
+        return _merged_cell(node)
+    if role in TEXT_ENTRIES and EMBEDDED_OBJECT in (node.value or ""):
+        lines = (
+            "".join(n.value or n.name for n in child.walk() if not n.children) for child in children
+        )
+        return node._replace(value="\n".join(lines), children=())
+    return node
+
+
+def _name(element: Element, role: Role, toolkit: Toolkit) -> str:
+    name = element.name
+    if toolkit.names_are_classes and role is not Role.STATIC_TEXT and element.window is None:
+        words = name.split(" ")
+        half = len(words) // 2
+        if words[:half] == words[half:]:
+            words = words[:half]
+        name = " ".join(word for word in words if len(words) > 2 or not _is_class(word, element))
+    if not name and role not in TEXT_ENTRIES and State.SHEET not in element.marks:
+        name = element.text or ""
+    return name.replace(EMBEDDED_OBJECT, "").strip()
+
+
+def _is_class(word: str, element: Element) -> bool:
+    """A word like GtkMenuButton, unless a label in the widget shows that very word."""
+    return bool(_CLASS_NAME.fullmatch(word)) and not any(
+        inner.role == "label" and word in inner.name for inner in element.walk()
+    )
+
+
+def _value(element: Element, role: Role) -> str | None:
+    if element.number is not None and not (role is Role.SPIN_BUTTON and element.text):
+        return f"{element.number:.10g}"
+    if role in TEXT_ENTRIES or State.SHEET in element.marks:
+        return element.text
+    return element.text if role in {Role.SLIDER, Role.PROGRESS_BAR} and element.text else None
+
+
+def _is_number(text: str) -> bool:
+    """GTK 3 describes a slider by its value."""
+    return bool(re.fullmatch(r"\W?[\d.,-]+\W?", text))
+
+
+def _plain(description: str) -> str:
+    """Qt's tooltips come as HTML."""
+    if _MARKUP.search(description):
+        description = html.unescape(
+            re.sub(r"<style.*?</style>|<[^>]*>", " ", description, flags=re.S)
+        )
+    return " ".join(description.split())
+
+
+def _in_screen_order(nodes: list[Node]) -> list[Node]:
+    """Line by line, then from the left. Toolkits list children in the order they were added."""
+    placed = [(box, node) for node in nodes if (box := _box(node))]
+    if len(placed) < 2 or len(placed) < len(nodes):
+        return nodes
+    lines: list[list[tuple[Rect, Node]]] = []
+    for box, node in sorted(placed, key=lambda pair: pair[0].y):
+        if lines and lines[-1][-1][0].level_with(box) and lines[-1][0][0].level_with(box):
+            lines[-1].append((box, node))
+        else:
+            lines.append([(box, node)])
+    return [node for line in lines for _, node in sorted(line, key=lambda pair: pair[0].x)]
+
+
+def _box(node: Node) -> Rect | None:
+    return node.bounds or next((inner.bounds for inner in node.walk() if inner.bounds), None)
+
+
+def _collection(node: Node, element: Element) -> Node:
+    if State.SHEET in node.states:
+        return node
+    if element.outside and not element.rows and all(c.role in ROWS for c in node.children):
+        start, count = element.outside_before, len(node.children)
+        node = node._replace(rows=Span(start, start + count, count + element.outside), outside=0)
+    if not node.children or any(child.role is not Role.TABLE_CELL for child in node.children):
+        return node
+    return _with_rows(node, element)
+
+
+def _with_rows(table: Node, element: Element) -> Node:
+    """GTK 3 and Qt list a table's cells with no rows between."""
+
+    def row_of(pair: tuple[Element, Node]) -> int:
+        raw, cell = pair
+        return raw.cell[0] if raw.cell else cell.bounds.y if cell.bounds else 0
+
+    pairs = zip(element.children, table.children, strict=True)
+    lines = [[cell for _, cell in line] for _, line in itertools.groupby(pairs, row_of)]
+    if all(len(line) == 1 for line in lines):
+        role = Role.TREE_ITEM if element.role.startswith("tree") else Role.LIST_ITEM
+        items = (c if State.HEADER in c.states else c._replace(role=role) for c in table.children)
+        return table._replace(children=tuple(items))
+    return table._replace(children=tuple(map(_row, lines)))
+
+
+def _row(cells: list[Node]) -> Node:
+    boxes = [cell.bounds for cell in cells if cell.bounds]
+    shared = frozenset.intersection(*(cell.states for cell in cells))
+    shared &= {State.SELECTABLE, State.SELECTED, State.DISABLED, State.OFFSCREEN}
+    kept = [c for c in cells if c.name or c.children or c.can or State.CHECKABLE in c.states]
+    return Node(
+        f"{cells[0].key} row",
+        Role.TABLE_ROW,
+        states=shared,
+        bounds=boxes[0].union(*boxes) if boxes else None,
+        children=tuple(
+            cell._replace(states=cell.states - (shared & {State.SELECTED})) for cell in kept
+        ),
+    )
+
+
+def _merged_cell(cell: Node) -> Node:
+    """GTK 3 has a cell within the cell for each icon, text and check box drawn in it."""
+    toggles = tuple(
+        part._replace(role=Role.CHECK_BOX)
+        for part in cell.children
+        if State.CHECKABLE in part.states
+    )
+    if any(part.role not in {Role.TABLE_CELL, Role.IMAGE} for part in cell.children):
+        return cell
+    name = cell.name or " ".join(part.name for part in cell.children if part.name)
+    return cell._replace(name=name, children=toggles)
+
+
+def _combo_box(node: Node, element: Element) -> Node:
+    """Its value is in its selected option, its own name, its entry or the label on its button."""
+
+    def opened(inner: Node) -> list[Node]:
+        if inner.role in {Role.MENU, Role.LIST} or State.POPUP in inner.states:
+            is_open = any(State.POPUP in part.states for part in inner.walk())
+            return [inner] if is_open or State.EXPANDED in node.states else []
+        return [found for child in inner.children for found in opened(child)]
+
+    lists = [found for child in node.children for found in opened(child)]
+    listed = {part.key for child in node.children for part in _list_parts(child)}
+    face = [part for child in node.children for part in child.walk() if part.key not in listed]
+    entries = [part for part in face if part.role in TEXT_ENTRIES]
+    shown = [part.name for part in face if part.role is Role.STATIC_TEXT and part.name]
+    own_text = (element.text or "").replace(EMBEDDED_OBJECT, "")
+    value = entries[0].value if entries else element.chosen or own_text or next(iter(shown), None)
+    if value is None and element.chosen is None and "Selection" not in element.interfaces:
+        value = node.name
+    states = node.states | {State.EXPANDABLE} | ({State.EXPANDED} if lists else set())
+    if any(State.FOCUSED in part.states for part in face if part not in entries):
+        states |= {State.FOCUSED}
+    return node._replace(
+        name="" if node.name == value else node.name,
+        value=value,
+        states=states,
+        children=(*entries[:1], *lists),
+    )
+
+
+def _list_parts(node: Node) -> list[Node]:
+    if node.role in {Role.MENU, Role.LIST} or State.POPUP in node.states:
+        return list(node.walk())
+    return [part for child in node.children for part in _list_parts(child)]

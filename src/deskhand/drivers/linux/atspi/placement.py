@@ -1,0 +1,118 @@
+"""Pairs an app's top-level objects with its windows, and puts their bounds in screen pixels."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from deskhand.drivers.base import Window
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.drivers.linux.atspi.walk import MENUS
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
+
+# How far two sizes may differ, in pixels, and still be of one window.
+_SAME_SIZE = 24
+
+
+class Placement(NamedTuple):
+    """From the toolkit's coordinates to the screen's."""
+
+    scale: float = 1
+    dx: float = 0
+    dy: float = 0
+
+    def __call__(self, rect: Rect) -> Rect:
+        x, y, width, height = (side * self.scale for side in rect)
+        return Rect(round(x + self.dx), round(y + self.dy), round(width), round(height))
+
+
+class Fit(NamedTuple):
+    size_error: float
+    place_error: float
+    placement: Placement
+
+
+def pair(
+    tops: list[Element], windows: Sequence[Window], toolkit: Toolkit
+) -> dict[Element, tuple[Window, Placement]]:
+    """Nothing links the two, so they are matched by title, then size, then position."""
+    ranked = []
+    for top, window in itertools.product(tops, windows):
+        if top.extents and top.extents.area and top.role != "tool tip":
+            fit = _fit(top.extents, window, toolkit)
+            same_title = bool(top.name) and top.name == window.title and not window.popup
+            alone = len(tops) == len(windows) == 1
+            if same_title or alone or fit.size_error <= _SAME_SIZE:
+                ranked.append(((not same_title, *fit[:2]), top, window, fit.placement))
+    pairs: dict[Element, tuple[Window, Placement]] = {}
+    for _, top, window, placement in sorted(ranked, key=lambda entry: entry[0]):
+        if top not in pairs and all(window is not taken for taken, _ in pairs.values()):
+            pairs[top] = window, placement
+    return pairs
+
+
+def _fit(extents: Rect, window: Window, toolkit: Toolkit) -> Fit:
+    """Toolkits measure a window with or without its frame and shadow, in scaled pixels or not."""
+    fits = []
+    steps = 1 if toolkit.window_relative else 20
+    for rect in (window.bounds, window.surface, window.frame)[
+        : 1 if toolkit.window_relative else 3
+    ]:
+        scale = max(round(rect.width / extents.width * steps) / steps, 1)
+        spare_x, spare_y = rect.width - extents.width * scale, rect.height - extents.height * scale
+        error = abs(spare_x) + abs(spare_y)
+        dx, dy = rect.x - extents.x * scale, rect.y - extents.y * scale
+        if toolkit.window_relative:
+            # What is left over is a border that the toolkit draws all round.
+            fits.append(Fit(error, 0, Placement(scale, dx + spare_x / 2, dy + spare_y / 2)))
+        elif error <= 4 * scale:
+            fits.append(Fit(0, abs(dx) + abs(dy), Placement(scale, dx, dy)))
+        else:
+            fits.append(Fit(error, abs(dx) + abs(dy), Placement()))
+    return min(fits)
+
+
+def place(top: Element, placement: Placement, popups: Sequence[Window], toolkit: Toolkit) -> None:
+    """Give every element its visible bounds, and mark those that are drawn in a popup."""
+    stack = [(top, placement)]
+    while stack:
+        element, placement = stack.pop()
+        if State.POPUP in element.marks and element.parent and toolkit.window_relative:
+            placement = _popover_placement(element, placement, popups)
+        if (extents := element.extents) and extents.area:
+            seen = (
+                element.clip
+                and State.OFFSCREEN not in element.marks
+                and extents.overlap(element.clip)
+            )
+            element.bounds = placement(seen or extents)
+        if element.parent and not toolkit.window_relative:
+            _mark_popup(element, popups)
+        stack.extend((child, placement) for child in element.children)
+
+
+def _popover_placement(popover: Element, outer: Placement, popups: Sequence[Window]) -> Placement:
+    """GTK 4 reports a popover as if its window began at its parent's corner."""
+    anchor = popover.parent.extents if popover.parent else None
+    if not (anchor and popover.extents):
+        return outer
+    size = outer(popover.extents)
+    window = min(
+        popups,
+        key=lambda w: abs(w.surface.width - size.width) + abs(w.surface.height - size.height),
+    )
+    scale = outer.scale
+    return Placement(
+        scale, window.surface.x - anchor.x * scale, window.surface.y - anchor.y * scale
+    )
+
+
+def _mark_popup(element: Element, popups: Sequence[Window]) -> None:
+    parent = element.parent
+    if not (parent and element.bounds):
+        return
+    is_entry = parent.role in MENUS and element.role not in MENUS - {"menu"}
+    is_list = parent.role == "combo box" and element.role == "list"
+    if (is_entry or is_list) and any(popup.surface.overlap(element.bounds) for popup in popups):
+        element.marks.add(State.POPUP)

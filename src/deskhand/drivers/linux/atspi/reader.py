@@ -1,0 +1,113 @@
+"""Reads one app's windows into a tree."""
+
+from collections.abc import Sequence
+
+from deskhand.drivers.bare import bare_window
+from deskhand.drivers.base import Window
+from deskhand.drivers.linux.atspi.details import Details
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.lives import Lives
+from deskhand.drivers.linux.atspi.normalise import normalise
+from deskhand.drivers.linux.atspi.placement import Placement, pair, place
+from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.walk import Walker
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.prune import present
+from deskhand.tree.roles import Role
+
+
+class Reader:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self.walker = Walker(link)
+        self._details = Details(link)
+        self._lives = Lives()
+        self._in_view: dict[str, Element] = {}
+        self._beyond: dict[str, Element] = {}
+
+    def element(self, key: str) -> Element | None:
+        """What the latest read found behind a node. A row that it made up is its first cell."""
+        key = key.removesuffix(" row")
+        return self._in_view.get(key) or self._beyond.get(key)
+
+    async def read(self, windows: Sequence[Window], *, offscreen: bool) -> Node:
+        toolkit = self._link.toolkit
+        tops = await self.walker.top_levels()
+        pairs = pair(tops, windows, toolkit)
+        for top, (window, _) in pairs.items():
+            _take_after(top, window)
+        order = {window.handle: index for index, window in enumerate(windows)}
+        tops.sort(key=lambda top: _rank(top, order))
+        _block_behind_modal(tops)
+        popups = [window for window in windows if window.popup]
+        await self._descend(tops, offscreen=offscreen, popups=bool(popups))
+        elements = [element for top in tops for element in top.walk()]
+        await self._details.fill_in(elements)
+        for top in tops:
+            place(top, pairs[top][1] if top in pairs else Placement(), popups, toolkit)
+            top.bounds = pairs[top][0].bounds if top in pairs else top.bounds
+        if toolkit.reuses_paths:
+            self._lives.tell_apart(elements)
+        found = {element.key: element for element in elements}
+        self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
+        nodes = [present(normalise(top, toolkit)) for top in tops]
+        return self._application(nodes, windows)
+
+    async def _descend(self, tops: list[Element], *, offscreen: bool, popups: bool) -> None:
+        open_ = [top for top in tops if not top.marks & {State.BLOCKED, State.MINIMIZED}]
+        seen: set[Ref] = set()
+        # GTK 3 lists a drop-down's menu twice. It belongs under the drop-down, so that goes first.
+        for in_popup in (False, True):
+            level = [top for top in open_ if (State.POPUP in top.marks) == in_popup]
+            await self.walker.descend(level, seen, offscreen=offscreen, popups=popups)
+
+    def _application(self, nodes: list[Node], windows: Sequence[Window]) -> Node:
+        known = {node.window for node in nodes}
+        bare = [bare_window(w) for w in windows if not w.popup and w.handle not in known]
+        children = [
+            _as_popup(node) if State.POPUP in node.states else node
+            for node in nodes
+            if node.children or (State.POPUP not in node.states and (node.name or node.window))
+        ]
+        # A modal window that has no tree still takes the keys.
+        first = [node for node in bare if State.MODAL in node.states]
+        rest = [node for node in bare if node not in first]
+        return Node("", Role.APPLICATION, self._link.app.name, children=(*first, *children, *rest))
+
+
+def _take_after(top: Element, window: Window) -> None:
+    top.window = window.handle
+    top.name = top.name or ("" if window.popup else window.title)
+    facts = {
+        State.POPUP: window.popup,
+        State.MODAL: window.modal,
+        State.MINIMIZED: window.minimized,
+    }
+    top.marks.update(state for state, holds in facts.items() if holds)
+
+
+def _is_modal(top: Element) -> bool:
+    return State.POPUP not in top.marks and (State.MODAL in top.marks or "modal" in top.states)
+
+
+def _rank(top: Element, order: dict[int, int]) -> tuple[bool, bool, bool, bool, int]:
+    """First the window that takes the keys. One that is still opening will be on top."""
+    passing = State.POPUP in top.marks or top.role == "tool tip" or not (top.window or top.name)
+    height = order.get(top.window or 0, -1)
+    active = "active" in top.states or _is_modal(top)
+    return passing, not _is_modal(top), State.MINIMIZED in top.marks, not active, height
+
+
+def _block_behind_modal(tops: list[Element]) -> None:
+    if tops and _is_modal(tops[0]):
+        for top in tops[1:]:
+            if State.POPUP not in top.marks and top.role != "tool tip":
+                top.marks.add(State.BLOCKED)
+
+
+def _as_popup(window: Node) -> Node:
+    """A popup's window is no more than what it holds."""
+    if len(window.children) == 1 and window.children[0].children:
+        return window.children[0].adding(State.POPUP)
+    return window._replace(role=Role.GROUP, window=None)

@@ -1,0 +1,140 @@
+"""AT-SPI's roles and states in the tree's vocabulary."""
+
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.tree.nodes import State
+from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
+
+_NAMES = {
+    Role.APPLICATION: "application",
+    Role.WINDOW: "frame, window",
+    Role.DIALOG: "dialog, file chooser, color chooser, font chooser",
+    Role.ALERT: "alert, notification, info bar",
+    Role.WEB_AREA: "document web, document text, document frame, document email,"
+    " document presentation",
+    Role.TOOLBAR: "tool bar",
+    Role.STATUS: "status bar, log, timer",
+    Role.TOOLTIP: "tool tip",
+    Role.MENU_BAR: "menu bar",
+    Role.MENU: "menu, popup menu",
+    Role.MENU_ITEM: "menu item, check menu item, radio menu item, tearoff menu item",
+    Role.TAB_GROUP: "page tab list",
+    Role.TAB: "page tab",
+    Role.LIST: "list, list box, tree, description list",
+    Role.LIST_ITEM: "list item",
+    Role.TREE_ITEM: "tree item",
+    Role.TABLE: "table, tree table",
+    Role.TABLE_ROW: "table row",
+    Role.TABLE_CELL: "table cell, column header, row header, table column header, table row header",
+    Role.BUTTON: "push button, toggle button, push button menu",
+    Role.CHECK_BOX: "check box",
+    Role.RADIO_BUTTON: "radio button",
+    Role.SWITCH: "switch",
+    Role.LINK: "link",
+    Role.TEXT_FIELD: "text, entry, password text, editbar, autocomplete, date editor",
+    Role.TEXT_AREA: "terminal",
+    Role.COMBO_BOX: "combo box",
+    Role.SPIN_BUTTON: "spin button",
+    Role.SLIDER: "slider, dial, rating",
+    Role.PROGRESS_BAR: "progress bar, level bar",
+    Role.SCROLL_BAR: "scroll bar",
+    Role.STATIC_TEXT: "label, static, accelerator label, caption",
+    Role.HEADING: "heading",
+    Role.IMAGE: "image, icon, animation, arrow, chart, canvas, drawing area, video, image map",
+    Role.SEPARATOR: "separator",
+    Role.UNKNOWN: "unknown, invalid, extended",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split(", ")}
+_STATES = {
+    "focusable": State.FOCUSABLE,
+    "focused": State.FOCUSED,
+    "selectable": State.SELECTABLE,
+    "selected": State.SELECTED,
+    "expandable": State.EXPANDABLE,
+    "expanded": State.EXPANDED,
+    "modal": State.MODAL,
+}
+_CHECKABLE = {"toggle button", "check menu item", "radio menu item"}
+_MENUS = {"menu", "menu bar", "popup menu"}
+
+
+def role_of(element: Element) -> Role:
+    name, parent = element.role, element.parent
+    role = _ROLES.get(name, Role.GROUP)
+    if role is Role.TEXT_FIELD and "multi line" in element.states:
+        return Role.TEXT_AREA
+    if role is Role.GROUP and element.text is not None and not element.children:
+        # A paragraph that is being edited holds one line, however it wraps.
+        return Role.TEXT_FIELD if "editable" in element.states else Role.STATIC_TEXT
+    if parent is None:
+        return Role.WINDOW if role in {Role.GROUP, Role.UNKNOWN} else role
+    # In GTK 3 the entry that opens a menu is that menu.
+    if name == "menu" and parent.role in _MENUS and element.name:
+        return Role.MENU_ITEM
+    if role is Role.TAB and element.extents and not element.extents.area:
+        return Role.GROUP
+    if name == "icon" and "selectable" in element.states:
+        return Role.LIST_ITEM
+    if name == "layered pane" and "Selection" in element.interfaces:
+        return Role.LIST
+    # A chooser inside a dialog is a panel of it.
+    if role in {Role.WINDOW, Role.DIALOG} and name != "dialog":
+        return Role.GROUP
+    return Role.SWITCH if name == "toggle button" and element.actions == ("toggle",) else role
+
+
+def states_of(element: Element, role: Role, toolkit: Toolkit) -> frozenset[State]:
+    raw = element.states
+    states = {state for name, state in _STATES.items() if name in raw} | element.marks
+    # GTK 4 says only "sensitive", and LibreOffice's documents only "enabled".
+    if not raw & {"enabled", "sensitive"} and role not in {
+        Role.STATIC_TEXT,
+        Role.IMAGE,
+        Role.GROUP,
+    }:
+        states.add(State.DISABLED)
+    is_cell = State.SHEET in states and role is Role.TABLE_CELL
+    writable = "editable" in raw or (
+        role is Role.SPIN_BUTTON and "EditableText" in element.interfaces
+    )
+    if (
+        (role in TEXT_ENTRIES or role is Role.COMBO_BOX or is_cell)
+        and writable
+        and "read only" not in raw
+    ):
+        states.add(State.EDITABLE)
+    is_toggle_cell = role is Role.TABLE_CELL and "toggle" in element.actions
+    latches = element.role == "toggle button" or (role is Role.BUTTON and toolkit.pressed_means_on)
+    is_on = "checked" in raw or ("pressed" in raw and latches)
+    if (
+        role in TOGGLES
+        or element.role in _CHECKABLE
+        or is_toggle_cell
+        or is_on
+        or "checkable" in raw
+    ):
+        states.add(State.CHECKABLE)
+        states |= {State.CHECKED} if is_on else set()
+        states |= {State.MIXED} if "indeterminate" in raw else set()
+    if element.role.endswith("header") and role is Role.TABLE_CELL:
+        states.add(State.HEADER)
+    if element.role == "password text":
+        states.add(State.SECRET)
+    if element.parent is None:
+        states |= {State.ACTIVE} if "active" in raw else set()
+    if element.role == "menu" and role is Role.MENU_ITEM:
+        states |= {State.EXPANDABLE, State.EXPANDED} if element.children else {State.EXPANDABLE}
+    elif role is Role.MENU_ITEM and _has_submenu(element):
+        opened = any(child.role in _MENUS for child in element.children)
+        states |= {State.EXPANDABLE, State.EXPANDED} if opened else {State.EXPANDABLE}
+    if role is Role.TAB and "focused" in raw and "selectable" not in raw:
+        states.add(State.SELECTED)  # Qt 5 marks the current tab as focused alone.
+        states.discard(State.FOCUSED)
+    if element.role == "scroll pane" and any(c.role == "scroll bar" for c in element.children):
+        states.add(State.SCROLLABLE)
+    return frozenset(states)
+
+
+def _has_submenu(item: Element) -> bool:
+    in_bar = item.parent is not None and item.parent.role == "menu bar"
+    return in_bar or "ShowMenu" in item.actions or "has popup" in item.states

@@ -1,0 +1,190 @@
+"""Finds the objects that are in view, a whole level of the tree in each batch of calls."""
+
+from typing import Any
+
+from deskhand.drivers.linux.atspi import tables
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.protocol import (
+    EMBEDDED_OBJECT,
+    Ref,
+    as_ref,
+    interface_names,
+    role_name,
+    state_names,
+)
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import State
+
+MOST_ELEMENTS = 10_000
+DEEPEST = 128
+MENUS = frozenset({"menu", "popup menu"})
+VIEWS = frozenset({"scroll pane", "viewport", "list", "list box", "table", "tree", "tree table"})
+# What is inside these is their own machinery.
+_LEAVES = {"separator", "slider", "progress bar", "spin button", "password text"}
+_FOREIGN_PANES = {"root pane", "panel"}
+_POPUP_LAYER = 5
+_MOST_TEXT_RUNS = 8
+_MOST_REMEMBERED = 20_000
+# GTK 3 parks what it does not draw at the far end of the integers.
+_NOWHERE = -(2**24)
+
+
+class Walker:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._toolkit = link.toolkit
+        self.kinds: dict[Ref, tuple[str, frozenset[str]]] = {}
+        """Each object's role and interfaces, which it keeps for life."""
+
+    async def top_levels(self) -> list[Element]:
+        if len(self.kinds) > _MOST_REMEMBERED or self._toolkit.reuses_paths:
+            self.kinds.clear()
+        app = Element(self._link.root, "")
+        refs = await self._link.one(app.ref.call("Accessible", "GetChildren")) or ()
+        found = [app.child(ref) for ref in dict.fromkeys(map(as_ref, refs)) if ref]
+        await self._read_states(found)
+        shown = {"showing", "iconified"} if self._toolkit.reports_showing else {"visible"}
+        found = [top for top in found if top.states & shown]
+        await self._read_shapes(found)
+        names = await self._link.ask([top.ref.get("Accessible", "Name") for top in found])
+        for top, name in zip(found, names, strict=True):
+            top.parent, top.name, top.clip = None, name or "", top.extents
+        return found
+
+    async def descend(
+        self, level: list[Element], seen: set[Ref], *, offscreen: bool, popups: bool
+    ) -> None:
+        """Fill in the children of `level`, all the way down. `seen` guards against cycles."""
+        seen.update(element.ref for element in level)
+        while level:
+            found = []
+            for child in await self._children_of(level, offscreen):
+                if len(seen) >= MOST_ELEMENTS and child.parent:
+                    child.parent.marks.add(State.TRUNCATED)
+                elif child.ref not in seen:
+                    seen.add(child.ref)
+                    found.append(child)
+            await self._read_states(found)
+            # Qt calls a cell invisible when it is only scrolled away.
+            found = [c for c in found if self._may_be_drawn(c) or (offscreen and c.cell)]
+            await self._read_shapes(found)
+            if self._toolkit.window_relative and popups:
+                await self._mark_popovers(found)
+            level = [child for child in found if self._admit(child, offscreen)]
+
+    async def _children_of(self, level: list[Element], offscreen: bool) -> list[Element]:
+        parents = [e for e in level if e.child_count > 0 and e.role not in _LEAVES]
+        if self._toolkit.is_web:
+            parents = await self._without_plain_text(parents)
+        found, listed = [], []
+        for parent in parents:
+            if parent.depth >= DEEPEST:
+                parent.marks.add(State.TRUNCATED)
+            elif (sample := await tables.children_in_view(self._link, parent, offscreen)) is None:
+                listed.append(parent)
+            else:
+                found += sample
+        lists = await self._link.ask([p.ref.call("Accessible", "GetChildren") for p in listed])
+        for parent, refs in zip(listed, lists, strict=True):
+            found += [parent.child(ref) for ref in map(as_ref, refs or ()) if ref]
+        return found
+
+    async def _without_plain_text(self, parents: list[Element]) -> list[Element]:
+        """A web node whose text embeds no object says in one call what its children would."""
+        asked = [p for p in parents if "Text" in p.interfaces and p.child_count <= _MOST_TEXT_RUNS]
+        texts = await self._link.ask([p.ref.call("Text", "GetText", "ii", 0, -1) for p in asked])
+        for parent, text in zip(asked, texts, strict=True):
+            if text and EMBEDDED_OBJECT not in text:
+                parent.text = text
+        return [parent for parent in parents if parent.text is None]
+
+    async def _read_states(self, elements: list[Element]) -> None:
+        answers = await self._link.ask([e.ref.call("Accessible", "GetState") for e in elements])
+        for element, answer in zip(elements, answers, strict=True):
+            element.states = state_names(answer)
+
+    async def _read_shapes(self, elements: list[Element]) -> None:
+        new = [element.ref for element in elements if element.ref not in self.kinds]
+        calls = [ref.call("Accessible", m) for ref in new for m in ("GetRole", "GetInterfaces")]
+        for element in elements:
+            calls += (self._link.extents(element.ref), element.ref.get("Accessible", "ChildCount"))
+        answers = iter(await self._link.ask(calls))
+        for ref in new:
+            self.kinds[ref] = role_name(next(answers)), interface_names(next(answers))
+        for element in elements:
+            element.role, element.interfaces = self.kinds[element.ref]
+            element.extents = self._corrected(element, next(answers))
+            element.child_count = next(answers) or 0
+
+    async def _mark_popovers(self, elements: list[Element]) -> None:
+        """In GTK 4 a popover is an ordinary child. Only its layer tells it apart."""
+        asked = [e for e in elements if e.role in MENUS | {"filler", "dialog"} and e.extents]
+        layers = await self._link.ask([e.ref.call("Component", "GetLayer") for e in asked])
+        for element, layer in zip(asked, layers, strict=True):
+            if layer == _POPUP_LAYER:
+                element.marks.add(State.POPUP)
+
+    def _corrected(self, element: Element, answer: Any) -> Rect | None:
+        if not answer:
+            return None
+        raw = Rect(*answer)
+        around = element.parent and element.parent.extents
+        is_pane = self._toolkit.embeds_foreign_panes and element.role in _FOREIGN_PANES
+        # A pane that is exactly as large as its parent can only lie exactly on it.
+        if is_pane and around and raw[2:] == around[2:] and raw.x > _NOWHERE:
+            element.shift = Point(around.x - raw.x, around.y - raw.y)
+        return raw.moved(*element.shift)
+
+    def _may_be_drawn(self, element: Element) -> bool:
+        if "defunct" in element.states or not element.states & {"visible", "showing"}:
+            return False
+        if "showing" in element.states or not self._toolkit.reports_showing:
+            return True
+        # Visible yet not showing is either scrolled away, or in a menu that is closed.
+        return bool(element.parent and element.parent.role not in MENUS) or self._toolkit.is_web
+
+    def _admit(self, element: Element, offscreen: bool) -> bool:
+        """Hang the element in the tree if it is wanted, and say whether it was."""
+        parent, extents = element.parent, element.extents
+        assert parent
+        element.clip = self._view_inside(parent, element)
+        showing = "showing" in element.states or not self._toolkit.reports_showing
+        # What has no area may hold what has: a page whose tab is hidden, a float's container.
+        if extents is None or ("showing" in element.states and not extents.area):
+            wanted = showing and element.child_count > 0
+        elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
+            wanted = False
+        elif element.clip and not extents.overlap(element.clip) and not self._toolkit.is_web:
+            wanted = self._out_of_view(element, offscreen)
+        else:
+            wanted = showing or (self._toolkit.is_web and self._out_of_view(element, offscreen))
+        if wanted:
+            if State.OFFSCREEN in parent.marks:
+                element.marks.add(State.OFFSCREEN)
+            parent.children.append(element)
+        return wanted
+
+    def _out_of_view(self, element: Element, offscreen: bool) -> bool:
+        parent = element.parent
+        if offscreen:
+            element.marks.add(State.OFFSCREEN)
+        elif parent and not (
+            parent.rows or element.cell or element.role in {"scroll bar", "separator"}
+        ):
+            parent.outside += 1
+            parent.outside_before += not parent.children
+        return offscreen
+
+    def _view_inside(self, parent: Element, child: Element) -> Rect | None:
+        """What the parent lets its child show through. A popup is a window of its own."""
+        if MENUS & {parent.role, child.role} or State.POPUP in child.marks:
+            return None
+        if parent.role == "combo box" and child.role == "list":
+            return None
+        is_view = parent.role in ({"document web"} if self._toolkit.is_web else VIEWS)
+        if not (is_view and parent.extents and parent.extents.area):
+            return parent.clip
+        if not parent.clip:
+            return parent.extents
+        return parent.extents.overlap(parent.clip) or parent.clip

@@ -1,0 +1,50 @@
+"""Puts the Linux driver together."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+
+import xcffib
+
+from deskhand.drivers.linux.atspi.bus import AtspiBus
+from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.hands import Rig
+from deskhand.drivers.linux.x11.input import X11Input
+from deskhand.drivers.linux.x11.person import Person
+from deskhand.drivers.linux.x11.screen import X11Screen
+from deskhand.drivers.linux.x11.windows import Windows
+from deskhand.errors import NoDesktop
+
+
+class LinuxDriver:
+    """Make it on the event loop that will use it."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self._display = display = Display(env)
+        display.listen()
+        self._keeper = Keeper(env)
+        windows = Windows(display)
+        self.screen = X11Screen(display, windows)
+        self.input = X11Input(Rig(display, windows, self._keeper, Person(display)))
+        self.accessibility = AtspiBus(env, self.screen, self._keeper, self._advertised_bus)
+
+    @property
+    def is_connected(self) -> bool:
+        return not self._display.x.has_error()
+
+    @contextlib.contextmanager
+    def connected(self) -> Iterator[None]:
+        try:
+            yield
+        except xcffib.ConnectionException:
+            raise NoDesktop("The X server has stopped. Start the desktop again.") from None
+
+    def close(self) -> None:
+        with contextlib.suppress(xcffib.ConnectionException):
+            self.input.recall_all_focus()
+        self.accessibility.close()
+        self._keeper.close()
+        self._display.close()
+
+    def _advertised_bus(self) -> str:
+        return self._display.properties(self._display.root, "AT_SPI_BUS")[0].decode()

@@ -1,0 +1,1 @@
+"""The small process that outlives Deskhand to put the desktop right."""

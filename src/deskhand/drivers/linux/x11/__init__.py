@@ -1,0 +1,1 @@
+"""Windows, pixels and input on an X server."""
