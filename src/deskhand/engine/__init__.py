@@ -1,0 +1,1 @@
+"""Observes and acts: ids, readiness, routes, settling and checked effects."""

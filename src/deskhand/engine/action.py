@@ -1,0 +1,260 @@
+"""One action from start to end: its route, its hands, and the wait for the app to settle."""
+
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+
+from deskhand.drivers.base import Controls, Hands, Window
+from deskhand.engine import courtesy, settling
+from deskhand.engine.effects import STEADY_SECONDS, Effect, Outcome, Route, describe
+from deskhand.engine.engine import Engine
+from deskhand.engine.observer import Observer
+from deskhand.engine.screenshot import Screenshot, to_screen
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import AppGone, NotReady, NotResponding, Refused
+from deskhand.settings import InputMode, Settings
+from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import State
+from deskhand.tree.text import quoted
+
+Expectation = Callable[[Snapshot], Awaitable[str | None]]
+"""Says in a few words that the intended state has come about, or None while it has not."""
+
+_SILENCE = "it was sent, but nothing visible followed; check the state before you repeat it"
+
+
+class Action:
+    first: Snapshot
+    """The reading from before anything was done."""
+    now: Snapshot
+    """The latest reading."""
+    baseline: Snapshot
+    """The reading that the effect is measured from."""
+
+    def __init__(
+        self, engine: Engine, settings: Settings, observer: Observer, shown: Screenshot | None
+    ) -> None:
+        self.engine = engine
+        self.settings = settings
+        self.observer = observer
+        self.habits = observer.access.habits
+        self.keeps_pointer = False
+        """Set by a hover, which would end if the pointer were given back."""
+        self._driver = engine.driver
+        self._shown = shown
+        self._route: Route | None = None
+        self._loan: courtesy.Loan | None = None
+        self._stack = contextlib.AsyncExitStack()
+        self._has_input = False
+
+    async def run(self, do: Callable[["Action"], Awaitable[Outcome]]) -> Outcome:
+        self.now = self.baseline = self.first = first = await settling.opened(self.observer)
+        async with self._stack:
+            if self.settings.input is not InputMode.TAKEOVER:
+                await self._borrow_desktop()
+            self.observer.background.acting = True
+            self._stack.callback(setattr, self.observer.background, "acting", False)
+            try:
+                return await do(self)
+            except AppGone:
+                if not self._route:
+                    raise
+                detail = f"it was sent, and then {quoted(first.app.name)} quit"
+                return Outcome(Effect.UNCONFIRMED, self._route, detail, first, None)
+            except NotResponding as error:
+                raise NotResponding(
+                    f"The action was sent. {error}" if self._route else error
+                ) from None
+
+    @property
+    def controls(self) -> Controls:
+        return self.observer.access.controls
+
+    async def sent(self, write: Awaitable[bool]) -> bool:
+        """Make a write by the accessibility route, and say whether the app accepted it."""
+        before, self._route = self._route, self._route or Route.ACCESSIBILITY
+        if not (accepted := await write):
+            self._route = before
+        return accepted
+
+    def point(self, x: float, y: float) -> Point:
+        return to_screen(x, y, self._shown, self.now)
+
+    async def look(self, *, afresh: bool = False) -> Snapshot:
+        self.now = await self.observer.look(afresh=afresh)
+        return self.now
+
+    async def prepare(self) -> None:
+        """Let the app settle after a preparation, whose changes are no effect of the action."""
+        await settling.calm(self.observer.access)
+        self.baseline = await self.look()
+
+    async def hands(self, window: Window | None, *, addressed: bool, need: str) -> Hands:
+        """Hands for a window: by the window route where the app takes it, else the real ones."""
+        if not window:
+            raise NotReady(f"{quoted(self.now.app.name)} has no window on this screen.")
+        if window.minimized:
+            raise NotReady(f"{quoted(window.title)} is minimized. Use its Raise action first.")
+        devices = self._driver.input
+        if addressed:
+            await self._hold_input()
+            await self.give_focus(window, need)
+            self._used(Route.WINDOW)
+            return devices.addressed(window, self._check)
+        await self.bring_forward(window, need)
+        return devices.real(window, self._check)
+
+    async def keyboard(self) -> Hands:
+        need = "This app takes keys only from the real keyboard"
+        return await self.hands(self.now.window, addressed=self.habits.window_keys, need=need)
+
+    async def give_focus(self, window: Window, need: str) -> None:
+        """Have the app treat this window as the one with the keyboard."""
+        if not await self.lend_focus(window):
+            await self.bring_forward(window, need)
+
+    async def lend_focus(self, window: Window) -> bool:
+        """The same, where it can be done without the real focus. Says whether it could."""
+        active = self._driver.input.arrangement().active
+        if window.popup or self.now.popups or active == window.handle:
+            return True
+        # An app that has the real focus in one window cannot be told that another has it.
+        if not self.habits.window_keys or any(w.handle == active for w in self.now.windows):
+            return False
+        await self._driver.input.lend_focus(window)
+        if window.handle not in {top.window for top in self.now.tree.having(State.ACTIVE)}:
+            await self.prepare()
+        return True
+
+    async def bring_forward(self, window: Window, need: str) -> None:
+        if self.settings.input is InputMode.BACKGROUND:
+            raise Refused(
+                f"{need}, which --input background forbids. Set a value or use a named action "
+                "instead, or ask the person to allow --input polite."
+            )
+        if self._loan and not self._loan.took_foreground:
+            await courtesy.wait_for_idle(self._driver, need)
+        await self._hold_input()
+        if self._loan:
+            self._loan.take_foreground()
+        was_active = self._driver.input.arrangement().active == window.handle
+        # Raising a window would close its open menu, which is on top already.
+        if not (window.popup or (was_active and self.now.popups)):
+            await self._driver.input.activate(window)
+            if not was_active:
+                await self.prepare()
+        self._used(Route.FOREGROUND)
+
+    async def raise_for_good(self, window: Window) -> None:
+        """Bring a window to the front because the caller asks for it, and leave it there."""
+        await self.bring_forward(window, "Raising a window takes the focus")
+        self._loan = None
+
+    async def before_menu(self, window: Window | None) -> None:
+        """An open menu grabs the keyboard, and some open only in an active window."""
+        if self._loan and not self.now.popups:
+            await courtesy.wait_for_idle(self._driver, "An open menu takes over the keyboard")
+        if window:
+            await self.lend_focus(window)
+
+    async def wait_for(self, expect: Expectation, seconds: float = 0) -> str | None:
+        """Read the app each time it settles, until the expectation holds or the time is up."""
+        verdict = None
+        async for reading in settling.readings(self.observer, seconds):
+            self.now = reading
+            if self._loan and not self._loan.took_foreground and not self.now.popups:
+                await self._loan.give_back()
+            if verdict := await expect(self.now):
+                break
+        return verdict
+
+    async def finish(
+        self,
+        expect: Expectation | None = None,
+        *,
+        delay: float = 0,
+        also: Callable[[Snapshot], str | None] = lambda _: None,
+    ) -> Outcome:
+        """Wait for the intended state or, failing that, any change that the action caused.
+
+        `delay` is how long the app takes to begin, and `also` sees effects that are no change.
+        """
+        background = self.observer.background
+        not_before = time.monotonic() + delay
+
+        async def any_change(now: Snapshot) -> str | None:
+            evidence = background.weigh(self.baseline.tree, now.tree)
+            return describe(evidence.solid or evidence.doubtful) if any(evidence) else also(now)
+
+        async def came_about(now: Snapshot) -> str | None:
+            intended = expect and await expect(now)
+            if intended or time.monotonic() < not_before:
+                return intended
+            # The app may have answered with a dialog instead.
+            settled = not expect or len(now.windows) != len(self.baseline.windows)
+            return await any_change(now) if settled else None
+
+        await self.wait_for(came_about, delay + self.habits.lag_seconds / 2)
+        if intended := expect and await expect(self.now):
+            return self.confirmed(intended)
+        evidence = background.weigh(self.baseline.tree, self.now.tree)
+        if not evidence.solid and (lesser := also(self.now)):
+            return self.confirmed(lesser)
+        if evidence.doubtful and not evidence.solid:
+            await self._watch_for_ticking()
+            evidence = background.weigh(self.baseline.tree, self.now.tree)
+        return self.confirmed(describe(evidence.solid)) if evidence.solid else self.unconfirmed()
+
+    def confirmed(self, detail: str) -> Outcome:
+        return self._outcome(Effect.CONFIRMED, detail)
+
+    def unconfirmed(self, detail: str = _SILENCE) -> Outcome:
+        return self._outcome(Effect.UNCONFIRMED, detail)
+
+    def _outcome(self, effect: Effect, detail: str) -> Outcome:
+        return Outcome(effect, self._route or Route.ACCESSIBILITY, detail, self.first, self.now)
+
+    async def _watch_for_ticking(self) -> None:
+        """Only figures moved. A clock's would move again by themselves, and an effect's not."""
+        background = self.observer.background
+        await self.observer.access.next_event(self.habits.lag_seconds / 3)
+        self.now = await settling.settled(self.observer)
+        background.acting = False
+
+        async def decided(now: Snapshot) -> str | None:
+            return None if background.weigh(self.baseline.tree, now.tree).doubtful else "decided"
+
+        await self.wait_for(decided, STEADY_SECONDS)
+
+    async def _borrow_desktop(self) -> None:
+        self._stack.enter_context(self._driver.input.watching())
+        earlier = self.engine.loan
+        if earlier and earlier.pid == self.now.app.pid and earlier.is_undisturbed:
+            self._loan, self.engine.loan = earlier, None
+        else:
+            await self.engine.give_back()
+            self._loan = courtesy.Loan(self._driver, self.now.app.pid)
+        self._stack.push_async_callback(self._return_desktop)
+
+    async def _return_desktop(self) -> None:
+        loan, self._loan = self._loan, None
+        if loan and (
+            self.keeps_pointer or any(w.popup for w in self._driver.screen.windows(loan.pid))
+        ):
+            self.engine.loan = loan
+        elif loan:
+            await loan.give_back()
+
+    async def _hold_input(self) -> None:
+        if not self._has_input:
+            await self._stack.enter_async_context(self.engine.input_lock)
+            self._has_input = True
+            # The next action may take the desktop only once this one has given it back.
+            self._stack.push_async_callback(self._return_desktop)
+
+    def _used(self, route: Route) -> None:
+        self._route = max(self._route or route, route, key=list(Route).index)
+
+    def _check(self) -> None:
+        if self._loan and self._route is Route.FOREGROUND:
+            self._loan.stop_for_person()

@@ -1,0 +1,48 @@
+"""Where the pointer goes for an element, and the hands that take it there."""
+
+from deskhand.drivers.base import Hands, Window
+from deskhand.engine.action import Action
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import NotReady
+from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+from deskhand.tree.text import mention
+
+NEEDS_POINTER = "This needs the real pointer"
+
+
+async def reach(action: Action, target: Node | Point, *, addressed: bool) -> tuple[Hands, Point]:
+    window, _ = _locate(action.now, target)
+    hands = await action.hands(window, addressed=addressed, need=NEEDS_POINTER)
+    if isinstance(target, Point):
+        return hands, target
+    # Waiting for the person, or coming to the front, may have moved things.
+    if not (current := (await action.look()).tree.by_id.get(target.id)):
+        raise action.engine.ids.gone(action.now.app, target.id, action.now.tree)
+    return hands, _locate(action.now, current)[1]
+
+
+def aim(node: Node) -> Point:
+    if node.role is Role.TABLE_ROW:
+        # The middle of a row may be a check box or a button in it.
+        texts = (cell for cell in node.children if cell.name and cell.bounds and not cell.can)
+        node = next(texts, node)
+    if not node.bounds or not node.bounds.area:
+        raise NotReady(f"{mention(node)} has no place on the screen. Use a named action or keys.")
+    if node.role is Role.SPIN_BUTTON:
+        return node.bounds._replace(width=node.bounds.width // 3).centre
+    return node.bounds.centre
+
+
+def _locate(now: Snapshot, target: Node | Point) -> tuple[Window | None, Point]:
+    if isinstance(target, Point):
+        return next((w for w in now.popups if w.bounds.holds(target)), now.window), target
+    candidates = now.popups if now.tree.within(target, State.POPUP) else [now.window_of(target)]
+    for window in filter(None, candidates):
+        if target.bounds and (visible := target.bounds.overlap(window.bounds)):
+            point = aim(target)
+            return window, point if visible.holds(point) else visible.centre
+    if not now.window:
+        return None, Point(0, 0)
+    raise NotReady(f"{mention(target)} has no place in its window. Use a named action or keys.")

@@ -1,0 +1,76 @@
+"""Which apps are running, and which one a caller means."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import psutil
+
+from deskhand.drivers.base import App, Driver, Window
+from deskhand.errors import AppNotFound, did_you_mean
+from deskhand.tree.text import one_line, quoted
+
+_MOST_NAMED = 12
+
+
+class RunningApp(NamedTuple):
+    app: App
+    program: str
+    windows: tuple[Window, ...]
+    """From the top down."""
+
+
+async def running_apps(driver: Driver, *, ping: bool = False) -> list[RunningApp]:
+    """The apps that have a tree or a window, by name."""
+    apps = {app.pid: app for app in await driver.accessibility.apps(ping=ping)}
+    windows = driver.screen.windows()
+    for window in windows:
+        apps.setdefault(window.pid, App(window.pid, window.program or _program(window.pid)))
+    found = (
+        RunningApp(app, _program(app.pid), tuple(w for w in windows if w.pid == app.pid))
+        for app in apps.values()
+    )
+    return sorted(found, key=lambda entry: (entry.app.name.casefold(), entry.app.pid))
+
+
+def match_app(query: str, running: Sequence[RunningApp]) -> App:
+    """By exact name or pid, then in any letter case, then by a part that only one app has."""
+    wanted = query.strip().casefold()
+
+    def aliases(entry: RunningApp) -> list[str]:
+        words = (text for window in entry.windows for text in (window.title, window.program))
+        return [alias.casefold() for alias in (entry.program, *words)]
+
+    tests = (
+        lambda entry: query.strip() in {entry.app.name, str(entry.app.pid)},
+        lambda entry: wanted == entry.app.name.casefold(),
+        lambda entry: wanted in aliases(entry),
+        lambda entry: wanted in entry.app.name.casefold(),
+        lambda entry: any(wanted in alias for alias in aliases(entry)),
+    )
+    # A pid that has gone must not match the digits in some title.
+    for test in tests[: 3 if wanted.isdigit() else None] if wanted else ():
+        matches = list(filter(test, running))
+        matches = [entry for entry in matches if entry.windows] or matches
+        if len(matches) == 1:
+            return matches[0].app
+        if matches:
+            raise AppNotFound(
+                f"{quoted(query)} matches several apps: {_listing(matches)}. Use the pid of one."
+            )
+    names = [one_line(entry.app.name) for entry in running]
+    raise AppNotFound(
+        f"appNotFound({quoted(query)}).{did_you_mean(query, names)} "
+        f"Running: {_listing(running) or 'nothing'}. Start the app first; reading never does."
+    )
+
+
+def _listing(entries: Sequence[RunningApp]) -> str:
+    named = [f"{one_line(entry.app.name)} (pid {entry.app.pid})" for entry in entries]
+    return ", ".join(named[:_MOST_NAMED] + ["…"] * (len(named) > _MOST_NAMED))
+
+
+def _program(pid: int) -> str:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).name()
+    return "unknown"

@@ -1,0 +1,81 @@
+"""Tries each part that Deskhand needs, and says how to mend the ones that fail."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import NamedTuple
+
+from deskhand.engine.session import Session
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import DeskhandError, NoDesktop
+from deskhand.headless.desktop import PrivateDesktop
+from deskhand.tree.text import NO_TREE, quoted
+
+
+class Finding(NamedTuple):
+    part: str
+    ok: bool | None
+    """None where there was nothing to try it on."""
+    detail: str
+
+
+async def check_up(env: Mapping[str, str], input: str | None) -> AsyncIterator[Finding]:
+    """It only reads the caller's desktop. Input is tried on a private one."""
+    try:
+        session = Session.on_own_desktop(env, input)
+        windows = session.engine.driver.screen.windows()
+    except NoDesktop as error:
+        yield Finding("desktop", False, str(error))
+    else:
+        where = session.engine.desktop.get("DISPLAY", "")
+        yield Finding(
+            "desktop", True, f"{where}, {len(windows)} windows, --input {session.settings.input}"
+        )
+        try:
+            async for finding in _check_reading(session):
+                yield finding
+            yield await _attempt("input", lambda: session.engine.driver.input.self_test(send=False))
+        finally:
+            await session.engine.close()
+    yield await _attempt("private desktop", lambda: _try_private_desktop(env))
+
+
+async def _attempt(part: str, trial: Callable[[], Awaitable[str]]) -> Finding:
+    try:
+        return Finding(part, True, await trial())
+    except DeskhandError as error:
+        return Finding(part, False, str(error))
+
+
+async def _check_reading(session: Session) -> AsyncIterator[Finding]:
+    try:
+        running = await session.apps()
+    except DeskhandError as error:
+        yield Finding("accessibility", False, str(error))
+        return
+    yield Finding("accessibility", True, f"the bus answers, {len(running)} apps")
+    readings: list[Snapshot] = []
+    for entry in running:
+        if entry.windows:
+            try:
+                readings.append(await session.look(entry.app))
+            except DeskhandError as error:
+                yield Finding(f"app {quoted(entry.app.name)}", None, str(error))
+    bare = [quoted(reading.app.name) for reading in readings if reading.has_no_tree]
+    if not readings:
+        yield Finding("trees", None, "no app has a window; open one to try reading and screenshots")
+        return
+    read = len(readings) - len(bare)
+    advice = f"; none in {', '.join(bare)}. {NO_TREE}" if bare else ""
+    yield Finding("trees", bool(read), f"read {read} of {len(readings)} apps{advice}")
+    shots = [shot for reading in readings if (shot := await session.screenshot(reading))]
+    detail = f"captured {len(shots)} windows" if shots else "no window has pixels; restore one"
+    yield Finding("screenshots", bool(shots), detail)
+
+
+async def _try_private_desktop(env: Mapping[str, str]) -> str:
+    with PrivateDesktop(env=env) as private:
+        session = Session.on_own_desktop(private.env)
+        try:
+            await session.apps()
+            return f"it starts; {await session.engine.driver.input.self_test(send=True)}"
+        finally:
+            await session.engine.close()

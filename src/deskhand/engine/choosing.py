@@ -1,0 +1,92 @@
+"""Chooses an option of a drop-down or a list by its text."""
+
+from collections.abc import Sequence
+
+from deskhand.engine import clicking, readiness
+from deskhand.engine.action import Action
+from deskhand.engine.effects import Outcome
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument, DeskhandError, NoEffect, did_you_mean
+from deskhand.tree.nodes import Node, State, Tree, Verb
+from deskhand.tree.roles import ROWS, Role
+from deskhand.tree.text import mention, quoted
+
+_MOST_NAMED = 20
+
+
+async def choose(action: Action, node: Node, value: str) -> Outcome:
+    if node.role is not Role.COMBO_BOX and State.EXPANDABLE not in node.states and node.children:
+        return await clicking.click(action, await _option(action, node, value))
+    if node.value == value:
+        return action.confirmed(f"{mention(node)} shows {quoted(value)} already")
+    if Verb.CHOOSE in node.can and any(names := await action.controls.options(node)):
+        index = _match(node, names, value)
+        if await action.sent(action.controls.choose(node, index)):
+            return await _confirm(action, node, names[index])
+    if State.EXPANDED not in node.states:
+        await clicking.click(action, node)
+    try:
+        option = await _option(action, node, value)
+    except DeskhandError:
+        await readiness.close_popups(action)
+        raise
+    action.baseline = action.now
+    outcome = await clicking.click(action, option)
+    return await _confirm(action, node, _text(option)) if node.role is Role.COMBO_BOX else outcome
+
+
+async def _option(action: Action, node: Node, value: str) -> Node:
+    options = _options(action.now.tree, node, action.first.tree)
+    if not any(_text(option) == value for option in options):
+        options = _options(await action.observer.look_beyond_view(), node, action.first.tree)
+    chosen = options[_match(node, [_text(option) for option in options], value)]
+    return await readiness.ready(action, chosen.id)
+
+
+def _options(tree: Tree, node: Node, before: Tree) -> list[Node]:
+    """Those inside the node, or else in whatever popup or list it has opened."""
+    opened = (
+        n for n in tree.nodes if n.role in {Role.MENU, Role.LIST} and n.id not in before.by_id
+    )
+    for holders in ([tree.by_id.get(node.id, node)], tree.having(State.POPUP), list(opened)):
+        inner = (n for holder in holders for child in holder.children for n in child.walk())
+        if options := [n for n in inner if n.role in ROWS or n.role is Role.MENU_ITEM]:
+            return list({option.id: option for option in options}.values())
+    return []
+
+
+def _text(option: Node) -> str:
+    return next((node.name for node in option.walk() if node.name), "")
+
+
+def _match(node: Node, names: Sequence[str], value: str) -> int:
+    for fold in (str, lambda text: text.strip().casefold()):
+        found = [index for index, name in enumerate(names) if fold(name) == fold(value)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise BadArgument(
+                f"{mention(node)} has {len(found)} options {quoted(value)}. Click one."
+            )
+    listing = ", ".join([*map(quoted, names[:_MOST_NAMED]), *["…"] * (len(names) > _MOST_NAMED)])
+    raise BadArgument(
+        f"{mention(node)} has no option {quoted(value)}.{did_you_mean(value, names)} "
+        f"It offers: {listing or 'none that the app reveals; open it and use the arrow keys'}."
+    )
+
+
+async def _confirm(action: Action, node: Node, name: str) -> Outcome:
+    async def shows(now: Snapshot) -> str | None:
+        current = now.tree.by_id.get(node.id)
+        if not current:
+            return f"{quoted(name)} was chosen, and {mention(node)} went away"
+        return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
+
+    if detail := await shows(action.now) or await action.wait_for(shows):
+        return action.confirmed(detail)
+    current = action.now.tree.by_id[node.id]
+    if current.value != node.value:
+        return action.confirmed(f"{mention(node)} shows {quoted(current.value or '')}")
+    raise NoEffect(
+        f"{quoted(name)} was chosen, but {mention(node)} did not change. Read the state."
+    )

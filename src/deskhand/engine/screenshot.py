@@ -1,0 +1,77 @@
+"""The picture of an app that a caller gets, and the way back from its pixels to the screen."""
+
+import io
+from dataclasses import dataclass
+
+from PIL import Image
+
+from deskhand.drivers.base import Window
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.redact import legible_secrets
+
+# Some clients reject a larger image.
+LONGEST_SIDE = 1280
+MOST_BYTES = 900_000
+_SHRINK = 0.85
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    png: bytes
+    size: tuple[int, int]
+    window: Window
+    """As it was then."""
+    area: Rect
+    """The part of the screen that is shown: the window and its open popups."""
+
+
+def take_screenshot(snapshot: Snapshot) -> Screenshot | None:
+    window = snapshot.window
+    if not (window and (picture := snapshot.pictures.get(window.handle))):
+        return None
+    area = window.bounds.union(*(popup.bounds for popup in snapshot.popups))
+    image = picture.image()
+    if area != window.bounds:
+        content, image = image, Image.new("RGB", (area.width, area.height))
+        image.paste(content, (window.bounds.x - area.x, window.bounds.y - area.y))
+    for secret in legible_secrets(snapshot.tree.root):
+        box = secret.moved(-area.x, -area.y)
+        image.paste("black", (box.x, box.y, box.right, box.bottom))
+    for popup in reversed(snapshot.popups):
+        if picture := snapshot.pictures.get(popup.handle):
+            image.paste(picture.image(), (popup.bounds.x - area.x, popup.bounds.y - area.y))
+    scale = min(1, LONGEST_SIDE / max(image.size))
+    while True:
+        size = (max(round(area.width * scale), 1), max(round(area.height * scale), 1))
+        buffer = io.BytesIO()
+        image.resize(size, Image.Resampling.BILINEAR).save(buffer, "PNG", compress_level=1)
+        if buffer.tell() <= MOST_BYTES:
+            return Screenshot(buffer.getvalue(), size, window, area)
+        scale *= _SHRINK
+
+
+def to_screen(x: float, y: float, shown: Screenshot | None, now: Snapshot) -> Point:
+    """Where a pixel of the latest screenshot is now. With none, pixels are the window's own."""
+    if not (window := now.window):
+        raise BadArgument("The app has no window to point at.")
+    area, size = window.bounds, window.bounds[2:]
+    if shown:
+        then = shown.window
+        if then.handle != window.handle or then.bounds[2:] != window.bounds[2:]:
+            raise BadArgument(
+                "The window has been resized or replaced since the last screenshot. Read the "
+                "state again, and take the point from the new one."
+            )
+        area = shown.area.moved(window.bounds.x - then.bounds.x, window.bounds.y - then.bounds.y)
+        size = shown.size
+    across, down = (min(max(part, -1), 1) for part in (x / size[0], y / size[1]))
+    # The margin keeps a whole number of pixels whole through the division.
+    point = Point(area.x + int(across * area.width + 1e-6), area.y + int(down * area.height + 1e-6))
+    if min(x, y) < 0 or not any(w.bounds.holds(point) for w in (window, *now.popups)):
+        raise BadArgument(
+            f"The point ({x:g}, {y:g}) is outside the window, whose screenshot is "
+            f"{size[0]}x{size[1]} pixels. Use a point inside it, or an element."
+        )
+    return point

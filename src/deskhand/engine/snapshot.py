@@ -1,0 +1,39 @@
+"""One reading of an app: its tree, its windows and their pixels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from deskhand.drivers.base import App, Picture, Window
+from deskhand.tree.nodes import Node, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    app: App
+    tree: Tree
+    windows: tuple[Window, ...]
+    pictures: Mapping[int, Picture | None]
+    """By window handle, taken just before the tree was read."""
+
+    @property
+    def window(self) -> Window | None:
+        """The window that takes the keys."""
+        tops = self.tree.root.children
+        return next(filter(None, map(self._window_of_top, tops)), None)
+
+    @property
+    def popups(self) -> list[Window]:
+        return [window for window in self.windows if window.popup]
+
+    @property
+    def has_no_tree(self) -> bool:
+        """Whether the app shows a window and says nothing of what is in it."""
+        tops = self.tree.root.children
+        return bool(tops) and not any(top.children or top.is_partial for top in tops[:1])
+
+    def window_of(self, node: Node) -> Window | None:
+        tops = (self._window_of_top(holder) for holder in self.tree.lineage(node))
+        return next(filter(None, tops), None) or self.window
+
+    def _window_of_top(self, top: Node) -> Window | None:
+        return next((w for w in self.windows if w.handle == top.window and not w.popup), None)
