@@ -1,0 +1,44 @@
+"""The `deskhand` command. A command's module is imported only when that command runs."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError
+
+from deskhand.errors import BadArgument, DeskhandError
+
+_COMMANDS = {
+    "demo": ("demo:demo", "Drive a real app on a private desktop, with nothing to configure."),
+    "mcp": ("mcp:mcp", "Serve the tools to an agent over MCP."),
+    "list-apps": ("tools:list_apps", "List the running apps."),
+    "snapshot": ("tools:snapshot", "Print what an app shows."),
+    "call": ("tools:call", "Call one tool, or a sequence of them, and print JSON."),
+    "doctor": ("doctor:doctor", "Check each part that Deskhand needs, and say how to mend it."),
+    "desktop": ("desktop:desktop", "Run a command on a private desktop."),
+}
+FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
+
+
+def main() -> None:
+    app = App(
+        name="deskhand",
+        help="Use real desktop apps through their accessibility trees.",
+        version=lambda: version("deskhand"),
+        version_flags=["--version", "-v"],
+        result_action="return_value",
+    )
+    for name, (function, summary) in _COMMANDS.items():
+        app.command(f"deskhand.cli.{function}", name=name, help=summary)
+    words = sys.argv[1:]
+    if words[:1] in (["help"], ["version"]):
+        words = [*words[1:], f"--{words[0]}"]
+    try:
+        sys.exit(app(words, exit_on_error=False, print_error=False))
+    except (CycloptsError, DeskhandError) as error:
+        print(f"deskhand: {error}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if isinstance(error, CycloptsError | BadArgument) else FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        os._exit(FAILED)

@@ -1,0 +1,22 @@
+"""`deskhand doctor`."""
+
+import asyncio
+import os
+
+from deskhand.cli.options import DEFAULTS, Options
+from deskhand.engine.checkup import check_up
+
+_MARKS = {True: "ok  ", False: "FAIL", None: "note"}
+
+
+def doctor(*, options: Options = DEFAULTS) -> int:
+    """Check each part that Deskhand needs, and say how to mend it. It changes nothing."""
+
+    async def run() -> bool:
+        failed = False
+        async for part, ok, detail in check_up(os.environ, options.input):
+            print(f"{_MARKS[ok]}  {part}: {detail}", flush=True)
+            failed |= ok is False
+        return failed
+
+    return int(asyncio.run(run()))

@@ -1,0 +1,128 @@
+"""The tools from a shell: `list-apps`, `snapshot` and `call`."""
+
+import asyncio
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+from deskhand.cli.options import DEFAULTS, Options
+from deskhand.errors import BadArgument
+from deskhand.toolsets.base import Result
+from deskhand.toolsets.toolbox import TOOLSETS, as_json
+
+_LARGEST_FILE = 10_000_000
+Call = tuple[str, dict[str, Any]]
+
+
+def list_apps(*, options: Options = DEFAULTS) -> int:
+    """List the running apps."""
+    return _print_text(_run([("list_apps", {})], options)[0])
+
+
+def snapshot(
+    app: str,
+    /,
+    *,
+    text_limit: str | None = None,
+    max_tree_nodes: int | None = None,
+    max_tree_depth: int | None = None,
+    options: Options = DEFAULTS,
+) -> int:
+    """Print what an app shows.
+
+    Args:
+        app: Its name or pid.
+        text_limit: Characters kept of each text, or "max".
+        max_tree_nodes: Most elements listed.
+        max_tree_depth: Most levels listed.
+    """
+    limits = {"max_tree_nodes": max_tree_nodes, "max_tree_depth": max_tree_depth}
+    arguments = {"app": app, "text_limit": text_limit, **limits}
+    return _print_text(_run([("get_app_state", arguments)], options)[0])
+
+
+def call(
+    tool: str | None = None,
+    /,
+    *,
+    args: str | None = None,
+    args_file: Path | None = None,
+    calls: str | None = None,
+    calls_file: Path | None = None,
+    sleep: float = 0,
+    options: Options = DEFAULTS,
+) -> int:
+    """Call one tool, or a sequence of them, and print JSON.
+
+    Element numbers last for one command, so a sequence begins with get_app_state.
+
+    Args:
+        tool: The tool's name.
+        args: Its arguments, as a JSON object.
+        args_file: A file with those arguments.
+        calls: A JSON array of {"tool": ..., "args": ...}. It stops at the first error.
+        calls_file: A file with that array.
+        sleep: Seconds to pause between calls. None is needed: each waits for the app.
+    """
+    arguments, sequence = _load("args", args, args_file), _load("calls", calls, calls_file)
+    if (tool is None) == (sequence is None) or (tool is None and arguments is not None):
+        raise BadArgument("Give either a tool with its --args, or --calls.")
+    if not 0 <= sleep < math.inf:
+        raise BadArgument("--sleep must be 0 or more seconds.")
+    if tool is None and not isinstance(sequence, list):
+        raise BadArgument('--calls must be a JSON array of {"tool": ..., "args": ...}.')
+    entries = sequence if tool is None else [{"tool": tool, "args": arguments}]
+    wanted = [_as_call(entry, number) for number, entry in enumerate(entries, start=1)]
+    results = _run(wanted, options, sleep)
+    output = [{"tool": c[0], "result": as_json(r)} for c, r in zip(wanted, results, strict=False)]
+    print(json.dumps(output if tool is None else output[0]["result"], indent=2, ensure_ascii=False))
+    return int(any(result.is_error for result in results))
+
+
+def _load(flag: str, text: str | None, file: Path | None) -> Any:
+    if text is not None and file:
+        raise BadArgument(f"Give --{flag} or --{flag}-file, not both.")
+    source = file or f"--{flag}"
+    try:
+        if file:
+            with file.open("rb") as stream:
+                if len(data := stream.read(_LARGEST_FILE + 1)) > _LARGEST_FILE:
+                    raise BadArgument(f"{file} is larger than {_LARGEST_FILE:,} bytes.")
+            return json.loads(data)
+        return None if text is None else json.loads(text)
+    except OSError as error:
+        raise BadArgument(f"Cannot read {source}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise BadArgument(f"{source} is not valid JSON: {error}.") from None
+
+
+def _as_call(entry: Any, number: int) -> Call:
+    known = {"tool", "name", "args", "arguments"}
+    name = entry.get("tool", entry.get("name")) if isinstance(entry, dict) else None
+    if not isinstance(name, str) or entry.keys() - known:
+        raise BadArgument(f'Call {number} must look like {{"tool": "list_apps", "args": {{}}}}.')
+    arguments = entry.get("args", entry.get("arguments"))
+    if not isinstance(arguments, dict | None):
+        raise BadArgument(f'The arguments of "{name}" must be a JSON object.')
+    return name, arguments or {}
+
+
+def _run(calls: list[Call], options: Options, pause: float = 0) -> list[Result]:
+    async def run() -> list[Result]:
+        results: list[Result] = []
+        async with options.toolbox(list(TOOLSETS)) as toolbox:
+            for name, arguments in calls:
+                await asyncio.sleep(pause if results else 0)
+                results.append(await toolbox.call(name, arguments))
+                if results[-1].is_error:
+                    break
+        return results
+
+    return asyncio.run(run())
+
+
+def _print_text(result: Result) -> int:
+    print(result.text, file=sys.stderr if result.is_error else sys.stdout)
+    return int(result.is_error)

@@ -1,0 +1,1 @@
+"""Carries tool calls over MCP."""

@@ -1,0 +1,37 @@
+"""The MCP server, on standard input and output."""
+
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from deskhand.toolsets.toolbox import Toolbox, as_json
+
+
+async def serve(toolbox: Toolbox) -> None:
+    """Answer one client until it closes its end."""
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate({"tools": toolbox.listing()})
+
+    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        result = await toolbox.call(call.name, call.arguments or {})
+        return types.CallToolResult.model_validate(as_json(result))
+
+    async def turn_ended(*_: object) -> None:
+        await toolbox.turn_ended()
+
+    server: Server[Any] = Server(
+        "deskhand",
+        version=version("deskhand"),
+        instructions=toolbox.instructions,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    server.add_notification_handler(
+        "notifications/turn-ended", types.NotificationParams, turn_ended
+    )
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())

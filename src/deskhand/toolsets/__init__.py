@@ -1,0 +1,1 @@
+"""Translates a caller's JSON to the engine and back."""

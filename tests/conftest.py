@@ -1,0 +1,97 @@
+import contextlib
+
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("support")
+
+from support.agent import Driven, connect  # noqa: E402
+from support.apps import TOOLKITS, Fixture, form_command  # noqa: E402
+from support.xserver import XServer  # noqa: E402
+
+from deskhand.headless.desktop import PrivateDesktop  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    with PrivateDesktop() as private:
+        yield private
+
+
+@pytest.fixture(scope="session")
+def xserver(desktop):
+    with contextlib.closing(XServer(desktop)) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def agents(desktop):
+    """Gives the one client that has a given set of flags."""
+    with contextlib.ExitStack() as stack:
+        known = {}
+
+        def agent_with(*flags):
+            if flags not in known:
+                known[flags] = stack.enter_context(connect(desktop.env, *flags))
+            return known[flags]
+
+        yield agent_with
+
+
+@pytest.fixture
+def mode():
+    """The `--input` of `agent`. A module or a test overrides it."""
+    return "takeover"
+
+
+@pytest.fixture
+def agent(agents, mode):
+    return agents("--tools", "indexed", "--input", mode)
+
+
+@pytest.fixture(params=TOOLKITS)
+def toolkit(request):
+    return request.param
+
+
+@pytest.fixture
+def form_env():
+    return {}
+
+
+@pytest.fixture
+def form(desktop, toolkit, form_env):
+    command = form_command(toolkit, form_env.get("FORM_ROWS", 40))
+    with Fixture(desktop, command, **form_env) as fixture:
+        fixture.tell("state")
+        yield fixture
+
+
+@pytest.fixture
+def app(agent, form):
+    return Driven(agent, form.pid, "button Review")
+
+
+@pytest.fixture
+def cover(desktop, xserver, form):
+    """The person's window, in front of the form and with the focus."""
+    xserver.window(form.pid)
+    with Fixture(desktop, ["cover.py"]) as fixture:
+        fixture.window = xserver.window(fixture.pid)
+        xserver.activate(fixture.window)
+        yield fixture
+
+
+@pytest.fixture
+def oddities(desktop):
+    with Fixture(desktop, ["oddities.py"]) as fixture:
+        fixture.tell("state")
+        yield fixture
+
+
+@pytest.fixture
+def odd(agent, oddities):
+    return Driven(agent, oddities.pid, "button Crash")

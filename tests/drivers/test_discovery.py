@@ -1,0 +1,38 @@
+import subprocess
+
+import pytest
+from support.agent import DESKHAND
+
+from deskhand.drivers.linux.discovery import choose
+from deskhand.errors import NoDesktop
+
+ONE = {"DISPLAY": ":1", "DBUS_SESSION_BUS_ADDRESS": "one", "SECRET": "not copied"}
+TWO = {"DISPLAY": ":2", "DBUS_SESSION_BUS_ADDRESS": "two"}
+PRIVATE = {"DISPLAY": ":9", "DESKHAND_PRIVATE_DESKTOP": "/somewhere"}
+
+
+def test_the_nearest_ancestor_with_a_desktop_wins():
+    found = choose({"HOME": "/h"}, [{}, ONE, TWO], [TWO])
+    assert found == {"HOME": "/h", "DISPLAY": ":1", "DBUS_SESSION_BUS_ADDRESS": "one"}
+
+
+def test_a_given_display_is_completed_only_from_processes_on_it():
+    assert choose({"DISPLAY": ":2.0"}, [ONE], [ONE, TWO])["DBUS_SESSION_BUS_ADDRESS"] == "two"
+    assert choose({"DISPLAY": ":3"}, [ONE], [ONE, TWO]) == {"DISPLAY": ":3"}
+
+
+def test_the_users_only_desktop_is_found_and_a_private_one_is_not():
+    assert choose({}, [], [PRIVATE, {"DISPLAY": ":2"}, TWO]) == TWO
+    with pytest.raises(NoDesktop, match="no desktop here"):
+        choose({}, [], [PRIVATE])
+
+
+def test_it_never_guesses_between_desktops():
+    with pytest.raises(NoDesktop, match=r"several desktops \(:1, :2\)"):
+        choose({}, [], [ONE, TWO])
+
+
+def test_a_stripped_environment_leads_back_to_the_parents_desktop(desktop, odd):
+    script = f"env -i {DESKHAND} snapshot {odd.app}; true"
+    done = subprocess.run(["sh", "-c", script], env=desktop.env, capture_output=True, text=True)
+    assert "button Crash" in done.stdout, done.stderr

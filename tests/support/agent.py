@@ -1,0 +1,135 @@
+"""A real MCP client, talking to a real `deskhand mcp` process."""
+
+import base64
+import contextlib
+import io
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from PIL import Image
+
+from support.waiting import eventually
+
+DESKHAND = str(Path(sys.executable).with_name("deskhand"))
+
+
+@dataclass
+class Reply:
+    text: str
+    is_error: bool
+    png: bytes | None
+
+    @property
+    def image(self):
+        return Image.open(io.BytesIO(self.png)).convert("RGB")
+
+    @property
+    def effect(self):
+        return re.search(r"^Effect: (\w+)", self.text, re.M)[1]
+
+    @property
+    def route(self):
+        return re.search(r"Route: (\w+)\.$", self.text)[1]
+
+    def lines(self, pattern):
+        """The numbered lines whose text after the number, without its traits, fits a pattern."""
+        found = re.findall(r"^\t*(\d+) (.*)$", self.text, re.M)
+        plain = [(n, re.sub(r" \([a-z, -]+\)", "", line, count=1), line) for n, line in found]
+        return [(n, line) for n, bare, line in plain if re.match(rf"(?:{pattern})(\W|$)", bare)]
+
+    def id(self, pattern):
+        assert self.lines(pattern), f"no {pattern!r} in:\n{self.text}"
+        return self.lines(pattern)[0][0]
+
+    def line(self, pattern):
+        return dict(self.lines(pattern))[self.id(pattern)]
+
+
+class Agent:
+    def __init__(self, portal, client, pid):
+        self.portal, self.client, self.pid = portal, client, pid
+
+    def start(self, tool, **arguments):
+        """Make a call without waiting for it. The future gives its `Reply`."""
+
+        async def call():
+            result = await self.client.call_tool(tool, arguments)
+            images = [base64.b64decode(c.data) for c in result.content if c.type == "image"]
+            text = "".join(c.text for c in result.content if c.type == "text")
+            return Reply(text, result.is_error, images[0] if images else None)
+
+        return self.portal.start_task_soon(call)
+
+    def attempt(self, tool, **arguments):
+        return self.start(tool, **arguments).result()
+
+    def call(self, tool, **arguments):
+        reply = self.attempt(tool, **arguments)
+        assert not reply.is_error, reply.text
+        return reply
+
+    def fails(self, tool, **arguments):
+        reply = self.attempt(tool, **arguments)
+        assert reply.is_error, reply.text
+        return reply.text
+
+    def tools(self):
+        return self.portal.call(self.client.list_tools).tools
+
+
+class Driven:
+    """One app through the indexed tools. Elements are named by a pattern for their line."""
+
+    def __init__(self, agent, app, shows):
+        self.agent, self.app = agent, str(app)
+        self.wait_for(shows)
+
+    def wait_for(self, pattern, seconds=30):
+        def shown():
+            self.last = self.agent.attempt("get_app_state", app=self.app)
+            return self.last.lines(pattern)
+
+        try:
+            eventually(shown, seconds)
+        except AssertionError:
+            raise AssertionError(f"no {pattern!r} in:\n{self.last.text}") from None
+        return self.last
+
+    def state(self, **limits):
+        return self.do("get_app_state", **limits)
+
+    def do(self, tool, element=None, **arguments):
+        self.last = self.agent.call(tool, **self.arguments(element, arguments))
+        return self.last
+
+    def fails(self, tool, element=None, **arguments):
+        return self.agent.fails(tool, **self.arguments(element, arguments))
+
+    def click(self, element, **arguments):
+        return self.do("click", element, **arguments)
+
+    def set(self, element, value):
+        return self.do("set_value", element, value=value)
+
+    def arguments(self, element, others):
+        index = {"element_index": self.last.id(element)} if element else {}
+        return {"app": self.app, **index, **others}
+
+
+@contextlib.contextmanager
+def connect(env, *flags, cwd=None, command=(DESKHAND, "mcp")):
+    server = StdioServerParameters(
+        command=command[0], args=[*command[1:], *flags], env=dict(env), cwd=cwd
+    )
+    before = set(psutil.Process().children())
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server)) as client,
+    ):
+        (process,) = set(psutil.Process().children()) - before
+        yield Agent(portal, client, process.pid)

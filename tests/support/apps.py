@@ -1,0 +1,75 @@
+"""The test apps, started on a private desktop and asked directly what state they are in."""
+
+import contextlib
+import json
+import os
+import signal
+from pathlib import Path
+
+import psutil
+
+APPS = Path(__file__).parent.parent / "apps"
+# Debian's GTK and Qt bindings do not import in a virtual environment.
+SYSTEM_PYTHON = "/usr/bin/python3"
+TOOLKITS = ("gtk3", "gtk4", "qt", "chromium")
+
+
+def form_command(toolkit, rows=40):
+    if toolkit == "chromium":
+        return page_command(f"{(APPS / 'form.html').as_uri()}#{rows}", "--window-size=460,520")
+    script = {"gtk3": ["form_gtk.py", "3"], "gtk4": ["form_gtk.py", "4"], "qt": ["form_qt.py"]}
+    return script[toolkit]
+
+
+def page_command(url, *flags, accessible=True):
+    return ["form_chromium.py", url, *flags, *["--force-renderer-accessibility"] * accessible]
+
+
+class Fixture:
+    """An app from tests/apps. Each command is answered with the app's own account of itself."""
+
+    def __init__(self, desktop, command, **env):
+        commands, self._commands = os.pipe()
+        answers, reply = os.pipe()
+        self._answers = open(answers)  # noqa: SIM115 - closed by stop()
+        argv = [SYSTEM_PYTHON, str(APPS / command[0]), *command[1:]]
+        with open(desktop.folder / "log", "ab") as log:
+            self.process = desktop.launch(argv, env=env, files=(commands, reply, log.fileno()))
+        os.close(commands)
+        os.close(reply)
+        self.pid = self.process.pid
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        stop(self.process)
+        os.close(self._commands)
+        self._answers.close()
+
+    def tell(self, *words):
+        os.write(self._commands, " ".join(words).encode() + b"\n")
+        return json.loads(self._answers.readline())
+
+    def __getitem__(self, name):
+        return self.tell("state")[name]
+
+
+def stop(process):
+    """End a program that a test started, and all that it started."""
+    if process.wait(0) is None:
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    child.kill()
+    process.signal(signal.SIGKILL)
+    process.wait()
+
+
+@contextlib.contextmanager
+def running(desktop, *argv, **options):
+    process = desktop.launch(argv, **options)
+    try:
+        yield process
+    finally:
+        stop(process)

@@ -1,0 +1,222 @@
+"""One form in four toolkits, through a real MCP client. The form says what really happened.
+
+Each test runs twice: alone on the desktop, and politely from behind a person's window.
+"""
+
+import pytest
+from support.agent import Driven
+
+TEXT = "Grüße 世界 🙂"
+
+
+@pytest.fixture(params=["takeover", "polite"])
+def mode(request):
+    return request.param
+
+
+@pytest.fixture
+def app(request, agent, form, mode, xserver):
+    if mode == "takeover":
+        yield Driven(agent, form.pid, "button Review")
+        return
+    cover = request.getfixturevalue("cover")
+    found = xserver.active(), xserver.stacking(), xserver.pointer()
+    yield Driven(agent, form.pid, "button Review")
+    assert (xserver.active(), xserver.stacking(), xserver.pointer()) == found
+    assert cover.tell("state") == {"text": "", "clicks": 0}
+
+
+def test_the_form_reads_as_a_person_sees_it(app):
+    state = app.last
+    for control in (
+        *("text field Name", "text field Email", "text field Password", "text area Notes"),
+        *("spin button Quantity Value: 0", "slider Volume Value: 0", "list item Apple"),
+        *("combo box Size Value: Small", "check box Subscribe Value: off", "button Save"),
+        *("(menu item|button) File", "text Ready"),
+    ):
+        assert len(state.lines(control)) == 1, state.text
+    assert state.line("button Delete") == "button (disabled) Delete"
+    assert "of 40 items" in state.line("(list|table) Fruit")
+    for unseen in ("Export", "Medium", "Fruit 30", "container", "Gtk"):
+        assert unseen not in state.text
+    assert len(state.text) < 1000
+
+
+def test_a_field_is_filled_exactly(app, form):
+    assert app.set("text field Name", "old text").effect == "confirmed"
+    reply = app.set("text field Name", TEXT)
+    assert (form["name"], reply.effect) == (TEXT, "confirmed")
+    assert reply.lines(f"text field Name Value: {TEXT}")
+    app.set("text field Name", "")
+    assert form["name"] == ""
+    app.set("text area Notes", " two\nlines ")
+    assert (form["notes"], form["events"]) == (" two\nlines ", [])
+
+
+def test_a_click_focuses_a_field_and_typing_goes_there(app, form):
+    assert app.click("text field Email").effect == "confirmed"
+    assert form["focus"] == "email"
+    assert app.do("type_text", text=TEXT).effect == "confirmed"
+    app.do("type_text", text=" É!")
+    assert (form["email"], form["name"]) == (f"{TEXT} É!", "")
+
+
+def test_more_foreign_characters_than_there_are_spare_keys_arrive_in_order(app, form, xserver):
+    text = "".join(map(chr, range(0x4E00, 0x4E50))) + "ßẞıİ€"
+    keymap = xserver.keymap()
+    app.click("text field Name")
+    app.do("type_text", text=text)
+    assert form["name"] == text
+    assert xserver.keymap() == keymap
+
+
+def test_a_chord_arrives_once(app, form, xserver):
+    assert app.do("press_key", key="ctrl+shift+k").effect == "confirmed"
+    assert form["events"] == ["Chord"]
+    assert xserver.held() == ([], 0)
+
+
+def test_typing_replaces_the_selection(app, form):
+    app.set("text field Name", "old")
+    app.click("text field Name")
+    assert "Selected text: [old]" in app.do("press_key", key="ctrl+a").text
+    app.do("type_text", text="new")
+    assert form["name"] == "new"
+
+
+def test_a_box_is_ticked_and_unticked(app, form):
+    assert app.click("check box Subscribe").lines("check box Subscribe Value: on")
+    assert form["subscribe"] is True
+    app.set("check box Subscribe", "on")
+    assert form["subscribe"] is True
+    assert app.click("check box Subscribe").effect == "confirmed"
+    assert form["subscribe"] is False
+
+
+def test_a_number_is_set(app, form):
+    assert app.set("spin button Quantity", "7").effect == "confirmed"
+    assert app.set("slider Volume", "40").effect == "confirmed"
+    assert (form["quantity"], form["volume"]) == (7, 40)
+
+
+def test_a_button_is_pressed_exactly_once(app, form):
+    reply = app.click("button Save")
+    assert (form["events"], reply.effect) == (["Save"], "confirmed")
+    assert reply.lines("text Save 1")
+
+
+def test_a_press_with_no_visible_effect_is_unconfirmed_and_not_repeated(app, form):
+    assert app.click("button Inert").effect == "unconfirmed"
+    assert form["events"] == ["Inert"]
+    assert app.do("press_key", key="F9").effect == "unconfirmed"
+
+
+def test_a_click_on_a_rows_text_selects_the_row(app, form):
+    reply = app.click("list item Banana")
+    assert (form["fruit"], reply.effect) == ("Banana", "confirmed")
+    assert "selected" in reply.line("list item Banana")
+
+
+def test_an_option_is_chosen_from_an_opened_drop_down(app, form):
+    opened = app.click("combo box Size")
+    assert opened.effect == "confirmed"
+    reply = app.click("(menu|list) item Large")
+    assert (form["size"], reply.effect) == ("Large", "confirmed")
+    assert reply.lines("combo box Size Value: Large")
+    assert "Medium" not in reply.text
+
+
+def test_a_drop_down_is_set_by_an_options_text(app, form):
+    reply = app.set("combo box Size", "medium")
+    assert (form["size"], reply.effect) == ("Medium", "confirmed")
+    assert '"Small", "Medium", "Large"' in app.fails("set_value", "combo box Size", value="Huge")
+    assert form["size"] == "Medium"
+
+
+def test_a_command_is_chosen_from_a_menu(app, form):
+    assert app.click("(menu item|button) File").lines("menu item Export")
+    reply = app.click("menu item Print")
+    assert (form["events"], reply.effect) == (["Print"], "confirmed")
+    assert "Export" not in reply.text
+
+
+def test_a_modal_dialog_opens_blocks_its_parent_and_closes(app, form):
+    save = app.last.id("button Save")
+    opened = app.click("button Review")
+    assert opened.effect == "confirmed"
+    assert "modal" in opened.line("dialog Review order")
+    assert "behind the modal dialog" in app.fails("click", element_index=save)
+    app.set("text field Comment", "fine")
+    assert form["dialog"] == {"comment": "fine"}
+    closed = app.click("button Close")
+    assert (form["dialog"], form["events"], closed.effect) == (None, [], "confirmed")
+    assert closed.lines("button Save")
+
+
+@pytest.mark.parametrize("how", ["set_value", "type_text"])
+def test_a_password_shows_in_no_result(app, form, how):
+    secret = f"s3cret-ü-{how}"
+    if how == "set_value":
+        replies = [app.set("text field Password", secret)]
+    else:
+        replies = [app.click("text field Password"), app.do("type_text", text=secret)]
+    assert (form["password"], replies[-1].effect) == (secret, "confirmed")
+    replies += [app.click("text field Password"), app.do("press_key", key="ctrl+a")]
+    replies += [app.set("text field Name", f"it is {secret}"), app.state(text_limit="max")]
+    assert all("s3cret" not in reply.text for reply in replies)
+    assert replies[-1].lines(r"text field Password Value: \[REDACTED\]")
+
+
+def test_an_id_follows_its_button_when_another_is_inserted_before_it(app, form):
+    save = app.last.id("button Save")
+    form.tell("insert", "Erase")
+    app.do("click", element_index=save)
+    assert form["events"] == ["Save"]
+    assert app.wait_for("button Erase").id("button Save") == save
+
+
+def test_a_dead_id_is_refused_and_names_its_successor(app, form):
+    form.tell("insert", "Erase")
+    erase = app.wait_for("button Erase").id("button Erase")
+    form.tell("remove", "Erase")
+    form.tell("insert", "Later")
+    form.tell("insert", "Erase")
+    successor = app.wait_for("button Later").id("button Erase")
+    assert f'successor is button "Erase" #{successor}' in app.fails("click", element_index=erase)
+    assert form["events"] == []
+
+
+def test_a_list_scrolls_and_a_row_that_has_left_the_view_is_brought_back(app, form):
+    apple = app.last.id("list item Apple")
+    assert app.do("scroll", "(list|table) Fruit", direction="up").effect == "unconfirmed"
+    reply = app.do("scroll", "(list|table) Fruit", direction="Down", pages=2)
+    assert form["scroll"] > 0
+    assert reply.effect == "confirmed"
+    assert not reply.lines("list item Apple")
+    app.do("click", element_index=apple)
+    assert form["fruit"] == "Apple"
+
+
+def test_a_drag_moves_a_slider(app, form, toolkit, xserver):
+    x, y = {"gtk3": (81, 244), "gtk4": (81, 243), "qt": (84, 220), "chromium": (102, 185)}[toolkit]
+    reply = app.do("drag", from_x=x, from_y=y, to_x=x + 130, to_y=y)
+    assert 30 < form["volume"] < 60
+    assert (reply.effect, reply.route) == ("confirmed", "foreground")
+    assert xserver.held() == ([], 0)
+
+
+def test_a_right_click_is_no_press(app, form):
+    assert app.click("button Save", mouse_button="right").effect == "confirmed"
+    assert form["events"] == ["Right click"]
+
+
+def test_a_disabled_button_is_refused(app, form):
+    assert "is disabled" in app.fails("click", "button Delete")
+    assert form["events"] == []
+
+
+def test_text_that_a_field_cuts_short_is_an_error(app, form):
+    assert "Only part of the text took" in app.fails(
+        "set_value", "text field Email", value="x" * 40
+    )
+    assert form["email"] == "x" * 30
