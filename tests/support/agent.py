@@ -127,9 +127,12 @@ def connect(env, *flags, cwd=None, command=(DESKHAND, "mcp")):
         command=command[0], args=[*command[1:], *flags], env=dict(env), cwd=cwd
     )
     before = set(psutil.Process().children())
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server)) as client,
-    ):
-        (process,) = set(psutil.Process().children()) - before
-        yield Agent(portal, client, process.pid)
+    with start_blocking_portal() as portal:
+        connection = portal.wrap_async_context_manager(Client(server))
+        client = connection.__enter__()
+        try:
+            (process,) = set(psutil.Process().children()) - before
+            yield Agent(portal, client, process.pid)
+        finally:
+            # A test's failure is kept from the client, which would wrap it in exception groups.
+            connection.__exit__(None, None, None)

@@ -42,7 +42,7 @@ def demo(*, screenshot: Path = Path("deskhand-demo.png")) -> None:
 
 
 async def _write_note(private: PrivateDesktop, app: str, note: Path) -> Result:
-    async with Toolbox(["indexed"], lambda: Session.on_own_desktop(private.env)) as tools:
+    async with Toolbox(["indexed"], lambda: Session.open(private.env)) as tools:
         deadline = time.monotonic() + _START_SECONDS
         while "text area" not in (state := await tools.call("get_app_state", {"app": app})).text:
             if time.monotonic() > deadline:

@@ -19,7 +19,7 @@ class Options:
 
     def toolbox(self, toolsets: Sequence[str]) -> Toolbox:
         Settings.choose(os.environ, private=False, input=self.input)
-        return Toolbox(toolsets, lambda: Session.on_own_desktop(os.environ, self.input))
+        return Toolbox(toolsets, lambda: Session.open(os.environ, self.input))
 
 
 DEFAULTS = Options()

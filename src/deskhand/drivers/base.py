@@ -85,6 +85,8 @@ class Controls(Protocol):
     async def is_current(self, node: Node) -> bool:
         """Ask the app again: is this node still as the read gave it?"""
 
+    async def has_focus(self, node: Node) -> bool: ...
+
     async def text_state(self, node: Node) -> TextState:
         """Of a secret field, the text is bullets."""
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 
 from deskhand.drivers.base import Controls, Hands, Window
 from deskhand.engine import courtesy, settling
@@ -40,6 +40,8 @@ class Action:
         self.habits = observer.access.habits
         self.keeps_pointer = False
         """Set by a hover, which would end if the pointer were given back."""
+        self.reads_back = False
+        """Set where the effect is read from the target, so that no exact baseline is needed."""
         self._driver = engine.driver
         self._shown = shown
         self._route: Route | None = None
@@ -48,19 +50,20 @@ class Action:
         self._has_input = False
 
     async def run(self, do: Callable[["Action"], Awaitable[Outcome]]) -> Outcome:
-        self.now = self.baseline = self.first = first = await settling.opened(self.observer)
+        recalled = await self.observer.recall()
+        self.now = self.baseline = self.first = recalled or await settling.opened(self.observer)
+        self._is_recalled = bool(recalled)
         async with self._stack:
             if self.settings.input is not InputMode.TAKEOVER:
                 await self._borrow_desktop()
-            self.observer.background.acting = True
             self._stack.callback(setattr, self.observer.background, "acting", False)
             try:
                 return await do(self)
             except AppGone:
                 if not self._route:
                     raise
-                detail = f"it was sent, and then {quoted(first.app.name)} quit"
-                return Outcome(Effect.UNCONFIRMED, self._route, detail, first, None)
+                detail = f"it was sent, and then {quoted(self.first.app.name)} quit"
+                return Outcome(Effect.UNCONFIRMED, self._route, detail, self.first, None)
             except NotResponding as error:
                 raise NotResponding(
                     f"The action was sent. {error}" if self._route else error
@@ -70,8 +73,13 @@ class Action:
     def controls(self) -> Controls:
         return self.observer.access.controls
 
-    async def sent(self, write: Awaitable[bool]) -> bool:
+    async def sent(self, write: Coroutine[None, None, bool]) -> bool:
         """Make a write by the accessibility route, and say whether the app accepted it."""
+        try:
+            await self._begin()
+        except BaseException:
+            write.close()
+            raise
         before, self._route = self._route, self._route or Route.ACCESSIBILITY
         if not (accepted := await write):
             self._route = before
@@ -82,6 +90,9 @@ class Action:
 
     async def look(self, *, afresh: bool = False) -> Snapshot:
         self.now = await self.observer.look(afresh=afresh)
+        if self._is_recalled and not self._route:
+            self.baseline = self.first = self.now
+            self._is_recalled = False
         return self.now
 
     async def prepare(self) -> None:
@@ -95,6 +106,7 @@ class Action:
             raise NotReady(f"{quoted(self.now.app.name)} has no window on this screen.")
         if window.minimized:
             raise NotReady(f"{quoted(window.title)} is minimized. Use its Raise action first.")
+        await self._begin()
         devices = self._driver.input
         if addressed:
             await self._hold_input()
@@ -197,6 +209,8 @@ class Action:
         await self.wait_for(came_about, delay + self.habits.lag_seconds / 2)
         if intended := expect and await expect(self.now):
             return self.confirmed(intended)
+        if self._is_recalled and len(self.now.windows) == len(self.baseline.windows):
+            return self.unconfirmed()
         evidence = background.weigh(self.baseline.tree, self.now.tree)
         if not evidence.solid and (lesser := also(self.now)):
             return self.confirmed(lesser)
@@ -225,6 +239,12 @@ class Action:
             return None if background.weigh(self.baseline.tree, now.tree).doubtful else "decided"
 
         await self.wait_for(decided, STEADY_SECONDS)
+
+    async def _begin(self) -> None:
+        """The last moment before something is sent: what has changed so far is not its doing."""
+        if self._is_recalled and not (self.reads_back or self._route):
+            await self.look()
+        self.observer.background.acting = True
 
     async def _borrow_desktop(self) -> None:
         self._stack.enter_context(self._driver.input.watching())

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import DeskhandError, NoDesktop
-from deskhand.headless.desktop import PrivateDesktop
 from deskhand.tree.text import NO_TREE, quoted
 
 
@@ -20,7 +19,7 @@ class Finding(NamedTuple):
 async def check_up(env: Mapping[str, str], input: str | None) -> AsyncIterator[Finding]:
     """It only reads the caller's desktop. Input is tried on a private one."""
     try:
-        session = Session.on_own_desktop(env, input)
+        session = await Session.open(env, input)
         windows = session.engine.driver.screen.windows()
     except NoDesktop as error:
         yield Finding("desktop", False, str(error))
@@ -34,7 +33,7 @@ async def check_up(env: Mapping[str, str], input: str | None) -> AsyncIterator[F
                 yield finding
             yield await _attempt("input", lambda: session.engine.driver.input.self_test(send=False))
         finally:
-            await session.engine.close()
+            await session.close()
     yield await _attempt("private desktop", lambda: _try_private_desktop(env))
 
 
@@ -47,7 +46,7 @@ async def _attempt(part: str, trial: Callable[[], Awaitable[str]]) -> Finding:
 
 async def _check_reading(session: Session) -> AsyncIterator[Finding]:
     try:
-        running = await session.apps()
+        running = await session.running(ping=True)
     except DeskhandError as error:
         yield Finding("accessibility", False, str(error))
         return
@@ -72,10 +71,9 @@ async def _check_reading(session: Session) -> AsyncIterator[Finding]:
 
 
 async def _try_private_desktop(env: Mapping[str, str]) -> str:
-    with PrivateDesktop(env=env) as private:
-        session = Session.on_own_desktop(private.env)
-        try:
-            await session.apps()
-            return f"it starts; {await session.engine.driver.input.self_test(send=True)}"
-        finally:
-            await session.engine.close()
+    session = await Session.open(env, headless=True)
+    try:
+        await session.running()
+        return f"it starts; {await session.engine.driver.input.self_test(send=True)}"
+    finally:
+        await session.close()

@@ -12,6 +12,7 @@ from deskhand.tree.roles import ROWS, Role
 from deskhand.tree.text import mention, quoted
 
 _MOST_NAMED = 20
+_OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
 
 async def choose(action: Action, node: Node, value: str) -> Outcome:
@@ -50,8 +51,10 @@ def _options(tree: Tree, node: Node, before: Tree) -> list[Node]:
     )
     for holders in ([tree.by_id.get(node.id, node)], tree.having(State.POPUP), list(opened)):
         inner = (n for holder in holders for child in holder.children for n in child.walk())
-        if options := [n for n in inner if n.role in ROWS or n.role is Role.MENU_ITEM]:
-            return list({option.id: option for option in options}.values())
+        if options := [n for n in inner if n.role in _OPTIONS]:
+            # A tab's page may hold lists of its own.
+            tabs = [option for option in options if option.role is Role.TAB]
+            return list({option.id: option for option in tabs or options}.values())
     return []
 
 

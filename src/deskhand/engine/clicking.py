@@ -49,6 +49,7 @@ async def click(
         return await _click_open_menu(action, target)
     if target.role is Role.COMBO_BOX or (target.role is Role.MENU_ITEM and _opens(target)):
         await action.before_menu(action.now.window_of(target))
+    action.reads_back |= State.CHECKABLE in target.states and target.role is not Role.MENU_ITEM
     pressed = method in {Method.AUTO, Method.ACCESSIBILITY} and await _by_name(action, target)
     if not pressed:
         await _with_pointer(action, target, button, count, method)

@@ -4,23 +4,29 @@ import asyncio
 import contextlib
 import math
 from collections.abc import Mapping
+from typing import Self
 
 from deskhand.drivers.base import App, Driver
-from deskhand.drivers.choice import open_driver
+from deskhand.drivers.choice import find_desktop, open_driver
 from deskhand.engine.apps import RunningApp, running_apps
 from deskhand.engine.courtesy import Loan
 from deskhand.engine.ids import Ids
 from deskhand.engine.observer import Observer
+from deskhand.engine.screenshot import Darkroom
 from deskhand.errors import NoDesktop
+from deskhand.headless.desktop import PrivateDesktop
+from deskhand.settings import PRIVATE_DESKTOP_VARIABLE
 from deskhand.tree.geometry import Point
 from deskhand.tree.redact import Secrets
 
 
 class Engine:
-    """`desktop` holds the environment variables that lead to the desktop."""
-
-    def __init__(self, desktop: Mapping[str, str]) -> None:
+    def __init__(self, desktop: Mapping[str, str], own: PrivateDesktop | None = None) -> None:
         self.desktop = desktop
+        """The environment variables that lead to the desktop."""
+        self.own = own
+        """The desktop itself, if it ends with this engine."""
+        self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
         self.ids = Ids()
         self.secrets = Secrets()
         self.input_lock = asyncio.Lock()
@@ -30,6 +36,20 @@ class Engine:
         """Where and when."""
         self._driver: Driver | None = None
         self._observers: dict[int, Observer] = {}
+
+    @classmethod
+    async def open(cls, env: Mapping[str, str], *, headless: bool = False) -> Self:
+        """On the desktop that an environment leads to, or on a new private one."""
+        if not headless:
+            return cls(find_desktop(env))
+        own = PrivateDesktop(env=env)
+        starting = asyncio.get_running_loop().run_in_executor(None, own.__enter__)
+        try:
+            await asyncio.shield(starting)
+        except asyncio.CancelledError:
+            (await starting).__exit__()
+            raise
+        return cls(own.env, own)
 
     @property
     def driver(self) -> Driver:
@@ -53,6 +73,10 @@ class Engine:
             self._observers[app.pid] = known
         return known
 
+    def darkroom(self, app: App) -> Darkroom:
+        observer = self._observers.get(app.pid)
+        return observer.darkroom if observer else Darkroom()
+
     async def give_back(self) -> None:
         loan, self.loan = self.loan, None
         if loan and loan.is_undisturbed:
@@ -64,3 +88,6 @@ class Engine:
                 await self.give_back()
             self._driver.close()
             self._driver = None
+        if own := self.own:
+            self.own = None
+            await asyncio.to_thread(own.__exit__)

@@ -2,8 +2,9 @@
 
 import math
 import re
+import time
 
-from deskhand.engine import choosing, clicking, keying, readback, readiness
+from deskhand.engine import choosing, clicking, keying, readback, readiness, settling
 from deskhand.engine.action import Action
 from deskhand.engine.effects import Outcome
 from deskhand.engine.snapshot import Snapshot
@@ -17,6 +18,7 @@ _SWITCH_WORDS = {
     **dict.fromkeys(("on", "true", "yes", "1", "checked"), True),
     **dict.fromkeys(("off", "false", "no", "0", "unchecked"), False),
 }
+_FOCUS_SECONDS = 3.0
 _LEADING_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
@@ -50,6 +52,7 @@ async def _fill(action: Action, field: Node, text: str) -> Outcome:
         raise BadArgument(
             f"{mention(field)} holds one line, and the value has several. Remove the line break."
         )
+    action.reads_back = True
     before = (await action.controls.text_state(field)).text
     if Verb.SET_TEXT in field.can and await action.sent(action.controls.set_text(field, text)):
         after = await readback.wait_for_text(action, field, text)
@@ -67,11 +70,15 @@ async def _focus(action: Action, node: Node) -> None:
     """Keys go wherever the focus is, so none is sent until it is seen to be here."""
     if window := action.now.window_of(node):
         await action.give_focus(window, "This field takes text only from the keyboard")
-    if State.FOCUSED not in (await readiness.ready(action, node.id)).states:
+    if await action.controls.has_focus(node):
+        return
+    if not (Verb.FOCUS in node.can and await action.sent(action.controls.focus(node))):
         await clicking.click(action, node)
-    current = action.now.tree.by_id.get(node.id)
-    if not (current and State.FOCUSED in current.states):
-        raise NoEffect(f"{mention(node)} would not take the focus, so no text was sent.")
+    deadline = time.monotonic() + _FOCUS_SECONDS
+    while not await action.controls.has_focus(node):
+        if time.monotonic() > deadline:
+            raise NoEffect(f"{mention(node)} would not take the focus, so no text was sent.")
+        await action.observer.access.next_event(settling.QUIET_SECONDS)
 
 
 async def _set_number(action: Action, node: Node, value: str) -> Outcome:

@@ -6,6 +6,7 @@ import time
 from deskhand.drivers.base import App, AppAccess, Picture, Screen, Window
 from deskhand.engine.effects import Background
 from deskhand.engine.ids import Ids
+from deskhand.engine.screenshot import Darkroom
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.redact import Secrets
@@ -24,30 +25,44 @@ class Observer:
         self.access = access
         self.lock = asyncio.Lock()
         self.background = Background()
+        self.darkroom = Darkroom()
+        self.develops_ahead = False
+        """Set while the caller is going to want a screenshot."""
         self.latest: Snapshot | None = None
         self.odd_windows: set[str] = set()
         """Those that stayed unknown to the app or to the desktop, and are not waited for again."""
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
-        self._basis = (-1, -1)
+        self._basis = self._news = (-1, -1)
         self._read_at = self._still_since = 0.0
 
     async def look(self, *, afresh: bool = False) -> Snapshot:
         await self.access.catch_up()
         basis = (self.access.events, len(self._secrets))
+        news = (self.access.news, len(self._secrets))
         windows = tuple(self._screen.windows(self.app.pid))
-        pictures = {window.handle: await self._screen.capture(window) for window in windows}
+        pictures = {window: await self._screen.capture(window) for window in windows}
         now, latest = time.monotonic(), self.latest
-        if not (latest and _looks_the_same(latest, windows, pictures)):
+        if not (latest and _looks_the_same(latest, pictures)):
             self._still_since = now
         elif not afresh and basis == self._basis and self.is_trusted:
             return latest
-        snapshot = Snapshot(self.app, await self._read(windows), windows, pictures)
+        if self.develops_ahead and (top := next((w for w in windows if not w.popup), None)):
+            self.darkroom.start(top, pictures)
+        snapshot = Snapshot(self.app, await self._read(windows), pictures)
         if latest:
             self.background.note(latest.tree, snapshot.tree)
-        self.latest, self._basis, self._read_at = snapshot, basis, now
+        self.latest, self._basis, self._news, self._read_at = snapshot, basis, news, now
         return snapshot
+
+    async def recall(self) -> Snapshot | None:
+        """The latest reading, if nothing but an animation is known to have happened since."""
+        await self.access.catch_up()
+        latest = self.latest
+        if not latest or (self.access.news, len(self._secrets)) != self._news:
+            return None
+        return latest if self._screen.windows(self.app.pid) == latest.windows else None
 
     @property
     def is_trusted(self) -> bool:
@@ -63,13 +78,11 @@ class Observer:
         return Tree(self._ids.assign(self.app, self._secrets.mask_tree(root)))
 
 
-def _looks_the_same(
-    old: Snapshot, windows: tuple[Window, ...], pictures: dict[int, Picture | None]
-) -> bool:
-    if windows != old.windows:
+def _looks_the_same(old: Snapshot, pictures: dict[Window, Picture | None]) -> bool:
+    if list(pictures) != old.windows:
         return False
-    for window in windows:
-        before, after = old.pictures[window.handle], pictures[window.handle]
+    for window, after in pictures.items():
+        before = old.pictures[window]
         if not (before and after):
             # With no pixels to go by, a forgotten event would go unnoticed.
             if not window.minimized:

@@ -23,18 +23,21 @@ async def named(action: Action, target: Target, *, enabled: bool = True) -> Node
     return await ready(action, target, enabled=enabled)
 
 
-async def ready(action: Action, target: Target, *, enabled: bool = True) -> Node:
+async def ready(
+    action: Action, target: Target, *, enabled: bool = True, seconds: float = 0
+) -> Node:
+    """`seconds` is how much longer than usual a disabled element is waited for."""
     if isinstance(target, str):
         return await _cell(action, target)
     last_seen = action.engine.ids.last_seen(action.now.app, target)
     node = action.now.tree.by_id.get(target)
     if node and node.window is None and not await action.controls.is_current(node):
         action.baseline = await action.look(afresh=True)
-    if target not in action.now.tree.by_id:
+    if target not in action.now.tree.by_id and target not in (await action.look()).tree.by_id:
         await _bring_into_view(action, last_seen)
     _refuse_if_blocked(action.now.tree, _find(action, target))
     if enabled and State.DISABLED in _find(action, target).states:
-        await _wait_until_enabled(action, target)
+        await _wait_until_enabled(action, target, seconds)
     if _is_outside_open_popup(action.now.tree, _find(action, target)):
         await close_popups(action)
     return _find(action, target)
@@ -91,13 +94,13 @@ async def _bring_into_view(action: Action, last_seen: Node) -> None:
         raise _blocked(last_seen, modal)
 
 
-async def _wait_until_enabled(action: Action, number: int) -> None:
+async def _wait_until_enabled(action: Action, number: int, seconds: float) -> None:
     """Apps often enable a button a moment after the edit that calls for it."""
 
     async def enabled(_: Snapshot) -> str | None:
         return None if State.DISABLED in _find(action, number).states else "enabled"
 
-    if not await action.wait_for(enabled):
+    if not await action.wait_for(enabled, seconds):
         raise NotReady(
             f"{mention(_find(action, number))} is disabled, so nothing was sent. Do first whatever "
             "the app needs to enable it."
@@ -130,7 +133,13 @@ async def _cell(action: Action, text: str) -> Node:
     if window := action.now.window_of(sheet):
         await action.give_focus(window, "A spreadsheet's cursor moves only in the active window")
     if not cursor(action.now) and await action.sent(action.controls.go_to_cell(sheet, *place)):
-        await action.wait_for(arrived)
+        await action.prepare()
+        if not cursor(action.now):
+            # The view follows the cursor only when a key moves it, so it takes the last step.
+            row, key = (place[0] - 1, "Down") if place[0] else (1, "Up")
+            await action.sent(action.controls.go_to_cell(sheet, row, place[1]))
+            await (await action.keyboard()).press(Chord(key))
+            await action.wait_for(arrived)
     if not (cell := cursor(action.now)):
         raise NotReady(
             f"The cursor would not go to {name}. Finish any edit, and check the address."

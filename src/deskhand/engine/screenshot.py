@@ -1,11 +1,14 @@
 """The picture of an app that a caller gets, and the way back from its pixels to the screen."""
 
+import asyncio
 import io
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from PIL import Image
 
-from deskhand.drivers.base import Window
+from deskhand.drivers.base import Picture, Window
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.tree.geometry import Point, Rect
@@ -15,6 +18,8 @@ from deskhand.tree.redact import legible_secrets
 LONGEST_SIDE = 1280
 MOST_BYTES = 900_000
 _SHRINK = 0.85
+# One thread, because the allocator keeps a pool of image-sized blocks for each.
+_DEVELOPER = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -27,20 +32,46 @@ class Screenshot:
     """The part of the screen that is shown: the window and its open popups."""
 
 
-def take_screenshot(snapshot: Snapshot) -> Screenshot | None:
-    window = snapshot.window
-    if not (window and (picture := snapshot.pictures.get(window.handle))):
+class Darkroom:
+    """Makes one app's screenshots in a thread, and can start on one while the tree is read."""
+
+    def __init__(self) -> None:
+        self._job: tuple[object, Sequence[object], asyncio.Future[Screenshot | None]] | None = None
+
+    def start(
+        self, window: Window, pictures: Mapping[Window, Picture | None], blanks: Sequence[Rect] = ()
+    ) -> "asyncio.Future[Screenshot | None]":
+        what = (window, list(blanks))
+        if not (self._job and self._job[0] is pictures and self._job[1] == what):
+            work = asyncio.get_running_loop().run_in_executor(
+                _DEVELOPER, _develop, window, pictures, blanks
+            )
+            self._job = pictures, what, work
+        return self._job[2]
+
+    async def screenshot(self, snapshot: Snapshot) -> Screenshot | None:
+        if not snapshot.window:
+            return None
+        blanks = legible_secrets(snapshot.tree.root)
+        return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks))
+
+
+def _develop(
+    window: Window, pictures: Mapping[Window, Picture | None], blanks: Sequence[Rect]
+) -> Screenshot | None:
+    if not (picture := pictures[window]):
         return None
-    area = window.bounds.union(*(popup.bounds for popup in snapshot.popups))
+    popups = [other for other in pictures if other.popup]
+    area = window.bounds.union(*(popup.bounds for popup in popups))
     image = picture.image()
     if area != window.bounds:
         content, image = image, Image.new("RGB", (area.width, area.height))
         image.paste(content, (window.bounds.x - area.x, window.bounds.y - area.y))
-    for secret in legible_secrets(snapshot.tree.root):
+    for secret in blanks:
         box = secret.moved(-area.x, -area.y)
         image.paste("black", (box.x, box.y, box.right, box.bottom))
-    for popup in reversed(snapshot.popups):
-        if picture := snapshot.pictures.get(popup.handle):
+    for popup in reversed(popups):
+        if picture := pictures[popup]:
             image.paste(picture.image(), (popup.bounds.x - area.x, popup.bounds.y - area.y))
     scale = min(1, LONGEST_SIDE / max(image.size))
     while True:

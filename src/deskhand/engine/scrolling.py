@@ -18,13 +18,18 @@ _MOST_NOTCHES = 500
 _MOST_TRIES = 12
 
 
-async def scroll(action: Action, node: Node, direction: Direction, pages: float) -> Outcome:
+async def scroll(
+    action: Action, node: Node, direction: Direction, pages: float = 0, *, pixels: int = 0
+) -> Outcome:
     view = _view_of(action.now.tree, node)
+    page = (
+        (view.bounds.height if direction.is_vertical else view.bounds.width) if view.bounds else 1
+    )
+    pages = pages or pixels / max(page, 1)
     if not (
         view.window is None and await action.sent(action.controls.scroll(view, direction, pages))
     ):
-        page = view.bounds and (view.bounds.height if direction.is_vertical else view.bounds.width)
-        await wheel(action, view, direction, round(pages * (page or 0) / _NOTCH_PIXELS))
+        await wheel(action, view, direction, round(pages * page / _NOTCH_PIXELS))
     return await conclude(action, direction)
 
 

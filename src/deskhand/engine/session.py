@@ -2,44 +2,73 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
 from deskhand.drivers.base import App
-from deskhand.drivers.choice import find_desktop
 from deskhand.engine import settling
 from deskhand.engine.action import Action
 from deskhand.engine.apps import RunningApp, match_app
 from deskhand.engine.effects import Outcome
 from deskhand.engine.engine import Engine
 from deskhand.engine.observer import Observer
-from deskhand.engine.screenshot import Screenshot, take_screenshot
+from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
-from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Settings
+from deskhand.headless.processes import Lasting, Process, Processes, start_lasting
+from deskhand.headless.programs import ACCESSIBILITY_ON
+from deskhand.settings import Settings
+from deskhand.tree.nodes import Tree
 
 _MOST_SCREENSHOTS = 16
 
 
 class Session:
-    def __init__(self, engine: Engine, settings: Settings) -> None:
+    def __init__(self, engine: Engine, settings: Settings, *, owns_engine: bool = False) -> None:
         self.engine = engine
         self.settings = settings
-        self._shown: dict[int, tuple[Snapshot, Screenshot | None]] = {}
+        self.wants_screenshots = False
+        """Set by a toolset that sends one with each state, to have it made meanwhile."""
+        self._owns_engine = owns_engine
+        self._shown: dict[int, Screenshot] = {}
+        self._started: Processes | None = None
 
     @classmethod
-    def on_own_desktop(cls, env: Mapping[str, str], input: str | None = None) -> Self:
-        """A session with an engine of its own, on the desktop that an environment leads to."""
-        desktop = find_desktop(env)
-        private = PRIVATE_DESKTOP_VARIABLE in desktop
-        return cls(Engine(desktop), Settings.choose(env, private=private, input=input))
+    async def open(
+        cls, env: Mapping[str, str], input: str | None = None, *, headless: bool = False
+    ) -> Self:
+        """A session with an engine of its own."""
+        Settings.choose(env, private=False, input=input)
+        engine = await Engine.open(env, headless=headless)
+        settings = Settings.choose(env, private=engine.is_private, input=input)
+        return cls(engine, settings, owns_engine=True)
 
-    async def apps(self) -> list[RunningApp]:
+    async def close(self) -> None:
+        started, self._started = self._started, None
+        if started:
+            await asyncio.to_thread(started.close)
+        if self._owns_engine:
+            await self.engine.close()
+
+    def start(self, argv: Sequence[str], *, cwd: Path | None, lasting: bool) -> Process | Lasting:
+        """Start a program on the desktop. Unless it is `lasting`, it ends with the session."""
+        if self.engine.own:
+            return self.engine.own.launch(argv, cwd=cwd)
+        env = {**self.engine.desktop, **ACCESSIBILITY_ON}
+        if lasting:
+            return start_lasting(argv, env, cwd)
+        self._started = self._started or Processes()
+        with open(os.devnull, "r+b") as nothing:
+            return self._started.start(argv, env, [nothing.fileno()] * 3, cwd=cwd)
+
+    async def running(self, *, ping: bool = False) -> list[RunningApp]:
+        """Only with `ping` is it known which apps respond."""
         with self.engine.driver.connected():
-            return await self.engine.apps(ping=True)
+            return await self.engine.apps(ping=ping)
 
     async def find_app(self, query: str) -> App:
-        with self.engine.driver.connected():
-            return match_app(query, await self.engine.apps())
+        return match_app(query, await self.running())
 
     async def look(self, app: App) -> Snapshot:
         async with self.observing(app) as observer:
@@ -47,20 +76,28 @@ class Session:
         self.engine.ids.publish(snapshot.tree.nodes)
         return snapshot
 
+    async def look_beyond_view(self, app: App) -> Tree:
+        async with self.observing(app) as observer:
+            tree = await observer.look_beyond_view()
+        self.engine.ids.publish(tree.nodes)
+        return tree
+
+    async def picture(self, snapshot: Snapshot) -> Screenshot | None:
+        return await self.engine.darkroom(snapshot.app).screenshot(snapshot)
+
     async def screenshot(self, snapshot: Snapshot) -> Screenshot | None:
         """The snapshot's picture. From now on, this client's coordinates are its pixels."""
-        shown = self._shown.pop(snapshot.app.pid, None)
-        if not shown or shown[0] is not snapshot:
-            shown = snapshot, await asyncio.to_thread(take_screenshot, snapshot)
-        self._shown[snapshot.app.pid] = shown
+        self._shown.pop(snapshot.app.pid, None)
+        if not (shot := await self.picture(snapshot)):
+            return None
+        self._shown[snapshot.app.pid] = shot
         if len(self._shown) > _MOST_SCREENSHOTS:
             del self._shown[next(iter(self._shown))]
-        return shown[1]
+        return shot
 
     async def act(self, app: App, do: Callable[[Action], Awaitable[Outcome]]) -> Outcome:
-        shown = self._shown.get(app.pid)
         async with self.observing(app) as observer:
-            action = Action(self.engine, self.settings, observer, shown and shown[1])
+            action = Action(self.engine, self.settings, observer, self._shown.get(app.pid))
             outcome = await action.run(do)
         self.engine.ids.publish(outcome.after.tree.nodes if outcome.after else ())
         return outcome
@@ -70,4 +107,5 @@ class Session:
         with self.engine.driver.connected():
             observer = await self.engine.observer(app)
             async with observer.lock:
+                observer.develops_ahead = self.wants_screenshots
                 yield observer

@@ -11,9 +11,12 @@ from deskhand.tree.nodes import Node, Tree
 class Snapshot:
     app: App
     tree: Tree
-    windows: tuple[Window, ...]
-    pictures: Mapping[int, Picture | None]
-    """By window handle, taken just before the tree was read."""
+    pictures: Mapping[Window, Picture | None]
+    """Of each window from the top down, taken just before the tree was read."""
+
+    @property
+    def windows(self) -> list[Window]:
+        return list(self.pictures)
 
     @property
     def window(self) -> Window | None:

@@ -12,7 +12,7 @@ from typing import Self
 
 from deskhand.errors import NoDesktop
 from deskhand.headless.processes import Process, Processes
-from deskhand.headless.programs import DESKTOP_PROGRAMS, locate
+from deskhand.headless.programs import ACCESSIBILITY_ON, DESKTOP_PROGRAMS, locate
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE
 
 DEFAULT_SIZE = (1280, 800)
@@ -28,13 +28,11 @@ _APP_VARIABLES = {
     "XDG_SESSION_TYPE": "x11",
     "GDK_BACKEND": "x11",
     "QT_QPA_PLATFORM": "xcb",
-    "GTK_A11Y": "atspi",
     "GSK_RENDERER": "cairo",
     "GTK_USE_PORTAL": "0",
     "GIO_USE_VFS": "local",
     "GSETTINGS_BACKEND": "keyfile",
-    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
-    "ACCESSIBILITY_ENABLED": "1",
+    **ACCESSIBILITY_ON,
     "SAL_USE_VCLPLUGIN": "gtk3",
 }
 # Started on demand, these can hold up an app's launch for 25 s, or ask for a keyring password.

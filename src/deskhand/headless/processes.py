@@ -23,7 +23,7 @@ class Process:
         started = json.loads(self._status.readline() or '"the private desktop has stopped"')
         if isinstance(started, str):
             self._status.close()
-            raise BadArgument(f'Cannot start "{name}": {started}. Is it installed?')
+            raise _cannot_start(name, started)
         self.pid: int = started
 
     def wait(self, timeout: float | None = None) -> int | None:
@@ -42,13 +42,13 @@ class Process:
 class Processes:
     """The supervisor, seen from Deskhand. Closing it ends everything and deletes `folder`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
         self._started: list[Process] = []
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             # In a group of its own it survives a kill that is aimed at Deskhand's whole group.
             self._supervisor = subprocess.Popen(
-                [sys.executable, "-P", "-m", "deskhand.headless.supervisor", folder],
+                [sys.executable, "-P", "-m", "deskhand.headless.supervisor", folder or ""],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 process_group=0,
@@ -82,3 +82,38 @@ class Processes:
         self._supervisor.wait()
         for process in self._started:
             process.wait()
+
+
+def start_lasting(argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> "Lasting":
+    try:
+        silent = subprocess.DEVNULL
+        return Lasting(
+            subprocess.Popen(
+                argv,
+                env=env,
+                cwd=cwd,
+                stdin=silent,
+                stdout=silent,
+                stderr=silent,
+                start_new_session=True,
+            )
+        )
+    except OSError as error:
+        raise _cannot_start(argv[0], error.strerror) from None
+
+
+class Lasting:
+    """A program on the person's desktop, which stays when Deskhand goes."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self.pid = process.pid
+        self._process = process
+
+    def wait(self, timeout: float | None = None) -> int | None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return self._process.wait(timeout)
+        return None
+
+
+def _cannot_start(name: str, reason: str | None) -> BadArgument:
+    return BadArgument(f'Cannot start "{name}": {reason}. Is it installed?')

@@ -1,11 +1,21 @@
-"""The system programs that a private desktop needs, and how to install a missing one."""
+"""System programs: those that a private desktop needs, and how to start others accessibly."""
 
 import os
 import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from deskhand.errors import NoDesktop
 
+ACCESSIBILITY_ON = {
+    "GTK_A11Y": "atspi",
+    "NO_AT_BRIDGE": "0",
+    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "ACCESSIBILITY_ENABLED": "1",
+    "GNOME_ACCESSIBILITY": "1",
+}
+_BROWSERS = ("chromium", "google-chrome", "microsoft-edge", "brave", "vivaldi", "electron")
 # Distributions keep the bus launcher off the PATH, each in a folder of its own.
 _HELPER_FOLDERS = ("/usr/libexec", "/usr/lib/at-spi2-core", "/usr/lib", "/usr/libexec/at-spi2")
 _INSTALLERS = {
@@ -49,3 +59,18 @@ def _install_command(programs: list[Program]) -> str:
     column = next((i for i, tool in enumerate(_INSTALLERS) if shutil.which(tool)), 0)
     packages = (program.packages[column] for program in programs)
     return " ".join((list(_INSTALLERS.values())[column], *packages))
+
+
+def accessible_command(argv: Sequence[str], env: Mapping[str, str], *, private: bool) -> list[str]:
+    """The command with the flags without which Chromium and Electron show no tree."""
+    file = Path(shutil.which(argv[0], path=env.get("PATH")) or argv[0]).resolve()
+    has_chromium = any((d / "chrome_100_percent.pak").exists() for d in file.parents[:2])
+    if not (has_chromium or Path(argv[0]).name.startswith(_BROWSERS)):
+        return list(argv)
+    flags = ["--force-renderer-accessibility"]
+    if private:
+        flags += ["--no-first-run", "--no-default-browser-check", "--password-store=basic"]
+        flags += ["--disable-background-networking", "--disable-component-update"]
+        # Chromium will not start as root with its sandbox, and root is the rule in CI containers.
+        flags += ["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []
+    return [argv[0], *flags, *argv[1:]]

@@ -122,7 +122,8 @@ def main(folder: str) -> None:
         supervisor.serve(socket.socket(fileno=sys.stdin.fileno()))
     finally:
         supervisor.end_all()
-        shutil.rmtree(folder, ignore_errors=True)
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The MCP server, on standard input and output."""
 
+import gc
 from importlib.metadata import version
 from typing import Any
 
@@ -33,5 +34,7 @@ async def serve(toolbox: Toolbox) -> None:
     server.add_notification_handler(
         "notifications/turn-ended", types.NotificationParams, turn_ended
     )
+    # Otherwise the collector walks all that the SDK has imported, in the middle of a call.
+    gc.freeze()
     async with stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())

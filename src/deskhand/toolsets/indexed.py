@@ -32,7 +32,7 @@ Arguments = dict[str, Any]
 
 async def _list_apps(session: Session, _: Arguments) -> Result:
     lines = []
-    for app, program, windows in await session.apps():
+    for app, program, windows in await session.running(ping=True):
         marks = ["running" if app.responding else "not responding", f"pid={app.pid}"]
         marks += (
             [f"window={session.engine.secrets.mask(windows[0].title) or 'untitled'}"]
@@ -44,6 +44,7 @@ async def _list_apps(session: Session, _: Arguments) -> Result:
 
 
 async def _get_app_state(session: Session, given: Arguments) -> Result:
+    session.wants_screenshots = True
     snapshot = await session.look(await session.find_app(given["app"]))
     limits = Limits(given["text_limit"] or None, given["max_tree_nodes"], given["max_tree_depth"])
     return await _state(session, snapshot, limits)

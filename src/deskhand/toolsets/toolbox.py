@@ -1,7 +1,7 @@
 """The tools of one client, whichever way its calls arrive."""
 
 import base64
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Self
 
 from deskhand.engine.session import Session
@@ -17,7 +17,9 @@ TOOLSETS = {"indexed": indexed}
 class Toolbox:
     """It looks for the desktop at the first call, so that a client can list tools without one."""
 
-    def __init__(self, toolsets: Sequence[str], open_session: Callable[[], Session]) -> None:
+    def __init__(
+        self, toolsets: Sequence[str], open_session: Callable[[], Awaitable[Session]]
+    ) -> None:
         for name in toolsets:
             if name not in TOOLSETS:
                 raise BadArgument(f"Unknown toolset {quoted(name)}. Use: {', '.join(TOOLSETS)}.")
@@ -33,7 +35,7 @@ class Toolbox:
 
     async def __aexit__(self, *_: object) -> None:
         if self._session:
-            await self._session.engine.close()
+            await self._session.close()
 
     def listing(self) -> list[dict[str, Any]]:
         return [tool.listing() for tool in self._tools.values()]
@@ -46,7 +48,7 @@ class Toolbox:
                     f"The tools are: {', '.join(self._tools)}."
                 )
             given = parse_arguments(tool.parameters, arguments)
-            self._session = self._session or self._open_session()
+            self._session = self._session or await self._open_session()
             return await tool.run(self._session, given)
         except DeskhandError as error:
             text = self._session.engine.secrets.mask(str(error)) if self._session else str(error)

@@ -24,12 +24,14 @@ def render(tree: Tree, limits: Limits) -> str:
         node, depth = stack.pop()
         notes = "".join(f" ({one_line(note)})" for note in missing_parts(node))
         text = line(node, limits.text) + _actions(node) + notes
+        children = node.children
         if _is_plain_row(node):
-            text += " " + " | ".join(_cut(cell.name, limits.text) for cell in node.children)
-        elif depth + 1 < limits.depth:
-            stack.extend((child, depth + 1) for child in reversed(node.children))
-        elif node.children:
-            text += f" ({_count(node) - 1} more inside; raise max_tree_depth to see them)"
+            text += " " + " | ".join(_cut(cell.name, limits.text) for cell in children)
+            children = tuple(inner for cell in children for inner in cell.children)
+        if depth + 1 < limits.depth:
+            stack.extend((child, depth + 1) for child in reversed(children))
+        elif children:
+            text += f" ({sum(map(_count, children))} more inside; raise max_tree_depth to see them)"
         lines.append("\t" * depth + text)
     if stack:
         left = sum(_count(node) for node, _ in stack)
@@ -100,14 +102,14 @@ def _cut(text: str, limit: int | None) -> str:
 
 
 def _is_plain_row(node: Node) -> bool:
-    """A row of cells that are only there to be read fits on one line."""
+    """A row of cells that are only there to be read fits on one line, above what is in them."""
     return (
         node.role is Role.TABLE_ROW
         and not node.name
         and bool(node.children)
         and all(
             cell.role is Role.TABLE_CELL
-            and not (cell.children or cell.value or cell.can or cell.states - {State.HEADER})
+            and not (cell.value or cell.can or cell.states - {State.HEADER})
             for cell in node.children
         )
     )

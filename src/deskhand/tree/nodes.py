@@ -32,6 +32,7 @@ class State(StrEnum):
     POPUP = auto()  # drawn in a temporary window of its own, as an open menu is
     SECRET = auto()
     IN_CLEAR = auto()  # a secret that the app may be drawing legibly
+    CLIPPED = auto()  # the app tells only of the part that is in view
     TRUNCATED = auto()  # a limit stopped the read here
 
 
@@ -108,7 +109,7 @@ class Node(NamedTuple):
     @property
     def is_partial(self) -> bool:
         """Whether some of what lies directly in this node is missing from the tree."""
-        hidden = self.states & {State.TRUNCATED, State.BLOCKED, State.MINIMIZED}
+        hidden = self.states & {State.TRUNCATED, State.CLIPPED, State.BLOCKED, State.MINIMIZED}
         return bool(hidden or self.rows or self.outside or self.excerpt)
 
 

@@ -42,17 +42,18 @@ class Secrets:
     """The texts that were written to secret fields, to be masked wherever they turn up again."""
 
     def __init__(self) -> None:
-        self._texts: set[str] = set()
+        self.texts: dict[str, None] = {}
+        """In the order in which they became known."""
         self._pattern: re.Pattern[str] | None = None
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self.texts)
 
     def add(self, text: str) -> None:
         if text := text.strip("\r\n\t"):
-            self._texts.add(text)
-            longest_first = sorted(self._texts, key=len, reverse=True)
-            self._pattern = re.compile("|".join((re.escape(MASK), *map(_finder, longest_first))))
+            self.texts[text] = None
+            longest_first = sorted(self.texts, key=len, reverse=True)
+            self._pattern = re.compile("|".join((re.escape(MASK), *map(finder, longest_first))))
 
     def mask(self, text: str) -> str:
         return self._pattern.sub(MASK, text) if self._pattern else text
@@ -84,6 +85,7 @@ def legible_secrets(root: Node) -> list[Rect]:
     ]
 
 
-def _finder(text: str) -> str:
+def finder(text: str) -> str:
+    """A pattern for the places where a value counts as standing in a text."""
     literal = re.escape(text)
     return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"

@@ -59,6 +59,8 @@ def missing_parts(node: Node) -> list[str]:
         notes.append(f"showing {rows.start + 1}-{rows.stop} of {rows.total} items; scroll for more")
     if node.outside:
         notes.append(f"{node.outside} more out of view; scroll for them")
+    if State.CLIPPED in node.states:
+        notes.append("what is out of view is left out; scroll for it")
     if State.BLOCKED in node.states:
         notes.append("behind a modal dialog")
     if State.MINIMIZED in node.states:

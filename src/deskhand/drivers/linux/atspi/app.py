@@ -44,9 +44,13 @@ class AtspiApp:
 
     def note(self, event: Message) -> None:
         """Every event outdates the tree. Those that animations send are not worth waiting out."""
-        self.events += 1
         source = Ref(event.sender or "", event.path or "")
         kinds = self._reader.walker.kinds
+        # The cells that a read has borrowed expire some seconds later, which changes nothing.
+        if event.body[:1] == ["defunct"]:
+            kinds.pop(source, None)
+            return
+        self.events += 1
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":
             kinds.pop(source, None)
         role = kinds[source][0] if source in kinds else ""

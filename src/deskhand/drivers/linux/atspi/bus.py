@@ -19,7 +19,11 @@ from deskhand.drivers.linux.keeper.client import Keeper
 from deskhand.errors import NoDesktop
 
 _LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
-_EVENTS = ("object:", "window:", "focus:", "document:")
+# All but bounds-changed, which every frame of an animation sends. The pixels show those changes.
+_OBJECT_EVENTS = "state-changed children-changed property-change text-changed text-caret-moved"
+_OBJECT_EVENTS += " text-selection-changed selection-changed active-descendant-changed"
+_OBJECT_EVENTS += " visible-data-changed model-changed row-inserted row-deleted row-reordered"
+_EVENTS = (*(f"object:{name}" for name in _OBJECT_EVENTS.split()), "window:", "focus:", "document:")
 _INTERFACES = ("Object", "Window", "Focus", "Document")
 # One app that does not answer must not hold up a call about another.
 _ROLL_CALL_SECONDS = 0.6

@@ -20,6 +20,7 @@ DEADLINE_SECONDS = 3.0
 # A bus daemon refuses a client's calls past a number of unanswered ones, and a peer that is
 # flooded stops painting.
 _IN_FLIGHT = 512
+_WRITTEN_AT_ONCE = 16
 
 
 class Call(NamedTuple):
@@ -104,7 +105,11 @@ class Connection(asyncio.Protocol):
             raise ConnectionResetError("the connection has closed")
         batch = _Batch(len(calls))
         serials = list(itertools.islice(self._serials, len(calls)))
-        self._transport.write(b"".join(map(_encode, calls, serials)))
+        # The peer starts on the first few while the rest are being encoded.
+        for start in range(0, len(calls), _WRITTEN_AT_ONCE):
+            part = slice(start, start + _WRITTEN_AT_ONCE)
+            if not self._transport.is_closing():
+                self._transport.write(b"".join(map(_encode, calls[part], serials[part])))
         self._waiting.update((serial, (batch, index)) for index, serial in enumerate(serials))
         try:
             while not batch.done.done():

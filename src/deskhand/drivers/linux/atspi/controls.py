@@ -34,6 +34,10 @@ class AtspiControls:
         now = (state_names(states), name or element.name, place)
         return now == (element.states, element.name, element.extents)
 
+    async def has_focus(self, node: Node) -> bool:
+        ref = (await self._live(node)).ref
+        return "focused" in state_names(await self._link.one(ref.call("Accessible", "GetState")))
+
     async def text_state(self, node: Node) -> TextState:
         ref = (await self._live(node)).ref
         length, caret, selections = await self._link.ask(

@@ -118,6 +118,8 @@ def states_of(element: Element, role: Role, toolkit: Toolkit) -> frozenset[State
         states |= {State.MIXED} if "indeterminate" in raw else set()
     if element.role.endswith("header") and role is Role.TABLE_CELL:
         states.add(State.HEADER)
+    if element.role == "document text":
+        states.add(State.CLIPPED)
     if element.role == "password text":
         states.add(State.SECRET)
     if element.parent is None:

@@ -1,14 +1,14 @@
 """Picks the children that are in view from a table or list too large to list."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterable
 
 from deskhand.drivers.linux.atspi.connection import Call
 from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.hits import edge_points, hit
 from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, as_ref, state_names
-from deskhand.tree.addresses import address, parse_address
+from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
+from deskhand.drivers.linux.atspi.sheets import sheet_cells
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Span, State
 
@@ -18,8 +18,6 @@ _MOST_ROWS_LISTED = 64
 _MOST_LISTED = 500
 MOST_CHILDREN = 3000
 _PROBES = 8
-_HIT_STEP_DOWN, _HIT_STEP_ACROSS = 8, 12
-_SHEET_CELL = re.compile(r"[A-Z]+\d+")
 
 
 async def children_in_view(link: Link, parent: Element, offscreen: bool) -> list[Element] | None:
@@ -38,6 +36,7 @@ async def children_in_view(link: Link, parent: Element, offscreen: bool) -> list
     found = view and not offscreen and await _search(link, parent, child_at, count, view)
     if found:
         parent.rows = Span(found.start, found.stop, count)
+        parent.marks |= {State.TRUNCATED} if len(found) > MOST_CHILDREN else set()
         # A header or a footer may stay put while the rest scrolls.
         indexes = sorted({0, 1, *found[:MOST_CHILDREN], count - 1})
     elif count <= MOST_CHILDREN:
@@ -106,7 +105,7 @@ async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> lis
     if width < 1:
         return []
     if table.parent and table.parent.role == "document spreadsheet":
-        return await _sheet_cells(link, table, view, width)
+        return await sheet_cells(link, table, view)
 
     def cell_at(row: int, column: int) -> Call:
         return table.ref.call("Table", "GetAccessibleAt", "ii", row, column)
@@ -122,8 +121,7 @@ async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> lis
     if offscreen:
         rows = list(range(min(height, MOST_CHILDREN // max(len(columns), 1))))
     elif link.toolkit.hides_far_cells:
-        hits = await _hit(link, table, view, across=False)
-        rows = sorted({row for row, _ in await _positions(link, table, hits, width)})
+        rows = await _rows_of(link, table, await hit(link, table, edge_points(view, across=False)))
     else:
         found = await _search(link, table, lambda r: cell_at(r, columns[0]), height, view)
         rows = list(found or range(min(height, _MOST_ROWS_LISTED)))
@@ -143,58 +141,8 @@ async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> lis
     return cells
 
 
-async def _sheet_cells(link: Link, sheet: Element, view: Rect, width: int) -> list[Element]:
-    """The filled cells in view, and the one with the cursor. A hit test skips hidden rows."""
-    sheet.marks.add(State.SHEET)
-    down, across = [
-        await _positions(link, sheet, await _hit(link, sheet, view, across=way), width)
-        for way in (False, True)
-    ]
-    rows, columns = sorted({row for row, _ in down}), sorted({column for _, column in across})
-    if not (rows and columns):
-        return []
-    sheet.description = f"showing {address(rows[0], columns[0])}:{address(rows[-1], columns[-1])}"
-    sheet.rows = Span(rows[0], rows[-1] + 1, await link.one(sheet.ref.get("Table", "NRows")) or 0)
-    places = [(row, column) for row in rows for column in columns]
-    answers = await link.ask([sheet.ref.call("Table", "GetAccessibleAt", "ii", *p) for p in places])
-    found = [(place, ref) for place, a in zip(places, answers, strict=True) if (ref := as_ref(a))]
-    lengths = await link.ask([ref.get("Text", "CharacterCount") for _, ref in found])
-    states = await link.ask([ref.call("Accessible", "GetState") for _, ref in found])
-    cells = []
-    for (place, ref), length, state in zip(found, lengths, states, strict=True):
-        if length or "focused" in state_names(state):
-            cell = sheet.child(ref)
-            # The app makes a new object each time that it is asked for a cell.
-            cell.key, cell.cell = f"{sheet.key} {address(*place)}", place
-            cell.marks.add(State.SHEET)
-            cells.append(cell)
-    return cells
-
-
-async def _hit(link: Link, table: Element, view: Rect, *, across: bool) -> list[Ref]:
-    """The cells along the view's left or top edge."""
-    view = view.moved(-table.shift.x, -table.shift.y)
-    if across:
-        points = [(x, view.y + 3) for x in range(view.x + 3, view.right, _HIT_STEP_ACROSS)]
-    else:
-        points = [(view.x + 3, y) for y in range(view.y + 3, view.bottom, _HIT_STEP_DOWN)]
-    calls = [
-        table.ref.call("Component", "GetAccessibleAtPoint", "iiu", *point, SCREEN_COORDINATES)
-        for point in points
-    ]
-    return [ref for ref in dict.fromkeys(map(as_ref, await link.ask(calls))) if ref]
-
-
-async def _positions(
-    link: Link, table: Element, cells: list[Ref], width: int
-) -> set[tuple[int, int]]:
-    if State.SHEET in table.marks:
-        # A sheet has more cells than an index can count.
-        names = await link.ask([cell.get("Accessible", "Name") for cell in cells])
-        found = (_SHEET_CELL.search(name or "") for name in names)
-        return {place for match in found if match and (place := parse_address(match[0]))}
+async def _rows_of(link: Link, table: Element, cells: list[Ref]) -> list[int]:
     indexes = await link.ask([cell.call("Accessible", "GetIndexInParent") for cell in cells])
     valid = [index for index in indexes if isinstance(index, int) and index >= 0]
     rows = await link.ask([table.ref.call("Table", "GetRowAtIndex", "i", i) for i in valid])
-    pairs = zip(rows, valid, strict=True)
-    return {(row, i % max(width, 1)) for row, i in pairs if isinstance(row, int) and row >= 0}
+    return sorted({row for row in rows if isinstance(row, int) and row >= 0})

@@ -59,7 +59,7 @@ class Walker:
         seen.update(element.ref for element in level)
         while level:
             found = []
-            for child in await self._children_of(level, offscreen):
+            for child in await self._children_of(level, offscreen, popups):
                 if len(seen) >= MOST_ELEMENTS and child.parent:
                     child.parent.marks.add(State.TRUNCATED)
                 elif child.ref not in seen:
@@ -73,10 +73,15 @@ class Walker:
                 await self._mark_popovers(found)
             level = [child for child in found if self._admit(child, offscreen)]
 
-    async def _children_of(self, level: list[Element], offscreen: bool) -> list[Element]:
+    async def _children_of(
+        self, level: list[Element], offscreen: bool, popups: bool
+    ) -> list[Element]:
         parents = [e for e in level if e.child_count > 0 and e.role not in _LEAVES]
         if self._toolkit.is_web:
             parents = await self._without_plain_text(parents)
+        elif not popups:
+            # With no popup on the screen, every menu in a menu bar is closed.
+            parents = [p for p in parents if not (p.parent and p.parent.role == "menu bar")]
         found, listed = [], []
         for parent in parents:
             if parent.depth >= DEEPEST:

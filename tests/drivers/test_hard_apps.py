@@ -1,0 +1,109 @@
+"""Apps that break other readers: huge, frozen, restarted, tangled, or with no tree at all."""
+
+import re
+import signal
+import sys
+
+import psutil
+import pytest
+from support import documents
+from support.agent import Driven, connect
+from support.apps import APPS, Fixture, form_command, running
+from support.waiting import eventually
+
+from deskhand.headless.desktop import PrivateDesktop
+
+
+@pytest.mark.parametrize("form_env", [{"FORM_ROWS": "5000"}])
+def test_a_huge_list_gives_the_rows_in_view_and_counts_the_rest(app, form):
+    assert re.search(r"showing 1-[4-6] of 5000 items", app.last.line("(list|table) Fruit"))
+    reply = app.do("scroll", "(list|table) Fruit", direction="down", pages=20)
+    first = int(re.search(r"showing (\d+)-", reply.line("(list|table) Fruit"))[1])
+    assert first > 20
+    assert 3 < len(reply.lines("list item")) < 8
+    app.click(f"list item Fruit {first + 2}")
+    assert form["fruit"] == f"Fruit {first + 2}"
+
+
+def test_a_huge_web_table_gives_the_rows_in_view(desktop, agent):
+    with documents.page(desktop, documents.table_html(3000)) as page:
+        app = Driven(agent, page.pid, r"row Item 1 \| 7 \| Note on item 1 \| Edit")
+        assert "of 3001 items" in app.last.line("table")
+        assert len(app.last.text) < 4000
+        reply = app.do("scroll", "table", direction="down", pages=3)
+        assert not reply.lines("row Item 1")
+        assert len(reply.lines("row Item")) > 10
+
+
+def test_a_frozen_app_is_reported_holds_up_nothing_and_recovers(app, form, agent, odd):
+    form.process.signal(signal.SIGSTOP)
+    stuck = agent.start("click", **app.arguments("button Save", {}))
+    assert odd.click("button Add").effect == "confirmed"
+    assert f"[not responding, pid={form.pid}" in agent.call("list_apps").text
+    assert "is not responding" in stuck.result().text
+    form.process.signal(signal.SIGCONT)
+    assert f"[running, pid={form.pid}" in agent.call("list_apps").text
+    app.click("button Save")
+    assert form["events"] == ["Save"]
+
+
+def test_an_app_that_froze_before_it_was_first_seen_recovers(desktop, agent, oddities, xserver):
+    xserver.window(oddities.pid)
+    oddities.process.signal(signal.SIGSTOP)
+    assert "is not responding" in agent.fails("get_app_state", app=oddities.pid)
+    oddities.process.signal(signal.SIGCONT)
+    assert agent.call("get_app_state", app="oddities").lines("button Add")
+
+
+def test_an_app_that_restarts_is_read_again_and_its_old_ids_are_dead(desktop, agent):
+    with Fixture(desktop, ["oddities.py"]):
+        add = Driven(agent, "oddities", "button Add").last.id("button Add")
+    with Fixture(desktop, ["oddities.py"]) as again:
+        app = Driven(agent, "oddities", "button Add")
+        assert "Read the state first" in app.fails("click", element_index=add)
+        app.click("button Add")
+        assert again["presses"] == ["Add"]
+
+
+@pytest.mark.parametrize("part", ["at-spi-bus-launcher", "at-spi2-registryd"])
+def test_the_accessibility_bus_may_restart(part):
+    with PrivateDesktop() as desktop, connect(desktop.env, "--tools", "indexed") as agent:
+        with Fixture(desktop, ["oddities.py"]) as first:
+            Driven(agent, first.pid, "button Add")
+            family = psutil.Process(first.pid).parent().children(recursive=True)
+            (victim,) = (process for process in family if process.name() == part)
+        victim.terminate()
+        eventually(lambda: not victim.is_running())
+        eventually(lambda: not agent.attempt("list_apps").is_error)
+        with Fixture(desktop, form_command("gtk3")) as form:
+            assert Driven(agent, form.pid, "button Save").click("button Save").effect == "confirmed"
+
+
+@pytest.mark.parametrize(("shape", "is_cut"), [("cycle", False), ("deep", True), ("wide", True)])
+def test_a_tangled_tree_is_bounded(desktop, agent, shape, is_cut):
+    with running(desktop, sys.executable, str(APPS / "tangle.py"), shape) as process:
+        reply = Driven(agent, process.pid, "standard window part 1").state(max_tree_depth=500)
+        assert ("too large or too deep" in reply.text) == is_cut
+        assert len(reply.lines("(text|container) part 3")) == 1
+        assert process.wait(0) is None
+
+
+def test_an_app_with_no_tree_gets_a_screenshot_coordinates_keys_and_advice(desktop, agent):
+    html = """<body style="margin: 0; background: #00ff00"><input style="width: 200px; height: 90px">
+        <script>state = () => ({text: document.querySelector("input").value})</script>"""
+    with documents.page(desktop, html, "--window-size=400,300", accessible=False) as page:
+        page.tell("state")
+        app = Driven(agent, page.pid, "standard window")
+        eventually(lambda: app.state().png and app.last.image.getpixel((300, 200)) == (0, 255, 0))
+        assert "--force-renderer-accessibility" in app.last.text
+        assert app.do("click", x=100, y=50).effect == "unconfirmed"
+        app.do("type_text", text="Grüße 世界")
+        eventually(lambda: page["text"] == "Grüße 世界")
+
+
+def test_a_window_that_is_not_on_the_bus_takes_real_input(desktop, agent):
+    with Fixture(desktop, ["oddities.py"], NO_AT_BRIDGE="1") as bare:
+        app = Driven(agent, bare.pid, "standard window Oddities")
+        assert "no accessibility tree" in app.last.text
+        assert app.do("click", x=40, y=25).route == "foreground"
+        assert bare["points"] == [[40, 25, 1]]

@@ -1,0 +1,75 @@
+"""Big, real things to read: office documents and long pages."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+from support.apps import Fixture, page_command, running
+
+# Without these a first start shows a tip and a banner, and typing gets corrected.
+_OFFICE_SETTINGS = {
+    ("Office.Common/Misc", "ShowTipOfTheDay"): "false",
+    ("Office.Common/Misc", "FirstRun"): "false",
+    ("Setup/Product", "ooSetupLastVersion"): "99.0",
+    ("Setup/Office", "ooSetupInstCompleted"): "true",
+}
+
+
+@contextlib.contextmanager
+def office(desktop, *arguments):
+    """LibreOffice with a profile of its own. Its pid is not the launcher's: find it by name."""
+    profile = Path(tempfile.mkdtemp(dir=desktop.folder))
+    (profile / "user").mkdir()
+    items = "".join(
+        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}" oor:op="fuse">'
+        f"<value>{value}</value></prop></item>"
+        for (path, name), value in _OFFICE_SETTINGS.items()
+    )
+    settings = f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
+    (profile / "user/registrymodifications.xcu").write_text(settings)
+    flags = ("--norestore", "--nologo", f"-env:UserInstallation={profile.as_uri()}")
+    with running(desktop, "soffice", *flags, *map(str, arguments)) as process:
+        yield process
+
+
+def spreadsheet(path, rows):
+    def cell(value):
+        number = f'office:value-type="float" office:value="{value}"' * isinstance(value, int)
+        return f"<table:table-cell {number}><text:p>{value}</text:p></table:table-cell>"
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return _flat_file(path, "spreadsheet", f'<table:table table:name="Sheet1">{body}</table:table>')
+
+
+def text_document(path, paragraphs):
+    return _flat_file(path, "text", "".join(f"<text:p>{text}</text:p>" for text in paragraphs))
+
+
+def _flat_file(path, kind, body):
+    urn = "urn:oasis:names:tc:opendocument:xmlns"
+    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+    path.write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?><office:document {spaces} office:version="1.2" '
+        f'office:mimetype="application/vnd.oasis.opendocument.{kind}"><office:body>'
+        f"<office:{kind}>{body}</office:{kind}></office:body></office:document>"
+    )
+    return path
+
+
+def page(desktop, html, *flags, accessible=True):
+    """Chromium showing some HTML. The page's `state()` may be redefined to report on it."""
+    file = Path(tempfile.mkdtemp(dir=desktop.folder)) / "page.html"
+    script = "<script>var commands = {state() {}}, state = () => ({})</script>"
+    file.write_text(f'<!doctype html><meta charset="utf-8"><title>Page</title>{script}{html}')
+    return Fixture(desktop, page_command(file.as_uri(), *flags, accessible=accessible))
+
+
+def table_html(rows):
+    body = "".join(
+        f"<tr><td>Item {n}<td>{n * 7 % 100}<td>Note on item {n}<td><button>Edit</button>"
+        for n in range(1, rows + 1)
+    )
+    return (
+        '<label>Filter <input></label> <label><input type="checkbox">Archived</label>'
+        f"<table border=1><tr><th>Name<th>Count<th>Note<th>Action{body}</table>"
+    )
