@@ -1,0 +1,1 @@
+"""Presents results: to a terminal, to CI, and as one HTML file."""

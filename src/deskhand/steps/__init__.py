@@ -1,0 +1,1 @@
+"""Runs one plain-English step: it asks the judge, then the engine."""

@@ -1,0 +1,76 @@
+"""What came of a step."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+from deskhand.engine.effects import Effect, Route
+from deskhand.engine.snapshot import Snapshot
+from deskhand.steps.step import Step
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.outline import outline
+
+_LONGEST_CHANGE = 1500
+
+
+class Status(StrEnum):
+    PASS = auto()
+    FAIL = auto()
+    INCONCLUSIVE = auto()
+    ERROR = auto()
+    SKIPPED = auto()
+
+
+@dataclass
+class StepResult:
+    label: str
+    status: Status = Status.PASS
+    detail: str = ""
+    replayed: bool = False
+    healed: bool = False
+    ms: Counter[str] = field(default_factory=Counter)
+    route: Route | None = None
+    effect: Effect | None = None
+    reasons: list[str] = field(default_factory=list)
+    """The judge's, in its own words."""
+    targets: list[Node] = field(default_factory=list)
+    picks: dict[str, Node] = field(default_factory=dict)
+    """What each phrase that the judge was asked about turned out to mean."""
+    before: Snapshot | None = None
+    after: Snapshot | None = None
+    worded: Step | None = None
+    """The step with words in place of its ids; None if some element has no wording."""
+
+    @property
+    def goes_on(self) -> bool:
+        return self.status in {Status.PASS, Status.SKIPPED}
+
+    @contextlib.contextmanager
+    def timing(self, phase: str) -> Iterator[None]:
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.ms[phase] += round((time.monotonic() - began) * 1000)
+
+
+def changed_lines(before: Tree, after: Tree) -> tuple[list[str], list[str]]:
+    """The lines of the outline that came, and those that went."""
+    old, new = (Counter(line.text.strip() for line in outline(t.root)) for t in (before, after))
+    return list((new - old).elements()), list((old - new).elements())
+
+
+def change_summary(before: Tree, after: Tree) -> dict[str, Any] | None:
+    added, removed = changed_lines(before, after)
+    if not (added or removed):
+        return None
+    kept, room = [], _LONGEST_CHANGE
+    for line in added:
+        if len(line) <= room:
+            kept.append(line)
+            room -= len(line)
+    return {"added": kept, "addedOmitted": len(added) - len(kept), "removed": len(removed)}

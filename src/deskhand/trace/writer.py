@@ -1,0 +1,79 @@
+"""Writes a trace: three layers of JSON Lines in one folder, linked by the id of a call.
+
+Every line has `time` (ISO 8601), `run` (one process's id), `call` and `event`.
+
+- calls.jsonl: `asked` {tool} as a call arrives, and `answered` {tool, arguments, text, isError,
+  ms} as it ends. The arguments wait until then, when it is known which are secret. An attempt at a
+  spec is a call of the tool `spec`, with the arguments {file, name, attempt} and its status as text.
+- engine.jsonl: `step`, with the fields of a step's record; `screenshot` names a PNG in the folder.
+- judge.jsonl: `request` {provider, request, reply or error}, for a hosted judge.
+"""
+
+import contextlib
+import itertools
+import json
+import os
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from deskhand.errors import BadArgument
+from deskhand.files import write_atomically
+
+LAYERS = ("calls", "engine", "judge")
+_OWNER_ONLY = 0o600
+_call: ContextVar[str] = ContextVar("call", default="")
+
+
+class Trace:
+    """Several processes may share a folder: each line is appended in one write."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self._run = secrets.token_hex(4)
+        self._numbers = itertools.count(1)
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for layer in LAYERS:
+                self._append(layer, b"")
+        except OSError as error:
+            raise BadArgument(f"Cannot write a trace in {folder}: {error.strerror}.") from None
+
+    @contextlib.contextmanager
+    def call(self, tool: str) -> Iterator[None]:
+        """What this task writes meanwhile belongs to the call."""
+        token = _call.set(f"{self._run}-{next(self._numbers)}")
+        try:
+            self.write("calls", "asked", {"tool": tool})
+            yield
+        finally:
+            _call.reset(token)
+
+    def write(self, layer: str, event: str, fields: Mapping[str, Any]) -> None:
+        """The caller has masked the fields. A full disk costs the trace, and not the action."""
+        head = {"time": datetime.now(UTC).isoformat(), "run": self._run, "call": _call.get()}
+        with contextlib.suppress(OSError):
+            self._append(layer, json.dumps({**head, "event": event, **fields}).encode() + b"\n")
+
+    def save_picture(self, png: bytes) -> str:
+        name = f"{self._run}-{next(self._numbers)}.png"
+        write_atomically(self.folder / name, png, _OWNER_ONLY)
+        return name
+
+    def _append(self, layer: str, line: bytes) -> None:
+        flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW
+        with open(os.open(self.folder / f"{layer}.jsonl", flags, _OWNER_ONLY), "wb", 0) as file:
+            os.fchmod(file.fileno(), _OWNER_ONLY)
+            file.write(line)
+
+
+def mapped_strings(data: Any, change: Callable[[str], str]) -> Any:
+    """JSON data with `change` applied to each string in it."""
+    if isinstance(data, Mapping):
+        return {key: mapped_strings(value, change) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [mapped_strings(item, change) for item in data]
+    return change(data) if isinstance(data, str) else data
