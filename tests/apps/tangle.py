@@ -1,4 +1,4 @@
-"""An app on the accessibility bus whose tree no toolkit would build: `tangle.py cycle|deep|wide`."""
+"""An app whose tree no toolkit would build: `tangle.py cycle|deep|wide`."""
 
 import asyncio
 import sys

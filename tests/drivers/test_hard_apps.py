@@ -89,7 +89,7 @@ def test_a_tangled_tree_is_bounded(desktop, agent, shape, is_cut):
 
 
 def test_an_app_with_no_tree_gets_a_screenshot_coordinates_keys_and_advice(desktop, agent):
-    html = """<body style="margin: 0; background: #00ff00"><input style="width: 200px; height: 90px">
+    html = """<body style="margin: 0; background: lime"><input style="width: 200px; height: 90px">
         <script>state = () => ({text: document.querySelector("input").value})</script>"""
     with documents.page(desktop, html, "--window-size=400,300", accessible=False) as page:
         page.tell("state")

@@ -43,7 +43,7 @@ def four_k():
 
 
 def test_a_doubled_app_on_a_4k_screen(four_k, toolkit):
-    desktop, server, agent = four_k
+    desktop, _, agent = four_k
     flags = ["--force-device-scale-factor=2"] * (toolkit == "chromium")
     scale = {"QT_SCALE_FACTOR" if toolkit == "qt" else "GDK_SCALE": "2"}
     with Fixture(desktop, form_command(toolkit) + flags, **scale) as form:

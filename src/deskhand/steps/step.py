@@ -15,8 +15,8 @@ from deskhand.tree.text import one_line, quoted
 MOST_CLAIMS = 16
 LONGEST_PHRASE = 2000
 POINTING = ("click", "check", "uncheck", "hover", "dblclick", "rightclick")
-KINDS = (*POINTING, "fill", "select", "type", "press", "menu", "scroll", "drag", "mouse")
-KINDS += ("expect", "wait")
+KINDS: tuple[str, ...] = (*POINTING, "fill", "select", "type", "press", "menu", "scroll", "drag")
+KINDS += ("mouse", "expect", "wait")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _FOR_THE_WEB = {"goto", "upload", "at", "origin"}
 _SCROLL = re.compile(r"\s*(\w+)\s*:\s*(\S.*)", re.DOTALL)
@@ -146,7 +146,7 @@ def _parse_body(kind: str, body: Any) -> Step:
         scoped = "within" in folded(body)
         that, *within = _fields(kind, body, "that", *["within"] * scoped)
         return Step(
-            kind, claims=claim_list(that), within=phrase(*within, "within") if scoped else ""
+            kind, claims=claim_list(that), within=phrase(within[0], "within") if scoped else ""
         )
     return Step(kind, value=_parse_keys(kind, body))
 

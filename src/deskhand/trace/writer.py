@@ -4,7 +4,7 @@ Every line has `time` (ISO 8601), `run` (one process's id), `call` and `event`.
 
 - calls.jsonl: `asked` {tool} as a call arrives, and `answered` {tool, arguments, text, isError,
   ms} as it ends. The arguments wait until then, when it is known which are secret. An attempt at a
-  spec is a call of the tool `spec`, with the arguments {file, name, attempt} and its status as text.
+  spec is a call of the tool `spec`: its arguments are {file, name, attempt}, its text the status.
 - engine.jsonl: `step`, with the fields of a step's record; `screenshot` names a PNG in the folder.
 - judge.jsonl: `request` {provider, request, reply or error}, for a hosted judge.
 """
