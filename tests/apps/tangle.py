@@ -1,10 +1,9 @@
 """An app whose tree no toolkit would build: `tangle.py cycle|deep|wide`."""
 
-import asyncio
+import os
 import sys
 
-from dbus_fast import Message, MessageType, Variant
-from dbus_fast.aio import MessageBus
+from gi.repository import Gio, GLib
 
 SHAPE = sys.argv[1]
 ROOT = "/org/a11y/atspi/accessible/root"
@@ -16,19 +15,20 @@ def child(number, index):
     return {"cycle": number % 3 + 1, "deep": number + 1, "wide": number + index + 1}[SHAPE]
 
 
-def answer(bus, message):
-    if message.message_type is not MessageType.METHOD_CALL:
-        return None
-    number = 0 if message.path == ROOT else int(message.path.rpartition("/")[2])
+def answer(bus, message, incoming):
+    if not incoming or message.get_message_type() != Gio.DBusMessageType.METHOD_CALL:
+        return message
+    path, body = message.get_path(), message.get_body()
+    number = 0 if path == ROOT else int(path.rpartition("/")[2])
     count = {0: 1, 1: ENDLESS}.get(number, 0) if SHAPE == "wide" else 1
-    asked = message.body[1] if message.member == "Get" else message.member
-    index = message.body[0] if asked == "GetChildAtIndex" else 0
-    ref = (bus.unique_name, f"/org/a11y/atspi/accessible/{child(number, index)}")
+    asked = body[1] if message.get_member() == "Get" else message.get_member()
+    index = body[0] if asked == "GetChildAtIndex" else 0
+    ref = (bus.get_unique_name(), f"/org/a11y/atspi/accessible/{child(number, index)}")
     if asked == "GetChildren" and count == ENDLESS:
-        sys.exit("asked to list two billion children")
+        os._exit(1)
     known = {
-        "Name": ("v", Variant("s", f"part {number}" if number else "tangle")),
-        "ChildCount": ("v", Variant("i", count)),
+        "Name": ("v", GLib.Variant("s", f"part {number}" if number else "tangle")),
+        "ChildCount": ("v", GLib.Variant("i", count)),
         "GetChildren": ("a(so)", [ref]),
         "GetChildAtIndex": ("(so)", ref),
         "GetState": ("au", [SHOWING, 0]),
@@ -36,20 +36,20 @@ def answer(bus, message):
         "GetExtents": ("(iiii)", (0, 0, 100, 100)),
     }
     if asked not in known:
-        return Message.new_error(message, "org.freedesktop.DBus.Error.UnknownMethod", asked)
-    return Message.new_method_return(message, known[asked][0], [known[asked][1]])
+        return message
+    reply = message.new_method_reply()
+    reply.set_body(GLib.Variant(f"({known[asked][0]})", (known[asked][1],)))
+    bus.send_message(reply, Gio.DBusSendMessageFlags.NONE)
+    return None
 
 
-async def main():
-    session = await MessageBus().connect()
-    reply = await session.call(
-        Message("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress")
-    )
-    bus = await MessageBus(bus_address=reply.body[0]).connect()
-    bus.add_message_handler(lambda message: answer(bus, message))
-    socket = ("org.a11y.atspi.Registry", ROOT, "org.a11y.atspi.Socket")
-    await bus.call(Message(*socket, "Embed", signature="(so)", body=[(bus.unique_name, ROOT)]))
-    await bus.wait_for_disconnect()
-
-
-asyncio.run(main())
+launcher = ("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress")
+(address,) = Gio.bus_get_sync(Gio.BusType.SESSION).call_sync(*launcher, None, None, 0, -1)
+flags = Gio.DBusConnectionFlags
+bus = Gio.DBusConnection.new_for_address_sync(
+    address, flags.AUTHENTICATION_CLIENT | flags.MESSAGE_BUS_CONNECTION
+)
+bus.add_filter(answer)
+registry = ("org.a11y.atspi.Registry", ROOT, "org.a11y.atspi.Socket", "Embed")
+bus.call_sync(*registry, GLib.Variant("((so))", ((bus.get_unique_name(), ROOT),)), None, 0, -1)
+GLib.MainLoop().run()

@@ -2,13 +2,12 @@
 
 import re
 import signal
-import sys
 
 import psutil
 import pytest
 from support import documents
 from support.agent import Driven, connect
-from support.apps import APPS, Fixture, form_command, running
+from support.apps import APPS, SYSTEM_PYTHON, Fixture, form_command, running
 from support.waiting import eventually
 
 from deskhand.headless.desktop import PrivateDesktop
@@ -27,8 +26,8 @@ def test_a_huge_list_gives_the_rows_in_view_and_counts_the_rest(app, form):
 
 def test_a_huge_web_table_gives_the_rows_in_view(desktop, agent):
     with documents.page(desktop, documents.table_html(3000)) as page:
-        app = Driven(agent, page.pid, r"row Item 1 \| 7 \| Note on item 1 \| Edit")
-        assert "of 3001 items" in app.last.line("table")
+        app = Driven(agent, page.pid, "table .* of 3001 items")
+        assert app.last.lines(r"row Item 1 \| 7 \| Note on item 1 \| Edit")
         assert len(app.last.text) < 4000
         reply = app.do("scroll", "table", direction="down", pages=3)
         assert not reply.lines("row Item 1")
@@ -81,7 +80,7 @@ def test_the_accessibility_bus_may_restart(part):
 
 @pytest.mark.parametrize(("shape", "is_cut"), [("cycle", False), ("deep", True), ("wide", True)])
 def test_a_tangled_tree_is_bounded(desktop, agent, shape, is_cut):
-    with running(desktop, sys.executable, str(APPS / "tangle.py"), shape) as process:
+    with running(desktop, SYSTEM_PYTHON, str(APPS / "tangle.py"), shape) as process:
         reply = Driven(agent, process.pid, "standard window part 1").state(max_tree_depth=500)
         assert ("too large or too deep" in reply.text) == is_cut
         assert len(reply.lines("(text|container) part 3")) == 1

@@ -2,9 +2,13 @@
 
 import contextlib
 import tempfile
+import time
 from pathlib import Path
 
+import psutil
+
 from support.apps import Fixture, page_command, running
+from support.waiting import eventually
 
 # Without these a first start shows a tip and a banner, and typing gets corrected.
 _OFFICE_SETTINGS = {
@@ -29,7 +33,23 @@ def office(desktop, *arguments):
     (profile / "user/registrymodifications.xcu").write_text(settings)
     flags = ("--norestore", "--nologo", f"-env:UserInstallation={profile.as_uri()}")
     with running(desktop, "soffice", *flags, *map(str, arguments)) as process:
+        # Writer keeps for good the empty text of a paragraph that is read before it is laid out.
+        eventually(lambda: has_loaded(process), 90)
         yield process
+
+
+def has_loaded(process):
+    """Whether it is up, and has left the processor alone for a while."""
+    launcher = psutil.Process(process.pid)
+    for _ in range(25):
+        with contextlib.suppress(psutil.Error):
+            family = launcher.children(recursive=True)
+            if not any(p.name() == "soffice.bin" for p in family):
+                return False
+            if any(p.status() != psutil.STATUS_SLEEPING for p in family):
+                return False
+        time.sleep(0.02)
+    return True
 
 
 def spreadsheet(path, rows):

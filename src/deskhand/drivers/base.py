@@ -44,6 +44,8 @@ class Habits:
     window_keys: bool = False
     window_clicks: bool = False
     window_wheel: bool = False
+    shortcuts_by_position: bool = False
+    """In a layout with no Latin letters, a shortcut is the key where an English one has it."""
     press_seconds: float = 0.0
     """How long a pressed button plays its animation before it acts."""
     lag_seconds: float = 0.0
@@ -165,10 +167,10 @@ class Input(Protocol):
     async def self_test(self, *, send: bool) -> str:
         """What works, or an error that says what does not. With `send` it uses real input."""
 
-    def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
+    def addressed(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
         """Events sent to the window alone. `guard` runs before each, and raises to stop."""
 
-    def real(self, window: Window, guard: Callable[[], None]) -> Hands:
+    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
         """The real devices. They refuse an event that would reach another app."""
 
     async def lend_focus(self, window: Window) -> None:

@@ -112,9 +112,9 @@ class Action:
             await self._hold_input()
             await self.give_focus(window, need)
             self._used(Route.WINDOW)
-            return devices.addressed(window, self._check)
+            return devices.addressed(window, self.habits, self._check)
         await self.bring_forward(window, need)
-        return devices.real(window, self._check)
+        return devices.real(window, self.habits, self._check)
 
     async def keyboard(self) -> Hands:
         need = "This app takes keys only from the real keyboard"

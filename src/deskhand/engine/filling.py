@@ -118,8 +118,8 @@ async def _fill_cell(action: Action, cell: Node, text: str) -> Outcome:
     await hands.type(text)
     # This clears the cell, or drops the completion that the app has offered after the text.
     await hands.press(Chord("Delete"))
-    if text:
-        await hands.press(Chord("Return"))
+    # The app goes on reporting the old text for as long as the cursor stays on the cell.
+    await hands.press(Chord("Return" if text else "Down"))
 
     async def committed(now: Snapshot) -> str | None:
         if (
@@ -132,7 +132,7 @@ async def _fill_cell(action: Action, cell: Node, text: str) -> Outcome:
             )
         current = now.tree.by_id.get(cell.id)
         shown = (current.value or "") if current else ""
-        left = not (text and current and State.FOCUSED in current.states)
+        left = not (current and State.FOCUSED in current.states)
         taken = shown == text or (shown and (shown != cell.value or text.startswith("=")))
         return (
             f"{mention(cell)} reads {quoted(shown)}"

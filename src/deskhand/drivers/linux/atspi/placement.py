@@ -80,6 +80,8 @@ def place(top: Element, placement: Placement, popups: Sequence[Window], toolkit:
         element, placement = stack.pop()
         if State.POPUP in element.marks and element.parent and toolkit.window_relative:
             placement = _popover_placement(element, placement, popups)
+        if element.role == "document web" and _is_in_pixels(element, top, placement):
+            placement = Placement()
         if (extents := element.extents) and extents.area:
             seen = (
                 element.clip
@@ -90,6 +92,14 @@ def place(top: Element, placement: Placement, popups: Sequence[Window], toolkit:
         if element.parent and not toolkit.window_relative:
             _mark_popup(element, popups)
         stack.extend((child, placement) for child in element.children)
+
+
+def _is_in_pixels(page: Element, top: Element, placement: Placement) -> bool:
+    """Chromium measures its frame in scaled units, and the page within it in real pixels."""
+    holder = page.parent or top
+    if placement.scale == 1 or not (page.extents and holder.extents):
+        return False
+    return page.extents.width > holder.extents.width * (1 + placement.scale) / 2
 
 
 def _popover_placement(popover: Element, outer: Placement, popups: Sequence[Window]) -> Placement:

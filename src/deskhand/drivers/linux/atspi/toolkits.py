@@ -69,7 +69,13 @@ QT = Toolkit(
     keyed_roles=frozenset({"text", "password text", "spin button"}),
 )
 CHROMIUM = Toolkit(
-    Habits(window_keys=True, window_clicks=True, window_wheel=True, lag_seconds=0.6),
+    Habits(
+        window_keys=True,
+        window_clicks=True,
+        window_wheel=True,
+        shortcuts_by_position=True,
+        lag_seconds=0.6,
+    ),
     is_web=True,
     focus_raises=False,
 )

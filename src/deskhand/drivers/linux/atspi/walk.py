@@ -49,7 +49,8 @@ class Walker:
         await self._read_shapes(found)
         names = await self._link.ask([top.ref.get("Accessible", "Name") for top in found])
         for top, name in zip(found, names, strict=True):
-            top.parent, top.name, top.clip = None, name or "", top.extents
+            top.parent, top.name = None, name or ""
+            top.clip = None if self._toolkit.is_web else top.extents
         return found
 
     async def descend(

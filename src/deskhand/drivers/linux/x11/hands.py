@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from deskhand.drivers.base import Button, Direction, Window
+from deskhand.drivers.base import Button, Direction, Habits, Window
 from deskhand.drivers.linux.keeper.client import Keeper
 from deskhand.drivers.linux.x11 import repair
 from deskhand.drivers.linux.x11.display import Display
@@ -46,9 +46,10 @@ class Rig:
 
 
 class _Hands(ABC):
-    def __init__(self, rig: Rig, window: Window, guard: Callable[[], None]) -> None:
+    def __init__(self, rig: Rig, window: Window, habits: Habits, guard: Callable[[], None]) -> None:
         self._rig = rig
         self._window = window
+        self._habits = habits
         self._guard = guard
 
     async def move(self, point: Point) -> None:
@@ -86,6 +87,8 @@ class _Hands(ABC):
 
     async def _strike(self, keysyms: list[int], modifiers: tuple[Modifier, ...]) -> None:
         with self._keyboard() as keymap:
+            if self._habits.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
+                keymap.assume_english_letters()
             try:
                 for batch in keymap.batches(keysyms):
                     # Chromium hears of the new keymap twice, once on a connection of GTK's, and
@@ -131,8 +134,8 @@ class _Hands(ABC):
 class AddressedHands(_Hands):
     """Sends events to the window with XSendEvent. They carry their own modifiers and layout."""
 
-    def __init__(self, rig: Rig, window: Window, guard: Callable[[], None]) -> None:
-        super().__init__(rig, window, guard)
+    def __init__(self, rig: Rig, window: Window, habits: Habits, guard: Callable[[], None]) -> None:
+        super().__init__(rig, window, habits, guard)
         self._time = rig.display.server_time()
         self._point = Point(window.bounds.x, window.bounds.y)
 

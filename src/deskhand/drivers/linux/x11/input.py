@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 
 from xcffib import xproto
 
-from deskhand.drivers.base import Arrangement, Window
+from deskhand.drivers.base import Arrangement, Habits, Window
 from deskhand.drivers.linux.x11.hands import AddressedHands, RealHands, Rig
 from deskhand.drivers.linux.x11.keymap import Keymap, keysym
 from deskhand.drivers.linux.x11.repair import BUTTON_PRESS
@@ -47,11 +47,13 @@ class X11Input:
             raise Refused("The keeper process did not release a button. Reinstall Deskhand.")
         return "a real press arrives, and the keeper releases it"
 
-    def addressed(self, window: Window, guard: Callable[[], None]) -> AddressedHands:
-        return AddressedHands(self._rig, window, guard)
+    def addressed(
+        self, window: Window, habits: Habits, guard: Callable[[], None]
+    ) -> AddressedHands:
+        return AddressedHands(self._rig, window, habits, guard)
 
-    def real(self, window: Window, guard: Callable[[], None]) -> RealHands:
-        return RealHands(self._rig, window, guard)
+    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> RealHands:
+        return RealHands(self._rig, window, habits, guard)
 
     async def lend_focus(self, window: Window) -> None:
         if self._lent.get(window.pid) != window.handle:

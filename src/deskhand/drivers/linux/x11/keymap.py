@@ -26,6 +26,7 @@ _MODIFIER_KEYS = {
 }
 # A change copies the keys in between to every keyboard. From here up, no layout differs.
 _FIRST_MEDIA_KEY = 140
+_ENGLISH_ROWS = {24: "qwertyuiop", 38: "asdfghjkl", 52: "zxcvbnm"}
 _UNICODE = 0x01000000
 # What a keypad key means depends on Num Lock, so these are always borrowed.
 _KEYPAD = range(_NAMES["KP_Space"], _NAMES["KP_Equal"] + 1)
@@ -78,6 +79,12 @@ class Keymap:
         if not stroke or stroke.keycode not in self._masks:
             raise Refused(f"This keyboard layout has no {modifier} key.")
         return stroke.keycode, self._masks[stroke.keycode]
+
+    def assume_english_letters(self) -> None:
+        """Take each Latin letter that the layout lacks to be where an English keyboard has it."""
+        for first, letters in _ENGLISH_ROWS.items():
+            for keycode, letter in enumerate(letters, start=first):
+                self._strokes.setdefault(ord(letter), Stroke(keycode))
 
     def batches(self, keysyms: Sequence[int]) -> Iterator[list[Stroke]]:
         """Strokes in runs that fit the spare keycodes. The app must read each before the next."""
