@@ -14,6 +14,7 @@ _COMMANDS = {
     "list-apps": ("tools:list_apps", "List the running apps."),
     "snapshot": ("tools:snapshot", "Print what an app shows."),
     "call": ("tools:call", "Call one tool, or a sequence of them, and print JSON."),
+    "trace": ("trace:trace", "Render a trace as an HTML report, once or as a live view."),
     "doctor": ("doctor:doctor", "Check each part that Deskhand needs, and say how to mend it."),
     "desktop": ("desktop:desktop", "Run a command on a private desktop."),
 }

@@ -1,0 +1,129 @@
+"""What a page shows, and its rendering as one file that asks for nothing else."""
+
+import base64
+import hashlib
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from deskhand.reports.wording import FAILURES, ICONS, safe_lines
+from deskhand.steps.records import StepRecord
+from deskhand.trace.pairing import Pair
+from deskhand.trace.reader import TracedStep
+
+UNANSWERED = "unanswered"
+_PNG_START = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
+_PNG_SIZE = struct.Struct(">II")
+
+
+class Passage(NamedTuple):
+    title: str
+    text: str
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """An attempt at a spec, or all of a call."""
+
+    title: str = ""
+    status: str = ""
+    before: Sequence[Passage] = ()
+    steps: Sequence[StepRecord | TracedStep] = ()
+    after: Sequence[Passage] = ()
+    final_screenshot: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A spec or a call."""
+
+    id: str
+    title: str
+    subtitle: str
+    status: str
+    timelines: Sequence[Timeline]
+    ms: int | None = None
+    cause: str = ""
+    """Why it did not pass."""
+    tags: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILURES or self.status == UNANSWERED
+
+    @property
+    def marks(self) -> list[str]:
+        healed = any(step.healed for timeline in self.timelines for step in timeline.steps)
+        return [*self.warnings, *(["healed"] if healed else [])]
+
+    @property
+    def groups(self) -> list[str]:
+        """The filters that show it."""
+        outcome = "skipped" if self.status == "skipped" else "passed"
+        return ["failed" if self.failed else outcome, *self.marks]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    facts: Sequence[str]
+    entries: Sequence[Entry]
+    problems: Sequence[str] = ()
+    pairs: Sequence[Pair] | None = None
+    live: bool = False
+
+
+class _Picture(NamedTuple):
+    id: str
+    width: int
+    height: int
+    base64: str
+
+
+@dataclass
+class _Gallery:
+    """Each distinct screenshot is embedded once, and drawn by reference."""
+
+    pictures: dict[bytes, _Picture] = field(default_factory=dict)
+
+    def hang(self, png: bytes | None) -> _Picture | None:
+        if not png or not png.startswith(_PNG_START) or len(png) < len(_PNG_START) + _PNG_SIZE.size:
+            return None
+        if png not in self.pictures:
+            width, height = _PNG_SIZE.unpack_from(png, len(_PNG_START))
+            encoded = base64.b64encode(png).decode()
+            self.pictures[png] = _Picture(f"picture-{len(self.pictures)}", width, height, encoded)
+        return self.pictures[png]
+
+
+def render_page(page: Page) -> bytes:
+    template, style, script = (
+        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
+        for kind in ("html", "css", "js")
+    )
+    jinja = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: safe_lines(value) if type(value) is str else value,
+    )
+    jinja.filters.update(duration=duration, digest=_digest)
+    html = jinja.from_string(template).render(
+        page=page, style=style, script=script, gallery=_Gallery(), icons=ICONS, failures=FAILURES
+    )
+    return html.encode()
+
+
+def duration(ms: int) -> str:
+    return f"{ms} ms" if ms < 1000 else f"{ms / 1000:.2f} s"
+
+
+def _digest(source: str) -> str:
+    return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,0 +1,38 @@
+"""The sums of a run."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from deskhand.reports.wording import FAILURES
+from deskhand.specs.outcomes import SpecOutcome
+from deskhand.steps.results import Status
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Calls, tokens and steps are counted over every attempt."""
+
+    jev_calls: int
+    tokens: int
+    passed: int
+    """Flaky specs too."""
+    failed: int
+    flaky: int
+    skipped: int
+    replayed: int
+    healed: int
+
+    @classmethod
+    def of(cls, *specs: SpecOutcome) -> Self:
+        attempts = [attempt for spec in specs for attempt in spec.attempts]
+        steps = [step for attempt in attempts for step in attempt.steps]
+        return cls(
+            jev_calls=sum(attempt.jev_calls for attempt in attempts),
+            tokens=sum(attempt.tokens for attempt in attempts),
+            passed=sum(spec.status is Status.PASS for spec in specs),
+            failed=sum(spec.status in FAILURES for spec in specs),
+            flaky=sum(spec.flaky for spec in specs),
+            skipped=sum(spec.status is Status.SKIPPED for spec in specs),
+            replayed=sum(step.replayed for step in steps),
+            healed=sum(step.healed for step in steps),
+        )

@@ -1,0 +1,47 @@
+"""The wording that the reporters share."""
+
+import os
+from pathlib import Path
+from typing import TextIO
+
+from deskhand.specs.outcomes import Attempt
+from deskhand.steps.records import StepRecord
+from deskhand.steps.results import Status
+from deskhand.tree.text import one_line
+
+ICONS = {
+    Status.PASS: "✔",
+    Status.FAIL: "✘",
+    Status.ERROR: "✘",
+    Status.INCONCLUSIVE: "?",
+    Status.SKIPPED: "»",
+}
+FAILURES = frozenset({Status.FAIL, Status.ERROR, Status.INCONCLUSIVE})
+
+
+def relative(file: Path, cwd: Path) -> str:
+    return os.path.relpath(file, cwd)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def step_line(step: StepRecord) -> str:
+    healed = "(healed)" if step.healed and "(healed" not in step.detail else ""
+    return one_line(" ".join(filter(None, (ICONS[step.status], step.label, step.detail, healed))))
+
+
+def first_failure(attempt: Attempt) -> tuple[str, str]:
+    """The label and the detail of what ended an attempt that did not pass."""
+    failures = ((step.label, step.detail) for step in attempt.steps if step.status in FAILURES)
+    return next(failures, (str(attempt.status), attempt.error))
+
+
+def safe_lines(text: str) -> str:
+    """`one_line` for text whose line breaks are wanted."""
+    return "\n".join(map(one_line, text.split("\n")))
+
+
+def warn(err: TextIO, message: str) -> None:
+    print(f"deskhand: warning: {one_line(message)}", file=err, flush=True)

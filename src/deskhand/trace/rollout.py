@@ -1,0 +1,76 @@
+"""Reads the MCP tool calls in a Codex rollout log.
+
+A line is {timestamp, type, payload}. A call is a `response_item` whose payload is a `function_call`
+{call_id, name, namespace?, arguments}, with the arguments as JSON in a string. What the model was
+told is the `function_call_output` {call_id, output}: a string, or a list of content items.
+"""
+
+import contextlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from deskhand.errors import BadArgument
+from deskhand.trace.lines import Damaged, Line, member, moment, parse_object, read_lines
+
+
+@dataclass
+class CodexCall:
+    """Its arguments and output are not masked: they are for comparing, never for showing."""
+
+    time: datetime
+    server: str
+    tool: str
+    arguments: dict[str, Any] = field(repr=False)
+    output: str = field(default="", repr=False)
+    ended: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Rollout:
+    calls: list[CodexCall]
+    problems: list[str]
+
+
+def read_rollout(file: Path) -> Rollout:
+    calls: list[CodexCall] = []
+    waiting: dict[str, CodexCall] = {}
+    kinds: set[str] = set()
+
+    def take(line: Line) -> None:
+        kinds.add(member(line, "type", str))
+        item = member(line, "payload", dict) if line["type"] == "response_item" else {}
+        if item.get("type") == "function_call":
+            if call := _call(item, moment(line, "timestamp")):
+                waiting[member(item, "call_id", str)] = call
+                calls.append(call)
+        elif item.get("type") == "function_call_output":
+            if call := waiting.pop(member(item, "call_id", str), None):
+                call.output, call.ended = _text(item.get("output")), moment(line, "timestamp")
+
+    problems = read_lines(file, take)
+    if not kinds & {"session_meta", "response_item"}:
+        raise BadArgument(
+            f"{file} is not a Codex rollout log. "
+            "Codex keeps them as ~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl."
+        )
+    return Rollout(calls, problems)
+
+
+def _call(item: Line, time: datetime) -> CodexCall | None:
+    """None for one of Codex's own tools, whose names have no server in them."""
+    name, namespace = member(item, "name", str), member(item, "namespace", str, "")
+    full = f"{namespace.rstrip('_')}__{name.lstrip('_')}" if namespace else name
+    server, _, tool = full.removeprefix("mcp__").rpartition("__")
+    arguments = {}
+    # A model can write arguments that are not JSON, and Codex then sends nothing.
+    with contextlib.suppress(Damaged):
+        arguments = parse_object(member(item, "arguments", str))
+    return CodexCall(time, server, tool, arguments) if server else None
+
+
+def _text(output: Any) -> str:
+    if isinstance(output, list):
+        return "\n".join(str(item.get("text", "")) for item in output if isinstance(item, dict))
+    return output if isinstance(output, str) else ""
