@@ -1,0 +1,100 @@
+"""Starts an app on a private desktop and saves its screen for the judge's benchmark.
+
+python benchmarks/capture_screen.py out.json --keys ctrl+h -- mousepad
+"""
+
+import argparse
+import asyncio
+import getpass
+import json
+import re
+import socket
+from pathlib import Path
+from typing import Any
+
+from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.reader import Reader
+from deskhand.drivers.linux.driver import LinuxDriver
+from deskhand.headless.desktop import PrivateDesktop
+from deskhand.keys import parse_chord
+
+_POLL_SECONDS = 1.5
+_MOST_POLLS = 30
+_FEWEST_ELEMENTS = 12
+
+
+async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
+    driver = LinuxDriver(desktop.env)
+    try:
+        name, tops = await _settled(driver)
+        for key in keys:
+            window = next(w for w in driver.screen.windows() if not w.popup)
+            await driver.input.real(window, lambda: None).press(parse_chord(key))
+            name, tops = await _settled(driver)
+    finally:
+        driver.close()
+    ids = {e.key: n for n, e in enumerate((e for top in tops for e in top.walk()), start=1)}
+    root = _record(Element(tops[0].ref, "", role="application", name=name, children=tops), ids)
+    return {"app": name, "root": root}
+
+
+async def _settled(driver: LinuxDriver) -> tuple[str, list[Element]]:
+    """The app's name and its windows, once two reads in a row find as much in them."""
+    before = 0
+    for _ in range(_MOST_POLLS):
+        await asyncio.sleep(_POLL_SECONDS)
+        for app in await driver.accessibility.apps():
+            if not (windows := driver.screen.windows(app.pid)):
+                continue
+            reader = Reader((await driver.accessibility.access(app)).link)
+            root = await reader.read(windows, offscreen=False)
+            found = filter(None, (reader.element(node.key) for node in root.children))
+            tops = [list(element.lineage())[-1] for element in found]
+            size = sum(1 for top in tops for _ in top.walk())
+            if size == before >= _FEWEST_ELEMENTS:
+                return app.name, tops
+            before = size
+    raise SystemExit("The app showed no steady window.")
+
+
+def _record(element: Element, ids: dict[str, int]) -> dict[str, Any]:
+    value = element.chosen or element.text or element.number
+    record = {
+        "id": ids.get(element.key, 0),
+        "role": element.role,
+        "name": element.name,
+        "description": element.description,
+        "value": element.text if value is None else value,
+        "placeholder": element.placeholder or None,
+        "labelled_by": [ids[key] for key in element.labelled_by if key in ids],
+        "states": sorted(element.states),
+        "actions": element.actions,
+        "bounds": element.bounds,
+        "children": [_record(child, ids) for child in element.children],
+    }
+    cuts = {"marks": sorted(element.marks), "rows": element.rows, "outside": element.outside}
+    return record | {name: cut for name, cut in cuts.items() if cut}
+
+
+def _anonymous(text: str, folder: Path) -> str:
+    for private, public in ((folder, "/home/user"), (Path.cwd(), "/srv"), (folder.name, "user")):
+        text = text.replace(str(private), public)
+    text = text.replace(f"{getpass.getuser()}@", "user@")
+    return re.sub(rf"\b{re.escape(socket.gethostname())}\b(?!\":)", "desktop", text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--keys", action="append", default=[], help="a chord to press first")
+    parser.add_argument("command", nargs="+")
+    arguments = parser.parse_args()
+    with PrivateDesktop() as desktop:
+        desktop.launch(arguments.command, env={"HOME": str(desktop.folder)}, cwd=desktop.folder)
+        screen = asyncio.run(capture(desktop, arguments.keys))
+        text = json.dumps(screen, ensure_ascii=False, separators=(",", ":"))
+        arguments.output.write_text(_anonymous(text, desktop.folder) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
