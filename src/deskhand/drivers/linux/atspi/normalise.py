@@ -65,8 +65,9 @@ def _name(element: Element, role: Role, toolkit: Toolkit) -> str:
     if toolkit.names_are_classes and role is not Role.STATIC_TEXT and element.window is None:
         words = name.split(" ")
         half = len(words) // 2
-        if words[:half] == words[half:]:
-            words = words[:half]
+        # The first of the two keeps the underscore that marks its mnemonic.
+        if words[half:] in (words[:half], [word.replace("_", "") for word in words[:half]]):
+            words = words[half:]
         name = " ".join(word for word in words if len(words) > 2 or not _is_class(word, element))
     if not name and role not in TEXT_ENTRIES and State.SHEET not in element.marks:
         name = element.text or ""
