@@ -57,7 +57,9 @@ def _absorb_text(node: Node) -> Node:
     icons = [c for c in node.children if c.role is Role.IMAGE and not c.can]
     name = node.name
     if not name:
-        caption = (texts[:1] if node.role in ROWS else texts) or icons
+        # A page's list item begins with its bullet.
+        worded = [text for text in texts if any(map(str.isalnum, text.name))]
+        caption = ((worded or texts)[:1] if node.role in ROWS else texts) or icons
         name = " ".join(part.name for part in caption)
     absorbed = {part.key for part in (*texts, *icons) if part.name in name}
     children = tuple(child for child in node.children if child.key not in absorbed)
