@@ -56,11 +56,14 @@ class Property(StrEnum):
     PRESENT = auto()  # the subject is there
     ABSENT = auto()  # nothing in the subject has the text `value` (of the role `role`, if given)
     CHECKED = auto()  # `value` is on, off or mixed
-    SELECTED = auto()  # this and the next three: `value` is true or false
+    SELECTED = auto()  # this and the next four: `value` is true or false
     FOCUSED = auto()
     DISABLED = auto()
     EXPANDED = auto()
+    EDITABLE = auto()
+    NAMED = auto()  # the subject's name is exactly `value`
     VALUE = auto()  # the subject's value is exactly `value`
+    DIFFERS = auto()  # the opposite
     CONTAINS = auto()  # the name or value of the subject, or of something in it, holds `value`
     LACKS = auto()  # the opposite
     COUNT = auto()  # the subject holds `value` elements of the role `role`

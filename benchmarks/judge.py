@@ -1,0 +1,130 @@
+"""Scores the local judge on a folder of screens, targets and claims.
+
+python benchmarks/judge.py benchmarks/judge-cases/untuned
+"""
+
+import argparse
+import asyncio
+import functools
+import json
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from screens import load
+
+from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
+from deskhand.judge.local import LocalJudge
+from deskhand.judge.local.screen import text_of
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.roles import Role
+
+Case = dict[str, Any]
+_TIMED_NODES = 500
+
+
+class Result(NamedTuple):
+    case: Case
+    answer: int | str | None
+    outcome: str
+    """right, wrong or abstained. To abstain where nothing fits is right."""
+
+
+def cases(folder: Path, name: str) -> list[Case]:
+    path = folder / f"{name}.jsonl"
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+@functools.cache
+def scene_of(folder: Path, screen: str) -> Scene:
+    return load(folder / "screens" / f"{screen}.json")
+
+
+async def run_picks(folder: Path) -> list[Result]:
+    results = []
+    for case in cases(folder, "picks"):
+        pick = await LocalJudge().pick(scene_of(folder, case["screen"]), case["target"], Kind.HOVER)
+        answer, expected = pick.node.id if pick.node else None, case.get("expect", [])
+        if answer is None:
+            results.append(Result(case, answer, "abstained" if expected else "right"))
+        else:
+            results.append(Result(case, answer, "right" if answer in expected else "wrong"))
+    return results
+
+
+async def run_claims(folder: Path) -> list[Result]:
+    results = []
+    for case in cases(folder, "claims"):
+        (verdict,) = await LocalJudge().claims(scene_of(folder, case["screen"]), [case["claim"]])
+        answer = "yes" if verdict.p >= SURELY else "no" if verdict.p <= SURELY_NOT else "unsure"
+        outcome = "right" if (answer == "yes") == case.get("expect") else "wrong"
+        results.append(Result(case, answer, "abstained" if answer == "unsure" else outcome))
+    return results
+
+
+def crowded(scenes: list[Scene]) -> Scene:
+    """One screen of 500 nodes, made of the windows of as many screens as that takes."""
+    windows: list[Node] = []
+    room = _TIMED_NODES - 1
+
+    def copy(node: Node) -> Node:
+        nonlocal room
+        room -= 1
+        number = room
+        children = tuple(copy(child) for child in node.children if room > 0)
+        return node._replace(key=str(number), id=number, children=children)
+
+    while room > 0:
+        windows += [copy(w) for scene in scenes for w in scene.tree.root.children if room > 0]
+    return Scene(Tree(Node("app", Role.APPLICATION, children=tuple(windows))))
+
+
+async def pick_milliseconds(folder: Path) -> float:
+    """The 95th percentile. Each pick indexes the screen afresh, with no text remembered."""
+    picks = cases(folder, "picks")
+    scene = crowded([scene_of(folder, name) for name in sorted({c["screen"] for c in picks})])
+    times = []
+    for case in picks:
+        text_of.cache_clear()
+        start = time.perf_counter()
+        await LocalJudge().pick(scene, case["target"], Kind.HOVER)
+        times.append((time.perf_counter() - start) * 1000)
+    return sorted(times)[len(times) * 95 // 100]
+
+
+def report(title: str, results: list[Result]) -> None:
+    kinds = sorted({result.case.get("kind", "") for result in results} - {""})
+    groups = {f"  {k}": [r for r in results if r.case.get("kind") == k] for k in kinds}
+    for name, group in ({title: results} | groups).items() if results else ():
+        counts = Counter(result.outcome for result in group)
+        shares = (f"{counts[o] / len(group):6.1%} {o}" for o in ("right", "wrong", "abstained"))
+        print(f"{name:<14}{len(group):4}  {'  '.join(shares)}")
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--answers", action="store_true", help="print only the answers, as JSON")
+    parser.add_argument("--misses", action="store_true", help="list the cases that were not right")
+    arguments = parser.parse_args()
+    picks, claims = await run_picks(arguments.folder), await run_claims(arguments.folder)
+    if arguments.answers:
+        print(
+            json.dumps({"picks": [r.answer for r in picks], "claims": [r.answer for r in claims]})
+        )
+        return
+    report("picks", picks)
+    report("claims", claims)
+    if picks:
+        slowest = await pick_milliseconds(arguments.folder)
+        print(f"95% of picks on a {_TIMED_NODES}-node screen take under {slowest:.1f} ms")
+    for case, answer, outcome in [*picks, *claims] if arguments.misses else ():
+        if outcome != "right":
+            words = case.get("target") or case.get("claim")
+            print(f"{outcome}: {case['screen']}: {words} -> {answer}, not {case.get('expect')}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

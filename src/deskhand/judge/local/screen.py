@@ -1,0 +1,383 @@
+"""A tree, indexed by the words that a person could use for each of its elements."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from deskhand.judge.facts import is_header_row
+from deskhand.judge.local.lexicon import pictured
+from deskhand.judge.local.nouns import Sort
+from deskhand.judge.local.words import GLUE, stem, words_of
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
+
+_LONGEST_TEXT = 300
+_SHORTCUT = re.compile(
+    r"\s*[(\[](?:F\d+|Esc\w*|Del\w*|Enter|(?:Ctrl|Alt|Shift|Meta|Cmd)\+.+|[&_]?[^\d\s])[)\]]$"
+    r"|\s+(?:Ctrl|Alt|Shift|Meta|Cmd)\+\S+$"
+)
+_ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
+_FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
+_PROBLEM = re.compile(
+    r"\b(?:error|fail(?:ed|ure)|invalid|incorrect|could ?n[o'’]t|can ?n?[o'’]t|unable|denied|wrong"
+    r"|not (?:found|valid|allowed)|is required|malformed|undefined|went wrong|does not exist)\b",
+    re.IGNORECASE,
+)
+_WARNING = re.compile(r"\b(?:warning|caution)\b", re.IGNORECASE)
+_TONES = {"error": _PROBLEM, "warning": _WARNING, "confirmation": re.compile(r"\?$")}
+_USES = {
+    "location": re.compile(r"(?:~?/|[A-Z]:\\|\w+://).*"),
+    "zoom": re.compile(r"\d+ ?%"),
+    "page": re.compile(r"\d+ ?(?:/|of) ?\d+"),
+}
+_SEARCHING = re.compile(r"(?i)\b(?:search|find|match)\b")
+_MESSAGES = {Role.STATIC_TEXT, Role.ALERT, Role.STATUS, Role.HEADING, Role.DIALOG}
+_PLACES = {
+    Role.TOOLBAR: "toolbar",
+    Role.MENU_BAR: "menu bar",
+    Role.STATUS: "status bar",
+    Role.DIALOG: "dialog",
+    Role.TABLE: "table",
+    Role.LIST: "list",
+    Role.NAVIGATION: "navigation",
+}
+_MARKED = {State.POPUP, State.CHECKABLE}
+
+
+class Text(NamedTuple):
+    words: tuple[str, ...]
+    content: int
+    """A bit for each word that carries meaning."""
+    keys: dict[str, int]
+    """From the stems of a run of words, joined, to the bits of those words."""
+
+
+class Label(NamedTuple):
+    text: Text
+    weight: float
+    """1 for the element's name, and less for what describes it less surely."""
+
+
+EXACT = 0.95
+"""The weight from which a label is the element's own."""
+TOOLTIP = 0.951
+
+
+def content_bits(words: tuple[str, ...]) -> int:
+    """A small word counts where it ends a name: "Zoom in", "Replace with"."""
+    last = len(words) - 1
+    bits = sum(
+        1 << index
+        for index, word in enumerate(words)
+        if (word not in GLUE or index == last) and (word[:1].isalnum() or word in "+−#%=*")
+    )
+    return bits or (1 << len(words)) - 1
+
+
+def runs(words: tuple[str, ...]) -> Iterator[tuple[str, int]]:
+    """Joined, so that "menu bar" meets "menubar". Digits are not: "1 2" is not "12"."""
+    stems = [stem(word) for word in words]
+    for start, key in enumerate(stems):
+        yield key, 1 << start
+        for stop in range(start + 1, min(start + 3, len(stems))):
+            if key[-1:].isdigit() and stems[stop][:1].isdigit():
+                break
+            key += stems[stop]
+            bits = (2 << stop) - (1 << start)
+            yield key, bits
+            if stop == start + 1 and stems[start] != words[start]:
+                yield words[start] + stems[stop], bits
+
+
+@functools.lru_cache(maxsize=8192)
+def text_of(text: str) -> Text:
+    words = words_of(text[:_LONGEST_TEXT])
+    keys: dict[str, int] = {}
+    for key, bits in runs(words):
+        keys[key] = keys.get(key, 0) | bits
+    return Text(words, content_bits(words), keys)
+
+
+def bare_name(name: str) -> str:
+    """Without the shortcut that some apps append."""
+    return (len(name) < _LONGEST_TEXT and _SHORTCUT.sub("", name)) or name
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    node: Node
+    parent: "Entry | None"
+    index: int
+    """Its place in reading order."""
+    stop: int = 0
+    """The index after that of the last thing in it."""
+    layer: int = 0
+    """The higher, the further in front: a window, a dialog, a popup."""
+    children: list["Entry"] = field(default_factory=list)
+    sorts: set[str] = field(default_factory=set)
+    labels: list[Label] = field(default_factory=list)
+    header: "Entry | None" = None
+    heading: "Entry | None" = None
+    """The heading that it comes under."""
+
+    def holds(self, other: "Entry") -> bool:
+        return self.index <= other.index < self.stop
+
+    def lineage(self) -> Iterator["Entry"]:
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.parent
+
+    @property
+    def row(self) -> "Entry | None":
+        return next((entry for entry in self.lineage() if entry.node.role in ROWS), None)
+
+    @property
+    def window(self) -> "Entry":
+        return [self, *(e for e in self.lineage() if e.node.role is not Role.APPLICATION)][-1]
+
+    def label(self, text: str | None, weight: float) -> None:
+        if text and not text.isspace():
+            self.labels.append(Label(text_of(text), weight))
+
+
+class Screen:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.entries: list[Entry] = []
+        self._enter_all(tree.root)
+        self.root = self.entries[0]
+        for entry in self.entries:
+            if entry.node.role in COLLECTIONS:
+                _link_columns(entry)
+        self.by_word: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            self._sort(entry)
+            self._label(entry)
+            for label in entry.labels:
+                for key in label.text.keys:
+                    self.by_word[key].append(entry)
+        for window in {entry.window for entry in (self.root, *self.root.children)}:
+            self._mark_main_text(window)
+
+    def inside(self, entry: Entry) -> list[Entry]:
+        return self.entries[entry.index : entry.stop]
+
+    def having(self, sorts: frozenset[str]) -> list[Entry]:
+        return [entry for entry in self.entries if not sorts.isdisjoint(entry.sorts)]
+
+    @functools.cached_property
+    def vocabulary(self) -> list[str]:
+        texts = (label.text for entry in self.entries for label in entry.labels)
+        return sorted({word for text in texts for word in text.words if word.isalpha()})
+
+    def context(self, entry: Entry) -> Iterator[Text]:
+        """What the element's surroundings say of it: its section, its row, its column."""
+        if entry.heading:
+            yield text_of(entry.heading.node.name)
+        for holder in entry.lineage():
+            role = holder.node.role
+            if holder.header:
+                yield text_of(holder.header.node.name)
+            if holder is entry:
+                continue
+            if role not in {Role.WINDOW, Role.APPLICATION, Role.WEB_AREA, Role.TAB_GROUP}:
+                yield from (label.text for label in holder.labels)
+            if place := "sidebar" if Sort.SIDEBAR in holder.sorts else _PLACES.get(role):
+                yield text_of(place)
+
+    def _enter_all(self, root: Node) -> None:
+        stack: list[tuple[Node, Entry | None]] = [(root, None)]
+        heading: Entry | None = None
+        while stack:
+            node, parent = stack.pop()
+            entry = Entry(node, parent, len(self.entries), layer=parent.layer if parent else 0)
+            if State.POPUP in node.states or node.role is Role.MENU:
+                entry.layer = 4
+            elif node.role is Role.DIALOG or State.MODAL in node.states:
+                entry.layer = 3 if State.MODAL in node.states else 2
+            elif parent and parent.node.role is Role.APPLICATION:
+                entry.layer = 2 if node.role is Role.ALERT else int(State.ACTIVE in node.states)
+            elif node.role is Role.MENU_BAR and not node.bounds:
+                entry.layer -= 2  # LibreOffice lists a second menu bar that it does not draw.
+            if node.role is Role.HEADING:
+                heading = entry
+            elif heading and heading.parent and heading.parent in entry.lineage():
+                entry.heading = heading
+            if parent:
+                parent.children.append(entry)
+            self.entries.append(entry)
+            stack.extend((child, entry) for child in reversed(node.children))
+        for entry in reversed(self.entries):
+            entry.stop = entry.children[-1].stop if entry.children else entry.index + 1
+
+    def _sort(self, entry: Entry) -> None:
+        node, parent, sorts = entry.node, entry.parent, entry.sorts
+        role, states = node.role, node.states
+        sorts.add(role)
+        sorts.update(states & _MARKED)
+        if State.HEADER in states and role is Role.TABLE_CELL:
+            is_row_title = parent and parent.node.role in ROWS and not is_header_row(parent.node)
+            entry.sorts = sorts if is_row_title else {Sort.HEADER}
+        elif role is Role.TABLE_ROW and is_header_row(node):
+            entry.sorts = {Sort.HEADER_ROW}
+        elif role is Role.CHECK_BOX and parent and parent.node.role is Role.TOOLBAR:
+            sorts.update((Role.BUTTON, Sort.TOGGLE_BUTTON))  # as Qt draws it
+        elif role is Role.BUTTON:
+            if State.CHECKABLE in states:
+                sorts.add(Sort.TOGGLE_BUTTON)
+            if State.EXPANDABLE in states or "menu" in (node.name + node.description).lower():
+                sorts.add(Sort.MENU_BUTTON)
+        elif role in {Role.MENU_ITEM, Role.LIST_ITEM} and parent:
+            if State.EXPANDABLE in states or parent.node.role is Role.MENU_BAR:
+                sorts.update([Sort.MENU_TITLE] if role is Role.MENU_ITEM else [])
+            if any(holder.node.role is Role.COMBO_BOX for holder in parent.lineage()):
+                sorts.add(Sort.OPTION)
+        elif role in COLLECTIONS or role in {Role.GROUP, Role.NAVIGATION}:
+            if State.SHEET in states:
+                sorts.add(Sort.SHEET)
+            elif _is_at_the_side(node.bounds, entry.window.node.bounds):
+                sorts.add(Sort.SIDEBAR)
+        if role in WINDOWS and parent and parent.node.role is Role.APPLICATION:
+            is_small = any(_is_much_smaller(node, other) for other in parent.node.children)
+            if role is not Role.WINDOW or State.MODAL in states or is_small:
+                sorts.add(Sort.SECONDARY_WINDOW)
+        if role in _MESSAGES and not entry.row:
+            if _PROBLEM.search(node.name[:_LONGEST_TEXT]):
+                sorts.add(Sort.PROBLEM)
+            if _WARNING.search(node.name[:_LONGEST_TEXT]):
+                sorts.add(Sort.WARNING)
+
+    def _label(self, entry: Entry) -> None:
+        node, parent = entry.node, entry.parent
+        role, name = node.role, node.name[:_LONGEST_TEXT]
+        if parent and parent.node.role is Role.COMBO_BOX and role in FIELDS:
+            entry.labels += [label for label in parent.labels if label.weight >= EXACT]
+        if role is not Role.TAB_GROUP or all(name != tab.name for tab in node.children):
+            entry.label(name, 1)
+        if name:
+            self._label_by_name(entry, name)
+        elif role in FIELDS | TOGGLES | {Role.PROGRESS_BAR} and not entry.labels:
+            entry.label(self._caption_beside(entry), 0.93)
+            entry.label("" if entry.labels or node.placeholder else self._apparent_use(entry), 0.8)
+        entry.label(node.placeholder, 0.97)
+        if node.description and State.SHEET not in node.states:
+            entry.label(bare_name(node.description), TOOLTIP)
+        if node.value and State.SECRET not in node.states and role is not Role.TEXT_AREA:
+            entry.label(node.value, 0.9 if role is Role.COMBO_BOX else 0.7)
+        if entry.header:
+            entry.label(entry.header.node.name, 0.85)
+        if role in ROWS and Sort.HEADER_ROW not in entry.sorts:
+            for inner in self.inside(entry)[1:40]:
+                is_control = inner.node.role in CONTROLS - {Role.LINK} or inner.children
+                if not is_control and inner.row is entry:
+                    entry.label(inner.node.name, 0.9)
+        elif role in {Role.ALERT, Role.STATUS, Role.DIALOG, Role.TOOLTIP}:
+            texts = [child for child in node.children if child.role in _MESSAGES]
+            for text in texts[:3]:
+                entry.label(text.name, 0.8)
+            for word, sign in _TONES.items() if role in WINDOWS else ():
+                entry.label(
+                    word if any(sign.search(t.name[:_LONGEST_TEXT]) for t in texts) else "", 0.85
+                )
+
+    def _label_by_name(self, entry: Entry, name: str) -> None:
+        if name[-1] in ")]" or "+" in name:
+            if (bare := bare_name(name)) != name:
+                entry.label(bare, 1)
+            elif (short := _ASIDE.sub("", name)) != name:
+                entry.label(short, 0.9)
+        if entry.node.role in WINDOWS:
+            for part in re.split(r" [-–—] ", name) if " " in name else ():
+                entry.label(part if part != name else "", 0.9)
+        elif not name[0].isalnum() or "-" in name:
+            entry.label(pictured(name), 0.9)
+        if entry.node.role is Role.BUTTON and _FONT.search(name):
+            entry.label("font", 0.8)
+
+    def _caption_beside(self, entry: Entry) -> str:
+        """A check box often doubles as the label of the field that it switches on."""
+        previous, bounds = self.entries[entry.index - 1].node, entry.node.bounds
+        if entry.parent and entry.parent.node is previous and previous.role is Role.GROUP:
+            is_alone = sum(child.role in FIELDS for child in previous.children) == 1
+            return previous.name if is_alone and len(previous.children) <= 2 else ""
+        is_caption = (
+            previous.role in TOGGLES | {Role.STATIC_TEXT} and entry.node.role not in TOGGLES
+        )
+        if is_caption and bounds and previous.bounds and previous.bounds.level_with(bounds):
+            return previous.name if any(map(str.isalpha, previous.name)) else ""
+        return ""
+
+    def _apparent_use(self, entry: Entry) -> str:
+        """What a field with no label is for, going by its value or by the buttons after it."""
+        node = entry.node
+        if node.role is Role.TEXT_AREA or node.role not in FIELDS:
+            return ""
+        if use := next((u for u, form in _USES.items() if form.fullmatch(node.value or "")), ""):
+            return use
+        following = (e.node for e in self.entries[entry.stop : entry.stop + 3])
+        is_search = any(
+            n.role in CONTROLS - FIELDS and _SEARCHING.search(n.name) for n in following
+        )
+        return "search" if is_search else ""
+
+    def _mark_main_text(self, window: Entry) -> None:
+        inside = self.inside(window)
+        areas = [e for e in inside if e.node.role is Role.TEXT_AREA or is_document(e.node)]
+        if not areas:
+            fields = [e for e in inside if e.node.role is Role.TEXT_FIELD]
+            areas = fields if len(fields) == 1 and not fields[0].node.name else []
+        largest = max((_area(entry.node) for entry in areas), default=0)
+        areas = [entry for entry in areas if _area(entry.node) * 2 >= largest]
+        for entry in [e for e in areas if e.node.value] or areas:
+            entry.sorts.add(Sort.MAIN_TEXT)
+            if is_document(entry.node) and len(entry.children) == 1:
+                entry.children[0].sorts.add(Sort.MAIN_TEXT)
+
+
+def is_document(node: Node) -> bool:
+    """An office document. A web page's fields have names, and lie among other things."""
+    paragraphs = sum(c.role is Role.TEXT_FIELD and not c.name for c in node.children)
+    return node.role is Role.WEB_AREA and paragraphs * 2 > len(node.children)
+
+
+def _area(node: Node) -> int:
+    return node.bounds.area if node.bounds else 0
+
+
+def _is_much_smaller(window: Node, other: Node) -> bool:
+    return other.role is Role.WINDOW and 0 < _area(window) < _area(other) * 0.7
+
+
+def _is_at_the_side(bounds: Rect | None, window: Rect | None) -> bool:
+    if not (bounds and window):
+        return False
+    margin = min(bounds.x - window.x, window.right - bounds.right)
+    is_narrow = bounds.width < window.width * 0.36 and bounds.height > bounds.width * 0.8
+    return is_narrow and margin < 40
+
+
+def _link_columns(table: Entry) -> None:
+    rows = [row for row in table.children if row.node.role is Role.TABLE_ROW]
+    titles = next((row for row in rows if is_header_row(row.node)), None)
+    if not titles:
+        return
+    for row in rows:
+        if row is titles:
+            continue
+        if len(row.children) == len(titles.children):
+            for cell, header in zip(row.children, titles.children, strict=True):
+                cell.header = header
+            continue
+        for cell in row.children:
+            cell.header = next((h for h in titles.children if _is_over(h.node, cell.node)), None)
+
+
+def _is_over(header: Node, cell: Node) -> bool:
+    top, box = header.bounds, cell.bounds
+    return bool(top and box and top.x <= box.centre.x < top.right)

@@ -1,0 +1,136 @@
+"""Words for an element that the local judge takes to mean that element and no other."""
+
+from collections.abc import Iterator
+
+from deskhand.judge.base import Kind
+from deskhand.judge.local.finding import Finder
+from deskhand.judge.local.nouns import Sort
+from deskhand.judge.local.picking import FILTERS, pick
+from deskhand.judge.local.screen import Entry, Screen, bare_name
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.redact import MASK
+from deskhand.tree.roles import CONTROLS, ROWS, Role
+
+_LONGEST_NAME = 120
+_NOUNS: dict[str, str] = {
+    Sort.HEADER: "column header",
+    Sort.HEADER_ROW: "header row",
+    Sort.MENU_TITLE: "menu",
+    Role.APPLICATION: "app",
+    Role.WEB_AREA: "page",
+    Role.STATUS: "status bar",
+    Role.TAB_GROUP: "tab bar",
+    Role.LIST_ITEM: "item",
+    Role.TREE_ITEM: "item",
+    Role.TABLE_ROW: "row",
+    Role.TABLE_CELL: "cell",
+    Role.TEXT_FIELD: "text field",
+    Role.COMBO_BOX: "drop-down",
+    Role.STATIC_TEXT: "text",
+}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_MOST_NEIGHBOURS = 2
+
+
+def words_for(tree: Tree, node: Node, kind: Kind) -> str | None:
+    """The plainest wording that picks the node. A name comes first, then a scope, a place last."""
+    finder = Finder(Screen(tree))
+    entry = next((e for e in finder.screen.entries if e.node.key == node.key), None)
+    if entry is None or not FILTERS[kind](entry):
+        return None
+    for words in _wordings(entry, finder.screen, kind):
+        picked = pick(finder, words, kind).node
+        if picked and picked.key == node.key:
+            return words
+    return None
+
+
+def _wordings(entry: Entry, screen: Screen, kind: Kind) -> Iterator[str]:
+    noun = _noun(entry)
+    named = _named(entry)
+    phrases = named or [noun]
+    if Sort.MAIN_TEXT in entry.sorts and not named:
+        phrases = [noun, "editor"] if entry.node.role is Role.TEXT_AREA else ["document", noun]
+    scopes = list(_scopes(entry))
+    yield from (f"the {phrase}" for phrase in phrases)
+    yield from (f"the {phrase} in {scope}" for scope in scopes for phrase in phrases)
+    if not named:
+        yield from (f"the {noun} {place}" for place in _places(entry, screen))
+    holders = [holder for holder in entry.lineage() if holder is not entry and _named(holder)]
+    for holder in [*holders[:2], screen.root]:
+        where = "" if holder is screen.root else f" in the {_named(holder)[-1]}"
+        for phrase, is_named in [*((phrase, True) for phrase in named), (noun, False)]:
+            peers = [
+                peer
+                for peer in screen.inside(holder)
+                if _noun(peer) == noun and peer.layer == entry.layer and FILTERS[kind](peer)
+                if not is_named or _name(peer) == _name(entry)
+            ]
+            yield f"the {_ordinal(peers.index(entry) + 1)} {phrase}{where}"
+    yield from (f"the {phrase} {place}" for place in _places(entry, screen) for phrase in named)
+
+
+def _noun(entry: Entry) -> str:
+    sort = next((s for s in _NOUNS if s in entry.sorts), entry.node.role)
+    return _NOUNS.get(sort) or sort.replace("_", " ")
+
+
+def _name(entry: Entry) -> str:
+    """What stays the same while the element is used, so never its value."""
+    node, parent = entry.node, entry.parent
+    name = node.name or node.placeholder
+    if not name and parent and parent.node.role is Role.COMBO_BOX:
+        name = parent.node.name
+    if not name and node.role in ROWS:
+        name = next((n.name for n in node.walk() if n.name and n.role not in CONTROLS), "")
+    name = " ".join(bare_name(name).split()).rstrip(":…").removesuffix("...") or name
+    return name if len(name) <= _LONGEST_NAME and MASK not in name else ""
+
+
+def _named(entry: Entry) -> list[str]:
+    """The element by name: as a person would write it, then in quotes."""
+    name, noun = _name(entry), _noun(entry)
+    if not name:
+        return []
+    if State.SHEET in entry.node.states and entry.node.role is Role.TABLE_CELL:
+        return [f"cell {name}"]
+    if entry.node.role is Role.TABLE_ROW and not entry.node.name:
+        return [f"row of {spelling}" for spelling in _spellings(name)]
+    return [f"{spelling} {noun}" for spelling in _spellings(name)]
+
+
+def _spellings(name: str) -> list[str]:
+    is_plain = len(name.split()) <= 4 and all(c.isalnum() or c in " .-" for c in name)
+    quoted = f"“{name}”" if '"' in name else f'"{name}"'
+    return [name, quoted] if is_plain and not name[0].islower() else [quoted]
+
+
+def _scopes(entry: Entry) -> Iterator[str]:
+    holders = [holder for holder in entry.lineage() if holder is not entry]
+    if entry.heading:
+        rows = [holder for holder in holders if holder.node.role in ROWS]
+        holders = [*rows, entry.heading, *(holder for holder in holders if holder not in rows)]
+    for holder in holders:
+        if holder.node.role is Role.HEADING:
+            yield from (f"the {s} section" for s in _spellings(_name(holder) or "?"))
+        elif holder.node.role not in {Role.APPLICATION, Role.TABLE_CELL}:
+            yield from (f"the {phrase}" for phrase in _named(holder) or [_noun(holder)])
+
+
+def _places(entry: Entry, screen: Screen) -> Iterator[str]:
+    """By a neighbour, which outlasts more changes to a window than a count from its start."""
+    box = entry.node.bounds
+    before = screen.entries[max(entry.index - _MOST_NEIGHBOURS, 0) : entry.index][::-1]
+    for other in [*before, *screen.entries[entry.stop : entry.stop + _MOST_NEIGHBOURS]]:
+        anchor = other.node.bounds
+        if box and anchor and not other.holds(entry):
+            sides = ("right of", "left of") if box.level_with(anchor) else ("below", "above")
+            side = sides[other.index > entry.index]
+            yield from (f"{side} the {phrase}" for phrase in _named(other))
+
+
+def _ordinal(place: int) -> str:
+    if place <= len(_ORDINALS):
+        return _ORDINALS[place - 1]
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{'th' if 10 < place % 100 < 14 else ending}"
