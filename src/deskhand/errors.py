@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class DeskhandError(Exception):
@@ -10,6 +11,13 @@ class DeskhandError(Exception):
 
 class BadArgument(DeskhandError):
     """The request itself is wrong, so nothing was sent."""
+
+
+class BadFile(BadArgument):
+    """A spec, lock or config is wrong. The message begins with the file and the line."""
+
+    def __init__(self, path: Path, line: int | None, reason: str) -> None:
+        super().__init__(f"{shown_path(path)}{f':{line}' if line else ''}: {reason}")
 
 
 class NoDesktop(DeskhandError):
@@ -49,3 +57,8 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     by_fold = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold()[:100], by_fold, n=1)
     return f' Did you mean "{by_fold[close[0]]}"?' if close else ""
+
+
+def shown_path(path: Path) -> str:
+    """From the working folder, if it lies below that."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -1,11 +1,25 @@
-"""Writing a file whole or not at all."""
+"""Reading a file that a person wrote, and writing one whole or not at all."""
 
 import contextlib
 import os
 import secrets
 from pathlib import Path
 
-from deskhand.errors import DeskhandError
+from deskhand.errors import BadFile, DeskhandError
+
+LARGEST_BYTES = 1_000_000
+
+
+def read_text(path: Path, largest: int = LARGEST_BYTES) -> str:
+    try:
+        if path.stat().st_size > largest:
+            raise BadFile(path, None, f"the file is larger than {largest / 1e6:g} MB. Split it.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BadFile(path, None, f"it cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadFile(path, line, "the file is not UTF-8. Save it as UTF-8.") from None
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:

@@ -51,7 +51,7 @@ def test_a_sequence_shares_its_ids_and_stops_at_the_first_error(deskhand, odd, o
         (["call", "click", "--args", "{"], "not valid JSON"),
         (["call", "click", "--args", "[]"], "must be a JSON object"),
         (["call", "--calls", "[1]"], "Call 1 must look like"),
-        (["call", "--calls-file", "absent.json"], "Cannot read absent.json"),
+        (["call", "--calls-file", "absent.json"], "absent.json: it cannot be read"),
         (["list-apps", "--input", "rude"], "background, polite, takeover"),
         (["mcp", "--tools", "all"], 'Unknown toolset "all"'),
         (["frobnicate"], "frobnicate"),

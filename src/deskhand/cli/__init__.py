@@ -11,6 +11,10 @@ from deskhand.errors import BadArgument, DeskhandError
 _COMMANDS = {
     "demo": ("demo:demo", "Drive a real app on a private desktop, with nothing to configure."),
     "mcp": ("mcp:mcp", "Serve the tools to an agent over MCP."),
+    "run": ("run:run", "Run YAML specs."),
+    "validate": ("run:validate", "Check specs without running them."),
+    "plan": ("sentence:plan", "Show the steps that a sentence would become."),
+    "do": ("sentence:do", "Carry out a sentence in a running app."),
     "list-apps": ("tools:list_apps", "List the running apps."),
     "snapshot": ("tools:snapshot", "Print what an app shows."),
     "call": ("tools:call", "Call one tool, or a sequence of them, and print JSON."),
@@ -34,6 +38,10 @@ def main() -> None:
     words = sys.argv[1:]
     if words[:1] in (["help"], ["version"]):
         words = [*words[1:], f"--{words[0]}"]
+    if words[:1] == ["run"]:
+        # A bare --bail means 1, and must not swallow the path that follows it.
+        followers = zip(words, [*words[1:], ""], strict=True)
+        words = [f"{w}=1" if w == "--bail" and not n.isdigit() else w for w, n in followers]
     try:
         sys.exit(app(words, exit_on_error=False, print_error=False))
     except (CycloptsError, DeskhandError) as error:

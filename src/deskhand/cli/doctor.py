@@ -1,7 +1,6 @@
 """`deskhand doctor`."""
 
 import asyncio
-import os
 
 from deskhand.cli.options import DEFAULTS, Options
 from deskhand.engine.checkup import check_up
@@ -14,7 +13,7 @@ def doctor(*, options: Options = DEFAULTS) -> int:
 
     async def run() -> bool:
         failed = False
-        async for part, ok, detail in check_up(os.environ, options.input):
+        async for part, ok, detail in check_up(options.load().env, options.input):
             print(f"{_MARKS[ok]}  {part}: {detail}", flush=True)
             failed |= ok is False
         return failed

@@ -1,20 +1,44 @@
 """`deskhand mcp`."""
 
 import asyncio
+import os
+import signal
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from deskhand.cli.options import DEFAULTS, Options
 from deskhand.server.stdio import serve
 
 
-def mcp(*, tools: str = "indexed", options: Options = DEFAULTS) -> None:
+def mcp(
+    *,
+    tools: str = "steps",
+    headless: Annotated[bool, Parameter(negative=())] = False,
+    options: Options = DEFAULTS,
+) -> None:
     """Serve the tools to an agent over MCP, on standard input and output.
 
     Args:
-        tools: The toolsets to offer, with commas between.
+        tools: The toolsets to offer, with commas between: steps, indexed.
+        headless: Give the agent a private desktop.
     """
+    names = [name.strip().lower() for name in tools.split(",")]
 
     async def run() -> None:
-        async with options.toolbox([name.strip().lower() for name in tools.split(",")]) as toolbox:
-            await serve(toolbox)
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        async with options.toolbox(names, headless=headless) as toolbox:
+            serving, stopping = (
+                asyncio.create_task(serve(toolbox)),
+                asyncio.create_task(stop.wait()),
+            )
+            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+            serving.cancel()
+        if stop.is_set():
+            # The SDK reads standard input on a thread that nothing can interrupt.
+            os._exit(0)
+        await serving
 
     asyncio.run(run())

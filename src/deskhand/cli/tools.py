@@ -9,6 +9,7 @@ from typing import Any
 
 from deskhand.cli.options import DEFAULTS, Options
 from deskhand.errors import BadArgument
+from deskhand.files import read_text
 from deskhand.toolsets.base import Result
 from deskhand.toolsets.toolbox import TOOLSETS, as_json
 
@@ -84,18 +85,11 @@ def call(
 def _load(flag: str, text: str | None, file: Path | None) -> Any:
     if text is not None and file:
         raise BadArgument(f"Give --{flag} or --{flag}-file, not both.")
-    source = file or f"--{flag}"
     try:
-        if file:
-            with file.open("rb") as stream:
-                if len(data := stream.read(_LARGEST_FILE + 1)) > _LARGEST_FILE:
-                    raise BadArgument(f"{file} is larger than {_LARGEST_FILE:,} bytes.")
-            return json.loads(data)
+        text = read_text(file, _LARGEST_FILE) if file else text
         return None if text is None else json.loads(text)
-    except OSError as error:
-        raise BadArgument(f"Cannot read {source}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise BadArgument(f"{source} is not valid JSON: {error}.") from None
+        raise BadArgument(f"{file or f'--{flag}'} is not valid JSON: {error}.") from None
 
 
 def _as_call(entry: Any, number: int) -> Call:

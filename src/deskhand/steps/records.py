@@ -1,11 +1,14 @@
 """What is kept of a step for reports and traces: words and a picture, but no trees."""
 
-from dataclasses import dataclass, field
+import contextlib
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
+from deskhand.errors import DeskhandError
 from deskhand.steps.results import Status, StepResult, changed_lines
+from deskhand.trace.writer import Trace
 from deskhand.tree.geometry import Rect
 
 _MOST_LINES = 60
@@ -62,6 +65,14 @@ async def keep(session: Session, result: StepResult, *, picture: bool) -> StepRe
         screenshot=shot.png if shot else None,
         outlines=tuple(dict.fromkeys(_in_picture(box, shot) for box in bounds)) if shot else (),
     )
+
+
+def trace_step(trace: Trace | None, record: StepRecord) -> None:
+    if trace:
+        picture = None
+        with contextlib.suppress(DeskhandError):
+            picture = record.screenshot and trace.save_picture(record.screenshot)
+        trace.write("engine", "step", asdict(record) | {"screenshot": picture})
 
 
 def _capped(lines: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
-from deskhand.engine.effects import Effect, Route
+from deskhand.engine.effects import Effect, Outcome, Route
 from deskhand.engine.snapshot import Snapshot
 from deskhand.steps.step import Step
 from deskhand.tree.nodes import Node, Tree
@@ -48,6 +48,10 @@ class StepResult:
     @property
     def goes_on(self) -> bool:
         return self.status in {Status.PASS, Status.SKIPPED}
+
+    def take(self, outcome: Outcome) -> None:
+        self.before, self.after = self.before or outcome.before, outcome.after
+        self.route, self.effect, self.detail = outcome.route, outcome.effect, outcome.detail
 
     @contextlib.contextmanager
     def timing(self, phase: str) -> Iterator[None]:

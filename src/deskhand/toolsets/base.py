@@ -2,11 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
+from deskhand.toolsets.client import Client
 from deskhand.toolsets.parameters import Parameter
-
-_Context = TypeVar("_Context")
 
 
 @dataclass(frozen=True)
@@ -14,15 +13,16 @@ class Result:
     text: str
     image: bytes | None = None
     is_error: bool = False
-    image_type: str = "image/png"
+    went_well: bool = True
+    """False for a step that ran and did not pass, which is no error of the call."""
 
 
 @dataclass(frozen=True)
-class Tool(Generic[_Context]):
+class Tool:
     name: str
     description: str
     parameters: Mapping[str, Parameter]
-    run: Callable[[_Context, dict[str, Any]], Awaitable[Result]]
+    run: Callable[[Client, dict[str, Any]], Awaitable[Result]]
     read_only: bool = False
 
     def listing(self) -> dict[str, Any]:

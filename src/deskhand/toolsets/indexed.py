@@ -11,8 +11,11 @@ from deskhand.engine.readiness import Target, named
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.keys import parse_chord
+from deskhand.steps.records import keep, trace_step
+from deskhand.steps.results import StepResult
 from deskhand.toolsets import parameters as p
 from deskhand.toolsets.base import Result, Tool
+from deskhand.toolsets.client import Client
 from deskhand.toolsets.parameters import Parameter
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.indexed import Limits, render
@@ -30,8 +33,8 @@ _MOST_PAGES = 100
 Arguments = dict[str, Any]
 
 
-async def _list_apps(session: Session, _: Arguments) -> Result:
-    lines = []
+async def _list_apps(client: Client, _: Arguments) -> Result:
+    session, lines = client.session, []
     for app, program, windows in await session.running(ping=True):
         marks = ["running" if app.responding else "not responding", f"pid={app.pid}"]
         marks += (
@@ -43,7 +46,8 @@ async def _list_apps(session: Session, _: Arguments) -> Result:
     return Result("\n".join(lines) or "No apps are running on this desktop.")
 
 
-async def _get_app_state(session: Session, given: Arguments) -> Result:
+async def _get_app_state(client: Client, given: Arguments) -> Result:
+    session = client.session
     session.wants_screenshots = True
     snapshot = await session.look(await session.find_app(given["app"]))
     limits = Limits(given["text_limit"] or None, given["max_tree_nodes"], given["max_tree_depth"])
@@ -66,11 +70,20 @@ async def _state(session: Session, snapshot: Snapshot, limits: Limits, *tail: st
 
 
 def _acting(
+    name: str,
     do: Callable[[Action, Arguments], Awaitable[Outcome]],
-) -> Callable[[Session, Arguments], Awaitable[Result]]:
-    async def run(session: Session, given: Arguments) -> Result:
-        app = await session.find_app(given["app"])
-        outcome = await session.act(app, lambda action: do(action, given))
+) -> Callable[[Client, Arguments], Awaitable[Result]]:
+    async def run(client: Client, given: Arguments) -> Result:
+        session, step = client.session, StepResult(name)
+        with step.timing("total"):
+            app = await session.find_app(given["app"])
+            outcome = await session.act(app, lambda action: do(action, given))
+        if client.trace:
+            step.take(outcome)
+            step.targets = [
+                n for n in outcome.before.tree.nodes if n.id == given.get("element_index")
+            ]
+            trace_step(client.trace, await keep(session, step, picture=True))
         if not outcome.after:
             reason = f"{outcome.detail[0].upper()}{outcome.detail[1:]}"
             return Result(f"{reason}. Call list_apps to see what is running.", is_error=True)
@@ -151,7 +164,7 @@ def _element(*, required: bool = True) -> Parameter:
 _APP = {"app": p.text("The app's name or pid, from list_apps.", required=True)}
 _PIXEL = "A pixel of the latest screenshot, from its top left."
 
-TOOLS: tuple[Tool[Session], ...] = (
+TOOLS: tuple[Tool, ...] = (
     Tool(
         "click",
         "Click an element, or a point. On an element this is mostly done in the background: it "
@@ -170,14 +183,14 @@ TOOLS: tuple[Tool[Session], ...] = (
                 default=clicking.Method.AUTO,
             ),
         },
-        _acting(_click),
+        _acting("click", _click),
     ),
     Tool(
         "drag",
         "Drag from one point to another. The most intrusive tool: it always takes the person's "
         "pointer and raises the window. For a slider use set_value, and for a scroll bar scroll.",
         _APP | {n: p.number(_PIXEL, required=True) for n in ("from_x", "from_y", "to_x", "to_y")},
-        _acting(_drag),
+        _acting("drag", _drag),
     ),
     Tool(
         "get_app_state",
@@ -205,14 +218,14 @@ TOOLS: tuple[Tool[Session], ...] = (
         "Run an action that an element lists under Secondary Actions, in the background. Only "
         "Raise, on a window, takes the person's focus.",
         _APP | {"element_index": _element(), "action": p.text("Its name.", required=True)},
-        _acting(_perform),
+        _acting("perform_secondary_action", _perform),
     ),
     Tool(
         "press_key",
         "Press one key or shortcut in the app. Most apps take it in the background; the rest "
         "borrow the person's focus for a moment. Less intrusive than the pointer.",
         _APP | {"key": p.text('Such as "Return", "Tab", "F5" or "ctrl+shift+s".', required=True)},
-        _acting(_press_key),
+        _acting("press_key", _press_key),
     ),
     Tool(
         "scroll",
@@ -224,7 +237,7 @@ TOOLS: tuple[Tool[Session], ...] = (
             "direction": p.choice("", Direction, required=True),
             "pages": Parameter("number", "1 by default; fractions work.", _to_pages, default=1.0),
         },
-        _acting(_scroll),
+        _acting("scroll", _scroll),
     ),
     Tool(
         "set_value",
@@ -236,13 +249,13 @@ TOOLS: tuple[Tool[Session], ...] = (
             "element_index": _element(),
             "value": p.text("Exact; empty clears a field.", required=True, may_be_empty=True),
         },
-        _acting(_set_value),
+        _acting("set_value", _set_value),
     ),
     Tool(
         "type_text",
         "Type exact text at the caret of the focused field, mostly in the background. Click the "
         "field first. In a one-line field a newline presses Return. To replace text use set_value.",
         _APP | {"text": p.text("", required=True)},
-        _acting(_type_text),
+        _acting("type_text", _type_text),
     ),
 )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deskhand.errors import BadArgument, did_you_mean
+from deskhand.steps.step import LONGEST_PHRASE
 from deskhand.tree.text import one_line
 
 
@@ -61,6 +62,43 @@ def text(description: str, *, required: bool = False, may_be_empty: bool = False
         return value if isinstance(value, str) else json.dumps(value)
 
     return Parameter("string", description, convert, required)
+
+
+def phrase(description: str, *, required: bool = False) -> Parameter:
+    """Words for the judge."""
+
+    def convert(value: Any) -> str:
+        if not 0 < len(words := text("").convert(value).strip()) <= LONGEST_PHRASE:
+            raise ValueError(f"from 1 to {LONGEST_PHRASE} characters")
+        return str(words)
+
+    return Parameter("string", description, convert, required)
+
+
+def flag(description: str) -> Parameter:
+    def convert(value: Any) -> bool:
+        if (word := str(value).strip().lower()) not in {"true", "false"}:
+            raise ValueError("true or false")
+        return word == "true"
+
+    return Parameter("boolean", description, convert)
+
+
+def structure(kind: str, description: str, *, items: str = "") -> Parameter:
+    """A required object or array, which some clients send as a string of JSON."""
+
+    def convert(value: Any) -> Any:
+        with contextlib.suppress(TypeError, ValueError, RecursionError):
+            value = json.loads(value)
+        if kind == "array":
+            return value if isinstance(value, list) else [value]
+        if not isinstance(value, dict):
+            raise ValueError("a JSON object")
+        return value
+
+    return Parameter(
+        kind, description, convert, True, None, {"items": {"type": items}} if items else {}
+    )
 
 
 def to_number(value: Any) -> float:

@@ -1,68 +1,121 @@
 """The tools of one client, whichever way its calls arrive."""
 
+import asyncio
 import base64
+import contextlib
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
 from deskhand.engine.session import Session
 from deskhand.errors import BadArgument, DeskhandError, did_you_mean
-from deskhand.toolsets import indexed
+from deskhand.judge.choice import choose_judge
+from deskhand.toolsets import indexed, steps
 from deskhand.toolsets.base import Result, Tool
+from deskhand.toolsets.client import Client
 from deskhand.toolsets.parameters import parse_arguments
+from deskhand.trace.writer import Trace, mapped_strings
+from deskhand.tree.redact import MASK
 from deskhand.tree.text import quoted
 
-TOOLSETS = {"indexed": indexed}
+TOOLSETS = {"steps": steps, "indexed": indexed}
+_NEVER_SECRET = {"app", "pid", "element_index", "target", "click", "check", "uncheck", "menu"}
 
 
 class Toolbox:
     """It looks for the desktop at the first call, so that a client can list tools without one."""
 
     def __init__(
-        self, toolsets: Sequence[str], open_session: Callable[[], Awaitable[Session]]
+        self,
+        toolsets: Sequence[str],
+        open_session: Callable[[], Awaitable[Session]],
+        env: Mapping[str, str],
+        *,
+        judge: str | None = None,
+        trace: Trace | None = None,
     ) -> None:
         for name in toolsets:
             if name not in TOOLSETS:
                 raise BadArgument(f"Unknown toolset {quoted(name)}. Use: {', '.join(TOOLSETS)}.")
-        self._tools: dict[str, Tool[Session]] = {
-            tool.name: tool for name in toolsets for tool in TOOLSETS[name].TOOLS
+        self._tools: dict[str, Tool] = {
+            t.name: t for name in toolsets for t in TOOLSETS[name].TOOLS
         }
+        if env.get("PLAIN_READ") == "0":
+            self._tools.pop("read", None)
         self.instructions = "\n\n".join(TOOLSETS[name].INSTRUCTIONS for name in toolsets)
+        self._judge = choose_judge(
+            judge, env, self._mask, trace.judge_traffic if trace else None
+        ).judge
         self._open_session = open_session
-        self._session: Session | None = None
+        self._env = env
+        self._trace = trace
+        self._client: Client | None = None
+        self._opening = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._session:
-            await self._session.close()
+        await self.close()
+
+    async def close(self) -> None:
+        async with self._opening:
+            if self._client:
+                await self._client.close()
 
     def listing(self) -> list[dict[str, Any]]:
         return [tool.listing() for tool in self._tools.values()]
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
-        try:
-            if not (tool := self._tools.get(name)):
-                raise BadArgument(
-                    f"unsupportedTool({quoted(name)}).{did_you_mean(name, self._tools)} "
-                    f"The tools are: {', '.join(self._tools)}."
+        began = time.monotonic()
+        with self._trace.call(name) if self._trace else contextlib.nullcontext():
+            try:
+                result = await self._call(name, arguments)
+            except DeskhandError as error:
+                result = Result(self._mask(str(error)), is_error=True)
+            if self._trace:
+                failed = result.is_error or not result.went_well
+                asked = mapped_strings(
+                    _without_text(arguments) if failed else arguments, self._mask
                 )
-            given = parse_arguments(tool.parameters, arguments)
-            self._session = self._session or await self._open_session()
-            return await tool.run(self._session, given)
-        except DeskhandError as error:
-            text = self._session.engine.secrets.mask(str(error)) if self._session else str(error)
-            return Result(text, is_error=True)
+                self._trace.answer(name, asked, result.text, result.is_error, began)
+        return result
 
     async def turn_ended(self) -> None:
-        if self._session:
-            await self._session.engine.give_back()
+        if self._client:
+            await self._client.session.engine.give_back()
+
+    async def _call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+        if not (tool := self._tools.get(name)):
+            raise BadArgument(
+                f"unsupportedTool({quoted(name)}).{did_you_mean(name, self._tools)} "
+                f"The tools are: {', '.join(self._tools)}."
+            )
+        given = parse_arguments(tool.parameters, arguments)
+        async with self._opening:
+            if not self._client:
+                session = await self._open_session()
+                self._client = Client(session, self._judge, self._env, Path.cwd(), self._trace)
+        return await tool.run(self._client, given)
+
+    def _mask(self, text: str) -> str:
+        return self._client.session.engine.secrets.mask(text) if self._client else text
+
+
+def _without_text(data: Any, key: str = "") -> Any:
+    """A write that failed never reached its field, so nobody knows whether its text is a secret."""
+    if isinstance(data, Mapping):
+        return {name: _without_text(value, name) for name, value in data.items()}
+    if isinstance(data, list):
+        return [_without_text(item, key) for item in data]
+    return data if key in _NEVER_SECRET else MASK
 
 
 def as_json(result: Result) -> dict[str, Any]:
     """The result as MCP sends it."""
-    content = [{"type": "text", "text": result.text}]
+    content = [{"type": "text", "text": result.text}] if result.text else []
     if result.image:
         data = base64.b64encode(result.image).decode()
-        content.append({"type": "image", "data": data, "mimeType": result.image_type})
+        content.append({"type": "image", "data": data, "mimeType": "image/png"})
     return {"content": content, "isError": result.is_error}

@@ -14,6 +14,7 @@ import itertools
 import json
 import os
 import secrets
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -57,6 +58,14 @@ class Trace:
         head = {"time": datetime.now(UTC).isoformat(), "run": self._run, "call": _call.get()}
         with contextlib.suppress(OSError):
             self._append(layer, json.dumps({**head, "event": event, **fields}).encode() + b"\n")
+
+    def answer(self, tool: str, arguments: Any, text: str, is_error: bool, began: float) -> None:
+        ms = round((time.monotonic() - began) * 1000)
+        fields = {"tool": tool, "arguments": arguments, "text": text, "isError": is_error, "ms": ms}
+        self.write("calls", "answered", fields)
+
+    def judge_traffic(self, exchange: Mapping[str, Any]) -> None:
+        self.write("judge", "request", exchange)
 
     def save_picture(self, png: bytes) -> str:
         name = f"{self._run}-{next(self._numbers)}.png"

@@ -356,8 +356,7 @@ class Predicates:
         is_described = (
             match.nearest
             or match.facts
-            or not any(t.is_literal for t in subject[1:])
-            and any(wordings(subject))
+            or (not any(t.is_literal for t in subject[1:]) and any(wordings(subject)))
         )
         if entry.row and entry.sorts & (ROWS | {Role.TABLE_CELL}):
             if cell := self._cell_of(entry.row, tokens):

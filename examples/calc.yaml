@@ -1,0 +1,9 @@
+# LibreOffice
+name: Calc adds up a column
+launch: [soffice, --calc, --norestore, --nologo]
+tags: [libreoffice]
+steps:
+  - fill: {target: cell A1, value: 12}
+  - fill: {target: cell A2, value: 30}
+  - fill: {target: cell A3, value: "=SUM(A1:A2)"}
+  - expect: Cell A3 is "42"

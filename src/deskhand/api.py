@@ -1,0 +1,251 @@
+"""The Python API: the step tools' verbs, called synchronously."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self, TypeVar
+
+from deskhand.drivers.base import App as RunningApp
+from deskhand.engine.launching import launch
+from deskhand.engine.session import Session
+from deskhand.errors import DeskhandError, NoDesktop, NotReady
+from deskhand.files import write_atomically
+from deskhand.judge.base import Kind
+from deskhand.judge.choice import choose_judge
+from deskhand.specs.config import load_config
+from deskhand.steps import queries
+from deskhand.steps.asking import Asker
+from deskhand.steps.records import StepRecord, keep
+from deskhand.steps.results import StepResult
+from deskhand.steps.running import Patience, run_step
+from deskhand.steps.step import claim_list, parse_step, phrase
+
+_Result = TypeVar("_Result")
+_LONGEST_SNAPSHOT = 60_000
+
+
+class StepFailed(DeskhandError, AssertionError):
+    """A step did not pass. It says what was expected, what was there, and the near misses."""
+
+    def __init__(self, record: StepRecord) -> None:
+        super().__init__(
+            "\n  ".join((f"{record.label}: {record.status}", *record.detail.split(" — ")))
+        )
+        self.record = record
+
+
+class Element(NamedTuple):
+    id: int
+    role: str
+    name: str
+    value: str | None
+    states: frozenset[str]
+
+    def __str__(self) -> str:
+        """As a target: `app.click(str(element))`."""
+        return f"#{self.id}" if self.id >= 0 else self.name
+
+
+class Desktop:
+    """The person's desktop, or with `headless` a private one. Apps that it launched end with it.
+
+    `timeout` is how many seconds a target or a `wait` is waited for.
+    """
+
+    def __init__(
+        self,
+        *,
+        headless: bool = False,
+        input: Literal["background", "polite", "takeover"] | None = None,
+        judge: Literal["local", "jev"] | None = None,
+        timeout: float = 5.0,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
+        self.timeout = timeout
+        self.opened: list[App] = []
+        """The apps that `open` and `launch` have given."""
+        variables = load_config(os.environ if env is None else env, Path.cwd()).env
+        self._judge = choose_judge(
+            judge, variables, lambda text: self._session.engine.secrets.mask(text)
+        ).judge
+        # On a thread of its own, it works from inside a running event loop too.
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        try:
+            self._session = self._wait(lambda: Session.open(variables, input, headless=headless))
+        except BaseException:
+            self._stop()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def env(self) -> dict[str, str]:
+        """The environment that puts a program on this desktop."""
+        return dict(self._session.engine.desktop)
+
+    def apps(self) -> list[tuple[str, int]]:
+        """The name and pid of each running app."""
+        return [(app.name, app.pid) for app, _, _ in self._wait(self._session.running)]
+
+    def open(self, app: str | int) -> "App":
+        """Attach to a running app by its name or pid."""
+        return App(self, self._wait(lambda: self._session.find_app(str(app))))
+
+    def launch(
+        self, command: Sequence[str | Path] | str, *, cwd: Path | None = None, timeout: float = 60
+    ) -> "App":
+        """Start a program, and return once its window can be read."""
+        argv = [command] if isinstance(command, str) else list(map(str, command))
+        return App(self, self._wait(lambda: launch(self._session, argv, timeout, cwd=cwd)))
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            try:
+                self._wait(self._judge.close)
+                self._wait(self._session.close)
+            finally:
+                self._stop()
+
+    def _wait(self, start: Callable[[], Coroutine[Any, Any, _Result]]) -> _Result:
+        if self._loop.is_closed():
+            raise NoDesktop("This Desktop has been closed.")
+        future = asyncio.run_coroutine_threadsafe(start(), self._loop)
+        try:
+            return future.result()
+        except DeskhandError as error:
+            raise error.with_traceback(None) from None
+        finally:
+            future.cancel()
+
+    def _stop(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+class App:
+    """A target is words such as "the Save button", or an id such as "#41".
+
+    Each step returns its record, or raises `StepFailed`.
+    """
+
+    def __init__(self, desktop: Desktop, app: RunningApp) -> None:
+        self.name, self.pid = app.name, app.pid
+        self._desktop = desktop
+        self._app = app
+        desktop.opened.append(self)
+
+    def step(self, step: Mapping[str, Any]) -> StepRecord:
+        """Any step, written as in a spec."""
+        __tracebackhide__ = True
+        desktop, parsed = self._desktop, parse_step(step)
+        session, patience = desktop._session, Patience(desktop.timeout, desktop.timeout)
+
+        async def run() -> tuple[bool, StepRecord]:
+            result = await run_step(session, desktop._judge, self._app, parsed, patience)
+            return result.goes_on, await keep(session, result, picture=False)
+
+        goes_on, record = desktop._wait(run)
+        if not goes_on:
+            raise StepFailed(record)
+        return record
+
+    def click(self, target: str) -> StepRecord:
+        return self.step({"click": target})
+
+    def dblclick(self, target: str) -> StepRecord:
+        return self.step({"dblclick": target})
+
+    def rightclick(self, target: str) -> StepRecord:
+        return self.step({"rightclick": target})
+
+    def hover(self, target: str) -> StepRecord:
+        return self.step({"hover": target})
+
+    def check(self, target: str) -> StepRecord:
+        return self.step({"check": target})
+
+    def uncheck(self, target: str) -> StepRecord:
+        return self.step({"uncheck": target})
+
+    def fill(self, target: str, value: str | float) -> StepRecord:
+        return self.step({"fill": {"target": target, "value": value}})
+
+    def select(self, target: str, value: str) -> StepRecord:
+        return self.step({"select": {"target": target, "value": value}})
+
+    def type(self, text: str) -> StepRecord:
+        return self.step({"type": text})
+
+    def press(self, key: str) -> StepRecord:
+        return self.step({"press": key})
+
+    def menu(self, path: str) -> StepRecord:
+        return self.step({"menu": path})
+
+    def scroll(self, direction: Literal["up", "down", "left", "right"], target: str) -> StepRecord:
+        return self.step({"scroll": f"{direction}: {target}"})
+
+    def drag(self, source: str, target: str) -> StepRecord:
+        return self.step({"drag": {"source": source, "target": target}})
+
+    def mouse(self, x: int, y: int) -> StepRecord:
+        return self.step({"mouse": {"x": x, "y": y}})
+
+    def expect(self, *claims: str, within: str | None = None) -> StepRecord:
+        return self.step({"expect": {"that": claims, "within": within} if within else claims})
+
+    def wait(self, *claims: str, within: str | None = None) -> StepRecord:
+        return self.step({"wait": {"that": claims, "within": within} if within else claims})
+
+    def find(self, target: str) -> Element:
+        """Raises `Unclear`, with the near misses, if the words pick no one element."""
+        words, seconds = phrase(target, "the target"), self._desktop.timeout
+        node = self._query(lambda asker: asker.find(words, Kind.REGION, seconds)).node
+        assert node
+        return Element(
+            node.id, str(node.role), node.name, node.value, frozenset(map(str, node.states))
+        )
+
+    def ask(self, claim: str, *, within: str | None = None) -> bool | None:
+        """None where the judge is unsure."""
+        claims = claim_list(self._desktop._session.engine.secrets.mask(claim))
+        (answer,) = self._query(lambda asker: queries.ask(asker, claims, within))["answers"]
+        return {"yes": True, "no": False}.get(answer["answer"])
+
+    def read(self, question: str, *, within: str | None = None) -> str | None:
+        """The lines of the tree that answer the question."""
+        words = phrase(question, "the question")
+        return self._query(lambda asker: queries.read(asker, words, within)).get("answer")
+
+    def snapshot(self, *, within: str | None = None) -> str:
+        answer = self._query(
+            lambda asker: queries.snapshot(asker, "raw", _LONGEST_SNAPSHOT, within, None)
+        )
+        return str(answer["aria"])
+
+    def screenshot(self, path: str | Path | None = None) -> bytes:
+        """A PNG of the window, also written to `path` if one is given."""
+
+        async def take(asker: Asker) -> bytes:
+            if not (shot := await asker.session.picture(await asker.look())):
+                raise NotReady("The app has no window that is drawing.")
+            return shot.png
+
+        png = self._query(take)
+        if path:
+            write_atomically(Path(path), png)
+        return png
+
+    def _query(self, ask: Callable[[Asker], Coroutine[Any, Any, _Result]]) -> _Result:
+        desktop = self._desktop
+        asker = Asker(desktop._session, desktop._judge, self._app, StepResult(""))
+        return desktop._wait(lambda: ask(asker))

@@ -1,0 +1,1 @@
+../../../examples/mousepad_hooks.py

@@ -1,0 +1,143 @@
+"""A `desktop` fixture, and specs as tests. It imports nothing more until a project uses either."""
+
+import contextlib
+import os
+import re
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from deskhand.errors import DeskhandError
+from deskhand.files import write_atomically
+
+if TYPE_CHECKING:
+    from deskhand.api import Desktop
+
+_DESKTOP = pytest.StashKey["Desktop"]()
+_EVIDENCE = pytest.StashKey[list[tuple[str, str, bytes | None]]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("deskhand")
+    group.addoption(
+        "--deskhand-attach", action="store_true", help="Use your own desktop, not a private one."
+    )
+    group.addoption(
+        "--deskhand-mode",
+        choices=("auto-healing", "judge", "no-judge"),
+        default="auto-healing",
+        help="How specs use their lock files.",
+    )
+    group.addoption(
+        "--deskhand-artifacts",
+        default="deskhand-results",
+        help="The folder for failed tests' screenshots.",
+    )
+    parser.addini(
+        "deskhand_specs", "Patterns for spec files.", "args", ["*.deskhand.yaml", "*.deskhand.yml"]
+    )
+
+
+@pytest.fixture
+def desktop(request: pytest.FixtureRequest) -> Iterator["Desktop"]:
+    """A fresh private desktop. Whatever is launched on it ends with the test."""
+    from deskhand.api import Desktop
+
+    with Desktop(headless=not request.config.getoption("deskhand_attach")) as opened:
+        request.node.stash[_DESKTOP] = opened
+        yield opened
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "SpecFile | None":
+    if any(map(file_path.match, parent.config.getini("deskhand_specs"))):
+        return SpecFile.from_parent(parent, path=file_path)
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed and report.when == "call":
+        evidence = item.stash.get(_EVIDENCE, [])
+        for app in item.stash[_DESKTOP].opened if _DESKTOP in item.stash else ():
+            with contextlib.suppress(DeskhandError):
+                evidence.append((app.name, app.snapshot(), app.screenshot()))
+        for number, (name, tree, png) in enumerate(evidence):
+            report.sections.append((f"Deskhand: {name}", tree + _save(item, report, number, png)))
+    return report
+
+
+def _save(item: pytest.Item, report: pytest.TestReport, number: int, png: bytes | None) -> str:
+    if not png:
+        return ""
+    folder = item.config.invocation_params.dir / item.config.getoption("deskhand_artifacts")
+    path = folder / f"{re.sub(r'[^A-Za-z0-9._-]+', '-', item.nodeid)[-200:]}-{number}.png"
+    try:
+        write_atomically(path, png)
+    except DeskhandError as error:
+        return str(error)
+    for properties in (item.user_properties, report.user_properties):
+        properties.append(("screenshot", str(path)))
+    return f"Screenshot: {path}"
+
+
+class SpecFile(pytest.File):
+    def collect(self) -> Iterator["SpecItem"]:
+        from deskhand.specs.config import load_config
+        from deskhand.specs.spec import is_flow, load_spec
+
+        try:
+            variables = load_config(os.environ, self.config.rootpath).variables
+            spec = load_spec(self.path, variables, need_variables=False)
+        except DeskhandError as error:
+            if is_flow(self.path):
+                return
+            raise self.CollectError(str(error)) from None
+        item = SpecItem.from_parent(self, name=spec.name)
+        item.extra_keyword_matches.update(spec.tags)
+        yield item
+
+
+class SpecItem(pytest.Item):
+    def runtest(self) -> None:
+        import asyncio
+
+        from deskhand.specs.attempt import Conditions
+        from deskhand.specs.config import load_config
+        from deskhand.specs.replay import Mode
+        from deskhand.specs.runner import Plan, Runner
+        from deskhand.specs.spec import load_spec
+
+        config = load_config(os.environ, self.config.rootpath)
+        spec = load_spec(self.path, config.variables)
+        mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
+        timeouts = (
+            config.values.get("timeout", Conditions.timeout_ms),
+            config.values.get("specTimeout"),
+        )
+        conditions = Conditions(Mode(mode), *timeouts, pictures=True, variables=config.variables)
+        runner = Runner(Plan(config.env, conditions, headless=not attach), [])
+        (outcome,) = asyncio.run(runner.run_all([spec])).specs
+        if runner.run.stopped:
+            raise KeyboardInterrupt
+        if not outcome.attempts:
+            raise DeskhandError(outcome.load_error)
+        attempt = outcome.attempts[-1]
+        lines = [f"{step.status:12} {step.label}  {step.detail}" for step in attempt.steps]
+        if outcome.status != "pass":
+            self.stash[_EVIDENCE] = [(spec.name, attempt.final_tree, attempt.final_screenshot)]
+            raise DeskhandError("\n".join(lines))
+        for step in attempt.steps:
+            if step.healed:
+                self.warn(pytest.PytestWarning(f"{step.label} {step.detail}"))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        is_ours = isinstance(excinfo.value, DeskhandError)
+        return str(excinfo.value) if is_ours else super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""The child processes that load a hooks file, one for each language."""

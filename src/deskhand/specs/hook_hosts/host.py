@@ -1,0 +1,53 @@
+"""Loads a Python hooks file and answers calls to it, a JSON line each: `host.py FILE SOCKET`."""
+
+import asyncio
+import importlib.util
+import inspect
+import json
+import os
+import socket
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+def load(file: Path) -> ModuleType:
+    sys.path.insert(0, str(file.parent))
+    spec = importlib.util.spec_from_file_location("hooks", file)
+    assert spec
+    assert spec.loader
+    module = sys.modules["hooks"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def call(runner: asyncio.Runner, hook: Any, arguments: dict[str, Any]) -> Any:
+    """A hook takes whichever of the arguments it names."""
+    wanted = inspect.signature(hook).parameters
+    takes_all = any(p.kind is p.VAR_KEYWORD for p in wanted.values())
+    value = hook(**{name: v for name, v in arguments.items() if takes_all or name in wanted})
+    return runner.run(value) if inspect.iscoroutine(value) else value
+
+
+def main(file: Path, channel: socket.socket) -> None:
+    module = None
+    with asyncio.Runner() as runner:
+        for line in channel.makefile("rb"):
+            request = json.loads(line)
+            try:
+                module = module or load(file)
+                hook = getattr(module, request["hook"], None)
+                value = hook and call(runner, hook, request["arguments"])
+                reply = json.dumps({"value": value}, default=os.fspath)
+            except Exception as error:  # Whatever the hook raises is its author's to read.
+                traceback.print_exc()
+                reply = json.dumps({"error": f"{type(error).__name__}: {error}"})
+            sys.stdout.flush()
+            channel.sendall(reply.encode() + b"\n")
+
+
+if __name__ == "__main__":
+    sys.dont_write_bytecode = True
+    main(Path(sys.argv[1]), socket.socket(fileno=int(sys.argv[2])))

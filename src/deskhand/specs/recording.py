@@ -1,0 +1,85 @@
+"""The steps that passed in an agent's hands, saved as a spec with its lock."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from deskhand.errors import BadArgument, BadFile
+from deskhand.files import write_atomically
+from deskhand.specs import yaml
+from deskhand.specs.lock_files import Entries, lock_path, update_lock
+from deskhand.steps.placeholders import Placeholders
+from deskhand.steps.step import Step
+from deskhand.trace.writer import mapped_strings
+from deskhand.tree.redact import Secrets
+
+
+@dataclass
+class Recording:
+    app: str
+    launch: tuple[str, ...] = ()
+    goal: str = ""
+    hooks: Path | None = None
+    steps: list[Step] = field(default_factory=list)
+    entries: Entries = field(default_factory=dict)
+    unworded: list[str] = field(default_factory=list)
+    """The steps that used an id for which there are no words."""
+
+    def save(self, path: Path, name: str, secrets: Secrets) -> dict[str, Any]:
+        if self.unworded:
+            raise BadArgument(
+                f"No words single out the element of {self.unworded[0]}, and a spec holds no ids. "
+                "Open the app again, and reach that element another way."
+            )
+        if not self.steps:
+            raise BadArgument("No step has passed since open, so there is nothing to save.")
+        _refuse_to_replace_other_files(path)
+        steps, env = self._without_secrets(secrets)
+        hooks = self.hooks and Path(os.path.relpath(self.hooks, path.parent)).as_posix()
+        extras = {"launch": list(self.launch), "goal": self.goal, "hooks": hooks, "env": env}
+        spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
+        text = yaml.dump(mapped_strings(spec, secrets.mask) | {"steps": steps})
+        write_atomically(path, text.encode())
+        # A step's key holds its words, and so would hold a secret that they quote.
+        entries = {key: entry for key, entry in self.entries.items() if secrets.mask(key) == key}
+        if entries:
+            update_lock(path, mapped_strings(entries, secrets.mask), afresh=True)
+        else:
+            lock_path(path).unlink(missing_ok=True)
+        saved = {"lock": entries and str(lock_path(path)), "env": env}
+        return {"path": str(path), "steps": len(steps)} | {k: v for k, v in saved.items() if v}
+
+    def _without_secrets(self, secrets: Secrets) -> tuple[list[dict[str, Any]], dict[str, str]]:
+        typed = [step.value for step in self.steps if step.kind in {"fill", "type"}]
+        typed += [
+            text for step in self.steps for text in (*step.targets, *step.claims, step.within)
+        ]
+        used = [
+            text
+            for text in secrets.texts
+            if any(Placeholders(env={"a": text}).restore(t) != t for t in typed)
+        ]
+        numbers = ["", *map(str, range(2, len(used) + 1))]
+        names = {f"password{n}": text for n, text in zip(numbers, used, strict=False)}
+        restore = Placeholders(env=names).restore
+        steps = [step.rewritten(restore).as_data() for step in self.steps]
+        return steps, {f"password{n}": f"$PASSWORD{n and '_'}{n}" for n in numbers[: len(used)]}
+
+
+def _refuse_to_replace_other_files(path: Path) -> None:
+    if path.suffix.lower() not in {".yaml", ".yml"}:
+        raise BadArgument("A spec's path ends in .yaml or .yml.")
+    if path.exists():
+        try:
+            old = yaml.load(path)
+        except BadFile:
+            old = None
+        if not (
+            isinstance(old, dict)
+            and {"name", "steps"} <= old.keys()
+            and {"app", "launch"} & old.keys()
+        ):
+            raise BadArgument(
+                f"{path.name} exists and is not a spec, so it stays. Use another path."
+            )

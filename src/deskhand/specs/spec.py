@@ -1,0 +1,234 @@
+"""Loads a spec and the flows that it includes. Every mistake is found before anything runs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deskhand.errors import BadArgument, BadFile, shown_path
+from deskhand.specs import yaml
+from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
+from deskhand.steps.step import Step, folded, parse_step, phrase
+from deskhand.tree.redact import sounds_secret
+
+MOST_STEPS = 10_000
+DEEPEST_INCLUDE = 16
+KEYS = ("name", "app", "steps", "launch", "env", "hooks", "goal", "tags", "timeout")
+HOOK_SUFFIXES = (".py", ".mjs", ".js", ".cjs")
+
+
+class Placed(NamedTuple):
+    """A step, and where it is written."""
+
+    step: Step
+    file: Path
+    number: int
+    prefix: str = ""
+    """The includes that led to it, for its label."""
+
+
+@dataclass
+class Spec:
+    file: Path
+    name: str
+    app: str = ""
+    launch: tuple[str, ...] = ()
+    steps: list[Placed] = field(default_factory=list)
+    env: dict[str, Any] = field(default_factory=dict)
+    secrets: list[str] = field(default_factory=list)
+    """The values of variables with a secret-looking name."""
+    hooks: Path | None = None
+    goal: str = ""
+    tags: tuple[str, ...] = ()
+    timeout_ms: int | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        """The spec as its hooks see it."""
+        return {
+            "name": self.name,
+            "app": self.app,
+            "launch": self.launch,
+            "env": self.env,
+            "dir": str(self.file.parent),
+            "hooks": self.hooks and str(self.hooks),
+            "goal": self.goal or None,
+            "tags": self.tags,
+            "timeout": self.timeout_ms,
+            "steps": [placed.step.as_data() for placed in self.steps],
+        }
+
+
+def load_spec(path: Path, variables: Mapping[str, str], *, need_variables: bool = True) -> Spec:
+    """Without `need_variables`, one that is not set is only a warning."""
+    return _Loader(path.absolute(), variables, need_variables).load()
+
+
+def is_flow(path: Path) -> bool:
+    """Whether the file holds only steps, to be included by specs."""
+    try:
+        data = yaml.load(path)
+    except BadFile:
+        return False
+    return isinstance(data, Mapping) and [key.lower() for key in data] == ["steps"]
+
+
+def to_milliseconds(value: Any, name: str) -> int:
+    if not re.fullmatch(r"0*[1-9]\d{0,9}", str(value).strip(), re.ASCII):
+        raise BadArgument(f"{name} must be a whole number of milliseconds above 0, such as 5000.")
+    return int(value)
+
+
+class _Loader:
+    def __init__(self, path: Path, variables: Mapping[str, str], need_variables: bool) -> None:
+        self._path = path
+        self._variables = variables
+        self._need_variables = need_variables
+        self._flows: dict[Path, Any] = {}
+        self._spec = Spec(path, "")
+
+    def load(self) -> Spec:
+        path, spec = self._path, self._spec
+        given = yaml.known_entries(path, yaml.load(path), KEYS, "a spec")
+        for key in ("name", "steps", "launch" if "launch" in given else "app"):
+            if key not in given:
+                other = ', or "launch" to start one' if key == "app" else ""
+                raise BadFile(path, 1, f'a spec needs "{key}"{other}.')
+        with yaml.at(path, given.get("env")):
+            spec.env = self._env(given.get("env", {}), "env")
+        self._placeholders = Placeholders(env=spec.env, hooks={})
+        for key in ("name", "app", "goal", "hooks", "launch", "tags", "timeout"):
+            if key in given:
+                with yaml.at(path, given[key]):
+                    self._set(key, given[key])
+        for placed in self._steps(path, given["steps"], (path.resolve(),), ""):
+            spec.steps.append(placed)
+            if len(spec.steps) > MOST_STEPS:
+                raise BadFile(
+                    path, given["steps"].line, f"there are more than {MOST_STEPS:,} steps."
+                )
+        return spec
+
+    def _set(self, key: str, value: Any) -> None:
+        spec = self._spec
+        if key == "timeout":
+            spec.timeout_ms = to_milliseconds(value, key)
+        elif key == "tags":
+            spec.tags = tuple(
+                phrase(tag, "a tag") for tag in (value if isinstance(value, list) else [value])
+            )
+        elif key == "launch":
+            spec.launch = tuple(map(self._checked, _command(value)))
+        elif key == "hooks":
+            spec.hooks = check_hooks(self._path.parent / _relative(phrase(value, key)))
+        else:
+            setattr(
+                spec, key, self._checked(phrase(value, key)) if key == "app" else phrase(value, key)
+            )
+
+    def _env(self, data: Any, name: str) -> dict[str, Any]:
+        if not isinstance(data, Mapping):
+            raise BadArgument("env is a map of names to values.")
+        return {str(key): self._env_value(value, f"{name}.{key}") for key, value in data.items()}
+
+    def _env_value(self, value: Any, name: str) -> Any:
+        if isinstance(value, Mapping):
+            return self._env(value, name)
+        if not isinstance(value, str):
+            return "" if value is None else value
+        if not value.startswith("$"):
+            if names_a_secret(name):
+                self._warn(self._path, value, f"{name} holds a secret. Use a $VARIABLE instead.")
+            return str(value)
+        variable = value[1:].removeprefix("{").removesuffix("}")
+        if not (found := self._variables.get(variable, "")):
+            # What follows a $ may be a password that was never meant as a name.
+            is_name = re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable) or not names_a_secret(name)
+            shown = value if is_name else "that it names"
+            reason = f"{name} needs the variable {shown}, which is not set."
+            if self._need_variables:
+                raise BadFile(self._path, getattr(value, "line", 1), reason)
+            self._warn(self._path, value, reason)
+        self._spec.secrets += [found] * names_a_secret(variable)
+        return found
+
+    def _steps(
+        self, path: Path, data: Any, chain: tuple[Path, ...], prefix: str
+    ) -> Iterator[Placed]:
+        if not (isinstance(data, yaml.Items) and data):
+            raise BadFile(path, getattr(data, "line", 1), "steps is a list of at least one step.")
+        for index, entry in enumerate(data):
+            with yaml.at(path, entry or data):
+                if isinstance(entry, Mapping) and "include" in (entries := folded(entry)):
+                    yield from self._include(path, entries, chain, prefix)
+                    continue
+                try:
+                    step = parse_step(entry)
+                except BadArgument as error:
+                    raise BadArgument(f"step {index}: {error}") from None
+                step.rewritten(self._checked)
+                if (
+                    step.kind == "fill"
+                    and sounds_secret(step.targets[0])
+                    and _is_literal(step.value)
+                ):
+                    self._warn(path, entry, "a secret is written out. Use ${env.…} instead.")
+            yield Placed(step, path, index, prefix)
+
+    def _include(
+        self, path: Path, entries: dict[str, Any], chain: tuple[Path, ...], prefix: str
+    ) -> Iterator[Placed]:
+        if len(entries) > 1:
+            raise BadArgument("include stands alone, and cannot be optional.")
+        written = phrase(entries["include"], "the path of include")
+        flow = (path.parent / _relative(written)).resolve()
+        if flow in chain:
+            names = " → ".join(file.name for file in (*chain[chain.index(flow) :], flow))
+            raise BadArgument(f"the includes go round in a circle: {names}.")
+        if len(chain) > DEEPEST_INCLUDE:
+            raise BadArgument(f"includes are nested more than {DEEPEST_INCLUDE} deep.")
+        if not flow.is_file():
+            raise BadArgument(f"there is no file {shown_path(flow)} to include.")
+        if flow not in self._flows:
+            self._flows[flow] = yaml.known_entries(flow, yaml.load(flow), ("steps",), "a flow")
+        steps = self._flows[flow].get("steps")
+        yield from self._steps(flow, steps, (*chain, flow), f"{prefix}{written} › ")
+
+    def _checked(self, text: str) -> str:
+        """What the hooks will give is not known yet."""
+        for match in PLACEHOLDER.finditer(text):
+            if not match[1].startswith("hooks."):
+                self._placeholders.resolve(match[0])
+        return str(text)
+
+    def _warn(self, path: Path, value: Any, text: str) -> None:
+        where = "" if path == self._path else f"{shown_path(path)} "
+        if (warning := f"{where}line {value.line}: {text}") not in self._spec.warnings[-50:]:
+            self._spec.warnings.append(warning)
+
+
+def check_hooks(path: Path) -> Path:
+    if path.suffix.lower() not in HOOK_SUFFIXES:
+        raise BadArgument("hooks is a Python file (.py) or a JavaScript module (.mjs).")
+    if not path.is_file():
+        raise BadArgument(f"there is no hooks file {shown_path(path)}.")
+    return path
+
+
+def _command(value: Any) -> list[str]:
+    if isinstance(value, str) and " " in value.strip():
+        raise BadArgument(f"launch is a list, as in: launch: [{', '.join(value.split())}]")
+    words = value if isinstance(value, list) else [value]
+    if not words or not all(isinstance(word, str) for word in words) or not words[0]:
+        raise BadArgument("launch is a list of a command and its arguments.")
+    return words
+
+
+def _relative(written: str) -> str:
+    """A spec that was written on Windows works elsewhere."""
+    return written.replace("\\", "/")
+
+
+def _is_literal(text: str) -> bool:
+    return bool(text) and not PLACEHOLDER.search(text)
