@@ -7,4 +7,4 @@ steps:
   - click: the multiply button
   - click: the 7 button
   - click: the equals button
-  - wait: The text area shows "42"
+  - wait: The display shows "42"

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import io
+import json
 import re
 import sys
 from dataclasses import dataclass
@@ -136,3 +137,30 @@ def connect(env, *flags, cwd=None, command=(DESKHAND, "mcp")):
         finally:
             # A test's failure is kept from the client, which would wrap it in exception groups.
             connection.__exit__(None, None, None)
+
+
+class Stepping:
+    """One app through the step tools, whose answers are JSON."""
+
+    def __init__(self, agent):
+        self.agent, self.texts = agent, []
+
+    def call(self, tool, **arguments):
+        self.texts.append(self.agent.call(tool, **arguments).text)
+        return json.loads(self.texts[-1])
+
+    def open(self, pid, shows, **arguments):
+        eventually(lambda: not self.agent.attempt("open", pid=pid).is_error)
+        eventually(lambda: shows in self.agent.attempt("snapshot").text)
+        return self.call("open", pid=pid, **arguments)
+
+    def attempt(self, **step):
+        return self.call("step", step=step)
+
+    def step(self, **step):
+        result = self.attempt(**step)
+        assert result["status"] == "pass", result
+        return result
+
+    def id(self, line):
+        return re.search(rf"{re.escape(line)}.* (#\d+)$", self.call("snapshot")["aria"], re.M)[1]

@@ -1,0 +1,46 @@
+"""A small GTK 3 app for specs to launch: `shop.py WITNESS`.
+
+It writes what is done to it to the witness file. SHOP_BUTTONS and SHOP_TOTAL vary it.
+"""
+
+import os
+import sys
+import time
+
+import gi
+
+gi.require_version("Gtk", "3.0")
+from gi.repository import GLib, Gtk  # noqa: E402
+
+
+def press(button):
+    with open(sys.argv[1], "a") as witness:
+        print(button.get_label(), name.get_text(), len(password.get_text()), file=witness)
+    total.set_text(f"Total: {os.environ.get('SHOP_TOTAL', '42')}")
+
+
+def tick():
+    clock.set_text(f"Open for {time.monotonic():.2f} seconds")
+    return True
+
+
+GLib.set_prgname("shop")
+name, password = Gtk.Entry(), Gtk.Entry(visibility=False)
+total, clock = Gtk.Label(label="Nothing yet"), Gtk.Label()
+column = Gtk.Box(orientation="vertical")
+for text, entry in (("Name", name), ("Password", password)):
+    row = Gtk.Box()
+    row.add(Gtk.Label(label=text))
+    row.add(entry)
+    column.add(row)
+column.add(Gtk.CheckButton(label="Gift wrap"))
+for label in os.environ.get("SHOP_BUTTONS", "Save,Cancel").split(","):
+    button = Gtk.Button(label=label)
+    button.connect("clicked", press)
+    column.add(button)
+column.add(total)
+column.add(clock)
+tick()
+GLib.timeout_add(250, tick)
+Gtk.Window(title="Shop", child=column).show_all()
+Gtk.main()

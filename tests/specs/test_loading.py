@@ -1,0 +1,188 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from deskhand.errors import BadFile
+from deskhand.specs import yaml
+from deskhand.specs.config import load_config
+from deskhand.specs.spec import KEYS, load_spec
+from deskhand.steps.placeholders import Placeholders
+from deskhand.steps.step import KINDS, Step, parse_step
+
+ROOT = Path(__file__).parents[2]
+HEAD = "name: n\napp: a\n"
+SCHEMA = json.loads((ROOT / "schemas/spec.schema.json").read_text())
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write_and_load(text, variables=None, **files):
+        for name, content in {"spec": text, **files}.items():
+            (tmp_path / f"{name}.yaml").write_bytes(content.encode())
+        return load_spec(tmp_path / "spec.yaml", variables or {})
+
+    return write_and_load
+
+
+@pytest.mark.parametrize("typed", ["007", "no", "1.10", "12:30", "null", "~", "2024-01-02", "1e3"])
+def test_a_value_is_the_text_that_was_typed(load, typed):
+    spec = load(
+        f"{HEAD}env:\n  v: {typed}\nsteps:\n  - fill:\n      target: t\n      value: {typed}\n"
+    )
+    assert (spec.steps[0].step.value, spec.env["v"]) == (typed, typed)
+
+
+def test_a_file_as_people_save_it_is_the_same_spec(load):
+    clean = load(f"{HEAD}steps:\n  - click: Save\n    optional: true\n  - scroll: 'down: it'\n")
+    messy = "\ufeff---\r\n\r\nName: n\r\nAPP: a \r\nSteps:\r\n- Click: Save\r\n  Optional: Yes\r\n- scroll: {Down: it}"
+    assert load(messy) == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (
+            f"{HEAD}steps:\n  - click: a\n  - clik: b\n",
+            'spec.yaml:5: step 1: unknown step "clik". Did you mean "click"?',
+        ),
+        (f"{HEAD}stesp: []\n", 'spec.yaml:3: unknown key "stesp". Did you mean "steps"?'),
+        (f"{HEAD}steps:\n  - fill: {{target: a, valeu: b}}\n", 'Did you mean "value"?'),
+        (f"{HEAD}steps:\n  - click: a\n    click: b\n", 'spec.yaml:5: "click" is given twice'),
+        (f"{HEAD}steps:\n\t- click: a\n", "spec.yaml:4: a tab"),
+        (f"{HEAD}steps:\n  - expect: Total: 4\n", "put quotes around it"),
+        (f"{HEAD}steps:\n  - click: #41\n", "must be text"),
+        (f"{HEAD}steps:\n  - goto: /\n", "for web pages"),
+        (f"{HEAD}steps:\n  - click: css=#a\n", "no CSS"),
+        (f"{HEAD}steps:\n  - scroll: top\n", "up, down, left or right"),
+        (f"{HEAD}env: {{user: x}}\nsteps:\n  - click: ${{env.usr}}\n", 'Did you mean "env.user"?'),
+        (f"{HEAD}env: {{user: $UNSET}}\nsteps: [click: a]\n", "$UNSET, which is not set"),
+        (f"{HEAD}timeout: 5s\nsteps: [click: a]\n", "spec.yaml:3: timeout must be a whole number"),
+        (f"{HEAD}hooks: gone.py\nsteps: [click: a]\n", "no hooks file gone.py"),
+        (f"{HEAD}steps: [include: spec.yaml]\n", "in a circle"),
+        (f"{HEAD}steps: [{{include: a.yaml, optional: true}}]\n", "cannot be optional"),
+        ("name: n\nlaunch: mousepad a.txt\nsteps: [click: a]\n", "launch: [mousepad, a.txt]"),
+        ("name: n\nsteps: [click: a]\n", 'needs "app", or "launch"'),
+        (f"{HEAD}steps: []\n", "at least one step"),
+        ("", "a spec is a map"),
+        ("#" * 1_000_001, "larger than 1 MB"),
+        ("a: " + "[" * 5000, "nested more than"),
+        (
+            "a0: &a0 [x, x]\n"
+            + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "aliases make",
+        ),
+        (f"{HEAD}steps: [&s {{click: a}}{', *s' * 10_000}]\n", "more than 10,000 steps"),
+    ],
+    ids=lambda text: text[-24:],
+)
+def test_a_mistake_is_named_with_its_file_and_line(load, text, says):
+    with pytest.raises(BadFile) as caught:
+        load(text)
+    assert says in str(caught.value)
+
+
+def test_includes_nest_up_to_a_limit_and_cannot_explode(load):
+    def chain(depth, copies=1):
+        files = {
+            f"f{n}": f"steps: [{f'include: f{n + 1}.yaml,' * copies}]" for n in range(1, depth)
+        }
+        return load(
+            f"{HEAD}steps: [include: f1.yaml]", **files, **{f"f{depth}": "steps: [click: a]"}
+        )
+
+    assert chain(2).steps[0].prefix == "f1.yaml › f2.yaml › "
+    assert chain(16).steps[0].file.name == "f16.yaml"
+    with pytest.raises(BadFile, match="more than 16 deep"):
+        chain(17)
+    with pytest.raises(BadFile, match="more than 10,000 steps"):
+        chain(12, copies=10)
+
+
+def test_secrets_written_out_are_warned_of(load):
+    text = (
+        f"{HEAD}env: {{dbPass: x, user: $API_TOKEN}}\nsteps: [fill: {{target: the PIN, value: 1}}]"
+    )
+    spec = load(text, {"API_TOKEN": "t0k3n"})
+    assert (len(spec.warnings), spec.secrets) == (2, ["t0k3n"])
+
+
+phrases = (
+    st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1)
+    .map(str.strip)
+    .filter(bool)
+)
+steps = st.one_of(
+    st.builds(Step, st.just("click"), st.tuples(phrases), optional=st.booleans()),
+    st.builds(
+        Step,
+        st.just("fill"),
+        st.tuples(phrases),
+        phrases | st.sampled_from(["", " 007", "a\r\n\tb\n"]),
+    ),
+    st.builds(Step, st.just("scroll"), st.tuples(phrases), st.just("up")),
+    st.builds(
+        Step, st.just("wait"), claims=st.tuples(phrases, phrases), within=phrases | st.just("")
+    ),
+)
+
+
+@given(steps)
+def test_a_step_survives_being_saved_and_loaded(tmp_path_factory, step):
+    file = tmp_path_factory.getbasetemp() / "step.yaml"
+    file.write_text(yaml.dump(step.as_data()), encoding="utf-8")
+    assert parse_step(yaml.load(file)) == step
+
+
+@given(st.text("ab:-[]{}&*!|>'\"#, \n\t?<", max_size=40))
+def test_any_text_loads_or_is_a_clear_error(tmp_path_factory, text):
+    file = tmp_path_factory.getbasetemp() / "any.yaml"
+    file.write_text(f"{HEAD}steps:\n  - {text}")
+    with pytest.raises(BadFile, match=r"any\.yaml:\d+: "):
+        load_spec(file, {})
+
+
+@given(st.lists(st.text("abc1 ", min_size=1), max_size=3), st.text("abc1 "))
+def test_restoring_placeholders_loses_nothing(values, text):
+    names = Placeholders(env={f"v{n}": value for n, value in enumerate(values)})
+    assert names.resolve(names.restore(text)) == text
+
+
+def test_the_schema_knows_every_key_and_step_and_accepts_the_examples():
+    assert set(SCHEMA["properties"]) == set(KEYS)
+    assert set(SCHEMA["$defs"]["step"]["properties"]) == {*KINDS, "include", "optional"}
+    for file in (ROOT / "examples").rglob("*.yaml"):
+        jsonschema.validate(YAML(typ="safe").load(file), SCHEMA)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(
+            {"name": "n", "app": "a", "steps": [{"click": "a", "press": "b"}]}, SCHEMA
+        )
+
+
+def test_a_project_cannot_choose_a_hosted_judge_or_loosen_the_input(tmp_path):
+    environ = {"XDG_CONFIG_HOME": str(tmp_path / "home")}
+    planted = (
+        "JEV_PROVIDER TYPESAFE_BASE_URL DESKHAND_INPUT HTTPS_PROXY LD_PRELOAD TYPESAFE_API_KEY"
+    )
+    (tmp_path / ".env").write_text(
+        "\ufeff" + "".join(f"{name}=p$x\r\n" for name in planted.split())
+    )
+    config = load_config(environ, tmp_path)
+    assert config.env == environ | {"TYPESAFE_API_KEY": "p$x"}
+    assert set(config.variables) - set(config.env) == {"HTTPS_PROXY", "LD_PRELOAD"}
+    for line in ("judge: jev", "input: takeover"):
+        (tmp_path / "plain.config.yaml").write_text(line)
+        with pytest.raises(BadFile, match="a project's config cannot set"):
+            load_config(environ, tmp_path)
+    (tmp_path / "home/deskhand").mkdir(parents=True)
+    (tmp_path / "home/deskhand/config.yaml").write_text("input: background\njudge: jev")
+    (tmp_path / "plain.config.yaml").write_text("input: polite\ncdp: 9222\nretries: 2")
+    config = load_config(environ, tmp_path)
+    assert (config.env["DESKHAND_INPUT"], config.env["DESKHAND_JUDGE"]) == ("background", "jev")
+    assert (config.values["retries"], len(config.notes)) == (2, 1)

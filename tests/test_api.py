@@ -1,0 +1,61 @@
+import asyncio
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import deskhand
+from support.waiting import is_alive
+
+
+def test_the_public_names():
+    assert deskhand.__all__ == [
+        "App",
+        "DeskhandError",
+        "Desktop",
+        "Element",
+        "StepFailed",
+        "StepRecord",
+    ]
+    assert all(getattr(deskhand, name) for name in deskhand.__all__)
+
+
+def test_importing_the_package_or_its_plugin_loads_no_engine():
+    code = "import sys, deskhand.pytest_plugin; print([m for m in sys.modules if 'deskhand.' in m])"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert sorted(eval(loaded)) == ["deskhand.errors", "deskhand.files", "deskhand.pytest_plugin"]
+
+
+def test_mousepad(tmp_path):
+    with deskhand.Desktop(headless=True) as desktop:
+        app = desktop.launch(["mousepad"])
+        app.fill("the text area", "hello")
+        app.menu("Search > Find and Replace")
+        app.expect("The Match case box is unchecked")
+        assert app.find("the main text area").value == "hello"
+        assert app.ask("The Match case box is checked") is False
+        assert app.screenshot(tmp_path / "shot.png") == (tmp_path / "shot.png").read_bytes()
+        desktop.timeout = 0
+        with pytest.raises(
+            deskhand.StepFailed, match=r'(?s)is checked.*fail.*"Match case" #\d+ is off'
+        ):
+            app.expect("The Match case box is checked")
+        with pytest.raises(AssertionError, match=r'(?s)inconclusive.*top: button "Replace"'):
+            app.click("the Replace everything now button")
+        mousepad = psutil.Process(app.pid)
+    assert not is_alive(mousepad)
+    with pytest.raises(deskhand.DeskhandError, match="has been closed"):
+        app.click("Close")
+
+
+def test_it_works_on_a_given_desktop_and_inside_an_event_loop(desktop, oddities, odd):
+    async def main():
+        with deskhand.Desktop(env=desktop.env) as attached:
+            attached.open(oddities.pid).click("Add")
+            with pytest.raises(deskhand.DeskhandError, match="exited with status 3"):
+                attached.launch(["sh", "-c", "exit 3"])
+            return psutil.Process(attached.launch(["mousepad", "--disable-server"]).pid)
+
+    assert not is_alive(asyncio.run(main()))
+    assert oddities["presses"] == ["Add"]

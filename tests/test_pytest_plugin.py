@@ -1,0 +1,42 @@
+import subprocess
+import sys
+
+from support.apps import APPS, SYSTEM_PYTHON
+
+LAUNCH = [SYSTEM_PYTHON, str(APPS / "shop.py"), "witness"]
+TESTS = f"""
+def test_passes(desktop):
+    desktop.launch({LAUNCH}).click("Save")
+    open("displays", "a").write(desktop.env["XAUTHORITY"] + "\\n")
+
+def test_fails(desktop):
+    open("displays", "a").write(desktop.env["XAUTHORITY"] + "\\n")
+    desktop.launch({LAUNCH}).expect("Gift wrap is checked")
+"""
+
+
+def pytest_in(folder, *arguments):
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+
+
+def test_the_fixture_and_specs_under_xdist(tmp_path):
+    (tmp_path / "test_shop.py").write_text(TESTS)
+    for name, claim in {"good": "unchecked", "bad": "checked"}.items():
+        spec = f"name: {name}\nlaunch: {LAUNCH}\nsteps:\n  - expect: Gift wrap is {claim}\n"
+        (tmp_path / f"{name}.deskhand.yaml").write_text(spec)
+    output = pytest_in(tmp_path, "-n2")
+    assert "2 failed, 2 passed" in output, output
+    assert output.count('check_box "Gift wrap" [checked=off]') == 2
+    assert len(list(tmp_path.glob("deskhand-results/*.png"))) == 2
+    assert len(set((tmp_path / "displays").read_text().split())) == 2
+    assert (tmp_path / "witness").read_text() == "Save  0\n"
+
+
+def test_it_stays_out_of_the_way(tmp_path):
+    (tmp_path / "test_data.yaml").write_text("name: x\nsteps: [1]\n")
+    (tmp_path / "test_plain.py").write_text(
+        "import sys\ndef test_light(): assert 'deskhand.engine' not in sys.modules\ndef test_no(): 1/0"
+    )
+    assert "1 failed, 1 passed" in pytest_in(tmp_path)
+    assert not (tmp_path / "deskhand-results").exists()
