@@ -1,0 +1,81 @@
+"""Headless Chromium, driven through the DevTools pipe."""
+
+import base64
+import itertools
+import json
+import os
+import subprocess
+
+_FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--remote-debugging-pipe",
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+]
+
+
+class Browser:
+    def __init__(self, profile):
+        # Chromium listens on descriptor 3 and answers on 4.
+        launch = ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh"]
+        self._process = subprocess.Popen(
+            [*launch, *_FLAGS, f"--user-data-dir={profile}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self._ids, self._unread, self._session = itertools.count(1), b"", {}
+        self.events = []
+        target = self.send("Target.createTarget", url="about:blank")
+        self._session = self.send("Target.attachToTarget", **target, flatten=True)
+        for domain in ("Page", "Log", "Network", "Runtime"):
+            self.send(f"{domain}.enable")
+        size = {"width": 1200, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", **size)
+
+    def close(self):
+        self._process.terminate()
+        self._process.communicate()
+
+    def send(self, method, **params):
+        number = next(self._ids)
+        message = {"id": number, "method": method, "params": params, **self._session}
+        self._process.stdin.write(json.dumps(message).encode() + b"\0")
+        self._process.stdin.flush()
+        return self._until(lambda reply: reply.get("id") == number)["result"]
+
+    def open(self, file, scheme="light"):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.send("Emulation.setEmulatedMedia", features=features)
+        self.events.clear()
+        self.send("Page.navigate", url=file.as_uri())
+        if not self.heard("Page.loadEventFired"):
+            self.next_load()
+
+    def next_load(self):
+        self._until(lambda event: event.get("method") == "Page.loadEventFired")
+
+    def heard(self, method):
+        return [event["params"] for event in self.events if event.get("method") == method]
+
+    def value(self, script):
+        reply = self.send("Runtime.evaluate", expression=script, returnByValue=True)
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def screenshot(self):
+        return base64.b64decode(self.send("Page.captureScreenshot")["data"])
+
+    def _until(self, wanted):
+        while True:
+            while b"\0" not in self._unread:
+                more = self._process.stdout.read1()
+                assert more, "Chromium has quit"
+                self._unread += more
+            message, _, self._unread = self._unread.partition(b"\0")
+            self.events.append(json.loads(message))
+            if wanted(self.events[-1]):
+                return self.events[-1]
