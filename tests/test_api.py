@@ -41,7 +41,7 @@ def test_mousepad(tmp_path):
             deskhand.StepFailed, match=r'(?s)is checked.*fail.*"Match case" #\d+ is off'
         ):
             app.expect("The Match case box is checked")
-        with pytest.raises(AssertionError, match=r'(?s)inconclusive.*top: button "Replace"'):
+        with pytest.raises(AssertionError, match=r"(?s)inconclusive.*top: .*Replace.* #\d+"):
             app.click("the Replace everything now button")
         mousepad = psutil.Process(app.pid)
     assert not is_alive(mousepad)

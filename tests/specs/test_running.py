@@ -37,9 +37,9 @@ class Project:
         assert "Traceback" not in done.stderr or "hooks.py" in done.stderr, done.stderr
         return done
 
-    def run(self, *flags, **env):
+    def run(self, *flags, timeout=1500, **env):
         """The last spec's line of the jsonl reporter."""
-        self.done = self.deskhand("run", ".", "--headless", "--timeout", 1500, *flags, **env)
+        self.done = self.deskhand("run", ".", "--headless", f"--timeout={timeout}", *flags, **env)
         assert self.done.stdout, self.done.stderr
         result = json.loads(self.done.stdout.splitlines()[-1])
         return result["status"], result["steps"]
@@ -196,7 +196,7 @@ def test_teardown_runs_after_ctrl_c_and_after_the_specs_time_out(project):
         eventually((project.folder / "witness").exists)
         os.killpg(process.pid, signal.SIGINT)
     assert (process.returncode, project.read("torn").split()[:2]) == (130, ["Order", "error"])
-    status, steps = project.run("--grep=then", "--timeout=60000", "--spec-timeout=5000")
+    status, steps = project.run("--grep=then", "--spec-timeout=5000", timeout=60_000)
     assert (status, steps[-1]["detail"]) == ("error", "spec timeout after 5000 ms")
     assert project.read("torn").startswith("Then error")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deskhand.engine import clicking, readiness
 from deskhand.engine.action import Action
-from deskhand.engine.effects import Outcome
+from deskhand.engine.effects import Effect, Outcome
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, DeskhandError, NoEffect, did_you_mean
 from deskhand.tree.nodes import Node, State, Tree, Verb
@@ -17,7 +17,11 @@ _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
 async def choose(action: Action, node: Node, value: str) -> Outcome:
     if node.role is not Role.COMBO_BOX and State.EXPANDABLE not in node.states and node.children:
-        return await clicking.click(action, await _option(action, node, value))
+        option = await _option(action, node, value)
+        outcome = await clicking.click(action, option)
+        if outcome.effect is Effect.UNCONFIRMED:
+            raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
+        return outcome
     if node.value == value:
         return action.confirmed(f"{mention(node)} shows {quoted(value)} already")
     if Verb.CHOOSE in node.can and any(names := await action.controls.options(node)):

@@ -135,7 +135,7 @@ def _read(path: Path, notes: list[str], own: Mapping[str, Any] | None) -> dict[s
 
 
 def _only_tighten(key: str, values: dict[str, Any], own: Mapping[str, Any]) -> None:
-    if (key, values[key]) in {("judge", "jev"), ("input", InputMode.TAKEOVER)}:
+    if (key, values[key]) in (("judge", "jev"), ("input", InputMode.TAKEOVER)):
         raise BadArgument(
             f"a project's config cannot set {key} to {values[key]}. Use --{key}, or your own."
         )

@@ -47,7 +47,10 @@ class _Proposal:
 
 
 class LockedJudge:
-    """`step` has its placeholders intact, and `index` is its place in its own file."""
+    """`step` has its placeholders intact, and `index` is its place in its own file.
+
+    `spoken` is the step as the judge is asked about it.
+    """
 
     def __init__(
         self,
@@ -64,46 +67,61 @@ class LockedJudge:
         self._mode = mode
         self._entries = entries
         self._placeholders = placeholders
-        pairs = zip((*spoken.targets, spoken.within), (*step.targets, step.within), strict=True)
-        self._keys = {said: entry_key(index, step.kind, f"target:{words}") for said, words in pairs}
-        claims = [list(step.claims), step.within] if step.within else list(step.claims)
-        self._claims_key = entry_key(index, step.kind, f"claims:{compact(claims)}")
-        self._claims = spoken.claims
+        self._step = step
+        self._index = index
+        self._spoken = spoken
         self._proposals: dict[tuple[str, int], _Proposal] = {}
         self._evidence: dict[str, list[dict[str, Any]]] = {}
         self._screen = ""
 
-    def conclude(self, result: StepResult) -> Entries:
-        """Mark the result as replayed or healed, and give the entries for a step that passed."""
-        used = {w: self._proposals[w, n.id] for w, n in result.picks.items() if w in self._keys}
-        healings = [proposal.healing for proposal in used.values() if proposal.healing]
-        claims_replayed = bool(self._claims) and self._mode is Mode.NO_JUDGE
-        result.healed = bool(healings)
-        result.replayed = not healings and (
-            claims_replayed or any(p.replayed for p in used.values())
+    def conclude(self, result: StepResult, saved: Step | None = None) -> Entries:
+        """Mark the result as replayed or healed, and give the entries for a step that passed.
+
+        `saved` is the step as it will be written, if that has words where this one had ids.
+        """
+        used = [self._proposals.get((words, node.id)) for words, node in result.picks.items()]
+        healings = [proposal.healing for proposal in used if proposal and proposal.healing]
+        by_lock = [proposal.replayed for proposal in used if proposal]
+        by_lock += [self._mode is Mode.NO_JUDGE] if self._spoken.claims else []
+        result.healed, result.replayed = bool(healings), any(by_lock) and not healings
+        if healings or result.replayed:
+            result.detail += f" (healed; {'; '.join(healings)})" if healings else " (replayed)"
+        return (
+            self._entries_for(result, saved or self._step) if result.status is Status.PASS else {}
         )
-        result.detail += (
-            f" (healed; {'; '.join(healings)})" if healings else " (replayed)" * result.replayed
-        )
-        if result.status is not Status.PASS:
-            return {}
-        entries = {self._keys[words]: proposal.entry for words, proposal in used.items()}
-        if self._claims:
-            evidence = [self._evidence.get(claim) for claim in self._claims]
-            found = [fact for facts in evidence for fact in facts or ()]
-            entries[self._claims_key] = (
-                {"evidence": found} if all(evidence) else {"screen": self._screen}
-            )
+
+    def _entries_for(self, result: StepResult, step: Step) -> Entries:
+        entries = {}
+        for said, words in zip(_phrases(self._spoken), _phrases(step), strict=True):
+            if not (node := result.picks.get(said)):
+                continue
+            if proposal := self._proposals.get((said, node.id)):
+                entries[self._target_key(words)] = proposal.entry
+            elif result.before and node.key in result.before.tree.by_key:
+                entries[self._target_key(words)] = self._entry(result.before.tree, node, words, 1)
+        if step.claims:
+            evidence = list(self._evidence.values())
+            found = [fact for facts in evidence for fact in facts]
+            entry = {"evidence": found} if evidence and all(evidence) else {"screen": self._screen}
+            entries[self._claims_key(step)] = entry
         return entries
+
+    def _target_key(self, words: str) -> str:
+        return entry_key(self._index, self._step.kind, f"target:{words}")
+
+    def _claims_key(self, step: Step) -> str:
+        claims = [step.claims, step.within] if step.within else step.claims
+        return entry_key(self._index, step.kind, f"claims:{compact(claims)}")
 
     async def pick(self, scene: Scene, target: str, kind: Kind, goal: str = "") -> Pick:
         locating = Locating(scene.tree, self._placeholders)
-        entry = self._entries.get(self._keys[target]) if self._mode is not Mode.JUDGE else None
+        written = _phrases(self._step)[_phrases(self._spoken).index(target)]
+        entry = (
+            self._entries.get(self._target_key(written)) if self._mode is not Mode.JUDGE else None
+        )
         if entry and (node := _located(locating, entry)):
             if not entry.get("marginal") or self._mode is Mode.NO_JUDGE:
-                kept = (
-                    entry if "element" in entry else self._entry(scene, locating, node, target, 1)
-                )
+                kept = entry if "element" in entry else self._entry(scene.tree, node, target, 1)
                 self._proposals[target, node.id] = _Proposal(kept, replayed=True)
                 return Pick(node, 1, (Guess(node, 1),), "it is the recorded element", exact=True)
             entry = None
@@ -117,7 +135,7 @@ class LockedJudge:
         pick = await self._judge.pick(scene, target, kind, goal)
         if not pick.node:
             return pick
-        proposal = _Proposal(self._entry(scene, locating, pick.node, target, pick.confidence))
+        proposal = _Proposal(self._entry(scene.tree, pick.node, target, pick.confidence))
         if entry:
             if objection := _objection(locating, entry, pick, target):
                 return Pick(
@@ -153,11 +171,10 @@ class LockedJudge:
     async def close(self) -> None:
         """The judge behind it serves the next step too."""
 
-    def _entry(
-        self, scene: Scene, locating: Locating, node: Node, words: str, confidence: float
-    ) -> dict[str, Any]:
+    def _entry(self, tree: Tree, node: Node, words: str, confidence: float) -> dict[str, Any]:
+        locating = Locating(tree, self._placeholders)
         by_position = goes_by_position(words, node.name)
-        peers = (n for n in scene.tree.nodes if n.role is node.role and n.key != node.key)
+        peers = (n for n in tree.nodes if n.role is node.role and n.key != node.key)
         others = "" if by_position else " ".join(sorted(set(map(locating.mark, peers))))
         extras = {"others": others, "marginal": confidence < SURELY}
         element = locating.describe(node, by_position=by_position)
@@ -175,7 +192,7 @@ class LockedJudge:
         return stored | {name: value for name, value in extras.items() if value}
 
     def _replayed(self, tree: Tree) -> Verdict:
-        entry = self._entries.get(self._claims_key, {})
+        entry = self._entries.get(self._claims_key(self._step), {})
         if "evidence" not in entry:
             if entry.get("screen") == self._digest(tree):
                 return Verdict(1, "the screen is as it was recorded")
@@ -215,6 +232,10 @@ class LockedJudge:
 
 _TEXTUAL = {Property.VALUE, Property.DIFFERS, Property.CONTAINS, Property.LACKS}
 _TEXTUAL |= {Property.ABSENT, Property.NAMED}
+
+
+def _phrases(step: Step) -> tuple[str, ...]:
+    return (*step.targets, step.within)
 
 
 def _located(locating: Locating, entry: dict[str, Any]) -> Node | None:

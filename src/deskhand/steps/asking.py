@@ -113,7 +113,10 @@ class Asker:
         ids = self.session.engine.ids
         ids.check_published(number)
         last_seen = ids.last_seen(self.app, number)
-        return Pick((await self.look()).tree.by_id.get(number, last_seen), 1, exact=True)
+        node = self.result.picks[f"#{number}"] = (await self.look()).tree.by_id.get(
+            number, last_seen
+        )
+        return Pick(node, 1, exact=True)
 
     async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
         with self.result.timing("jev"):
@@ -127,7 +130,7 @@ class Asker:
         tops = snapshot.tree.root.children
         where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
         guesses = " | ".join(f"{describe(n, 100)} #{n.id} (p={p:.2f})" for n, p in pick.guesses)
-        why = f" — {pick.reason}" if pick.reason else ""
+        why = f" — {pick.reason}" if pick.reason not in {"", "no matching element"} else ""
         return (
             f"no matching element for {quoted(words)} in {where} c={pick.confidence:.2f}{why}"
             f" — {f'top: {guesses}' if guesses else 'no candidates'}"

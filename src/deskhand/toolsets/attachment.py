@@ -34,11 +34,10 @@ class Attachment:
         noting = LockedJudge(judge, Mode.JUDGE, {}, written, len(recording.steps), names, spoken)
         result = await run_step(session, noting, self.app, step, Patience(), recording.goal)
         result.label = written.label
-        entries = noting.conclude(result)
         if result.status is Status.PASS:
             if result.worded:
                 recording.steps.append(self._as_saved(session, written, step, result))
-                recording.entries |= entries
+                recording.entries |= noting.conclude(result, recording.steps[-1])
             else:
                 recording.unworded.append(written.label)
         return result

@@ -8,6 +8,9 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Span, State
 
 
+SLIVER = 6
+
+
 @dataclass(slots=True, eq=False)
 class Element:
     ref: Ref
@@ -66,6 +69,12 @@ class Element:
         while element:
             yield element
             element = element.parent
+
+
+def shows_in(extents: Rect, view: Rect) -> bool:
+    """A sliver at the edge is under the view's border, where it cannot be read or clicked."""
+    seen = extents.overlap(view)
+    return bool(seen and all(seen[n] >= min(extents[n], view[n], SLIVER) for n in (2, 3)))
 
 
 def key_of(ref: Ref) -> str:

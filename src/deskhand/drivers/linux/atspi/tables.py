@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable
 
 from deskhand.drivers.linux.atspi.connection import Call
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import SLIVER, Element
 from deskhand.drivers.linux.atspi.hits import edge_points, hit
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
@@ -65,6 +65,7 @@ async def _search(
 ) -> range | None:
     """The indexes that lie within the view, by probing; None if they are not in screen order."""
     low, high = (view.x, view.right) if across else (view.y, view.bottom)
+    low, high = low + SLIVER - 1, high - SLIVER + 1
     spans: dict[int, tuple[int, int] | None] = {}
     gaps = [range(count)] if count else []
     while gaps:

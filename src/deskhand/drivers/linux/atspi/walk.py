@@ -3,7 +3,7 @@
 from typing import Any
 
 from deskhand.drivers.linux.atspi import tables
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import Element, shows_in
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
@@ -157,11 +157,13 @@ class Walker:
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
-        if extents is None or ("showing" in element.states and not extents.area):
+        if extents is None or (
+            not extents.area and (self._toolkit.is_web or element.role == "page tab")
+        ):
             wanted = showing and element.child_count > 0
         elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
             wanted = False
-        elif element.clip and not extents.overlap(element.clip) and not self._toolkit.is_web:
+        elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.is_web:
             wanted = self._out_of_view(element, offscreen)
         else:
             wanted = showing or (self._toolkit.is_web and self._out_of_view(element, offscreen))
