@@ -16,7 +16,7 @@ from screens import load
 
 from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
 from deskhand.judge.local import LocalJudge
-from deskhand.judge.local.screen import text_of
+from deskhand.judge.local.texts import text_of
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import Role
 

@@ -10,6 +10,7 @@ from deskhand.drivers.linux.atspi.details import ENTRIES
 from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.walk import MENUS
 from deskhand.judge.base import Scene
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State, Tree
@@ -73,6 +74,8 @@ def _element(record: Record, parent: Element | None) -> Element:
         outside=record.get("outside", 0),
         window=None if parent else record["id"],
     )
+    if parent and parent.role in MENUS and "showing" in states:
+        element.marks.add(State.POPUP)
     if role not in _LEAVES:
         element.children = [_element(child, element) for child in record["children"]]
     _take_value(element, record["value"])

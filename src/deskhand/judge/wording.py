@@ -6,7 +6,8 @@ from deskhand.judge.base import Kind
 from deskhand.judge.local.finding import Finder
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.picking import FILTERS, pick
-from deskhand.judge.local.screen import Entry, Screen, bare_name
+from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.texts import bare_name
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import CONTROLS, ROWS, Role

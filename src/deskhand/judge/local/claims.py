@@ -1,5 +1,6 @@
 """Takes a claim apart into a subject and what is said of it, and gives the verdict."""
 
+import functools
 import operator
 import re
 from collections.abc import Iterator
@@ -8,9 +9,9 @@ from deskhand.judge.base import Verdict
 from deskhand.judge.facts import holds
 from deskhand.judge.local.finding import Finder
 from deskhand.judge.local.idioms import Idioms
-from deskhand.judge.local.predicates import THERE, Predicates
+from deskhand.judge.local.predicates import Predicates
 from deskhand.judge.local.presence import Quantity, quantity_of
-from deskhand.judge.local.states import STATE, Finding, check_for
+from deskhand.judge.local.states import STATE, THERE, Finding, check_for
 from deskhand.judge.local.words import (
     ARTICLES,
     Token,
@@ -31,11 +32,14 @@ _MOST_CUTS = 4
 _PREAMBLE = "(?:check|verify|ensure|confirm|assert|expect|make sure) that|make sure"
 _ADVERBS = {"currently", "now", "still", "already", "also"}
 _NOT = "(?: not| no longer| never)?"
-_BE = f"(?:(?:should|must|will){_NOT} be|(?:has|have){_NOT} been|is|are|was|were|remains?|stays?){_NOT}"
+_BE = (
+    f"(?:(?:should|must|will){_NOT} be|(?:has|have){_NOT} been|is|are|was|were|remains?|stays?)"
+    + _NOT
+)
 _DOES = f"(?:(?:does|do|did|should|must){_NOT} |no longer )?"
 _HAVE = _DOES + (
     "(?:has|have|contains?|includes?|holds?|lists?|offers?|shows?|displays?|says?|reads?|reports?"
-    "|mentions?|equals?|(?:starts?|begins?|ends?) with)"
+    "|mentions?|costs?|warns? (?:about|that)|equals?|(?:starts?|begins?|ends?) with)"
 )
 _APPEAR = (
     _DOES
@@ -64,6 +68,7 @@ def verdict(finder: Finder, claim: str) -> Verdict:
 class Sentence:
     def __init__(self, finder: Finder, claim: str) -> None:
         self._finder = finder
+        self._claim = claim
         self._predicates = Predicates(finder, claim)
         self._census = self._predicates.census
         self._idioms = Idioms(finder)
@@ -71,6 +76,8 @@ class Sentence:
     def judged(self, tokens: Tokens) -> Finding | None:
         tokens = after(_PREAMBLE, tokens) or tokens
         tokens = tuple(t for t in tokens if t.word not in _ADVERBS or t.is_literal)
+        for subject, _, rest in splits("are (?:both|all)", tokens)[:1]:
+            tokens = (*subject, tokens[len(subject)], *rest)
         return self._conjunction(tokens) or self._clause(tokens)
 
     def _conjunction(self, tokens: Tokens) -> Finding | None:
@@ -80,18 +87,28 @@ class Sentence:
                 return _both(one, self._clause(second) or unknown)
         for subject, verb, rest in splits(_BE, tokens)[:1]:
             said = tokens[len(subject) :]
-            for first, _, second in splits("and", rest)[:1]:
-                if check_for(spoken(second).strip().removeprefix("not ")):
+            for first, _, second in splits("and|but", rest)[:1]:
+                if first and before(f"(?:not )?(?:{STATE}|{THERE})", second) == ():
                     lead = tokens[: len(subject) + 1]
-                    return (
-                        _both(self._clause(tokens[: -len(second) - 1]), self._clause(lead + second))
-                        if first
-                        else None
+                    return _both(
+                        self._clause(tokens[: -len(second) - 1]), self._clause(lead + second)
                     )
-            if verb.startswith("are") and not self._finder.one(subject):
-                for first, _, second in splits("and", without("both", subject))[:1]:
-                    return _both(self._clause(first + said), self._clause(second + said))
+            if names := after("neither", subject):
+                findings = (self._clause(name + said) for name in self._listed(names, "nor"))
+                return functools.reduce(_both, (f and f.negated() for f in findings))
+            if verb.startswith("are") and splits("and", subject) and not self._finder.one(subject):
+                parts = self._listed(without("both", subject), "and")
+                return functools.reduce(_both, (self._clause(part + said) for part in parts))
         return None
+
+    def _listed(self, tokens: Tokens, conjunction: str) -> list[Tokens]:
+        """The parts of "Cut, Copy and Paste"."""
+        parts: list[Tokens] = [()]
+        for token in tokens:
+            parts[-1] += () if token.word == conjunction else (token,)
+            if token.word == conjunction or self._claim[token.stop : token.stop + 1] == ",":
+                parts.append(())
+        return [part for part in parts if part] or [()]
 
     def _clause(self, tokens: Tokens) -> Finding | None:
         doubt = None
@@ -117,7 +134,7 @@ class Sentence:
                 yield _with(self._said_of(subject, rest), verb)
         for subject, verb, rest in _longest(splits(_HAVE, tokens)):
             if subject and rest and _is_the_verb(subject, tokens[len(subject)], rest):
-                yield _with(self._had_by(subject, verb.split(" with")[0].split()[-1], rest), verb)
+                yield _with(self._had_by(subject, _bare(verb), rest), verb)
         for subject, verb, rest in _longest(splits(_APPEAR, tokens)):
             state = "gone" if "disappear" in verb or "closed" in verb else "shown"
             if subject and not tokens[len(subject)].is_literal:
@@ -147,6 +164,8 @@ class Sentence:
 
     def _said_of(self, subject: Tokens, rest: Tokens) -> Finding | None:
         rest = before(_ON_SCREEN, rest) or rest
+        if spoken(subject) == "nothing ":
+            subject = _words("no item")
         check = check_for(spoken(rest).strip())
         best = self._finder.find(subject)[:1]
         is_name = any(
@@ -222,6 +241,10 @@ def _is_the_verb(subject: Tokens, word: Token, rest: Tokens) -> bool:
 def _has_a_verb(tokens: Tokens) -> bool:
     cuts = splits(f"{_BE}|{_HAVE}|{_APPEAR}", tokens)
     return any(subject and not tokens[len(subject)].is_literal for subject, _, _ in cuts)
+
+
+def _bare(verb: str) -> str:
+    return re.sub(" (?:with|about|that)$", "", verb).split()[-1]
 
 
 def _with(finding: Finding | None, verb: str) -> Finding | None:

@@ -8,7 +8,8 @@ from deskhand.judge.base import Classification
 from deskhand.judge.local.matching import Query
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.picking import LONGEST_TARGET
-from deskhand.judge.local.screen import Entry, Screen, text_of
+from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.words import GLUE, tokenise
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import FIELDS, ROWS, TOGGLES, Role

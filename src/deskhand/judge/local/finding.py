@@ -33,8 +33,8 @@ _OF_THE_WINDOW = " of the (?:window|screen|page|dialog|app)"
 _LINKING = r"(?:(?:that|which) (?:is|'s|are) )?"
 IN = r"in|inside(?: of)?|within|on|of|from|for|under|at"
 _IN = (
-    _LINKING
-    + rf"(?:{IN}|belonging to|in the same row as|with|containing|(?:whose|where(?: the)?) \w+ is|next to|beside)"
+    rf"{_LINKING}(?:{IN}|belonging to|in the same row as|with|containing|next to|beside"
+    r"|(?:whose|where(?: the)?) \w+ is)"
 )
 _LISTING = (
     "the (?:current |search )?"
@@ -56,7 +56,13 @@ def leaders(matches: list[Match]) -> list[Match]:
     kept: list[Match] = []
     for match in best:
         outer = kept[-1].entry if kept and kept[-1].entry.holds(match.entry) else None
-        if outer and (outer.node.role is Role.COMBO_BOX or is_document_of(outer, match.entry)):
+        if outer and (_is_entry_of(outer, match.entry) or _is_document_of(outer, match.entry)):
+            continue
+        if (
+            outer
+            and kept[-1].score > match.score + 0.02
+            and outer.node.role is not match.entry.node.role
+        ):
             continue
         if outer and not (outer.node.role is match.entry.node.role and outer.node.role in ROWS):
             kept.pop()
@@ -64,7 +70,11 @@ def leaders(matches: list[Match]) -> list[Match]:
     return kept
 
 
-def is_document_of(outer: Entry, inner: Entry) -> bool:
+def _is_entry_of(outer: Entry, inner: Entry) -> bool:
+    return outer.node.role is Role.COMBO_BOX and inner.node.role in FIELDS
+
+
+def _is_document_of(outer: Entry, inner: Entry) -> bool:
     return Sort.MAIN_TEXT in outer.sorts and Sort.MAIN_TEXT in inner.sorts
 
 
@@ -76,6 +86,11 @@ def in_front(matches: list[Match]) -> list[Match]:
 def the_one(matches: list[Match]) -> Match | None:
     best = in_front(leaders(matches))
     return best[0] if len(best) == 1 and not best[0].barred else None
+
+
+def _edges_in(tokens: Tokens) -> list[str]:
+    said = spoken(tokens).replace("upper", "top").replace("lower", "bottom")
+    return re.findall("top|bottom|left|right", said)
 
 
 def ordinal_of(tokens: Tokens) -> tuple[int, Tokens] | None:
@@ -128,7 +143,7 @@ class Finder:
             return
         if len({match.entry.node.role in ROWS for match in peers}) > 1:
             peers = [match for match in peers if match.entry.node.role in ROWS]
-        peers = _of_the_main_list(peers)
+        peers = of_the_main_list(peers)
         place = _allowing_for_cuts(index, peers)
         if place is not None and -len(peers) <= place < len(peers):
             yield peers[place]._replace(score=peers[place].score * 0.95, nearest=True)
@@ -141,8 +156,7 @@ class Finder:
             words, in_window = tokens[len(rest) :], True
         if not rest or rest[0].word in {"of", "arrow", "align", "margin"}:
             return
-        said = spoken(words).replace("upper", "top").replace("lower", "bottom")
-        edges = re.findall("top|bottom|left|right", said)
+        edges = _edges_in(words)
         peers = {m.entry: m for m in in_front(leaders(self.find(rest, accept))) if not m.nearest}
         if len(peers) == 1 and not layout.is_towards(next(iter(peers)), edges):
             return
@@ -151,7 +165,10 @@ class Finder:
                 yield peers[entry]._replace(score=peers[entry].score * 0.9, nearest=True)
 
     def _scoped(self, tokens: Tokens, accept: Filter) -> Iterator[Match]:
-        cuts = splits(_IN, tokens) + [(b, "of", a) for a, _, b in splits("'s|>", tokens)]
+        cuts = splits(_IN, tokens)
+        for owner, link, owned in splits("'s|>", tokens):
+            # In "Edit in Ada's row" the row is Ada's, and not that of "Edit in Ada".
+            cuts += [] if link == "'s" and splits(IN, owner) else [(owned, "of", owner)]
         for head, link, tail in cuts:
             heads = [m for m in self._plain(head, accept) if m.score >= ACCEPTED] if tail else []
             if not heads:
@@ -269,7 +286,7 @@ def _numbered(tokens: Tokens) -> tuple[int, Tokens] | None:
     return (number - 1, tokens[: -len(lead[1])] + rest[1:]) if number else None
 
 
-def _of_the_main_list(peers: list[Match]) -> list[Match]:
+def of_the_main_list(peers: list[Match]) -> list[Match]:
     """Rows are counted in one list. A sidebar's are meant only where there are no others."""
     if not all(match.entry.node.role in ROWS for match in peers):
         return peers

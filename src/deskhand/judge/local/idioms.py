@@ -8,12 +8,14 @@ from deskhand.judge.local.finding import Finder, in_front, leaders
 from deskhand.judge.local.matching import Query
 from deskhand.judge.local.messages import reported
 from deskhand.judge.local.naming import ARTICLE
-from deskhand.judge.local.screen import Entry, text_of
+from deskhand.judge.local.nouns import Sort
+from deskhand.judge.local.screen import Entry
 from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.values import Manner, Said, compare
 from deskhand.judge.local.words import GLUE, Tokens, after, before, listed, spoken, without
 from deskhand.tree.nodes import State
-from deskhand.tree.roles import CONTROLS, Role
+from deskhand.tree.roles import CONTROLS, TOGGLES, Role
 from deskhand.tree.text import mention
 
 _PERSON = "(?:the )?(?:user|person|you|i|we|one)"
@@ -24,6 +26,8 @@ _PADDING = GLUE | listed(
     "i been will would being set turned switched enabled disabled on off not never no"
 )
 _PADDING |= listed("active used currently now get gets has have app search searches searching mode")
+_PADDING |= listed("text aligned option setting feature")
+_SETTINGS = TOGGLES | {Sort.TOGGLE_BUTTON}
 _FRACTIONS = {"half": "50%", "halfway": "50%", "complete": "100%", "full": "100%", "done": "100%"}
 
 
@@ -72,10 +76,11 @@ class Idioms:
 
     def _paged(self, tokens: Tokens) -> Finding | None:
         said = re.search(
-            r"(?:is|are|'re|am) (not )?(?:on |at |showing )?(?:the (first|last) page|page (\d+)) (?:of \D+)?$",
+            r"(?:is|are|'re|am) (not )?(?:on |at |showing )?"
+            r"(?:the (first|last) page|page (\d+)) (?:of \D+)?$",
             spoken(tokens),
         )
-        for entry in self._screen.by_word.get("pag", ()) if said else ():
+        for entry in self._screen.mentioning({"pag"}) if said else ():
             if said and (shown := re.search(r"(?i)\bpage (\d+) (?:of|/) (\d+)", entry.node.name)):
                 wanted = said[3] or ("1" if said[2] == "first" else shown[2])
                 finding = Finding(shown[1] == wanted, f"it says {shown[0]}", (named(entry.node),))
@@ -111,8 +116,7 @@ class Idioms:
             return finding.negated(bool(said[1]))
         choosers = [
             entry
-            for entry in dict.fromkeys(self._screen.by_word.get("mod", ()))
-            if any("mode" in label.text.words for label in entry.labels)
+            for entry in self._screen.mentioning({"mode"})
             if entry.node.role is Role.COMBO_BOX
             or (entry.node.role is Role.BUTTON and "mode" not in entry.node.name.lower())
         ]
@@ -151,23 +155,25 @@ class Idioms:
             return None
         words = tuple(token for token in tokens if token.word not in _PADDING)
         core = tuple(token for token in words if token.word not in _SHOWING)
-        entry = self._doing(core, {Role.CHECK_BOX, Role.SWITCH, Role.RADIO_BUTTON}, strictly=True)
+        entry = self._doing(core, _SETTINGS, strictly=True)
         finding = entry and states.checked(entry)
         if not (entry and finding):
             return None
+        if entry.node.role is Role.BUTTON and tokens[-1].word in {"enabled", "disabled"}:
+            return None  # Of a toggle button, that may or may not be about its being pressed.
         is_about_showing = bool(_SHOWING.intersection(text_of(entry.node.name).words))
         if is_about_showing != (core != words):
             return None
         return finding.negated(_is_negative(spoken(tokens)) != _is_negative(entry.node.name))
 
     def _doing(
-        self, tokens: Tokens, roles: frozenset[Role] | set[Role], *, strictly: bool = False
+        self, tokens: Tokens, roles: frozenset[str], *, strictly: bool = False
     ) -> Entry | None:
         """The one control whose name says all of this."""
         if not tokens:
             return None
         query = Query(without(ARTICLE, tokens), self._screen, is_purpose=not strictly)
-        matches = [query.match(e, None) for e in query.candidates() if e.node.role in roles]
+        matches = [query.match(e, None) for e in query.candidates() if e.sorts & roles]
         if strictly:
             matches = [m for m in matches if query.share_in([text_of(m.entry.node.name)]) == 1]
             matches = [m for m in matches if _says_little_else(query, m.entry)]

@@ -11,17 +11,25 @@ settings, preferences, prefs, options, configuration, config, configure, setup
 delete, remove, erase; quit, exit; close, dismiss; find, search, look for, look up, lookup
 replace, substitute; refresh, reload; new, create; edit, modify, change; rename, change name
 log in, login, sign in, log on; log out, logout, sign out, log off; sign up, register
-ok, okay; back, go back, backward, backwards; previous, prev, prior, preceding; next, following
+ok, okay; back, go back, backward, backwards; previous, prev, prior
 up, upward, upwards; down, downward; parent, up one level, one level up, enclosing
 folder, directory, dir; picture, image, photo; movie, video; sound, audio; document, doc
 show, display, reveal, shown, visible; hide, hidden, not show, conceal, not display, invisible
 enable, turn on, switch on, activate; disable, turn off, switch off, deactivate
-remember, restore, keep, retain; position, location, placement; size, dimensions
+remember, retain; position, location, placement; size, dimensions
 bracket, parenthesis, parentheses, paren, brace; regular expression, regex, regexp, reg exp
 match case, case sensitive, case sensitivity, case sensitively, matching case
 ignore case, case insensitive; whole word, entire word, full word, complete word
 word wrap, line wrap, text wrap, wrap lines, wrap long lines, wrap text, soft wrap
 shortcut, keyboard shortcut, key binding, keyboard binding, keybinding, hotkey, accelerator
+font color, text color; highlighter, highlighting, highlight color; font size, text size
+font name, font family; align center, centered, center align; justify, justified; italic, italics
+always on top, keep above; hidden files, dotfiles, dot files; line numbers, line numbering
+tab width, tab size; select all, check all; deselect, unselect; overwrite, write over
+fit width, fit to width; fit page, fit to page, best fit; actual size, original size, normal size
+clockwise, rotate right; counterclockwise, anticlockwise, rotate left; flip, mirror; crop, trim
+unread, not read; remember me, stay signed in, keep me signed in; forgot, forgotten, lost
+on startup, at startup, on launch, at launch, on start; history, recent items; cc, carbon copy
 theme, color scheme, style scheme, skin; font, typeface; plugin, plug in, extension, add on, addon
 sidebar, side bar, side pane, side panel; full screen, fullscreen; whitespace, white space
 go to, jump to, goto, navigate to; email, e mail, mail, email address, e mail address
@@ -31,7 +39,8 @@ first name, given name, forename; zip, zip code, postcode, postal code, post cod
 quantity, qty; number, num, count; price, cost; cart, basket, shopping cart, shopping bag
 shipping, delivery; billing, invoice; coupon, voucher, promo code, discount code; buy, purchase
 accept, agree; decline, reject, refuse, deny; terms, terms and conditions, terms of service, tos
-information, info; properties, attributes; favorite, favourite, fave; trash, wastebasket, recycle bin
+information, info; properties, attributes; favorite, favourite, fave
+trash, wastebasket, recycle bin
 maximum, max; minimum, min; automatic, automatically, auto; application, app, program
 increase, increment, raise; decrease, decrement, reduce; duplicate, clone; choose, select, pick
 zoom in, magnify, enlarge, zoom closer; zoom out, shrink; start, begin; stop, halt; end, finish
@@ -41,7 +50,7 @@ type, kind; language, locale; encoding, charset, character set, character encodi
 spell check, spellcheck, spelling, check spelling, spell checker; autosave, auto save
 strikethrough, strike through, strikeout, cross out; uppercase, upper case, capitals
 indent, indentation; line ending, end of line, eol, newline, line break; cursor, caret
-bulleted list, bullets, bullet list, unordered list; numbered list, numbering, ordered list
+bulleted list, bullets, bullet list, unordered list; numbered list, ordered list
 link, hyperlink; address bar, location bar, url bar; path bar, breadcrumb; message, msg
 yearly, annual, annually; spam, junk; user, member; invite, invitation; notification, alert
 selection, select, selector; replacement, replace; navigation, nav; statistics, stats
@@ -95,7 +104,7 @@ calculate, evaluate, result, enter > =; point, decimal > .; root > √; square >
 bigger, larger > zoom in, increase; smaller > zoom out, decrease; iconify > minimize
 enlarge, expand > maximize; avatar, person, profile > account, user, profile; account > profile
 grid, thumbnails, tiles > icon, grid; details, detailed > list, properties; calendar > date
-clock > time, history, recent; camera > screenshot, photo, capture; globe > language, web, network
+clock > time, history, recent; camera > screenshot, photo; globe > language, web, network
 palette, paint > color; broom > clear; pin, thumbtack > pin; mic > microphone; cloud > upload, sync
 b > bold; u > underline; slanted > italic; appearance, look > theme, style; keyboard > shortcut
 query, search term, keyword > search, find; filter > search; search > filter; path, url > location
@@ -103,6 +112,9 @@ address, url > location, address; location, path > address; recipient > to; send
 title > subject, name; amount, how many > quantity, number; total, sum > total; mobile > phone
 format > type; date > modified; wrap > word wrap; case > match case; version > about; loop > wrap
 filename > name; sent > send; found > find; paid > pay; flip, switch, swap > change
+confirm > save, open; description, notes > comment; speed > rate; time limit > timeout
+preview > thumbnail; manage > settings; view > show; alarm, remind > reminder; ask > confirm, prompt
+restore, keep > remember; following > next; preceding > previous
 unzip > extract; download > export; upload > import, attach; answer, respond > reply
 spreadsheet > csv, xls, xlsx, ods; picture > png, jpg, jpeg, gif, svg; markdown > md
 archive, tarball > zip, tar, gz; song, music > mp3, ogg, flac; video > mp4, mkv; text > txt
@@ -112,11 +124,13 @@ presentation, slides > ppt, pptx, odp; script > sh, py; width > wide; spinner > 
 # What a control named by a picture alone is taken to say.
 _PICTURES = """
 🗑 > delete; ⚙ 🔧 > settings; 🔍 🔎 ⌕ > search; ✎ ✏ 🖉 > edit; 💾 🖫 > save; 🖨 ⎙ > print; ✂ > cut
-📋 > paste; 🏠 ⌂ > home; 🔔 > notifications; ✉ 📧 > mail; 📎 > attach; 🔒 > lock; 👁 > show; ☰ ≡ > menu
+📋 > paste; 🏠 ⌂ > home; 🔔 > notifications; ✉ 📧 > mail; 📎 > attach; 🔒 > lock
+👁 > show; ☰ ≡ > menu
 ⋮ ⋯ ... > more; ? ❓ > help; ℹ ⓘ > information; ★ ☆ ⭐ > star; ♥ ♡ ❤ > heart; ✕ ✖ ✗ × ❌ > close
 ✓ ✔ > ok; ← ‹ « ◀ ⬅ < > back; → › » ➡ > forward; ↑ ▲ ⬆ > up; ↓ ▼ ⬇ > down; ↻ ⟳ 🔄 > refresh
 ↶ ↩ > undo; ↷ ↪ > redo; ▶ ► > play; ⏸ > pause; ⏹ ■ > stop; ⏭ > next; ⏮ > previous; 🔇 > mute
-🔊 > volume; 🛒 > cart; 👤 > account; 📁 📂 > folder; 📅 > calendar; ➕ > add; ➖ > remove; 🔗 > link
+🔊 > volume; 🛒 > cart; 👤 > account; 📁 📂 > folder; 📅 > calendar; ➕ > add
+➖ > remove; 🔗 > link
 """
 _ICON_NAME = re.compile(r"(?:gtk-|(?=.*-symbolic$))([a-z-]+?)(?:-symbolic)?")
 _ICON_FAMILIES = listed("document edit view go window list media playback format text system user")
@@ -134,8 +148,9 @@ DECISIVE = listed(
 FINAL = listed("cancel delete")
 """Alone these are harmless or narrow. With an object they are something else: "Cancel order"."""
 VAGUE = listed(
-    "insert align level term current currently main big small little large primary whole file document text option setting"
-    " mode action app application feature function sign symbol operator digit number use user go"
+    "insert align level term"
+    " current currently main big small little large primary whole file document text option setting"
+    " mode action app application feature function sign symbol operator digit use user go"
     " get make set let allow control toggle please just own value shaped labelled key item entry"
     " choose select pick enter type change view show open turn switch you me i we one some"
 )

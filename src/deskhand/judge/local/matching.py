@@ -9,8 +9,9 @@ from rapidfuzz.distance import OSA
 from deskhand.judge.base import Fact
 from deskhand.judge.local.lexicon import ALLUSIONS, DECISIVE, FINAL, KNOWN, OBJECTS, SYNONYMS, VAGUE
 from deskhand.judge.local.nouns import NOUN_WORDS, Noun
-from deskhand.judge.local.screen import EXACT, TOOLTIP, Entry, Screen, Text, content_bits, runs
-from deskhand.judge.local.words import Tokens, stem, words_of
+from deskhand.judge.local.screen import EXACT, TOOLTIP, Entry, Screen
+from deskhand.judge.local.texts import Text, content_bits, runs
+from deskhand.judge.local.words import NUMBERS, Tokens, stem, words_of
 from deskhand.tree.roles import FIELDS, Role
 
 # What a word is worth when it is met by its stem, by a synonym or a typo, and by an allusion.
@@ -78,14 +79,15 @@ class Query:
         self._decisive = _bits(word in DECISIVE for word in self.words) & self.content
         spare = _VAGUE | _THINGS if is_purpose else _VAGUE
         self._spare = _bits(stem(word) in spare for word in self.words) & ~self._literal
+        if self.words[:1] == ("number",) and (
+            self.words[-1].isdigit() or self.words[-1] in NUMBERS
+        ):
+            self._spare |= 1
         self._things = _bits(stem(word) in _THINGS for word in self.words) & ~self._literal
         self._forms = self._all_forms(_bits(token.is_quoted for _, token in pairs))
 
-    def candidates(self) -> set[Entry]:
-        by_word = self._screen.by_word
-        return {
-            e for key, bits, _ in self._forms if bits & self.content for e in by_word.get(key, ())
-        }
+    def candidates(self) -> list[Entry]:
+        return self._screen.mentioning({key for key, bits, _ in self._forms if bits & self.content})
 
     def cover(self, text: Text) -> Cover:
         asked = found = 0
@@ -116,6 +118,8 @@ class Query:
                 match = Match(entry, weight, exact=weight >= EXACT)
             elif self.content & ~cover.asked:
                 continue
+            elif _is_reversed(self.words, text.words):
+                match, barred = Match(entry, LIKENESS), True
             elif not (left := _left_over(text, cover, noun)):
                 match = Match(entry, WHOLE * weight * cover.quality)
             else:
@@ -146,7 +150,7 @@ class Query:
             if not bits & self._literal or len(key) == 1:
                 forms += [(meant, bits, _ALLUSION) for meant in ALLUSIONS.get(key, ())]
         for index, word in enumerate(self.words):
-            if len(word) > 3 and word.isalpha() and stem(word) not in self._screen.by_word:
+            if len(word) > 3 and word.isalpha() and stem(word) not in self._screen.stems:
                 near = process.extract(
                     word, self._screen.vocabulary, scorer=OSA.distance, score_cutoff=2, limit=5
                 )
@@ -177,8 +181,11 @@ class Query:
             decisive -= {"as"}  # "export PDF" is "Export as PDF"
         if role in FIELDS or not (self.is_literal or is_one_word):
             decisive &= {"not", "no", "never", "all", "as"}
+        is_signed = (
+            bool({"+", "−", "#"}.intersection(left)) and len(self.words[0]) <= 2
+        )  # C and C++
         is_final = is_one_word and self.words[0] in FINAL and role not in FIELDS
-        return Match(entry, score, barred=bool(decisive) or is_final)
+        return Match(entry, score, barred=bool(decisive) or is_final or is_signed)
 
     def _loose(
         self, entry: Entry, covers: list[tuple[Text, float, Cover]], noun: Noun | None
@@ -207,12 +214,15 @@ class Query:
         likeness = Match(
             entry, LIKENESS * (own & self.content).bit_count() / self.content.bit_count()
         )
-        is_named = main.asked & self.content & ~self._spare or not (left or missing)
+        is_whole = not left and (not missing or main.asked.bit_count() > 1)
+        is_named = main.asked & self.content & ~self._spare or is_whole
         if not is_named or DECISIVE.intersection(left) or (self.is_literal and left):
             return likeness
         if not missing:
             score = 0.64 if left else 0.78
-        elif not missing & ~self._spare:
+        elif not missing & ~self._spare and (
+            not left or self._is_purpose or noun or entry.sorts & FIELDS
+        ):
             score = 0.59 if left else 0.7
         elif self._is_purpose and not left and not missing & (self._decisive | self._literal):
             score = 0.6 - 0.02 * (missing & ~self._spare).bit_count()
@@ -231,6 +241,11 @@ class Query:
         if not word.isalpha() or (word in OBJECTS and (objects or name.words[0] in _MANY_OBJECTS)):
             return False
         return bool(extra & self._things) or name.content.bit_count() > 1
+
+
+def _is_reversed(asked: tuple[str, ...], shown: tuple[str, ...]) -> bool:
+    """ "Left to right" and "Right to left"."""
+    return "to" in asked[1:-1] and asked != shown and sorted(asked) == sorted(shown)
 
 
 def _bits(flags: Iterable[bool]) -> int:

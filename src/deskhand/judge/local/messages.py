@@ -3,8 +3,9 @@
 import re
 
 from deskhand.judge.local.matching import Query
-from deskhand.judge.local.screen import Entry, Screen, text_of
+from deskhand.judge.local.screen import Entry, Screen
 from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.words import GLUE, Tokens, listed, spoken
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.judge.base import ACCEPTED
+from deskhand.judge.local.lexicon import OBJECTS
 from deskhand.judge.local.matching import LIKENESS, PART, Match, Query
 from deskhand.judge.local.nouns import Noun, Sort, leading_noun, noun_of, trailing_nouns
 from deskhand.judge.local.screen import Entry, Screen
@@ -13,7 +14,8 @@ from deskhand.tree.roles import CONTROLS, ROWS, Role
 
 ARTICLE = "|".join(sorted(ARTICLES))
 _CALLED = (
-    r"(?:(?:that|which) (?:is|'s) )?(?:named|called|label+ed|titled|entitled|captioned|marked)(?: as)?"
+    r"(?:(?:that|which) (?:is|'s) )?"
+    r"(?:named|called|label+ed|titled|entitled|captioned|marked)(?: as)?"
     r"|(?:that|which) (?:says|reads|shows|displays|contains)|saying|reading|showing|containing"
     r"|(?:with|whose) (?:the |a )?(?:name|label|title|text|caption|value|tooltip|placeholder"
     r"(?: text)?|hint)(?: is| says| of)?|with"
@@ -21,6 +23,17 @@ _CALLED = (
 _FOR = r"(?:(?:that|which) (?:is )?)?(?:used )?(?:to|for)|that|which|where|about|(?=\w+ing )\w+"
 _PLAIN = "main|big|large|small|little|visible|whole|entire|only|actual|available"
 _PLAIN += "|open(?= (?:dialog|menu|window|document)s? $)|(?:page|window|app)(?= (?:head|foot))"
+_QUALIFYING = {
+    "toggle",
+    "icon",
+    "radio",
+    "checkbox",
+    "check box",
+    "dropdown",
+    "drop down",
+    "switch",
+}
+_QUALIFYING |= {"tab", "link", "menu", "combo", "select", "spinner", "slider", "input"}
 _BARE_NOUN = 0.93
 _TOLERATED = 0.88
 
@@ -39,17 +52,17 @@ def wordings(tokens: Tokens) -> Iterator[Wording]:
         yield Wording(name, noun)
         # The first of two nouns is the telling one: "the Bold toggle icon".
         for shorter, inner in trailing_nouns(name)[:1]:
-            if (
-                not (inner.means | inner.tolerates).isdisjoint(noun.means)
-                and not name[-1].is_literal
-            ):
-                yield Wording(shorter, inner._replace(tolerates=inner.tolerates | noun.means))
+            is_kin = not (inner.means | inner.tolerates).isdisjoint(noun.means & CONTROLS)
+            if is_kin and inner.word in _QUALIFYING and not name[-1].is_literal:
+                yield Wording(shorter, inner)
     if (lead := leading_noun(tokens)) and lead[1]:
         noun, rest = lead
         if called := after(_CALLED, rest):
             yield Wording(without(ARTICLE, called) if len(called) > 1 else called, noun)
             yield from (
-                Wording(without(ARTICLE, n), noun) for n, _ in trailing_nouns(called)[:1] if n
+                Wording(without(ARTICLE, n), noun)
+                for n, _ in trailing_nouns(called)[:1]
+                if n and not called[-1].is_literal
             )
         elif purpose := after(_FOR, rest):
             is_verb = rest[0].word.endswith("ing")
@@ -115,7 +128,7 @@ class Namer:
             if match.score < 0.72:
                 score = score * suits if suits else min(score, LIKENESS)
             elif is_noun and suits < 1:
-                score *= 0.95 if suits and match.exact else 0.75
+                score *= 0.95 if suits and match.exact and match.entry.sorts & CONTROLS else 0.75
             yield match._replace(score=score)
         longest = trailing_nouns(tokens)[:1]
         for wording in wordings(tokens):
@@ -129,7 +142,11 @@ class Namer:
         """In "New Folder" or "Close Tab" the last word is more likely a name than a noun."""
         is_last = wording.name == tokens[: len(wording.name)]
         if is_last and tokens[-1].text[:1].isupper():
-            is_native = wording.noun and fit(match.entry, wording.noun) == 1
+            is_native = (
+                wording.noun
+                and fit(match.entry, wording.noun) == 1
+                and len(wording.noun.means) <= 3
+            )
             is_named = wording.name and is_native
             return match._replace(score=match.score * (0.9 if is_named else 0.5), exact=False)
         return match
@@ -169,6 +186,8 @@ class Namer:
         best = 0.0
         for entry in query.candidates():
             suits = fit(entry, noun) if noun else 1
+            if noun and suits < 1 and noun.word in OBJECTS - {"tab"} and not query.is_literal:
+                suits = 0  # "New folder" is not a folder called New, nor the button New.
             match = query.match(entry, noun)
             score = match.score * suits if suits else min(match.score, 1) * LIKENESS * 0.75
             if 0 < suits < 1 and score > ACCEPTED and match.score < 0.72:

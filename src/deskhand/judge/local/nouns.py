@@ -38,7 +38,7 @@ _FIELDS = "text_field text_area spin_button"
 _ROWS = "table_row list_item tree_item"
 # The words, what they mean and what they tolerate.
 _TABLE = f"""
-button, btn, push button, pushbutton, key, tool, tool button, command button\
+button, btn, expander, push button, pushbutton, key, tool, tool button, command button\
  | button | {_PRESSED} combo_box list_item header
 icon, symbol, glyph, arrow | button image | {_PRESSED} list_item
 digit, number key, numeral | button |
@@ -64,7 +64,7 @@ display, readout, result, answer, output, calculator display, calculator screen,
  display area, display field | main_text | text_area text_field static_text
 dropdown, drop down, combo, combo box, combobox, select, select box, dropdown list, dropdown menu,\
  drop down list, drop down menu, dropdown box, drop down box, pulldown, pull down, popup button\
- | combo_box | menu_button button
+ | combo_box | menu_button toggle_button text_field
 picker, chooser, selector, switcher, picker button, chooser button\
  | combo_box | button list spin_button slider text_field
 filter | combo_box | text_field button
@@ -85,7 +85,7 @@ status bar, statusbar, status line, status, status area, footer | status | stati
 item, list item, list entry, record, search result, node, tree item\
  | {_ROWS} menu_item | link button table_cell tab
 row, line, data row, table row, list row | {_ROWS} |
-file, folder, directory | {_ROWS} | table_cell tab link button
+file, folder, directory | {_ROWS} | tab link button
 shortcut, place, bookmark | list_item tree_item | table_row link button
 header row, heading row | header_row |
 cell, table cell | table_cell | list_item

@@ -32,6 +32,7 @@ _ROLE_OF: dict[str, Role] = {
 _MESSAGES = frozenset({Sort.PROBLEM, Sort.WARNING, Role.ALERT, Role.STATIC_TEXT, Role.STATUS})
 # Nobody takes what these words tolerate for the thing itself, when no name says so.
 _DISTINCT = frozenset({"tab", "link", "status bar", "table", "column", "menu", "image"})
+_ELASTIC = frozenset({"field", "input", "text field", "text box", "option", "toggle", "item"})
 _SURE = 0.6
 
 
@@ -69,6 +70,8 @@ class Census:
                 return self.counted(quantity, scope) or self.stated(tokens, scope)
         matches = self._within(tokens, scope) or self._within(without(_SOME, tokens), scope)
         tokens = without(_SOME, tokens)
+        if (name := after(r"\w+ (?:named|called)", tokens)) and not noun_of(tokens[:1]):
+            return self.exists(name, scope)
         value = said(self._claim, tokens)
         is_text = value.is_quoted or (value.is_literal and not any(wordings(tokens)))
         best = [match for match in leaders(matches) if not match.barred]
@@ -122,7 +125,25 @@ class Census:
             facts += [fact for finding in findings for fact in finding.facts]
         elif not is_all:
             facts += [Fact(entry.node, Property.PRESENT) for entry in members]
+        if total and self._may_count_otherwise(quantity, members, scope):
+            return Finding(None, f"there are {total}, but it depends on what is counted")
         return Finding(quantity.test(total, quantity.number), f"there are {total}", tuple(facts))
+
+    def _may_count_otherwise(
+        self, quantity: Quantity, members: list[Entry], scope: Entry | None
+    ) -> bool:
+        """A list does not tell its files from its folders, and a drop-down may pass for a field."""
+        noun = noun_of(quantity.things)
+        if noun and noun.word in {"file", "folder", "directory"}:
+            dotted = ["." in _first_name(entry.node) for entry in members]
+            return len(set(dotted)) > 1 and quantity.number in {
+                len(dotted),
+                dotted.count(noun.word == "file"),
+            }
+        if not noun or quantity.number <= len(members):
+            return False
+        kin = [e for e in self.entries_in(scope) if fit(e, noun) and e.layer == members[0].layer]
+        return len(members) < quantity.number <= len(kin) and noun.word in _ELASTIC
 
     def stated(self, tokens: Tokens, scope: Entry | None) -> Finding | None:
         """ "5 lines", where the app has done the counting: "5 lines" or "Lines: 5"."""
@@ -160,10 +181,6 @@ class Census:
         if rows := [entry for entry in entries if entry.node.role in ROWS]:
             central = [r for r in rows if not any(Sort.SIDEBAR in e.sorts for e in r.lineage())]
             entries = central or rows
-            # Which of a list's rows are files and which are folders cannot be told.
-            is_kind = {"fil", "folder", "directory"} & {stem(token.word) for token in things[:1]}
-            if is_kind and len({"." in _first_name(row.node) for row in entries}) > 1:
-                return []
         return entries
 
     def entries_in(self, scope: Entry | None) -> list[Entry]:
@@ -214,7 +231,7 @@ class Census:
         ):
             value = said(self._claim, tokens)
             is_name = value.is_literal or all(token.text[:1].isupper() for token in tokens)
-            if not is_name or (len(tokens) > 6 and not value.is_literal):
+            if not is_name or any(t.text.islower() and noun_of((t,)) for t in tokens[1:]):
                 return None
             return search(
                 self.entries_in(scope), self._holder(scope), value._replace(is_literal=True)
@@ -264,6 +281,8 @@ class Census:
                 noun.means & (e.sorts - {Role.STATIC_TEXT, Role.STATUS}) for e in entries
             )
             return query.share_in(texts) < (1 if is_name else 0.5) and (is_name or is_alone)
+        if noun.means == {Role.TOOLBAR} and is_name:
+            return all(peer.node.name for peer in peers)
         if noun.means & REGIONS:
             return is_name and query.share_in(t.text for e in entries for t in e.labels) < 1
         rivals = [peer for peer in peers if fit(peer, noun) == 1]

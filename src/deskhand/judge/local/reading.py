@@ -1,7 +1,7 @@
 """Finds the lines of a tree that answer a question."""
 
 from deskhand.judge.base import ACCEPTED, Guess, Reading
-from deskhand.judge.local.finding import Finder, in_front, leaders
+from deskhand.judge.local.finding import Finder, in_front, leaders, of_the_main_list
 from deskhand.judge.local.matching import Query
 from deskhand.judge.local.picking import LONGEST_TARGET
 from deskhand.judge.local.screen import Entry
@@ -12,7 +12,8 @@ from deskhand.tree.roles import WINDOWS, Role
 
 _OPENING = (
     "what|which|who|where|when|how (?:many|much)|'s|is|are|was|does|do|did|there|tell me|show me"
-    "|read|get|list(?= the | all )|all|(?:the )?(?:current )?(?:value|text|contents?|state) (?:of|in)"
+    "|read|get|list(?= the | all )|all"
+    "|(?:the )?(?:current )?(?:value|text|contents?|state) (?:of|in)"
     "|(?:written|shown|displayed|listed) (?:in|on)|in|on"
 )
 _CLOSING = (
@@ -39,6 +40,7 @@ def read(finder: Finder, question: str) -> Reading:
             for match in in_front(valued if is_value else leaders(matches))
             if not match.barred
         ]
+        best = of_the_main_list(best)
         if best and (span := _span(finder, [match.entry for match in best])):
             confidence = round(best[0].score, 3)
             guesses = tuple(Guess(match.entry.node, confidence) for match in best[:3])
@@ -47,7 +49,7 @@ def read(finder: Finder, question: str) -> Reading:
 
 
 def _topics(tokens: Tokens) -> list[Tokens]:
-    """ "Which tab is selected" asks for the selected tab; "seats does Ada have", for those of Ada."""
+    """Rewords "tab is selected" as "selected tab", and "seats does Ada" as "seats of Ada"."""
     topics = [tokens]
     for things, _, rest in splits("is|are|does|do", tokens)[:1]:
         if things and before(STATE, rest) == ():

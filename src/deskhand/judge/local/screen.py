@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,16 +9,11 @@ from typing import NamedTuple
 from deskhand.judge.facts import is_header_row
 from deskhand.judge.local.lexicon import pictured
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.local.words import GLUE, stem, words_of
+from deskhand.judge.local.texts import LONGEST_TEXT, Text, bare_name, text_of
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
 
-_LONGEST_TEXT = 300
-_SHORTCUT = re.compile(
-    r"\s*[(\[](?:F\d+|Esc\w*|Del\w*|Enter|(?:Ctrl|Alt|Shift|Meta|Cmd)\+.+|[&_]?[^\d\s])[)\]]$"
-    r"|\s+(?:Ctrl|Alt|Shift|Meta|Cmd)\+\S+$"
-)
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
 _PROBLEM = re.compile(
@@ -34,6 +28,7 @@ _USES = {
     "zoom": re.compile(r"\d+ ?%"),
     "page": re.compile(r"\d+ ?(?:/|of) ?\d+"),
 }
+_OPENS_A_MENU = re.compile(r"(?i)\b(?:menu|options|selection|selector|choose)\b")
 _SEARCHING = re.compile(r"(?i)\b(?:search|find|match)\b")
 _MESSAGES = {Role.STATIC_TEXT, Role.ALERT, Role.STATUS, Role.HEADING, Role.DIALOG}
 _PLACES = {
@@ -48,14 +43,6 @@ _PLACES = {
 _MARKED = {State.POPUP, State.CHECKABLE}
 
 
-class Text(NamedTuple):
-    words: tuple[str, ...]
-    content: int
-    """A bit for each word that carries meaning."""
-    keys: dict[str, int]
-    """From the stems of a run of words, joined, to the bits of those words."""
-
-
 class Label(NamedTuple):
     text: Text
     weight: float
@@ -65,46 +52,6 @@ class Label(NamedTuple):
 EXACT = 0.95
 """The weight from which a label is the element's own."""
 TOOLTIP = 0.951
-
-
-def content_bits(words: tuple[str, ...]) -> int:
-    """A small word counts where it ends a name: "Zoom in", "Replace with"."""
-    last = len(words) - 1
-    bits = sum(
-        1 << index
-        for index, word in enumerate(words)
-        if (word not in GLUE or index == last) and (word[:1].isalnum() or word in "+−#%=*")
-    )
-    return bits or (1 << len(words)) - 1
-
-
-def runs(words: tuple[str, ...]) -> Iterator[tuple[str, int]]:
-    """Joined, so that "menu bar" meets "menubar". Digits are not: "1 2" is not "12"."""
-    stems = [stem(word) for word in words]
-    for start, key in enumerate(stems):
-        yield key, 1 << start
-        for stop in range(start + 1, min(start + 3, len(stems))):
-            if key[-1:].isdigit() and stems[stop][:1].isdigit():
-                break
-            key += stems[stop]
-            bits = (2 << stop) - (1 << start)
-            yield key, bits
-            if stop == start + 1 and stems[start] != words[start]:
-                yield words[start] + stems[stop], bits
-
-
-@functools.lru_cache(maxsize=8192)
-def text_of(text: str) -> Text:
-    words = words_of(text[:_LONGEST_TEXT])
-    keys: dict[str, int] = {}
-    for key, bits in runs(words):
-        keys[key] = keys.get(key, 0) | bits
-    return Text(words, content_bits(words), keys)
-
-
-def bare_name(name: str) -> str:
-    """Without the shortcut that some apps append."""
-    return (len(name) < _LONGEST_TEXT and _SHORTCUT.sub("", name)) or name
 
 
 @dataclass(eq=False, slots=True)
@@ -155,18 +102,26 @@ class Screen:
         for entry in self.entries:
             if entry.node.role in COLLECTIONS:
                 _link_columns(entry)
-        self.by_word: dict[str, list[Entry]] = defaultdict(list)
+        self.stems: set[str] = set()
         for entry in self.entries:
             self._sort(entry)
             self._label(entry)
             for label in entry.labels:
-                for key in label.text.keys:
-                    self.by_word[key].append(entry)
+                self.stems.update(label.text.keys)
         for window in {entry.window for entry in (self.root, *self.root.children)}:
             self._mark_main_text(window)
 
     def inside(self, entry: Entry) -> list[Entry]:
         return self.entries[entry.index : entry.stop]
+
+    def mentioning(self, stems: set[str]) -> list[Entry]:
+        if not (stems := stems & self.stems):
+            return []
+        return [
+            entry
+            for entry in self.entries
+            if any(not label.text.keys.keys().isdisjoint(stems) for label in entry.labels)
+        ]
 
     def having(self, sorts: frozenset[str]) -> list[Entry]:
         return [entry for entry in self.entries if not sorts.isdisjoint(entry.sorts)]
@@ -212,7 +167,7 @@ class Screen:
             if parent:
                 parent.children.append(entry)
             self.entries.append(entry)
-            stack.extend((child, entry) for child in reversed(node.children))
+            stack += [(child, entry) for child in reversed(node.children)]
         for entry in reversed(self.entries):
             entry.stop = entry.children[-1].stop if entry.children else entry.index + 1
 
@@ -231,7 +186,9 @@ class Screen:
         elif role is Role.BUTTON:
             if State.CHECKABLE in states:
                 sorts.add(Sort.TOGGLE_BUTTON)
-            if State.EXPANDABLE in states or "menu" in (node.name + node.description).lower():
+            if State.EXPANDABLE in states or _OPENS_A_MENU.search(
+                f"{node.name} {node.description}"
+            ):
                 sorts.add(Sort.MENU_BUTTON)
         elif role in {Role.MENU_ITEM, Role.LIST_ITEM} and parent:
             if State.EXPANDABLE in states or parent.node.role is Role.MENU_BAR:
@@ -248,14 +205,14 @@ class Screen:
             if role is not Role.WINDOW or State.MODAL in states or is_small:
                 sorts.add(Sort.SECONDARY_WINDOW)
         if role in _MESSAGES and not entry.row:
-            if _PROBLEM.search(node.name[:_LONGEST_TEXT]):
+            if _PROBLEM.search(node.name[:LONGEST_TEXT]):
                 sorts.add(Sort.PROBLEM)
-            if _WARNING.search(node.name[:_LONGEST_TEXT]):
+            if _WARNING.search(node.name[:LONGEST_TEXT]):
                 sorts.add(Sort.WARNING)
 
     def _label(self, entry: Entry) -> None:
         node, parent = entry.node, entry.parent
-        role, name = node.role, node.name[:_LONGEST_TEXT]
+        role, name = node.role, node.name[:LONGEST_TEXT]
         if parent and parent.node.role is Role.COMBO_BOX and role in FIELDS:
             entry.labels += [label for label in parent.labels if label.weight >= EXACT]
         if role is not Role.TAB_GROUP or all(name != tab.name for tab in node.children):
@@ -283,7 +240,7 @@ class Screen:
                 entry.label(text.name, 0.8)
             for word, sign in _TONES.items() if role in WINDOWS else ():
                 entry.label(
-                    word if any(sign.search(t.name[:_LONGEST_TEXT]) for t in texts) else "", 0.85
+                    word if any(sign.search(t.name[:LONGEST_TEXT]) for t in texts) else "", 0.85
                 )
 
     def _label_by_name(self, entry: Entry, name: str) -> None:
@@ -342,8 +299,10 @@ class Screen:
 
 def is_document(node: Node) -> bool:
     """An office document. A web page's fields have names, and lie among other things."""
+    if node.role is not Role.WEB_AREA:
+        return False
     paragraphs = sum(c.role is Role.TEXT_FIELD and not c.name for c in node.children)
-    return node.role is Role.WEB_AREA and paragraphs * 2 > len(node.children)
+    return paragraphs * 2 > len(node.children)
 
 
 def _area(node: Node) -> int:

@@ -11,6 +11,13 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, ROWS, TEXT_ENTRIES, TOGGLES, WINDOWS, Role
 from deskhand.tree.text import checked_word, mention, quoted
 
+THERE = (
+    "(?:being )?(?:visible|shown|showing|displayed|present|listed|open|opened|there|available|found"
+    "|offered|included|up|on(?: the)? screen|in view|mentioned|reported)"
+)
+MOST_READINGS = 6
+"""Words that fit more elements than this are not judged for each."""
+
 
 class Finding(NamedTuple):
     truth: bool | None
@@ -162,3 +169,15 @@ def check_for(words: str) -> Check | None:
 
 def is_toggle(entry: Entry) -> bool:
     return entry.node.role in TOGGLES or State.CHECKABLE in entry.node.states
+
+
+def agreed(findings: list[Finding | None]) -> Finding | None:
+    """Words that fit several elements can be judged only where all give the same answer."""
+    known = [finding for finding in findings if finding]
+    if not known:
+        return None
+    if len({finding.truth for finding in known}) > 1:
+        return Finding(
+            None, "the words can be taken in two ways: " + "; ".join(f.reason for f in known[:2])
+        )
+    return known[0]._replace(facts=tuple(fact for finding in known for fact in finding.facts))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from deskhand.judge.base import Fact, Property
 from deskhand.judge.facts import is_cut, plain, texts_of
-from deskhand.judge.local.screen import Entry, Screen, bare_name, is_document
+from deskhand.judge.local.screen import Entry, Screen, is_document
 from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.texts import bare_name
 from deskhand.judge.local.words import NUMBERS, Tokens
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import FIELDS, WINDOWS, Role
@@ -114,6 +115,10 @@ def agrees(text: str, value: Said, manner: Manner, node: Node) -> bool | None:
     if manner in {Manner.STARTS, Manner.ENDS}:
         return shown.startswith(wanted) if manner is Manner.STARTS else shown.endswith(wanted)
     actual, claimed = amount(shown), amount(wanted)
+    for pattern, test in COMPARISONS.items() if actual and not value.is_quoted else ():
+        limit = (found := re.fullmatch(f"(?:{pattern}) (.+)", wanted)) and amount(found[1])
+        if actual and limit:
+            return test(actual[0], limit[0]) if limit[1] in {"", actual[1]} else None
     if actual and claimed:
         return _same_amount(actual, claimed, node, value, manner)
     if not wanted:

@@ -26,7 +26,6 @@ _SPELLED_OUT = {
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _BRITISH = re.compile(r"(?<=\w{3})(?:is(?=e|ing|ation)|our)|(?<=cent)re|(?<=dialog)ue|(?<=^gr)ey")
 _AMERICAN = {"is": "iz", "our": "or", "re": "er", "ue": "", "ey": "ay"}
-_UNINFLECTED = frozenset({"news", "setting", "heading", "listing", "string", "this", "does", "its"})
 
 
 def listed(text: str) -> frozenset[str]:
@@ -34,6 +33,9 @@ def listed(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Their stems would be other words: "modified" is not "modify", nor "mode" "mod".
+_UNINFLECTED = listed("news setting heading listing string this does times modified")
+_KEEP_THEIR_E = listed("note none fore mode pane plane")
 ARTICLES = listed("the a an this my your our its their")
 GLUE = ARTICLES | listed("of to for with and in on at by is are be that which it 's do does into")
 NUMBERS = {
@@ -153,5 +155,4 @@ def stem(word: str) -> str:
             word = word.removesuffix(ending)
             is_doubled = word[-1] == word[-2] and word[-1] not in "lsfd"
             return word[:-1] if is_doubled else word
-    # "note" must not become "not".
-    return word if word in {"note", "one", "none", "fore"} else word.removesuffix("e")
+    return word if word in _KEEP_THEIR_E else word.removesuffix("e")

@@ -1,0 +1,127 @@
+import pytest
+from support.trees import answer, app, node, verdict, window
+
+from deskhand.judge.base import Fact, Property
+from deskhand.judge.facts import holds
+from deskhand.tree.nodes import Span, Tree
+from deskhand.tree.redact import MASK
+
+FORM = window(
+    node("check_box", "Show grid", states="checkable checked"),
+    node("check_box", "Wrap", states="checkable"),
+    node("text_field", "Amount", value="-42", states="editable focused"),
+    node("text_field", "Title", value="Salt and pepper is not sweet", states="editable"),
+    node("text_field", "Password", value=MASK, states="editable secret"),
+    node("button", "Save As…", states="disabled"),
+    node("static_text", "12:00:01"),
+)
+FRUIT = [node("list_item", name) for name in ("Fig", "Kiwi")]
+SCROLLED = window(
+    node("toolbar", "", node("button", "Add"), node("button", "Sort")),
+    node(
+        "list", "Fruit", *FRUIT, node("list_item", "Lime", states="offscreen"), rows=Span(0, 3, 9)
+    ),
+)
+BLOCKED = app(
+    node("dialog", "Rename", node("text_field", "Name"), node("button", "OK"), states="modal"),
+    node("window", "Pad", states="blocked"),
+)
+SHEET = window(
+    node(
+        "table",
+        "Sheet1",
+        node("table_cell", "B2", value="15", states="sheet"),
+        states="sheet",
+        description="showing A1:S45",
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Show grid is checked", True),
+        ("The grid is hidden", False),
+        ("Wrap isn't checked.", True),
+        ("Show grid and Wrap are checked", False),
+        ("Wrap is off and the Amount field has focus", True),
+        ("Amount is -42", True),
+        ("Amount is 42", False),
+        ("Amount is less than 0", True),
+        ("Amount is wrong", None),
+        ('The Title field is "Salt and pepper is not sweet"', True),
+        ('The Title field is "Salt"', False),
+        ('The Title field does not contain "pepper"', False),
+        ('The Password field is "hunter2"', None),
+        ('The Password field contains "REDACTED"', None),
+        ('The Password field does not contain "hunter2"', None),
+        ("The Password field is empty", False),
+        ("The Password field is not empty", True),
+        ("There is a Save button", None),
+        ("There is no Print button", True),
+        ("The Print button is disabled", None),
+        ("The Print button is not disabled", None),
+        ('The window title is "Draft - Pad"', True),
+        ('The window title contains "Final"', False),
+        ("The layout looks tidy", None),
+    ],
+)
+def test_claims_about_a_form(claim, expected):
+    assert answer(FORM, claim) is expected
+
+
+@pytest.mark.parametrize(
+    ("scene", "claim", "expected"),
+    [
+        (SCROLLED, "Lime is in the list", True),
+        (SCROLLED, "Plum is in the list", None),
+        (SCROLLED, "The list does not contain Plum", None),
+        (SCROLLED, "There is no Remove button", None),
+        (SCROLLED, "The toolbar has no Remove button", True),
+        (SCROLLED, "The list has 9 items", True),
+        (SCROLLED, "The list has 3 items", False),
+        (SCROLLED, "No item is selected", None),
+        (BLOCKED, "No error dialog is open", True),
+        (BLOCKED, "The dialog has no Cancel button", True),
+        (BLOCKED, "There is no Cancel button", None),
+        (BLOCKED, '"Saved" is not shown', None),
+        (SHEET, "Cell B2 is 15", True),
+        (SHEET, "B2 is empty", False),
+        (SHEET, "cell B3 is empty", True),
+        (SHEET, "Cell B3 contains 15", False),
+        (SHEET, "Cell B99 is empty", None),
+    ],
+)
+def test_a_cut_tree_proves_only_what_it_shows(scene, claim, expected):
+    assert answer(scene, claim) is expected
+
+
+def test_a_verdict_rests_on_its_subject_alone():
+    box = FORM.tree.root.children[0].children[0]
+    assert verdict(FORM, "Show grid is checked").facts == (Fact(box, Property.CHECKED, "on"),)
+
+
+@pytest.mark.parametrize(
+    ("claim", "name", "change"),
+    [
+        ("Show grid is checked", "Show grid", {"states": frozenset()}),
+        ("Amount is -42", "Amount", {"value": "-420"}),
+        ("The Password field is not empty", "Password", {"value": ""}),
+        ('The Title field does not contain "sugar"', "Title", {"value": "Sugar"}),
+        ("There is no Print button", "Save As…", {"name": "Print…"}),
+        ("There are two check boxes", "Wrap", {"role": "button"}),
+    ],
+)
+def test_facts_outlast_a_clock_but_not_a_change_to_their_subject(claim, name, change):
+    def still_hold(name, change):
+        root = FORM.tree.root.mapped(lambda n: n._replace(**change) if n.name == name else n)
+        return all(holds(fact, Tree(root)) for fact in verdict(FORM, claim).facts)
+
+    assert still_hold("12:00:01", {"name": "12:00:02"})
+    assert not still_hold(name, change)
+
+
+def test_a_fact_about_what_is_out_of_view_cannot_be_checked():
+    fruit = SCROLLED.tree.root.children[0].children[1]
+    assert holds(Fact(fruit, Property.LACKS, "Plum"), SCROLLED.tree) is None
+    assert holds(Fact(fruit, Property.LACKS, "kiwi"), SCROLLED.tree) is False

@@ -1,0 +1,116 @@
+import pytest
+from support.trees import app, node, pick, window
+
+from deskhand.judge.base import ACCEPTED, Kind
+from deskhand.tree.nodes import Span
+
+
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        ("Save", "Save As…"),
+        ("the Save button", "Don't Save"),
+        ("save", "Save all"),
+        ("Delete", "Delete All"),
+        ("Delete All", "Delete"),
+        ("Cancel order", "Place order"),
+        ("Cancel", "Cancel order"),
+        ("Zoom in", "Zoom out"),
+        ("Sign in", "Sign up"),
+        ("Import", "Export"),
+        ("Lock", "Unlock"),
+        ("Increase", "Decrease"),
+        ("Trash", "Delete"),
+        ("new folder", "New"),
+        ("New Folder", "New"),
+        ("the close tab button", "Close"),
+        ("Page 2", "Page 3"),
+        ("C", "C++"),
+        ("Last name", "Name"),
+        ("Left to right", "Right to left"),
+    ],
+)
+def test_a_missing_control_does_not_turn_into_another(target, name):
+    found = pick(window(node("button", name), node("button", "Help")), target)
+    assert found.node is None
+    assert found.confidence < ACCEPTED
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "exact"),
+    [
+        ("Save As", "Save As…", True),
+        ('the "Replace all in" button', "Replace all in:", True),
+        ("the next button", "Next (F3)", True),
+        ("Don't Save", "Don’t Save", True),
+        ("the A button", "A", True),
+        ("保存", "保存(S)", True),
+        ("the СОХРАНИТЬ button", "Сохранить", True),
+        ("the सहेजें button", "सहेजें", True),
+        ("Offnen", "Öffnen", False),
+        ("the Prefrences button", "Preferences", False),
+        ("the settings button", "Preferences", False),
+        ("the gear icon", "⚙", False),
+        ("the reload button", "view-refresh-symbolic", False),
+        ("Export", "Export CSV", False),
+        ("the button that prints the document", "Print", False),
+    ],
+)
+def test_a_pick_says_whether_the_name_was_given_as_it_stands(target, name, exact):
+    button = node("button", name)
+    found = pick(window(node("button", "Help"), button), target)
+    assert (found.node, found.exact) == (button, exact)
+
+
+def test_a_tie_abstains_and_offers_both():
+    twins = node("button", "Reset"), node("button", "Reset")
+    found = pick(window(*twins), "Reset")
+    assert found.node is None
+    assert tuple(guess.node for guess in found.guesses) == twins
+    assert found.reason == "2 elements fit equally well"
+
+
+def test_a_popup_wins_over_a_dialog_and_a_dialog_over_its_window():
+    behind, middle, front = (node(r, "Close") for r in ("button", "button", "menu_item"))
+    windows = node("window", "Pad", behind), node("dialog", "Find", middle)
+    assert pick(app(*windows), "Close").node == middle
+    assert pick(app(*windows, node("menu", "", front, states="popup")), "Close").node == front
+    assert pick(app(*windows), "Close in the Pad window").node == behind
+
+
+def test_the_kind_chooses_among_namesakes():
+    field, button = node("text_field", "Wrap", value=""), node("button", "Wrap")
+    box, combo = node("check_box", "Wrap", states="checkable disabled"), node("combo_box", "Wrap")
+    assert pick(window(field, button, box), "Wrap", Kind.FILL).node == field
+    assert pick(window(field, button, box), "Wrap", Kind.CHECK).node == box
+    assert pick(window(field, button, combo), "Wrap", Kind.SELECT).node == combo
+    assert pick(window(field, button, box), "Wrap").node is None
+
+
+def test_only_hovering_takes_plain_text():
+    text = node("static_text", "Ready")
+    assert pick(window(text), "Ready").node is None
+    assert pick(window(text), "Ready", Kind.HOVER).node == text
+
+
+def test_an_ordinal_counts_the_rows_that_are_scrolled_away():
+    items = [node("list_item", name) for name in ("Fig", "Kiwi", "Lime")]
+    scene = window(node("list", "Fruit", *items, rows=Span(4, 7, 20)))
+    assert pick(scene, "the sixth item").node == items[1]
+    assert pick(scene, "the first item").node is None
+    assert pick(scene, "the last item").node is None
+
+
+@pytest.mark.parametrize("target", ["the document", "the text area", "the editor"])
+def test_an_office_document_is_filled_through_its_paragraph(target):
+    paragraph = node("text_field", value="", states="editable")
+    font = node("text_field", "Font", value="Serif", states="editable")
+    scene = window(font, node("web_area", "Letter", paragraph))
+    assert pick(scene, target, Kind.FILL).node == paragraph
+
+
+def test_a_cell_of_a_sheet_is_found_by_its_address():
+    cells = [node("table_cell", name, value="7", states="sheet") for name in ("B3", "B30")]
+    scene = window(node("table", "Sheet1", *cells, states="sheet"))
+    assert pick(scene, "cell B3", Kind.FILL).node == cells[0]
+    assert pick(scene, "cell B4", Kind.FILL).node is None

@@ -1,0 +1,140 @@
+import asyncio
+import json
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.trees import answer, pick, verdict
+
+from deskhand.judge.base import ACCEPTED, Kind
+from deskhand.judge.facts import holds
+from deskhand.judge.local import LocalJudge
+from deskhand.judge.wording import words_for
+
+GRAMMAR = (
+    "the a no not is are has have does there and but of in for to left right above between first"
+    " last 0th 2nd row 0 2 button field list table menu dialog tab cell Delete Name Bob 's checked"
+    " empty open shown contains shows nothing neither nor all selected title text value top can be"
+    ' page set more than that named mode was " "" - , > . % next from number'
+)
+PHRASES = st.text(max_size=60) | st.lists(st.sampled_from(GRAMMAR.split()), max_size=9).map(
+    " ".join
+)
+
+
+@pytest.mark.parametrize(("run", "floor"), [("run_picks", 0.97), ("run_claims", 0.94)])
+def test_the_tuned_sets_stay_right(benchmark, tuned, run, floor):
+    results = [
+        result for folder in tuned for result in asyncio.run(getattr(benchmark, run)(folder))
+    ]
+    assert [result.case for result in results if result.outcome == "wrong"] == []
+    assert Counter(result.outcome for result in results)["right"] >= floor * len(results) > 0
+
+
+def test_every_passing_verdict_has_facts_that_hold(benchmark, tuned, scenes):
+    claims = [case for folder in tuned for case in benchmark.cases(folder, "claims")]
+    passing = [case for case in claims if answer(scenes[case["screen"]], case["claim"])]
+    assert len(passing) > 80
+    for case in passing:
+        scene = scenes[case["screen"]]
+        facts = verdict(scene, case["claim"]).facts
+        assert facts, case
+        assert all(holds(fact, scene.tree) for fact in facts), case
+
+
+def test_answers_need_no_labels(benchmark, tuned, tmp_path):
+    shutil.copytree(tuned[0] / "screens", tmp_path / "screens")
+    for name, key, texts in (
+        ("picks", "target", ["Edit in Bob Tanaka's row", "Edit"]),
+        ("claims", "claim", ["Monthly is selected", "Yearly is selected", "All is well"]),
+    ):
+        lines = (json.dumps({"screen": "web_team", key: text}) for text in texts)
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(lines))
+    printed = subprocess.check_output([sys.executable, benchmark.__file__, tmp_path, "--answers"])
+    assert json.loads(printed) == {"picks": [68, None], "claims": ["yes", "no", "unsure"]}
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(text=PHRASES, kind=st.sampled_from(Kind))
+def test_any_text_gets_an_answer_or_an_abstention(scenes, text, kind):
+    scene = scenes["web_team"]
+    found = pick(scene, text, kind)
+    assert (found.node is not None) == (found.confidence >= ACCEPTED)
+    assert len(found.guesses) <= 3
+    assert 0 <= verdict(scene, text).p <= 1
+    reading = asyncio.run(LocalJudge().read(scene, text))
+    assert (reading.first is not None) == (reading.confidence >= ACCEPTED)
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("part", ["row in ", "the last ", "button left of ", "a is and ", "'", "x"])
+@pytest.mark.parametrize("times", [10, 15, 100_000])
+def test_repetition_does_not_blow_up(scenes, part, times):
+    text = part * times + "zebra"
+    assert pick(scenes["web_team"], text).node is None
+    assert answer(scenes["web_team"], text) is None
+
+
+def test_nearly_every_node_has_words_that_pick_it(scenes):
+    worded = total = 0
+    for scene in scenes.values():
+        for node in scene.tree.nodes:
+            total += 1
+            if words := words_for(scene.tree, node, Kind.HOVER):
+                worded += 1
+                assert pick(scene, words, Kind.HOVER).node == node
+                assert f"#{node.id}" not in words
+    print(f"{worded} of {total} nodes have words")
+    assert worded >= 0.97 * total
+
+
+@pytest.mark.parametrize(
+    ("screen", "number", "kind", "words"),
+    [
+        ("web_team", 31, Kind.CLICK, "the Export CSV button"),
+        ("web_team", 81, Kind.CLICK, "the Delete button in the row of Carol Diaz"),
+        ("web_team", 131, Kind.FILL, "the Email text field in the Billing contact group"),
+        ("featherpad_main", 7, Kind.FILL, "the text area"),
+        ("featherpad_main", 55, Kind.CLICK, "the Replace all button"),
+        ("featherpad_main", 55, Kind.FILL, None),
+    ],
+)
+def test_words_are_plain(scenes, screen, number, kind, words):
+    tree = scenes[screen].tree
+    assert words_for(tree, tree.by_id[number], kind) == words
+
+
+@pytest.mark.parametrize(
+    ("screen", "question", "ends"),
+    [
+        ("web_team", "What does the error message say?", (26, 26)),
+        ("web_team", "How many seats does Bob Tanaka have?", (65, 65)),
+        ("web_team", "What is the role of Carol Diaz?", (75, 75)),
+        ("web_team", "What is the window title?", (1, 1)),
+        ("web_team", "What is the weather like?", None),
+        ("mousepad_prefs", "Which tab is selected?", (22, 44)),
+        ("mousepad_saveas", "What files are listed?", (76, 137)),
+        ("web_shop", "What is the total?", (77, 77)),
+    ],
+)
+def test_a_question_is_answered_with_the_lines_that_hold_it(scenes, screen, question, ends):
+    reading = asyncio.run(LocalJudge().read(scenes[screen], question))
+    assert (reading.first and (reading.first.id, reading.last.id)) == ends
+
+
+def test_a_screen_is_classified_and_its_regions_ranked(scenes):
+    def classify(screen, *regions, intent=""):
+        nodes = [scenes[screen].tree.by_id[number] for number in regions]
+        return asyncio.run(LocalJudge().classify(scenes[screen], nodes, intent))
+
+    assert classify("mousepad_prefs").screen == "form"
+    assert classify("thunar").screen == "results"
+    assert classify("mousepad_saveas").signals["blockingDialog"] >= 0.9
+    assert max(classify("galculator").signals.values()) <= 0.1
+    team = classify("web_team", 32, 98, intent="send an invitation")
+    assert team.signals["error"] >= 0.9
+    assert team.relevance[0] < 0.5 < team.relevance[1]

@@ -1,0 +1,38 @@
+"""Small trees to judge, and the local judge's answers on them."""
+
+import asyncio
+import itertools
+
+from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
+from deskhand.judge.local import LocalJudge
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import Role
+
+_numbers = itertools.count(1)
+
+
+def node(role, name="", *children, states="", **fields):
+    number = next(_numbers)
+    flags = frozenset(map(State, states.split()))
+    return Node(str(number), Role(role), name, states=flags, children=children, id=number, **fields)
+
+
+def app(*windows):
+    return Scene(Tree(node("application", "Pad", *windows)))
+
+
+def window(*children):
+    return app(node("window", "Draft - Pad", *children))
+
+
+def pick(scene, target, kind=Kind.CLICK):
+    return asyncio.run(LocalJudge().pick(scene, target, kind))
+
+
+def verdict(scene, claim):
+    return asyncio.run(LocalJudge().claims(scene, [claim]))[0]
+
+
+def answer(scene, claim):
+    p = verdict(scene, claim).p
+    return True if p >= SURELY else False if p <= SURELY_NOT else None
