@@ -34,6 +34,8 @@ _QUALIFYING = {
     "switch",
 }
 _QUALIFYING |= {"tab", "link", "menu", "combo", "select", "spinner", "slider", "input"}
+_PARTIAL = 0.72
+"""No match on part of a name scores this much."""
 _BARE_NOUN = 0.93
 _TOLERATED = 0.88
 
@@ -125,7 +127,9 @@ class Namer:
             # "Hide search box" is no search box.
             suits = max((fit(match.entry, noun) for noun in ending), default=1)
             score = match.score * _prominence(match.entry)
-            if match.score < 0.72:
+            # Nor is "the Preferences window" the tab Window of the Preferences.
+            is_the_noun = len(tokens) > 1 and match.entry.node.name.lower() == tokens[-1].word
+            if match.score < _PARTIAL or (is_the_noun and not match.exact):
                 score = score * suits if suits else min(score, LIKENESS)
             elif is_noun and suits < 1:
                 score *= 0.95 if suits and match.exact and match.entry.sorts & CONTROLS else 0.75
@@ -190,7 +194,7 @@ class Namer:
                 suits = 0  # "New folder" is not a folder called New, nor the button New.
             match = query.match(entry, noun)
             score = match.score * suits if suits else min(match.score, 1) * LIKENESS * 0.75
-            if 0 < suits < 1 and score > ACCEPTED and match.score < 0.72:
+            if 0 < suits < 1 and score > ACCEPTED and match.score < _PARTIAL:
                 score = max(score - 0.04, ACCEPTED + 0.01)
             best = max(best, score)
             yield match._replace(score=score, exact=match.exact and suits > 0)
