@@ -125,11 +125,11 @@ class Query:
             else:
                 match = self._partial(entry, text, weight, cover, left, noun)
                 barred |= match.barred and weight == 1
-            best = max(best, match, key=lambda found: found.score)
+            best = match if match.score > best.score else best
         if best.score < PART:
             loose = self._loose(entry, [(text, w, cover) for (text, w), cover in covers], noun)
-            best = max(best, loose, key=lambda found: found.score)
-        is_named = any(
+            best = loose if loose.score > best.score else best
+        is_named = barred and any(
             label.weight == 1 and not _left_over(label.text, cover, noun) for label, cover in covers
         )
         return best._replace(barred=True, exact=False) if barred and not is_named else best

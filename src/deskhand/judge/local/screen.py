@@ -40,6 +40,11 @@ _PLACES = {
     Role.LIST: "list",
     Role.NAVIGATION: "navigation",
 }
+_CAPTIONED = FIELDS | TOGGLES | {Role.PROGRESS_BAR}
+_NAMED_BY_TEXT = {Role.ALERT, Role.STATUS, Role.DIALOG, Role.TOOLTIP}
+_ITEMS = {Role.MENU_ITEM, Role.LIST_ITEM}
+_PANES = COLLECTIONS | {Role.GROUP, Role.NAVIGATION}
+_NOT_CONTENT = CONTROLS - {Role.LINK}
 _MARKED = {State.POPUP, State.CHECKABLE}
 
 
@@ -102,12 +107,11 @@ class Screen:
         for entry in self.entries:
             if entry.node.role in COLLECTIONS:
                 _link_columns(entry)
-        self.stems: set[str] = set()
         for entry in self.entries:
             self._sort(entry)
             self._label(entry)
-            for label in entry.labels:
-                self.stems.update(label.text.keys)
+        self._labels = [(label.text.keys.keys(), e) for e in self.entries for label in e.labels]
+        self.stems = {key for keys, _ in self._labels for key in keys}
         for window in {entry.window for entry in (self.root, *self.root.children)}:
             self._mark_main_text(window)
 
@@ -117,11 +121,8 @@ class Screen:
     def mentioning(self, stems: set[str]) -> list[Entry]:
         if not (stems := stems & self.stems):
             return []
-        return [
-            entry
-            for entry in self.entries
-            if any(not label.text.keys.keys().isdisjoint(stems) for label in entry.labels)
-        ]
+        found = [entry for keys, entry in self._labels if not keys.isdisjoint(stems)]
+        return list(dict.fromkeys(found))
 
     def having(self, sorts: frozenset[str]) -> list[Entry]:
         return [entry for entry in self.entries if not sorts.isdisjoint(entry.sorts)]
@@ -190,12 +191,12 @@ class Screen:
                 f"{node.name} {node.description}"
             ):
                 sorts.add(Sort.MENU_BUTTON)
-        elif role in {Role.MENU_ITEM, Role.LIST_ITEM} and parent:
+        elif role in _ITEMS and parent:
             if State.EXPANDABLE in states or parent.node.role is Role.MENU_BAR:
                 sorts.update([Sort.MENU_TITLE] if role is Role.MENU_ITEM else [])
             if any(holder.node.role is Role.COMBO_BOX for holder in parent.lineage()):
                 sorts.add(Sort.OPTION)
-        elif role in COLLECTIONS or role in {Role.GROUP, Role.NAVIGATION}:
+        elif role in _PANES:
             if State.SHEET in states:
                 sorts.add(Sort.SHEET)
             elif _is_at_the_side(node.bounds, entry.window.node.bounds):
@@ -219,7 +220,7 @@ class Screen:
             entry.label(name, 1)
         if name:
             self._label_by_name(entry, name)
-        elif role in FIELDS | TOGGLES | {Role.PROGRESS_BAR} and not entry.labels:
+        elif role in _CAPTIONED and not entry.labels:
             entry.label(self._caption_beside(entry), 0.93)
             entry.label("" if entry.labels or node.placeholder else self._apparent_use(entry), 0.8)
         entry.label(node.placeholder, 0.97)
@@ -231,10 +232,10 @@ class Screen:
             entry.label(entry.header.node.name, 0.85)
         if role in ROWS and Sort.HEADER_ROW not in entry.sorts:
             for inner in self.inside(entry)[1:40]:
-                is_control = inner.node.role in CONTROLS - {Role.LINK} or inner.children
+                is_control = inner.node.role in _NOT_CONTENT or inner.children
                 if not is_control and inner.row is entry:
                     entry.label(inner.node.name, 0.9)
-        elif role in {Role.ALERT, Role.STATUS, Role.DIALOG, Role.TOOLTIP}:
+        elif role in _NAMED_BY_TEXT:
             texts = [child for child in node.children if child.role in _MESSAGES]
             for text in texts[:3]:
                 entry.label(text.name, 0.8)

@@ -51,6 +51,8 @@ def runs(words: tuple[str, ...]) -> Iterator[tuple[str, int]]:
 @functools.lru_cache(maxsize=8192)
 def text_of(text: str) -> Text:
     words = words_of(text[:LONGEST_TEXT])
+    if len(words) == 1:
+        return Text(words, 1, {stem(words[0]): 1})
     keys: dict[str, int] = {}
     for key, bits in runs(words):
         keys[key] = keys.get(key, 0) | bits
@@ -59,4 +61,5 @@ def text_of(text: str) -> Text:
 
 def bare_name(name: str) -> str:
     """Without the shortcut that some apps append."""
-    return (len(name) < LONGEST_TEXT and _SHORTCUT.sub("", name)) or name
+    may_have_one = len(name) < LONGEST_TEXT and (name.endswith((")", "]")) or "+" in name)
+    return (may_have_one and _SHORTCUT.sub("", name)) or name

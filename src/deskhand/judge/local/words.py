@@ -76,6 +76,8 @@ def fold(text: str) -> str:
 
 
 def words_of(text: str) -> tuple[str, ...]:
+    if text.isascii() and text.replace(" ", "").isalnum():
+        return tuple(text.lower().split())
     found = [_SPELLED_OUT.get(word, word) for word in map(fold, _WORD.findall(text))]
     if "-" in found:
         found = [_word(match) for match in _WORD.finditer(text)]
