@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,16 +9,11 @@ from typing import NamedTuple
 from deskhand.judge.facts import is_header_row
 from deskhand.judge.local.lexicon import pictured
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.local.words import GLUE, stem, words_of
+from deskhand.judge.local.texts import LONGEST_TEXT, Text, bare_name, text_of
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
 
-_LONGEST_TEXT = 300
-_SHORTCUT = re.compile(
-    r"\s*[(\[](?:F\d+|Esc\w*|Del\w*|Enter|(?:Ctrl|Alt|Shift|Meta|Cmd)\+.+|[&_]?[^\d\s])[)\]]$"
-    r"|\s+(?:Ctrl|Alt|Shift|Meta|Cmd)\+\S+$"
-)
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
 _PROBLEM = re.compile(
@@ -34,6 +28,7 @@ _USES = {
     "zoom": re.compile(r"\d+ ?%"),
     "page": re.compile(r"\d+ ?(?:/|of) ?\d+"),
 }
+_OPENS_A_MENU = re.compile(r"(?i)\b(?:menu|options|selection|selector|choose)\b")
 _SEARCHING = re.compile(r"(?i)\b(?:search|find|match)\b")
 _MESSAGES = {Role.STATIC_TEXT, Role.ALERT, Role.STATUS, Role.HEADING, Role.DIALOG}
 _PLACES = {
@@ -45,15 +40,12 @@ _PLACES = {
     Role.LIST: "list",
     Role.NAVIGATION: "navigation",
 }
+_CAPTIONED = FIELDS | TOGGLES | {Role.PROGRESS_BAR}
+_NAMED_BY_TEXT = {Role.ALERT, Role.STATUS, Role.DIALOG, Role.TOOLTIP}
+_ITEMS = {Role.MENU_ITEM, Role.LIST_ITEM}
+_PANES = COLLECTIONS | {Role.GROUP, Role.NAVIGATION}
+_NOT_CONTENT = CONTROLS - {Role.LINK}
 _MARKED = {State.POPUP, State.CHECKABLE}
-
-
-class Text(NamedTuple):
-    words: tuple[str, ...]
-    content: int
-    """A bit for each word that carries meaning."""
-    keys: dict[str, int]
-    """From the stems of a run of words, joined, to the bits of those words."""
 
 
 class Label(NamedTuple):
@@ -65,46 +57,6 @@ class Label(NamedTuple):
 EXACT = 0.95
 """The weight from which a label is the element's own."""
 TOOLTIP = 0.951
-
-
-def content_bits(words: tuple[str, ...]) -> int:
-    """A small word counts where it ends a name: "Zoom in", "Replace with"."""
-    last = len(words) - 1
-    bits = sum(
-        1 << index
-        for index, word in enumerate(words)
-        if (word not in GLUE or index == last) and (word[:1].isalnum() or word in "+−#%=*")
-    )
-    return bits or (1 << len(words)) - 1
-
-
-def runs(words: tuple[str, ...]) -> Iterator[tuple[str, int]]:
-    """Joined, so that "menu bar" meets "menubar". Digits are not: "1 2" is not "12"."""
-    stems = [stem(word) for word in words]
-    for start, key in enumerate(stems):
-        yield key, 1 << start
-        for stop in range(start + 1, min(start + 3, len(stems))):
-            if key[-1:].isdigit() and stems[stop][:1].isdigit():
-                break
-            key += stems[stop]
-            bits = (2 << stop) - (1 << start)
-            yield key, bits
-            if stop == start + 1 and stems[start] != words[start]:
-                yield words[start] + stems[stop], bits
-
-
-@functools.lru_cache(maxsize=8192)
-def text_of(text: str) -> Text:
-    words = words_of(text[:_LONGEST_TEXT])
-    keys: dict[str, int] = {}
-    for key, bits in runs(words):
-        keys[key] = keys.get(key, 0) | bits
-    return Text(words, content_bits(words), keys)
-
-
-def bare_name(name: str) -> str:
-    """Without the shortcut that some apps append."""
-    return (len(name) < _LONGEST_TEXT and _SHORTCUT.sub("", name)) or name
 
 
 @dataclass(eq=False, slots=True)
@@ -155,18 +107,22 @@ class Screen:
         for entry in self.entries:
             if entry.node.role in COLLECTIONS:
                 _link_columns(entry)
-        self.by_word: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self._sort(entry)
             self._label(entry)
-            for label in entry.labels:
-                for key in label.text.keys:
-                    self.by_word[key].append(entry)
+        self._labels = [(label.text.keys.keys(), e) for e in self.entries for label in e.labels]
+        self.stems = {key for keys, _ in self._labels for key in keys}
         for window in {entry.window for entry in (self.root, *self.root.children)}:
             self._mark_main_text(window)
 
     def inside(self, entry: Entry) -> list[Entry]:
         return self.entries[entry.index : entry.stop]
+
+    def mentioning(self, stems: set[str]) -> list[Entry]:
+        if not (stems := stems & self.stems):
+            return []
+        found = [entry for keys, entry in self._labels if not keys.isdisjoint(stems)]
+        return list(dict.fromkeys(found))
 
     def having(self, sorts: frozenset[str]) -> list[Entry]:
         return [entry for entry in self.entries if not sorts.isdisjoint(entry.sorts)]
@@ -212,7 +168,7 @@ class Screen:
             if parent:
                 parent.children.append(entry)
             self.entries.append(entry)
-            stack.extend((child, entry) for child in reversed(node.children))
+            stack += [(child, entry) for child in reversed(node.children)]
         for entry in reversed(self.entries):
             entry.stop = entry.children[-1].stop if entry.children else entry.index + 1
 
@@ -231,14 +187,16 @@ class Screen:
         elif role is Role.BUTTON:
             if State.CHECKABLE in states:
                 sorts.add(Sort.TOGGLE_BUTTON)
-            if State.EXPANDABLE in states or "menu" in (node.name + node.description).lower():
+            if State.EXPANDABLE in states or _OPENS_A_MENU.search(
+                f"{node.name} {node.description}"
+            ):
                 sorts.add(Sort.MENU_BUTTON)
-        elif role in {Role.MENU_ITEM, Role.LIST_ITEM} and parent:
+        elif role in _ITEMS and parent:
             if State.EXPANDABLE in states or parent.node.role is Role.MENU_BAR:
                 sorts.update([Sort.MENU_TITLE] if role is Role.MENU_ITEM else [])
             if any(holder.node.role is Role.COMBO_BOX for holder in parent.lineage()):
                 sorts.add(Sort.OPTION)
-        elif role in COLLECTIONS or role in {Role.GROUP, Role.NAVIGATION}:
+        elif role in _PANES:
             if State.SHEET in states:
                 sorts.add(Sort.SHEET)
             elif _is_at_the_side(node.bounds, entry.window.node.bounds):
@@ -248,21 +206,21 @@ class Screen:
             if role is not Role.WINDOW or State.MODAL in states or is_small:
                 sorts.add(Sort.SECONDARY_WINDOW)
         if role in _MESSAGES and not entry.row:
-            if _PROBLEM.search(node.name[:_LONGEST_TEXT]):
+            if _PROBLEM.search(node.name[:LONGEST_TEXT]):
                 sorts.add(Sort.PROBLEM)
-            if _WARNING.search(node.name[:_LONGEST_TEXT]):
+            if _WARNING.search(node.name[:LONGEST_TEXT]):
                 sorts.add(Sort.WARNING)
 
     def _label(self, entry: Entry) -> None:
         node, parent = entry.node, entry.parent
-        role, name = node.role, node.name[:_LONGEST_TEXT]
+        role, name = node.role, node.name[:LONGEST_TEXT]
         if parent and parent.node.role is Role.COMBO_BOX and role in FIELDS:
             entry.labels += [label for label in parent.labels if label.weight >= EXACT]
         if role is not Role.TAB_GROUP or all(name != tab.name for tab in node.children):
             entry.label(name, 1)
         if name:
             self._label_by_name(entry, name)
-        elif role in FIELDS | TOGGLES | {Role.PROGRESS_BAR} and not entry.labels:
+        elif role in _CAPTIONED and not entry.labels:
             entry.label(self._caption_beside(entry), 0.93)
             entry.label("" if entry.labels or node.placeholder else self._apparent_use(entry), 0.8)
         entry.label(node.placeholder, 0.97)
@@ -274,16 +232,16 @@ class Screen:
             entry.label(entry.header.node.name, 0.85)
         if role in ROWS and Sort.HEADER_ROW not in entry.sorts:
             for inner in self.inside(entry)[1:40]:
-                is_control = inner.node.role in CONTROLS - {Role.LINK} or inner.children
+                is_control = inner.node.role in _NOT_CONTENT or inner.children
                 if not is_control and inner.row is entry:
                     entry.label(inner.node.name, 0.9)
-        elif role in {Role.ALERT, Role.STATUS, Role.DIALOG, Role.TOOLTIP}:
+        elif role in _NAMED_BY_TEXT:
             texts = [child for child in node.children if child.role in _MESSAGES]
             for text in texts[:3]:
                 entry.label(text.name, 0.8)
             for word, sign in _TONES.items() if role in WINDOWS else ():
                 entry.label(
-                    word if any(sign.search(t.name[:_LONGEST_TEXT]) for t in texts) else "", 0.85
+                    word if any(sign.search(t.name[:LONGEST_TEXT]) for t in texts) else "", 0.85
                 )
 
     def _label_by_name(self, entry: Entry, name: str) -> None:
@@ -342,8 +300,10 @@ class Screen:
 
 def is_document(node: Node) -> bool:
     """An office document. A web page's fields have names, and lie among other things."""
+    if node.role is not Role.WEB_AREA:
+        return False
     paragraphs = sum(c.role is Role.TEXT_FIELD and not c.name for c in node.children)
-    return node.role is Role.WEB_AREA and paragraphs * 2 > len(node.children)
+    return paragraphs * 2 > len(node.children)
 
 
 def _area(node: Node) -> int:
