@@ -83,9 +83,7 @@ def repeat_examples(folder, runs, artifacts):
     left = [p for p in psutil.Process().children(recursive=True) if is_still_there(p)]
     failed = sum(result["status"] != "pass" for result in results)
     minutes = (time.perf_counter() - began) / 60
-    print(
-        f"{len(results)} runs in {minutes:.1f} min: {failed} did not pass, {len(left)} processes left."
-    )
+    print(f"{len(results)} runs in {minutes:.1f} min: {failed} failed, {len(left)} processes left.")
 
 
 def is_still_there(process):

@@ -4,9 +4,9 @@ import sys
 
 import psutil
 import pytest
+from support.waiting import is_alive
 
 import deskhand
-from support.waiting import is_alive
 
 
 def test_the_public_names():

@@ -36,7 +36,8 @@ def test_the_fixture_and_specs_under_xdist(tmp_path):
 def test_it_stays_out_of_the_way(tmp_path):
     (tmp_path / "test_data.yaml").write_text("name: x\nsteps: [1]\n")
     (tmp_path / "test_plain.py").write_text(
-        "import sys\ndef test_light(): assert 'deskhand.engine' not in sys.modules\ndef test_no(): 1/0"
+        "import sys\ndef test_light(): assert 'deskhand.engine' not in sys.modules\n"
+        "def test_no(): 1/0"
     )
     assert "1 failed, 1 passed" in pytest_in(tmp_path)
     assert not (tmp_path / "deskhand-results").exists()

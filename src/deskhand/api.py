@@ -14,6 +14,7 @@ from deskhand.errors import DeskhandError, NoDesktop, NotReady
 from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
+from deskhand.settings import Choices
 from deskhand.specs.config import load_config
 from deskhand.steps import queries
 from deskhand.steps.asking import Asker
@@ -66,7 +67,8 @@ class Desktop:
         self.timeout = timeout
         self.opened: list[App] = []
         """The apps that `open` and `launch` have given."""
-        variables = load_config(os.environ if env is None else env, Path.cwd()).env
+        config = load_config(os.environ if env is None else env, Path.cwd())
+        variables, choices = config.env, config.completed(Choices(input))
         self._judge = choose_judge(
             judge, variables, lambda text: self._session.engine.secrets.mask(text)
         ).judge
@@ -75,7 +77,7 @@ class Desktop:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         try:
-            self._session = self._wait(lambda: Session.open(variables, input, headless=headless))
+            self._session = self._wait(lambda: Session.open(variables, choices, headless=headless))
         except BaseException:
             self._stop()
             raise

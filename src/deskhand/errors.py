@@ -20,6 +20,10 @@ class BadFile(BadArgument):
         super().__init__(f"{shown_path(path)}{f':{line}' if line else ''}: {reason}")
 
 
+class UnknownTool(BadArgument):
+    """No tool has the name."""
+
+
 class NoDesktop(DeskhandError):
     """There is no desktop to drive, or a part of it cannot be reached."""
 
@@ -36,6 +40,10 @@ class NotResponding(DeskhandError):
     """The app is running but missed a deadline."""
 
 
+class OutcomeUnknown(DeskhandError):
+    """The action was sent, and nothing is known of what came of it. It must not be repeated."""
+
+
 class UnknownElement(DeskhandError):
     """The id was never shown, or its element no longer exists."""
 
@@ -46,6 +54,10 @@ class NotReady(DeskhandError):
 
 class Refused(DeskhandError):
     """The action would disturb the person, or no route can carry it."""
+
+
+class Forbidden(DeskhandError):
+    """A guard or the person rules it out."""
 
 
 class NoEffect(DeskhandError):

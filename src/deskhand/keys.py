@@ -57,6 +57,10 @@ class Chord(NamedTuple):
         return "+".join((*self.modifiers, self.key))
 
 
+def is_modifier(name: str) -> bool:
+    return name.lower() in _MODIFIERS
+
+
 def parse_chord(text: str) -> Chord:
     compact = "space" if text == " " else "".join(text.split())
     if compact == "+" or compact.endswith("++"):

@@ -106,6 +106,7 @@ class SpecItem(pytest.Item):
     def runtest(self) -> None:
         import asyncio
 
+        from deskhand.settings import NO_CHOICES
         from deskhand.specs.attempt import Conditions
         from deskhand.specs.config import load_config
         from deskhand.specs.replay import Mode
@@ -120,7 +121,8 @@ class SpecItem(pytest.Item):
             config.values.get("specTimeout"),
         )
         conditions = Conditions(Mode(mode), *timeouts, pictures=True, variables=config.variables)
-        runner = Runner(Plan(config.env, conditions, headless=not attach), [])
+        choices = config.completed(NO_CHOICES)
+        runner = Runner(Plan(config.env, conditions, headless=not attach, choices=choices), [])
         (outcome,) = asyncio.run(runner.run_all([spec])).specs
         if runner.run.stopped:
             raise KeyboardInterrupt

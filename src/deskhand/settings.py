@@ -1,14 +1,15 @@
 """What a user can choose, and where the choice comes from: a flag, then the environment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
 from deskhand.errors import BadArgument
 
 PRIVATE_DESKTOP_VARIABLE = "DESKHAND_PRIVATE_DESKTOP"
-GLOBAL_POINTER_VARIABLE = "OPEN_COMPUTER_USE_ALLOW_GLOBAL_POINTER_FALLBACKS"
+_GLOBAL_POINTER_VARIABLE = "OPEN_COMPUTER_USE_ALLOW_GLOBAL_POINTER_FALLBACKS"
+_CURSOR_VARIABLE = "OPEN_COMPUTER_USE_VISUAL_CURSOR"
 
 
 class InputMode(StrEnum):
@@ -20,21 +21,65 @@ class InputMode(StrEnum):
 
 
 @dataclass(frozen=True)
+class Guards:
+    allowed: tuple[str, ...] = ()
+    """By the person. If there are any, no other app is; a password manager among them is."""
+    narrowed_to: tuple[str, ...] = ()
+    """By a project, which can rule other apps out and no app in."""
+    denied: tuple[str, ...] = ()
+    read_only: bool = False
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What flags and config files say. None is left to the environment and the defaults."""
+
+    input: str | None = None
+    cursor: bool | None = None
+    guards: Guards = field(default_factory=Guards)
+
+
+NO_CHOICES = Choices()
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a client brings, as plain data that can be sent to the host."""
+
+    toolsets: tuple[str, ...]
+    env: Mapping[str, str]
+    folder: str
+    choices: Choices = NO_CHOICES
+    judge: str | None = None
+    trace: str | None = None
+    config: str | None = None
+    headless: bool = False
+
+
+@dataclass(frozen=True)
 class Settings:
-    input: InputMode = InputMode.POLITE
-    global_clicks: bool = False
+    input: InputMode
+    global_clicks: bool
     """Whether a caller may insist on the real pointer for a click."""
+    cursor: bool
+    guards: Guards
 
     @classmethod
-    def choose(cls, env: Mapping[str, str], *, private: bool, input: str | None = None) -> Self:
+    def choose(cls, env: Mapping[str, str], choices: Choices, *, private: bool) -> Self:
         default = InputMode.TAKEOVER if private else InputMode.POLITE
-        word = (input or env.get("DESKHAND_INPUT", "")).strip().lower() or default
+        word = (choices.input or env.get("DESKHAND_INPUT", "")).strip().lower() or default
         try:
             mode = InputMode(word)
         except ValueError:
-            source = "--input" if input else "DESKHAND_INPUT"
-            raise BadArgument(
-                f'{source} is "{word}". Use one of: {", ".join(InputMode)}.'
-            ) from None
-        allowed = env.get(GLOBAL_POINTER_VARIABLE, "").strip().lower() in {"1", "true", "yes", "on"}
-        return cls(mode, allowed or mode is InputMode.TAKEOVER)
+            source, known = "--input" if choices.input else "DESKHAND_INPUT", ", ".join(InputMode)
+            raise BadArgument(f'{source} is "{word}". Use one of: {known}.') from None
+        gate, cursor = (
+            env.get(v, "").strip().lower() for v in (_GLOBAL_POINTER_VARIABLE, _CURSOR_VARIABLE)
+        )
+        shows_cursor = not private and cursor not in {"0", "false", "no", "off"}
+        return cls(
+            mode,
+            gate in {"1", "true", "yes", "on"} or mode is InputMode.TAKEOVER,
+            shows_cursor if choices.cursor is None else choices.cursor,
+            choices.guards,
+        )

@@ -41,7 +41,8 @@ def test_a_value_is_the_text_that_was_typed(load, typed):
 
 def test_a_file_as_people_save_it_is_the_same_spec(load):
     clean = load(f"{HEAD}steps:\n  - click: Save\n    optional: true\n  - scroll: 'down: it'\n")
-    messy = "\ufeff---\r\n\r\nName: n\r\nAPP: a \r\nSteps:\r\n- Click: Save\r\n  Optional: Yes\r\n- scroll: {Down: it}"
+    messy = "\ufeff---\r\n\r\nName: n\r\nAPP: a \r\nSteps:\r\n"
+    messy += "- Click: Save\r\n  Optional: Yes\r\n- scroll: {Down: it}"
     assert load(messy) == clean
 
 

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-
-from deskhand.specs.lock_files import entry_key, read_lock, update_lock
 from support.agent import DESKHAND
 from support.apps import APPS, SYSTEM_PYTHON
 from support.waiting import eventually
+
+from deskhand.specs.lock_files import entry_key, read_lock, update_lock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LAUNCH = f"launch: {[SYSTEM_PYTHON, str(APPS / 'shop.py'), 'witness']}\n"
@@ -149,8 +149,13 @@ def teardown(data, result):
 """
 NODE_HOOKS = """
 import { writeFileSync } from "node:fs";
-export async function setup({ spec }) { console.log("hooks see", spec.env.password); return { who: { name: "Order" } }; }
-export function teardown({ data, result }) { writeFileSync("torn", `${data.who.name} ${result.status} ${result.steps.length}`); }
+export async function setup({ spec }) {
+  console.log("hooks see", spec.env.password);
+  return { who: { name: "Order" } };
+}
+export function teardown({ data, result }) {
+  writeFileSync("torn", `${data.who.name} ${result.status} ${result.steps.length}`);
+}
 """
 
 
@@ -188,7 +193,8 @@ def test_hooks_feed_a_spec_and_no_secret_is_left_anywhere(project, hooks):
 
 def test_teardown_runs_after_ctrl_c_and_after_the_specs_time_out(project):
     (project.folder / "hooks.py").write_text(PYTHON_HOOKS)
-    body = "hooks: hooks.py\nenv: {password: $HOME}\nsteps: [click: Save, wait: Gift wrap is checked]\n"
+    body = "hooks: hooks.py\nenv: {password: $HOME}\n"
+    body += "steps: [click: Save, wait: Gift wrap is checked]\n"
     project.spec(body)
     project.spec(body, "then")
     command = [DESKHAND, "run", ".", "--headless", "--timeout=60000"]
@@ -215,7 +221,7 @@ def test_a_failing_hook_is_an_error(project):
 
 
 def test_retries_bail_and_last_failed(project):
-    flaky = "import os\ndef setup():\n    if not os.path.exists('once'): os.mkdir('once'); raise OSError"
+    flaky = "import os\ndef setup():\n  if not os.path.exists('1'): os.mkdir('1'); raise OSError"
     (project.folder / "hooks.py").write_text(flaky)
     project.spec("hooks: hooks.py\n" + ORDER, "a")
     project.spec("steps: [expect: Gift wrap is checked]", "b")

@@ -1,7 +1,6 @@
 """The form in four toolkits again, in English."""
 
 import pytest
-
 from support.agent import Stepping
 
 TEXT = "Grüße 世界 🙂"

@@ -6,7 +6,6 @@ import subprocess
 
 import psutil
 import pytest
-
 from support.agent import DESKHAND, Stepping, connect
 from support.jev_stand_in import JevStandIn
 from support.waiting import eventually, is_alive

@@ -19,6 +19,9 @@ _COMMANDS = {
     "snapshot": ("tools:snapshot", "Print what an app shows."),
     "call": ("tools:call", "Call one tool, or a sequence of them, and print JSON."),
     "trace": ("trace:trace", "Render a trace as an HTML report, once or as a live view."),
+    "pause": ("pause:pause", "Stop every agent's input on this desktop."),
+    "resume": ("pause:resume", "Let agents send input again."),
+    "turn-ended": ("pause:turn_ended", "Tell running servers to hide the agent's cursor."),
     "doctor": ("doctor:doctor", "Check each part that Deskhand needs, and say how to mend it."),
     "desktop": ("desktop:desktop", "Run a command on a private desktop."),
 }

@@ -11,9 +11,11 @@ _MARKS = {True: "ok  ", False: "FAIL", None: "note"}
 def doctor(*, options: Options = DEFAULTS) -> int:
     """Check each part that Deskhand needs, and say how to mend it. It changes nothing."""
 
+    config = options.load()
+
     async def run() -> bool:
         failed = False
-        async for part, ok, detail in check_up(options.load().env, options.input):
+        async for part, ok, detail in check_up(config.env, config.completed(options.choices)):
             print(f"{_MARKS[ok]}  {part}: {detail}", flush=True)
             failed |= ok is False
         return failed

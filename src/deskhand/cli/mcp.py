@@ -3,24 +3,22 @@
 import asyncio
 import os
 import signal
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from deskhand.cli.options import DEFAULTS, Options
+from deskhand.cli.options import DEFAULTS, Options, Switch
 from deskhand.server.stdio import serve
+from deskhand.toolsets.opening import open_toolbox
 
 
 def mcp(
     *,
     tools: str = "steps",
-    headless: Annotated[bool, Parameter(negative=())] = False,
+    headless: Switch = False,
     options: Options = DEFAULTS,
 ) -> None:
     """Serve the tools to an agent over MCP, on standard input and output.
 
     Args:
-        tools: The toolsets to offer, with commas between: steps, indexed.
+        tools: The toolsets to offer, with commas between: steps, indexed, screen.
         headless: Give the agent a private desktop.
     """
     names = [name.strip().lower() for name in tools.split(",")]
@@ -29,7 +27,7 @@ def mcp(
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with options.toolbox(names, headless=headless) as toolbox:
+        async with open_toolbox(options.request(names, headless=headless)) as toolbox:
             serving, stopping = (
                 asyncio.create_task(serve(toolbox)),
                 asyncio.create_task(stop.wait()),

@@ -1,18 +1,21 @@
-"""The flags that several commands share."""
+"""The flags that several commands share. It imports nothing heavy."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from deskhand.engine.session import Session
 from deskhand.errors import BadArgument
-from deskhand.settings import Settings
-from deskhand.specs.config import BROWSER_TRACES, Config, load_config
-from deskhand.toolsets.toolbox import Toolbox
-from deskhand.trace.writer import Trace
+from deskhand.settings import Choices, Guards, Request
+
+if TYPE_CHECKING:
+    from deskhand.specs.config import Config
+
+Switch = Annotated[bool, Parameter(negative=())]
+Repeated = Annotated[list[str] | None, Parameter(negative=(), consume_multiple=False)]
 
 
 @Parameter(name="*")
@@ -20,33 +23,36 @@ from deskhand.trace.writer import Trace
 class Options:
     input: str | None = None
     """When the real pointer and keyboard may be used: background, polite or takeover."""
+    allow_app: Repeated = None
+    """Allow only the apps named so, even a password manager. Repeatable."""
+    deny_app: Repeated = None
+    """Never read or touch this app. Repeatable."""
+    read_only: Switch = False
+    """Send no input, and launch nothing."""
+    cursor: bool | None = None
+    """Show the agent's cursor. On by default, except on a private desktop."""
     judge: str | None = None
     """local, or jev to ask the hosted judge what the local one leaves unsure."""
     trace: str | None = None
     """A folder in which to record what happens, or off."""
-    config: Path | None = None
+    config: str | None = None
     """The project's config file."""
 
-    def load(self) -> Config:
-        config = load_config(os.environ, Path.cwd(), self.config)
-        Settings.choose(config.env, private=False, input=self.input)
-        return config
+    @property
+    def choices(self) -> Choices:
+        allowed, denied = tuple(self.allow_app or ()), tuple(self.deny_app or ())
+        if not all(any(map(str.isalnum, name)) for name in (*allowed, *denied)):
+            raise BadArgument("--allow-app and --deny-app take the name of an app.")
+        return Choices(self.input, self.cursor, Guards(allowed, (), denied, self.read_only))
 
-    def open_trace(self, configured: str | None = None) -> Trace | None:
-        folder = self.trace or configured or "off"
-        if folder in BROWSER_TRACES:
-            raise BadArgument(f'--trace takes a folder or off, not "{folder}".')
-        return None if folder == "off" else Trace(Path(folder))
+    def request(self, toolsets: Sequence[str], *, headless: bool = False) -> Request:
+        shared = self.choices, self.judge, self.trace, self.config
+        return Request(tuple(toolsets), dict(os.environ), os.getcwd(), *shared, headless)
 
-    def toolbox(self, toolsets: Sequence[str], *, headless: bool = False) -> Toolbox:
-        env = self.load().env
-        return Toolbox(
-            toolsets,
-            lambda: Session.open(env, self.input, headless=headless),
-            env,
-            judge=self.judge,
-            trace=self.open_trace(),
-        )
+    def load(self) -> "Config":
+        from deskhand.specs.config import load_config
+
+        return load_config(os.environ, Path.cwd(), Path(self.config) if self.config else None)
 
 
 DEFAULTS = Options()

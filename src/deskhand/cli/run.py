@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from cyclopts import Parameter
 
-from deskhand.cli.options import DEFAULTS, Options
+from deskhand.cli.options import DEFAULTS, Options, Repeated, Switch
 from deskhand.errors import BadArgument, DeskhandError, shown_path
 from deskhand.reports.artifacts import Artifacts
 from deskhand.reports.choice import make_reporters
@@ -22,11 +22,10 @@ from deskhand.specs.outcomes import Listener, Run, SpecOutcome
 from deskhand.specs.replay import Mode
 from deskhand.specs.runner import Plan, Runner
 from deskhand.specs.spec import Spec, to_milliseconds
+from deskhand.toolsets.opening import open_trace
 from deskhand.tree.text import one_line
 
 _MOST_WORKERS = 64
-Switch = Annotated[bool, Parameter(negative=())]
-Repeated = Annotated[list[str] | None, Parameter(negative=(), consume_multiple=False)]
 
 
 @Parameter(name="*")
@@ -116,7 +115,10 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         return _list(specs)
     if values.get("workers", 1) > _MOST_WORKERS:
         raise BadArgument(f"There can be at most {_MOST_WORKERS} workers. Use --shard for more.")
-    reporters, trace = values.get("reporters", []), options.open_trace(values.get("trace"))
+    reporters, trace = (
+        values.get("reporters", []),
+        open_trace(options.trace or values.get("trace"), Path.cwd()),
+    )
     listeners = make_reporters(reporters, out=sys.stdout, err=sys.stderr)
     if folder := values.get("artifacts"):
         which, files = values.get("screenshot", "on-failure"), [spec.file for spec in found]
@@ -137,7 +139,7 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         retries=values.get("retries", 0),
         bail=values.get("bail"),
         max_tokens=values.get("maxTokens"),
-        input=options.input,
+        choices=settings.completed(options.choices),
         judge=options.judge,
         trace=trace,
     )

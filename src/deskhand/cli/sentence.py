@@ -4,14 +4,15 @@ import itertools
 import json
 from pathlib import Path
 
-from deskhand.cli.options import DEFAULTS, Options
-from deskhand.cli.run import Switch, run_specs
+from deskhand.cli.options import DEFAULTS, Options, Switch
+from deskhand.cli.run import run_specs
 from deskhand.errors import BadArgument
 from deskhand.specs.attempt import Conditions
 from deskhand.specs.runner import Plan
 from deskhand.specs.spec import Placed, Spec, to_milliseconds
 from deskhand.steps import planner
 from deskhand.steps.step import Step
+from deskhand.toolsets.opening import open_trace
 from deskhand.tree.text import quoted
 
 
@@ -59,12 +60,13 @@ def do(
     file = Path("sentence").absolute()
     spec = Spec(file, "do", app, steps=[Placed(step, file, n) for n, step in enumerate(steps)])
     conditions = Conditions(timeout_ms=to_milliseconds(timeout, "--timeout"))
+    config = options.load()
     how = Plan(
-        options.load().env,
+        config.env,
         conditions,
-        input=options.input,
+        choices=config.completed(options.choices),
         judge=options.judge,
-        trace=options.open_trace(),
+        trace=open_trace(options.trace, Path.cwd()),
         uses_locks=False,
     )
     run = run_specs(how, [spec], [])

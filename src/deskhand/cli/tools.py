@@ -11,6 +11,7 @@ from deskhand.cli.options import DEFAULTS, Options
 from deskhand.errors import BadArgument
 from deskhand.files import read_text
 from deskhand.toolsets.base import Result
+from deskhand.toolsets.opening import open_toolbox
 from deskhand.toolsets.toolbox import TOOLSETS, as_json
 
 _LARGEST_FILE = 10_000_000
@@ -106,7 +107,7 @@ def _as_call(entry: Any, number: int) -> Call:
 def _run(calls: list[Call], options: Options, pause: float = 0) -> list[Result]:
     async def run() -> list[Result]:
         results: list[Result] = []
-        async with options.toolbox(list(TOOLSETS)) as toolbox:
+        async with open_toolbox(options.request(list(TOOLSETS))) as toolbox:
             for name, arguments in calls:
                 await asyncio.sleep(pause if results else 0)
                 results.append(await toolbox.call(name, arguments))

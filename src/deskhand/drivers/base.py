@@ -1,7 +1,7 @@
 """What a platform provides: a tree to read and act on, input, and windows with their pixels."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple, Protocol, Self
@@ -35,6 +35,15 @@ class Window:
     popup: bool = False
     modal: bool = False
     minimized: bool = False
+
+
+@dataclass(frozen=True)
+class Monitor:
+    id: int
+    bounds: Rect
+    primary: bool = False
+    scale: float = 1
+    rotation: float = 0
 
 
 @dataclass(frozen=True)
@@ -203,11 +212,29 @@ class Screen(Protocol):
     def windows(self, pid: int | None = None) -> list[Window]:
         """From the top down. With a pid, that app's alone, and its popups too."""
 
+    def everything(self) -> list[Window]:
+        """From the top down, with all popups and whatever bypasses the window manager."""
+
+    def monitors(self) -> list[Monitor]: ...
+
+    def capture_area(self, area: Rect) -> Picture:
+        """What a person sees there."""
+
     async def capture(self, window: Window) -> Picture | None:
         """The window's own `bounds`, whatever covers it; None if it has no pixels."""
 
 
+class Cursor(Protocol):
+    """The agent's visible cursor. None of this ever holds an action up."""
+
+    def point_at(self, point: Point, *, pulse: bool = False) -> None: ...
+    def hide(self) -> None: ...
+    def hidden(self) -> AbstractAsyncContextManager[None]: ...
+
+
 class Driver(Protocol):
+    @property
+    def cursor(self) -> Cursor: ...
     @property
     def accessibility(self) -> Accessibility: ...
     @property

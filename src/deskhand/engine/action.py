@@ -4,23 +4,34 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 
+from deskhand import runtime
 from deskhand.drivers.base import Controls, Hands, Window
-from deskhand.engine import courtesy, settling
+from deskhand.engine import courtesy, guards, settling
+from deskhand.engine.consent import Consent
 from deskhand.engine.effects import STEADY_SECONDS, Effect, Outcome, Route, describe
 from deskhand.engine.engine import Engine
+from deskhand.engine.input_lock import input_lock
 from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import Screenshot, to_screen
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import AppGone, NotReady, NotResponding, Refused
+from deskhand.errors import AppGone, NotReady, NotResponding, OutcomeUnknown, Refused
 from deskhand.settings import InputMode, Settings
 from deskhand.tree.geometry import Point
-from deskhand.tree.nodes import State
+from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import quoted
 
 Expectation = Callable[[Snapshot], Awaitable[str | None]]
 """Says in a few words that the intended state has come about, or None while it has not."""
 
 _SILENCE = "it was sent, but nothing visible followed; check the state before you repeat it"
+
+
+def why_no_input(engine: Engine, settings: Settings) -> str:
+    if settings.guards.read_only:
+        return "This server is read-only, so it sends no input. Ask the person if you need to act."
+    if runtime.is_paused(engine.folder):
+        return "The person has paused all agents. Wait for them to resume; do not work round it."
+    return ""
 
 
 class Action:
@@ -32,8 +43,16 @@ class Action:
     """The reading that the effect is measured from."""
 
     def __init__(
-        self, engine: Engine, settings: Settings, observer: Observer, shown: Screenshot | None
+        self,
+        engine: Engine,
+        settings: Settings,
+        observer: Observer,
+        shown: Screenshot | None,
+        consent: Consent,
     ) -> None:
+        self.consent = consent
+        self.aimed_at: Window | None = None
+        """The window that a point is meant for, where it is not the one that takes the keys."""
         self.engine = engine
         self.settings = settings
         self.observer = observer
@@ -65,9 +84,9 @@ class Action:
                 detail = f"it was sent, and then {quoted(self.first.app.name)} quit"
                 return Outcome(Effect.UNCONFIRMED, self._route, detail, self.first, None)
             except NotResponding as error:
-                raise NotResponding(
-                    f"The action was sent. {error}" if self._route else error
-                ) from None
+                if not self._route:
+                    raise
+                raise OutcomeUnknown(f"The action was sent. {error}") from None
 
     @property
     def controls(self) -> Controls:
@@ -76,6 +95,7 @@ class Action:
     async def sent(self, write: Coroutine[None, None, bool]) -> bool:
         """Make a write by the accessibility route, and say whether the app accepted it."""
         try:
+            await self._hold_input()
             await self._begin()
         except BaseException:
             write.close()
@@ -84,6 +104,12 @@ class Action:
         if not (accepted := await write):
             self._route = before
         return accepted
+
+    def show(self, target: Node | Point, *, pulse: bool = False) -> None:
+        """Send the agent's cursor there."""
+        point = target if isinstance(target, Point) else target.bounds and target.bounds.centre
+        if point and self.settings.cursor:
+            self.engine.point_at(point, pulse=pulse)
 
     def point(self, x: float, y: float) -> Point:
         return to_screen(x, y, self._shown, self.now)
@@ -133,6 +159,7 @@ class Action:
         # An app that has the real focus in one window cannot be told that another has it.
         if not self.habits.window_keys or any(w.handle == active for w in self.now.windows):
             return False
+        await self._hold_input()
         await self._driver.input.lend_focus(window)
         if window.handle not in {top.window for top in self.now.tree.having(State.ACTIVE)}:
             await self.prepare()
@@ -147,6 +174,7 @@ class Action:
         if self._loan and not self._loan.took_foreground:
             await courtesy.wait_for_idle(self._driver, need)
         await self._hold_input()
+        guards.check_no_prompt(self.settings.guards, await self.engine.apps(unmanaged=True))
         if self._loan:
             self._loan.take_foreground()
         was_active = self._driver.input.arrangement().active == window.handle
@@ -267,14 +295,20 @@ class Action:
 
     async def _hold_input(self) -> None:
         if not self._has_input:
-            await self._stack.enter_async_context(self.engine.input_lock)
+            await self._stack.enter_async_context(input_lock(self.engine.folder))
             self._has_input = True
             # The next action may take the desktop only once this one has given it back.
             self._stack.push_async_callback(self._return_desktop)
+        self._check_guards()
 
     def _used(self, route: Route) -> None:
         self._route = max(self._route or route, route, key=list(Route).index)
 
+    def _check_guards(self) -> None:
+        if reason := why_no_input(self.engine, self.settings):
+            raise Refused(f"The action stopped part way. {reason}" if self._route else reason)
+
     def _check(self) -> None:
+        self._check_guards()
         if self._loan and self._route is Route.FOREGROUND:
             self._loan.stop_for_person()

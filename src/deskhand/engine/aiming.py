@@ -14,6 +14,10 @@ NEEDS_POINTER = "This needs the real pointer"
 
 async def reach(action: Action, target: Node | Point, *, addressed: bool) -> tuple[Hands, Point]:
     window, _ = _locate(action.now, target)
+    if isinstance(target, Point) and (aimed := action.aimed_at):
+        window = next((w for w in action.now.windows if w.handle == aimed.handle), None)
+        # The title bar is the window manager's, which takes only the real pointer.
+        addressed &= bool(window and window.bounds.holds(target))
     hands = await action.hands(window, addressed=addressed, need=NEEDS_POINTER)
     if isinstance(target, Point):
         return hands, target

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import psutil
 
@@ -19,16 +19,26 @@ class RunningApp(NamedTuple):
     windows: tuple[Window, ...]
     """From the top down."""
 
+    @classmethod
+    def of(cls, app: App, windows: tuple[Window, ...]) -> Self:
+        return cls(app, _program(app.pid), windows)
 
-async def running_apps(driver: Driver, *, ping: bool = False) -> list[RunningApp]:
+    @property
+    def names(self) -> set[str]:
+        """Those that a guard goes by. A title is the app's to choose, and is not among them."""
+        return {self.app.name, self.program, *(window.program for window in self.windows)}
+
+
+async def running_apps(
+    driver: Driver, *, ping: bool = False, unmanaged: bool = False
+) -> list[RunningApp]:
     """The apps that have a tree or a window, by name."""
     apps = {app.pid: app for app in await driver.accessibility.apps(ping=ping)}
-    windows = driver.screen.windows()
+    windows = driver.screen.everything() if unmanaged else driver.screen.windows()
     for window in windows:
         apps.setdefault(window.pid, App(window.pid, window.program or _program(window.pid)))
     found = (
-        RunningApp(app, _program(app.pid), tuple(w for w in windows if w.pid == app.pid))
-        for app in apps.values()
+        RunningApp.of(app, tuple(w for w in windows if w.pid == app.pid)) for app in apps.values()
     )
     return sorted(found, key=lambda entry: (entry.app.name.casefold(), entry.app.pid))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import DeskhandError, NoDesktop
+from deskhand.settings import Choices
 from deskhand.tree.text import NO_TREE, quoted
 
 
@@ -16,10 +17,10 @@ class Finding(NamedTuple):
     detail: str
 
 
-async def check_up(env: Mapping[str, str], input: str | None) -> AsyncIterator[Finding]:
+async def check_up(env: Mapping[str, str], choices: Choices) -> AsyncIterator[Finding]:
     """It only reads the caller's desktop. Input is tried on a private one."""
     try:
-        session = await Session.open(env, input)
+        session = await Session.open(env, choices)
         windows = session.engine.driver.screen.windows()
     except NoDesktop as error:
         yield Finding("desktop", False, str(error))

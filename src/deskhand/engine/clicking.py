@@ -5,7 +5,7 @@ import time
 from enum import StrEnum, auto
 
 from deskhand.drivers.base import Button
-from deskhand.engine import aiming, readiness
+from deskhand.engine import aiming, approving, readiness
 from deskhand.engine.action import Action, Expectation
 from deskhand.engine.effects import Outcome
 from deskhand.engine.snapshot import Snapshot
@@ -37,6 +37,9 @@ async def click(
     count: int = 1,
     method: Method = Method.AUTO,
 ) -> Outcome:
+    if button is Button.LEFT:
+        await approving.before_click(action, target)
+    action.show(target, pulse=True)
     plain = (button, count) == (Button.LEFT, 1)
     if isinstance(target, Point) or not plain:
         if method is Method.ACCESSIBILITY:
@@ -86,11 +89,14 @@ async def hover(action: Action, target: Node | Point) -> Outcome:
 
 
 async def drag(action: Action, source: Node | Point, destination: Node | Point) -> Outcome:
+    # A drag that ends where it began is a click.
+    await approving.before_click(action, source)
     hands, start = await aiming.reach(action, source, addressed=False)
     if isinstance(destination, Node):
         destination = aiming.aim(action.now.tree.by_id.get(destination.id, destination))
     dx, dy = destination.x - start.x, destination.y - start.y
     steps = (step / _DRAG_STEPS for step in range(_DRAG_STEPS + 1))
+    action.show(destination)
     await _keep_clicks_apart(action, start)
     await hands.drag([Point(start.x + round(dx * t), start.y + round(dy * t)) for t in steps])
     return await action.finish()
@@ -111,6 +117,8 @@ async def perform(action: Action, node: Node, name: str) -> Outcome:
     if chosen == "Raise" and (window := action.now.window_of(node)):
         await action.raise_for_good(window)
         return action.confirmed(f"{mention(node)} is in front")
+    await approving.before_named_action(action, node, chosen)
+    action.show(node, pulse=True)
     if not await action.sent(action.controls.perform(node, chosen)):
         raise NoEffect(
             f"The app refused {quoted(chosen)} on {mention(node)}. Read the state again."

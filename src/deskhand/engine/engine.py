@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import Self
 
+from deskhand import runtime
 from deskhand.drivers.base import App, Driver
 from deskhand.drivers.choice import find_desktop, open_driver
 from deskhand.engine.apps import RunningApp, running_apps
@@ -19,6 +20,8 @@ from deskhand.settings import PRIVATE_DESKTOP_VARIABLE
 from deskhand.tree.geometry import Point
 from deskhand.tree.redact import Secrets
 
+_TURN_POLL_SECONDS = 0.25
+
 
 class Engine:
     def __init__(self, desktop: Mapping[str, str], own: PrivateDesktop | None = None) -> None:
@@ -29,11 +32,12 @@ class Engine:
         self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
         self.ids = Ids()
         self.secrets = Secrets()
-        self.input_lock = asyncio.Lock()
+        self.folder = runtime.desktop_folder(desktop)
         self.loan: Loan | None = None
         """What an earlier action could not give back yet, because it left a menu open."""
         self.last_click = (Point(0, 0), -math.inf)
         """Where and when."""
+        self._turn: asyncio.Task[None] | None = None
         self._driver: Driver | None = None
         self._observers: dict[int, Observer] = {}
 
@@ -59,9 +63,11 @@ class Engine:
         self._driver = self._driver or open_driver(self.desktop)
         return self._driver
 
-    async def apps(self, *, ping: bool = False) -> list[RunningApp]:
-        running = await running_apps(self.driver, ping=ping)
-        for pid in self._observers.keys() - {entry.app.pid for entry in running}:
+    async def apps(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
+        running = await running_apps(self.driver, ping=ping, unmanaged=unmanaged)
+        for pid in (
+            () if unmanaged else self._observers.keys() - {entry.app.pid for entry in running}
+        ):
             del self._observers[pid]
         return running
 
@@ -77,15 +83,34 @@ class Engine:
         observer = self._observers.get(app.pid)
         return observer.darkroom if observer else Darkroom()
 
+    def point_at(self, point: Point, *, pulse: bool) -> None:
+        self.driver.cursor.point_at(point, pulse=pulse)
+        self._turn = self._turn or asyncio.create_task(self._wait_for_turn_end())
+
+    async def end_turn(self) -> None:
+        if self._driver:
+            self._driver.cursor.hide()
+            with contextlib.suppress(NoDesktop), self._driver.connected():
+                await self.give_back()
+
+    async def _wait_for_turn_end(self) -> None:
+        """`deskhand turn-ended` is another process, which leaves a sign in the desktop's folder."""
+        seen = runtime.last_turn_end(self.folder)
+        while runtime.last_turn_end(self.folder) == seen:
+            await asyncio.sleep(_TURN_POLL_SECONDS)
+        self._turn = None
+        await self.end_turn()
+
     async def give_back(self) -> None:
         loan, self.loan = self.loan, None
         if loan and loan.is_undisturbed:
             await loan.give_back()
 
     async def close(self) -> None:
+        if self._turn:
+            self._turn.cancel()
         if self._driver:
-            with contextlib.suppress(NoDesktop), self._driver.connected():
-                await self.give_back()
+            await self.end_turn()
             self._driver.close()
             self._driver = None
         if own := self.own:

@@ -26,6 +26,7 @@ async def set_value(action: Action, node: Node, value: str) -> Outcome:
     if State.SECRET in node.states:
         action.engine.secrets.add(value)
     keying.check_text(value)
+    action.show(node)
     if State.CHECKABLE in node.states:
         if (checked := _SWITCH_WORDS.get(value.strip().lower())) is None:
             raise BadArgument(f'{mention(node)} takes "on" or "off", not {quoted(value)}.')

@@ -3,7 +3,7 @@
 import re
 
 from deskhand.drivers.base import Hands
-from deskhand.engine import readback
+from deskhand.engine import approving, readback
 from deskhand.engine.action import Action
 from deskhand.engine.effects import Effect, Outcome
 from deskhand.engine.snapshot import Snapshot
@@ -27,6 +27,8 @@ def check_text(text: str) -> None:
 
 async def press_key(action: Action, chord: Chord) -> Outcome:
     action.engine.driver.input.check_key(chord)
+    await _focused(action)
+    await approving.before_key(action, chord)
     await (await action.keyboard()).press(chord)
     return await action.finish(also=lambda now: _focus_moved(action.baseline, now))
 

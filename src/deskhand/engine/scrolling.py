@@ -7,7 +7,7 @@ from deskhand.engine.effects import Outcome
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
 from deskhand.tree.diff import has_scrolled
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, ROWS, Role
 from deskhand.tree.text import mention
@@ -29,13 +29,13 @@ async def scroll(
     if not (
         view.window is None and await action.sent(action.controls.scroll(view, direction, pages))
     ):
-        await wheel(action, view, direction, round(pages * page / _NOTCH_PIXELS))
+        await wheel(action, view, direction, pages * page)
     return await conclude(action, direction)
 
 
-async def wheel(action: Action, view: Node, direction: Direction, notches: int) -> None:
+async def wheel(action: Action, view: Node | Point, direction: Direction, pixels: float) -> None:
     hands, point = await aiming.reach(action, view, addressed=action.habits.window_wheel)
-    await hands.wheel(point, direction, min(max(notches, 1), _MOST_NOTCHES))
+    await hands.wheel(point, direction, min(max(round(pixels / _NOTCH_PIXELS), 1), _MOST_NOTCHES))
 
 
 async def conclude(action: Action, direction: Direction) -> Outcome:
@@ -53,7 +53,7 @@ async def reveal(action: Action, beyond: Tree, node: Node) -> None:
             if not (view and view.bounds and node.bounds):
                 break
             direction, pixels = _way(view.bounds, node.bounds)
-            await wheel(action, view, direction, pixels // _NOTCH_PIXELS)
+            await wheel(action, view, direction, pixels)
         moved = await _moved(action)
         action.baseline = action.now
         if node.id in action.now.tree.by_id:

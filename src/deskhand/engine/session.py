@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Self
 
 from deskhand.drivers.base import App
-from deskhand.engine import settling
-from deskhand.engine.action import Action
+from deskhand.engine import guards, settling
+from deskhand.engine.action import Action, why_no_input
 from deskhand.engine.apps import RunningApp, match_app
+from deskhand.engine.consent import Consent
 from deskhand.engine.effects import Outcome
 from deskhand.engine.engine import Engine
 from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import Refused
 from deskhand.headless.processes import Lasting, Process, Processes, start_lasting
 from deskhand.headless.programs import ACCESSIBILITY_ON
-from deskhand.settings import Settings
+from deskhand.settings import NO_CHOICES, Choices, Settings
 from deskhand.tree.nodes import Tree
 
 _MOST_SCREENSHOTS = 16
@@ -30,18 +32,19 @@ class Session:
         self.settings = settings
         self.wants_screenshots = False
         """Set by a toolset that sends one with each state, to have it made meanwhile."""
+        self._consent = Consent()
         self._owns_engine = owns_engine
         self._shown: dict[int, Screenshot] = {}
         self._started: Processes | None = None
 
     @classmethod
     async def open(
-        cls, env: Mapping[str, str], input: str | None = None, *, headless: bool = False
+        cls, env: Mapping[str, str], choices: Choices = NO_CHOICES, *, headless: bool = False
     ) -> Self:
         """A session with an engine of its own."""
-        Settings.choose(env, private=False, input=input)
+        Settings.choose(env, choices, private=False)
         engine = await Engine.open(env, headless=headless)
-        settings = Settings.choose(env, private=engine.is_private, input=input)
+        settings = Settings.choose(env, choices, private=engine.is_private)
         return cls(engine, settings, owns_engine=True)
 
     async def close(self) -> None:
@@ -53,6 +56,8 @@ class Session:
 
     def start(self, argv: Sequence[str], *, cwd: Path | None, lasting: bool) -> Process | Lasting:
         """Start a program on the desktop. Unless it is `lasting`, it ends with the session."""
+        self.check_input()
+        guards.check(self.settings.guards, [Path(argv[0]).name], argv[0])
         if self.engine.own:
             return self.engine.own.launch(argv, cwd=cwd)
         env = {**self.engine.desktop, **ACCESSIBILITY_ON}
@@ -62,13 +67,21 @@ class Session:
         with open(os.devnull, "r+b") as nothing:
             return self._started.start(argv, env, [nothing.fileno()] * 3, cwd=cwd)
 
-    async def running(self, *, ping: bool = False) -> list[RunningApp]:
+    async def running(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
         """Only with `ping` is it known which apps respond."""
         with self.engine.driver.connected():
-            return await self.engine.apps(ping=ping)
+            running = await self.engine.apps(ping=ping, unmanaged=unmanaged)
+        return [guards.screened(self.settings.guards, entry) for entry in running]
 
     async def find_app(self, query: str) -> App:
         return match_app(query, await self.running())
+
+    def why_no_input(self) -> str:
+        return why_no_input(self.engine, self.settings)
+
+    def check_input(self) -> None:
+        if reason := self.why_no_input():
+            raise Refused(reason)
 
     async def look(self, app: App) -> Snapshot:
         async with self.observing(app) as observer:
@@ -96,15 +109,20 @@ class Session:
         return shot
 
     async def act(self, app: App, do: Callable[[Action], Awaitable[Outcome]]) -> Outcome:
+        self.check_input()
         async with self.observing(app) as observer:
-            action = Action(self.engine, self.settings, observer, self._shown.get(app.pid))
+            shown = self._shown.get(app.pid)
+            action = Action(self.engine, self.settings, observer, shown, self._consent)
             outcome = await action.run(do)
         self.engine.ids.publish(outcome.after.tree.nodes if outcome.after else ())
         return outcome
 
     @contextlib.asynccontextmanager
     async def observing(self, app: App) -> AsyncIterator[Observer]:
+        """Every reading and every action passes here, and so past the guards."""
         with self.engine.driver.connected():
+            entry = RunningApp.of(app, tuple(self.engine.driver.screen.windows(app.pid)))
+            guards.check(self.settings.guards, entry.names, app.name)
             observer = await self.engine.observer(app)
             async with observer.lock:
                 observer.develops_ahead = self.wants_screenshots

@@ -8,18 +8,25 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from deskhand.engine.consent import Ask
+from deskhand.server.questions import Questions, Reply
 from deskhand.toolsets.toolbox import Toolbox, as_json
 
 
 async def serve(toolbox: Toolbox) -> None:
     """Answer one client until it closes its end."""
 
+    questions = Questions()
+
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": toolbox.listing()})
 
-    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        result = await toolbox.call(call.name, call.arguments or {})
-        return types.CallToolResult.model_validate(as_json(result))
+    async def call_tool(context: object, request: types.CallToolRequestParams) -> Reply:
+        async def call(ask: Ask | None) -> types.CallToolResult:
+            result = await toolbox.call(request.name, request.arguments or {}, ask)
+            return types.CallToolResult.model_validate(as_json(result))
+
+        return await questions.run(context, request, call)
 
     async def turn_ended(*_: object) -> None:
         await toolbox.turn_ended()

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from dotenv.parser import parse_stream
 
 from deskhand.errors import BadArgument, BadFile, did_you_mean, shown_path
 from deskhand.files import read_text
-from deskhand.settings import InputMode
+from deskhand.settings import Choices, Guards, InputMode
 from deskhand.specs import yaml
 from deskhand.specs.replay import Mode
 from deskhand.specs.spec import to_milliseconds
@@ -34,6 +34,17 @@ class Config:
     variables: dict[str, str] = field(default_factory=dict)
     """What specs and their hooks see: that, and the rest of the project's `.env`."""
     notes: list[str] = field(default_factory=list)
+
+    def completed(self, choices: Choices) -> Choices:
+        """The flags' guards with the config files'. A flag lifts none of those."""
+        given, values = choices.guards, self.values
+        guards = Guards(
+            given.allowed or values.get("allowApps", ()),
+            values.get("narrowedTo", ()),
+            given.denied + values.get("denyApps", ()),
+            given.read_only or values.get("readOnly", False),
+        )
+        return replace(choices, guards=guards)
 
 
 def load_config(environ: Mapping[str, str], project: Path, file: Path | None = None) -> Config:
@@ -117,6 +128,9 @@ def _read(path: Path, notes: list[str], own: Mapping[str, Any] | None) -> dict[s
         "headless": to_boolean,
         "trace": lambda v, n: "off" if str(v).lower() == "off" else str(folder / phrase(v, n)),
         "input": one_of(tuple(InputMode)),
+        "allowApps": lambda v, n: tuple(phrase(name, n) for name in _listed(v)),
+        "denyApps": lambda v, n: tuple(phrase(name, n) for name in _listed(v)),
+        "readOnly": to_boolean,
         "judge": one_of(("local", "jev")),
     }
     keys = (*converters, "artifacts", *_FOR_THE_WEB)
@@ -141,6 +155,12 @@ def _only_tighten(key: str, values: dict[str, Any], own: Mapping[str, Any]) -> N
         )
     if key == "input" and own.get(key) == InputMode.BACKGROUND:
         values[key] = own[key]
+    elif key == "allowApps":
+        values["narrowedTo"] = values.pop(key)
+    elif key == "denyApps":
+        values[key] += own.get(key, ())
+    elif key == "readOnly":
+        values[key] |= own.get(key, False)
 
 
 def _artifacts(path: Path, data: Any, ignored: list[str]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from deskhand.engine.engine import Engine
 from deskhand.engine.session import Session
 from deskhand.errors import BadFile, DeskhandError
 from deskhand.judge.choice import choose_judge
-from deskhand.settings import Settings
+from deskhand.settings import NO_CHOICES, Choices, Settings
 from deskhand.specs.attempt import Attempting, Conditions, to_the_end
 from deskhand.specs.lock_files import Entries, read_lock, update_lock
 from deskhand.specs.outcomes import Attempt, Listener, Run, SpecOutcome
@@ -37,7 +37,7 @@ class Plan:
     retries: int = 0
     bail: int | None = None
     max_tokens: int | None = None
-    input: str | None = None
+    choices: Choices = NO_CHOICES
     judge: str | None = None
     trace: Trace | None = None
     uses_locks: bool = True
@@ -48,7 +48,7 @@ class Runner:
         self._plan = plan
         self._listeners = listeners
         self._judge_name = "local" if plan.conditions.mode is Mode.NO_JUDGE else plan.judge
-        Settings.choose(plan.env, private=False, input=plan.input)
+        Settings.choose(plan.env, plan.choices, private=False)
         _, provider, model = choose_judge(self._judge_name, plan.env)
         self.run = Run(datetime.now(UTC), Path.cwd(), provider, model)
         self._workers: list[asyncio.Task[None]] = []
@@ -186,7 +186,7 @@ class Runner:
     async def _open_session(self, spec: Spec) -> Session:
         plan = self._plan
         if plan.headless or (plan.launches_headless and spec.launch):
-            return await Session.open(plan.env, plan.input, headless=True)
+            return await Session.open(plan.env, plan.choices, headless=True)
         self._shared = self._shared or await Engine.open(plan.env)
         private = self._shared.is_private
-        return Session(self._shared, Settings.choose(plan.env, private=private, input=plan.input))
+        return Session(self._shared, Settings.choose(plan.env, plan.choices, private=private))

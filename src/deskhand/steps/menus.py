@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.engine import clicking, readiness
+from deskhand.engine import approving, clicking, readiness
 from deskhand.engine.action import Action
 from deskhand.engine.effects import Outcome
 from deskhand.errors import DeskhandError, did_you_mean
@@ -18,6 +18,7 @@ _TRAILER = re.compile(r"(\.{3}|…)?\s*(\t.*|\s(ctrl|alt|shift)\+\S+)?$")
 async def follow(action: Action, path: list[str], chosen: list[Node]) -> Outcome:
     """Click each entry in turn, adding it to `chosen`. A failure closes what was opened."""
     opener = None
+    await approving.ahead_of(action, path[-1])
     try:
         for name in path:
             tree = (await action.look()).tree

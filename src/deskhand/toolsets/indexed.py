@@ -11,11 +11,9 @@ from deskhand.engine.readiness import Target, named
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.keys import parse_chord
-from deskhand.steps.records import keep, trace_step
-from deskhand.steps.results import StepResult
 from deskhand.toolsets import parameters as p
 from deskhand.toolsets.base import Result, Tool
-from deskhand.toolsets.client import Client
+from deskhand.toolsets.client import Client, traced
 from deskhand.toolsets.parameters import Parameter
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.indexed import Limits, render
@@ -74,16 +72,9 @@ def _acting(
     do: Callable[[Action, Arguments], Awaitable[Outcome]],
 ) -> Callable[[Client, Arguments], Awaitable[Result]]:
     async def run(client: Client, given: Arguments) -> Result:
-        session, step = client.session, StepResult(name)
-        with step.timing("total"):
-            app = await session.find_app(given["app"])
-            outcome = await session.act(app, lambda action: do(action, given))
-        if client.trace:
-            step.take(outcome)
-            step.targets = [
-                n for n in outcome.before.tree.nodes if n.id == given.get("element_index")
-            ]
-            trace_step(client.trace, await keep(session, step, picture=True))
+        session, target = client.session, given.get("element_index")
+        app = await session.find_app(given["app"])
+        outcome = await traced(client, name, app, lambda action: do(action, given), target)
         if not outcome.after:
             reason = f"{outcome.detail[0].upper()}{outcome.detail[1:]}"
             return Result(f"{reason}. Call list_apps to see what is running.", is_error=True)

@@ -76,6 +76,8 @@ async def _open(client: Client, given: Arguments) -> dict[str, Any]:
     if (given["app"] is None) == (given["pid"] is None) or (given["launch"] and given["pid"]):
         raise p.invalid("give exactly one of app and pid; launch goes with app.")
     file = given["hooks"] and check_hooks(_under_folder(client, given["hooks"]))
+    if file:
+        client.session.check_input()
     await client.detach()
     session, query = client.session, given["app"] or str(given["pid"])
     command = find_installed(query, session.engine.desktop).argv if given["launch"] else []
@@ -94,6 +96,7 @@ async def _open(client: Client, given: Arguments) -> dict[str, Any]:
         attachment.app = app = await (starting or session.find_app(query))
         snapshot = await session.look(app)
         by_default = session.settings.input is InputMode.TAKEOVER and bool(snapshot.window)
+        by_default &= not session.why_no_input()
         if by_default if given["activate"] is None else given["activate"]:
             await bring_forward(session, app)
     except BaseException:

@@ -8,10 +8,12 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from deskhand.engine import consent
+from deskhand.engine.consent import Ask
 from deskhand.engine.session import Session
-from deskhand.errors import BadArgument, DeskhandError, did_you_mean
+from deskhand.errors import BadArgument, DeskhandError, UnknownTool, did_you_mean
 from deskhand.judge.choice import choose_judge
-from deskhand.toolsets import indexed, steps
+from deskhand.toolsets import indexed, screen, steps
 from deskhand.toolsets.base import Result, Tool
 from deskhand.toolsets.client import Client
 from deskhand.toolsets.parameters import parse_arguments
@@ -19,7 +21,7 @@ from deskhand.trace.writer import Trace, mapped_strings
 from deskhand.tree.redact import MASK
 from deskhand.tree.text import quoted
 
-TOOLSETS = {"steps": steps, "indexed": indexed}
+TOOLSETS = {"steps": steps, "indexed": indexed, "screen": screen}
 _NEVER_SECRET = {"app", "pid", "element_index", "target", "click", "check", "uncheck", "menu"}
 
 
@@ -31,6 +33,7 @@ class Toolbox:
         toolsets: Sequence[str],
         open_session: Callable[[], Awaitable[Session]],
         env: Mapping[str, str],
+        folder: Path,
         *,
         judge: str | None = None,
         trace: Trace | None = None,
@@ -49,6 +52,8 @@ class Toolbox:
         ).judge
         self._open_session = open_session
         self._env = env
+        self._folder = folder
+        self._only_screen = set(toolsets) == {"screen"}
         self._trace = trace
         self._client: Client | None = None
         self._opening = asyncio.Lock()
@@ -67,13 +72,15 @@ class Toolbox:
     def listing(self) -> list[dict[str, Any]]:
         return [tool.listing() for tool in self._tools.values()]
 
-    async def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+    async def call(self, name: str, arguments: Mapping[str, Any], ask: Ask | None = None) -> Result:
+        """`ask` puts a question to the person, where the client can."""
         began = time.monotonic()
+        consent.ask.set(ask)
         with self._trace.call(name) if self._trace else contextlib.nullcontext():
             try:
                 result = await self._call(name, arguments)
             except DeskhandError as error:
-                result = Result(self._mask(str(error)), is_error=True)
+                result = self.failure(name, error)
             if self._trace:
                 failed = result.is_error or not result.went_well
                 asked = mapped_strings(
@@ -82,13 +89,18 @@ class Toolbox:
                 self._trace.answer(name, asked, result.text, result.is_error, began)
         return result
 
+    def failure(self, name: str, error: DeskhandError) -> Result:
+        text = self._mask(str(error))
+        is_coded = self._only_screen or name.startswith("computer_use_")
+        return Result(screen.word_error(error, text) if is_coded else text, is_error=True)
+
     async def turn_ended(self) -> None:
         if self._client:
-            await self._client.session.engine.give_back()
+            await self._client.session.engine.end_turn()
 
     async def _call(self, name: str, arguments: Mapping[str, Any]) -> Result:
         if not (tool := self._tools.get(name)):
-            raise BadArgument(
+            raise UnknownTool(
                 f"unsupportedTool({quoted(name)}).{did_you_mean(name, self._tools)} "
                 f"The tools are: {', '.join(self._tools)}."
             )
@@ -96,7 +108,7 @@ class Toolbox:
         async with self._opening:
             if not self._client:
                 session = await self._open_session()
-                self._client = Client(session, self._judge, self._env, Path.cwd(), self._trace)
+                self._client = Client(session, self._judge, self._env, self._folder, self._trace)
         return await tool.run(self._client, given)
 
     def _mask(self, text: str) -> str:
@@ -116,6 +128,7 @@ def as_json(result: Result) -> dict[str, Any]:
     """The result as MCP sends it."""
     content = [{"type": "text", "text": result.text}] if result.text else []
     if result.image:
+        kind = "image/png" if result.image.startswith(b"\x89PNG") else "image/jpeg"
         data = base64.b64encode(result.image).decode()
-        content.append({"type": "image", "data": data, "mimeType": "image/png"})
+        content.append({"type": "image", "data": data, "mimeType": kind})
     return {"content": content, "isError": result.is_error}

@@ -38,6 +38,18 @@ class Rect(NamedTuple):
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
+    def without(self, other: "Rect") -> list["Rect"]:
+        """What is left once `other` is cut out, in up to four pieces."""
+        if not (hole := self.overlap(other)):
+            return [self]
+        pieces = (
+            self._replace(height=hole.y - self.y),
+            self._replace(y=hole.bottom, height=self.bottom - hole.bottom),
+            hole._replace(x=self.x, width=hole.x - self.x),
+            hole._replace(x=hole.right, width=self.right - hole.right),
+        )
+        return [piece for piece in pieces if piece.area]
+
     def union(self, *others: "Rect") -> "Rect":
         rects = (self, *others)
         x, y = min(r.x for r in rects), min(r.y for r in rects)

@@ -20,6 +20,7 @@ class State(StrEnum):
     SELECTED = auto()
     EXPANDABLE = auto()
     EXPANDED = auto()
+    DEFAULT = auto()  # the button that Return presses
     HEADER = auto()  # a cell that titles its column or row
     SHEET = auto()  # a spreadsheet, whose empty cells are left out, or one of its cells
     SCROLLABLE = auto()

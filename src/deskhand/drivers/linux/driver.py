@@ -10,6 +10,7 @@ from deskhand.drivers.linux.keeper.client import Keeper
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.hands import Rig
 from deskhand.drivers.linux.x11.input import X11Input
+from deskhand.drivers.linux.x11.overlay import Overlay
 from deskhand.drivers.linux.x11.person import Person
 from deskhand.drivers.linux.x11.screen import X11Screen
 from deskhand.drivers.linux.x11.windows import Windows
@@ -26,6 +27,7 @@ class LinuxDriver:
         windows = Windows(display)
         self.screen = X11Screen(display, windows)
         self.input = X11Input(Rig(display, windows, self._keeper, Person(display)))
+        self.cursor = Overlay(env)
         self.accessibility = AtspiBus(env, self.screen, self._keeper, self._advertised_bus)
 
     @property
@@ -43,6 +45,7 @@ class LinuxDriver:
         with contextlib.suppress(xcffib.ConnectionException):
             self.input.recall_all_focus()
         self.accessibility.close()
+        self.cursor.close()
         self._keeper.close()
         self._display.close()
 

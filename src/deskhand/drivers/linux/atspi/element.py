@@ -7,7 +7,6 @@ from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Span, State
 
-
 SLIVER = 6
 
 

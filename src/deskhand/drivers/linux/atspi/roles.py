@@ -53,6 +53,7 @@ _STATES = {
     "expandable": State.EXPANDABLE,
     "expanded": State.EXPANDED,
     "modal": State.MODAL,
+    "is default": State.DEFAULT,
 }
 _CHECKABLE = {"toggle button", "check menu item", "radio menu item"}
 _MENUS = {"menu", "menu bar", "popup menu"}

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import xcffib
-from xcffib import composite, res, screensaver, xinput, xkb, xproto, xtest
+from xcffib import composite, randr, res, screensaver, xinput, xkb, xproto, xtest
 
 from deskhand.errors import NoDesktop
 
 ALL_BITS = 0xFFFFFFFF
 _EXTENSIONS = {
     "XTEST": xtest.key,
+    "RANDR": randr.key,
     "Composite": composite.key,
     "XInputExtension": xinput.key,
     "XKEYBOARD": xkb.key,

@@ -242,8 +242,8 @@ class RealHands(_Hands):
 
     def _check_pointer(self, point: Point) -> None:
         windows = self._rig.windows
-        owners = {windows.pid(handle) for handle, _ in windows.under(point)[1:]}
-        if self._window.pid not in owners:
+        frame = windows.frame_at(point)
+        if not any(windows.frame_of(own.handle) == frame for own in windows.all(self._window.pid)):
             raise Refused(
                 "That point is off the screen or under another app's window, so the pointer was "
                 "not used. Move the window, or use a named action or keys."

@@ -1,6 +1,7 @@
 """A window's own pixels, whatever covers it."""
 
 import contextlib
+import struct
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,9 +9,11 @@ import xcffib
 from PIL import Image, ImageChops
 from xcffib import composite, xproto
 
-from deskhand.drivers.base import Window
+from deskhand.drivers.base import Monitor, Window
 from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
+from deskhand.drivers.linux.x11.overlay import WM_CLASS as OVERLAY_CLASS
 from deskhand.drivers.linux.x11.windows import Windows
+from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
 
 # Painted over what another window left behind, until the app has drawn there: all but black.
@@ -19,6 +22,7 @@ _REPAINT_SECONDS = 1.0
 # The server keeps a copy of each redirected window in memory.
 _MOST_REDIRECTED = 16
 _HEADER_BYTES = 32
+_MONITOR = struct.Struct("=4x?xHhhHH8x")
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,34 @@ class X11Screen:
         self._windows = windows
         self._composite = display.extension("Composite")
         self._composite.QueryVersion(0, 4).reply()
+        display.extension("RANDR").QueryVersion(1, 5).reply()
         self._redirected: dict[int, list[Rect]] = {}
 
     def windows(self, pid: int | None = None) -> list[Window]:
         return self._windows.all(pid)
+
+    def everything(self) -> list[Window]:
+        return [window for window in self._windows.everything() if window.program != OVERLAY_CLASS]
+
+    def monitors(self) -> list[Monitor]:
+        root = self._display.root
+        answer = raw_reply(self._display.extension("RANDR").GetMonitors(root, True)) or b""
+        found, offset = [], _HEADER_BYTES
+        while offset < len(answer):
+            primary, outputs, *bounds = _MONITOR.unpack_from(answer, offset)
+            found.append((Rect(*bounds), primary))
+            offset += _MONITOR.size + 4 * outputs
+        if not found:
+            size = self._display.core.GetGeometry(root).reply()
+            found = [(Rect(0, 0, size.width, size.height), True)]
+        return [Monitor(number, *monitor) for number, monitor in enumerate(sorted(found), start=1)]
+
+    def capture_area(self, area: Rect) -> Pixels:
+        if not (pixels := self._pixels(self._display.root, area)):
+            raise NoDesktop(
+                "The display cannot be captured: it has changed, or is not 24-bit colour."
+            )
+        return pixels
 
     async def capture(self, window: Window) -> Pixels | None:
         if not self._display.is_viewable(window.handle):

@@ -28,6 +28,20 @@ class Windows:
             found[:0] = [self._describe(popup, pid, popup=True) for popup in self._popups(handles)]
         return [window for window in found if window]
 
+    def everything(self) -> list[Window]:
+        handles = self._viewable(self._children_of_root(), unmanaged=True)[::-1]
+        pairs = zip(handles, self._pids(handles), strict=True)
+        unmanaged = (self._describe(handle, pid, popup=True, passive=True) for handle, pid in pairs)
+        # A window on another workspace is listed, but is not on the screen.
+        managed = [window for window in self.all() if self._display.is_viewable(window.handle)]
+        return [*filter(None, unmanaged), *managed]
+
+    def frame_of(self, handle: int) -> int:
+        """The child of the root that holds a window."""
+        while (tree := reply(self._display.core.QueryTree(handle))) and tree.parent != tree.root:
+            handle = tree.parent
+        return handle
+
     @property
     def is_managed(self) -> bool:
         """Whether a window manager runs."""
@@ -60,24 +74,16 @@ class Windows:
             handle = tree.parent if tree else 0
         return handle if handle > 1 else None
 
-    def under(self, point: Point, within: int | None = None) -> list[tuple[int, Point]]:
-        """The nested windows at a point, outermost first, with the point as each sees it."""
-        root, found = self._display.root, []
-        handle = within or root
-        while handle and (
-            at := reply(self._display.core.TranslateCoordinates(root, handle, *point))
-        ):
-            found.append((handle, Point(at.dst_x, at.dst_y)))
-            handle = at.child
-        return found
+    def frame_at(self, point: Point) -> int:
+        """The child of the root that a click there would go to."""
+        root = self._display.root
+        return int(self._display.core.TranslateCoordinates(root, root, *point).reply().child)
 
     def covering(self, handle: int) -> list[Rect]:
         """The rectangles of all that is stacked above a window."""
         siblings = self._children_of_root()
-        while handle and handle not in siblings:
-            tree = reply(self._display.core.QueryTree(handle))
-            handle = tree.parent if tree else 0
-        above = self._viewable(siblings[siblings.index(handle) + 1 :]) if handle else ()
+        handle = self.frame_of(handle)
+        above = self._viewable(siblings[siblings.index(handle) + 1 :]) if handle in siblings else ()
         geometries = [self._display.core.GetGeometry(other) for other in above]
         return [
             Rect(g.x, g.y, g.width + 2 * g.border_width, g.height + 2 * g.border_width)
@@ -106,7 +112,9 @@ class Windows:
         theirs = tuple(h for h in self._children_of_root() if h & client_bits in clients)
         return self._viewable(theirs, unmanaged=True)[::-1]
 
-    def _describe(self, handle: int, pid: int, *, popup: bool) -> Window | None:
+    def _describe(
+        self, handle: int, pid: int, *, popup: bool, passive: bool = False
+    ) -> Window | None:
         display = self._display
         size = display.core.GetGeometry(handle)
         place = display.core.TranslateCoordinates(handle, display.root, 0, 0)
@@ -115,8 +123,10 @@ class Windows:
         size, place = reply(size), reply(place)
         if not (size and place):
             return None
-        passive = any(display.atom(f"_NET_WM_WINDOW_TYPE_{k}") in kinds for k in _PASSIVE_POPUPS)
-        if popup and (passive or min(size.width, size.height) < _SMALLEST_POPUP):
+        is_passive = any(display.atom(f"_NET_WM_WINDOW_TYPE_{k}") in kinds for k in _PASSIVE_POPUPS)
+        if popup and (
+            (is_passive and not passive) or min(size.width, size.height) < _SMALLEST_POPUP
+        ):
             return None
         surface = Rect(place.dst_x, place.dst_y, size.width, size.height)
         return Window(

@@ -1,0 +1,35 @@
+"""Makes a client's toolbox from what it asked for, in its own process or in the host."""
+
+from pathlib import Path
+
+from deskhand.engine.engine import Engine
+from deskhand.engine.session import Session
+from deskhand.errors import BadArgument
+from deskhand.settings import Request, Settings
+from deskhand.specs.config import BROWSER_TRACES, load_config
+from deskhand.toolsets.toolbox import Toolbox
+from deskhand.trace.writer import Trace
+
+
+def open_toolbox(request: Request, engine: Engine | None = None) -> Toolbox:
+    """Without an `engine` to share, it opens one of its own at the first call."""
+    folder = Path(request.folder)
+    config = load_config(request.env, folder, folder / request.config if request.config else None)
+    choices = config.completed(request.choices)
+    Settings.choose(config.env, choices, private=False)
+
+    async def open_session() -> Session:
+        if not engine:
+            return await Session.open(config.env, choices, headless=request.headless)
+        return Session(engine, Settings.choose(config.env, choices, private=engine.is_private))
+
+    trace = open_trace(request.trace, folder)
+    return Toolbox(
+        request.toolsets, open_session, config.env, folder, judge=request.judge, trace=trace
+    )
+
+
+def open_trace(written: str | None, folder: Path) -> Trace | None:
+    if written in BROWSER_TRACES:
+        raise BadArgument(f'--trace takes a folder or off, not "{written}".')
+    return None if not written or written == "off" else Trace(folder / written)
