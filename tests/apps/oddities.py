@@ -1,6 +1,7 @@
 """A GTK 3 window of things that go wrong: a clock, a slow dialog, a crash, a canvas."""
 
 import os
+import signal
 import time
 
 import form_model
@@ -34,7 +35,7 @@ class Oddities:
             row.add(Gtk.Label(label=text))
             row.add(entry)
             column.add(row)
-        for label in ("Nothing", "Add", "Slow", "Crash"):
+        for label in ("Nothing", "Add", "Slow", "Freeze", "Crash"):
             button = Gtk.Button(label=label)
             button.connect("clicked", lambda _, label=label: self.press(label))
             column.add(button)
@@ -50,6 +51,8 @@ class Oddities:
             self.count.set_text(f"Count {self.presses.count(label)}")
         if label == "Crash":
             os._exit(1)
+        if label == "Freeze":
+            os.kill(os.getpid(), signal.SIGSTOP)
         if label == "Slow":
             time.sleep(1)
             Gtk.MessageDialog(transient_for=self.window, modal=True, text="At last").show()

@@ -1,6 +1,6 @@
 """A small GTK 3 app for specs to launch: `shop.py WITNESS`.
 
-It writes what is done to it to the witness file. SHOP_BUTTONS and SHOP_TOTAL vary it.
+It writes what is done to it to the witness file. The SHOP_ variables vary it.
 """
 
 import os
@@ -24,7 +24,7 @@ def tick():
     return True
 
 
-GLib.set_prgname("shop")
+GLib.set_prgname(os.environ.get("SHOP_NAME", "shop"))
 name, password = Gtk.Entry(), Gtk.Entry(visibility=False)
 total, clock = Gtk.Label(label="Nothing yet"), Gtk.Label()
 column = Gtk.Box(orientation="vertical")

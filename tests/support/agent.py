@@ -4,6 +4,7 @@ import base64
 import contextlib
 import io
 import json
+import math
 import re
 import sys
 from dataclasses import dataclass
@@ -123,13 +124,13 @@ class Driven:
 
 
 @contextlib.contextmanager
-def connect(env, *flags, cwd=None, command=(DESKHAND, "mcp")):
+def connect(env, *flags, cwd=None, command=(DESKHAND, "mcp"), **client_options):
     server = StdioServerParameters(
         command=command[0], args=[*command[1:], *flags], env=dict(env), cwd=cwd
     )
     before = set(psutil.Process().children())
     with start_blocking_portal() as portal:
-        connection = portal.wrap_async_context_manager(Client(server))
+        connection = portal.wrap_async_context_manager(Client(server, **client_options))
         client = connection.__enter__()
         try:
             (process,) = set(psutil.Process().children()) - before
@@ -164,3 +165,41 @@ class Stepping:
 
     def id(self, line):
         return re.search(rf"{re.escape(line)}.* (#\d+)$", self.call("snapshot")["aria"], re.M)[1]
+
+
+class Pointing:
+    """A display through the screen tools. Points are the screen's own pixels."""
+
+    def __init__(self, agent, display=1):
+        self.agent, self.display = agent, display
+
+    def call(self, tool, **arguments):
+        return json.loads(self.agent.call(f"computer_use_{tool}", **arguments).text)
+
+    def code(self, tool, **arguments):
+        return json.loads(self.agent.fails(f"computer_use_{tool}", **arguments))["error"]["code"]
+
+    def lease(self):
+        seen = self.call("observe", display_id=self.display)
+        return {key: seen[key] for key in ("capture_id", "topology_version")} | {"intent": "test"}
+
+    def grid(self, x, y, prefix=""):
+        shown = self.call("status")["topology"]["displays"][self.display - 1]
+        x, y = x - shown["origin_x"], y - shown["origin_y"]
+        across, down = x / shown["width_points"], y / shown["height_points"]
+        return {f"{prefix}x": math.ceil(across * 1000), f"{prefix}y": math.ceil(down * 1000)}
+
+    def bounds(self, app, title):
+        def search(node):
+            yield from [node["bounds"]] * (node.get("title") == title)
+            for child in node.get("children", ()):
+                yield from search(child)
+
+        return next(search(self.call("ax_tree", app_id=str(app))["tree"]))
+
+    def at(self, app, title):
+        box = self.bounds(app, title)
+        return self.grid(box["x"] + box["width"] // 2, box["y"] + box["height"] // 2)
+
+    def act(self, tool, **arguments):
+        return self.call(tool, **self.lease(), **arguments)

@@ -108,6 +108,8 @@ def test_an_overlap_holds_just_the_points_of_both(one, other, point):
     overlap = one.overlap(other)
     assert bool(overlap and overlap.holds(point)) == (one.holds(point) and other.holds(point))
     assert one.union(other).overlap(one) == one
+    pieces = sum(piece.holds(point) for piece in one.without(other))
+    assert pieces == (one.holds(point) and not other.holds(point))
 
 
 @given(st.integers(0, 2**20), st.integers(0, 16383))
