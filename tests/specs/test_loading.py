@@ -59,6 +59,7 @@ def test_a_file_as_people_save_it_is_the_same_spec(load):
         (f"{HEAD}steps:\n\t- click: a\n", "spec.yaml:4: a tab"),
         (f"{HEAD}steps:\n  - expect: Total: 4\n", "put quotes around it"),
         (f"{HEAD}steps:\n  - click: #41\n", "must be text"),
+        (f"{HEAD}goal:\xa0x\nsteps: [click: a]\n", "line 3 has a no-break space"),
         (f"{HEAD}steps:\n  - goto: /\n", "for web pages"),
         (f"{HEAD}steps:\n  - click: css=#a\n", "no CSS"),
         (f"{HEAD}steps:\n  - scroll: top\n", "up, down, left or right"),

@@ -36,8 +36,9 @@ def desktop():
 @pytest.fixture(scope="module")
 def xserver(desktop):
     with contextlib.closing(XServer(desktop)) as server:
-        server.run("xrandr", "--setmonitor", "*left", "1000/250x800/200+0+0", "screen")
-        server.run("xrandr", "--setmonitor", "right", "900/250x700/200+1000+100", "none")
+        server.run("xrandr", "--setmonitor", "*left", "1000/250x800/200+0+0", "none")
+        # GTK knows only of the monitor with the output, and keeps its menus on that one.
+        server.run("xrandr", "--setmonitor", "right", "900/250x700/200+1000+100", "screen")
         yield server
 
 
@@ -117,7 +118,7 @@ def test_a_capture_is_good_for_one_action_and_a_refusal_does_not_spend_it(screen
 
 
 @ONE_TOOLKIT
-def test_the_other_error_codes(screen, form, desktop):
+def test_the_other_error_codes(screen, form, desktop, xserver):
     assert screen.code("teleport") == "UNKNOWN_TOOL"
     assert screen.code("observe", display_id=7) == "TARGET_UNREACHABLE"
     assert screen.code("ax_tree", app_id="nobody") == "TARGET_UNREACHABLE"
@@ -126,6 +127,7 @@ def test_the_other_error_codes(screen, form, desktop):
     screen.act("click", **screen.at(form.pid, "Email"))
     assert screen.code("type", **screen.lease(), text="x" * 40) == "HOST_ERROR"
     with Fixture(desktop, ["oddities.py"]) as oddities:
+        xserver.run("xdotool", "windowmove", "--sync", xserver.window(oddities.pid), 100, 100)
         left = Pointing(screen.agent)
         eventually(
             lambda: "Freeze" in left.agent.attempt("computer_use_ax_tree", app_id=oddities.pid).text

@@ -1,6 +1,7 @@
 """YAML as people mean it: every value is the text that was typed, and knows its line."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,11 +34,12 @@ class Entries(dict[Text, Any]):
 
 def load(path: Path) -> Any:
     """The one document in a file. A value that was left out is None."""
+    text = read_text(path)
     try:
-        return _Builder(path).build(YAML(typ="safe", pure=True).parse(read_text(path)))
+        return _Builder(path).build(YAML(typ="safe", pure=True).parse(text))
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise BadFile(path, mark.line + 1, _explained(str(error.problem))) from None
+        raise BadFile(path, mark.line + 1, _explained(str(error.problem), text)) from None
     except YAMLError as error:
         raise BadFile(path, None, " ".join(str(error).split()[:12])) from None
 
@@ -79,7 +81,10 @@ def known_entries(path: Path, data: Any, names: tuple[str, ...], what: str) -> d
     return {name: value for name, value in found.items() if value is not None}
 
 
-def _explained(problem: str) -> str:
+def _explained(problem: str, text: str) -> str:
+    if found := re.search("(?m)(^ *-?|:)\N{NO-BREAK SPACE}", text):
+        line = text.count("\n", 0, found.start()) + 1
+        return f"line {line} has a no-break space where YAML needs a plain one. Type it again."
     if "'\\t'" in problem:
         return "a tab is used to indent. YAML takes only spaces."
     if "mapping values" in problem or "cannot start any token" in problem:
