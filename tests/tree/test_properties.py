@@ -1,6 +1,7 @@
 """The pure functions, over generated trees and texts."""
 
 import itertools
+import json
 import re
 
 import pytest
@@ -166,3 +167,12 @@ def test_a_field_takes_the_label_beside_or_above_it(children, names):
 def test_a_field_is_secret_by_its_label(text, is_secret):
     window = present(Node("w", Role.WINDOW, children=(label(text, 0, 0), field("a", 70, 0))))
     assert (window.children[0].value == MASK) == is_secret
+
+
+def test_a_secret_is_masked_in_json_and_a_plain_label_is_spared():
+    secrets = Secrets()
+    for text in ('pä"ss', "password"):
+        secrets.add(text)
+    assert secrets.mask(json.dumps(['pä"ss', "password"])) == json.dumps([MASK, MASK])
+    assert secrets.mask("the password field") == "the password field"
+    assert secrets.mask("password") == MASK

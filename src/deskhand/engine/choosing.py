@@ -22,6 +22,7 @@ async def choose(action: Action, node: Node, value: str) -> Outcome:
         if outcome.effect is Effect.UNCONFIRMED:
             raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
         return outcome
+    node = (await action.look()).tree.by_id.get(node.id, node)
     if node.value == value:
         return action.confirmed(f"{mention(node)} shows {quoted(value)} already")
     if Verb.CHOOSE in node.can and any(names := await action.controls.options(node)):

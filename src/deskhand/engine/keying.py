@@ -76,7 +76,8 @@ async def _focused(action: Action) -> Node | None:
     """Most toolkits say what has the focus only while their window is the active one."""
     if window := action.now.window:
         await action.give_focus(window, "This app shows its focus only in the active window")
-    front = action.now.tree.root.children[:1]
+    # GTK 4 does not announce it when a field takes the focus.
+    front = (await action.look()).tree.root.children[:1]
     focused = [node for top in front for node in top.walk() if State.FOCUSED in node.states]
     return focused[-1] if focused else None
 

@@ -44,7 +44,7 @@ class Recording:
         # A step's key holds its words, and so would hold a secret that they quote.
         entries = {key: entry for key, entry in self.entries.items() if secrets.mask(key) == key}
         if entries:
-            update_lock(path, mapped_strings(entries, secrets.mask), afresh=True)
+            update_lock(path, entries, afresh=True)
         else:
             lock_path(path).unlink(missing_ok=True)
         saved = {"lock": entries and str(lock_path(path)), "env": env}

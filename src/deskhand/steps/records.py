@@ -40,7 +40,7 @@ class StepRecord:
         """The step as `jsonl`, `json`, hooks and the step tools give it."""
         marks = {"detail": self.detail, "replayed": self.replayed, "healed": self.healed}
         given = {name: value for name, value in marks.items() if value}
-        return {"step": self.label, "status": str(self.status), **given, "ms": self.ms}
+        return {"step": self.label, "status": self.status, **given, "ms": self.ms}
 
 
 async def keep(session: Session, result: StepResult, *, picture: bool) -> StepRecord:

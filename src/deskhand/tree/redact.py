@@ -1,5 +1,6 @@
 """Keeps secrets out of trees, messages and screenshots."""
 
+import json
 import re
 
 from deskhand.tree.geometry import Rect
@@ -52,7 +53,11 @@ class Secrets:
     def add(self, text: str) -> None:
         if text := text.strip("\r\n\t"):
             self.texts[text] = None
-            longest_first = sorted(self.texts, key=len, reverse=True)
+            # Arguments and results may hold it as it is written inside a JSON string.
+            escaped = (
+                json.dumps(t, ensure_ascii=a)[1:-1] for t in self.texts for a in (True, False)
+            )
+            longest_first = sorted({*self.texts, *escaped}, key=len, reverse=True)
             self._pattern = re.compile("|".join((re.escape(MASK), *map(finder, longest_first))))
 
     def mask(self, text: str) -> str:
@@ -88,4 +93,7 @@ def legible_secrets(root: Node) -> list[Rect]:
 def finder(text: str) -> str:
     """A pattern for the places where a value counts as standing in a text."""
     literal = re.escape(text)
+    if _SECRET_LABEL.fullmatch(text):
+        # The password "password" must not swallow the words "the password field".
+        return rf'(?<![^"]){literal}(?![^"])'
     return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"
