@@ -1,6 +1,7 @@
 # LibreOffice
 name: Calc adds up a column
-launch: [soffice, --calc, --norestore, --nologo]
+hooks: office_profile.py
+launch: [soffice, --calc, --norestore, --nologo, "-env:UserInstallation=${hooks.profile}"]
 tags: [libreoffice]
 steps:
   - fill: {target: cell A1, value: 12}

@@ -106,3 +106,15 @@ def test_a_window_that_is_not_on_the_bus_takes_real_input(desktop, agent):
         assert "no accessibility tree" in app.last.text
         assert app.do("click", x=40, y=25).route == "foreground"
         assert bare["points"] == [[40, 25, 1]]
+
+
+@pytest.mark.parametrize("version", ["3", "4"])
+def test_only_the_page_in_front_is_read(desktop, agent, version):
+    with running(desktop, SYSTEM_PYTHON, str(APPS / "pages.py"), version) as process:
+        app = Driven(agent, process.pid, "button In General")
+        for tab in ("Advanced", "General"):
+            app.click(f"(tab|radio button) .*Notebook {tab}")
+            app.click(f"(tab|radio button) .*Stack {tab}")
+            reply = app.state()
+            assert [line.split()[-1] for line in reply.lines("button (In|On)")] == [tab, tab]
+            assert not reply.lines("text (Notebook|Stack)")

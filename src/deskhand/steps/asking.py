@@ -129,6 +129,8 @@ class Asker:
     def _near_misses(self, pick: Pick, words: str, snapshot: Snapshot) -> str:
         tops = snapshot.tree.root.children
         where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
+        if any(State.BLOCKED in top.states for top in tops):
+            where = f"the dialog {where}, which blocks the window behind it,"
         guesses = " | ".join(f"{describe(n, 100)} #{n.id} (p={p:.2f})" for n, p in pick.guesses)
         why = f" — {pick.reason}" if pick.reason not in {"", "no matching element"} else ""
         return (

@@ -100,4 +100,7 @@ def _says_nothing(node: Node) -> bool:
         return False
     if node.role in _POINTLESS_WHEN_EMPTY:
         return not (node.name and node.role in {Role.STATUS, Role.TOOLTIP, Role.TABLE_ROW})
-    return not node.name and node.role in {Role.IMAGE, Role.HEADING} and not node.can
+    is_inert = node.role in {Role.IMAGE, Role.HEADING} or (
+        node.role is Role.MENU_ITEM and State.DISABLED in node.states
+    )
+    return is_inert and not node.name and not node.can

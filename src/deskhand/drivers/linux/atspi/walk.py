@@ -7,6 +7,7 @@ from deskhand.drivers.linux.atspi.element import Element, shows_in
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
+    WINDOW_COORDINATES,
     Ref,
     as_ref,
     interface_names,
@@ -72,6 +73,8 @@ class Walker:
             await self._read_shapes(found)
             if self._toolkit.window_relative and popups:
                 await self._mark_popovers(found)
+            if not self._toolkit.reports_showing:
+                found = await self._without_hidden_pages(found)
             level = [child for child in found if self._admit(child, offscreen)]
 
     async def _children_of(
@@ -130,6 +133,16 @@ class Walker:
         for element, layer in zip(asked, layers, strict=True):
             if layer == _POPUP_LAYER:
                 element.marks.add(State.POPUP)
+
+    async def _without_hidden_pages(self, elements: list[Element]) -> list[Element]:
+        """A GTK 4 page keeps its bounds once it has been shown, but contains no point if hidden."""
+        pages = {
+            e: e.ref.call("Component", "Contains", "iiu", *e.extents.centre, WINDOW_COORDINATES)
+            for e in elements
+            if e.extents and e.parent and e.parent.extents is None
+        }
+        answers = dict(zip(pages, await self._link.ask(list(pages.values())), strict=True))
+        return [element for element in elements if answers.get(element) is not False]
 
     def _corrected(self, element: Element, answer: Any) -> Rect | None:
         if not answer:
