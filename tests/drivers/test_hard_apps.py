@@ -116,5 +116,5 @@ def test_only_the_page_in_front_is_read(desktop, agent, version):
             app.click(f"(tab|radio button) .*Notebook {tab}")
             app.click(f"(tab|radio button) .*Stack {tab}")
             reply = app.state()
-            assert [line.split()[-1] for line in reply.lines("button (In|On)")] == [tab, tab]
+            assert [line.split()[-1] for _, line in reply.lines("button (In|On)")] == [tab, tab]
             assert not reply.lines("text (Notebook|Stack)")
