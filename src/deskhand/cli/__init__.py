@@ -2,10 +2,9 @@
 
 import os
 import sys
-from importlib.metadata import version
+from typing import Any
 
-from cyclopts import App, CycloptsError
-
+from deskhand.cli.reading import plain_reading
 from deskhand.errors import BadArgument, DeskhandError
 
 _COMMANDS = {
@@ -18,6 +17,7 @@ _COMMANDS = {
     "list-apps": ("tools:list_apps", "List the running apps."),
     "snapshot": ("tools:snapshot", "Print what an app shows."),
     "call": ("tools:call", "Call one tool, or a sequence of them, and print JSON."),
+    "host": ("host:host", "Start, ask after or stop the background host."),
     "trace": ("trace:trace", "Render a trace as an HTML report, once or as a live view."),
     "pause": ("pause:pause", "Stop every agent's input on this desktop."),
     "resume": ("pause:resume", "Let agents send input again."),
@@ -29,6 +29,25 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
+    words = sys.argv[1:]
+    try:
+        # Importing the parser takes longer than the host takes to answer.
+        code = plain_reading(words)
+        sys.exit(_parse_and_run(words) if code is None else code)
+    except DeskhandError as error:
+        print(f"deskhand: {error}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if isinstance(error, BadArgument) else FAILED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        os._exit(FAILED)
+
+
+def _parse_and_run(words: list[str]) -> Any:
+    from importlib.metadata import version
+
+    from cyclopts import App, CycloptsError
+
     app = App(
         name="deskhand",
         help="Use real desktop apps through their accessibility trees.",
@@ -38,7 +57,6 @@ def main() -> None:
     )
     for name, (function, summary) in _COMMANDS.items():
         app.command(f"deskhand.cli.{function}", name=name, help=summary)
-    words = sys.argv[1:]
     if words[:1] in (["help"], ["version"]):
         words = [*words[1:], f"--{words[0]}"]
     if words[:1] == ["run"]:
@@ -46,11 +64,6 @@ def main() -> None:
         followers = zip(words, [*words[1:], ""], strict=True)
         words = [f"{w}=1" if w == "--bail" and not n.isdigit() else w for w, n in followers]
     try:
-        sys.exit(app(words, exit_on_error=False, print_error=False))
-    except (CycloptsError, DeskhandError) as error:
-        print(f"deskhand: {error}", file=sys.stderr)
-        sys.exit(WRONG_USAGE if isinstance(error, CycloptsError | BadArgument) else FAILED)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        os._exit(FAILED)
+        return app(words, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        raise BadArgument(str(error)) from None

@@ -5,8 +5,8 @@ import os
 import signal
 
 from deskhand.cli.options import DEFAULTS, Options, Switch
+from deskhand.host.carrier import Carrier
 from deskhand.server.stdio import serve
-from deskhand.toolsets.opening import open_toolbox
 
 
 def mcp(
@@ -27,9 +27,9 @@ def mcp(
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with open_toolbox(options.request(names, headless=headless)) as toolbox:
+        async with Carrier(options.request(names, headless=headless)) as carrier:
             serving, stopping = (
-                asyncio.create_task(serve(toolbox)),
+                asyncio.create_task(serve(carrier)),
                 asyncio.create_task(stop.wait()),
             )
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)

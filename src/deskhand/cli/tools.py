@@ -1,26 +1,23 @@
 """The tools from a shell: `list-apps`, `snapshot` and `call`."""
 
-import asyncio
 import json
 import math
-import sys
 from pathlib import Path
 from typing import Any
 
 from deskhand.cli.options import DEFAULTS, Options
+from deskhand.cli.reading import print_reading
 from deskhand.errors import BadArgument
 from deskhand.files import read_text
-from deskhand.toolsets.base import Result
-from deskhand.toolsets.opening import open_toolbox
-from deskhand.toolsets.toolbox import TOOLSETS, as_json
+from deskhand.host.shell import Call, run_calls
 
 _LARGEST_FILE = 10_000_000
-Call = tuple[str, dict[str, Any]]
+_TOOLSETS = ("steps", "indexed", "screen")
 
 
 def list_apps(*, options: Options = DEFAULTS) -> int:
     """List the running apps."""
-    return _print_text(_run([("list_apps", {})], options)[0])
+    return print_reading(options.request(["indexed"]), ("list_apps", {}))
 
 
 def snapshot(
@@ -42,7 +39,7 @@ def snapshot(
     """
     limits = {"max_tree_nodes": max_tree_nodes, "max_tree_depth": max_tree_depth}
     arguments = {"app": app, "text_limit": text_limit, **limits}
-    return _print_text(_run([("get_app_state", arguments)], options)[0])
+    return print_reading(options.request(["indexed"]), ("get_app_state", arguments))
 
 
 def call(
@@ -58,7 +55,7 @@ def call(
 ) -> int:
     """Call one tool, or a sequence of them, and print JSON.
 
-    Element numbers last for one command, so a sequence begins with get_app_state.
+    Without a host, element numbers last for one command, so a sequence begins with get_app_state.
 
     Args:
         tool: The tool's name.
@@ -77,10 +74,10 @@ def call(
         raise BadArgument('--calls must be a JSON array of {"tool": ..., "args": ...}.')
     entries = sequence if tool is None else [{"tool": tool, "args": arguments}]
     wanted = [_as_call(entry, number) for number, entry in enumerate(entries, start=1)]
-    results = _run(wanted, options, sleep)
-    output = [{"tool": c[0], "result": as_json(r)} for c, r in zip(wanted, results, strict=False)]
+    results = run_calls(options.request(_TOOLSETS), wanted, sleep, resumes=True)
+    output = [{"tool": c[0], "result": r} for c, r in zip(wanted, results, strict=False)]
     print(json.dumps(output if tool is None else output[0]["result"], indent=2, ensure_ascii=False))
-    return int(any(result.is_error for result in results))
+    return int(any(result["isError"] for result in results))
 
 
 def _load(flag: str, text: str | None, file: Path | None) -> Any:
@@ -102,22 +99,3 @@ def _as_call(entry: Any, number: int) -> Call:
     if not isinstance(arguments, dict | None):
         raise BadArgument(f'The arguments of "{name}" must be a JSON object.')
     return name, arguments or {}
-
-
-def _run(calls: list[Call], options: Options, pause: float = 0) -> list[Result]:
-    async def run() -> list[Result]:
-        results: list[Result] = []
-        async with open_toolbox(options.request(list(TOOLSETS))) as toolbox:
-            for name, arguments in calls:
-                await asyncio.sleep(pause if results else 0)
-                results.append(await toolbox.call(name, arguments))
-                if results[-1].is_error:
-                    break
-        return results
-
-    return asyncio.run(run())
-
-
-def _print_text(result: Result) -> int:
-    print(result.text, file=sys.stderr if result.is_error else sys.stdout)
-    return int(result.is_error)

@@ -1,17 +1,36 @@
 """Makes a client's toolbox from what it asked for, in its own process or in the host."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand.engine.engine import Engine
+from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
 from deskhand.errors import BadArgument
 from deskhand.settings import Request, Settings
 from deskhand.specs.config import BROWSER_TRACES, load_config
+from deskhand.toolsets.leases import Leases
 from deskhand.toolsets.toolbox import Toolbox
 from deskhand.trace.writer import Trace
 
 
-def open_toolbox(request: Request, engine: Engine | None = None) -> Toolbox:
+@dataclass(frozen=True)
+class Memory:
+    """The pictures that a client's coordinates refer to, which may outlast its toolbox."""
+
+    shown: dict[int, Screenshot] = field(default_factory=dict)
+    leases: Leases = field(default_factory=Leases)
+
+
+class _Resumed(Session):
+    def __init__(self, engine: Engine, settings: Settings, memory: Memory) -> None:
+        super().__init__(engine, settings)
+        self._shown = memory.shown
+
+
+def open_toolbox(
+    request: Request, engine: Engine | None = None, memory: Memory | None = None
+) -> Toolbox:
     """Without an `engine` to share, it opens one of its own at the first call."""
     folder = Path(request.folder)
     config = load_config(request.env, folder, folder / request.config if request.config else None)
@@ -21,11 +40,18 @@ def open_toolbox(request: Request, engine: Engine | None = None) -> Toolbox:
     async def open_session() -> Session:
         if not engine:
             return await Session.open(config.env, choices, headless=request.headless)
-        return Session(engine, Settings.choose(config.env, choices, private=engine.is_private))
+        settings = Settings.choose(config.env, choices, private=engine.is_private)
+        return _Resumed(engine, settings, memory) if memory else Session(engine, settings)
 
     trace = open_trace(request.trace, folder)
     return Toolbox(
-        request.toolsets, open_session, config.env, folder, judge=request.judge, trace=trace
+        request.toolsets,
+        open_session,
+        config.env,
+        folder,
+        judge=request.judge,
+        trace=trace,
+        leases=memory.leases if memory else None,
     )
 
 

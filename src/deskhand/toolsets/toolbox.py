@@ -16,6 +16,7 @@ from deskhand.judge.choice import choose_judge
 from deskhand.toolsets import indexed, screen, steps
 from deskhand.toolsets.base import Result, Tool
 from deskhand.toolsets.client import Client
+from deskhand.toolsets.leases import Leases
 from deskhand.toolsets.parameters import parse_arguments
 from deskhand.trace.writer import Trace, mapped_strings
 from deskhand.tree.redact import MASK
@@ -37,6 +38,7 @@ class Toolbox:
         *,
         judge: str | None = None,
         trace: Trace | None = None,
+        leases: Leases | None = None,
     ) -> None:
         for name in toolsets:
             if name not in TOOLSETS:
@@ -55,6 +57,7 @@ class Toolbox:
         self._folder = folder
         self._only_screen = set(toolsets) == {"screen"}
         self._trace = trace
+        self._leases = leases or Leases()
         self._client: Client | None = None
         self._opening = asyncio.Lock()
 
@@ -108,7 +111,9 @@ class Toolbox:
         async with self._opening:
             if not self._client:
                 session = await self._open_session()
-                self._client = Client(session, self._judge, self._env, self._folder, self._trace)
+                self._client = Client(
+                    session, self._judge, self._env, self._folder, self._trace, leases=self._leases
+                )
         return await tool.run(self._client, given)
 
     def _mask(self, text: str) -> str:

@@ -1,0 +1,27 @@
+"""Prints what a tool reads. With a host running, it imports nothing heavy."""
+
+import os
+import sys
+
+from deskhand.host.shell import Call, run_calls
+from deskhand.settings import Request
+
+
+def plain_reading(words: list[str]) -> int | None:
+    """Run `list-apps` or `snapshot APP` if it has no flags, and so no need of a parser."""
+    call: Call
+    match words:
+        case ["list-apps"]:
+            call = "list_apps", {}
+        case ["snapshot", app] if not app.startswith("-"):
+            call = "get_app_state", {"app": app}
+        case _:
+            return None
+    return print_reading(Request(("indexed",), dict(os.environ), os.getcwd()), call)
+
+
+def print_reading(request: Request, call: Call) -> int:
+    (result,) = run_calls(request, [call])
+    text = "".join(part.get("text", "") for part in result["content"])
+    print(text, file=sys.stderr if result["isError"] else sys.stdout)
+    return int(result["isError"])

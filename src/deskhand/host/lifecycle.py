@@ -1,0 +1,190 @@
+"""Starts, asks after and stops a desktop's host. Each gives a receipt or raises `Failure`."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import psutil
+
+from deskhand import runtime
+from deskhand.errors import DeskhandError
+from deskhand.host import wire
+from deskhand.host.line import Line
+from deskhand.host.place import LOCK, LOG, Place, announce, own_peer
+from deskhand.host.wire import Message, WireError
+from deskhand.settings import Request
+
+START_SECONDS, STOP_SECONDS, PROBE_SECONDS = 7, 3, 2
+_POLL_SECONDS = 0.01
+_STALE, _UNMANAGED = "STALE_OR_AMBIGUOUS", "RUNNING_UNMANAGED"
+
+
+class Failure(DeskhandError):
+    def __init__(self, code: str, message: str, status: str = "error") -> None:
+        super().__init__(message)
+        self.receipt = {"success": False, "status": status, "code": code, "error": message}
+
+
+def start(desktop: Mapping[str, str]) -> Message:
+    place = Place(runtime.desktop_folder(desktop))
+    deadline, child = time.monotonic() + START_SECONDS, None
+    while True:
+        if not child and (lock := place.take_lock()) is not None:
+            child = _spawn(place, desktop, lock)
+        if host := _probe(place):
+            break
+        if child and child.poll() is not None:
+            said = (place.folder / LOG).read_text(errors="replace").strip().rpartition("\n")[2]
+            raise Failure("START_FAILED", f"The host ended at once. It said: {said or 'nothing'}")
+        if time.monotonic() > deadline:
+            if child:
+                child.kill()
+            message = f"No host answered in {START_SECONDS} s. Run deskhand host stop, then start."
+            raise Failure("START_TIMEOUT", message)
+        time.sleep(_POLL_SECONDS)
+    if host.get("version") != (ours := wire.installed_version()):
+        raise Failure("VERSION_MISMATCH", wire.other_version(host.get("version"), ours))
+    details = {"socketPath": str(place.socket), "tcc_permission_state": "granted"}
+    return _receipt("running", host, idempotent=not child, pid=host["pid"], **details)
+
+
+def status(desktop: Mapping[str, str]) -> Message:
+    place = Place(runtime.desktop_folder(desktop, create=False))
+    if (owner := place.owner()) is None:
+        _check_nothing_is_left(place, answering=_UNMANAGED, silent=_STALE)
+        return {"success": True, "status": "stopped", "details": "No host runs on this desktop."}
+    if host := _probe(place):
+        more = {"version": host.get("version"), "data": _desktop_status(place)}
+        return _receipt("running", host, pid=host["pid"], **more)
+    owner = place.owner() or owner
+    if owner.get("status") == "running" and not _probe(place):
+        message = f"The host (pid {owner['pid']}) does not answer. End it with: deskhand host stop"
+        raise Failure(_STALE, message, _STALE)
+    return _receipt(owner.get("status", "starting"), owner, pid=owner.get("pid"))
+
+
+def stop(desktop: Mapping[str, str]) -> Message:
+    place = Place(runtime.desktop_folder(desktop, create=False))
+    _within(START_SECONDS, lambda: (place.owner() or {}).get("status") != "starting")
+    _within(PROBE_SECONDS, lambda: place.owner() != {})
+    if (owner := place.owner()) is None:
+        _check_nothing_is_left(place, answering="UNMANAGED_HOST", silent="NO_OWNER")
+    inode, was_killed = place.socket_inode(), False
+    if owner is not None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            was_killed = _end(_process_of(owner))
+        # A killed process keeps its files until the last of its threads has gone.
+        _within(PROBE_SECONDS, lambda: not (was_killed and place.owner()))
+    if was_killed and (lock := place.take_lock()) is not None:
+        place.remove_socket(inode)
+        os.close(lock)
+    is_clean = not place.socket_inode()
+    residue = {"hostSocketClean": is_clean, "controlSocketClean": is_clean}
+    residue["lockFilePreserved"] = (place.folder / LOCK).is_file()
+    ending = {"native_closed": True, "killEscalated": was_killed, "residueState": residue}
+    return _receipt("stopped", owner or {}, idempotent=owner is None, **ending)
+
+
+def _receipt(state: str, host: Message, **more: object) -> Message:
+    pids = dict.fromkeys(("daemonPid", "nativePid"), host.get("pid"))
+    return {"success": True, "status": state, "generation": host.get("generation"), **pids, **more}
+
+
+def _spawn(place: Place, desktop: Mapping[str, str], lock: int) -> "subprocess.Popen[bytes]":
+    """The lock passes to the child, so that there is no moment at which a rival could take it."""
+    with open(lock, "rb"):
+        inode = place.socket_inode()
+        _check_nothing_answers(place, _UNMANAGED)
+        place.remove_socket(inode)
+        generation, home = str(uuid.uuid4()), Path(desktop.get("HOME", "/"))
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+        with open(place.open(LOG, flags), "wb") as log:
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", "deskhand.host.process", str(lock), generation],
+                env=desktop,
+                cwd=home if home.is_dir() else "/",
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[lock],
+                start_new_session=True,
+            )
+        announce(lock, "starting", generation, child.pid)
+    return child
+
+
+def _probe(place: Place) -> Message | None:
+    if connection := place.connect():
+        with connection, contextlib.suppress(WireError):
+            return Line(connection).request("status", {}, patience=PROBE_SECONDS)
+    return None
+
+
+def _desktop_status(place: Place) -> Message | None:
+    """What `computer_use_status` tells a client with no guards. None from another version."""
+    if connection := place.connect():
+        request = wire.pack_request(Request(("screen",), {}, str(place.folder)))
+        with connection, contextlib.suppress(WireError):
+            line = Line(connection)
+            line.request("open", {"version": wire.installed_version(), "request": request})
+            result = line.request("call", {"name": "computer_use_status", "arguments": {}})
+            return dict(json.loads(result["content"][0]["text"]))
+    return None
+
+
+def _check_nothing_answers(place: Place, code: str) -> None:
+    if connection := place.connect():
+        with connection:
+            pid = own_peer(connection)
+        message = f"Process {pid} listens at {place.socket} without the lock. It is left alone."
+        raise Failure(code, message, _UNMANAGED)
+
+
+def _check_nothing_is_left(place: Place, *, answering: str, silent: str) -> None:
+    _check_nothing_answers(place, answering)
+    if place.socket_inode():
+        message = "A host was killed and left its socket. Recover with: deskhand host start"
+        raise Failure(silent, message, _STALE)
+
+
+def _process_of(owner: Message) -> psutil.Process:
+    """A pid from a file may be another process's by now, but no other has this generation."""
+    if isinstance(pid := owner.get("pid"), int):
+        process = psutil.Process(pid)
+        with contextlib.suppress(psutil.AccessDenied):
+            # A process that is on its way out has no command line.
+            if not (words := process.cmdline()) or owner.get("generation") in words:
+                return process
+    raise Failure("STOP_FAILED", "What holds the host's lock is no host. It is left alone.", _STALE)
+
+
+def _end(process: psutil.Process) -> bool:
+    """Says whether it had to be killed."""
+
+    def has_exited() -> bool:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    if process.cmdline():
+        process.terminate()
+    if _within(STOP_SECONDS, has_exited):
+        return False
+    if process.cmdline():
+        process.kill()
+    if not _within(STOP_SECONDS, has_exited):
+        raise Failure("STOP_TIMEOUT", f"The host (pid {process.pid}) has outlasted SIGKILL.")
+    return True
+
+
+def _within(seconds: float, condition: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + seconds
+    while not (holds := condition()) and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    return holds

@@ -1,0 +1,83 @@
+"""A connection to the host for one request at a time. It imports nothing heavy."""
+
+import contextlib
+import itertools
+import socket
+import sys
+from collections.abc import Mapping
+
+from deskhand import runtime
+from deskhand.errors import BadArgument, DeskhandError, NoDesktop
+from deskhand.host import wire
+from deskhand.host.place import Place
+from deskhand.host.wire import Message, NotSent, WireError
+from deskhand.settings import Request
+
+
+class Line:
+    def __init__(self, connection: socket.socket) -> None:
+        self.socket = connection
+        self._numbers = itertools.count()
+
+    def request(self, method: str, params: Message, *, patience: float | None = None) -> Message:
+        number = str(next(self._numbers))
+        frame = wire.encode({"id": number, "method": method, "params": params})
+        self.socket.settimeout(patience or wire.SILENCE_SECONDS)
+        try:
+            self.socket.sendall(frame)
+        except OSError:
+            raise NotSent("IPC_ERROR", "The host has stopped, so nothing was sent.") from None
+        while True:
+            reply = wire.decode(self._read(wire.body_length(self._read(wire.HEADER_BYTES))))
+            if reply["id"] != number:
+                raise WireError("ID_MISMATCH", "The host answered another request.")
+            if "event" not in reply:
+                return wire.data_of(reply)
+
+    def close(self) -> None:
+        self.socket.close()
+
+    def _read(self, length: int) -> bytes:
+        data = bytearray()
+        while len(data) < length:
+            try:
+                part = self.socket.recv(length - len(data))
+            except TimeoutError:
+                raise wire.fell_silent() from None
+            except OSError:
+                raise wire.hung_up() from None
+            if not part:
+                raise wire.hung_up()
+            data += part
+        return bytes(data)
+
+
+def join(request: Request, *, resumes: bool = False) -> Line | None:
+    """A line with the client's toolbox open at its far end, or None if no host answers.
+
+    One that `resumes` takes over the screenshots of earlier commands in the same folder.
+    """
+    if request.headless or not (connection := _connect(request.env)):
+        return None
+    line = Line(connection)
+    client = {"version": wire.installed_version(), "request": wire.pack_request(request)}
+    try:
+        line.request("open", client | {"resumes": resumes})
+    except WireError as error:
+        line.close()
+        if error.code in {"EOF", "TIMEOUT", "IPC_ERROR"}:
+            return None
+        kind = BadArgument if error.code == "INVALID_ARGUMENT" else DeskhandError
+        raise kind(str(error)) from None
+    return line
+
+
+def _connect(env: Mapping[str, str]) -> socket.socket | None:
+    # Working alone meets the same trouble, and mends or reports it.
+    with contextlib.suppress(NoDesktop, runtime.UnsafeFolder):
+        if sys.platform != "linux" or not env.get("DISPLAY"):
+            from deskhand.drivers.choice import find_desktop
+
+            env = find_desktop(env)
+        return Place(runtime.desktop_folder(env, create=False)).connect()
+    return None

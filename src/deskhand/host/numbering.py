@@ -1,0 +1,52 @@
+"""Ids that no other engine on the desktop has shown or will show.
+
+A shell command cannot say where an id came from, so the number itself has to.
+"""
+
+import fcntl
+import os
+from collections.abc import Iterator, Mapping
+
+from deskhand.engine.engine import Engine
+from deskhand.engine.ids import Ids
+from deskhand.host.place import NUMBERS, Place
+
+FIRST = 100_000
+"""The numbers below are left to processes that never met a host, which count from 0."""
+_BLOCK = 1000
+
+
+class _UniqueIds(Ids):
+    _counter: Iterator[int]  # type: ignore[assignment]
+
+    def __init__(self, place: Place) -> None:
+        super().__init__()
+        self._counter = _Numbers(place)
+
+
+class _Numbers(Iterator[int]):
+    """Each block is written off before it is used, so that a kill loses track of none."""
+
+    def __init__(self, place: Place) -> None:
+        self._place = place
+        self._next = self._end = 0
+
+    def __next__(self) -> int:
+        if self._next == self._end:
+            self._next = self._reserve()
+            self._end = self._next + _BLOCK
+        self._next += 1
+        return self._next - 1
+
+    def _reserve(self) -> int:
+        with open(self._place.open(NUMBERS, os.O_RDWR | os.O_CREAT), "r+b", 0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            first = max(int.from_bytes(file.read(8)), FIRST)
+            os.pwrite(file.fileno(), (first + _BLOCK).to_bytes(8), 0)
+        return first
+
+
+def engine_with_unique_ids(desktop: Mapping[str, str]) -> Engine:
+    engine = Engine(desktop)
+    engine.ids = _UniqueIds(Place(engine.folder))
+    return engine
