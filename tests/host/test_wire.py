@@ -1,0 +1,106 @@
+import asyncio
+import json
+import os
+import socket
+from importlib.metadata import version
+
+import pytest
+
+from deskhand.host import wire
+from deskhand.host.line import Line, join
+from deskhand.host.place import Place
+from deskhand.host.process import Host
+from deskhand.runtime import UnsafeFolder
+from deskhand.settings import Choices, Guards, Request
+
+
+def framed(body):
+    return len(body).to_bytes(4) + body
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        ((wire.LARGEST_FRAME + 1).to_bytes(4), "REQUEST_TOO_LARGE"),
+        (framed(b"{nope"), "BAD_REQUEST"),
+        (framed(b"\xff\xfe"), "BAD_REQUEST"),
+        (framed(b'{"method": "status"}'), "BAD_REQUEST"),
+        (framed(b"[" * 100_000), "BAD_REQUEST"),
+    ],
+    ids=["oversized", "not JSON", "not UTF-8", "no id", "too deep"],
+)
+def test_a_bad_frame_costs_only_its_connection(host, folder, sent, code):
+    with Place(folder).connect() as bystander, Place(folder).connect() as offender:
+        offender.settimeout(30)
+        offender.sendall(sent)
+        with offender.makefile("rb") as until_closed:
+            assert json.loads(until_closed.read()[4:])["error"]["code"] == code
+        assert Line(bystander).request("status", {})["generation"] == host["generation"]
+
+
+def test_a_wrong_request_is_answered_and_half_a_frame_holds_nobody_up(host, folder):
+    wrong = [
+        ("dance", {}, "UNKNOWN_METHOD"),
+        ("call", {"name": "list_apps", "arguments": {}}, "BAD_REQUEST"),
+        ("open", {"version": version("deskhand"), "request": {"choices": 1}}, "BAD_REQUEST"),
+    ]
+    with Place(folder).connect() as stalled, Place(folder).connect() as connection:
+        stalled.sendall(framed(b"{}")[:5])
+        for method, params, code in wrong:
+            with pytest.raises(wire.WireError) as refused:
+                Line(connection).request(method, params)
+            assert refused.value.code == code
+
+
+def test_a_request_arrives_whole_but_for_variables_that_the_host_has_no_use_for():
+    needed = {"HOME": "/h", "DESKHAND_INPUT": "polite", "TYPESAFE_API_KEY": "k", "https_proxy": "p"}
+    choices = Choices("background", False, Guards(("a",), ("b",), ("c",), True))
+
+    def request(env):
+        return Request(("steps",), env, "/project", choices, "jev", "trace", "other.yaml")
+
+    sent = json.dumps(wire.pack_request(request(needed | {"AWS_SECRET_ACCESS_KEY": "x"})))
+    assert wire.unpack_request(json.loads(sent)) == request(needed)
+
+
+def test_a_headless_client_never_joins(host, desktop, tmp_path):
+    assert join(Request(("steps",), desktop.env, str(tmp_path), headless=True)) is None
+
+
+@pytest.fixture
+def strangers(monkeypatch):
+    """Makes every peer another user's. A test has only one uid, so the kernel's word is changed."""
+    real = socket.socket.getsockopt
+
+    def getsockopt(self, level, option, *rest):
+        value = real(self, level, option, *rest)
+        if (level, option) == (socket.SOL_SOCKET, socket.SO_PEERCRED):
+            return value[:4] + bytes([value[4] ^ 1]) + value[5:]
+        return value
+
+    monkeypatch.setattr(socket.socket, "getsockopt", getsockopt)
+
+
+def test_a_client_refuses_another_users_listener(tmp_path_factory, strangers):
+    place = Place(tmp_path_factory.mktemp("p"))
+    with place.listen(), pytest.raises(UnsafeFolder, match="Another user"):
+        place.connect()
+
+
+def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "environ", dict(desktop.env))
+
+    async def visit(lock):
+        host = Host(lock, "generation")
+        running = asyncio.create_task(host.run())
+        await asyncio.sleep(0)
+        reader, writer = await asyncio.open_unix_connection(host._place.socket)
+        try:
+            return await asyncio.wait_for(reader.read(), 30)
+        finally:
+            writer.close()
+            running.cancel()
+            await asyncio.wait([running])
+
+    with open(tmp_path / "lock", "wb") as lock:
+        assert asyncio.run(visit(lock.fileno())) == b""
