@@ -1,0 +1,168 @@
+"""Deskhand's side of the cursor: it gives orders, and never waits for the drawing."""
+
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping
+
+import xcffib
+
+from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.overlay.messages import SHOWING, Order
+from deskhand.drivers.linux.x11.overlay.traces import wait_until_clear
+from deskhand.errors import NoDesktop
+from deskhand.tree.geometry import Point
+
+_ANSWER_SECONDS = 1.5
+_POLL_SECONDS = 0.002
+# Where the cursor cannot be drawn at all, every action would otherwise start a process.
+_MOST_FAILED_STARTS = 3
+
+
+class Overlay:
+    """The process that draws starts with the first `point_at`, and again if it is lost."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        # Only `env` says which desktop is meant.
+        self._env = {**os.environ, "DISPLAY": "", "XAUTHORITY": "", **env}
+        self._painter: _Painter | None = None
+        self._dropped: list[_Painter] = []
+        self._starts_left = _MOST_FAILED_STARTS
+        self._concealments = 0
+        self._is_closed = False
+
+    def point_at(self, point: Point, *, pulse: bool = False) -> None:
+        """Glide to a point and, with `pulse`, pulse on arrival. It returns at once."""
+        order = f"{Order.CLICK if pulse else Order.POINT} {point.x:.0f} {point.y:.0f}"
+        if not self._tell(order):
+            self._start()
+            self._tell(order)
+
+    def hide(self) -> None:
+        """Leave the screen until the next `point_at`."""
+        self._tell(Order.HIDE)
+
+    @contextlib.asynccontextmanager
+    async def hidden(self) -> AsyncIterator[None]:
+        """Within this, the screen's pixels hold nothing of the cursor."""
+        self._concealments += 1
+        try:
+            self._tell(Order.CONCEAL)
+            await self._left_the_screen()
+            yield
+        finally:
+            self._concealments -= 1
+            if not self._concealments:
+                self._tell(Order.REVEAL)
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self._painter and self._painter.is_showing():
+            self._painter.dismiss()
+        self._drop()
+        while self._dropped:
+            self._dropped.pop().process.wait()
+
+    def _start(self) -> None:
+        if self._is_closed or not self._starts_left:
+            return
+        self._starts_left -= 1
+        with contextlib.suppress(OSError):
+            self._painter = _Painter(self._env)
+        if self._concealments:
+            self._tell(Order.CONCEAL)
+
+    def _tell(self, order: str) -> bool:
+        if self._painter and not self._painter.tell(order):
+            self._drop()
+        return self._painter is not None
+
+    def _drop(self) -> None:
+        if painter := self._painter:
+            self._painter = None
+            painter.kill()
+            self._dropped = [*(old for old in self._dropped if not old.is_gone()), painter]
+            if painter.has_reported:
+                self._starts_left = _MOST_FAILED_STARTS
+
+    async def _left_the_screen(self) -> None:
+        deadline = time.monotonic() + _ANSWER_SECONDS
+        while self._painter and self._painter.is_showing():
+            if time.monotonic() > deadline or self._painter.process.poll() is not None:
+                # The server destroys the window of a process that has ended.
+                self._drop()
+            await asyncio.sleep(_POLL_SECONDS)
+        if dropped := [painter for painter in self._dropped if painter.is_showing()]:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_ANSWER_SECONDS):
+                    await asyncio.to_thread(self._see_off, dropped)
+            self._dropped = [painter for painter in self._dropped if painter not in dropped]
+
+    def _see_off(self, painters: list["_Painter"]) -> None:
+        for painter in painters:
+            painter.process.wait()
+        with (
+            contextlib.suppress(NoDesktop, xcffib.ConnectionException),
+            contextlib.closing(Display(self._env)) as display,
+        ):
+            wait_until_clear(display)
+
+
+class _Painter:
+    """One drawing process. It ends when its input does, and so with Deskhand, however that ends."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "deskhand.drivers.linux.x11.overlay.process"],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=env,
+            start_new_session=True,
+        )
+        assert self.process.stdin
+        assert self.process.stdout
+        self._orders, self._reports = self.process.stdin, self.process.stdout
+        os.set_blocking(self._orders.fileno(), False)
+        os.set_blocking(self._reports.fileno(), False)
+        self._latest_report = b""
+
+    @property
+    def has_reported(self) -> bool:
+        return bool(self._latest_report)
+
+    def tell(self, order: str) -> bool:
+        """False if the process has died, or is thousands of orders behind."""
+        self._read_reports()
+        try:
+            os.write(self._orders.fileno(), f"{order}\n".encode())
+        except OSError:
+            return False
+        return True
+
+    def is_showing(self) -> bool:
+        self._read_reports()
+        return self._latest_report == SHOWING
+
+    def is_gone(self) -> bool:
+        return self.process.poll() is not None and not self.is_showing()
+
+    def dismiss(self) -> None:
+        """Let it end by itself, so that its last observation says that it has left."""
+        self._orders.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(_ANSWER_SECONDS)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self._read_reports()
+        self._orders.close()
+        self._reports.close()
+
+    def _read_reports(self) -> None:
+        while not self._reports.closed and (reports := self._reports.read(4096)):
+            self._latest_report = reports[-1:]
