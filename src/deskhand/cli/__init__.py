@@ -24,6 +24,7 @@ _COMMANDS = {
     "turn-ended": ("pause:turn_ended", "Tell running servers to hide the agent's cursor."),
     "doctor": ("doctor:doctor", "Check each part that Deskhand needs, and say how to mend it."),
     "desktop": ("desktop:desktop", "Run a command on a private desktop."),
+    "cursor-lab": ("cursor_lab:cursor_lab", "Tune the motion of the visible cursor in a window."),
 }
 FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
