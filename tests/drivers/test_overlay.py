@@ -16,11 +16,11 @@ from xcffib import xproto
 
 from deskhand.cursor.parameters import Parameters
 from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
-from deskhand.drivers.linux.x11.overlay import WM_CLASS, Overlay
+from deskhand.drivers.linux.x11.overlay import Overlay
 from deskhand.drivers.linux.x11.overlay.lab import layout
 from deskhand.drivers.linux.x11.overlay.sprite import FILL
 from deskhand.drivers.linux.x11.screen import X11Screen
-from deskhand.drivers.linux.x11.windows import Windows
+from deskhand.drivers.linux.x11.windows import CURSOR_CLASS, Windows
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.tree.geometry import Point, Rect
 
@@ -75,7 +75,7 @@ class Desk:
     def cursor_windows(self):
         display = self.server.display
         tops = self.server.core.QueryTree(display.root).reply().children
-        name = f"{WM_CLASS}\0{WM_CLASS}\0".encode()
+        name = f"{CURSOR_CLASS}\0{CURSOR_CLASS}\0".encode()
         return [top for top in tops if display.properties(top, "WM_CLASS") == [name]]
 
     def painter(self):
@@ -162,7 +162,9 @@ def test_deskhands_own_reader_does_not_see_it(desk):
             (window,) = screen.windows()
             assert screen.windows(desk.letter.pid) == [window]
             assert screen.windows(desk.painter().pid) == []
-            assert windows.pid(windows.under(ON_THE_ARROW)[-1][0]) == desk.letter.pid
+            assert windows.frame_at(ON_THE_ARROW) == windows.frame_of(window.handle)
+            assert not any(PAGE.overlap(rect) for rect in windows.covering(window.handle))
+            assert windows.everything() == [window]
             return (await screen.capture(window)).image()
 
     capture = asyncio.run(read())

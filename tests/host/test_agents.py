@@ -20,7 +20,7 @@ from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Choices, Guards, Request
 HOOKS = """
 from pathlib import Path
 def setup(): return {}
-def teardown(data, result): Path(__file__).with_name("torn").touch()
+def teardown(data, result): Path("torn").touch()
 """
 
 

@@ -63,7 +63,7 @@ async def _fill(action: Action, field: Node, text: str) -> Outcome:
     await _focus(action, field)
     hands = await action.keyboard()
     await hands.press(Chord("a", (Modifier.CTRL,)))
-    await (keying.type_lines(hands, text) if text else hands.press(Chord("BackSpace")))
+    await (keying.type_in_runs(action, field, text) if text else hands.press(Chord("BackSpace")))
     return await readback.confirm_text(action, field, before, text)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.drivers.base import App
@@ -29,8 +29,8 @@ class Sighting(NamedTuple):
 
 
 class Ids:
-    def __init__(self) -> None:
-        self._counter = itertools.count()
+    def __init__(self, numbers: Iterator[int] | None = None) -> None:
+        self._counter = numbers or itertools.count()
         self._numbers: dict[Identity, int] = {}
         self._sightings: OrderedDict[int, Sighting] = OrderedDict()
         self._published: set[int] = set()

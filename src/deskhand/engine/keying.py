@@ -1,6 +1,8 @@
 """Keys and text for whatever has the focus."""
 
+import asyncio
 import re
+import time
 
 from deskhand.drivers.base import Hands
 from deskhand.engine import approving, readback
@@ -14,6 +16,9 @@ from deskhand.tree.roles import PRESSABLE, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention
 
 LONGEST_TEXT = 100_000
+_RUN = 256
+_POLL_SECONDS = 0.02
+_STANDSTILL_SECONDS = 3.0
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _BREAK = re.compile(r"\r\n|[\r\n\t]")
 
@@ -51,9 +56,32 @@ async def type_text(action: Action, text: str) -> Outcome:
     return action.confirmed(seen[-1].detail) if seen else action.unconfirmed()
 
 
-async def type_lines(hands: Hands, text: str) -> None:
-    """Type into a field of several lines, where a bare Return might send what is there."""
-    for number, line in enumerate(re.split(r"\r\n|[\r\n]", text)):
+async def type_in_runs(action: Action, field: Node, text: str) -> None:
+    """Keep pace with the field: keys that an app has queued cannot be stopped by a pause."""
+    hands, text = await action.keyboard(), re.sub(r"\r\n?", "\n", text)
+    keeps_pace = len(text) > _RUN
+    caret = (await action.controls.text_state(field)).start if keeps_pace else 0
+    for start in range(0, len(text), _RUN):
+        if start and keeps_pace:
+            keeps_pace = await _caret_reaches(action, field, caret + start)
+        await _type_lines(hands, text[start : start + _RUN])
+
+
+async def _caret_reaches(action: Action, field: Node, offset: int) -> bool:
+    """False if it stands still short of there, as in a field that is full."""
+    last, since = -1, time.monotonic()
+    while (caret := (await action.controls.text_state(field)).start) < offset:
+        if caret != last:
+            last, since = caret, time.monotonic()
+        elif time.monotonic() - since > _STANDSTILL_SECONDS:
+            return False
+        await asyncio.sleep(_POLL_SECONDS)
+    return True
+
+
+async def _type_lines(hands: Hands, text: str) -> None:
+    """A bare Return might send what is in the field."""
+    for number, line in enumerate(text.split("\n")):
         if number:
             await hands.press(Chord("Return", (Modifier.SHIFT,)))
         if line:
@@ -96,7 +124,7 @@ async def _type_into(action: Action, field: Node | None, text: str) -> Outcome:
     inserts = Verb.INSERT_TEXT in field.can
     if not (inserts and await action.sent(action.controls.insert_text(field, text))):
         refuse_tabs(field, text)
-        await type_lines(await action.keyboard(), text)
+        await type_in_runs(action, field, text)
     return await readback.confirm_text(action, field, before, before[:start] + text + before[end:])
 
 

@@ -27,14 +27,21 @@ _MOST_SCREENSHOTS = 16
 
 
 class Session:
-    def __init__(self, engine: Engine, settings: Settings, *, owns_engine: bool = False) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        settings: Settings,
+        *,
+        owns_engine: bool = False,
+        shown: dict[int, Screenshot] | None = None,
+    ) -> None:
         self.engine = engine
         self.settings = settings
         self.wants_screenshots = False
         """Set by a toolset that sends one with each state, to have it made meanwhile."""
         self._consent = Consent()
         self._owns_engine = owns_engine
-        self._shown: dict[int, Screenshot] = {}
+        self._shown = {} if shown is None else shown
         self._started: Processes | None = None
 
     @classmethod

@@ -16,14 +16,6 @@ FIRST = 100_000
 _BLOCK = 1000
 
 
-class _UniqueIds(Ids):
-    _counter: Iterator[int]  # type: ignore[assignment]
-
-    def __init__(self, place: Place) -> None:
-        super().__init__()
-        self._counter = _Numbers(place)
-
-
 class _Numbers(Iterator[int]):
     """Each block is written off before it is used, so that a kill loses track of none."""
 
@@ -48,5 +40,5 @@ class _Numbers(Iterator[int]):
 
 def engine_with_unique_ids(desktop: Mapping[str, str]) -> Engine:
     engine = Engine(desktop)
-    engine.ids = _UniqueIds(Place(engine.folder))
+    engine.ids = Ids(_Numbers(Place(engine.folder)))
     return engine

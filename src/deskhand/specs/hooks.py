@@ -25,7 +25,14 @@ class HookFailed(DeskhandError):
 
 
 class Hooks:
-    def __init__(self, file: Path, env: Mapping[str, str], mask: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        file: Path,
+        env: Mapping[str, str],
+        mask: Callable[[str], str],
+        cwd: Path | None = None,
+    ) -> None:
+        self._cwd = cwd
         self._file = file
         self._env = env
         self._mask = mask
@@ -63,6 +70,7 @@ class Hooks:
             process = await asyncio.create_subprocess_exec(
                 *(*command, str(self._file.absolute()), str(theirs.fileno())),
                 env=self._env,
+                cwd=self._cwd,
                 stdin=asyncio.subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -22,12 +22,6 @@ class Memory:
     leases: Leases = field(default_factory=Leases)
 
 
-class _Resumed(Session):
-    def __init__(self, engine: Engine, settings: Settings, memory: Memory) -> None:
-        super().__init__(engine, settings)
-        self._shown = memory.shown
-
-
 def open_toolbox(
     request: Request, engine: Engine | None = None, memory: Memory | None = None
 ) -> Toolbox:
@@ -41,7 +35,7 @@ def open_toolbox(
         if not engine:
             return await Session.open(config.env, choices, headless=request.headless)
         settings = Settings.choose(config.env, choices, private=engine.is_private)
-        return _Resumed(engine, settings, memory) if memory else Session(engine, settings)
+        return Session(engine, settings, shown=memory.shown if memory else None)
 
     trace = open_trace(request.trace, folder)
     return Toolbox(

@@ -81,7 +81,8 @@ async def _open(client: Client, given: Arguments) -> dict[str, Any]:
     await client.detach()
     session, query = client.session, given["app"] or str(given["pid"])
     command = find_installed(query, session.engine.desktop).argv if given["launch"] else []
-    hooks = Hooks(file, session.engine.desktop, session.engine.secrets.mask) if file else None
+    engine = session.engine
+    hooks = Hooks(file, engine.desktop, engine.secrets.mask, client.folder) if file else None
     recording = Recording(query, tuple(command), given["goal"] or "", file)
     attachment = Attachment(App(0, query), recording, None, {})
     try:
@@ -92,8 +93,11 @@ async def _open(client: Client, given: Arguments) -> dict[str, Any]:
             )
         for secret in attachment.placeholders.secrets():
             session.engine.secrets.add(secret)
-        starting = launch(session, command, _LAUNCH_SECONDS, lasting=True) if command else None
-        attachment.app = app = await (starting or session.find_app(query))
+        attachment.app = app = await (
+            launch(session, command, _LAUNCH_SECONDS, cwd=client.folder, lasting=True)
+            if command
+            else session.find_app(query)
+        )
         snapshot = await session.look(app)
         by_default = session.settings.input is InputMode.TAKEOVER and bool(snapshot.window)
         by_default &= not session.why_no_input()

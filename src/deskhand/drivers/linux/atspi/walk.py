@@ -135,14 +135,18 @@ class Walker:
                 element.marks.add(State.POPUP)
 
     async def _without_hidden_pages(self, elements: list[Element]) -> list[Element]:
-        """A GTK 4 page keeps its bounds once it has been shown, but contains no point if hidden."""
+        """A GTK 4 page keeps its bounds once it has been shown, but is not hit while hidden."""
         pages = {
-            e: e.ref.call("Component", "Contains", "iiu", *e.extents.centre, WINDOW_COORDINATES)
+            e: e.ref.call(
+                "Component", "GetAccessibleAtPoint", "iiu", *e.extents.centre, WINDOW_COORDINATES
+            )
             for e in elements
-            if e.extents and e.parent and e.parent.extents is None
+            if e.extents and e.parent and e.parent.is_gtk4_page
+            # Nor is what is disabled.
+            if all("sensitive" in holder.states for holder in e.lineage())
         }
         answers = dict(zip(pages, await self._link.ask(list(pages.values())), strict=True))
-        return [element for element in elements if answers.get(element) is not False]
+        return [e for e in elements if not answers.get(e) or as_ref(answers[e])]
 
     def _corrected(self, element: Element, answer: Any) -> Rect | None:
         if not answer:

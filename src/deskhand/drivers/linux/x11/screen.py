@@ -11,7 +11,6 @@ from xcffib import composite, xproto
 
 from deskhand.drivers.base import Monitor, Window
 from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
-from deskhand.drivers.linux.x11.overlay import WM_CLASS as OVERLAY_CLASS
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
@@ -77,7 +76,7 @@ class X11Screen:
         return self._windows.all(pid)
 
     def everything(self) -> list[Window]:
-        return [window for window in self._windows.everything() if window.program != OVERLAY_CLASS]
+        return self._windows.everything()
 
     def monitors(self) -> list[Monitor]:
         root = self._display.root

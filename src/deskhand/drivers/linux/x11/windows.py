@@ -13,6 +13,8 @@ _PROPERTIES = (
 _PASSIVE_POPUPS = ("TOOLTIP", "DND", "NOTIFICATION")
 # Toolkits park tiny unmanaged windows off the screen to hold grabs and selections.
 _SMALLEST_POPUP = 12
+CURSOR_CLASS = "deskhand-cursor"
+"""The agent's own cursor, which covers nothing and is no app's window."""
 
 
 class Windows:
@@ -34,7 +36,7 @@ class Windows:
         unmanaged = (self._describe(handle, pid, popup=True, passive=True) for handle, pid in pairs)
         # A window on another workspace is listed, but is not on the screen.
         managed = [window for window in self.all() if self._display.is_viewable(window.handle)]
-        return [*filter(None, unmanaged), *managed]
+        return [*(w for w in unmanaged if w and w.program != CURSOR_CLASS), *managed]
 
     def frame_of(self, handle: int) -> int:
         """The child of the root that holds a window."""
@@ -84,6 +86,8 @@ class Windows:
         siblings = self._children_of_root()
         handle = self.frame_of(handle)
         above = self._viewable(siblings[siblings.index(handle) + 1 :]) if handle in siblings else ()
+        classes = (self._display.properties(other, "WM_CLASS")[0] for other in above)
+        above = tuple(h for h, c in zip(above, classes, strict=True) if _program(c) != CURSOR_CLASS)
         geometries = [self._display.core.GetGeometry(other) for other in above]
         return [
             Rect(g.x, g.y, g.width + 2 * g.border_width, g.height + 2 * g.border_width)
@@ -136,8 +140,12 @@ class Windows:
             bounds=surface.grown(*(-side for side in shadow)) if len(shadow) == 4 else surface,
             surface=surface,
             frame=surface.grown(*frame) if len(frame) == 4 else surface,
-            program=classes.decode("latin-1").rstrip("\0").rpartition("\0")[2],
+            program=_program(classes),
             popup=popup,
             modal=display.atom("_NET_WM_STATE_MODAL") in states,
             minimized=display.atom("_NET_WM_STATE_HIDDEN") in states,
         )
+
+
+def _program(classes: bytes) -> str:
+    return classes.decode("latin-1").rstrip("\0").rpartition("\0")[2]

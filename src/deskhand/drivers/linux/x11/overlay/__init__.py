@@ -1,6 +1,5 @@
 """The agent's visible cursor on an X server, and the lab in which its motion is tuned."""
 
 from deskhand.drivers.linux.x11.overlay.client import Overlay
-from deskhand.drivers.linux.x11.overlay.window import WM_CLASS
 
-__all__ = ["WM_CLASS", "Overlay"]
+__all__ = ["Overlay"]

@@ -11,10 +11,9 @@ from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.overlay.canvas import Canvas
 from deskhand.drivers.linux.x11.overlay.sprite import SIDE, area, sprite
 from deskhand.drivers.linux.x11.overlay.traces import wait_until_clear
+from deskhand.drivers.linux.x11.windows import CURSOR_CLASS
 from deskhand.tree.geometry import Rect
 
-WM_CLASS = "deskhand-cursor"
-"""Both the instance and the class of the cursor's window."""
 _PLACE = xproto.ConfigWindow.X | xproto.ConfigWindow.Y | xproto.ConfigWindow.StackMode
 # A compositor that lags may still show the cursor in any of its last places.
 _REMEMBERED_PLACES = 120
@@ -27,7 +26,7 @@ class CursorWindow:
         self._shape = display.x(shape.key)
         self._composite = display.extension("Composite")
         self._composite.QueryVersion(0, 4).reply()
-        self._canvas = canvas = Canvas(display, (SIDE, SIDE), WM_CLASS, depth=32, managed=False)
+        self._canvas = canvas = Canvas(display, (SIDE, SIDE), CURSOR_CLASS, depth=32, managed=False)
         # Compositors give the icon of a drag no shadow, border or animation of their own.
         canvas.set_numbers("_NET_WM_WINDOW_TYPE", "ATOM", display.atom("_NET_WM_WINDOW_TYPE_DND"))
         self._set_shape(shape.SK.Input, [])
