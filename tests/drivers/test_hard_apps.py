@@ -1,5 +1,6 @@
 """Apps that break other readers: huge, frozen, restarted, tangled, or with no tree at all."""
 
+import asyncio
 import re
 import signal
 
@@ -10,6 +11,7 @@ from support.agent import Driven, connect
 from support.apps import APPS, SYSTEM_PYTHON, Fixture, form_command, running
 from support.waiting import eventually
 
+from deskhand.engine.session import Session
 from deskhand.headless.desktop import PrivateDesktop
 
 
@@ -52,6 +54,22 @@ def test_an_app_that_froze_before_it_was_first_seen_recovers(desktop, agent, odd
     assert "is not responding" in agent.fails("get_app_state", app=oddities.pid)
     oddities.process.signal(signal.SIGCONT)
     assert agent.call("get_app_state", app="oddities").lines("button Add")
+
+
+def test_an_app_that_missed_a_roll_call_keeps_its_tree_with_no_new_one(desktop, oddities, odd):
+    async def read_twice():
+        session = await Session.open(desktop.env)
+        try:
+            oddities.process.signal(signal.SIGSTOP)
+            (app,) = [
+                entry.app for entry in await session.running() if entry.app.pid == oddities.pid
+            ]
+            oddities.process.signal(signal.SIGCONT)
+            return [(await session.look(app)).has_no_tree for _ in range(2)]
+        finally:
+            await session.close()
+
+    assert asyncio.run(read_twice()) == [False, False]
 
 
 def test_an_app_that_restarts_is_read_again_and_its_old_ids_are_dead(desktop, agent):

@@ -64,6 +64,10 @@ class AtspiBus:
         return list({app.pid: app for app in self._members.values()}.values())
 
     async def access(self, app: App) -> AppAccess:
+        if all(member.pid != app.pid for member in self._members.values()):
+            # It may have joined, or woken up, since the last roll call.
+            with contextlib.suppress(NoDesktop):
+                await self.apps()
         roots = [root for root, member in self._members.items() if member.pid == app.pid]
         if not roots or not self._connection:
             return self._bare.setdefault(app.pid, BareAccess(app))

@@ -63,11 +63,6 @@ class Element:
             yield element
             stack.extend(reversed(element.children))
 
-    @property
-    def is_gtk4_page(self) -> bool:
-        """A stack's page is the one kind of panel that is no widget."""
-        return self.role == "panel" and "Component" not in self.interfaces
-
     def lineage(self) -> Iterator["Element"]:
         element: Element | None = self
         while element:

@@ -65,7 +65,7 @@ def _name(element: Element, role: Role, toolkit: Toolkit) -> str:
     if toolkit.names_are_classes and role is not Role.STATIC_TEXT and element.window is None:
         # A notebook calls each of its tabs and pages "Tab". The label within names a tab.
         is_labelled_tab = role is Role.TAB and any(e.role == "label" for e in element.walk())
-        if is_labelled_tab or element.is_gtk4_page or name == "Tab list":
+        if is_labelled_tab or name == "Tab list":
             return ""
         words = name.split(" ")
         half = len(words) // 2

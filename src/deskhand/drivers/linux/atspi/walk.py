@@ -5,9 +5,9 @@ from typing import Any
 from deskhand.drivers.linux.atspi import tables
 from deskhand.drivers.linux.atspi.element import Element, shows_in
 from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.pages import without_hidden_pages
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
-    WINDOW_COORDINATES,
     Ref,
     as_ref,
     interface_names,
@@ -74,7 +74,7 @@ class Walker:
             if self._toolkit.window_relative and popups:
                 await self._mark_popovers(found)
             if not self._toolkit.reports_showing:
-                found = await self._without_hidden_pages(found)
+                found = await without_hidden_pages(self._link, found)
             level = [child for child in found if self._admit(child, offscreen)]
 
     async def _children_of(
@@ -133,20 +133,6 @@ class Walker:
         for element, layer in zip(asked, layers, strict=True):
             if layer == _POPUP_LAYER:
                 element.marks.add(State.POPUP)
-
-    async def _without_hidden_pages(self, elements: list[Element]) -> list[Element]:
-        """A GTK 4 page keeps its bounds once it has been shown, but is not hit while hidden."""
-        pages = {
-            e: e.ref.call(
-                "Component", "GetAccessibleAtPoint", "iiu", *e.extents.centre, WINDOW_COORDINATES
-            )
-            for e in elements
-            if e.extents and e.parent and e.parent.is_gtk4_page
-            # Nor is what is disabled.
-            if all("sensitive" in holder.states for holder in e.lineage())
-        }
-        answers = dict(zip(pages, await self._link.ask(list(pages.values())), strict=True))
-        return [e for e in elements if not answers.get(e) or as_ref(answers[e])]
 
     def _corrected(self, element: Element, answer: Any) -> Rect | None:
         if not answer:
