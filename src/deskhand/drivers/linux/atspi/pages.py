@@ -2,6 +2,7 @@
 
 import itertools
 
+from deskhand.drivers.linux.atspi.connection import Call
 from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import WINDOW_COORDINATES, as_ref
@@ -16,7 +17,7 @@ async def without_hidden_pages(link: Link, level: list[Element]) -> list[Element
         if pair[0][0].parent is pair[1][0].parent and pair[0][1].overlap(pair[1][1])
         for element, extents in pair
     }
-    calls = []
+    calls: list[Call] = []
     for element, point in stacked.items():
         hit = ("Contains", "iiu", *point, WINDOW_COORDINATES)
         calls += (element.ref.get("Accessible", "Parent"), element.ref.call("Component", *hit))
