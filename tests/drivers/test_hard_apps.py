@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -136,3 +137,29 @@ def test_only_the_page_in_front_is_read(desktop, agent, version):
             reply = app.state()
             assert [line.split()[-1] for _, line in reply.lines("button (In|On)")] == [tab, tab]
             assert not reply.lines("text (Notebook|Stack)")
+
+
+def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities, odd):
+    async def read_while_forgetting():
+        session = await Session.open(desktop.env)
+        try:
+            access = (
+                await session.engine.observer(await session.find_app(str(oddities.pid)))
+            ).access
+            windows = session.engine.driver.screen.windows(oddities.pid)
+            first, ask = await access.read(windows), access.link.ask
+
+            async def ask_and_expire(calls):
+                answers = await ask(calls)
+                for call in (call for call in calls if call.member == "GetExtents"):
+                    where = {"sender": call.destination, "path": call.path}
+                    access.note(SimpleNamespace(**where, body=["defunct"]))
+                return answers
+
+            access.link.ask = ask_and_expire
+            return first, await access.read(windows)
+        finally:
+            await session.close()
+
+    first, second = asyncio.run(read_while_forgetting())
+    assert [node.role for node in second.walk()] == [node.role for node in first.walk()]

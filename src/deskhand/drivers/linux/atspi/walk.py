@@ -114,15 +114,17 @@ class Walker:
             element.states = state_names(answer)
 
     async def _read_shapes(self, elements: list[Element]) -> None:
-        new = [element.ref for element in elements if element.ref not in self.kinds]
+        # An event may take an object out of `kinds` while the answers are awaited.
+        kinds = {e.ref: self.kinds[e.ref] for e in elements if e.ref in self.kinds}
+        new = [element.ref for element in elements if element.ref not in kinds]
         calls = [ref.call("Accessible", m) for ref in new for m in ("GetRole", "GetInterfaces")]
         for element in elements:
             calls += (self._link.extents(element.ref), element.ref.get("Accessible", "ChildCount"))
         answers = iter(await self._link.ask(calls))
         for ref in new:
-            self.kinds[ref] = role_name(next(answers)), interface_names(next(answers))
+            kinds[ref] = self.kinds[ref] = role_name(next(answers)), interface_names(next(answers))
         for element in elements:
-            element.role, element.interfaces = self.kinds[element.ref]
+            element.role, element.interfaces = kinds[element.ref]
             element.extents = self._corrected(element, next(answers))
             element.child_count = next(answers) or 0
 
