@@ -139,6 +139,19 @@ def test_only_the_page_in_front_is_read(desktop, agent, version):
             assert not reply.lines("text (Notebook|Stack)")
 
 
+def test_a_preference_row_has_its_title_as_its_name_and_its_choice_as_its_value(desktop, agent):
+    with running(desktop, "gnome-calculator") as process:
+        app = Driven(agent, process.pid, "button Primary menu")
+        app.click("button Primary menu")
+        app.click("menu item Preferences")
+        app.wait_for("combo box .*Word size.* Value: 64-bit")
+        assert app.set("combo box .*Word size", "32-bit").effect == "confirmed"
+        app.click("button Close")
+        agent.attempt("press_key", app=app.app, key="ctrl+q")
+        assert process.wait(30) == 0
+    assert "word-size=32" in (desktop.folder / "config/glib-2.0/settings/keyfile").read_text()
+
+
 def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities, odd):
     async def read_while_forgetting():
         session = await Session.open(desktop.env)

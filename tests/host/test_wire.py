@@ -52,6 +52,46 @@ def test_a_wrong_request_is_answered_and_half_a_frame_holds_nobody_up(host, fold
             assert refused.value.code == code
 
 
+@pytest.mark.parametrize(
+    ("reply", "code"),
+    [
+        (framed(b'{"id": "other", "success": true, "data": {}}'), "ID_MISMATCH"),
+        (framed(b"[]"), "INVALID_RESPONSE"),
+        ((wire.LARGEST_FRAME + 1).to_bytes(4), "RESPONSE_TOO_LARGE"),
+        (framed(b"{}")[:5], "EOF"),
+    ],
+    ids=["another's", "no object", "oversized", "cut short"],
+)
+def test_a_client_takes_no_bad_reply(reply, code):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        theirs.sendall(reply)
+        theirs.shutdown(socket.SHUT_WR)
+        with pytest.raises(wire.WireError) as refused:
+            Line(ours).request("status", {})
+    assert refused.value.code == code
+
+
+def test_a_cancelled_call_is_answered(host, folder, desktop, form, tmp_path):
+    request = wire.pack_request(Request(("steps",), desktop.env, str(tmp_path)))
+    opening = {"name": "open", "arguments": {"pid": form.pid}, "canAsk": False}
+    waiting = {
+        **opening,
+        "name": "step",
+        "arguments": {"step": {"wait": "A Unicorn button is shown"}},
+    }
+    with Place(folder).connect() as connection, connection.makefile("rb") as replies:
+        line = Line(connection)
+        line.request("open", {"version": version("deskhand"), "request": request, "resumes": False})
+        line.request("call", opening)
+        for method, params in (("call", waiting), ("cancel", {})):
+            message = {"id": "long", "method": method, "params": params}
+            connection.sendall(framed(json.dumps(message).encode()))
+        while "event" in (reply := json.loads(replies.read(int.from_bytes(replies.read(4))))):
+            pass
+    assert (reply["id"], reply["error"]["code"]) == ("long", "CANCELLED")
+
+
 def test_a_request_arrives_whole_but_for_variables_that_the_host_has_no_use_for():
     needed = {"HOME": "/h", "DESKHAND_INPUT": "polite", "TYPESAFE_API_KEY": "k", "https_proxy": "p"}
     choices = Choices("background", False, Guards(("a",), ("b",), ("c",), True))

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -190,3 +191,10 @@ def test_the_hosted_judge_is_asked_only_when_chosen_and_only_what_is_unsure(
     assert form["events"] == ["Save"]
     assert "permanent" in (tmp_path / "judge.jsonl").read_text()
     assert "hunter-22" not in repr(jev.requests) + (tmp_path / "judge.jsonl").read_text()
+
+
+def test_only_what_is_in_a_steps_picture_is_outlined(app, folder):
+    app.step(menu="File > Export")
+    lines = (folder / "trace/engine.jsonl").read_text().splitlines()
+    (outlines,) = re.findall(r'"outlines": ?(\[.*?\]\])', lines[-1])
+    assert len(json.loads(outlines)) == 1

@@ -28,7 +28,7 @@ async def choose(action: Action, node: Node, value: str) -> Outcome:
     if Verb.CHOOSE in node.can and any(names := await action.controls.options(node)):
         index = _match(node, names, value)
         if await action.sent(action.controls.choose(node, index)):
-            return await _confirm(action, node, names[index])
+            return await _confirm(action, node, names[index], names)
     if State.EXPANDED not in node.states:
         await clicking.click(action, node)
     try:
@@ -37,8 +37,10 @@ async def choose(action: Action, node: Node, value: str) -> Outcome:
         await readiness.close_popups(action)
         raise
     action.baseline = action.now
+    names = [_text(other) for other in _options(action.now.tree, node, action.first.tree)]
     outcome = await clicking.click(action, option)
-    return await _confirm(action, node, _text(option)) if node.role is Role.COMBO_BOX else outcome
+    is_combo = node.role is Role.COMBO_BOX
+    return await _confirm(action, node, _text(option), names) if is_combo else outcome
 
 
 async def _option(action: Action, node: Node, value: str) -> Node:
@@ -83,7 +85,7 @@ def _match(node: Node, names: Sequence[str], value: str) -> int:
     )
 
 
-async def _confirm(action: Action, node: Node, name: str) -> Outcome:
+async def _confirm(action: Action, node: Node, name: str, offered: Sequence[str]) -> Outcome:
     async def shows(now: Snapshot) -> str | None:
         current = now.tree.by_id.get(node.id)
         if not current:
@@ -93,6 +95,10 @@ async def _confirm(action: Action, node: Node, name: str) -> Outcome:
     if detail := await shows(action.now) or await action.wait_for(shows):
         return action.confirmed(detail)
     current = action.now.tree.by_id[node.id]
+    if current.value != node.value and current.value in offered:
+        shown = quoted(current.value or "")
+        raise NoEffect(f"{quoted(name)} was chosen, but {mention(node)} shows {shown}.")
+    # A drop-down may show its choice in a shorter form.
     if current.value != node.value:
         return action.confirmed(f"{mention(node)} shows {quoted(current.value or '')}")
     raise NoEffect(

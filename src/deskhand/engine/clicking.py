@@ -5,7 +5,7 @@ import time
 from enum import StrEnum, auto
 
 from deskhand.drivers.base import Button
-from deskhand.engine import aiming, approving, readiness
+from deskhand.engine import aiming, approving, readiness, settling
 from deskhand.engine.action import Action, Expectation
 from deskhand.engine.effects import Outcome
 from deskhand.engine.snapshot import Snapshot
@@ -162,6 +162,10 @@ async def _with_pointer(
     if method is Method.GLOBAL and not action.settings.global_clicks:
         raise Refused("click_method 'global' needs --input takeover. Use 'auto'.")
     hands, point = await aiming.reach(action, target, addressed=addressed)
+    if not addressed and action.now.popups:
+        # The pointer's arrival selects a popup's row, which can miss a click that comes with it.
+        await hands.move(point)
+        await settling.calm(action.observer.access)
     await _keep_clicks_apart(action, point)
     await hands.click(point, button, count)
     action.engine.last_click = (point, time.monotonic())

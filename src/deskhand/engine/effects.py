@@ -96,10 +96,11 @@ class Background:
 def describe(found: list[Change]) -> str:
     """The most telling change, in a few words."""
 
-    def weight(change: Change) -> tuple[bool, bool, bool]:
+    def weight(change: Change) -> tuple[bool, ...]:
         node = change.after or change.before
         came_or_went = not (change.before and change.after)
         return (
+            bool(node and node.window and came_or_went),
             bool(node and node.role in WINDOWS and came_or_went),
             bool(change.after),
             not came_or_went,

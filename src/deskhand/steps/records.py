@@ -48,7 +48,9 @@ async def keep(session: Session, result: StepResult, *, picture: bool) -> StepRe
     added, removed = changed_lines(before.tree, after.tree) if before and after else ([], [])
     seen = before if (result.route and result.goes_on) or not after else after
     shot = await session.picture(seen) if picture and seen else None
-    bounds = [node.bounds for node in result.targets if node.bounds and node.window is None]
+    # An entry of a menu that the step itself opened is not in the picture.
+    shown = [seen.tree.by_id.get(node.id) for node in result.targets] if seen else []
+    bounds = [node.bounds for node in shown if node and node.bounds and node.window is None]
     mask = session.engine.secrets.mask
     return StepRecord(
         mask(result.label),

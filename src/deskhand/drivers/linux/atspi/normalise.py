@@ -184,7 +184,11 @@ def _merged_cell(cell: Node) -> Node:
 def _combo_box(node: Node, element: Element) -> Node:
     """Its value is in its selected option, its own name, its entry or the label on its button."""
 
+    current = _current_item(node)
+
     def opened(inner: Node) -> list[Node]:
+        if inner is current:
+            return []
         if inner.role in {Role.MENU, Role.LIST} or State.POPUP in inner.states:
             is_open = any(State.POPUP in part.states for part in inner.walk())
             return [inner] if is_open or State.EXPANDED in node.states else []
@@ -194,7 +198,8 @@ def _combo_box(node: Node, element: Element) -> Node:
     listed = {part.key for child in node.children for part in _list_parts(child)}
     face = [part for child in node.children for part in child.walk() if part.key not in listed]
     entries = [part for part in face if part.role in TEXT_ENTRIES]
-    shown = [part.name for part in face if part.role is Role.STATIC_TEXT and part.name]
+    labels = current.walk() if current else face
+    shown = [part.name for part in labels if part.role is Role.STATIC_TEXT and part.name]
     own_text = (element.text or "").replace(EMBEDDED_OBJECT, "")
     value = entries[0].value if entries else element.chosen or own_text or next(iter(shown), None)
     if value is None and element.chosen is None and "Selection" not in element.interfaces:
@@ -208,6 +213,21 @@ def _combo_box(node: Node, element: Element) -> Node:
         states=states,
         children=(*entries[:1], *lists),
     )
+
+
+def _current_item(combo: Node) -> Node | None:
+    """A libadwaita row shows its title, and its value in a list of one item beside that."""
+    for inner in combo.children:
+        if State.POPUP in inner.states or inner.role is Role.MENU:
+            continue
+        if inner.role is Role.LIST:
+            is_within = combo.bounds and inner.bounds and combo.bounds.holds(inner.bounds.centre)
+            found = inner if is_within and len(inner.children) == 1 else None
+        else:
+            found = _current_item(inner)
+        if found:
+            return found
+    return None
 
 
 def _list_parts(node: Node) -> list[Node]:
