@@ -176,3 +176,13 @@ def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities
 
     first, second = asyncio.run(read_while_forgetting())
     assert [node.role for node in second.walk()] == [node.role for node in first.walk()]
+
+
+def test_a_qt_tree_keeps_its_ids_beside_an_empty_table(desktop, agent, xserver):
+    with running(desktop, SYSTEM_PYTHON, str(APPS / "views_qt.py")) as process:
+        app = Driven(agent, process.pid, "cell Desktop")
+        cells = app.last.lines("cell")
+        assert app.click("button Nothing").effect == "unconfirmed"
+        assert app.last.lines("cell") == cells
+        assert app.click("cell Disk").effect == "confirmed"
+        assert xserver.display.properties(xserver.window(process.pid), "_NET_WM_NAME") == [b"Disk"]

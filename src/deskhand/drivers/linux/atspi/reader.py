@@ -49,6 +49,9 @@ class Reader:
             top.bounds = pairs[top][0].bounds if top in pairs else top.bounds
         if toolkit.reuses_paths:
             self._lives.tell_apart(elements)
+        for element in elements if toolkit.renews_tree_cells else ():
+            if element.cell and element.parent and element.parent.role == "tree":
+                element.key = "{} cell {} {}".format(element.parent.key, *element.cell)
         found = {element.key: element for element in elements}
         self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
         nodes = [present(normalise(top, toolkit)) for top in tops]

@@ -94,6 +94,10 @@ def states_of(element: Element, role: Role, toolkit: Toolkit) -> frozenset[State
         Role.GROUP,
     }:
         states.add(State.DISABLED)
+    # Qt calls a leaf expanded, and lets every column of a branch be expandable.
+    is_later_column = toolkit.renews_tree_cells and element.cell and element.cell[1] > 0
+    if role is Role.TABLE_CELL and ("expandable" not in raw or is_later_column):
+        states -= {State.EXPANDABLE, State.EXPANDED}
     is_cell = State.SHEET in states and role is Role.TABLE_CELL
     writable = "editable" in raw or (
         role is Role.SPIN_BUTTON and "EditableText" in element.interfaces

@@ -67,7 +67,7 @@ async def _search(
     low, high = (view.x, view.right) if across else (view.y, view.bottom)
     low, high = low + SLIVER - 1, high - SLIVER + 1
     spans: dict[int, tuple[int, int] | None] = {}
-    gaps = [range(count)] if count else []
+    start, stop, gaps = 0, count, [range(count)] if count else []
     while gaps:
         indexes = sorted({index for gap in gaps for index in _spread(gap)})
         refs = [as_ref(answer) for answer in await link.ask([ask_for(i) for i in indexes])]

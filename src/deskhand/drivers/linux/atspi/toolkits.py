@@ -34,6 +34,8 @@ class Toolkit:
     """Qt counts offsets in UTF-16 units, and GTK the length of inserted text in bytes."""
     reuses_paths: bool = False
     """Qt 5 gives the path of its newest object, once that is deleted, to the next one."""
+    renews_tree_cells: bool = False
+    """Qt 5 may make a new object for a tree's cell each time that it is asked for."""
     pointer_roles: frozenset[str] = frozenset()
     """Roles whose own action does less than a click, or something else."""
     keyed_roles: frozenset[str] = frozenset()
@@ -64,6 +66,7 @@ QT = Toolkit(
     focus_raises=False,
     counts_utf16=True,
     reuses_paths=True,
+    renews_tree_cells=True,
     # An item's Toggle deselects it and never makes it current; Press leaves a menu open.
     pointer_roles=_ROWS | {"menu item", "check menu item", "radio menu item"},
     keyed_roles=frozenset({"text", "password text", "spin button"}),
