@@ -181,7 +181,8 @@ def test_a_dead_id_is_refused_and_names_its_successor(app, form):
     form.tell("remove", "Erase")
     form.tell("insert", "Later")
     form.tell("insert", "Erase")
-    successor = app.wait_for("button Later").id("button Erase")
+    app.wait_for("button Later")
+    successor = app.wait_for("button Erase").id("button Erase")
     assert f'successor is button "Erase" #{successor}' in app.fails("click", element_index=erase)
     assert form["events"] == []
 
