@@ -1,6 +1,6 @@
 """What a platform provides: a tree to read and act on, input, and windows with their pixels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -158,7 +158,9 @@ class Hands(Protocol):
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
     async def drag(self, path: Sequence[Point]) -> None: ...
     async def press(self, chord: Chord) -> None: ...
-    async def type(self, text: str) -> None: ...
+
+    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+        """If keys had to be borrowed for the text, they are kept until `taken` has returned."""
 
 
 class Arrangement(NamedTuple):

@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 
-from deskhand.drivers.base import Hands
 from deskhand.engine import approving, readback
 from deskhand.engine.action import Action
 from deskhand.engine.effects import Effect, Outcome
@@ -17,6 +16,8 @@ from deskhand.tree.text import mention
 
 LONGEST_TEXT = 100_000
 _RUN = 256
+_RUNS = re.compile(f"\n|[^\n]{{1,{_RUN}}}")
+_NEW_LINE = Chord("Return", (Modifier.SHIFT,))
 _POLL_SECONDS = 0.02
 _STANDSTILL_SECONDS = 3.0
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f\ud800-\udfff]")
@@ -56,36 +57,37 @@ async def type_text(action: Action, text: str) -> Outcome:
     return action.confirmed(seen[-1].detail) if seen else action.unconfirmed()
 
 
-async def type_in_runs(action: Action, field: Node, text: str) -> None:
-    """Keep pace with the field: keys that an app has queued cannot be stopped by a pause."""
-    hands, text = await action.keyboard(), re.sub(r"\r\n?", "\n", text)
-    keeps_pace = len(text) > _RUN
-    caret = (await action.controls.text_state(field)).start if keeps_pace else 0
-    for start in range(0, len(text), _RUN):
-        if start and keeps_pace:
-            keeps_pace = await _caret_reaches(action, field, caret + start)
-        await _type_lines(hands, text[start : start + _RUN])
+async def type_in_runs(
+    action: Action, field: Node, text: str, head: str = "", tail: str = ""
+) -> None:
+    """Type between `head` and `tail`, at the field's pace: a pause cannot stop queued keys."""
+    hands, typed, keeps_pace = await action.keyboard(), head, True
+    since_check = 0
+
+    async def taken() -> None:
+        nonlocal keeps_pace, since_check
+        keeps_pace, since_check = keeps_pace and await _comes_to(action, field, typed + tail), 0
+
+    for run in _RUNS.findall(re.sub(r"\r\n?", "\n", text)):
+        if since_check >= _RUN:
+            await taken()
+        typed, since_check = typed + run, since_check + len(run)
+        # A bare Return might send what is in the field.
+        await (hands.press(_NEW_LINE) if run == "\n" else hands.type(run, taken))
 
 
-async def _caret_reaches(action: Action, field: Node, offset: int) -> bool:
-    """False if it stands still short of there, as in a field that is full."""
-    last, since = -1, time.monotonic()
-    while (caret := (await action.controls.text_state(field)).start) < offset:
-        if caret != last:
-            last, since = caret, time.monotonic()
+async def _comes_to(action: Action, field: Node, wanted: str) -> bool:
+    """False if its text stands still as something else, as in a field that is full."""
+    last, since = None, time.monotonic()
+    while True:
+        text = (await action.controls.text_state(field)).text
+        if readback.is_same_text(field, text, wanted):
+            return True
+        if text != last:
+            last, since = text, time.monotonic()
         elif time.monotonic() - since > _STANDSTILL_SECONDS:
             return False
         await asyncio.sleep(_POLL_SECONDS)
-    return True
-
-
-async def _type_lines(hands: Hands, text: str) -> None:
-    """A bare Return might send what is in the field."""
-    for number, line in enumerate(text.split("\n")):
-        if number:
-            await hands.press(Chord("Return", (Modifier.SHIFT,)))
-        if line:
-            await hands.type(line)
 
 
 def refuse_tabs(field: Node, text: str) -> None:
@@ -124,7 +126,7 @@ async def _type_into(action: Action, field: Node | None, text: str) -> Outcome:
     inserts = Verb.INSERT_TEXT in field.can
     if not (inserts and await action.sent(action.controls.insert_text(field, text))):
         refuse_tabs(field, text)
-        await type_in_runs(action, field, text)
+        await type_in_runs(action, field, text, before[:start], before[end:])
     return await readback.confirm_text(action, field, before, before[:start] + text + before[end:])
 
 

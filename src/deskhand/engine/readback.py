@@ -48,6 +48,10 @@ async def wait_for_text(action: Action, field: Node, wanted: str) -> str | None:
         if not (text and len(earlier or "") < len(text) and wanted.startswith(text)):
             break
         earlier = text
+    # The text may have arrived after the reading that is about to be reported.
+    shown = action.now.tree.by_key.get(field.key)
+    if shown and State.SECRET not in shown.states and (shown.value or "") != text:
+        await action.look(afresh=True)
     return text
 
 

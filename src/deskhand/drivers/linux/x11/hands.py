@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from deskhand.drivers.base import Button, Direction, Habits, Window
@@ -82,10 +82,15 @@ class _Hands(ABC):
     async def press(self, chord: Chord) -> None:
         await self._strike([keysym(chord.key)], chord.modifiers)
 
-    async def type(self, text: str) -> None:
-        await self._strike([keysym(character) for character in text], ())
+    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+        await self._strike([keysym(character) for character in text], (), taken)
 
-    async def _strike(self, keysyms: list[int], modifiers: tuple[Modifier, ...]) -> None:
+    async def _strike(
+        self,
+        keysyms: list[int],
+        modifiers: tuple[Modifier, ...],
+        taken: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
         with self._keyboard() as keymap:
             if self._habits.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
                 keymap.assume_english_letters()
@@ -100,6 +105,9 @@ class _Hands(ABC):
                         if count % _KEYS_IN_A_RUN == 0:
                             await self._drained()
                     await self._drained()
+                # A page that has just loaded can answer a ping with keys still to look up.
+                if taken and self._rig.keeper.debts.keycodes:
+                    await taken()
             except Refused:
                 await self._drained()
                 raise
