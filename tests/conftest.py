@@ -71,7 +71,9 @@ def form(desktop, toolkit, form_env):
 
 
 @pytest.fixture
-def app(agent, form):
+def app(agent, form, xserver):
+    # An app has its tree before a busy window manager has put it on the screen.
+    xserver.window(form.pid)
     return Driven(agent, form.pid, "button Review")
 
 

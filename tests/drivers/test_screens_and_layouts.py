@@ -106,6 +106,7 @@ def test_another_layout_with_caps_lock_on(foreign, toolkit):
     before = locks(server), server.keymap()
     assert before[0][0] == 2
     with Fixture(desktop, form_command(toolkit)) as form:
+        server.window(form.pid)
         app = Driven(agent, form.pid, "button Review")
         app.click("text field Name")
         app.do("type_text", text="old")
