@@ -239,7 +239,7 @@ class App:
         """A PNG of the window, also written to `path` if one is given."""
 
         async def take(asker: Asker) -> bytes:
-            await asker.session.engine.ask_for(Capability.CAPTURE)
+            await asker.session.engine.request_permission(Capability.CAPTURE)
             if not (shot := await asker.session.picture(await asker.look())):
                 raise NotReady("The app has no window that is drawing.")
             return shot.png

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from deskhand.drivers.base import Habits, Window
+from deskhand.drivers.base import Quirks, Window
 from deskhand.drivers.portable.view import View
 from deskhand.drivers.portable.walk import Walk
 from deskhand.drivers.shaping import application
@@ -44,7 +44,7 @@ def window(handle, title, box, **more):
 
 def read(tops, *windows):
     found = Walk([w.frame for w in windows], offscreen=False).run(tops, lambda: None)
-    nodes = View(windows, Habits(), lambda _: False, offscreen=False).tops(found)
+    nodes = View(windows, Quirks(), lambda _: False, offscreen=False).tops(found)
     return Tree(application("App", [present(node) for node in nodes], windows))
 
 

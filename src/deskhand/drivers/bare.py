@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from deskhand.drivers.base import App, Controls, Habits, Window
+from deskhand.drivers.base import App, Controls, Quirks, Window
 from deskhand.errors import Refused
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -23,10 +23,10 @@ def bare_window(window: Window) -> Node:
 
 
 class BareAccess:
-    events = news = 0
+    events = significant_events = 0
 
-    def __init__(self, app: App, habits: Habits | None = None) -> None:
-        self.habits = habits or Habits()
+    def __init__(self, app: App, quirks: Quirks | None = None) -> None:
+        self.quirks = quirks or Quirks()
         self._app = app
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:

@@ -78,7 +78,7 @@ class Monitor:
 
 
 @dataclass(frozen=True)
-class Habits:
+class Quirks:
     """How an app takes input and reports change, as far as its toolkit is known."""
 
     window_keys: bool = False
@@ -163,10 +163,10 @@ class Controls(Protocol):
 class AppAccess(Protocol):
     """One app's accessibility."""
 
-    habits: Habits
+    quirks: Quirks
     events: int
     """How many changes the app has announced."""
-    news: int
+    significant_events: int
     """How many of those were more than an animation's."""
 
     @property
@@ -182,7 +182,7 @@ class AppAccess(Protocol):
         """Whether the app is using the processor at this instant."""
 
     async def next_event(self, seconds: float) -> bool:
-        """Wait for more news; False if none came."""
+        """Wait for a significant event; False if none came."""
 
 
 class Accessibility(Protocol):
@@ -230,10 +230,10 @@ class Input(Protocol):
     async def self_test(self, *, send: bool) -> str:
         """What works, or an error that says what does not. With `send` it uses real input."""
 
-    def addressed(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def addressed(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         """Events sent to the window alone. `guard` runs before each, and raises to stop."""
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         """The real devices. They refuse an event that would reach another app."""
 
     async def lend_focus(self, window: Window) -> None:
@@ -303,7 +303,7 @@ class Driver(Protocol):
         """Which desktop this is, for `doctor` and for refusals."""
 
     @property
-    def lacks(self) -> Mapping[Capability, str]:
+    def unsupported(self) -> Mapping[Capability, str]:
         """What it cannot do here, each with the reason. The engine refuses or does without."""
 
     async def findings(self) -> Sequence[Finding]:

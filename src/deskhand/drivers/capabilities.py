@@ -1,6 +1,5 @@
 """What a driver says of itself: what it cannot do, what it must ask for, and what is amiss."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -26,10 +25,8 @@ class Capability(StrEnum):
     TEXT_SELECTION = "read a field's caret and selection"
 
 
-def lacking(
-    capability: Capability, driver: str, lacks: Mapping[Capability, str], advice: str
-) -> Refused:
-    return Refused(f"Deskhand cannot {capability} on {driver}: {lacks[capability]}. {advice}")
+def unsupported_error(capability: Capability, driver: str, reason: str, advice: str) -> Refused:
+    return Refused(f"Deskhand cannot {capability} on {driver}: {reason}. {advice}")
 
 
 class Finding(NamedTuple):
@@ -42,8 +39,8 @@ class Finding(NamedTuple):
 
 
 @runtime_checkable
-class Asking(Protocol):
+class NeedsPermission(Protocol):
     """A driver whose desktop has the person agree before it gives input or pixels."""
 
-    async def ask_for(self, capability: Capability) -> None:
+    async def request_permission(self, capability: Capability) -> None:
         """Return once it is granted. Raises on a refusal, or when no answer comes."""

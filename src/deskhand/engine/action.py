@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 
 from deskhand import runtime
-from deskhand.drivers.base import Controls, Habits, Hands, Window
-from deskhand.drivers.capabilities import Asking, Capability
+from deskhand.drivers.base import Controls, Hands, Quirks, Window
+from deskhand.drivers.capabilities import Capability, NeedsPermission
 from deskhand.engine import courtesy, guards, settling
 from deskhand.engine.consent import Consent
 from deskhand.engine.effects import STEADY_SECONDS, Effect, Outcome, Route, describe
@@ -37,13 +37,13 @@ def why_no_input(engine: Engine, settings: Settings) -> str:
     return ""
 
 
-def _usable(habits: Habits, engine: Engine, settings: Settings) -> Habits:
-    """The app's habits, less the routes that this desktop or input mode does not use."""
-    if Capability.WINDOW_INPUT in engine.driver.lacks:
-        return replace(habits, window_keys=False, window_clicks=False, window_wheel=False)
-    if habits.keys_on_request and settings.input is not InputMode.BACKGROUND:
-        return replace(habits, window_keys=False)
-    return habits
+def _usable(quirks: Quirks, engine: Engine, settings: Settings) -> Quirks:
+    """The app's quirks, less the routes that this desktop or input mode does not use."""
+    if Capability.WINDOW_INPUT in engine.driver.unsupported:
+        return replace(quirks, window_keys=False, window_clicks=False, window_wheel=False)
+    if quirks.keys_on_request and settings.input is not InputMode.BACKGROUND:
+        return replace(quirks, window_keys=False)
+    return quirks
 
 
 class Action:
@@ -68,7 +68,7 @@ class Action:
         self.engine = engine
         self.settings = settings
         self.observer = observer
-        self.habits = _usable(observer.access.habits, engine, settings)
+        self.quirks = _usable(observer.access.quirks, engine, settings)
         self.keeps_pointer = False
         """Set by a hover, which would end if the pointer were given back."""
         self.reads_back = False
@@ -151,14 +151,14 @@ class Action:
             await self._hold_input()
             await self.give_focus(window, need)
             self._used(Route.WINDOW)
-            return devices.addressed(window, self.habits, self._check)
+            return devices.addressed(window, self.quirks, self._check)
         await self.bring_forward(window, need)
-        return devices.real(window, self.habits, self._check)
+        return devices.real(window, self.quirks, self._check)
 
     async def keyboard(self, chord: Chord | None = None) -> Hands:
         """For text and plain keys, or for `chord`."""
-        need, addressed = "This app takes keys only from the real keyboard", self.habits.window_keys
-        if chord and self.habits.shortcuts_need_front and self.habits.command in chord.modifiers:
+        need, addressed = "This app takes keys only from the real keyboard", self.quirks.window_keys
+        if chord and self.quirks.shortcuts_need_front and self.quirks.command in chord.modifiers:
             need, addressed = "This app takes shortcuts only while it is in front", False
         if not addressed:
             self.engine.require(Capability.KEYBOARD)
@@ -175,7 +175,7 @@ class Action:
         if window.popup or self.now.popups or active == window.handle:
             return True
         # An app that has the real focus in one window cannot be told that another has it.
-        if not self.habits.window_keys or any(w.handle == active for w in self.now.windows):
+        if not self.quirks.window_keys or any(w.handle == active for w in self.now.windows):
             return False
         await self._hold_input()
         await self._driver.input.lend_focus(window)
@@ -189,9 +189,9 @@ class Action:
                 f"{need}, which --input background forbids. Set a value or use a named action "
                 "instead, or ask the person to allow --input polite."
             )
-        if isinstance(self._driver, Asking):
+        if isinstance(self._driver, NeedsPermission):
             # This comes first, or the person's answer would count as an interruption.
-            await self._driver.ask_for(Capability.KEYBOARD)
+            await self._driver.request_permission(Capability.KEYBOARD)
         if self._loan and not self._loan.took_foreground:
             self.engine.require(Capability.IDLE, "Ask the person to allow --input takeover.")
             await courtesy.wait_for_idle(self._driver, need)
@@ -214,11 +214,11 @@ class Action:
 
     async def before_menu(self, window: Window | None) -> None:
         """An open menu grabs the keyboard, and some open only in an active window."""
-        if self._loan and not self.now.popups and Capability.IDLE not in self._driver.lacks:
+        if self._loan and not self.now.popups and Capability.IDLE not in self._driver.unsupported:
             await courtesy.wait_for_idle(self._driver, "An open menu takes over the keyboard")
-        if window and self.habits.shortcuts_need_front and not self.now.popups:
+        if window and self.quirks.shortcuts_need_front and not self.now.popups:
             await self.bring_forward(window, "This app opens its menus only while it is in front")
-        elif window and Capability.WINDOW_INPUT in self._driver.lacks:
+        elif window and Capability.WINDOW_INPUT in self._driver.unsupported:
             await self.give_focus(window, "A menu opens only in the active window")
         elif window:
             await self.lend_focus(window)
@@ -260,7 +260,7 @@ class Action:
             settled = not expect or len(now.windows) != len(self.baseline.windows)
             return await any_change(now) if settled else None
 
-        await self.wait_for(came_about, delay + self.habits.lag_seconds / 2)
+        await self.wait_for(came_about, delay + self.quirks.lag_seconds / 2)
         if intended := expect and await expect(self.now):
             return self.confirmed(intended)
         if self._is_recalled and len(self.now.windows) == len(self.baseline.windows):
@@ -285,7 +285,7 @@ class Action:
     async def _watch_for_ticking(self) -> None:
         """Only figures moved. A clock's would move again by themselves, and an effect's not."""
         background = self.observer.background
-        await self.observer.access.next_event(self.habits.lag_seconds / 3)
+        await self.observer.access.next_event(self.quirks.lag_seconds / 3)
         self.now = await settling.settled(self.observer)
         background.acting = False
 

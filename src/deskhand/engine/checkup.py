@@ -3,7 +3,7 @@
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 
-from deskhand.drivers.capabilities import Asking, Capability, Finding
+from deskhand.drivers.capabilities import Capability, Finding, NeedsPermission
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import DeskhandError, NoDesktop
@@ -28,7 +28,7 @@ async def check_up(env: Mapping[str, str], choices: Choices) -> AsyncIterator[Fi
         try:
             for finding in await driver.findings():
                 yield finding
-            for capability, reason in driver.lacks.items():
+            for capability, reason in driver.unsupported.items():
                 yield Finding("limit", None, f"cannot {capability}: {reason}")
             async for finding in _check_reading(session):
                 yield finding
@@ -71,9 +71,9 @@ async def _check_reading(session: Session) -> AsyncIterator[Finding]:
     driver = session.engine.driver
     if shots:
         yield Finding("screenshots", True, f"captured {len(shots)} windows")
-    elif isinstance(driver, Asking):
+    elif isinstance(driver, NeedsPermission):
         yield Finding("screenshots", None, "the desktop asks for consent when one is first wanted")
-    elif Capability.CAPTURE not in driver.lacks:
+    elif Capability.CAPTURE not in driver.unsupported:
         yield Finding("screenshots", False, "no window has pixels; restore one")
 
 

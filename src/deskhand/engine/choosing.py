@@ -37,17 +37,17 @@ async def choose(action: Action, node: Node, value: str) -> Outcome:
         await readiness.close_popups(action)
         raise
     action.baseline = action.now
-    names = [_text(other) for other in _options(action.now.tree, node, action.first.tree)]
+    names = [other.text for other in _options(action.now.tree, node, action.first.tree)]
     outcome = await clicking.click(action, option)
     is_combo = node.role is Role.COMBO_BOX
-    return await _confirm(action, node, _text(option), names) if is_combo else outcome
+    return await _confirm(action, node, option.text, names) if is_combo else outcome
 
 
 async def _option(action: Action, node: Node, value: str) -> Node:
     options = _options(action.now.tree, node, action.first.tree)
-    if not any(_text(option) == value for option in options):
+    if not any(option.text == value for option in options):
         options = _options(await action.observer.look_beyond_view(), node, action.first.tree)
-    chosen = options[_match(node, [_text(option) for option in options], value)]
+    chosen = options[_match(node, [option.text for option in options], value)]
     return await readiness.ready(action, chosen.id)
 
 
@@ -63,10 +63,6 @@ def _options(tree: Tree, node: Node, before: Tree) -> list[Node]:
             tabs = [option for option in options if option.role is Role.TAB]
             return list({option.id: option for option in tabs or options}.values())
     return []
-
-
-def _text(option: Node) -> str:
-    return next((node.name for node in option.walk() if node.name), "")
 
 
 def _match(node: Node, names: Sequence[str], value: str) -> int:

@@ -57,7 +57,7 @@ async def click(
     if not pressed:
         await _with_pointer(action, target, button, count, method)
     animates = pressed and target.role is Role.BUTTON
-    delay = action.habits.press_seconds if animates else 0
+    delay = action.quirks.press_seconds if animates else 0
     outcome = await action.finish(_intended(action.baseline.tree, target), delay=delay)
     if target.role in TEXT_ENTRIES and _has(action.now, target, State.FOCUSED):
         await action.controls.caret_to_end(target)
@@ -142,7 +142,7 @@ async def _by_name(action: Action, node: Node) -> bool:
             await action.give_focus(window, "A field takes the focus only in the active window")
         return await action.sent(action.controls.focus(node))
     # Selecting a row does less than a click, which may also open it; it serves when no click can.
-    cannot_click = action.settings.input is InputMode.BACKGROUND and not action.habits.window_clicks
+    cannot_click = action.settings.input is InputMode.BACKGROUND and not action.quirks.window_clicks
     item = _item(action.now.tree, node)
     if item and Verb.SELECT in item.can and (item.role is Role.TAB or cannot_click):
         return await action.sent(action.controls.select(item))
@@ -152,8 +152,8 @@ async def _by_name(action: Action, node: Node) -> bool:
 async def _with_pointer(
     action: Action, target: Node | Point, button: Button, count: int, method: Method
 ) -> None:
-    insists = method is Method.APP_POST and action.habits.clicks_on_request
-    addressed = insists or (action.habits.window_clicks and method is not Method.GLOBAL)
+    insists = method is Method.APP_POST and action.quirks.clicks_on_request
+    addressed = insists or (action.quirks.window_clicks and method is not Method.GLOBAL)
     if method is Method.ACCESSIBILITY:
         raise Refused("click_method 'accessibility' found nothing to press here. Use 'auto'.")
     if method is Method.APP_POST and not addressed:
@@ -171,7 +171,7 @@ async def _with_pointer(
 
 
 async def _let_dialog_wake(action: Action, target: Node | Point) -> None:
-    if isinstance(target, Node) and (deaf := action.habits.dialog_deaf_seconds):
+    if isinstance(target, Node) and (deaf := action.quirks.dialog_deaf_seconds):
         holders = list(action.now.tree.lineage(target))
         dialog = next((h for h in holders if h.role in {Role.DIALOG, Role.ALERT}), None)
         # A dialog within a page is the page's own.

@@ -22,7 +22,7 @@ def monitors(session: Session) -> list[Monitor]:
 async def capture(session: Session, monitor: Monitor) -> Image:
     """A display with the guarded apps, and the secrets that other apps show, blacked out."""
     engine, area = session.engine, monitor.bounds
-    await engine.ask_for(Capability.CAPTURE)
+    await engine.request_permission(Capability.CAPTURE)
     secrets: dict[int, list[Rect]] = {}
     for entry in await session.running():
         if any(w.frame.overlap(area) and not w.minimized for w in entry.windows):

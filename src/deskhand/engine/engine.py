@@ -8,7 +8,7 @@ from typing import Self
 
 from deskhand import runtime
 from deskhand.drivers.base import App, Driver
-from deskhand.drivers.capabilities import Asking, Capability, lacking
+from deskhand.drivers.capabilities import Capability, NeedsPermission, unsupported_error
 from deskhand.drivers.choice import find_desktop, open_driver
 from deskhand.engine.apps import RunningApp, running_apps
 from deskhand.engine.courtesy import Loan
@@ -67,14 +67,14 @@ class Engine:
 
     def require(self, capability: Capability, advice: str = _USE_THE_TREE) -> None:
         """Refuse what the driver has declared that it cannot do."""
-        if capability in self.driver.lacks:
-            raise lacking(capability, self.driver.name, self.driver.lacks, advice)
+        if reason := self.driver.unsupported.get(capability):
+            raise unsupported_error(capability, self.driver.name, reason, advice)
 
-    async def ask_for(self, capability: Capability) -> None:
+    async def request_permission(self, capability: Capability) -> None:
         """Require it, and get the person's consent where the desktop asks for that."""
         self.require(capability)
-        if isinstance(self.driver, Asking):
-            await self.driver.ask_for(capability)
+        if isinstance(self.driver, NeedsPermission):
+            await self.driver.request_permission(capability)
 
     async def apps(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
         running = await running_apps(self.driver, ping=ping, unmanaged=unmanaged)

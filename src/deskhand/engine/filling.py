@@ -63,7 +63,7 @@ async def _fill(action: Action, field: Node, text: str) -> Outcome:
             return await readback.judge_text(action, field, before, text, after)
     keying.refuse_tabs(field, text)
     await _focus(action, field)
-    select_all = Chord("a", (action.habits.command,))
+    select_all = Chord("a", (action.quirks.command,))
     hands = await action.keyboard(select_all)
     await hands.press(select_all)
     await (keying.type_in_runs(action, field, text) if text else hands.press(Chord("BackSpace")))
@@ -87,7 +87,7 @@ async def _fill_segments(action: Action, field: Node, value: str) -> Outcome:
         current = [(now.tree.by_id.get(segment.id), part) for segment, part in wanted]
         return reads(now) if all(s and segments.shows(s, part) for s, part in current) else None
 
-    if detail := await action.wait_for(taken, action.habits.lag_seconds):
+    if detail := await action.wait_for(taken, action.quirks.lag_seconds):
         return action.confirmed(detail)
     raise NoEffect(f"The value did not take: {reads(action.now)}.")
 
@@ -126,7 +126,7 @@ async def _set_number(action: Action, node: Node, value: str) -> Outcome:
         return f"{mention(node)} reads {quoted(reading(now))}" if is_it or changed else None
 
     if await action.sent(action.controls.set_number(node, number)):
-        if detail := await action.wait_for(taken, action.habits.lag_seconds):
+        if detail := await action.wait_for(taken, action.quirks.lag_seconds):
             return action.confirmed(detail)
     raise NoEffect(
         f"The number did not take: {mention(node)} still reads {quoted(reading(action.now))}."

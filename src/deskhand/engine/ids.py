@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deskhand.drivers.base import App
 from deskhand.errors import UnknownElement
-from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import ROWS
 from deskhand.tree.text import mention, quoted
 
@@ -83,7 +83,7 @@ class Ids:
 
     def _numbered(self, app: App, node: Node, row: str) -> Node:
         if node.role in ROWS:
-            row = next((n.name for n in node.walk() if n.name and State.SHEET not in n.states), "")
+            row = node.text
         identity = Identity(app.pid, node.key, row)
         if identity not in self._numbers:
             self._numbers[identity] = next(self._counter)

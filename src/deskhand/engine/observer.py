@@ -50,7 +50,7 @@ class Observer:
     async def _look(self, afresh: bool) -> Snapshot:
         await self.access.catch_up()
         basis = (self.access.events, len(self._secrets))
-        news = (self.access.news, len(self._secrets))
+        news = (self.access.significant_events, len(self._secrets))
         windows = tuple(self._screen.windows(self.app.pid))
         pictures = {window: await self._screen.capture(window) for window in windows}
         now, latest = time.monotonic(), self.latest
@@ -73,14 +73,14 @@ class Observer:
         """The latest reading, if nothing but an animation is known to have happened since."""
         await self.access.catch_up()
         latest = self.latest
-        if not latest or (self.access.news, len(self._secrets)) != self._news:
+        if not latest or (self.access.significant_events, len(self._secrets)) != self._news:
             return None
         return latest if self._screen.windows(self.app.pid) == latest.windows else None
 
     @property
     def is_trusted(self) -> bool:
         """Whether the latest tree was read late enough to have caught up with the pixels."""
-        return self._read_at - self._still_since >= self.access.habits.lag_seconds
+        return self._read_at - self._still_since >= self.access.quirks.lag_seconds
 
     async def look_beyond_view(self) -> Tree:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""

@@ -28,7 +28,7 @@ async def judge_text(
     name, secret = mention(field), State.SECRET in field.states
     if is_same_text(field, text, wanted):
         return action.confirmed(f"{name} holds {'as many characters' if secret else 'the text'}")
-    if secret and not text and Capability.SECRET_LENGTH in action.engine.driver.lacks:
+    if secret and not text and Capability.SECRET_LENGTH in action.engine.driver.unsupported:
         return action.unconfirmed(f"it was sent, but {name} does not tell what it holds")
     reads = f"holds {len(text)} characters" if secret else f"reads {quoted(text)}"
     if text == before and not is_same_number(text, wanted):
@@ -46,7 +46,7 @@ async def wait_for_text(action: Action, field: Node, wanted: str) -> str | None:
     async def at_once(_: Snapshot) -> str:
         return "settled"
 
-    await comes_to(action, field, wanted, settling.PATIENCE_SECONDS + action.habits.lag_seconds)
+    await comes_to(action, field, wanted, settling.PATIENCE_SECONDS + action.quirks.lag_seconds)
     await action.wait_for(at_once)
     if not (shown := action.now.tree.by_key.get(field.key)):
         return None

@@ -34,7 +34,7 @@ async def scroll(
 
 
 async def wheel(action: Action, view: Node | Point, direction: Direction, pixels: float) -> None:
-    hands, point = await aiming.reach(action, view, addressed=action.habits.window_wheel)
+    hands, point = await aiming.reach(action, view, addressed=action.quirks.window_wheel)
     await hands.wheel(point, direction, min(max(round(pixels / _NOTCH_PIXELS), 1), _MOST_NOTCHES))
 
 
@@ -94,5 +94,5 @@ async def _moved(action: Action) -> bool:
             else None
         )
 
-    await action.wait_for(at_rest, action.habits.lag_seconds * 2)
+    await action.wait_for(at_rest, action.quirks.lag_seconds * 2)
     return has_scrolled(start, last)

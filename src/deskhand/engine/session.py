@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from deskhand.drivers.base import App
-from deskhand.drivers.capabilities import Asking, Capability
+from deskhand.drivers.capabilities import Capability, NeedsPermission
 from deskhand.engine import guards, settling
 from deskhand.engine.action import Action, why_no_input
 from deskhand.engine.apps import RunningApp, match_app
@@ -105,7 +105,7 @@ class Session:
     async def may_show_guarded_menu(self) -> bool:
         """Where pixels are cut from the whole screen, another app's open menu cannot be blanked."""
         driver = self.engine.driver
-        if Capability.COVERED_CAPTURE not in driver.lacks:
+        if Capability.COVERED_CAPTURE not in driver.unsupported:
             return False
         running = await self.engine.apps()
         active = driver.input.arrangement().active
@@ -119,9 +119,9 @@ class Session:
         driver, hidden = self.engine.driver, "the window is hidden or not drawing"
         if await self.may_show_guarded_menu():
             return "a guarded app has the focus, and its menus could show"
-        if isinstance(driver, Asking):
+        if isinstance(driver, NeedsPermission):
             hidden += ", or the person has not yet shared the screen"
-        return driver.lacks.get(Capability.CAPTURE, hidden)
+        return driver.unsupported.get(Capability.CAPTURE, hidden)
 
     async def picture(self, snapshot: Snapshot) -> Screenshot | None:
         if await self.may_show_guarded_menu():

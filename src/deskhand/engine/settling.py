@@ -44,9 +44,9 @@ async def settled(observer: Observer) -> Snapshot:
     access = observer.access
     for _ in range(_MOST_READS):
         await calm(access)
-        news = access.news
+        news = access.significant_events
         reading = await opened(observer)
-        if access.news == news:
+        if access.significant_events == news:
             break
     return reading
 

@@ -75,7 +75,7 @@ class Host:
 
     def _status(self) -> wire.Message:
         status = {"generation": self._generation, "pid": os.getpid(), "version": self._version}
-        return status | {"captures": Capability.CAPTURE not in self._driver.lacks}
+        return status | {"captures": Capability.CAPTURE not in self._driver.unsupported}
 
     def _open_toolbox(self, request: Request, resumes: bool) -> Toolbox:
         memory = self._memory(request.folder) if resumes else None

@@ -47,10 +47,6 @@ def described(node: Node) -> str:
     return f"the {kind} {quoted(node.name, 40)}" if node.name else f"an unnamed {kind}"
 
 
-def text_of(node: Node) -> str:
-    return next((inner.name for inner in node.walk() if inner.name), "")
-
-
 def number_in(text: str, role: Role) -> str:
     """A spin button may show a unit, and a slider has more digits than a hand can mean."""
     if not (found := re.search(r"-?\d+([.,]\d+)?", text)):
@@ -74,7 +70,7 @@ def _claims(tree: Tree, node: Node) -> Iterator[str]:
     subject = words and words[0].upper() + words[1:]
     if subject and node.role not in {Role.STATIC_TEXT, Role.HEADING}:
         yield from (f"{subject} {predicate}" for predicate in _predicates(tree, node))
-    if (text := text_of(node)) and _can_quote(text):
+    if (text := node.text) and _can_quote(text):
         if node.role in WINDOWS:
             yield f"The window title is {_quote(text)}"
         elif node.role not in FIELDS and not checked_word(node):
@@ -104,7 +100,7 @@ def _predicates(tree: Tree, node: Node) -> Iterator[str]:
         yield "is enabled"
     elif node.role in {Role.DIALOG, Role.ALERT}:
         yield "is open"
-    elif node.role is Role.STATUS and _can_quote(text := text_of(node)):
+    elif node.role is Role.STATUS and _can_quote(text := node.text):
         yield f"shows {_quote(text)}"
     elif node.role is not Role.WINDOW and (node.name or node.role in ROWS):
         yield "is shown"

@@ -11,7 +11,7 @@ from deskhand.record.aiming import Aim, aim
 from deskhand.record.gestures import Click
 from deskhand.record.hits import TARGETS, element_at, holder, is_on_popup, open_menus
 from deskhand.record.notebook import Notebook, Opener
-from deskhand.record.phrases import described, target, text_of
+from deskhand.record.phrases import described, target
 from deskhand.record.script import Gap, Line
 from deskhand.record.sights import Timeline
 from deskhand.steps.step import Step, menu_path
@@ -161,9 +161,9 @@ class Pointing:
         combo = next((o for o in book.openers if o.node.role is Role.COMBO_BOX), None)
         if combo or (box := holder(tree, node, Role.COMBO_BOX)):
             words = combo.words if combo else box and target(tree, box, Kind.SELECT)
-            if words and node.role in TARGETS and text_of(node):
+            if words and node.role in TARGETS and node.text:
                 book.openers = []
-                book.write(Step("select", (words,), text_of(node)))
+                book.write(Step("select", (words,), node.text))
             elif node.role in TARGETS:
                 book.write(pointed("click", Kind.CLICK, found))
             return

@@ -56,7 +56,7 @@ class Recorder:
                 f"{quoted(self._app.name)} has no accessibility tree, so nothing in it can be "
                 "named. Quit it, and let this command start it with the tree on."
             )
-        self._timeline = Timeline(first, self._access.habits.lag_seconds)
+        self._timeline = Timeline(first, self._access.quirks.lag_seconds)
         self._scribe = Scribe(self._timeline, self._script)
         self._witness.follow([window.handle for window in windows])
         self._stirred = self._had_windows = time.monotonic()
@@ -157,7 +157,7 @@ class Recorder:
             return tuple(driver.screen.windows(self._app.pid))
 
     def _news(self) -> tuple[int, int, int]:
-        return self._witness.rearrangements, self._access.news, self._witness.motions
+        return self._witness.rearrangements, self._access.significant_events, self._witness.motions
 
     async def _read_again(self) -> None:
         self._timeline.sights.append(await self._read(self._timeline.sights[-2:]))
@@ -178,9 +178,9 @@ class Recorder:
                 text = await access.controls.text_state(focus)
             # Some apps, such as Thunar, announce a change whenever they are read.
             repeats = [sight.tree is tree for sight in earlier]
-            quiet = not was_working and (access.news == seen[1] or any(repeats[-1:]))
+            quiet = not was_working and (access.significant_events == seen[1] or any(repeats[-1:]))
             if repeats == [True, True]:
                 await access.catch_up()
-                seen = seen[0], access.news, seen[2]
+                seen = seen[0], access.significant_events, seen[2]
             self._seen = seen
             return Sight(started, time.monotonic(), tree, windows, text, quiet)

@@ -77,7 +77,7 @@ class Locating:
         parts = {
             "role": str(node.role),
             "name": self._name(node),
-            "row": self._restore(next((n.name for n in row.walk() if n.name), "")) if row else "",
+            "row": self._restore(row.text) if row else "",
             "in": f"{holder.role} {self._name(holder)}" if holder else "",
         }
         parts["row"] = "" if parts["row"] == parts["name"] else parts["row"]

@@ -65,7 +65,7 @@ async def _status(client: Client, _: Arguments) -> Result:
         has_trees = True
     except errors.NoDesktop:
         has_trees = False
-    captures = Capability.CAPTURE not in client.session.engine.driver.lacks
+    captures = Capability.CAPTURE not in client.session.engine.driver.unsupported
     permission = "granted" if captures else "denied"
     trees = ("accessibility_available", "accessibility_trusted", "ax_tree_inspection_available")
     return _result(

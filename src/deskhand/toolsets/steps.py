@@ -183,7 +183,7 @@ async def _snapshot(asker: Asker, given: Arguments) -> dict[str, Any]:
 async def _screenshot(client: Client, _: Arguments) -> Result:
     async with client.turn:
         app = _attached(client).app
-        await client.session.engine.ask_for(Capability.CAPTURE)
+        await client.session.engine.request_permission(Capability.CAPTURE)
         shot = await client.session.screenshot(await client.session.look(app))
     if not shot:
         raise NotReady("The app has no window that is drawing. Restore it, and try again.")

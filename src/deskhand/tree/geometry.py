@@ -23,6 +23,10 @@ class Rect(NamedTuple):
         return self.y + self.height
 
     @property
+    def origin(self) -> Point:
+        return Point(self.x, self.y)
+
+    @property
     def centre(self) -> Point:
         return Point(self.x + self.width // 2, self.y + self.height // 2)
 

@@ -112,6 +112,11 @@ class Node(NamedTuple):
         return self._replace(states=self.states.union(states))
 
     @property
+    def text(self) -> str:
+        """What a row or an option is known by: the first name in it that is no cell's address."""
+        return next((n.name for n in self.walk() if n.name and State.SHEET not in n.states), "")
+
+    @property
     def is_partial(self) -> bool:
         """Whether some of what lies directly in this node is missing from the tree."""
         hidden = self.states & _UNSEEN

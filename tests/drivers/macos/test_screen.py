@@ -144,6 +144,6 @@ def test_a_stuck_service_is_given_up_on_and_its_late_answer_is_harmless(
 def test_without_the_permission_or_the_framework_capture_is_declared_lacking(desk, module, env):
     desk.may_capture = False
     mac = module("system").MacSystem(env)
-    assert ("Screen Recording" in mac.lacks[Capability.CAPTURE], capture(mac)) == (True, None)
+    assert ("Screen Recording" in mac.unsupported[Capability.CAPTURE], capture(mac)) == (True, None)
     del sys.modules["ScreenCaptureKit"].SCScreenshotManager
-    assert "macOS 14" in module("system").MacSystem(env).lacks[Capability.CAPTURE]
+    assert "macOS 14" in module("system").MacSystem(env).unsupported[Capability.CAPTURE]

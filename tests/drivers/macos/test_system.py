@@ -62,8 +62,8 @@ def test_only_an_app_on_chromium_is_woken(desk, mac, tmp_path, framework, switch
     resources.mkdir(parents=True)
     (resources / "resources.pak").touch()
     desk.programs[10].path = str(tmp_path)
-    habits = mac.admit(10)
-    assert (desk.programs[10].attributes, habits.lag_seconds > 0) == (switched, bool(switched))
+    quirks = mac.admit(10)
+    assert (desk.programs[10].attributes, quirks.lag_seconds > 0) == (switched, bool(switched))
     assert mac.admit(20).command is Modifier.SUPER
 
 

@@ -56,7 +56,7 @@ def new_run(loop, address, tmp_path):
 @pytest.fixture
 def ask(loop):
     def asked(sharing, devices=True):
-        loop.call(lambda: sharing.ask_for(devices=devices))
+        loop.call(lambda: sharing.request_permission(devices=devices))
         return sharing
 
     return asked
@@ -137,7 +137,7 @@ def test_an_unanswered_dialog_is_withdrawn(portal, new_run, ask):
 
 def test_a_cancelled_call_withdraws_its_dialog(loop, portal, new_run):
     portal.answer, sharing = SILENCE, new_run()
-    asking = loop.start_task_soon(lambda: sharing.ask_for(devices=True))
+    asking = loop.start_task_soon(lambda: sharing.request_permission(devices=True))
     eventually(lambda: portal.open_requests)
     asking.cancel()
     eventually(lambda: not (portal.open_requests or portal.sessions))
@@ -145,7 +145,7 @@ def test_a_cancelled_call_withdraws_its_dialog(loop, portal, new_run):
 
 def test_two_calls_at_once_raise_one_dialog(loop, portal, new_run):
     portal.version, sharing = 1, new_run()
-    loop.call(lambda: asyncio.gather(*(sharing.ask_for(devices=True) for _ in range(2))))
+    loop.call(lambda: asyncio.gather(*(sharing.request_permission(devices=True) for _ in range(2))))
     assert portal.dialogs == 1
 
 

@@ -13,7 +13,7 @@ from support.waiting import eventually
 # It is killed in the middle of a drag along the slider, with its keyboard as the seat's.
 DOOMED = """
 import asyncio, os, signal
-from deskhand.drivers.base import Habits
+from deskhand.drivers.base import Quirks
 from deskhand.drivers.choice import open_driver
 from deskhand.tree.geometry import Point
 
@@ -22,7 +22,7 @@ async def main():
     [window] = driver.screen.windows()
     await driver.input.activate(window)
     hands = driver.input.real(
-        window, Habits(), lambda: next(steps) == 6 and os.kill(os.getpid(), signal.SIGKILL)
+        window, Quirks(), lambda: next(steps) == 6 and os.kill(os.getpid(), signal.SIGKILL)
     )
     await hands.drag([Point(window.bounds.x + 88 + 9 * n, window.bounds.y + 243) for n in range(9)])
 

@@ -33,7 +33,7 @@ class LinuxDriver:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.name = f"X11 {env.get('DISPLAY', '')}"
-        self.lacks: Mapping[Capability, str] = {}
+        self.unsupported: Mapping[Capability, str] = {}
         self._display = display = Display(env)
         if display.is_xwayland():
             display.close()

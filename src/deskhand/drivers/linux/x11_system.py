@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NoReturn
 
-from deskhand.drivers.base import App, AppUse, Habits, Hands, NoCursor, Window
+from deskhand.drivers.base import App, AppUse, Hands, NoCursor, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.linux import activity
 from deskhand.drivers.linux.keeper.client import Keeper
@@ -35,7 +35,7 @@ class _Told(Person):
 class X11System:
     def __init__(self, env: Mapping[str, str]) -> None:
         self.name = f"X11 {env.get('DISPLAY', '')} through xa11y"
-        self.lacks: Mapping[Capability, str] = dict.fromkeys(
+        self.unsupported: Mapping[Capability, str] = dict.fromkeys(
             (Capability.WINDOW_INPUT, Capability.CURSOR), _USE_THE_DEFAULT
         )
         self._display = display = Display(env)
@@ -59,11 +59,11 @@ class X11System:
     def is_working(self, pid: int) -> bool:
         return activity.is_working(pid)
 
-    def admit(self, pid: int) -> Habits:
+    def admit(self, pid: int) -> Quirks:
         libraries = b""
         with contextlib.suppress(OSError):
             libraries = Path(f"/proc/{pid}/maps").read_bytes()
-        return Habits(presses_block=b"/libgtk-3.so" in libraries, press_seconds=0.1)
+        return Quirks(presses_block=b"/libgtk-3.so" in libraries, press_seconds=0.1)
 
     def is_secret(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:
         return raw.get("atspi_role") == "password text"
@@ -73,7 +73,7 @@ class X11System:
 
     def real(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> Hands:
         self._person.sent = sent
-        return self._input.real(window, Habits(), guard)
+        return self._input.real(window, Quirks(), guard)
 
     def active(self) -> int | None:
         return self._windows.focused()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import Quartz
 
-from deskhand.drivers.base import App, AppUse, Habits, Hands, Window
+from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.macos import apps, capture, elements, hands, native, permissions
 from deskhand.drivers.macos.native import pooled
@@ -40,9 +40,11 @@ class MacSystem:
         self._env = env
         self.screen = MacScreen()
         self.cursor = Overlay("deskhand.drivers.macos.overlay", env)
-        self.lacks: Mapping[Capability, str] = {}
+        self.unsupported: Mapping[Capability, str] = {}
         if reason := capture.why_not():
-            self.lacks = dict.fromkeys((Capability.CAPTURE, Capability.COVERED_CAPTURE), reason)
+            self.unsupported = dict.fromkeys(
+                (Capability.CAPTURE, Capability.COVERED_CAPTURE), reason
+            )
 
     def findings(self) -> Sequence[Finding]:
         return list(permissions.findings(self._env))
@@ -59,11 +61,11 @@ class MacSystem:
     async def drained(self, window: Window) -> None:
         await hands.drained(window.pid)
 
-    def admit(self, pid: int) -> Habits:
+    def admit(self, pid: int) -> Quirks:
         _check_permission()
         if switch := apps.tree_switch(pid):
             elements.turn_on(pid, switch)
-        return Habits(
+        return Quirks(
             window_keys=True,
             # Menus act on the key window, and an app in the background has none.
             shortcuts_need_front=True,

@@ -40,8 +40,8 @@ class PortableApp:
     """
 
     def __init__(self, app: App, line: Line, system: System) -> None:
-        self.habits = system.admit(app.pid)
-        self.events = self.news = 0
+        self.quirks = system.admit(app.pid)
+        self.events = self.significant_events = 0
         self._app = app
         self._line = line
         self._system = system
@@ -58,13 +58,13 @@ class PortableApp:
         by_path = {facts.path: facts for top in found for facts in top.walk()}
         self._line.count(len(by_path))
         if any(facts.role == "web_area" for facts in by_path.values()):
-            self.habits = dataclasses.replace(self.habits, lag_seconds=_PAGE_LAG_SECONDS)
-        view = View(windows, self.habits, self._is_secret, offscreen=offscreen)
+            self.quirks = dataclasses.replace(self.quirks, lag_seconds=_PAGE_LAG_SECONDS)
+        view = View(windows, self.quirks, self._is_secret, offscreen=offscreen)
         tops = [present(top) for top in view.tops(found)]
         root, places = with_lasting_keys(application(self._app.name, tops, windows))
         known = {key: by_path[path] for key, path in places.items() if path in by_path}
         before = self._readings.get(offscreen)
-        self.news += bool(not offscreen and before and before.root != root)
+        self.significant_events += bool(not offscreen and before and before.root != root)
         self._windows = windows
         self._readings[offscreen] = _Reading(root, known, self._line.generation)
         return root
@@ -94,7 +94,7 @@ class PortableApp:
 
     async def press(self, node: Node) -> bool:
         _, facts = await self._find(node)
-        action = meaning.press_action(facts, meaning.role_of(facts), self.habits)
+        action = meaning.press_action(facts, meaning.role_of(facts), self.quirks)
         return bool(action) and await self._write(node, "perform_action", action, once=True)
 
     async def perform(self, node: Node, action: str) -> bool:

@@ -15,7 +15,7 @@ from deskhand.drivers.portable.input import PortableInput
 from deskhand.drivers.portable.line import Failed, Line
 from deskhand.drivers.portable.system import System
 
-_LACKS = {
+_UNSUPPORTED = {
     Capability.IDENTITY: "xa11y gives elements no identity, so they are known by role and name",
     Capability.SECRET_LENGTH: "xa11y reads some as empty whatever they hold",
     Capability.TEXT_SELECTION: "xa11y does not report them",
@@ -35,8 +35,8 @@ class PortableDriver:
         self.accessibility = _Accessibility(self._line, system)
 
     @property
-    def lacks(self) -> Mapping[Capability, str]:
-        return {**self._system.lacks, **_LACKS}
+    def unsupported(self) -> Mapping[Capability, str]:
+        return {**self._system.unsupported, **_UNSUPPORTED}
 
     async def findings(self) -> Sequence[Finding]:
         return self._system.findings()
@@ -76,7 +76,7 @@ class _Accessibility:
             except Failed as failure:
                 if failure.kind == "PermissionDeniedError":
                     raise explained(failure, app) from None
-                return BareAccess(app, access.habits)
+                return BareAccess(app, access.quirks)
             self._known[app.pid] = access
         return self._known[app.pid]
 

@@ -43,7 +43,7 @@ def _mark(node: Node) -> str:
         return f"window {node.window}"
     name = node.name
     if node.role in ROWS:
-        name = next((inner.name for inner in node.walk() if inner.name), "")
+        name = node.text
     # A caption and a page's title change while they stay what they are.
     is_known_by_place = node.role in {Role.STATIC_TEXT, Role.WEB_AREA} and not node.can
     return node.role if is_known_by_place and node.children else f"{node.role} {name!r}"

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from deskhand.drivers.base import Arrangement, Habits, Hands, Window
+from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
 from deskhand.drivers.portable.system import System
 from deskhand.errors import Refused
 from deskhand.keys import NAMED_KEYS, Chord, is_modifier, unknown_key
@@ -39,10 +39,10 @@ class PortableInput:
             raise Refused("The pointer does not move.")
         return "the pointer moves"
 
-    def addressed(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def addressed(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         return self._system.addressed(window, guard)
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         return self._system.real(window, guard, self._sent)
 
     async def lend_focus(self, window: Window) -> None:

@@ -1,6 +1,6 @@
 """One xa11y element in the tree's vocabulary, and what can be done to it."""
 
-from deskhand.drivers.base import Habits
+from deskhand.drivers.base import Quirks
 from deskhand.drivers.portable import dialects
 from deskhand.drivers.portable.facts import Facts
 from deskhand.tree.nodes import State, Verb
@@ -60,19 +60,19 @@ def states_of(facts: Facts, role: Role) -> frozenset[State]:
     return frozenset((*flagged, *(state for state, is_so in holds.items() if is_so)))
 
 
-def press_action(facts: Facts, role: Role, habits: Habits) -> str | None:
+def press_action(facts: Facts, role: Role, quirks: Quirks) -> str | None:
     """xa11y's name for the action that does what a click would."""
     # A field's press submits its dialog. Through AT-SPI, a menu item's may leave the menu open.
     is_atspi_item = role is Role.MENU_ITEM and "atspi_role" in facts.raw
-    may_block = habits.presses_block and role in {Role.BUTTON, Role.MENU_ITEM}
+    may_block = quirks.presses_block and role in {Role.BUTTON, Role.MENU_ITEM}
     if role not in PRESSABLE | {Role.COMBO_BOX} or is_atspi_item or may_block:
         return None
     return next((action for action in _PRESSES if action in facts.actions), None)
 
 
-def verbs(facts: Facts, role: Role, habits: Habits) -> frozenset[Verb]:
+def verbs(facts: Facts, role: Role, quirks: Quirks) -> frozenset[Verb]:
     holds = {
-        Verb.PRESS: press_action(facts, role, habits) is not None,
+        Verb.PRESS: press_action(facts, role, quirks) is not None,
         Verb.FOCUS: role in TEXT_ENTRIES and "focusable" in facts.flags,
         Verb.SELECT: role in ROWS | {Role.TAB} and "select" in facts.actions,
         Verb.SET_TEXT: role in TEXT_ENTRIES and "editable" in facts.flags,

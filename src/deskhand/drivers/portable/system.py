@@ -6,14 +6,14 @@ Every point and rectangle here is in xa11y's coordinates, so that they agree wit
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from deskhand.drivers.base import App, AppUse, Cursor, Habits, Hands, Screen, Window
+from deskhand.drivers.base import App, AppUse, Cursor, Hands, Quirks, Screen, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.tree.geometry import Point, Rect
 
 
 class System(Protocol):
     name: str
-    lacks: Mapping[Capability, str]
+    unsupported: Mapping[Capability, str]
 
     @property
     def screen(self) -> Screen: ...
@@ -31,7 +31,7 @@ class System(Protocol):
     def is_working(self, pid: int) -> bool:
         """Whether an app is using the processor at this instant."""
 
-    def admit(self, pid: int) -> Habits:
+    def admit(self, pid: int) -> Quirks:
         """Make an app ready for its first read, or raise `Refused` if it is out of reach."""
 
     def is_secret(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 
-from deskhand.drivers.base import Habits, Window
+from deskhand.drivers.base import Quirks, Window
 from deskhand.drivers.portable import dialects, meaning
 from deskhand.drivers.portable.facts import Facts
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
@@ -25,13 +25,13 @@ class View:
     def __init__(
         self,
         windows: Sequence[Window],
-        habits: Habits,
+        quirks: Quirks,
         is_secret: Callable[[Facts], bool],
         *,
         offscreen: bool,
     ) -> None:
         self._windows = windows
-        self._habits = habits
+        self._quirks = quirks
         self._is_secret = is_secret
         self._offscreen = offscreen
         self._popups = [window for window in windows if window.popup]
@@ -98,7 +98,7 @@ class View:
             " ".join(facts.description.split()) if role is not Role.SLIDER else "",
             states=meaning.states_of(facts, role),
             bounds=facts.bounds and (facts.bounds.overlap(clip) or facts.bounds),
-            can=meaning.verbs(facts, role, self._habits),
+            can=meaning.verbs(facts, role, self._quirks),
             actions=meaning.named_actions(facts, role),
         )
         if role in TEXT_ENTRIES:

@@ -1,8 +1,8 @@
-"""The system's own controls, each a window, and the habits of the apps that are made of them."""
+"""The system's own controls, each a window, and the quirks of the apps that are made of them."""
 
 import re
 
-from deskhand.drivers.base import Habits
+from deskhand.drivers.base import Quirks
 from deskhand.drivers.windows import handles, listing
 
 _EDITS = r"edit|richedit\w*"
@@ -30,12 +30,12 @@ def takes_focus(handle: int) -> bool:
     return not _INERT.search(handles.class_name(handle))
 
 
-def habits(pid: int) -> Habits:
+def quirks(pid: int) -> Quirks:
     tops = [window.handle for window in listing.windows(pid)]
     controls = [control for top in tops for control in handles.showing(top)]
     classes = [handles.class_name(top) for top in tops]
     takes_messages = bool(controls) and all(map(is_classic, controls))
-    return Habits(
+    return Quirks(
         window_keys=takes_messages,
         window_clicks=takes_messages,
         window_wheel=takes_messages,

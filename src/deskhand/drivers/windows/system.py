@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import psutil
 
-from deskhand.drivers.base import App, AppUse, Habits, Hands, Window
+from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.overlay.client import Overlay
 from deskhand.drivers.windows import controls, devices, displays, focus, handles
@@ -36,7 +36,7 @@ class WindowsSystem:
                 "This is Windows' session for services and SSH, which has no desktop. Run Deskhand "
                 "in the session of a person who is signed in."
             )
-        self.lacks: Mapping[Capability, str] = {}
+        self.unsupported: Mapping[Capability, str] = {}
         self.cursor = Overlay(f"{__package__}.overlay", {**os.environ, **env}, wait_until_clear)
         self.screen = WindowsScreen(self.cursor)
         self.is_secret = Passwords().holds
@@ -75,7 +75,7 @@ class WindowsSystem:
         (asked_of, before, then), self._work = self._work, (pid, used, time.monotonic())
         return asked_of == pid and used > before and time.monotonic() - then < _INSTANT_SECONDS
 
-    def admit(self, pid: int) -> Habits:
+    def admit(self, pid: int) -> Quirks:
         """Windows drops input to a more privileged process without a word."""
         try:
             is_above = security.integrity(pid) > self._integrity
@@ -86,7 +86,7 @@ class WindowsSystem:
                 f"The app (pid {pid}) runs as administrator or as another user, so Windows keeps "
                 "its tree and its input from Deskhand. Ask the person to start it normally."
             )
-        return controls.habits(pid)
+        return controls.quirks(pid)
 
     def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
         return MessageHands(window, guard)

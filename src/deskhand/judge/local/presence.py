@@ -135,7 +135,7 @@ class Census:
         """A list does not tell its files from its folders, and a drop-down may pass for a field."""
         noun = noun_of(quantity.things)
         if noun and noun.word in {"file", "folder", "directory"}:
-            dotted = ["." in _first_name(entry.node) for entry in members]
+            dotted = ["." in entry.node.text for entry in members]
             return len(set(dotted)) > 1 and quantity.number in {
                 len(dotted),
                 dotted.count(noun.word == "file"),
@@ -315,10 +315,6 @@ def _is_a_message(dialog: Entry) -> bool:
     kinds = {Role.STATIC_TEXT, Role.BUTTON, Role.IMAGE, Role.HEADING}
     is_question = any(child.name.endswith("?") for child in dialog.node.children)
     return all(child.role in kinds for child in dialog.node.children) and not is_question
-
-
-def _first_name(row: Node) -> str:
-    return next((node.name for node in row.walk() if node.name), "")
 
 
 def _common_holder(entries: list[Entry], scope: Entry | None) -> Entry:

@@ -61,7 +61,7 @@ def test_an_unanswered_dialog_is_closed_and_the_portal_lives_on(desktop, person)
     async def ask(seconds):
         portal = Portal(desktop.env, seconds)
         try:
-            await Sharing(portal, desktop.env).ask_for(devices=True)
+            await Sharing(portal, desktop.env).request_permission(devices=True)
         except Refused:
             # Before the connection closes, which would take the dialog with it.
             await asyncio.to_thread(eventually, lambda: not person.dialog())

@@ -22,8 +22,8 @@ _RESTLESS_ROLES = {"progress bar", "level bar", "animation"}
 class AtspiApp:
     def __init__(self, link: Link, popups: Popups) -> None:
         self.link = link
-        self.habits = link.toolkit.habits
-        self.events = self.news = 0
+        self.quirks = link.toolkit.quirks
+        self.events = self.significant_events = 0
         self._reader = Reader(link, popups)
         self.controls = AtspiControls(link, self._reader)
         self._echoes = Echoes()
@@ -62,5 +62,5 @@ class AtspiApp:
             kinds.pop(source, None)
         role = kinds[source][0] if source in kinds else ""
         if event.member != "BoundsChanged" and role not in _RESTLESS_ROLES:
-            self.news += 1
+            self.significant_events += 1
             self._stirred.set()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from deskhand.drivers.base import Habits
+from deskhand.drivers.base import Quirks
 
 
 @dataclass(frozen=True)
 class Toolkit:
-    habits: Habits = field(default_factory=Habits)
+    quirks: Quirks = field(default_factory=Quirks)
     reports_showing: bool = True
     """GTK 4 leaves `showing` off its widgets, and gives hidden ones no area instead."""
     window_relative: bool = False
@@ -49,7 +49,7 @@ class Toolkit:
 _ROWS = frozenset({"table cell", "list item", "tree item"})
 
 GTK3 = Toolkit(
-    Habits(window_keys=True, window_clicks=True, window_wheel=True),
+    Quirks(window_keys=True, window_clicks=True, window_wheel=True),
     misplaces_popups=True,
     hides_far_cells=True,
     embeds_foreign_panes=True,
@@ -58,7 +58,7 @@ GTK3 = Toolkit(
     pointer_roles=_ROWS - {"table cell"},
 )
 GTK4 = Toolkit(
-    Habits(press_seconds=0.25),
+    Quirks(press_seconds=0.25),
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
@@ -68,7 +68,7 @@ GTK4 = Toolkit(
     scrolls_by_pixels=True,
 )
 QT = Toolkit(
-    Habits(window_keys=True, window_clicks=True, press_seconds=0.1),
+    Quirks(window_keys=True, window_clicks=True, press_seconds=0.1),
     focus_raises=False,
     hides_modality=True,
     counts_utf16=True,
@@ -79,7 +79,7 @@ QT = Toolkit(
     keyed_roles=frozenset({"text", "password text", "spin button"}),
 )
 CHROMIUM = Toolkit(
-    Habits(
+    Quirks(
         window_keys=True,
         window_clicks=True,
         window_wheel=True,

@@ -26,7 +26,7 @@ from deskhand.drivers.linux.wayland.wire import Wire, peer
 from deskhand.errors import NoDesktop
 from deskhand.tree.text import quoted
 
-_ALWAYS_LACKS = {
+_ALWAYS_UNSUPPORTED = {
     Capability.WINDOW_INPUT: "the portal has only the real keyboard and pointer",
     Capability.COVERED_CAPTURE: "the portal shows a Wayland window only as it is on the screen",
     Capability.POINTER_RETURN: "the portal does not tell where the pointer is",
@@ -65,24 +65,24 @@ class PortalDriver:
         self.name = f"{desktop} {env.get('WAYLAND_DISPLAY', '')}"
 
     @property
-    def lacks(self) -> Mapping[Capability, str]:
-        lacks = dict(_ALWAYS_LACKS)
+    def unsupported(self) -> Mapping[Capability, str]:
+        unsupported = dict(_ALWAYS_UNSUPPORTED)
         if not self._person.is_watched:
-            lacks[Capability.IDLE] = "this compositor has no idle counter like GNOME's"
+            unsupported[Capability.IDLE] = "this compositor has no idle counter like GNOME's"
         if not self._roll.has_shell:
-            lacks |= _WITHOUT_SHELL
+            unsupported |= _WITHOUT_SHELL
         elif lost := self._census.lost():
-            lacks[Capability.POSITIONS] = (
+            unsupported[Capability.POSITIONS] = (
                 f"the shell knows a window only by its size, and that of {quoted(lost[0].title)} "
                 "fits none or several"
             )
-        return lacks
+        return unsupported
 
-    async def ask_for(self, capability: Capability) -> None:
+    async def request_permission(self, capability: Capability) -> None:
         if capability is not Capability.CAPTURE:
-            await self._sharing.ask_for(devices=True)
+            await self._sharing.request_permission(devices=True)
         elif self._roll.has_shell and await self._camera.can_stream():
-            await self._sharing.ask_for(devices=False)
+            await self._sharing.request_permission(devices=False)
 
     async def findings(self) -> list[Finding]:
         if await self._camera.can_stream():

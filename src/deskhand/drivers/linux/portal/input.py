@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from deskhand.drivers.base import Arrangement, Habits, Hands, Window
+from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
 from deskhand.drivers.linux.portal.census import Census
 from deskhand.drivers.linux.portal.devices import Devices
 from deskhand.drivers.linux.portal.hands import PortalHands
@@ -49,10 +49,10 @@ class PortalInput:
             asks = "once, and can remember the answer"
         return f"the RemoteDesktop portal is there, version {version}; it asks the person {asks}"
 
-    def addressed(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def addressed(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         raise Refused("On Wayland no input can be sent to a window in the background.")
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         return PortalHands(self._devices, Target(self._census, window), guard)
 
     async def lend_focus(self, window: Window) -> None:

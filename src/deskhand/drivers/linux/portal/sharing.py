@@ -56,7 +56,7 @@ class Sharing:
     def has_devices(self) -> bool:
         return bool(self.share and self.share.has_devices)
 
-    async def ask_for(self, *, devices: bool) -> None:
+    async def request_permission(self, *, devices: bool) -> None:
         """The only call that can raise a dialog. The person may share the screen alone."""
         async with self._asking:
             if not self.share or (devices and not self.has_devices):

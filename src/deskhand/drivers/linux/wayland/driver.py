@@ -19,7 +19,7 @@ from deskhand.drivers.linux.wayland.xwayland import XWayland
 from deskhand.errors import NoDesktop
 
 _PROTOCOLS = (POINTERS, KEYBOARDS, SCREENCOPY)
-_LACKS = {
+_UNSUPPORTED = {
     Capability.WINDOW_INPUT: NO_WINDOW_INPUT,
     Capability.COVERED_CAPTURE: "only what the outputs show can be copied, so covers are blanked",
     Capability.POINTER_RETURN: "Wayland does not tell where the pointer is",
@@ -53,9 +53,9 @@ class WlrootsDriver:
         self.cursor = NoCursor()
 
     @property
-    def lacks(self) -> Mapping[Capability, str]:
+    def unsupported(self) -> Mapping[Capability, str]:
         unseen = self.is_connected and self.input.person.why_unseen()
-        return _LACKS | ({Capability.IDLE: unseen} if unseen else {})
+        return _UNSUPPORTED | ({Capability.IDLE: unseen} if unseen else {})
 
     async def findings(self) -> list[Finding]:
         return []

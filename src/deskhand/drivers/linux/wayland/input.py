@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import cached_property
 
-from deskhand.drivers.base import Arrangement, Habits, Hands, Window
+from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
 from deskhand.drivers.linux import activity
 from deskhand.drivers.linux.keeper.client import Keeper
 from deskhand.drivers.linux.wayland.devices import Keyboard, Pointer
@@ -70,7 +70,7 @@ class WaylandInput:
         self._wire.sync()
         return "the compositor accepts a virtual pointer and keyboard"
 
-    def addressed(self, window: Window, habits: Habits, guard: Callable[[], None]) -> Hands:
+    def addressed(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
         raise Refused(f"{NO_WINDOW_INPUT}.")
 
     async def lend_focus(self, window: Window) -> None:
@@ -108,7 +108,7 @@ class SwayInput(WaylandInput):
         self._empty: dict[int, str] = {}
         """The workspaces that have had the focus themselves. sway deletes one that is left."""
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> VirtualHands:
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> VirtualHands:
         return VirtualHands(self, window, guard)
 
     async def activate(self, window: Window) -> None:

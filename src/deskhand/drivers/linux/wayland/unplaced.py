@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 
 import xcffib
 
-from deskhand.drivers.base import Arrangement, Habits, Monitor, Picture, Window
+from deskhand.drivers.base import Arrangement, Monitor, Picture, Quirks, Window
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.keeper.client import Keeper
@@ -29,7 +29,7 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.text import quoted
 
 _NO_PLACES = "of the wlroots compositors, only sway tells where its windows are"
-_LACKS = dict.fromkeys(
+_UNSUPPORTED = dict.fromkeys(
     (Capability.POSITIONS, Capability.POINTER, Capability.CAPTURE, Capability.ACTIVATION),
     _NO_PLACES,
 )
@@ -63,7 +63,7 @@ class UnplacedInput(WaylandInput):
         super().__init__(wire, outputs, keeper, bus.catch_up)
         self._census = census
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> VirtualHands:
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> VirtualHands:
         return VirtualHands(self, window, guard)
 
     async def activate(self, window: Window) -> None:
@@ -106,8 +106,8 @@ class UnplacedDriver(WlrootsDriver):
         self.input: UnplacedInput = UnplacedInput(wire, outputs, self._keeper, bus, census)
 
     @property
-    def lacks(self) -> Mapping[Capability, str]:
-        return {**super().lacks, **_LACKS}
+    def unsupported(self) -> Mapping[Capability, str]:
+        return {**super().unsupported, **_UNSUPPORTED}
 
     @contextlib.contextmanager
     def connected(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from deskhand.drivers.base import (
     NOT_UNDER_POINTER,
     Button,
     Direction,
-    Habits,
+    Quirks,
     Window,
 )
 from deskhand.drivers.linux.keeper.client import Keeper
@@ -53,10 +53,10 @@ class Rig:
 
 
 class _Hands(ABC):
-    def __init__(self, rig: Rig, window: Window, habits: Habits, guard: Callable[[], None]) -> None:
+    def __init__(self, rig: Rig, window: Window, quirks: Quirks, guard: Callable[[], None]) -> None:
         self._rig = rig
         self._window = window
-        self._habits = habits
+        self._quirks = quirks
         self._guard = guard
 
     async def move(self, point: Point) -> None:
@@ -99,7 +99,7 @@ class _Hands(ABC):
         taken: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         with self._keyboard() as keymap:
-            if self._habits.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
+            if self._quirks.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
                 keymap.assume_english_letters()
             try:
                 for batch in keymap.batches(keysyms):
@@ -149,8 +149,8 @@ class _Hands(ABC):
 class AddressedHands(_Hands):
     """Sends events to the window with XSendEvent. They carry their own modifiers and layout."""
 
-    def __init__(self, rig: Rig, window: Window, habits: Habits, guard: Callable[[], None]) -> None:
-        super().__init__(rig, window, habits, guard)
+    def __init__(self, rig: Rig, window: Window, quirks: Quirks, guard: Callable[[], None]) -> None:
+        super().__init__(rig, window, quirks, guard)
         self._time = rig.display.server_time()
         self._point = Point(window.bounds.x, window.bounds.y)
 

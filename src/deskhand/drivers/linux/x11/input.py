@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 
 from xcffib import xproto
 
-from deskhand.drivers.base import Arrangement, Habits, Window
+from deskhand.drivers.base import Arrangement, Quirks, Window
 from deskhand.drivers.linux.x11.hands import AddressedHands, RealHands, Rig
 from deskhand.drivers.linux.x11.keymap import Keymap, keysym
 from deskhand.drivers.linux.x11.repair import BUTTON_PRESS
@@ -48,12 +48,12 @@ class X11Input:
         return "a real press arrives, and the keeper releases it"
 
     def addressed(
-        self, window: Window, habits: Habits, guard: Callable[[], None]
+        self, window: Window, quirks: Quirks, guard: Callable[[], None]
     ) -> AddressedHands:
-        return AddressedHands(self._rig, window, habits, guard)
+        return AddressedHands(self._rig, window, quirks, guard)
 
-    def real(self, window: Window, habits: Habits, guard: Callable[[], None]) -> RealHands:
-        return RealHands(self._rig, window, habits, guard)
+    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> RealHands:
+        return RealHands(self._rig, window, quirks, guard)
 
     async def lend_focus(self, window: Window) -> None:
         if self._lent.get(window.pid) != window.handle:
