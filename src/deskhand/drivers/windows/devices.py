@@ -1,151 +1,120 @@
-"""The real pointer and keyboard: their state, and events for them.
+"""The real pointer and keyboard, aimed at one window.
 
-As a program, it lets go of the left button when its input ends.
+xa11y's will not do: it turns the wheel the wrong way, can land a pixel short, takes every layout
+for a US one, and has no keypad.
 """
 
-import ctypes
+import asyncio
+import contextlib
+import functools
+import re
+import subprocess
 import sys
-from collections.abc import Sequence
-from ctypes import POINTER, byref, c_int, c_short, c_size_t
-from ctypes.wintypes import BOOL, DWORD, HANDLE, LONG, LPVOID, POINT, UINT, WCHAR, WORD
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 
-from deskhand.drivers.base import Button, Direction
-from deskhand.drivers.windows import displays, handles
-from deskhand.drivers.windows.keycodes import Key, code_units
+from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction, Window
+from deskhand.drivers.windows import devices, displays, handles
+from deskhand.drivers.windows.focus import drained
+from deskhand.drivers.windows.keycodes import keys_of
 from deskhand.errors import Refused
+from deskhand.keys import Chord
+from deskhand.signals import APART
 from deskhand.tree.geometry import Point
-from deskhand.win32.api import function
 
-WHEEL_DELTA = 120
-_MOUSE, _KEYBOARD = 0, 1
-_MOVE_ON_ANY_DISPLAY, _WHEEL, _HWHEEL = 0xC001, 0x800, 0x1000
-# Each button's release is the next bit.
-_PRESSES = {Button.LEFT: 0x2, Button.RIGHT: 0x8, Button.MIDDLE: 0x20}
-_SWAPPED = {Button.LEFT: Button.RIGHT, Button.RIGHT: Button.LEFT}
-_EXTENDED, _KEY_UP, _UNICODE = 1, 2, 4
-_SM_SWAPBUTTON, _VK_CAPITAL = 23, 0x14
-# The buttons and modifiers. Any other key repeats while it is held, and so counts as input.
-_HELD_IN_SILENCE = (0x01, 0x02, 0x04, 0x05, 0x06, 0x10, 0x11, 0x12, 0x5B, 0x5C)
+BREAKS = {"\n": Chord("Return"), "\t": Chord("Tab")}
+_DRAG_STEP_SECONDS = 0.015
+_WORDS = re.compile(r"[\n\t]|[^\n\t]{1,16}")
 
 
-class _Mouse(ctypes.Structure):
-    _fields_ = (
-        *(("x", LONG), ("y", LONG), ("data", LONG)),
-        *(("flags", DWORD), ("time", DWORD), ("extra", c_size_t)),
-    )
+class RealHands:
+    def __init__(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> None:
+        self._window = window
+        self._guard = guard
+        self._sent = sent
+
+    async def move(self, point: Point) -> None:
+        self._go_to(point)
+        await drained(self._window.handle)
+
+    async def click(self, point: Point, button: Button, count: int) -> None:
+        await self.move(point)
+        self._go_to(point)
+        self._send([devices.button(button, down=down) for down in (True, False)] * count)
+        await drained(self._window.handle)
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
+        for _ in range(notches):
+            self._go_to(point)
+            self._send([devices.notch(direction)])
+            await drained(self._window.handle)
+
+    async def drag(self, path: Sequence[Point]) -> None:
+        await self.move(path[0])
+        with _released_if_killed():
+            self._go_to(path[0])
+            self._send([devices.button(Button.LEFT, down=True)])
+            try:
+                for point in path[1:]:
+                    await asyncio.sleep(_DRAG_STEP_SECONDS)
+                    self._guard()
+                    devices.move(point)
+                    self._sent()
+                await drained(self._window.handle)
+            finally:
+                self._send([devices.button(Button.LEFT, down=False)])
+        await drained(self._window.handle)
+
+    async def press(self, chord: Chord) -> None:
+        handle, key = self._window.handle, chord.key
+        # Caps Lock would change a letter, and a sign may be on a dead key.
+        is_plain = key.isascii() and key.isalnum() and not devices.has_caps_lock()
+        if len(key) == 1 and not chord.modifiers:
+            if not is_plain or devices.find_key(handle, key) == -1:
+                return await self.type(key)
+        keys = keys_of(chord, functools.partial(devices.find_key, handle))
+        self._check_focus()
+        self._send(devices.strokes(keys, handle))
+        return await drained(handle)
+
+    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+        for word in _WORDS.findall(text):
+            if word in BREAKS:
+                await self.press(BREAKS[word])
+                continue
+            for character in word:
+                self._check_focus()
+                self._send(devices.characters(character))
+            await drained(self._window.handle)
+
+    def _check_focus(self) -> None:
+        self._guard()
+        if handles.pid(handles.foreground()) != self._window.pid:
+            raise Refused(LOST_KEYBOARD)
+
+    def _go_to(self, point: Point) -> None:
+        self._guard()
+        on_screen = any(monitor.bounds.holds(point) for monitor in displays.monitors())
+        if not (on_screen and handles.pid(handles.top_at(point)) == self._window.pid):
+            raise Refused(NOT_UNDER_POINTER)
+        if devices.pointer() != point:
+            devices.move(point)
+            self._sent()
+        if devices.pointer() != point:
+            raise Refused("The pointer did not go to the point: something else is holding it.")
+
+    def _send(self, events: Sequence[devices.Event]) -> None:
+        devices.send(events)
+        self._sent()
 
 
-class _Key(ctypes.Structure):
-    _fields_ = (
-        *(("code", WORD), ("scan", WORD)),
-        *(("flags", DWORD), ("time", DWORD), ("extra", c_size_t)),
-    )
-
-
-class _Either(ctypes.Union):
-    _fields_ = (("mouse", _Mouse), ("key", _Key))
-
-
-class Event(ctypes.Structure):
-    _fields_ = (("kind", DWORD), ("of", _Either))
-
-
-_send = function("user32.SendInput", UINT, UINT, LPVOID, c_int)
-_get_position = function("user32.GetCursorPos", BOOL, POINTER(POINT))
-_set_position = function("user32.SetCursorPos", BOOL, c_int, c_int)
-_last_input = function("user32.GetLastInputInfo", BOOL, LPVOID)
-_ticks = function("kernel32.GetTickCount", DWORD)
-_state_now = function("user32.GetAsyncKeyState", c_short, c_int)
-_state = function("user32.GetKeyState", c_short, c_int)
-_layout = function("user32.GetKeyboardLayout", HANDLE, DWORD)
-_find_key = function("user32.VkKeyScanExW", c_short, WCHAR, HANDLE)
-_map_key = function("user32.MapVirtualKeyExW", UINT, UINT, UINT, HANDLE)
-
-
-@displays.physical()
-def send(events: Sequence[Event]) -> None:
-    """No other input comes between them, and no kill can either."""
-    if _send(len(events), (Event * len(events))(*events), ctypes.sizeof(Event)) != len(events):
-        raise Refused("Windows took no input: the screen is locked, or shows a security prompt.")
-
-
-@displays.physical()
-def pointer() -> Point:
-    _get_position(byref(point := POINT()))
-    return Point(point.x, point.y)
-
-
-@displays.physical()
-def move(point: Point) -> None:
-    box = displays.whole()
-    # In 65,536ths of all the displays, to the middle of the pixel.
-    x = ((point.x - box.x) * 65536 + 32768) // box.width
-    y = ((point.y - box.y) * 65536 + 32768) // box.height
-    send([_mouse(_MOVE_ON_ANY_DISPLAY, x=x, y=y)])
-    if pointer() != point:
-        _set_position(*point)
-
-
-def button(which: Button, *, down: bool) -> Event:
-    # The flags name the physical buttons, which a left-handed person has swapped.
-    flag = _PRESSES[_SWAPPED.get(which, which) if displays.metric(_SM_SWAPBUTTON) else which]
-    return _mouse(flag if down else flag << 1)
-
-
-def notch(direction: Direction) -> Event:
-    return _mouse(_WHEEL if direction.is_vertical else _HWHEEL, data=wheel_delta(direction))
-
-
-def wheel_delta(direction: Direction) -> int:
-    return WHEEL_DELTA if direction in {Direction.UP, Direction.RIGHT} else -WHEEL_DELTA
-
-
-def nothing() -> Event:
-    return _mouse(0)
-
-
-def strokes(keys: Sequence[Key], window: int) -> list[Event]:
-    """Each key down in turn, and then up again."""
-
-    def event(key: Key, flags: int) -> Event:
-        stroke = _Key(key.code, scan_code(key, window), flags | _EXTENDED * key.extended)
-        return Event(_KEYBOARD, _Either(key=stroke))
-
-    return [*(event(key, 0) for key in keys), *(event(key, _KEY_UP) for key in reversed(keys))]
-
-
-def characters(text: str) -> list[Event]:
-    """They need no key in the layout."""
-    keys = (_Key(0, unit, _UNICODE | up) for unit in code_units(text) for up in (0, _KEY_UP))
-    return [Event(_KEYBOARD, _Either(key=key)) for key in keys]
-
-
-def find_key(window: int, character: str) -> int:
-    return int(_find_key(character, _layout(handles.thread(window))))
-
-
-def scan_code(key: Key, window: int) -> int:
-    """Browsers and games go by it."""
-    return int(_map_key(key.code, 0, _layout(handles.thread(window))))
-
-
-def has_caps_lock() -> bool:
-    return bool(_state(_VK_CAPITAL) & 1)
-
-
-def idle_seconds() -> float:
-    if any(_state_now(code) < 0 for code in _HELD_IN_SILENCE):
-        return 0
-    _last_input(last := (DWORD * 2)(8))
-    # The count wraps round, and an event's own may be a little ahead of it.
-    milliseconds = (_ticks() - last[1] + 1000) % (1 << 32) - 1000
-    return float(max(milliseconds, 1) / 1000)
-
-
-def _mouse(flags: int, **fields: int) -> Event:
-    return Event(_MOUSE, _Either(mouse=_Mouse(flags=flags, **fields)))
-
-
-if __name__ == "__main__":
-    sys.stdin.buffer.read()
-    send([button(Button.LEFT, down=False)])
+@contextlib.contextmanager
+def _released_if_killed() -> Iterator[None]:
+    """A drag is the one thing that leaves something down between two calls."""
+    command = [sys.executable, "-P", "-m", devices.__name__]
+    pipe, null = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=pipe, stdout=null, stderr=null, **APART) as keeper:
+        try:
+            yield
+        finally:
+            keeper.kill()
+            keeper.wait()

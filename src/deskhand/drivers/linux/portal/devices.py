@@ -1,130 +1,151 @@
-"""The keyboard and pointer that the portal lends.
-
-The compositor releases whatever they hold when the session ends, as it does when Deskhand is
-killed, so they need no keeper.
-"""
+"""Gestures through the RemoteDesktop portal, each event checked just before it is sent."""
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
 
-from deskhand.drivers.base import Direction
-from deskhand.drivers.linux.portal import layouts
+from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction
+from deskhand.drivers.linux.portal.devices import Devices
 from deskhand.drivers.linux.portal.layouts import Layouts, Stroke
-from deskhand.drivers.linux.portal.person import Person
-from deskhand.drivers.linux.portal.sharing import Sharing
-from deskhand.drivers.linux.wayland.wire import Wire
-from deskhand.errors import NoDesktop, OutcomeUnknown, Refused
+from deskhand.drivers.linux.portal.polling import until
+from deskhand.drivers.linux.portal.target import Target
+from deskhand.errors import Refused
+from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point
+from deskhand.tree.text import quoted
 
-_ARRIVAL_SECONDS = 5.0
-_DROPPED_SECONDS = 1.5
-# A notch is 10, and Wayland rounds less than this to nothing.
-_LEAST_TURN = 0.05
-_KEYCODE, _KEYSYM, _BUTTON = "KeyboardKeycode", "KeyboardKeysym", "PointerButton"
-# KEY_UNKNOWN, which no layout gives a meaning.
-_IDLE_KEY = 240
+_BUTTONS = {Button.LEFT: 0x110, Button.RIGHT: 0x111, Button.MIDDLE: 0x112}
+_CONTROL_CHARACTERS = {"\n": "Return", "\r": "Return", "\t": "Tab"}
+_BY_NUMBER = Chord("u", (Modifier.CTRL, Modifier.SHIFT))
+# Drag and drop is a conversation between two apps, held at the pace of a hand.
+_DRAG_STEP_SECONDS = 0.015
+_POINTER_SECONDS = 2.0
 
 
-class Devices:
-    def __init__(self, sharing: Sharing, person: Person, wire: Wire) -> None:
-        self._sharing = sharing
-        self._person = person
-        self._wire = wire
-
-    async def layouts(self) -> Layouts:
-        if not (keymap := layouts.current_keymap(self._wire)):
-            # On a machine with no keyboard, ours is plugged in by its first press.
-            await self._tap(_KEYCODE, _IDLE_KEY, 1, _ARRIVAL_SECONDS)
-        if not (keymap := keymap or layouts.current_keymap(self._wire)):
-            raise NoDesktop("The desktop has no keyboard, and would not take Deskhand's.")
-        return layouts.parse(keymap)
-
-    async def strike(self, stroke: Stroke, check: Callable[[], Awaitable[None]]) -> bool:
-        """`check` runs before each key goes down. False if the active layout lacks the key."""
-        if stroke.keysym and not self._person.is_watched:
-            # Nothing would tell that it had been dropped.
-            return False
-        *modifiers, key = (*stroke.codes, stroke.keysym) if stroke.keysym else stroke.codes
-        async with contextlib.AsyncExitStack() as held:
-            for code in modifiers:
-                await check()
-                await held.enter_async_context(self._holding(_KEYCODE, code))
-            await check()
-            if stroke.keysym:
-                return await self._tap(_KEYSYM, key, 1, _DROPPED_SECONDS)
-            if not await self._tap(_KEYCODE, key, 1, _ARRIVAL_SECONDS):
-                raise _not_taken()
-            return True
-
-    async def click(self, button: int, count: int) -> None:
-        if not await self._tap(_BUTTON, button, count, _ARRIVAL_SECONDS):
-            raise _not_taken()
-
-    def holding_button(self, button: int) -> contextlib.AbstractAsyncContextManager[None]:
-        return self._holding(_BUTTON, button)
+class PortalHands:
+    def __init__(self, devices: Devices, target: Target, guard: Callable[[], None]) -> None:
+        self._devices = devices
+        self._target = target
+        self._window = target.window
+        self._guard = guard
+        self._typed = 0
 
     async def move(self, point: Point) -> None:
-        streams = self._sharing.share.streams if self._sharing.share else ()
-        stream = next((stream for stream in streams if stream.bounds.holds(point)), None)
-        if not stream and self._sharing.share:
+        await self._check_pointer(point, but_for_tooltips=True)
+        if xwayland := self._target.xwayland:
+            # X hears of the pointer only over its own windows, so it must be seen to arrive.
+            for place in (self._beside(point), point):
+                await self._devices.move(place)
+                if not await xwayland.pointer_comes_to(place, _POINTER_SECONDS):
+                    raise Refused(NOT_UNDER_POINTER)
+        else:
+            await self._devices.move(point)
+        await self._target.caught_up()
+        # A tooltip is as nameless as any other window, but goes when the pointer moves.
+        if not await until(lambda: self._target.is_at(point), _POINTER_SECONDS):
+            raise Refused(NOT_UNDER_POINTER)
+
+    async def click(self, point: Point, button: Button, count: int) -> None:
+        await self.move(point)
+        self._guard()
+        await self._devices.click(_BUTTONS[button], count)
+        await self._target.caught_up()
+
+    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
+        await self.move(point)
+        if self._target.xwayland:
+            # X11 gives a wheel's position, so apps take its first event only for a starting value.
+            await self._devices.touch_wheel(direction)
+            await self._target.caught_up()
+        for _ in range(notches):
+            await self._check_pointer(point)
+            await self._devices.notch(direction)
+        await self._target.caught_up()
+
+    async def drag(self, path: Sequence[Point]) -> None:
+        await self._check_pointer(path[-1], but_for_tooltips=True)
+        await self.move(path[0])
+        async with self._devices.holding_button(_BUTTONS[Button.LEFT]):
+            for point in path:
+                self._guard()
+                await self._devices.move(point)
+                await asyncio.sleep(_DRAG_STEP_SECONDS)
+        await self._target.caught_up()
+
+    async def press(self, chord: Chord) -> None:
+        stroke = (await self._devices.layouts()).stroke(chord)
+        if not (stroke and await self._strike(stroke)):
             raise Refused(
-                "That point is on no monitor that the person has shared, so the pointer was not "
-                "used. Move the window, or use a named action or keys."
+                f"The keyboard layout has no key for {quoted(str(chord))}, or it depends on Num "
+                "Lock, so it was not pressed. Use another key, or a named action."
             )
-        node, (left, top) = (stream.node, stream.bounds[:2]) if stream else (0, (0, 0))
-        await self._send("PointerMotionAbsolute", "udd", node, point.x - left, point.y - top)
+        await self._target.caught_up()
 
-    async def touch_wheel(self, direction: Direction) -> None:
-        """Turn it by less than anything would move for."""
-        turn = (0.0, _LEAST_TURN * direction.sign)
-        await self._send("PointerAxis", "dd", *(turn if direction.is_vertical else turn[::-1]))
+    async def check_text(self, text: str) -> None:
+        await self._plan(text, is_field=True)
 
-    async def notch(self, direction: Direction) -> None:
-        axis = 0 if direction.is_vertical else 1
-        await self._send("PointerAxisDiscrete", "ui", axis, direction.sign)
+    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+        ways = await self._plan(text, is_field=bool(taken))
+        for character in text:
+            while not await self._strike_all(ways[character][0]):
+                del ways[character][0]
+                if not ways[character]:
+                    raise _lacking(character, self._typed)
+            self._typed += 1
+        await self._target.caught_up()
 
-    async def _tap(self, event: str, code: int, count: int, seconds: float) -> bool:
-        """All in one go: waiting for a busy compositor in between would make it a long press."""
+    async def _plan(self, text: str, *, is_field: bool) -> dict[str, list[list[Stroke]]]:
+        layouts = await self._devices.layouts()
+        # Anywhere but in a field, the figures would be taken as keys.
+        by_number = is_field and self._target.takes_numbered_characters
+        ways = {character: _ways(layouts, character, by_number) for character in set(text)}
+        if lacking := next((character for character in text if not ways[character]), None):
+            raise _lacking(lacking, self._typed)
+        return ways
 
-        async def send() -> None:
-            # The portal takes each call on a thread, so a second could overtake the first.
-            for state in (1, 0) * count:
-                await self._sharing.notify(event, "iu", code, state)
+    async def _strike_all(self, strokes: Sequence[Stroke]) -> bool:
+        for stroke in strokes:
+            if not await self._strike(stroke):
+                return False
+        return True
 
-        await self._person.make_way()
-        return await self._person.arrival(_to_the_end(send()), seconds, several=True)
+    async def _strike(self, stroke: Stroke) -> bool:
+        return await self._devices.strike(stroke, self._check_keyboard)
 
-    @contextlib.asynccontextmanager
-    async def _holding(self, event: str, code: int) -> AsyncIterator[None]:
-        try:
-            await self._send(event, "iu", code, 1)
-            yield
-            await self._send(event, "iu", code, 0)
-        except BaseException:
-            # A second release is ignored.
-            self._sharing.notify_at_once(event, "iu", code, 0)
-            raise
+    async def _check_keyboard(self) -> None:
+        self._guard()
+        if not await self._target.has_keyboard():
+            raise Refused(LOST_KEYBOARD)
 
-    async def _send(self, event: str, signature: str, *body: Any) -> None:
-        await self._person.make_way()
-        sending = _to_the_end(self._sharing.notify(event, signature, *body))
-        if not await self._person.arrival(sending, _ARRIVAL_SECONDS):
-            raise _not_taken()
+    async def _check_pointer(self, point: Point, *, but_for_tooltips: bool = False) -> None:
+        self._guard()
+        if not self._window.placed:
+            what = "the open menu" if self._window.popup else quoted(self._window.title)
+            raise Refused(
+                f"It is not known where {what} is, so the pointer was not "
+                "used. Read the state and try again, or use a named action or keys."
+            )
+        if not await self._target.is_at(point, but_for_tooltips=but_for_tooltips):
+            raise Refused(NOT_UNDER_POINTER)
 
-
-async def _to_the_end(sending: Awaitable[None]) -> None:
-    """A cancellation waits for it, so that no press is left without its release, or follows it."""
-    task = asyncio.ensure_future(sending)
-    try:
-        await asyncio.shield(task)
-    finally:
-        await asyncio.wait([task])
+    def _beside(self, point: Point) -> Point:
+        return Point(point.x + (1 if point.x < self._window.bounds.centre.x else -1), point.y)
 
 
-def _not_taken() -> OutcomeUnknown:
-    return OutcomeUnknown(
-        f"The compositor had not taken an event after {_ARRIVAL_SECONDS:g} s, so no more were "
-        "sent. Read the state before you repeat anything."
+def _ways(layouts: Layouts, character: str, by_number: bool) -> list[list[Stroke]]:
+    """Its own key, and then Ctrl+Shift+U with its number."""
+    ways = [[layouts.stroke(Chord(_CONTROL_CHARACTERS.get(character, character)))]]
+    if by_number:
+        figures = (Chord(figure) for figure in f"{ord(character):x} ")
+        ways.append([layouts.stroke(chord) for chord in (_BY_NUMBER, *figures)])
+    return [list(filter(None, way)) for way in ways if None not in way]
+
+
+def _lacking(character: str, typed: int) -> Refused:
+    outcome = (
+        f"so typing stopped after {typed} characters" if typed else "so none of its line was typed"
+    )
+    return Refused(
+        f"The active keyboard layout has no key for {quoted(character)} "
+        f"(U+{ord(character):04X}), and this app takes it no other way, {outcome}. Leave it out, "
+        "or ask the person to switch the layout."
     )

@@ -1,1 +1,0 @@
-"""The small process that outlives Deskhand to put the desktop right."""
