@@ -14,7 +14,7 @@ from typing import Any
 
 from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.reader import Reader
-from deskhand.drivers.linux.driver import LinuxDriver
+from deskhand.drivers.linux.x11.driver import X11Driver
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.keys import parse_chord
 
@@ -24,7 +24,7 @@ _FEWEST_ELEMENTS = 12
 
 
 async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
-    driver = LinuxDriver(desktop.env)
+    driver = X11Driver(desktop.env)
     try:
         name, tops = await _settled(driver)
         for key in keys:
@@ -38,7 +38,7 @@ async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
     return {"app": name, "root": root}
 
 
-async def _settled(driver: LinuxDriver) -> tuple[str, list[Element]]:
+async def _settled(driver: X11Driver) -> tuple[str, list[Element]]:
     """The app's name and its windows, once two reads in a row find as much in them."""
     before = 0
     for _ in range(_MOST_POLLS):

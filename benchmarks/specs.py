@@ -87,7 +87,7 @@ def repeat_examples(folder, runs, artifacts):
 
 
 def is_still_there(process):
-    """A keeper outlives its Deskhand by a moment."""
+    """A watchdog outlives its Deskhand by a moment."""
     with contextlib.suppress(psutil.TimeoutExpired, psutil.NoSuchProcess):
         process.wait(5)
     return process.is_running()

@@ -3,9 +3,9 @@
 from types import SimpleNamespace
 
 from deskhand.drivers.base import Quirks, Window
-from deskhand.drivers.portable.view import View
-from deskhand.drivers.portable.walk import Walk
 from deskhand.drivers.shaping import application
+from deskhand.drivers.xa11y.view import View
+from deskhand.drivers.xa11y.walk import Walk
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Tree
 from deskhand.tree.prune import present

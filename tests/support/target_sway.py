@@ -5,9 +5,9 @@ import os
 import subprocess
 
 from deskhand.drivers.capabilities import Capability
-from deskhand.drivers.linux.wayland.devices import Keyboard, Pointer
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Wire
+from deskhand.drivers.linux.wlroots.virtual_devices import Keyboard, Pointer
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.tree.geometry import Point

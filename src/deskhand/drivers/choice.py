@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 
 from deskhand.drivers.base import Driver
-from deskhand.drivers.portable.system import System
+from deskhand.drivers.xa11y.system import System
 from deskhand.errors import BadArgument, NoDesktop
 
 _DRIVERS = ("auto", "xa11y")
@@ -26,21 +26,21 @@ def open_driver(desktop: Mapping[str, str]) -> Driver:
         raise BadArgument(f'DESKHAND_DRIVER is "{chosen}". Use one of: {", ".join(_DRIVERS)}.')
     if sys.platform == "linux":
         try:
-            from deskhand.drivers.linux.driver import open_driver as open_linux
+            from deskhand.drivers.linux.x11.driver import open_driver as open_linux
         except OSError:
             raise NoDesktop("libxcb is not installed. Run: sudo apt-get install libxcb1") from None
         if chosen == "auto":
             return open_linux(desktop)
         if desktop.get("WAYLAND_DISPLAY"):
             raise NoDesktop("On Linux, DESKHAND_DRIVER=xa11y needs X11. Unset it on Wayland.")
-    from deskhand.drivers.portable.driver import PortableDriver
+    from deskhand.drivers.xa11y.driver import Xa11yDriver
 
-    return PortableDriver(desktop, _system(desktop))
+    return Xa11yDriver(desktop, _system(desktop))
 
 
 def _system(desktop: Mapping[str, str]) -> System:
     if sys.platform == "linux":
-        from deskhand.drivers.linux.x11_system import X11System
+        from deskhand.drivers.linux.x11.system import X11System
 
         return X11System(desktop)
     if sys.platform == "darwin":

@@ -12,7 +12,7 @@ from deskhand.errors import NoDesktop
 from deskhand.headless.programs import is_root
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE
 
-DEVICES = "deskhand.drivers.linux.wayland.devices"
+DEVICES = "deskhand.drivers.linux.wlroots.virtual_devices"
 """The program that gives it a keyboard and a pointer."""
 APP_VARIABLES = {
     "XDG_SESSION_TYPE": "wayland",

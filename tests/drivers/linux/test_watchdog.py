@@ -69,32 +69,32 @@ def test_a_gtk3_dialog_takes_a_persons_keys_after_deskhand_has_gone(desktop, for
         app = Driven(agent, form.pid, "button Review")
         app.click("button Review")
         assert app.state().lines("text field Comment")
-        keeper = the_keeper(desktop, form)
+        watchdog = the_watchdog(desktop, form)
         if ending == "kill":
             os.kill(agent.pid, signal.SIGKILL)
     xserver.activate(xserver.windows(form.pid)[-1])
     xserver.person_types("mine")
     eventually(lambda: form["dialog"] == {"comment": "mine"})
-    assert keeper.is_running()
+    assert watchdog.is_running()
     xserver.person_presses(0xFF1B)
     eventually(lambda: form["dialog"] is None)
-    eventually(lambda: not is_alive(keeper))
+    eventually(lambda: not is_alive(watchdog))
     xserver.activate(xserver.window(form.pid))
     xserver.person_types("on")
     eventually(lambda: form["name"] == "on")
 
 
-def the_keeper(desktop, form):
+def the_watchdog(desktop, form):
     """The newest on this desktop, once it has left its parent."""
 
-    def keepers():
+    def watchdogs():
         found = []
         for process in psutil.process_iter(["cmdline", "environ", "create_time"]):
             here = (process.info["environ"] or {}).get("XAUTHORITY") == desktop.env["XAUTHORITY"]
-            if here and "keeper" in " ".join(process.info["cmdline"]):
+            if here and "watchdog" in " ".join(process.info["cmdline"]):
                 with contextlib.suppress(psutil.Error, ProcessLookupError):
                     is_new = process.info["create_time"] >= psutil.Process(form.pid).create_time()
                     found += [process] * (is_new and os.getsid(process.pid) != process.pid)
         return found
 
-    return eventually(keepers)[0]
+    return eventually(watchdogs)[0]

@@ -57,7 +57,7 @@ def env(tmp_path):
 
 @pytest.fixture
 def mac(module, env, monkeypatch):
-    monkeypatch.setattr(module("hands"), "_DELIVERY_SECONDS", 0)
+    monkeypatch.setattr(module("devices"), "_DELIVERY_SECONDS", 0)
     system = module("system").MacSystem(env)
     yield system
     system.close()

@@ -11,8 +11,8 @@ from support.elements import ax
 from support.macos.desk import Part
 
 from deskhand.drivers import choice
-from deskhand.drivers.portable import worker
-from deskhand.drivers.portable.line import Line
+from deskhand.drivers.xa11y import worker
+from deskhand.drivers.xa11y.worker_client import WorkerClient
 from deskhand.engine.session import Session
 from deskhand.toolsets import app_list
 
@@ -33,7 +33,7 @@ def session(desk, module, tools, env, monkeypatch):
         return getattr(on_a_mac, method)(*arguments)
 
     monkeypatch.setattr(xa11y, "App", SimpleNamespace(by_pid=lambda pid, timeout: app))
-    monkeypatch.setattr(Line, "call", call)
+    monkeypatch.setattr(WorkerClient, "call", call)
     monkeypatch.setattr(choice, "sys", SimpleNamespace(platform="darwin"))
     with asyncio.Runner() as runner:
         opened = runner.run(Session.open(env))

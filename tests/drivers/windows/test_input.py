@@ -6,7 +6,7 @@ import pytest
 from support.waiting import eventually
 
 from deskhand.drivers.base import Button, Direction
-from deskhand.drivers.windows import devices
+from deskhand.drivers.windows import send_input
 from deskhand.errors import Refused
 from deskhand.keys import parse_chord
 from deskhand.tree.geometry import Point
@@ -64,7 +64,7 @@ def test_a_drag_that_is_stopped_lets_go(classic):
     form, path = classic("form"), [Point(BARE.x + step, BARE.y) for step in (0, 20, 40)]
 
     def guard():
-        if devices.pointer() == path[1]:
+        if send_input.pointer() == path[1]:
             raise Refused("paused")
 
     run(real(form).move(path[0]))
@@ -76,9 +76,9 @@ def test_a_drag_that_is_stopped_lets_go(classic):
 def test_a_drag_that_is_killed_lets_go(classic, system):
     form = classic("form")
     script = (
-        "import asyncio; from deskhand.drivers.windows import hands, listing;"
+        "import asyncio; from deskhand.drivers.windows import devices, listing;"
         f"from deskhand.tree.geometry import Point; (window,) = listing.windows({form.pid});"
-        f"asyncio.run(hands.RealHands(window, int, int).drag([{BARE}] * 9999))"
+        f"asyncio.run(devices.RealHands(window, int, int).drag([{BARE}] * 9999))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as dragging:
         try:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.drivers.portable.identity import with_lasting_keys
+from deskhand.drivers.xa11y.identity import with_lasting_keys
 from deskhand.tree.nodes import Node
 from deskhand.tree.roles import Role
 

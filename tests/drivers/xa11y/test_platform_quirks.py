@@ -3,7 +3,7 @@
 import pytest
 from support.elements import ax, named, read, uia, window
 
-from deskhand.drivers.portable import worker
+from deskhand.drivers.xa11y import worker
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import Role
 

@@ -8,7 +8,7 @@ import pytest
 
 from deskhand.drivers.base import App
 from deskhand.drivers.choice import open_driver
-from deskhand.drivers.portable import line, walk
+from deskhand.drivers.xa11y import walk, worker_client
 from deskhand.errors import BadArgument, NoDesktop
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Tree
@@ -42,7 +42,7 @@ def test_the_worker_is_replaced_when_it_is_full_and_elements_outlive_it(
     async def use(app, read):
         save = next(node for node in (await read()).nodes if node.name == "Save")
         (first,) = workers()
-        monkeypatch.setattr(line, "_MOST_ELEMENTS", 0)
+        monkeypatch.setattr(worker_client, "_MOST_ELEMENTS", 0)
         await read()
         (second,) = workers()
         assert second != first

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Debts(NamedTuple):
+class PendingCleanup(NamedTuple):
     keys: tuple[int, ...] = ()
     buttons: tuple[int, ...] = ()
     keycodes: tuple[int, ...] = ()

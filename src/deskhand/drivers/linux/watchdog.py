@@ -1,4 +1,4 @@
-"""Deskhand's side of the keeper: it reports each debt before it runs it up."""
+"""Deskhand's side of the watchdog: it reports each debt before it runs it up."""
 
 import json
 import os
@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from deskhand.drivers.linux.keeper.debts import Debts
+from deskhand.drivers.linux.pending_cleanup import PendingCleanup
 
 
-class Keeper:
+class Watchdog:
     """The process starts with the first debt, so a run that only reads has none."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
-        self.debts = Debts()
+        self.debts = PendingCleanup()
         self._env = {**os.environ, "WAYLAND_DISPLAY": "", **env}
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -49,7 +49,7 @@ class Keeper:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "deskhand.drivers.linux.keeper.process"],
+                [sys.executable, "-P", "-m", "deskhand.drivers.linux.watchdog_process"],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

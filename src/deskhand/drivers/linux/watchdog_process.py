@@ -1,4 +1,4 @@
-"""The keeper itself.
+"""The watchdog itself.
 
 It listens until Deskhand's end of its socket closes, however that comes about. Then it releases
 keys and buttons and restores the keymap. It stays on while a GTK 3 dialog depends on one of
@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import xcffib
 
-from deskhand.drivers.linux.keeper.debts import Debts
-from deskhand.drivers.linux.wayland import repair as wayland_repair
-from deskhand.drivers.linux.wayland.ipc import Sway
+from deskhand.drivers.linux.pending_cleanup import PendingCleanup
 from deskhand.drivers.linux.wayland.wire import Wire
-from deskhand.drivers.linux.x11 import repair
+from deskhand.drivers.linux.wlroots import cleanup as wayland_repair
+from deskhand.drivers.linux.wlroots.ipc import Sway
+from deskhand.drivers.linux.x11 import cleanup
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
@@ -62,8 +62,8 @@ class Connections:
         return also in ready
 
 
-def listen(deskhand: socket.socket, connections: Connections) -> Debts:
-    debts = Debts()
+def listen(deskhand: socket.socket, connections: Connections) -> PendingCleanup:
+    debts = PendingCleanup()
     while True:
         if not connections.wait(None, also=deskhand.fileno()):
             continue
@@ -74,7 +74,7 @@ def listen(deskhand: socket.socket, connections: Connections) -> Debts:
         if fds:
             connections.hold(Held(fds[0], message["pid"], set(message["windows"])))
         else:
-            debts = Debts(*message["debts"])
+            debts = PendingCleanup(*message["debts"])
 
 
 def outlast_dialogs(windows_of: Callable[[int], set[int]], connections: Connections) -> None:
@@ -90,14 +90,14 @@ def outlast_dialogs(windows_of: Callable[[int], set[int]], connections: Connecti
             connections.wait(_GRACE_SECONDS)
 
 
-def finish_on_x11(debts: Debts, connections: Connections) -> None:
+def finish_on_x11(debts: PendingCleanup, connections: Connections) -> None:
     display = Display(os.environ)
-    repair.pay(display, debts)
+    cleanup.pay(display, debts)
     windows = Windows(display)
     outlast_dialogs(lambda pid: {window.handle for window in windows.all(pid)}, connections)
 
 
-def finish_on_wayland(debts: Debts, connections: Connections) -> None:
+def finish_on_wayland(debts: PendingCleanup, connections: Connections) -> None:
     wire = Wire(os.environ)
     sway = Sway.behind(wire, os.environ)
     wayland_repair.pay(wire, sway, debts)

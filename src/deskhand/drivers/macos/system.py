@@ -8,7 +8,7 @@ import Quartz
 
 from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
-from deskhand.drivers.macos import apps, capture, elements, hands, native, permissions
+from deskhand.drivers.macos import apps, capture, devices, elements, native, permissions
 from deskhand.drivers.macos.native import pooled
 from deskhand.drivers.macos.screen import MacScreen
 from deskhand.drivers.macos.strokes import FLAGS
@@ -59,7 +59,7 @@ class MacSystem:
         return native.has_running_thread(pid)
 
     async def drained(self, window: Window) -> None:
-        await hands.drained(window.pid)
+        await devices.drained(window.pid)
 
     def admit(self, pid: int) -> Quirks:
         _check_permission()
@@ -80,11 +80,11 @@ class MacSystem:
 
     def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
         _check_permission()
-        return hands.PostedHands(window, guard)
+        return devices.PostedHands(window, guard)
 
     def real(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> Hands:
         _check_permission()
-        return hands.RealHands(self.screen, window, guard, sent)
+        return devices.RealHands(self.screen, window, guard, sent)
 
     def active(self) -> int | None:
         return self.screen.active()
@@ -108,7 +108,7 @@ class MacSystem:
         return Point(round(x), round(y))
 
     def put_pointer(self, point: Point) -> None:
-        hands.put_pointer(point)
+        devices.put_pointer(point)
 
     def idle_seconds(self) -> float:
         state = Quartz.kCGEventSourceStateHIDSystemState

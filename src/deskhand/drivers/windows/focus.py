@@ -7,7 +7,7 @@ from ctypes import c_int
 from ctypes.wintypes import BOOL, DWORD, HWND, LPVOID, RECT, UINT
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.windows import devices, handles
+from deskhand.drivers.windows import handles, send_input
 from deskhand.errors import Refused
 from deskhand.tree.text import quoted
 from deskhand.win32.api import function
@@ -47,7 +47,7 @@ async def activate(window: Window) -> None:
         handle = _last_popup(handle)
     if handles.foreground() != handle and not _bring(handle):
         # Windows lets a process choose the foreground if the latest input was that process's.
-        devices.send([devices.nothing()])
+        send_input.send([send_input.nothing()])
         _bring(handle)
     deadline = time.monotonic() + _ACTIVATE_SECONDS
     while handles.foreground() != handle or handles.style(handle) & handles.WS_MINIMIZE:

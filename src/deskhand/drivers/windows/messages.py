@@ -7,10 +7,10 @@ from ctypes import c_int
 from ctypes.wintypes import BOOL, DWORD, HWND, LPARAM, LPVOID, POINT, UINT, WPARAM
 
 from deskhand.drivers.base import Button, Direction, Window
-from deskhand.drivers.windows import controls, devices, handles
+from deskhand.drivers.windows import controls, handles, send_input
+from deskhand.drivers.windows.devices import BREAKS
 from deskhand.drivers.windows.displays import physical
 from deskhand.drivers.windows.focus import drained, focused_control
-from deskhand.drivers.windows.hands import BREAKS
 from deskhand.drivers.windows.keycodes import code_units, keys_of
 from deskhand.errors import OutcomeUnknown, Refused
 from deskhand.keys import Chord, Modifier, is_modifier
@@ -58,7 +58,7 @@ class MessageHands:
         control = self._control_at(point)
         message = _WM_MOUSEWHEEL if direction.is_vertical else _WM_MOUSEHWHEEL
         for _ in range(notches):
-            self._post(control, message, _pair(0, devices.wheel_delta(direction)), _pair(*point))
+            self._post(control, message, _pair(0, send_input.wheel_delta(direction)), _pair(*point))
             await drained(control)
 
     async def drag(self, path: Sequence[Point]) -> None:
@@ -73,7 +73,7 @@ class MessageHands:
         if chord.modifiers or is_modifier(chord.key):
             raise Refused(f"A message cannot hold a modifier down. {_ADVICE}")
         (key,) = keys_of(chord, lambda _: -1)
-        facts = 1 | devices.scan_code(key, control) << 16 | _EXTENDED * key.extended
+        facts = 1 | send_input.scan_code(key, control) << 16 | _EXTENDED * key.extended
         # Posted, so that the app's own loop sees Tab, Return and its shortcuts.
         self._post(control, _WM_KEYDOWN, key.code, facts)
         await drained(control)

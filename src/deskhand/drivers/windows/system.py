@@ -11,8 +11,8 @@ import psutil
 from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.overlay.client import Overlay
-from deskhand.drivers.windows import controls, devices, displays, focus, handles
-from deskhand.drivers.windows.hands import RealHands
+from deskhand.drivers.windows import controls, displays, focus, handles, send_input
+from deskhand.drivers.windows.devices import RealHands
 from deskhand.drivers.windows.messages import MessageHands
 from deskhand.drivers.windows.passwords import Passwords, has_automation
 from deskhand.drivers.windows.screen import WindowsScreen, wait_until_clear
@@ -27,8 +27,8 @@ _INSTANT_SECONDS = 0.1
 class WindowsSystem:
     name = "Windows"
     activate = staticmethod(focus.activate)
-    pointer = staticmethod(devices.pointer)
-    idle_seconds = staticmethod(devices.idle_seconds)
+    pointer = staticmethod(send_input.pointer)
+    idle_seconds = staticmethod(send_input.idle_seconds)
 
     def __init__(self, env: Mapping[str, str]) -> None:
         if not security.logon()[0]:
@@ -100,7 +100,7 @@ class WindowsSystem:
 
     def put_pointer(self, point: Point) -> None:
         with contextlib.suppress(Refused):
-            devices.move(point)
+            send_input.move(point)
 
     def close(self) -> None:
         self.cursor.close()

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, Self
 import psutil
 
 from deskhand.drivers.base import App, Direction, TextState, Window, not_responding
-from deskhand.drivers.portable import meaning
-from deskhand.drivers.portable.facts import Facts
-from deskhand.drivers.portable.identity import with_lasting_keys
-from deskhand.drivers.portable.line import Failed, Line
-from deskhand.drivers.portable.system import System
-from deskhand.drivers.portable.view import View
 from deskhand.drivers.shaping import application
+from deskhand.drivers.xa11y import roles
+from deskhand.drivers.xa11y.identity import with_lasting_keys
+from deskhand.drivers.xa11y.raw_element import RawElement
+from deskhand.drivers.xa11y.system import System
+from deskhand.drivers.xa11y.view import View
+from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 from deskhand.errors import AppGone, NoDesktop, NotReady, UnknownElement
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.prune import present
@@ -28,18 +28,18 @@ _UNSENT = {"ActionNotSupportedError", "InvalidActionDataError", "SelectorNotMatc
 
 class _Reading(NamedTuple):
     root: Node
-    facts: dict[str, Facts]
+    facts: dict[str, RawElement]
     """By the keys of their nodes."""
     generation: int
 
 
-class PortableApp:
+class Xa11yApp:
     """xa11y's events miss much, and on Linux none come, so every look reads the app again.
 
     A read that differs from the one before is news, so the app has settled when two agree.
     """
 
-    def __init__(self, app: App, line: Line, system: System) -> None:
+    def __init__(self, app: App, line: WorkerClient, system: System) -> None:
         self.quirks = system.admit(app.pid)
         self.events = self.significant_events = 0
         self._app = app
@@ -54,7 +54,7 @@ class PortableApp:
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
         areas = [window.frame for window in windows if not window.minimized]
-        found: list[Facts] = await self._ask("read", (self._app.pid, offscreen), areas)
+        found: list[RawElement] = await self._ask("read", (self._app.pid, offscreen), areas)
         by_path = {facts.path: facts for top in found for facts in top.walk()}
         self._line.count(len(by_path))
         if any(facts.role == "web_area" for facts in by_path.values()):
@@ -94,11 +94,11 @@ class PortableApp:
 
     async def press(self, node: Node) -> bool:
         _, facts = await self._find(node)
-        action = meaning.press_action(facts, meaning.role_of(facts), self.quirks)
+        action = roles.press_action(facts, roles.role_of(facts), self.quirks)
         return bool(action) and await self._write(node, "perform_action", action, once=True)
 
     async def perform(self, node: Node, action: str) -> bool:
-        return await self._write(node, "perform_action", meaning.NAMED_ACTIONS[action], once=True)
+        return await self._write(node, "perform_action", roles.NAMED_ACTIONS[action], once=True)
 
     async def focus(self, node: Node) -> bool:
         return await self._write(node, "focus")
@@ -139,10 +139,10 @@ class PortableApp:
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         return False
 
-    def _is_secret(self, facts: Facts) -> bool:
+    def _is_secret(self, facts: RawElement) -> bool:
         return self._system.is_secret(self._app.pid, facts.raw, facts.bounds)
 
-    async def _find(self, node: Node) -> tuple[tuple[int, bool], Facts]:
+    async def _find(self, node: Node) -> tuple[tuple[int, bool], RawElement]:
         for offscreen in (False, True):
             reading = self._readings.get(offscreen)
             if reading and node.key in reading.facts:
@@ -152,9 +152,9 @@ class PortableApp:
                     return (self._app.pid, offscreen), facts
         raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")
 
-    async def _afresh(self, node: Node) -> Facts:
+    async def _afresh(self, node: Node) -> RawElement:
         table, old = await self._find(node)
-        new: Facts | None = await self._ask("reread", table, old.path)
+        new: RawElement | None = await self._ask("reread", table, old.path)
         if new and (new.role, new.name, new.bounds) == (old.role, old.name, old.bounds):
             return new
         await self.read(self._system.screen.windows(self._app.pid))

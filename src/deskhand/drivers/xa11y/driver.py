@@ -10,10 +10,10 @@ import psutil
 from deskhand.drivers.bare import BareAccess
 from deskhand.drivers.base import App, AppAccess, AppUse, not_responding
 from deskhand.drivers.capabilities import Capability, Finding
-from deskhand.drivers.portable.app import PortableApp, explained
-from deskhand.drivers.portable.input import PortableInput
-from deskhand.drivers.portable.line import Failed, Line
-from deskhand.drivers.portable.system import System
+from deskhand.drivers.xa11y.app import Xa11yApp, explained
+from deskhand.drivers.xa11y.input import Xa11yInput
+from deskhand.drivers.xa11y.system import System
+from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 
 _UNSUPPORTED = {
     Capability.IDENTITY: "xa11y gives elements no identity, so they are known by role and name",
@@ -22,16 +22,16 @@ _UNSUPPORTED = {
 }
 
 
-class PortableDriver:
+class Xa11yDriver:
     is_connected = True
 
     def __init__(self, env: Mapping[str, str], system: System) -> None:
-        self._line = Line(env)
+        self._line = WorkerClient(env)
         self._system = system
         self.name = system.name
         self.screen = system.screen
         self.cursor = system.cursor
-        self.input = PortableInput(system)
+        self.input = Xa11yInput(system)
         self.accessibility = _Accessibility(self._line, system)
 
     @property
@@ -53,10 +53,10 @@ class PortableDriver:
 
 
 class _Accessibility:
-    def __init__(self, line: Line, system: System) -> None:
+    def __init__(self, line: WorkerClient, system: System) -> None:
         self._line = line
         self._system = system
-        self._known: dict[int, PortableApp] = {}
+        self._known: dict[int, Xa11yApp] = {}
 
     async def apps(self, *, ping: bool = False) -> list[App]:
         """From the system: xa11y's own list asks every app, and one that is frozen holds it up."""
@@ -68,7 +68,7 @@ class _Accessibility:
 
     async def access(self, app: App) -> AppAccess:
         if app.pid not in self._known:
-            access = PortableApp(app, self._line, self._system)
+            access = Xa11yApp(app, self._line, self._system)
             try:
                 await self._line.call("ping", app.pid)
             except TimeoutError:

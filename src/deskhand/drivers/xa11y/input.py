@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
-from deskhand.drivers.portable.system import System
+from deskhand.drivers.xa11y.system import System
 from deskhand.errors import Refused
 from deskhand.keys import NAMED_KEYS, Chord, is_modifier, unknown_key
 from deskhand.tree.geometry import Point
@@ -18,7 +18,7 @@ _ECHO_SECONDS = 0.1
 _OWN_PRESS_SECONDS = 4.0
 
 
-class PortableInput:
+class Xa11yInput:
     """The system has one idle clock for everybody, so a person is input that was not ours."""
 
     def __init__(self, system: System) -> None:

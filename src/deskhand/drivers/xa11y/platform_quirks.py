@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deskhand.drivers.portable.facts import Facts
+from deskhand.drivers.xa11y.raw_element import RawElement
 
 # UI Automation's control types.
 _DOCUMENT, _HEADER_ITEM, _TITLE_BAR = 50030, 50035, 50037
@@ -11,7 +11,7 @@ _EDITOR_CLASSES = re.compile(r"(windowsforms\d+\.)?(edit|richedit|richtextbox|sc
 _MENU_OPENERS = {"AXMenuBarItem", "AXMenuItem", "AXPopUpButton", "AXMenuButton"}
 
 
-def mended(siblings: list[Facts], above: Sequence[Facts]) -> list[Facts]:
+def mended(siblings: list[RawElement], above: Sequence[RawElement]) -> list[RawElement]:
     """Those that are worth keeping. `above` is what holds them, from the outside in."""
     for facts in siblings:
         if "ax_role" in facts.raw:
@@ -24,37 +24,37 @@ def mended(siblings: list[Facts], above: Sequence[Facts]) -> list[Facts]:
     return [facts for facts in siblings if not _is_surplus(facts, holder)]
 
 
-def is_windows(facts: Facts) -> bool:
+def is_windows(facts: RawElement) -> bool:
     return "control_type_id" in facts.raw
 
 
-def is_header(facts: Facts) -> bool:
+def is_header(facts: RawElement) -> bool:
     return facts.native_role.endswith("header") or facts.raw.get("control_type_id") == _HEADER_ITEM
 
 
-def floats(facts: Facts) -> bool:
+def floats(facts: RawElement) -> bool:
     """It is a child of its window, and yet may reach beyond it."""
     return facts.native_role in {"AXSheet", "AXPopover", "AXDrawer"}
 
 
-def may_be_owned_window(facts: Facts) -> bool:
+def may_be_owned_window(facts: RawElement) -> bool:
     """On Windows, a dialog or a menu is a child of the window that owns it."""
     return is_windows(facts) and facts.role in {"window", "dialog", "alert", "menu"}
 
 
-def holds_rows(facts: Facts) -> bool:
+def holds_rows(facts: RawElement) -> bool:
     """On Windows, a branch holds its rows, which may be in view when it is not."""
     return is_windows(facts) and facts.role == "tree_item" and bool(facts.expanded)
 
 
-def _is_surplus(facts: Facts, holder: str) -> bool:
+def _is_surplus(facts: RawElement, holder: str) -> bool:
     # A column repeats its rows' cells, and a context menu is also read as a window.
     is_stray_menu = facts.native_role == "AXMenu" and holder not in {"", *_MENU_OPENERS}
     is_title_bar = facts.raw.get("control_type_id") == _TITLE_BAR
     return facts.native_role == "AXColumn" or is_stray_menu or is_title_bar
 
 
-def _mend_macos(facts: Facts) -> None:
+def _mend_macos(facts: RawElement) -> None:
     # xa11y takes an empty title for a name, and then looks no further.
     if not facts.name and (described := facts.raw.get("AXDescription")):
         facts.name = str(described)
@@ -77,7 +77,7 @@ def _mend_macos(facts: Facts) -> None:
         facts.expanded = False
 
 
-def _mend_caption(siblings: list[Facts]) -> None:
+def _mend_caption(siblings: list[RawElement]) -> None:
     """AppKit draws a row's text with a field. It must be a name, for a row is known by that."""
     first = next((facts for facts in siblings if facts.role in {"static_text", "text_field"}), None)
     is_plain = first and first.native_role == "AXTextField" and "ax_subrole" not in first.raw
@@ -85,7 +85,7 @@ def _mend_caption(siblings: list[Facts]) -> None:
         first.role, first.name, first.flags = "static_text", first.value, first.flags - {"editable"}
 
 
-def _mend_windows(facts: Facts) -> None:
+def _mend_windows(facts: RawElement) -> None:
     # Notepad's text, like that of any box of several lines, is called a document.
     is_document = facts.raw["control_type_id"] == _DOCUMENT
     if is_document and _EDITOR_CLASSES.match(str(facts.raw.get("class_name", ""))):

@@ -7,7 +7,7 @@ from deskhand.tree.geometry import Rect
 
 
 @dataclass(eq=False)
-class Facts:
+class RawElement:
     path: str
     """Its place in one read, such as `0/2/1`."""
     role: str
@@ -23,7 +23,7 @@ class Facts:
     checked: str | None = None
     expanded: bool | None = None
     raw: Mapping[str, object] = field(default_factory=dict)
-    children: list["Facts"] = field(default_factory=list)
+    children: list["RawElement"] = field(default_factory=list)
     is_cut: bool = False
     """A limit kept its children from being read."""
 
@@ -31,7 +31,7 @@ class Facts:
     def native_role(self) -> str:
         return str(self.raw.get("atspi_role") or self.raw.get("ax_role") or "")
 
-    def walk(self) -> Iterator["Facts"]:
+    def walk(self) -> Iterator["RawElement"]:
         yield self
         for child in self.children:
             yield from child.walk()

@@ -1,8 +1,8 @@
 """One xa11y element in the tree's vocabulary, and what can be done to it."""
 
 from deskhand.drivers.base import Quirks
-from deskhand.drivers.portable import dialects
-from deskhand.drivers.portable.facts import Facts
+from deskhand.drivers.xa11y import platform_quirks
+from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import PRESSABLE, ROWS, TEXT_ENTRIES, TOGGLES, Role
 
@@ -31,13 +31,13 @@ NAMED_ACTIONS = {
 }
 
 
-def role_of(facts: Facts) -> Role:
+def role_of(facts: RawElement) -> Role:
     role = _BY_NATIVE_ROLE.get(facts.native_role) or _ROLES.get(facts.role, Role.GROUP)
     # AT-SPI has one role for a menu and for the entry that opens it.
     return Role.MENU if facts.native_role == "menu" and not facts.name else role
 
 
-def states_of(facts: Facts, role: Role) -> frozenset[State]:
+def states_of(facts: RawElement, role: Role) -> frozenset[State]:
     is_toggle = role in TOGGLES or facts.native_role in {"check menu item", "radio menu item"}
     opens = role is Role.MENU_ITEM and (
         facts.native_role == "menu" or any(c.role in {"menu", "menu_item"} for c in facts.children)
@@ -52,7 +52,7 @@ def states_of(facts: Facts, role: Role) -> frozenset[State]:
         State.SELECTABLE: role in ROWS | {Role.TAB, Role.TABLE_CELL},
         State.EXPANDABLE: opens or role is Role.COMBO_BOX or facts.expanded is not None,
         State.EXPANDED: bool(facts.expanded) and role is not Role.COMBO_BOX,
-        State.HEADER: role is Role.TABLE_CELL and dialects.is_header(facts),
+        State.HEADER: role is Role.TABLE_CELL and platform_quirks.is_header(facts),
         State.SCROLLABLE: facts.native_role in _SCROLLERS,
         State.TRUNCATED: facts.is_cut,
     }
@@ -60,7 +60,7 @@ def states_of(facts: Facts, role: Role) -> frozenset[State]:
     return frozenset((*flagged, *(state for state, is_so in holds.items() if is_so)))
 
 
-def press_action(facts: Facts, role: Role, quirks: Quirks) -> str | None:
+def press_action(facts: RawElement, role: Role, quirks: Quirks) -> str | None:
     """xa11y's name for the action that does what a click would."""
     # A field's press submits its dialog. Through AT-SPI, a menu item's may leave the menu open.
     is_atspi_item = role is Role.MENU_ITEM and "atspi_role" in facts.raw
@@ -70,7 +70,7 @@ def press_action(facts: Facts, role: Role, quirks: Quirks) -> str | None:
     return next((action for action in _PRESSES if action in facts.actions), None)
 
 
-def verbs(facts: Facts, role: Role, quirks: Quirks) -> frozenset[Verb]:
+def verbs(facts: RawElement, role: Role, quirks: Quirks) -> frozenset[Verb]:
     holds = {
         Verb.PRESS: press_action(facts, role, quirks) is not None,
         Verb.FOCUS: role in TEXT_ENTRIES and "focusable" in facts.flags,
@@ -81,20 +81,20 @@ def verbs(facts: Facts, role: Role, quirks: Quirks) -> frozenset[Verb]:
     return frozenset(verb for verb, is_so in holds.items() if is_so)
 
 
-def named_actions(facts: Facts, role: Role) -> tuple[str, ...]:
+def named_actions(facts: RawElement, role: Role) -> tuple[str, ...]:
     unfitting = "Expand" if facts.expanded else "Collapse"
     if role in PRESSABLE or role is Role.COMBO_BOX:
         return ()
     return tuple(n for n, own in NAMED_ACTIONS.items() if own in facts.actions and n != unfitting)
 
 
-def name_of(facts: Facts, role: Role) -> str:
+def name_of(facts: RawElement, role: Role) -> str:
     has_value = role in TEXT_ENTRIES | {Role.COMBO_BOX, Role.SLIDER, Role.PROGRESS_BAR}
     text = "" if has_value or facts.children or facts.number is not None else facts.value
     return (facts.name or text).replace(EMBEDDED_OBJECT, "").strip()
 
 
-def value_of(facts: Facts, role: Role) -> str | None:
+def value_of(facts: RawElement, role: Role) -> str | None:
     if role in TEXT_ENTRIES and (facts.value or facts.number is None):
         return facts.value
     is_gauge = role in {Role.SLIDER, Role.SPIN_BUTTON, Role.PROGRESS_BAR}

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Callable, Sequence
 
 from deskhand.drivers.base import Quirks, Window
-from deskhand.drivers.portable import dialects, meaning
-from deskhand.drivers.portable.facts import Facts
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
+from deskhand.drivers.xa11y import platform_quirks, roles
+from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, ROWS, TEXT_ENTRIES, WINDOWS, Role
@@ -26,7 +26,7 @@ class View:
         self,
         windows: Sequence[Window],
         quirks: Quirks,
-        is_secret: Callable[[Facts], bool],
+        is_secret: Callable[[RawElement], bool],
         *,
         offscreen: bool,
     ) -> None:
@@ -37,7 +37,7 @@ class View:
         self._popups = [window for window in windows if window.popup]
         self._claimed: set[Window] = set()
 
-    def tops(self, found: Sequence[Facts]) -> list[Node]:
+    def tops(self, found: Sequence[RawElement]) -> list[Node]:
         """The window that takes the keys comes first."""
         bars = [top for top in found if top.native_role == "AXMenuBar"]
         pairs = _pair_with_owned([top for top in found if top not in bars], self._windows)
@@ -53,19 +53,19 @@ class View:
                 nodes.append(node)
         return nodes
 
-    def _rank(self, top: Facts, window: Window) -> tuple[bool, bool, bool, bool, int]:
+    def _rank(self, top: RawElement, window: Window) -> tuple[bool, bool, bool, bool, int]:
         is_modal = window.modal or "modal" in top.flags
         # Palettes float above the window that takes the keys. AT-SPI's "active" is often stale.
         is_active = "active" in top.flags and "atspi_role" not in top.raw
         place = self._windows.index(window)
         return window.popup, not is_modal, window.minimized, not is_active, place
 
-    def _menu_bar(self, bar: Facts) -> Node:
+    def _menu_bar(self, bar: RawElement) -> Node:
         """A Mac's is at the top of the screen, and is shown in the window that it acts on."""
         items = (self._node(item, Rect(0, 0, 0, 0), in_page=False) for item in bar.children)
         return Node(bar.path, Role.MENU_BAR, bounds=bar.bounds, children=tuple(items))
 
-    def _top(self, top: Facts, window: Window, *, is_blocked: bool) -> Node:
+    def _top(self, top: RawElement, window: Window, *, is_blocked: bool) -> Node:
         node = self._node(top, window.bounds, in_page=False)
         holds = {
             State.POPUP: window.popup,
@@ -86,20 +86,20 @@ class View:
             children=() if is_blocked or window.minimized else node.children,
         )
 
-    def _node(self, facts: Facts, clip: Rect, *, in_page: bool) -> Node:
-        role = meaning.role_of(facts)
-        if facts.bounds and dialects.floats(facts):
+    def _node(self, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
+        role = roles.role_of(facts)
+        if facts.bounds and platform_quirks.floats(facts):
             clip = facts.bounds
         node = Node(
             facts.path,
             role,
-            meaning.name_of(facts, role),
-            meaning.value_of(facts, role),
+            roles.name_of(facts, role),
+            roles.value_of(facts, role),
             " ".join(facts.description.split()) if role is not Role.SLIDER else "",
-            states=meaning.states_of(facts, role),
+            states=roles.states_of(facts, role),
             bounds=facts.bounds and (facts.bounds.overlap(clip) or facts.bounds),
-            can=meaning.verbs(facts, role, self._quirks),
-            actions=meaning.named_actions(facts, role),
+            can=roles.verbs(facts, role, self._quirks),
+            actions=roles.named_actions(facts, role),
         )
         if role in TEXT_ENTRIES:
             is_masked = bool(facts.value) and set(facts.value) <= _BULLETS
@@ -113,7 +113,7 @@ class View:
             clip = node.bounds or clip
         return self._filled(node, facts, clip, in_page=in_page or role is Role.WEB_AREA)
 
-    def _filled(self, node: Node, facts: Facts, clip: Rect, *, in_page: bool) -> Node:
+    def _filled(self, node: Node, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
         bars = (child.number or 0 for child in facts.children if child.role == "scroll_bar")
         members = [child for child in facts.children if child.role != "scroll_bar"]
         is_list = node.role in COLLECTIONS
@@ -136,7 +136,7 @@ class View:
             return node._replace(outside=0 if self._offscreen else len(outside))
         return _with_rows(node, [] if self._offscreen else outside)
 
-    def _opener(self, node: Node, facts: Facts, clip: Rect, *, in_page: bool) -> Node:
+    def _opener(self, node: Node, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
         """Its menu or list counts only while that is open, and lies in a popup if it has one."""
         parts = []
         for child in facts.children:
@@ -156,7 +156,7 @@ class View:
         value = _choice(facts)
         return node._replace(name="" if node.name == value else node.name, value=value)
 
-    def _popup_of(self, facts: Facts) -> Window | None:
+    def _popup_of(self, facts: RawElement) -> Window | None:
         options = (option for option in _options(facts) if "visible" in option.flags)
         box = next((option.bounds for option in options if option.bounds), None)
         if facts.native_role == "AXMenu":
@@ -169,9 +169,9 @@ class View:
         return next((window for window in self._popups if window.bounds.holds(start)), None)
 
 
-def _placed_in(facts: Facts, popup: Window) -> Facts:
+def _placed_in(facts: RawElement, popup: Window) -> RawElement:
     """Chromium gives an open list the place of its drop-down."""
-    if meaning.role_of(facts) in {Role.MENU, Role.LIST}:
+    if roles.role_of(facts) in {Role.MENU, Role.LIST}:
         facts.bounds = popup.bounds
     return facts
 
@@ -184,8 +184,8 @@ def _captioned(before: Node, node: Node) -> Node:
     return node._replace(labelled_by=(before.key,)) if is_caption and is_field else node
 
 
-def _shows(facts: Facts, clip: Rect) -> bool:
-    if dialects.holds_rows(facts) and any(_shows(child, clip) for child in facts.children):
+def _shows(facts: RawElement, clip: Rect) -> bool:
+    if platform_quirks.holds_rows(facts) and any(_shows(child, clip) for child in facts.children):
         return True
     if "visible" not in facts.flags:
         return False
@@ -196,15 +196,15 @@ def _shows(facts: Facts, clip: Rect) -> bool:
     return any(_shows(child, clip) for child in facts.children)
 
 
-def _options(holder: Facts) -> list[Facts]:
+def _options(holder: RawElement) -> list[RawElement]:
     return [facts for facts in holder.walk() if facts.role in _OPTIONS and facts.name]
 
 
-def _choice(combo: Facts) -> str:
+def _choice(combo: RawElement) -> str:
     """Its value is its own text, its entry's, its name, or its selected option."""
     options = _options(combo)
     texts = (
-        combo.value.replace(meaning.EMBEDDED_OBJECT, ""),
+        combo.value.replace(roles.EMBEDDED_OBJECT, ""),
         *(facts.value for facts in combo.walk() if facts.role == "text_field"),
         *(option.name for option in options if option.name == combo.name),
         *(option.name for option in options if "selected" in option.flags),
@@ -212,7 +212,7 @@ def _choice(combo: Facts) -> str:
     return next(filter(None, texts), "")
 
 
-def _place_far_rows(rows: Sequence[Facts]) -> None:
+def _place_far_rows(rows: Sequence[RawElement]) -> None:
     """GTK 3 has no position for a row that is out of view. This one only says where to scroll."""
     placed = [(index, row.bounds) for index, row in enumerate(rows) if row.bounds]
     if placed:
@@ -244,23 +244,23 @@ def _with_rows(table: Node, outside: Sequence[int]) -> Node:
     return table._replace(rows=Span(before, before + len(rows), total))
 
 
-def _pair_with_owned(tops: list[Facts], windows: Sequence[Window]) -> dict[Facts, Window]:
+def _pair_with_owned(tops: list[RawElement], windows: Sequence[Window]) -> dict[RawElement, Window]:
     """A child that turns out to be a window of its own is taken out of its owner."""
     pairs, owners = _pair(tops, windows), list(tops)
     while owners:
         owner = owners.pop()
         free = [window for window in windows if window not in pairs.values()]
-        owned = _pair(list(filter(dialects.may_be_owned_window, owner.children)), free)
+        owned = _pair(list(filter(platform_quirks.may_be_owned_window, owner.children)), free)
         owner.children = [child for child in owner.children if child not in owned]
         pairs |= owned
         owners += owned
     return pairs
 
 
-def _pair(tops: Sequence[Facts], windows: Sequence[Window]) -> dict[Facts, Window]:
+def _pair(tops: Sequence[RawElement], windows: Sequence[Window]) -> dict[RawElement, Window]:
     """By where they are, then by title. What the system does not list is not on the screen."""
 
-    def likeness(pair: tuple[Facts, Window]) -> float:
+    def likeness(pair: tuple[RawElement, Window]) -> float:
         top, window = pair
         same_title = bool(top.name) and top.name == window.title
         if window.minimized or not top.bounds:
@@ -272,7 +272,7 @@ def _pair(tops: Sequence[Facts], windows: Sequence[Window]) -> dict[Facts, Windo
         )
         return max(shares, default=0) + same_title * _SAME_WINDOW
 
-    pairs: dict[Facts, Window] = {}
+    pairs: dict[RawElement, Window] = {}
     for top, window in sorted(itertools.product(tops, windows), key=likeness, reverse=True):
         is_free = top not in pairs and window not in pairs.values()
         if is_free and likeness((top, window)) >= _SAME_WINDOW:

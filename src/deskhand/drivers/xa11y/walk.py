@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import xa11y
 
-from deskhand.drivers.portable import dialects
-from deskhand.drivers.portable.facts import Facts
+from deskhand.drivers.xa11y import platform_quirks
+from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.tree.geometry import Rect
 
 MOST_ELEMENTS = 5000
@@ -29,14 +29,14 @@ class Walk:
         self._areas = list(areas)
         self._offscreen = offscreen
 
-    def run(self, tops: Sequence[xa11y.Element], progress: Callable[[], None]) -> list[Facts]:
+    def run(self, tops: Sequence[xa11y.Element], progress: Callable[[], None]) -> list[RawElement]:
         deadline = time.monotonic() + LONGEST_SECONDS
-        found = dialects.mended([self._note(str(i), top) for i, top in enumerate(tops)], ())
+        found = platform_quirks.mended([self._note(str(i), top) for i, top in enumerate(tops)], ())
         queue = deque(([top], False) for top in found)
         while queue:
             lineage, in_combo = queue.popleft()
             facts = lineage[-1]
-            if facts.bounds and dialects.floats(facts):
+            if facts.bounds and platform_quirks.floats(facts):
                 self._areas.append(facts.bounds)
             if facts.role in _LEAVES or not (in_combo or self._may_show(facts)):
                 continue
@@ -50,18 +50,18 @@ class Walk:
             facts.is_cut = len(children) > room
             numbered = enumerate(children[:room])
             noted = [self._note(f"{facts.path}/{i}", child) for i, child in numbered]
-            facts.children = dialects.mended(noted, lineage)
+            facts.children = platform_quirks.mended(noted, lineage)
             # A closed drop-down may tell its value only by which of its hidden options is selected.
             hidden_list = facts.role == "combo_box" and not facts.value.strip("\ufffc")
             queue += (([*lineage, child], hidden_list) for child in facts.children)
         return found
 
-    def _note(self, path: str, element: xa11y.Element) -> Facts:
+    def _note(self, path: str, element: xa11y.Element) -> RawElement:
         self.elements[path] = element
         return describe(path, element)
 
-    def _may_show(self, facts: Facts) -> bool:
-        if dialects.holds_rows(facts):
+    def _may_show(self, facts: RawElement) -> bool:
+        if platform_quirks.holds_rows(facts):
             return True
         if not facts.bounds:
             return "visible" in facts.flags and facts.role not in {"menu", "menu_item"}
@@ -74,10 +74,10 @@ class Walk:
         return "visible" in facts.flags and (is_in_view or self._offscreen or not facts.bounds.area)
 
 
-def describe(path: str, element: xa11y.Element) -> Facts:
+def describe(path: str, element: xa11y.Element) -> RawElement:
     box, low, high = element.bounds, element.min_value, element.max_value
     is_placed = box and max(abs(box.x), abs(box.y)) < _FARTHEST
-    return Facts(
+    return RawElement(
         path,
         element.role,
         element.name or "",

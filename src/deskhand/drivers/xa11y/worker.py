@@ -14,9 +14,9 @@ from typing import Any
 
 import xa11y
 
-from deskhand.drivers.portable import dialects
-from deskhand.drivers.portable.facts import Facts
-from deskhand.drivers.portable.walk import Walk, describe
+from deskhand.drivers.xa11y import platform_quirks
+from deskhand.drivers.xa11y.raw_element import RawElement
+from deskhand.drivers.xa11y.walk import Walk, describe
 from deskhand.tree.geometry import Rect
 
 if sys.platform == "darwin":
@@ -40,19 +40,19 @@ class Worker:
     def ping(self, pid: int) -> str:
         return _app(pid).name
 
-    def read(self, table: Table, areas: Sequence[Rect]) -> list[Facts]:
+    def read(self, table: Table, areas: Sequence[Rect]) -> list[RawElement]:
         walk = Walk(areas, offscreen=table[1])
         found: list[Any] = [*_app(table[0]).children(), *_menus(table[0], areas)]
         tops = walk.run(found, lambda: _reply("progress", None))
         self._tables[table] = walk.elements
         return tops
 
-    def reread(self, table: Table, path: str) -> Facts | None:
+    def reread(self, table: Table, path: str) -> RawElement | None:
         """What is now in an element's place. xa11y's own elements never change."""
         parent, _, index = path.rpartition("/")
         siblings = self._tables[table][parent].children() if parent else []
         found = [describe(path, element) for element in siblings[int(index) :][:1]]
-        return next(iter(dialects.mended(found, ())), None)
+        return next(iter(platform_quirks.mended(found, ())), None)
 
     def act(self, table: Table, path: str, method: str, *arguments: Any) -> None:
         element = self._tables[table][path]

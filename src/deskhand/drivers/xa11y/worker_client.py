@@ -30,7 +30,7 @@ class Failed(Exception):
         self.kind = kind
 
 
-class Line:
+class WorkerClient:
     def __init__(self, env: Mapping[str, str]) -> None:
         if not importlib.util.find_spec("xa11y"):
             raise NoDesktop('xa11y is not installed. In a clone, run: uv tool install ".[xa11y]"')
@@ -62,7 +62,7 @@ class Line:
             return self._answer(SILENCE_SECONDS)
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        command = [sys.executable, "-P", "-m", "deskhand.drivers.portable.worker"]
+        command = [sys.executable, "-P", "-m", "deskhand.drivers.xa11y.worker"]
         pipe = subprocess.PIPE
         self._process = process = subprocess.Popen(
             command, env=self._env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, **APART

@@ -8,7 +8,7 @@ from support.agent import DESKHAND, Pointing
 from support.waiting import eventually
 
 from deskhand.drivers.linux.portal.requests import Portal
-from deskhand.drivers.linux.portal.sharing import Sharing
+from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.errors import Refused
 
 SHARES = "Main.panel.statusArea.screenSharing._handles.size"
@@ -61,7 +61,7 @@ def test_an_unanswered_dialog_is_closed_and_the_portal_lives_on(desktop, person)
     async def ask(seconds):
         portal = Portal(desktop.env, seconds)
         try:
-            await Sharing(portal, desktop.env).request_permission(devices=True)
+            await PortalSession(portal, desktop.env).request_permission(devices=True)
         except Refused:
             # Before the connection closes, which would take the dialog with it.
             await asyncio.to_thread(eventually, lambda: not person.dialog())

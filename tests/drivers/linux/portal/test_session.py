@@ -11,7 +11,7 @@ from support.portal_stand_in import DECLINE, SILENCE, StandInPortal
 from support.waiting import eventually
 
 from deskhand.drivers.linux.portal.requests import Portal
-from deskhand.drivers.linux.portal.sharing import Sharing
+from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.errors import Forbidden, NoDesktop, Refused
 
 
@@ -41,14 +41,14 @@ def portal(loop, address):
 
 @pytest.fixture
 def new_run(loop, address, tmp_path):
-    """Gives the `Sharing` of one more run of Deskhand."""
+    """Gives the `PortalSession` of one more run of Deskhand."""
     with contextlib.ExitStack() as stack:
 
         def start(seconds=30, **env):
             env = {"DBUS_SESSION_BUS_ADDRESS": address, "HOME": str(tmp_path), **env}
             connection = Portal(env, seconds)
             stack.callback(loop.call, connection.close)
-            return Sharing(connection, env)
+            return PortalSession(connection, env)
 
         yield start
 

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.toolkits import GTK3, GTK4, QT
-from deskhand.drivers.linux.portal.matching import Layer, match
-from deskhand.drivers.linux.portal.natives import Native
+from deskhand.drivers.linux.wayland.matching import Layer, match
+from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.tree.geometry import Rect
 
 LEFT, RIGHT = Layer("left", Rect(0, 0, 9, 9)), Layer("right", Rect(20, 0, 9, 9))
@@ -54,7 +54,7 @@ def test_no_window_is_ever_given_anothers_layer(windows, active):
 
 
 def native(toolkit, content=(0, 0, 400, 300)):
-    return Native(Ref("", ""), "", (400, 300), Rect(*content), toolkit)
+    return Toplevel(Ref("", ""), "", (400, 300), Rect(*content), toolkit)
 
 
 def test_a_windows_content_is_found_within_what_its_toolkit_draws_around_it():

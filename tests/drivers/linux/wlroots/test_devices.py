@@ -35,7 +35,7 @@ def test_a_kill_leaves_no_button_down_and_the_seat_a_keyboard(desktop, form, sea
     done = subprocess.run([sys.executable, "-c", DOOMED], env=desktop.env)
     assert done.returncode == -signal.SIGKILL
     assert eventually(lambda: form["volume"]) < 30
-    # The keeper lets go of the button before it sees to the keyboard.
+    # The watchdog lets go of the button before it sees to the keyboard.
     eventually(person.new_app_gets_keymap)
     left = form["volume"]
     person.moves(800, 401)

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from deskhand.drivers.linux.wayland import keymap
-from deskhand.drivers.linux.wayland.layout import Layout
-from deskhand.drivers.linux.wayland.outline import find_outline
 from deskhand.drivers.linux.wayland.wire import Event, encode
+from deskhand.drivers.linux.wlroots import keymap
+from deskhand.drivers.linux.wlroots.edge_detection import find_outline
+from deskhand.drivers.linux.wlroots.sway_tree import SwayTree
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.tree.geometry import Point, Rect
 
@@ -68,7 +68,7 @@ def view(number, *boxes, **fields):
 
 
 def layout(*workspaces):
-    return Layout.of(node(0, nodes=[node(0, nodes=[space]) for space in workspaces]))
+    return SwayTree.of(node(0, nodes=[node(0, nodes=[space]) for space in workspaces]))
 
 
 def test_a_full_screen_window_covers_what_floats_over_from_the_next_output():

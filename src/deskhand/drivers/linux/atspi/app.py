@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dbus_fast import Message
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux import activity
+from deskhand.drivers.linux import cpu
 from deskhand.drivers.linux.atspi.controls import AtspiControls
 from deskhand.drivers.linux.atspi.echoes import Echoes
 from deskhand.drivers.linux.atspi.link import Link
@@ -36,7 +36,7 @@ class AtspiApp:
         await self.link.ping()
 
     def is_working(self) -> bool:
-        return activity.is_working(self.link.app.pid)
+        return cpu.is_working(self.link.app.pid)
 
     async def next_event(self, seconds: float) -> bool:
         self._stirred.clear()

@@ -16,7 +16,7 @@ from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure, t
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import DESKTOP, PREFIX, REGISTRY, Ref
-from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.errors import NoDesktop
 
 _LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
@@ -37,14 +37,14 @@ class AtspiBus:
         self,
         env: Mapping[str, str],
         screen: Screen,
-        keeper: Keeper,
+        watchdog: Watchdog,
         advertised: Callable[[], str],
         popups: Popups | None = None,
     ) -> None:
         self._popups = popups or Popups()
         self._env = env
         self._screen = screen
-        self._keeper = keeper
+        self._watchdog = watchdog
         self._advertised = advertised
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
@@ -80,7 +80,7 @@ class AtspiBus:
             return self._bare.setdefault(app.pid, BareAccess(app))
         root = await self._fullest(self._connection, app, roots)
         if root.bus not in self._opened:
-            link = Link(app, root, self._connection, self._keeper, lambda: self._handles(app))
+            link = Link(app, root, self._connection, self._watchdog, lambda: self._handles(app))
             await link.open()
             if not self._members.get(root, app).responding:
                 self._members.pop(root)

@@ -11,7 +11,7 @@ from deskhand.drivers.base import App, not_responding
 from deskhand.drivers.linux.atspi.connection import DEADLINE_SECONDS, Call, Connection, Failure
 from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, WINDOW_COORDINATES, Ref
 from deskhand.drivers.linux.atspi.toolkits import OTHER, identify
-from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.errors import AppGone
 from deskhand.tree.text import quoted
 
@@ -23,7 +23,12 @@ class Link:
     """Reads go straight to the app where it offers that, which spares the bus daemon's time."""
 
     def __init__(
-        self, app: App, root: Ref, bus: Connection, keeper: Keeper, windows: Callable[[], set[int]]
+        self,
+        app: App,
+        root: Ref,
+        bus: Connection,
+        watchdog: Watchdog,
+        windows: Callable[[], set[int]],
     ) -> None:
         self.app = app
         self.root = root
@@ -31,7 +36,7 @@ class Link:
         self._bus = bus
         self._direct: Connection | None = None
         self._address = ""
-        self._keeper = keeper
+        self._watchdog = watchdog
         self._windows = windows
         self._writers: dict[Connection, set[int]] = {}
 
@@ -99,7 +104,7 @@ class Link:
         return result is not False and not isinstance(result, Failure)
 
     async def _free_writer(self) -> Connection:
-        """A connection of its own for a write, which the keeper holds open too.
+        """A connection of its own for a write, which the watchdog holds open too.
 
         One that ran a dialog must stay open and silent until that closes, so it is reused only
         when the app has no window that it lacked then. The app never frees a connection, so a
@@ -109,7 +114,7 @@ class Link:
         free = (c for c, then in self._writers.items() if windows <= then and not c.closed)
         connection = next(free, None) or await Connection.open(self._address)
         self._writers[connection] = windows
-        self._keeper.hold(connection.fileno(), self.app.pid, windows)
+        self._watchdog.hold(connection.fileno(), self.app.pid, windows)
         return connection
 
     @contextlib.contextmanager

@@ -10,9 +10,9 @@ from dbus_fast import Variant
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.connection import Call, Connection
-from deskhand.drivers.linux.portal.devices import Devices
+from deskhand.drivers.linux.gnome.shell import Actor, Shell
 from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.shell import Actor, Shell
+from deskhand.drivers.linux.portal.remote_desktop import Devices
 from deskhand.errors import Refused
 from deskhand.keys import Chord
 

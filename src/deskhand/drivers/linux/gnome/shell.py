@@ -15,7 +15,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     role_name,
     state_names,
 )
-from deskhand.drivers.linux.portal.matching import Layer
+from deskhand.drivers.linux.wayland.matching import Layer
 from deskhand.tree.geometry import Rect
 
 PROGRAM = "gnome-shell"

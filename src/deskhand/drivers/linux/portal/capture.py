@@ -10,13 +10,13 @@ from PIL import Image
 
 from deskhand.drivers.linux.portal import pipewire
 from deskhand.drivers.linux.portal.requests import Portal, PortalError
-from deskhand.drivers.linux.portal.sharing import REMOTE_DESKTOP, SCREEN_CAST, Share, Sharing
+from deskhand.drivers.linux.portal.session import REMOTE_DESKTOP, SCREEN_CAST, PortalSession, Share
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
 
 
 class Camera:
-    def __init__(self, portal: Portal, sharing: Sharing) -> None:
+    def __init__(self, portal: Portal, sharing: PortalSession) -> None:
         self._portal = portal
         self._sharing = sharing
         self._remote: tuple[Share, pipewire.Remote] | None = None

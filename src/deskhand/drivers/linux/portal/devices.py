@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction
-from deskhand.drivers.linux.portal.devices import Devices
 from deskhand.drivers.linux.portal.layouts import Layouts, Stroke
 from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.target import Target
+from deskhand.drivers.linux.portal.remote_desktop import Devices
+from deskhand.drivers.linux.wayland.input_target import Target
 from deskhand.errors import Refused
 from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point

@@ -8,20 +8,20 @@ import xcffib
 from deskhand.drivers.base import AppUse, NoCursor
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.portal.accessibility import PortalAccessibility
-from deskhand.drivers.linux.portal.camera import Camera
-from deskhand.drivers.linux.portal.census import Census
-from deskhand.drivers.linux.portal.devices import Devices
+from deskhand.drivers.linux.gnome.idle_monitor import Person
+from deskhand.drivers.linux.gnome.overview import Overview
+from deskhand.drivers.linux.portal.capture import Camera
 from deskhand.drivers.linux.portal.input import PortalInput
-from deskhand.drivers.linux.portal.overview import Overview
-from deskhand.drivers.linux.portal.person import Person
+from deskhand.drivers.linux.portal.remote_desktop import Devices
 from deskhand.drivers.linux.portal.requests import Portal
-from deskhand.drivers.linux.portal.roll import Roll
 from deskhand.drivers.linux.portal.screen import PortalScreen
-from deskhand.drivers.linux.portal.sharing import Sharing
+from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.drivers.linux.portal.xwayland import XWayland
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.wayland.accessibility import WaylandAccessibility
+from deskhand.drivers.linux.wayland.app_registry import AppRegistry
 from deskhand.drivers.linux.wayland.outputs import Outputs
+from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.drivers.linux.wayland.wire import Wire, peer
 from deskhand.errors import NoDesktop
 from deskhand.tree.text import quoted
@@ -48,18 +48,18 @@ class PortalDriver:
         outputs = Outputs(wire)
         self._xwayland = XWayland.open(env)
         self._person = Person(env)
-        self._keeper = Keeper(env)
+        self._watchdog = Watchdog(env)
         self._portal = portal = Portal(env)
-        self._sharing = sharing = Sharing(portal, env)
+        self._sharing = sharing = PortalSession(portal, env)
         self._camera = Camera(portal, sharing)
-        self._roll = Roll(peer(wire.socket)[0])
-        self._census = census = Census(self._roll, self._xwayland)
+        self._roll = AppRegistry(peer(wire.socket)[0])
+        self._census = census = WindowList(self._roll, self._xwayland)
         self.screen = PortalScreen(census, self._camera, outputs)
-        self._roll.bus = self._bus = AtspiBus(env, self.screen, self._keeper, str, census.popups)
+        self._roll.bus = self._bus = AtspiBus(env, self.screen, self._watchdog, str, census.popups)
         devices = Devices(sharing, self._person, wire)
         overview = Overview(env, devices)
         self.input = PortalInput(sharing, devices, self._person, census, overview)
-        self.accessibility = PortalAccessibility(self._bus, census)
+        self.accessibility = WaylandAccessibility(self._bus, census)
         self.cursor = NoCursor()
         desktop = "GNOME" if self._roll.has_shell else "Wayland"
         self.name = f"{desktop} {env.get('WAYLAND_DISPLAY', '')}"
@@ -118,7 +118,14 @@ class PortalDriver:
             raise NoDesktop("XWayland has stopped. Try again.") from None
 
     def close(self) -> None:
-        for part in (self._roll, self._bus, self._camera, self._portal, self._person, self._keeper):
+        for part in (
+            self._roll,
+            self._bus,
+            self._camera,
+            self._portal,
+            self._person,
+            self._watchdog,
+        ):
             part.close()
         if self._xwayland:
             self._xwayland.display.close()

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
-from deskhand.drivers.linux.portal.census import Census
-from deskhand.drivers.linux.portal.devices import Devices
-from deskhand.drivers.linux.portal.hands import PortalHands
-from deskhand.drivers.linux.portal.overview import Overview
-from deskhand.drivers.linux.portal.person import Person
+from deskhand.drivers.linux.gnome.idle_monitor import Person
+from deskhand.drivers.linux.gnome.overview import Overview
+from deskhand.drivers.linux.portal.devices import PortalHands
 from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.sharing import RESTORES_SINCE, Sharing
-from deskhand.drivers.linux.portal.target import Target
+from deskhand.drivers.linux.portal.remote_desktop import Devices
+from deskhand.drivers.linux.portal.session import RESTORES_SINCE, PortalSession
+from deskhand.drivers.linux.wayland.input_target import Target
+from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.errors import Refused
 from deskhand.keys import Chord
@@ -24,10 +24,10 @@ _FOCUS_SECONDS = 5.0
 class PortalInput:
     def __init__(
         self,
-        sharing: Sharing,
+        sharing: PortalSession,
         devices: Devices,
         person: Person,
-        census: Census,
+        census: WindowList,
         overview: Overview,
     ) -> None:
         self._sharing = sharing

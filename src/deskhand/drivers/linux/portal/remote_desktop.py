@@ -1,7 +1,7 @@
 """The keyboard and pointer that the portal lends.
 
 The compositor releases whatever they hold when the session ends, as it does when Deskhand is
-killed, so they need no keeper.
+killed, so they need no watchdog.
 """
 
 import asyncio
@@ -10,10 +10,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from deskhand.drivers.base import Direction
+from deskhand.drivers.linux.gnome.idle_monitor import Person
 from deskhand.drivers.linux.portal import layouts
 from deskhand.drivers.linux.portal.layouts import Layouts, Stroke
-from deskhand.drivers.linux.portal.person import Person
-from deskhand.drivers.linux.portal.sharing import Sharing
+from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.errors import NoDesktop, OutcomeUnknown, Refused
 from deskhand.tree.geometry import Point
@@ -28,7 +28,7 @@ _IDLE_KEY = 240
 
 
 class Devices:
-    def __init__(self, sharing: Sharing, person: Person, wire: Wire) -> None:
+    def __init__(self, sharing: PortalSession, person: Person, wire: Wire) -> None:
         self._sharing = sharing
         self._person = person
         self._wire = wire

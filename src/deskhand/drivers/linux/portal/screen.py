@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from PIL.Image import Image
 
 from deskhand.drivers.base import Monitor, Picture, Window
-from deskhand.drivers.linux.portal.camera import Camera
-from deskhand.drivers.linux.portal.census import Census, Sheet
-from deskhand.drivers.linux.portal.matching import uncovered
+from deskhand.drivers.linux.portal.capture import Camera
+from deskhand.drivers.linux.wayland.matching import uncovered
 from deskhand.drivers.linux.wayland.outputs import Outputs
-from deskhand.drivers.linux.wayland.screen import PartPicture
+from deskhand.drivers.linux.wayland.window_list import StackedWindow, WindowList
+from deskhand.drivers.linux.wlroots.screen import PartPicture
 from deskhand.drivers.pictures import ImagePicture
 from deskhand.errors import NoDesktop, Refused
 from deskhand.tree.geometry import Rect
@@ -19,7 +19,7 @@ _THICKEST_BAR = 1 / 8
 
 
 class PortalScreen:
-    def __init__(self, census: Census, camera: Camera, outputs: Outputs) -> None:
+    def __init__(self, census: WindowList, camera: Camera, outputs: Outputs) -> None:
         self._census = census
         self._camera = camera
         self._outputs = outputs
@@ -102,7 +102,7 @@ class PortalScreen:
         return found
 
 
-def _nameless(sheet: Sheet) -> Window:
+def _nameless(sheet: StackedWindow) -> Window:
     """It passes for a popup, so that what lies below it is not taken to be hidden."""
     return Window(0, 0, "", sheet.surface, sheet.surface, sheet.surface, "unknown", popup=True)
 

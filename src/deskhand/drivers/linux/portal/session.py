@@ -41,7 +41,7 @@ class Share:
     """One for each monitor that the person chose."""
 
 
-class Sharing:
+class PortalSession:
     def __init__(self, portal: Portal, env: Mapping[str, str]) -> None:
         self.share: Share | None = None
         self._portal = portal

@@ -1,1 +1,1 @@
-"""Wayland compositors that are built on wlroots, with window positions from sway."""
+"""What every Wayland compositor has: the wire, outputs, XWayland, and the apps' own windows."""

@@ -6,15 +6,15 @@ from typing import Any
 from deskhand.drivers.base import App, AppAccess, Controls
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.native import NativeWindow
-from deskhand.drivers.linux.portal.census import Census
+from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.errors import Forbidden
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 from deskhand.tree.text import quoted
 
 
-class PortalAccessibility:
-    def __init__(self, bus: AtspiBus, census: Census) -> None:
+class WaylandAccessibility:
+    def __init__(self, bus: AtspiBus, census: WindowList) -> None:
         self._bus = bus
         self._census = census
         self._opened: dict[int, _Access] = {}
@@ -41,7 +41,7 @@ class PortalAccessibility:
 class _Access:
     """The rest is the app's own."""
 
-    def __init__(self, inner: AppAccess, census: Census, pid: int) -> None:
+    def __init__(self, inner: AppAccess, census: WindowList, pid: int) -> None:
         self.inner = inner
         self._census = census
         self._pid = pid

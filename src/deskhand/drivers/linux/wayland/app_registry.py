@@ -11,9 +11,9 @@ from deskhand.drivers.base import App
 from deskhand.drivers.linux.atspi.app import AtspiApp
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.portal import natives
-from deskhand.drivers.linux.portal.natives import Native
-from deskhand.drivers.linux.portal.shell import PROGRAM, Scene, Shell
+from deskhand.drivers.linux.gnome.shell import PROGRAM, Scene, Shell
+from deskhand.drivers.linux.wayland import toplevels
+from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.errors import AppGone, DeskhandError, NoDesktop
 from deskhand.tree.geometry import Rect
 
@@ -23,7 +23,7 @@ _WITHHELD = re.compile("xdg-desktop-por|mutter-x11-fram")
 _ROLL_CALL_SECONDS = 0.6
 
 
-class Roll:
+class AppRegistry:
     bus: AtspiBus
     """Set once it is made: it needs the screen, which needs this."""
 
@@ -33,7 +33,7 @@ class Roll:
         self.has_shell = _program(compositor) == PROGRAM
         """Whether the compositor is GNOME Shell, which `shell` is once it has answered."""
         self._links: dict[int, Link] = {}
-        self._natives: dict[int, list[Native]] = {}
+        self._natives: dict[int, list[Toplevel]] = {}
         self._asking: dict[int, asyncio.Task[None]] = {}
 
     def is_withheld(self, pid: int) -> bool:
@@ -43,7 +43,7 @@ class Roll:
     def link(self, pid: int) -> Link | None:
         return self._links.get(pid)
 
-    def natives(self, *, but: Collection[int]) -> list[tuple[int, Native]]:
+    def natives(self, *, but: Collection[int]) -> list[tuple[int, Toplevel]]:
         return [(pid, top) for pid, tops in self._natives.items() if pid not in but for top in tops]
 
     async def call(self, wanted: int | None) -> None:
@@ -93,7 +93,7 @@ class Roll:
             return
         if not is_shell:
             self._links[app.pid] = access.link
-            self._natives[app.pid] = await natives.read(access.link)
+            self._natives[app.pid] = await toplevels.read(access.link)
         elif not self.shell or self.shell.link is not access.link:
             self.shell = Shell(access.link)
 

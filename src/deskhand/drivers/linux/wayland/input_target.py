@@ -5,7 +5,7 @@ import asyncio
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.protocol import Ref, state_names
 from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4
-from deskhand.drivers.linux.portal.census import Census
+from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.tree.geometry import Point
 
 _NOTICE_SECONDS = 0.2
@@ -14,7 +14,7 @@ _NOTICE_SECONDS = 0.2
 class Target:
     """Each question is asked afresh."""
 
-    def __init__(self, census: Census, window: Window) -> None:
+    def __init__(self, census: WindowList, window: Window) -> None:
         self.window = window
         self.xwayland = census.xwayland_of(window)
         self._census = census

@@ -37,7 +37,7 @@ _MARGINS: tuple[tuple[Toolkit, Margins], ...] = (
 
 
 @dataclass(frozen=True)
-class Native:
+class Toplevel:
     ref: Ref
     title: str
     size: tuple[int, int]
@@ -60,7 +60,7 @@ class Native:
         return ((scale, margins) for scale in _SCALES for margins in (Margins(), *own))
 
 
-async def read(link: Link) -> list[Native]:
+async def read(link: Link) -> list[Toplevel]:
     found = []
     walker = Walker(link)
     for top in await walker.top_levels(await walker.listed_windows()):
@@ -68,7 +68,7 @@ async def read(link: Link) -> list[Native]:
             whole = top.extents._replace(x=0, y=0)
             content = await _content(link, top.ref, top.extents) or whole
             size = (whole.width, whole.height)
-            found.append(Native(top.ref, top.name, size, content, link.toolkit, top.states))
+            found.append(Toplevel(top.ref, top.name, size, content, link.toolkit, top.states))
     return found
 
 

@@ -13,12 +13,12 @@ from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
-from deskhand.drivers.linux.portal.matching import Layer, hugs, match, uncovered
-from deskhand.drivers.linux.portal.natives import Native
+from deskhand.drivers.linux.gnome.shell import Scene
 from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.roll import Roll
-from deskhand.drivers.linux.portal.shell import Scene
 from deskhand.drivers.linux.portal.xwayland import XWayland
+from deskhand.drivers.linux.wayland.app_registry import AppRegistry
+from deskhand.drivers.linux.wayland.matching import Layer, hugs, match, uncovered
+from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.tree.geometry import Rect
 
 # Above the handles of X11's windows and of popups.
@@ -32,7 +32,7 @@ _WIDEST_POPUP_MARGIN = 48
 _POPUP_REACH = 24
 
 
-class Sheet(NamedTuple):
+class StackedWindow(NamedTuple):
     """Something that is on the screen."""
 
     surface: Rect
@@ -40,13 +40,13 @@ class Sheet(NamedTuple):
     """None if it cannot be told whose it is."""
 
 
-class Census:
-    def __init__(self, roll: Roll, xwayland: XWayland | None) -> None:
+class WindowList:
+    def __init__(self, roll: AppRegistry, xwayland: XWayland | None) -> None:
         self.roll = roll
         self.xwayland = xwayland
         self.scene = Scene()
         self.popups = Popups(self._find_popup)
-        self._natives: dict[int, tuple[int, Native]] = {}
+        self._natives: dict[int, tuple[int, Toplevel]] = {}
         self._windows: list[Window] = []
         self._handles: dict[Ref, int] = {}
         self._fresh = itertools.count(_FIRST_HANDLE)
@@ -81,12 +81,12 @@ class Census:
             found, key=lambda w: (not w.popup, depths.get(self._layers.get(w.handle, ""), -1))
         )
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[StackedWindow]:
         """The windows on the screen from the top down, where the shell tells."""
         owners = {self._layers.get(w.handle): w for w in self.windows() if w.placed}
         owners |= {self._layer_of(popup): popup for popup in self._popups()}
         shown = (layer for layer in self.scene.layers if layer.shown)
-        return [Sheet(layer.surface, owners.get(layer.key)) for layer in shown]
+        return [StackedWindow(layer.surface, owners.get(layer.key)) for layer in shown]
 
     def lost(self) -> list[Window]:
         """Those that have no place, and are not known to be out of sight."""
@@ -114,7 +114,7 @@ class Census:
             return below.handle if below.handle == self._last_active else None
         return None
 
-    def tops(self, pid: int) -> list[Native]:
+    def tops(self, pid: int) -> list[Toplevel]:
         return [top for owner, top in self._natives.values() if owner == pid]
 
     def xwayland_of(self, window: Window) -> XWayland | None:
@@ -214,7 +214,7 @@ class Census:
         return found[0] if len(found) == 1 else None
 
 
-def _describe(handle: int, pid: int, top: Native, layer: Layer | None) -> Window:
+def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Window:
     bounds = layer and top.bounds_in(layer.surface)
     return NativeWindow(
         handle,

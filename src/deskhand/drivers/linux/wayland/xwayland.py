@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import xcffib
 
 from deskhand.drivers.base import Picture, Window
-from deskhand.drivers.linux.wayland.layout import View
+from deskhand.drivers.linux.wlroots.sway_tree import View
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.screen import X11Screen
 from deskhand.drivers.linux.x11.windows import Windows

@@ -10,9 +10,9 @@ from typing import Protocol
 
 from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction, Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.wayland import keymap
-from deskhand.drivers.linux.wayland.devices import Keyboard, Pointer
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.wlroots import keymap
+from deskhand.drivers.linux.wlroots.virtual_devices import Keyboard, Pointer
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.errors import Refused
 from deskhand.keys import Chord, Modifier
@@ -32,7 +32,7 @@ _BY_NUMBER = Chord("u", (Modifier.CTRL, Modifier.SHIFT))
 class Desk(Protocol):
     """The devices, and what is known of where their events go."""
 
-    keeper: Keeper
+    watchdog: Watchdog
 
     @property
     def pointer(self) -> Pointer: ...
@@ -51,7 +51,7 @@ class VirtualHands:
 
     async def move(self, point: Point) -> None:
         self._guard()
-        if not self._desk.keeper.debts.buttons:
+        if not self._desk.watchdog.debts.buttons:
             self._check_pointer(point)
             # A pointer that arrives on a surface has not moved on it, which Qt's menus wait for.
             if self._desk.is_under(self._window, beside := point._replace(x=point.x - 1)):
@@ -134,13 +134,13 @@ class VirtualHands:
         """The compositor releases the keys of a device that goes, but not its buttons."""
         self._guard()
         self._check_pointer(point)
-        self._desk.keeper.owe(buttons=(_BUTTONS[button],))
+        self._desk.watchdog.owe(buttons=(_BUTTONS[button],))
         try:
             self._desk.pointer.button(_BUTTONS[button], down=True)
             yield
         finally:
             self._desk.pointer.button(_BUTTONS[button], down=False)
-            self._desk.keeper.owe(buttons=())
+            self._desk.watchdog.owe(buttons=())
 
     async def _drained(self) -> None:
         await self._desk.drained(self._window)

@@ -7,15 +7,15 @@ from contextlib import AbstractContextManager
 from deskhand.drivers.base import Driver, NoCursor
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.wayland.devices import KEYBOARDS, POINTERS
-from deskhand.drivers.linux.wayland.input import NO_WINDOW_INPUT, SwayInput, WaylandInput
-from deskhand.drivers.linux.wayland.ipc import Sway
+from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland.outputs import Outputs
-from deskhand.drivers.linux.wayland.screen import SwayScreen
-from deskhand.drivers.linux.wayland.screencopy import SCREENCOPY, Screencopy
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wayland.xwayland import XWayland
+from deskhand.drivers.linux.wlroots.input import NO_WINDOW_INPUT, SwayInput, WaylandInput
+from deskhand.drivers.linux.wlroots.ipc import Sway
+from deskhand.drivers.linux.wlroots.screen import SwayScreen
+from deskhand.drivers.linux.wlroots.screencopy import SCREENCOPY, Screencopy
+from deskhand.drivers.linux.wlroots.virtual_devices import KEYBOARDS, POINTERS
 from deskhand.errors import NoDesktop
 
 _PROTOCOLS = (POINTERS, KEYBOARDS, SCREENCOPY)
@@ -32,7 +32,7 @@ def open_wayland(env: Mapping[str, str]) -> Driver:
     if all(map(wire.offered, _PROTOCOLS)):
         if sway := Sway.behind(wire, env):
             return SwayDriver(env, wire, sway)
-        from deskhand.drivers.linux.wayland.unplaced import UnplacedDriver
+        from deskhand.drivers.linux.wlroots.generic import UnplacedDriver
 
         return UnplacedDriver(env, wire)
     wire.close()
@@ -49,7 +49,7 @@ class WlrootsDriver:
     def __init__(self, env: Mapping[str, str], wire: Wire) -> None:
         self._wire = wire
         wire.listen()
-        self._keeper = Keeper(env)
+        self._watchdog = Watchdog(env)
         self.cursor = NoCursor()
 
     @property
@@ -71,7 +71,7 @@ class WlrootsDriver:
         return contextlib.nullcontext()
 
     def close(self) -> None:
-        self._keeper.close()
+        self._watchdog.close()
         self._wire.close()
 
 
@@ -83,16 +83,16 @@ class SwayDriver(WlrootsDriver):
         self._xwayland = xwayland = XWayland(env)
         outputs = Outputs(wire)
         self.screen = screen = SwayScreen(outputs, Screencopy(wire, outputs), sway, xwayland)
-        self.accessibility = bus = AtspiBus(env, screen, self._keeper, str, screen.popups)
+        self.accessibility = bus = AtspiBus(env, screen, self._watchdog, str, screen.popups)
         self.input: SwayInput = SwayInput(
-            wire, outputs, self._keeper, bus.catch_up, sway, screen, xwayland
+            wire, outputs, self._watchdog, bus.catch_up, sway, screen, xwayland
         )
 
     def close(self) -> None:
-        if self._keeper.debts.keyboard:
+        if self._watchdog.debts.keyboard:
             with contextlib.suppress(NoDesktop):
                 self._sway.reinstate_keyboards()
-                self._keeper.owe(keyboard=False)
+                self._watchdog.owe(keyboard=False)
         self.accessibility.close()
         self._xwayland.close()
         self._sway.close()

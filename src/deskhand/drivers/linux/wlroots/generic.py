@@ -13,17 +13,17 @@ import xcffib
 from deskhand.drivers.base import Arrangement, Monitor, Picture, Quirks, Window
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.portal.accessibility import PortalAccessibility
-from deskhand.drivers.linux.portal.census import Census
-from deskhand.drivers.linux.portal.roll import Roll
-from deskhand.drivers.linux.portal.target import Target
 from deskhand.drivers.linux.portal.xwayland import XWayland
-from deskhand.drivers.linux.wayland.driver import WlrootsDriver
-from deskhand.drivers.linux.wayland.hands import VirtualHands
-from deskhand.drivers.linux.wayland.input import WaylandInput
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.wayland.accessibility import WaylandAccessibility
+from deskhand.drivers.linux.wayland.app_registry import AppRegistry
+from deskhand.drivers.linux.wayland.input_target import Target
 from deskhand.drivers.linux.wayland.outputs import Outputs
+from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.drivers.linux.wayland.wire import Wire, peer
+from deskhand.drivers.linux.wlroots.devices import VirtualHands
+from deskhand.drivers.linux.wlroots.driver import WlrootsDriver
+from deskhand.drivers.linux.wlroots.input import WaylandInput
 from deskhand.errors import NoDesktop, Refused
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.text import quoted
@@ -36,7 +36,7 @@ _UNSUPPORTED = dict.fromkeys(
 
 
 class UnplacedScreen:
-    def __init__(self, census: Census, outputs: Outputs) -> None:
+    def __init__(self, census: WindowList, outputs: Outputs) -> None:
         self._census = census
         self._outputs = outputs
 
@@ -58,9 +58,9 @@ class UnplacedScreen:
 
 class UnplacedInput(WaylandInput):
     def __init__(
-        self, wire: Wire, outputs: Outputs, keeper: Keeper, bus: AtspiBus, census: Census
+        self, wire: Wire, outputs: Outputs, watchdog: Watchdog, bus: AtspiBus, census: WindowList
     ) -> None:
-        super().__init__(wire, outputs, keeper, bus.catch_up)
+        super().__init__(wire, outputs, watchdog, bus.catch_up)
         self._census = census
 
     def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> VirtualHands:
@@ -98,12 +98,12 @@ class UnplacedDriver(WlrootsDriver):
         self.name = f"Wayland {env.get('WAYLAND_DISPLAY', '')}"
         outputs = Outputs(wire)
         self._xwayland = XWayland.open(env)
-        self._roll = Roll(peer(wire.socket)[0])
-        census = Census(self._roll, self._xwayland)
+        self._roll = AppRegistry(peer(wire.socket)[0])
+        census = WindowList(self._roll, self._xwayland)
         self.screen = UnplacedScreen(census, outputs)
-        self._roll.bus = bus = AtspiBus(env, self.screen, self._keeper, str, census.popups)
-        self.accessibility = PortalAccessibility(bus, census)
-        self.input: UnplacedInput = UnplacedInput(wire, outputs, self._keeper, bus, census)
+        self._roll.bus = bus = AtspiBus(env, self.screen, self._watchdog, str, census.popups)
+        self.accessibility = WaylandAccessibility(bus, census)
+        self.input: UnplacedInput = UnplacedInput(wire, outputs, self._watchdog, bus, census)
 
     @property
     def unsupported(self) -> Mapping[Capability, str]:

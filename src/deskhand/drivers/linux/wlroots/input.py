@@ -9,16 +9,16 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import cached_property
 
 from deskhand.drivers.base import Arrangement, Hands, Quirks, Window
-from deskhand.drivers.linux import activity
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.wayland.devices import Keyboard, Pointer
-from deskhand.drivers.linux.wayland.hands import VirtualHands
-from deskhand.drivers.linux.wayland.ipc import Sway
+from deskhand.drivers.linux import cpu
+from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland.outputs import Outputs
-from deskhand.drivers.linux.wayland.person import Person
-from deskhand.drivers.linux.wayland.screen import SwayScreen
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wayland.xwayland import XWayland
+from deskhand.drivers.linux.wlroots.devices import VirtualHands
+from deskhand.drivers.linux.wlroots.ipc import Sway
+from deskhand.drivers.linux.wlroots.screen import SwayScreen
+from deskhand.drivers.linux.wlroots.user_activity import Person
+from deskhand.drivers.linux.wlroots.virtual_devices import Keyboard, Pointer
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.errors import AppGone, Refused
 from deskhand.keys import Chord
@@ -40,10 +40,10 @@ class WaylandInput:
         self,
         wire: Wire,
         outputs: Outputs,
-        keeper: Keeper,
+        watchdog: Watchdog,
         catch_up: Callable[[int], Awaitable[None]],
     ) -> None:
-        self.keeper = keeper
+        self.watchdog = watchdog
         self._wire = wire
         self._outputs = outputs
         self._catch_up = catch_up
@@ -56,7 +56,7 @@ class WaylandInput:
 
     @cached_property
     def keyboard(self) -> Keyboard:
-        self.keeper.owe(keyboard=True)
+        self.watchdog.owe(keyboard=True)
         return Keyboard(self._wire, self._seat)
 
     def check_key(self, chord: Chord) -> None:
@@ -85,7 +85,7 @@ class WaylandInput:
         with contextlib.suppress(AppGone):
             await self._catch_up(window.pid)
         deadline = time.monotonic() + _BUSY_SECONDS
-        while activity.is_working(window.pid) and time.monotonic() < deadline:
+        while cpu.is_working(window.pid) and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
 
 
@@ -94,13 +94,13 @@ class SwayInput(WaylandInput):
         self,
         wire: Wire,
         outputs: Outputs,
-        keeper: Keeper,
+        watchdog: Watchdog,
         catch_up: Callable[[int], Awaitable[None]],
         sway: Sway,
         screen: SwayScreen,
         xwayland: XWayland,
     ) -> None:
-        super().__init__(wire, outputs, keeper, catch_up)
+        super().__init__(wire, outputs, watchdog, catch_up)
         self._sway = sway
         self._screen = screen
         self._xwayland = xwayland

@@ -7,8 +7,8 @@ import struct
 from collections.abc import Mapping
 from typing import Any, Self
 
-from deskhand.drivers.linux.wayland.layout import Layout
 from deskhand.drivers.linux.wayland.wire import ANSWER_SECONDS, Wire, peer
+from deskhand.drivers.linux.wlroots.sway_tree import SwayTree
 from deskhand.errors import NoDesktop
 
 _HEADER = struct.Struct("=6sII")
@@ -37,8 +37,8 @@ class Sway:
             connection.close()
         return None
 
-    def layout(self) -> Layout:
-        return Layout.of(self._ask(_GET_TREE))
+    def layout(self) -> SwayTree:
+        return SwayTree.of(self._ask(_GET_TREE))
 
     def version(self) -> str:
         return str(self._ask(_GET_VERSION)["human_readable"])

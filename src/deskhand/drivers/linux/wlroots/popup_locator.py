@@ -7,15 +7,15 @@ from PIL.Image import Image
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
-from deskhand.drivers.linux.wayland.outline import PADDING, find_outline
-from deskhand.drivers.linux.wayland.screencopy import Screencopy
+from deskhand.drivers.linux.wlroots.edge_detection import PADDING, find_outline
+from deskhand.drivers.linux.wlroots.screencopy import Screencopy
 from deskhand.tree.geometry import Rect
 
 # A popover's arrow keeps it this far from what opened it.
 _REACH = 24
 
 
-class PopupFinder:
+class PopupLocator:
     def __init__(self, screencopy: Screencopy) -> None:
         self._screencopy = screencopy
         # The later of the two is taken just before the read that comes upon a popup.

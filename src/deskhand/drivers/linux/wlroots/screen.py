@@ -6,12 +6,12 @@ from typing import Self
 from deskhand.drivers.base import Monitor, Picture, Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
-from deskhand.drivers.linux.wayland.finder import PopupFinder
-from deskhand.drivers.linux.wayland.ipc import Sway
-from deskhand.drivers.linux.wayland.layout import Layout, View
 from deskhand.drivers.linux.wayland.outputs import Outputs
-from deskhand.drivers.linux.wayland.screencopy import Screencopy
 from deskhand.drivers.linux.wayland.xwayland import XWayland
+from deskhand.drivers.linux.wlroots.ipc import Sway
+from deskhand.drivers.linux.wlroots.popup_locator import PopupLocator
+from deskhand.drivers.linux.wlroots.screencopy import Screencopy
+from deskhand.drivers.linux.wlroots.sway_tree import SwayTree, View
 from deskhand.drivers.pictures import ImagePicture
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
@@ -36,7 +36,7 @@ class SwayScreen:
         self._screencopy = screencopy
         self._sway = sway
         self._xwayland = xwayland
-        self._finder = PopupFinder(screencopy)
+        self._finder = PopupLocator(screencopy)
         self.popups = Popups(self._finder.find)
 
     def windows(self, pid: int | None = None) -> list[Window]:
@@ -52,7 +52,7 @@ class SwayScreen:
         layout = self._sway.layout()
         return [*self.popups_in(layout), *(self._window(view, layout) for view in layout.visible)]
 
-    def popups_in(self, layout: Layout) -> list[Window]:
+    def popups_in(self, layout: SwayTree) -> list[Window]:
         """Those that are known to be drawn. sway draws a native one only for the focused window."""
         native = self.popups.of(layout.focused.pid) if layout.focused else []
         has_x = any(view.x_window for view in layout.views)
@@ -87,7 +87,7 @@ class SwayScreen:
             self._finder.note(window, image)
         return PartPicture(image) if early or late else ImagePicture(image)
 
-    def _covers(self, window: Window, layout: Layout) -> list[Rect] | None:
+    def _covers(self, window: Window, layout: SwayTree) -> list[Rect] | None:
         """What lies over the window. None if nothing there is known to be its own."""
         if window.popup:
             return [] if window in self.popups_in(layout) else None
@@ -102,7 +102,7 @@ class SwayScreen:
             seen = [piece for part in seen for piece in part.without(cover)]
         return covers if seen else None
 
-    def _window(self, view: View, layout: Layout) -> Window:
+    def _window(self, view: View, layout: SwayTree) -> Window:
         facts = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
         if view.x_window:
             return self._xwayland.window(view, Window(*facts, minimized=view.stowed))

@@ -26,7 +26,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class SwayTree:
     views: tuple[View, ...]
     focus: int | None
     """A view or a container. None while a launcher or the lock screen has the keyboard."""

@@ -9,9 +9,9 @@ import time
 from collections.abc import Mapping, Sequence
 
 from deskhand.drivers.base import Direction
-from deskhand.drivers.linux.wayland import keymap
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Event, Wire, encode, memory_file
+from deskhand.drivers.linux.wlroots import keymap
 from deskhand.keys import Modifier
 from deskhand.tree.geometry import Point
 

@@ -1,15 +1,15 @@
-"""How each debt to the X server is paid, by Deskhand or by its keeper."""
+"""How each debt to the X server is paid, by Deskhand or by its watchdog."""
 
 from xcffib import xkb, xproto
 
-from deskhand.drivers.linux.keeper.debts import Debts
+from deskhand.drivers.linux.pending_cleanup import PendingCleanup
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.remap import remap
 
 KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION = range(2, 7)
 
 
-def pay(display: Display, debts: Debts) -> None:
+def pay(display: Display, debts: PendingCleanup) -> None:
     for key in reversed(debts.keys):
         fake_input(display, KEY_RELEASE, key)
     for button in debts.buttons:

@@ -15,18 +15,18 @@ from deskhand.drivers.base import (
     Quirks,
     Window,
 )
-from deskhand.drivers.linux.keeper.client import Keeper
-from deskhand.drivers.linux.x11 import repair
-from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.keymap import Keymap, Stroke, keysym
-from deskhand.drivers.linux.x11.person import Person
-from deskhand.drivers.linux.x11.repair import (
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.x11 import cleanup
+from deskhand.drivers.linux.x11.cleanup import (
     BUTTON_PRESS,
     BUTTON_RELEASE,
     KEY_PRESS,
     KEY_RELEASE,
     MOTION,
 )
+from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.keymap import Keymap, Stroke, keysym
+from deskhand.drivers.linux.x11.user_activity import Person
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import Refused
 from deskhand.keys import Chord, Modifier
@@ -48,7 +48,7 @@ _DRAG_STEP_SECONDS = 0.015
 class Rig:
     display: Display
     windows: Windows
-    keeper: Keeper
+    watchdog: Watchdog
     person: Person
 
 
@@ -105,7 +105,7 @@ class _Hands(ABC):
                 for batch in keymap.batches(keysyms):
                     # Chromium hears of the new keymap twice, once on a connection of GTK's, and
                     # has read that one too by its second answer.
-                    for _ in range(2 if self._rig.keeper.debts.keycodes else 0):
+                    for _ in range(2 if self._rig.watchdog.debts.keycodes else 0):
                         await self._drained()
                     for count, stroke in enumerate(batch, start=1):
                         self._tap(keymap, stroke, modifiers)
@@ -113,7 +113,7 @@ class _Hands(ABC):
                             await self._drained()
                     await self._drained()
                 # A page that has just loaded can answer a ping with keys still to look up.
-                if taken and self._rig.keeper.debts.keycodes:
+                if taken and self._rig.watchdog.debts.keycodes:
                     await taken()
             except Refused:
                 await self._drained()
@@ -175,7 +175,7 @@ class AddressedHands(_Hands):
 
     @contextlib.contextmanager
     def _keyboard(self) -> Iterator[Keymap]:
-        yield Keymap(self._rig.display, self._rig.keeper)
+        yield Keymap(self._rig.display, self._rig.watchdog)
 
     def _key(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
         state = sum(mask for _, mask in modifiers)
@@ -202,10 +202,10 @@ class AddressedHands(_Hands):
 
 
 class RealHands(_Hands):
-    """Drives the real devices with XTEST. The keeper hears of each press before it happens."""
+    """Drives the real devices with XTEST. The watchdog hears of each press before it happens."""
 
     def _move(self, point: Point) -> None:
-        if not self._rig.keeper.debts.buttons:
+        if not self._rig.watchdog.debts.buttons:
             self._check_pointer(point)
         self._rig.person.fake(MOTION, 0, *point)
 
@@ -213,13 +213,13 @@ class RealHands(_Hands):
     def _holding(self, point: Point, button: int) -> Iterator[None]:
         self._guard()
         self._check_pointer(point)
-        self._rig.keeper.owe(buttons=(button,))
+        self._rig.watchdog.owe(buttons=(button,))
         try:
             self._rig.person.fake(BUTTON_PRESS, button)
             yield
         finally:
             self._rig.person.fake(BUTTON_RELEASE, button)
-            self._rig.keeper.owe(buttons=())
+            self._rig.watchdog.owe(buttons=())
 
     async def _while_pressed(self) -> None:
         # An app that polls the pointer would miss a click of no length.
@@ -227,33 +227,33 @@ class RealHands(_Hands):
 
     @contextlib.contextmanager
     def _keyboard(self) -> Iterator[Keymap]:
-        display, keeper = self._rig.display, self._rig.keeper
+        display, watchdog = self._rig.display, self._rig.watchdog
         # Each keyboard has a layout of its own, and the server shows that of the last one used.
         # Releasing a key that is not down makes it ours, and reaches no app.
         self._rig.person.fake(KEY_RELEASE, display.x.setup.min_keycode)
-        locks = repair.get_locks(display)
+        locks = cleanup.get_locks(display)
         if any(locks):
-            keeper.owe(locks=locks)
-            repair.set_locks(display, 0, 0)
+            watchdog.owe(locks=locks)
+            cleanup.set_locks(display, 0, 0)
         try:
-            yield Keymap(display, keeper)
+            yield Keymap(display, watchdog)
         finally:
             if any(locks):
-                repair.set_locks(display, *locks)
+                cleanup.set_locks(display, *locks)
                 display.sync()
-                keeper.owe(locks=None)
+                watchdog.owe(locks=None)
 
     def _key(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
         focused = self._rig.windows.focused()
         if focused is None or self._rig.windows.pid(focused) != self._window.pid:
             raise Refused(LOST_KEYBOARD)
         keys = (*(key for key, _ in modifiers), keycode)
-        self._rig.keeper.owe(keys=keys)
+        self._rig.watchdog.owe(keys=keys)
         for key in keys:
             self._rig.person.fake(KEY_PRESS, key)
         for key in reversed(keys):
             self._rig.person.fake(KEY_RELEASE, key)
-        self._rig.keeper.owe(keys=())
+        self._rig.watchdog.owe(keys=())
 
     def _check_pointer(self, point: Point) -> None:
         windows = self._rig.windows

@@ -8,13 +8,13 @@ import xcffib
 from deskhand.drivers.base import Driver
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.x11.devices import Rig
 from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.hands import Rig
 from deskhand.drivers.linux.x11.input import X11Input
 from deskhand.drivers.linux.x11.overlay import Overlay
-from deskhand.drivers.linux.x11.person import Person
 from deskhand.drivers.linux.x11.screen import X11Screen
+from deskhand.drivers.linux.x11.user_activity import Person
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
 
@@ -22,13 +22,13 @@ from deskhand.errors import NoDesktop
 def open_driver(env: Mapping[str, str]) -> Driver:
     """For an environment that `discovery` has completed."""
     if not env.get("WAYLAND_DISPLAY"):
-        return LinuxDriver(env)
-    from deskhand.drivers.linux.wayland.driver import open_wayland
+        return X11Driver(env)
+    from deskhand.drivers.linux.wlroots.driver import open_wayland
 
     return open_wayland(env)
 
 
-class LinuxDriver:
+class X11Driver:
     """Make it on the event loop that will use it."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
@@ -42,12 +42,12 @@ class LinuxDriver:
                 "WAYLAND_DISPLAY and XDG_RUNTIME_DIR as they are in that desktop's terminal."
             )
         display.listen()
-        self._keeper = Keeper(env)
+        self._watchdog = Watchdog(env)
         windows = Windows(display)
         self.screen = X11Screen(display, windows)
-        self.input = X11Input(Rig(display, windows, self._keeper, Person(display)))
+        self.input = X11Input(Rig(display, windows, self._watchdog, Person(display)))
         self.cursor = Overlay(env)
-        self.accessibility = AtspiBus(env, self.screen, self._keeper, self._advertised_bus)
+        self.accessibility = AtspiBus(env, self.screen, self._watchdog, self._advertised_bus)
 
     async def findings(self) -> list[Finding]:
         return []
@@ -71,7 +71,7 @@ class LinuxDriver:
             self.input.recall_all_focus()
         self.accessibility.close()
         self.cursor.close()
-        self._keeper.close()
+        self._watchdog.close()
         self._display.close()
 
     def _advertised_bus(self) -> str:

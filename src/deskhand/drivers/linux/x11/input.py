@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager
 from xcffib import xproto
 
 from deskhand.drivers.base import Arrangement, Quirks, Window
-from deskhand.drivers.linux.x11.hands import AddressedHands, RealHands, Rig
+from deskhand.drivers.linux.x11.cleanup import BUTTON_PRESS
+from deskhand.drivers.linux.x11.devices import AddressedHands, RealHands, Rig
 from deskhand.drivers.linux.x11.keymap import Keymap, keysym
-from deskhand.drivers.linux.x11.repair import BUTTON_PRESS
 from deskhand.errors import Refused
 from deskhand.keys import Chord
 from deskhand.tree.geometry import Point
@@ -19,7 +19,7 @@ _FOCUS_IN, _FOCUS_OUT, _NONLINEAR = 9, 10, 3
 # A request in a pager's name counts as the person's wish, and is not second-guessed.
 _AS_PAGER = 2
 _WINDOW_MANAGER_SECONDS = 5.0
-_KEEPER_SECONDS = 20.0
+_WATCHDOG_SECONDS = 20.0
 
 
 class X11Input:
@@ -32,20 +32,22 @@ class X11Input:
 
     async def self_test(self, *, send: bool) -> str:
         rig = self._rig
-        if not (spare := len(Keymap(rig.display, rig.keeper).spare)):
+        if not (spare := len(Keymap(rig.display, rig.watchdog).spare)):
             raise Refused("The keymap has no spare keycode to type with. Reset it with setxkbmap.")
         if not send:
             return (
                 f"XTEST is there, with {spare} spare keycodes; idle for {self.idle_seconds():.0f} s"
             )
-        rig.keeper.owe(buttons=(1,))
+        rig.watchdog.owe(buttons=(1,))
         rig.person.fake(BUTTON_PRESS, 1)
         if not rig.person.is_anything_held():
             raise Refused("The X server ignores XTEST input. Enable that extension for this user.")
-        rig.keeper.close()
-        if not await rig.display.until(lambda: not rig.person.is_anything_held(), _KEEPER_SECONDS):
-            raise Refused("The keeper process did not release a button. Reinstall Deskhand.")
-        return "a real press arrives, and the keeper releases it"
+        rig.watchdog.close()
+        if not await rig.display.until(
+            lambda: not rig.person.is_anything_held(), _WATCHDOG_SECONDS
+        ):
+            raise Refused("The watchdog process did not release a button. Reinstall Deskhand.")
+        return "a real press arrives, and the watchdog releases it"
 
     def addressed(
         self, window: Window, quirks: Quirks, guard: Callable[[], None]

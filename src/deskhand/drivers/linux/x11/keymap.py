@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xcffib import keysymdef
 
-from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.remap import remap
 from deskhand.errors import Refused
@@ -50,9 +50,9 @@ def keysym(key: str) -> int:
 class Keymap:
     """The first layout of the keyboard as it is now."""
 
-    def __init__(self, display: Display, keeper: Keeper) -> None:
+    def __init__(self, display: Display, watchdog: Watchdog) -> None:
         self._display = display
-        self._keeper = keeper
+        self._watchdog = watchdog
         first, last = display.x.setup.min_keycode, display.x.setup.max_keycode
         mapping = display.core.GetKeyboardMapping(first, last - first + 1).reply()
         width, symbols = mapping.keysyms_per_keycode, list(mapping.keysyms)
@@ -102,10 +102,10 @@ class Keymap:
         yield self._lend(run, list(lacking))
 
     def give_back(self) -> None:
-        if keycodes := self._keeper.debts.keycodes:
+        if keycodes := self._watchdog.debts.keycodes:
             remap(self._display, dict.fromkeys(keycodes))
             self._display.sync()
-            self._keeper.owe(keycodes=())
+            self._watchdog.owe(keycodes=())
 
     def _lend(self, run: list[int], lacking: list[int]) -> list[Stroke]:
         """Each spare keycode takes one symbol, and once all have one, a second with Shift."""
@@ -115,7 +115,7 @@ class Keymap:
             for index, (keycode, symbol) in enumerate(zip(self.spare, plain, strict=False))
         }
         if levels:
-            self._keeper.owe(keycodes=tuple({*self._keeper.debts.keycodes, *levels}))
+            self._watchdog.owe(keycodes=tuple({*self._watchdog.debts.keycodes, *levels}))
             remap(self._display, levels)
         lent = {pair[n]: Stroke(code, bool(n)) for n in (1, 0) for code, pair in levels.items()}
         return [self._strokes.get(symbol) or lent[symbol] for symbol in run]

@@ -7,13 +7,13 @@ from typing import NoReturn
 
 from deskhand.drivers.base import App, AppUse, Hands, NoCursor, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
-from deskhand.drivers.linux import activity
-from deskhand.drivers.linux.keeper.client import Keeper
+from deskhand.drivers.linux import cpu
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.x11.devices import Rig
 from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.hands import Rig
 from deskhand.drivers.linux.x11.input import X11Input
-from deskhand.drivers.linux.x11.person import Person
 from deskhand.drivers.linux.x11.screen import X11Screen
+from deskhand.drivers.linux.x11.user_activity import Person
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import Refused
 from deskhand.tree.geometry import Point, Rect
@@ -42,8 +42,8 @@ class X11System:
         display.listen()
         self._windows = Windows(display)
         self._person = _Told(display)
-        self._keeper = Keeper(env)
-        self._input = X11Input(Rig(display, self._windows, self._keeper, self._person))
+        self._watchdog = Watchdog(env)
+        self._input = X11Input(Rig(display, self._windows, self._watchdog, self._person))
         self.screen = X11Screen(display, self._windows)
         self.cursor = NoCursor()
 
@@ -57,7 +57,7 @@ class X11System:
         return []
 
     def is_working(self, pid: int) -> bool:
-        return activity.is_working(pid)
+        return cpu.is_working(pid)
 
     def admit(self, pid: int) -> Quirks:
         libraries = b""
@@ -94,5 +94,5 @@ class X11System:
         return 0 if self._person.is_anything_held() else int(saver.ms_since_user_input) / 1000
 
     def close(self) -> None:
-        self._keeper.close()
+        self._watchdog.close()
         self._display.close()

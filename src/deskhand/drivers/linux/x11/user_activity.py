@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from xcffib import xinput
 
+from deskhand.drivers.linux.x11.cleanup import BUTTON_PRESS, KEY_PRESS, MOTION, fake_input
 from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.repair import BUTTON_PRESS, KEY_PRESS, MOTION, fake_input
 
 _GENERIC_EVENT = 35
 # XInput numbers its raw events in the order of the core ones, from 13.

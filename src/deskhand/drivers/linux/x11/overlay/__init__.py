@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import xcffib
 
 from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.overlay.traces import wait_until_clear
+from deskhand.drivers.linux.x11.overlay.repaint import wait_until_clear
 from deskhand.drivers.overlay import client
 from deskhand.errors import NoDesktop
 

@@ -9,7 +9,7 @@ from xcffib import composite, shape, xproto
 from deskhand.cursor.motion import Pose
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.overlay.canvas import Canvas
-from deskhand.drivers.linux.x11.overlay.traces import screen_area, wait_until_clear
+from deskhand.drivers.linux.x11.overlay.repaint import screen_area, wait_until_clear
 from deskhand.drivers.linux.x11.windows import CURSOR_CLASS
 from deskhand.drivers.overlay.sprite import SIDE, area, sprite
 from deskhand.tree.geometry import Rect

@@ -1,0 +1,1 @@
+"""What GNOME adds to the portals: window positions, activation and user activity."""

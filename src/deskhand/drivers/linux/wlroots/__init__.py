@@ -1,0 +1,1 @@
+"""Wayland compositors that are built on wlroots, with window positions from sway."""
