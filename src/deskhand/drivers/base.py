@@ -193,6 +193,72 @@ class Accessibility(Protocol):
         """For an app with no tree, one that reads its bare windows."""
 
 
+@dataclass(frozen=True)
+class Pacing:
+    """How `Gestures` must space and bound a platform's events."""
+
+    keys_per_flush: int | None = None
+    """The most keys that are sent before the app is waited for. None means no limit."""
+    notches_per_flush: int | None = None
+    holds_clicks: bool = False
+    """Whether the app is waited for between a press and its release. If not, they go as one."""
+    flushes_drag_steps: bool = False
+    """Whether the app is waited for at each point of a drag."""
+    confines_drags: bool = False
+    """Whether a drag must end over the app's own window."""
+
+
+BeforeKey = Callable[[], Awaitable[None]]
+"""Devices await this before each key goes down. It raises to stop them."""
+
+
+class Devices(Protocol):
+    """A platform's raw pointer and keyboard, aimed at one window. `Gestures` drives them.
+
+    An implementation subclasses this, and so gets the defaults.
+    """
+
+    pacing: Pacing = Pacing()
+
+    async def is_under(self, point: Point) -> bool:
+        """Whether a pointer event at that point would reach the window's app."""
+
+    async def has_focus(self) -> bool:
+        """Whether a key would reach the window's app."""
+
+    async def move(self, point: Point) -> None: ...
+
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        """Put a button down (True) and up (False) at the pointer, with no wait in between."""
+
+    async def notch(self, direction: Direction) -> None:
+        """Turn the wheel by one step at the pointer."""
+
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        """Hold a modifier for the pointer's events, or let it go."""
+
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
+        """Press a chord and release it."""
+
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None: ...
+
+    async def flush(self) -> None:
+        """Return once the app has the events that were sent so far."""
+
+    async def check_text(self, text: str) -> None:
+        """Raise if any of this text for a field could not be typed. By default all can."""
+        return
+
+    @property
+    def has_borrowed_keys(self) -> bool:
+        """Whether `press` or `type` has changed the keymap to get keys that it lacked."""
+        return False
+
+    async def restore_keyboard(self) -> None:
+        """Undo what `press` or `type` changed in the keymap. By default that is nothing."""
+        return
+
+
 class Hands(Protocol):
     """A pointer and a keyboard aimed at one window. Each call ends once the app has the events."""
 
