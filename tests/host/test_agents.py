@@ -14,7 +14,7 @@ from support.waiting import eventually
 
 from deskhand.headless.desktop import DEFAULT_SIZE
 from deskhand.host import lifecycle, wire
-from deskhand.host.carrier import Carrier
+from deskhand.host.dispatcher import Carrier
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Choices, Guards, Request
 
 HOOKS = """

@@ -12,7 +12,7 @@ from support.waiting import eventually, is_alive
 from deskhand import runtime
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.host import lifecycle
-from deskhand.host.place import Place
+from deskhand.host.paths import Place
 
 pytestmark = pytest.mark.usefixtures("no_host")
 

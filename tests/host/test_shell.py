@@ -12,7 +12,7 @@ def test_ids_outlive_a_command_and_a_snapshot_imports_nothing_heavy(host, shell,
     assert form["events"] == ["Save"]
     done = shell.run("snapshot", form.pid, PYTHONPROFILEIMPORTTIME="1")
     imported = set(re.findall(r"\| +(\S+)$", done.stderr, re.M))
-    assert ("Save 1" in done.stdout, "deskhand.host.line" in imported) == (True, True)
+    assert ("Save 1" in done.stdout, "deskhand.host.sync_client" in imported) == (True, True)
     assert not imported & {"asyncio", "cyclopts", "importlib.metadata", "psutil", "PIL"}
 
 

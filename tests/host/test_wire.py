@@ -7,9 +7,9 @@ from importlib.metadata import version
 import pytest
 
 from deskhand.host import wire
-from deskhand.host.line import Line, join
-from deskhand.host.place import Place
+from deskhand.host.paths import Place
 from deskhand.host.serving import Host
+from deskhand.host.sync_client import Line, join
 from deskhand.runtime import UnsafeFolder
 from deskhand.settings import Choices, Guards, Request
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+from deskhand import yaml_files
 from deskhand.errors import BadFile
-from deskhand.specs import yaml
 from deskhand.specs.config import load_config
 from deskhand.specs.spec import KEYS, load_spec
 from deskhand.steps.placeholders import Placeholders
@@ -138,8 +138,8 @@ steps = st.one_of(
 @given(steps)
 def test_a_step_survives_being_saved_and_loaded(tmp_path_factory, step):
     file = tmp_path_factory.getbasetemp() / "step.yaml"
-    file.write_text(yaml.dump(step.as_data()), encoding="utf-8")
-    assert parse_step(yaml.load(file)) == step
+    file.write_text(yaml_files.dump(step.as_data()), encoding="utf-8")
+    assert parse_step(yaml_files.load(file)) == step
 
 
 @given(st.text("ab:-[]{}&*!|>'\"#, \n\t?<", max_size=40))

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.drivers.capabilities import Capability
-from deskhand.headless.family import Child
+from deskhand.headless.process_group import Child
 from support.apps import TOOLKITS
 
 DEFAULT = ("x11", "sway", "xa11y") if sys.platform == "linux" else ("native",)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deskhand.cli.options import DEFAULTS, Options
 from deskhand.engine.checkup import check_up
-from deskhand.install.checkup import check_clients
+from deskhand.install.doctor import check_clients
 
 _MARKS = {True: "ok  ", False: "FAIL", None: "note"}
 

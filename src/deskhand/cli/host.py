@@ -10,7 +10,7 @@ from deskhand.drivers.choice import find_desktop
 from deskhand.errors import DeskhandError
 from deskhand.host import lifecycle
 from deskhand.host.lifecycle import Failure
-from deskhand.host.stage import stage
+from deskhand.host.macos_bundle import stage
 
 _COMMANDS = {"start": lifecycle.start, "status": lifecycle.status, "stop": lifecycle.stop}
 

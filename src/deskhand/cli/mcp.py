@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from deskhand.cli.options import DEFAULTS, Compositor, Options, Switch, choose_compositor
-from deskhand.host.carrier import Carrier
+from deskhand.host.dispatcher import Carrier
 from deskhand.server.stdio import serve
 from deskhand.signals import on_stop
 

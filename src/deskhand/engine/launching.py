@@ -15,7 +15,7 @@ from deskhand.engine.effects import Outcome
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import AppGone, AppNotFound, NotReady, NotResponding
-from deskhand.headless.family import Started
+from deskhand.headless.process_group import Started
 from deskhand.headless.programs import accessible_command
 from deskhand.tree.roles import Role
 from deskhand.tree.text import quoted

@@ -18,7 +18,7 @@ from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import Refused
-from deskhand.headless.family import Child, Family, Started, outlasting
+from deskhand.headless.process_group import Child, Family, Started, outlasting
 from deskhand.headless.processes import new_family
 from deskhand.headless.programs import ACCESSIBILITY_ON
 from deskhand.settings import NO_CHOICES, Choices, Settings

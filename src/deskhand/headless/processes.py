@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from deskhand.errors import NoDesktop
-from deskhand.headless import family
-from deskhand.headless.family import Family, cannot_start
+from deskhand.headless import process_group
+from deskhand.headless.process_group import Family, cannot_start
 
 _KILLED = -9
 
@@ -95,8 +95,8 @@ class Processes:
 
 def new_family() -> Family:
     if sys.platform == "win32":
-        return family.JobFamily()
-    return Processes() if sys.platform == "linux" else family.GroupFamily()
+        return process_group.JobFamily()
+    return Processes() if sys.platform == "linux" else process_group.GroupFamily()
 
 
 def require_linux() -> None:

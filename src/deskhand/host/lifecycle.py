@@ -15,10 +15,10 @@ import psutil
 from deskhand import runtime
 from deskhand.drivers.macos import bundle
 from deskhand.errors import DeskhandError
-from deskhand.headless.family import outlasting
+from deskhand.headless.process_group import outlasting
 from deskhand.host import wire
-from deskhand.host.line import Line
-from deskhand.host.place import LOCK, LOG, Place, system
+from deskhand.host.paths import LOCK, LOG, Place, system
+from deskhand.host.sync_client import Line
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
 

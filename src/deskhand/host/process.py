@@ -9,7 +9,7 @@ import time
 
 from deskhand import runtime
 from deskhand.errors import DeskhandError
-from deskhand.host.place import LOG, Place, announce
+from deskhand.host.paths import LOG, Place, announce
 
 
 def main(generation: str) -> None:

@@ -9,9 +9,9 @@ from deskhand import runtime
 from deskhand.drivers.capabilities import Capability
 from deskhand.errors import BadArgument
 from deskhand.host import wire
-from deskhand.host.numbering import engine_with_unique_ids
-from deskhand.host.place import Place, announce, system
-from deskhand.host.visit import Visit
+from deskhand.host.connection import Visit
+from deskhand.host.id_allocator import engine_with_unique_ids
+from deskhand.host.paths import Place, announce, system
 from deskhand.settings import Request
 from deskhand.signals import on_stop
 from deskhand.toolsets.opening import Memory, open_toolbox

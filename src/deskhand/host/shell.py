@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.host.line import Line, join
+from deskhand.host.sync_client import Line, join
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
 
@@ -32,7 +32,7 @@ def _through(line: Line, request: Request, calls: Sequence[Call], pause: float) 
         try:
             results.append(line.request("call", {"name": name, "arguments": arguments}))
         except WireError as trouble:
-            from deskhand.host.losses import unanswered
+            from deskhand.host.lost_calls import unanswered
             from deskhand.toolsets.opening import open_toolbox
 
             return [*results, unanswered(open_toolbox(request), name, trouble)]

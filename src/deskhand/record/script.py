@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from deskhand.specs import yaml
+from deskhand import yaml_files
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders
 from deskhand.steps.step import Step
 from deskhand.tree.redact import Secrets
@@ -70,7 +70,7 @@ class Script:
             env[_BRACE] = "{"
         head = {"name": name} | ({"launch": list(launch)} if launch else {"app": app})
         text = "".join(_entry(key, value) for key, value in head.items())
-        text += yaml.dump({"env": env}) if env else ""
+        text += yaml_files.dump({"env": env}) if env else ""
         return text + "steps:\n" + "".join(map(_as_yaml, lines))
 
     def _written(self, line: Line) -> Line:

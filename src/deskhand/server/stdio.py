@@ -9,7 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from deskhand.engine.consent import Ask
-from deskhand.host.carrier import Carrier
+from deskhand.host.dispatcher import Carrier
 from deskhand.server.questions import Questions, Reply
 
 

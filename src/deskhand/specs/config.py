@@ -11,10 +11,10 @@ from typing import Any
 
 from dotenv.parser import parse_stream
 
+from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, did_you_mean, shown_path
 from deskhand.files import read_text
 from deskhand.settings import Choices, Guards, InputMode
-from deskhand.specs import yaml
 from deskhand.specs.replay import Mode
 from deskhand.specs.spec import to_milliseconds
 from deskhand.steps.step import phrase, to_boolean
@@ -142,12 +142,12 @@ def _read(path: Path, notes: list[str], own: Mapping[str, Any] | None) -> dict[s
         "judge": one_of(("local", "jev")),
     }
     keys = (*converters, "artifacts", *_FOR_THE_WEB)
-    given = yaml.known_entries(path, yaml.load(path) or {}, keys, "a config")
+    given = yaml_files.known_entries(path, yaml_files.load(path) or {}, keys, "a config")
     ignored = [key for key in _FOR_THE_WEB if given.pop(key, None) is not None]
     ignored += ["timeout"] if given.get("timeout") == "0" and given.pop("timeout") else []
     values = _artifacts(path, given.pop("artifacts", {}), ignored)
     for key, value in given.items():
-        with yaml.at(path, value):
+        with yaml_files.at(path, value):
             values[key] = converters[key](value, key)
             if own is not None:
                 _only_tighten(key, values, own)
@@ -172,10 +172,10 @@ def _only_tighten(key: str, values: dict[str, Any], own: Mapping[str, Any]) -> N
 
 
 def _artifacts(path: Path, data: Any, ignored: list[str]) -> dict[str, Any]:
-    given = yaml.known_entries(path, data, ("dir", "screenshot", "trace"), "artifacts")
+    given = yaml_files.known_entries(path, data, ("dir", "screenshot", "trace"), "artifacts")
     ignored += ["artifacts.trace"] * (str(given.get("trace", "off")).lower() != "off")
     values: dict[str, Any] = {}
-    with yaml.at(path, data):
+    with yaml_files.at(path, data):
         if "dir" in given:
             values["artifacts"] = path.parent / phrase(given["dir"], "artifacts.dir")
         if "screenshot" in given:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile
 from deskhand.files import write_atomically
-from deskhand.specs import yaml
 from deskhand.specs.lock_files import Entries, lock_path, update_lock
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step
@@ -39,7 +39,7 @@ class Recording:
         hooks = self.hooks and Path(os.path.relpath(self.hooks, path.parent)).as_posix()
         extras = {"launch": list(self.launch), "goal": self.goal, "hooks": hooks, "env": env}
         spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
-        text = yaml.dump(mapped_strings(spec, secrets.mask) | {"steps": steps})
+        text = yaml_files.dump(mapped_strings(spec, secrets.mask) | {"steps": steps})
         write_atomically(path, text.encode())
         # A step's key holds its words, and so would hold a secret that they quote.
         entries = {key: entry for key, entry in self.entries.items() if secrets.mask(key) == key}
@@ -72,7 +72,7 @@ def refuse_to_replace_other_files(path: Path) -> None:
         raise BadArgument("A spec's path ends in .yaml or .yml.")
     if path.exists():
         try:
-            old = yaml.load(path)
+            old = yaml_files.load(path)
         except BadFile:
             old = None
         if not (

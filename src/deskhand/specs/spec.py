@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, shown_path
-from deskhand.specs import yaml
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
 from deskhand.steps.step import Step, folded, parse_step, phrase
 from deskhand.tree.redact import sounds_secret
@@ -68,7 +68,7 @@ def load_spec(path: Path, variables: Mapping[str, str], *, need_variables: bool 
 def is_flow(path: Path) -> bool:
     """Whether the file holds only steps, to be included by specs."""
     try:
-        data = yaml.load(path)
+        data = yaml_files.load(path)
     except BadFile:
         return False
     return isinstance(data, Mapping) and [key.lower() for key in data] == ["steps"]
@@ -90,17 +90,17 @@ class _Loader:
 
     def load(self) -> Spec:
         path, spec = self._path, self._spec
-        given = yaml.known_entries(path, yaml.load(path), KEYS, "a spec")
+        given = yaml_files.known_entries(path, yaml_files.load(path), KEYS, "a spec")
         for key in ("name", "steps", "launch" if "launch" in given else "app"):
             if key not in given:
                 other = ', or "launch" to start one' if key == "app" else ""
                 raise BadFile(path, 1, f'a spec needs "{key}"{other}.')
-        with yaml.at(path, given.get("env")):
+        with yaml_files.at(path, given.get("env")):
             spec.env = self._env(given.get("env", {}), "env")
         self._placeholders = Placeholders(env=spec.env, hooks={})
         for key in ("name", "app", "goal", "hooks", "launch", "tags", "timeout"):
             if key in given:
-                with yaml.at(path, given[key]):
+                with yaml_files.at(path, given[key]):
                     self._set(key, given[key])
         for placed in self._steps(path, given["steps"], (path.resolve(),), ""):
             spec.steps.append(placed)
@@ -156,10 +156,10 @@ class _Loader:
     def _steps(
         self, path: Path, data: Any, chain: tuple[Path, ...], prefix: str
     ) -> Iterator[Placed]:
-        if not (isinstance(data, yaml.Items) and data):
+        if not (isinstance(data, yaml_files.Items) and data):
             raise BadFile(path, getattr(data, "line", 1), "steps is a list of at least one step.")
         for index, entry in enumerate(data):
-            with yaml.at(path, entry or data):
+            with yaml_files.at(path, entry or data):
                 if isinstance(entry, Mapping) and "include" in (entries := folded(entry)):
                     yield from self._include(path, entries, chain, prefix)
                     continue
@@ -191,7 +191,9 @@ class _Loader:
         if not flow.is_file():
             raise BadArgument(f"there is no file {shown_path(flow)} to include.")
         if flow not in self._flows:
-            self._flows[flow] = yaml.known_entries(flow, yaml.load(flow), ("steps",), "a flow")
+            self._flows[flow] = yaml_files.known_entries(
+                flow, yaml_files.load(flow), ("steps",), "a flow"
+            )
         steps = self._flows[flow].get("steps")
         yield from self._steps(flow, steps, (*chain, flow), f"{prefix}{written} › ")
 

@@ -91,9 +91,9 @@ def tools(tmp_path, monkeypatch):
 
 @pytest.fixture
 def stage(tools, env, monkeypatch):
-    from deskhand.host import stage
+    from deskhand.host import macos_bundle
 
     on_a_mac = type("sys", (), {"platform": "darwin", "executable": sys.executable})
-    for user in (stage, bundle):
+    for user in (macos_bundle, bundle):
         monkeypatch.setattr(user, "sys", on_a_mac)
-    return lambda: stage.stage(env)
+    return lambda: macos_bundle.stage(env)

@@ -12,8 +12,8 @@ from support.waiting import eventually, is_alive
 
 from deskhand import runtime
 from deskhand.host import lifecycle
-from deskhand.host.numbering import FIRST
-from deskhand.host.place import Place
+from deskhand.host.id_allocator import FIRST
+from deskhand.host.paths import Place
 from deskhand.win32 import security
 
 MCP = sys.executable, "-m", "deskhand", "mcp", "--tools", "indexed"

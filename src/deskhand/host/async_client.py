@@ -7,7 +7,7 @@ from typing import Self
 
 from deskhand.engine.consent import Ask
 from deskhand.host import wire
-from deskhand.host.place import system
+from deskhand.host.paths import system
 from deskhand.host.wire import Message, NotSent, WireError
 
 

@@ -10,7 +10,7 @@ from filelock import lock_descriptor, unlock_descriptor
 
 from deskhand.engine.engine import Engine
 from deskhand.engine.ids import Ids
-from deskhand.host.place import NUMBERS, Place
+from deskhand.host.paths import NUMBERS, Place
 
 FIRST = 100_000
 """The numbers below are left to processes that never met a host, which count from 0."""

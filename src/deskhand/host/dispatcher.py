@@ -8,10 +8,10 @@ from typing import Any, Self
 from deskhand.drivers.choice import find_desktop
 from deskhand.engine.consent import Ask
 from deskhand.errors import DeskhandError, NoDesktop
-from deskhand.host.channel import Channel
-from deskhand.host.line import join
-from deskhand.host.losses import acts, unanswered
-from deskhand.host.numbering import engine_with_unique_ids
+from deskhand.host.async_client import Channel
+from deskhand.host.id_allocator import engine_with_unique_ids
+from deskhand.host.lost_calls import acts, unanswered
+from deskhand.host.sync_client import join
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
 from deskhand.toolsets.opening import open_toolbox

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from deskhand import runtime
 from deskhand.errors import BadArgument, DeskhandError, NoDesktop
 from deskhand.host import wire
-from deskhand.host.place import Place, system
+from deskhand.host.paths import Place, system
 from deskhand.host.wire import Message, NotSent, WireError
 from deskhand.settings import Request
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from deskhand.errors import BadArgument, DeskhandError
 from deskhand.host import wire
-from deskhand.host.channel import read_frame
+from deskhand.host.async_client import read_frame
 from deskhand.host.wire import Message, NotSent, WireError
 from deskhand.settings import Request
 from deskhand.toolsets.toolbox import Toolbox, as_json

@@ -7,14 +7,14 @@ import psutil
 import pytest
 from support.agent import DESKHAND
 
-from deskhand.install import checkup
+from deskhand.install import doctor
 
 SETTINGS = ".gemini/settings.json"
 
 
 def findings(person):
     async def gather():
-        return [finding async for finding in checkup.check_clients(os.environ, person.project)]
+        return [finding async for finding in doctor.check_clients(os.environ, person.project)]
 
     return asyncio.run(gather())
 
@@ -75,7 +75,7 @@ def test_a_server_that_ends_is_quoted_and_got_its_entrys_variables(person, monke
 
 
 def test_a_server_that_hangs_is_ended(person, monkeypatch):
-    monkeypatch.setattr(checkup, "START_SECONDS", 0.3)
+    monkeypatch.setattr(doctor, "START_SECONDS", 0.3)
     before = psutil.Process().children()
     configure(person, f"home/{SETTINGS}", script(person, "home/server", "cat >/dev/null"))
     ((_, ok, detail),) = findings(person)

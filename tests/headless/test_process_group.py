@@ -9,7 +9,7 @@ import pytest
 from support.waiting import eventually, is_alive
 
 from deskhand.errors import BadArgument
-from deskhand.headless.family import GroupFamily
+from deskhand.headless.process_group import GroupFamily
 
 # It leaves an orphan that ignores SIGTERM.
 STUBBORN = ["sh", "-c", "(trap '' TERM; sh -c 'echo $$ > pid; exec sleep 60' &); exec sleep 60"]
@@ -33,7 +33,7 @@ def test_closing_asks_programs_to_end_and_kills_what_they_leave(tmp_path):
 
 def test_they_end_when_deskhand_is_killed(tmp_path):
     script = (
-        "import os, sys; from deskhand.headless.family import GroupFamily;"
+        "import os, sys; from deskhand.headless.process_group import GroupFamily;"
         f"family = GroupFamily(); family.launch({STUBBORN}, os.environ, None); sys.stdin.read()"
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdin=-1) as parent:
