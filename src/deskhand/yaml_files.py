@@ -19,16 +19,16 @@ MOST_VALUES = 200_000
 """Once aliases are expanded."""
 
 
-class Text(str):
+class YamlText(str):
     line = 1
     is_plain = False
 
 
-class Items(list[Any]):
+class YamlList(list[Any]):
     line = size = 1
 
 
-class Entries(dict[Text, Any]):
+class YamlMap(dict[YamlText, Any]):
     line = size = 1
 
 
@@ -54,7 +54,7 @@ def dump(data: Any) -> str:
 
 
 @contextmanager
-def at(path: Path, value: Any) -> Iterator[None]:
+def located_at(path: Path, value: Any) -> Iterator[None]:
     """Give any complaint about a value its file and line."""
     try:
         yield
@@ -123,14 +123,14 @@ class _Builder:
         if isinstance(event, events.ScalarEvent):
             if not (event.value or event.style):
                 return None
-            value = Text(event.value)
+            value = YamlText(event.value)
             value.is_plain = not event.style
         else:
             parts = []
             while not isinstance(inner := next(self._stream), events.CollectionEndEvent):
                 parts.append(self._value(inner, depth + 1))
             is_list = isinstance(event, events.SequenceStartEvent)
-            value = Items(parts) if is_list else self._entries(parts, line)
+            value = YamlList(parts) if is_list else self._entries(parts, line)
             value.size = 1 + sum(getattr(part, "size", 1) for part in parts)
             if value.size > MOST_VALUES:
                 raise BadFile(self._path, line, f"aliases make more than {MOST_VALUES:,} values.")
@@ -139,17 +139,17 @@ class _Builder:
             self._anchors[event.anchor] = value
         return value
 
-    def _entries(self, parts: list[Any], line: int) -> Entries:
-        merged, own = Entries(), Entries()
+    def _entries(self, parts: list[Any], line: int) -> YamlMap:
+        merged, own = YamlMap(), YamlMap()
         for key, value in zip(parts[::2], parts[1::2], strict=True):
-            if not isinstance(key, Text):
+            if not isinstance(key, YamlText):
                 raise BadFile(
                     self._path, line, "a key must be text. Quote a value that has braces."
                 )
             if key in own:
                 raise BadFile(self._path, key.line, f"{quoted(key)} is given twice.")
             sources = value if isinstance(value, list) else [value]
-            if key == "<<" and key.is_plain and all(isinstance(s, Entries) for s in sources):
+            if key == "<<" and key.is_plain and all(isinstance(s, YamlMap) for s in sources):
                 for source in reversed(sources):
                     merged.update(source)
             else:

@@ -95,7 +95,7 @@ def no_host(desktop, folder):
     """There is none before the test, and whichever it starts is stopped."""
 
     def clear():
-        with contextlib.suppress(lifecycle.Failure):
+        with contextlib.suppress(lifecycle.LifecycleError):
             lifecycle.stop(desktop.env)
         (folder / "host.sock").unlink(missing_ok=True)
 

@@ -14,7 +14,7 @@ from support.waiting import eventually
 
 from deskhand.headless.desktop import DEFAULT_SIZE
 from deskhand.host import lifecycle, wire
-from deskhand.host.dispatcher import Carrier
+from deskhand.host.dispatcher import Dispatcher
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Choices, Guards, Request
 
 HOOKS = """
@@ -33,13 +33,13 @@ def client(desktop, tmp_path):
         request = Request(
             ("steps", "indexed", "screen"), desktop.env, str(tmp_path), Choices(**choices)
         )
-        async with Carrier(request) as carrier:
+        async with Dispatcher(request) as dispatcher:
 
             async def call(tool, ask=None, **arguments):
-                result = await carrier.call(tool, arguments, ask)
+                result = await dispatcher.call(tool, arguments, ask)
                 return Reply(result["content"][0]["text"], result["isError"], None)
 
-            call.turn_ended = carrier.turn_ended
+            call.turn_ended = dispatcher.turn_ended
             yield call
 
     return opened

@@ -12,7 +12,7 @@ from support.waiting import eventually, is_alive
 from deskhand import runtime
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.host import lifecycle
-from deskhand.host.paths import Place
+from deskhand.host.paths import HostPaths
 
 pytestmark = pytest.mark.usefixtures("no_host")
 
@@ -69,7 +69,7 @@ def test_a_frozen_host_is_reported_and_then_killed(desktop, host, monkeypatch):
         (lifecycle.status, "STALE_OR_AMBIGUOUS"),
         (lifecycle.start, "START_TIMEOUT"),
     ):
-        with pytest.raises(lifecycle.Failure) as failure:
+        with pytest.raises(lifecycle.LifecycleError) as failure:
             command(desktop.env)
         assert failure.value.receipt["code"] == code
     assert lifecycle.stop(desktop.env)["killEscalated"]
@@ -106,11 +106,11 @@ def test_a_planted_link_is_refused_and_not_followed(desktop, shell, tmp_path, na
 
 def test_a_folder_that_is_swapped_after_its_check_is_refused(tmp_path):
     (checked := tmp_path / "checked").mkdir()
-    place = Place(checked)
+    paths = HostPaths(checked)
     checked.rename(tmp_path / "away")
     checked.mkdir()
     with pytest.raises(runtime.UnsafeFolder, match="was replaced"):
-        place.take_lock()
+        paths.take_lock()
 
 
 def test_a_listener_that_is_no_host_is_left_alone(desktop, shell):

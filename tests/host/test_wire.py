@@ -7,9 +7,9 @@ from importlib.metadata import version
 import pytest
 
 from deskhand.host import wire
-from deskhand.host.paths import Place
+from deskhand.host.paths import HostPaths
 from deskhand.host.serving import Host
-from deskhand.host.sync_client import Line, join
+from deskhand.host.sync_client import SyncClient, open_on_host
 from deskhand.runtime import UnsafeFolder
 from deskhand.settings import Choices, Guards, Request
 
@@ -30,12 +30,12 @@ def framed(body):
     ids=["oversized", "not JSON", "not UTF-8", "no id", "too deep"],
 )
 def test_a_bad_frame_costs_only_its_connection(host, folder, sent, code):
-    with Place(folder).connect() as bystander, Place(folder).connect() as offender:
+    with HostPaths(folder).connect() as bystander, HostPaths(folder).connect() as offender:
         offender.settimeout(30)
         offender.sendall(sent)
         with offender.makefile("rb") as until_closed:
             assert json.loads(until_closed.read()[4:])["error"]["code"] == code
-        assert Line(bystander).request("status", {})["generation"] == host["generation"]
+        assert SyncClient(bystander).request("status", {})["generation"] == host["generation"]
 
 
 def test_a_wrong_request_is_answered_and_half_a_frame_holds_nobody_up(host, folder):
@@ -44,11 +44,11 @@ def test_a_wrong_request_is_answered_and_half_a_frame_holds_nobody_up(host, fold
         ("call", {"name": "list_apps", "arguments": {}}, "BAD_REQUEST"),
         ("open", {"version": version("deskhand"), "request": {"choices": 1}}, "BAD_REQUEST"),
     ]
-    with Place(folder).connect() as stalled, Place(folder).connect() as connection:
+    with HostPaths(folder).connect() as stalled, HostPaths(folder).connect() as connection:
         stalled.sendall(framed(b"{}")[:5])
         for method, params, code in wrong:
             with pytest.raises(wire.WireError) as refused:
-                Line(connection).request(method, params)
+                SyncClient(connection).request(method, params)
             assert refused.value.code == code
 
 
@@ -68,7 +68,7 @@ def test_a_client_takes_no_bad_reply(reply, code):
         theirs.sendall(reply)
         theirs.shutdown(socket.SHUT_WR)
         with pytest.raises(wire.WireError) as refused:
-            Line(ours).request("status", {})
+            SyncClient(ours).request("status", {})
     assert refused.value.code == code
 
 
@@ -80,10 +80,12 @@ def test_a_cancelled_call_is_answered(host, folder, desktop, form, tmp_path):
         "name": "step",
         "arguments": {"step": {"wait": "A Unicorn button is shown"}},
     }
-    with Place(folder).connect() as connection, connection.makefile("rb") as replies:
-        line = Line(connection)
-        line.request("open", {"version": version("deskhand"), "request": request, "resumes": False})
-        line.request("call", opening)
+    with HostPaths(folder).connect() as connection, connection.makefile("rb") as replies:
+        client = SyncClient(connection)
+        client.request(
+            "open", {"version": version("deskhand"), "request": request, "resumes": False}
+        )
+        client.request("call", opening)
         for method, params in (("call", waiting), ("cancel", {})):
             message = {"id": "long", "method": method, "params": params}
             connection.sendall(framed(json.dumps(message).encode()))
@@ -104,7 +106,7 @@ def test_a_request_arrives_whole_but_for_variables_that_the_host_has_no_use_for(
 
 
 def test_a_headless_client_never_joins(host, desktop, tmp_path):
-    assert join(Request(("steps",), desktop.env, str(tmp_path), headless=True)) is None
+    assert open_on_host(Request(("steps",), desktop.env, str(tmp_path), headless=True)) is None
 
 
 @pytest.fixture
@@ -122,12 +124,12 @@ def strangers(monkeypatch):
 
 
 def test_a_client_refuses_another_users_listener(tmp_path_factory, strangers):
-    place = Place(tmp_path_factory.mktemp("p"))
+    paths = HostPaths(tmp_path_factory.mktemp("p"))
     with socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(str(place.socket))
+        listener.bind(str(paths.socket))
         listener.listen()
         with pytest.raises(UnsafeFolder, match="Another user"):
-            place.connect()
+            paths.connect()
 
 
 def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypatch, tmp_path):
@@ -137,7 +139,7 @@ def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypa
         host = Host(lock, "generation")
         running = asyncio.create_task(host.run())
         await asyncio.sleep(0)
-        reader, writer = await asyncio.open_unix_connection(host._place.socket)
+        reader, writer = await asyncio.open_unix_connection(host._paths.socket)
         try:
             return await asyncio.wait_for(reader.read(), 30)
         finally:

@@ -101,7 +101,9 @@ def test_a_files_mark_line_ends_mode_and_link_are_kept(person, client, file, tex
 @pytest.mark.parametrize("flags", [["--tools", "screen"], ["--remove"]])
 def test_what_the_client_writes_meanwhile_is_not_lost(person, monkeypatch, flags):
     person.install("claude")
-    monkeypatch.setattr(install, "check", lambda _: person.write("home/.claude.json", '{"a": 1}'))
+    monkeypatch.setattr(
+        install, "check_writable", lambda _: person.write("home/.claude.json", '{"a": 1}')
+    )
     code, said = person.run("install", "claude", *flags)
     assert (code, "Try again" in said) == (1, True)
     assert loaded(person.home / ".claude.json") == {"a": 1}

@@ -11,7 +11,7 @@ from support.waiting import eventually
 
 from deskhand.cli.trace import trace as command
 from deskhand.errors import BadArgument
-from deskhand.trace.pairing import Fate, fits, pair_calls
+from deskhand.trace.pairing import Delivery, matches_masked, pair_calls
 from deskhand.trace.reader import read_trace
 from deskhand.trace.rollout import read_rollout
 from deskhand.tree.redact import Secrets
@@ -44,9 +44,9 @@ class Logs:
             line = {"timestamp": _time(at), "type": "response_item", "payload": payload}
             _append(self.rollout, line)
 
-    def fates(self):
+    def deliveries(self):
         pairs = pair_calls(read_trace(self.folder).calls, read_rollout(self.rollout).calls)
-        return [pair.fate for pair in pairs]
+        return [pair.delivery for pair in pairs]
 
 
 def _time(second):
@@ -80,20 +80,20 @@ def test_each_way_to_lose_a_call_is_told_apart_among_identical_calls(logs):
     logs.ours(15.1, "click", {"id": 1}, "done")
     logs.ours(20.1, "click", {"id": 1}, "done")
     logs.ours(30, "scroll", {}, "done")
-    assert logs.fates() == [
-        Fate.NEVER_REACHED,
-        Fate.DELIVERED,
-        Fate.NEVER_ANSWERED,
-        Fate.NEVER_RETURNED,
-        Fate.NEVER_RETURNED,
-        Fate.NOT_IN_ROLLOUT,
+    assert logs.deliveries() == [
+        Delivery.NEVER_REACHED,
+        Delivery.DELIVERED,
+        Delivery.NEVER_ANSWERED,
+        Delivery.NEVER_RETURNED,
+        Delivery.NEVER_RETURNED,
+        Delivery.NOT_IN_ROLLOUT,
     ]
 
 
 def test_the_same_call_on_another_day_is_another_call(logs):
     logs.ours(0, "click", {}, "done")
     logs.theirs(86_400, "click", {}, as_string("done"))
-    assert logs.fates() == [Fate.NOT_IN_ROLLOUT, Fate.NEVER_REACHED]
+    assert logs.deliveries() == [Delivery.NOT_IN_ROLLOUT, Delivery.NEVER_REACHED]
 
 
 @pytest.mark.parametrize("spelled", [as_string, as_items])
@@ -107,7 +107,7 @@ def test_a_call_is_found_however_codex_spells_it(logs, namespace, name, spelled)
     logs.theirs(2, "click", {"ref": "e1"}, "ok", "mcp__browser")
     logs.theirs(4, "shell", {}, "ok", None)
     logs.ours(0.1, "click", {"id": 1}, text.replace("{}", "[REDACTED]"))
-    assert logs.fates() == [Fate.DELIVERED]
+    assert logs.deliveries() == [Delivery.DELIVERED]
 
 
 @given(st.text("ab [", max_size=30), st.text("ab", min_size=1, max_size=5))
@@ -115,9 +115,9 @@ def test_masked_text_fits_what_it_was_made_from_and_not_another(text, secret):
     secrets = Secrets()
     secrets.add(secret)
     masked = {"text": [f"<{secrets.mask(text)}>"]}
-    assert fits(masked, {"text": [f"<{text}>"]})
-    assert not fits(masked, {"text": [f"<{text}>!"]})
-    assert not fits(masked, {"text": [f"!<{text}>"]})
+    assert matches_masked(masked, {"text": [f"<{text}>"]})
+    assert not matches_masked(masked, {"text": [f"<{text}>!"]})
+    assert not matches_masked(masked, {"text": [f"!<{text}>"]})
 
 
 def test_nothing_that_the_rollout_says_is_shown(logs, capsys):

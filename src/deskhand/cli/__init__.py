@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from deskhand.cli.reading import plain_reading
+from deskhand.cli.fast_path import run_without_parser
 from deskhand.errors import BadArgument, DeskhandError
 
 _COMMANDS = {
@@ -40,7 +40,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         # Importing the parser takes longer than the host takes to answer.
-        code = plain_reading(words)
+        code = run_without_parser(words)
         sys.exit(_parse_and_run(words) if code is None else code)
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from deskhand.drivers.choice import find_desktop
 from deskhand.errors import DeskhandError
 from deskhand.host import lifecycle
-from deskhand.host.lifecycle import Failure
+from deskhand.host.lifecycle import LifecycleError
 from deskhand.host.macos_bundle import stage
 
 _COMMANDS = {"start": lifecycle.start, "status": lifecycle.status, "stop": lifecycle.stop}
@@ -25,22 +25,22 @@ def host(*command: Annotated[str, Parameter(allow_leading_hyphen=True)]) -> int:
     """
     if not command or command[0] not in {*_COMMANDS, "stage"}:
         usage = "Use: deskhand host start, status, stop or stage."
-        return _fail(Failure("UNKNOWN_COMMAND", usage), 2)
+        return _fail(LifecycleError("UNKNOWN_COMMAND", usage), 2)
     if command[1:]:
-        return _fail(Failure("INVALID_ARGS", f"host {command[0]} takes no arguments."), 2)
+        return _fail(LifecycleError("INVALID_ARGS", f"host {command[0]} takes no arguments."), 2)
     try:
         if command[0] == "stage":
             receipt = stage(os.environ)
         else:
             receipt = _COMMANDS[command[0]](find_desktop(os.environ))
-    except Failure as failure:
+    except LifecycleError as failure:
         return _fail(failure, 1)
     except (DeskhandError, OSError) as error:
-        return _fail(Failure("UNHANDLED_ERROR", str(error)), 1)
+        return _fail(LifecycleError("UNHANDLED_ERROR", str(error)), 1)
     print(json.dumps(receipt, indent=2))
     return 0
 
 
-def _fail(failure: Failure, exit_code: int) -> int:
+def _fail(failure: LifecycleError, exit_code: int) -> int:
     print(json.dumps(failure.receipt, indent=2))
     return exit_code

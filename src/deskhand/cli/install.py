@@ -6,7 +6,7 @@ from pathlib import Path
 from deskhand.cli.options import Switch
 from deskhand.errors import BadArgument, did_you_mean
 from deskhand.install import command, plans
-from deskhand.install.changes import carry_out, check
+from deskhand.install.changes import apply_change, check_writable
 from deskhand.install.clients import CLIENTS, Folders
 from deskhand.tree.text import quoted
 
@@ -45,14 +45,14 @@ def install(
         raise BadArgument("--remove takes the whole server away. To change it, use --tools alone.")
 
     if remove:
-        changes = plans.removing(chosen, scopes[scope], folders)
+        changes = plans.plan_removal(chosen, scopes[scope], folders)
     else:
         names = None if tools is None else ",".join(command.toolsets(tools))
-        changes = plans.installing(chosen, scopes[scope], command.lasting_launcher(), names)
-    check(changes)
+        changes = plans.plan_install(chosen, scopes[scope], command.stable_launcher(), names)
+    check_writable(changes)
     for change in changes:
         if not dry_run:
-            carry_out(change)
+            apply_change(change)
         print(f"Would {change.verb}" if dry_run else _DONE[change.verb], change.what)
 
     if not changes:

@@ -4,7 +4,7 @@ import asyncio
 import os
 
 from deskhand.cli.options import DEFAULTS, Compositor, Options, Switch, choose_compositor
-from deskhand.host.dispatcher import Carrier
+from deskhand.host.dispatcher import Dispatcher
 from deskhand.server.stdio import serve
 from deskhand.signals import on_stop
 
@@ -28,9 +28,9 @@ def mcp(
     async def run() -> None:
         stop = asyncio.Event()
         on_stop(stop.set)
-        async with Carrier(options.request(names, headless=headless)) as carrier:
+        async with Dispatcher(options.request(names, headless=headless)) as dispatcher:
             serving, stopping = (
-                asyncio.create_task(serve(carrier)),
+                asyncio.create_task(serve(dispatcher)),
                 asyncio.create_task(stop.wait()),
             )
             await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)

@@ -5,11 +5,11 @@ import math
 from pathlib import Path
 from typing import Any
 
+from deskhand.cli.fast_path import print_call
 from deskhand.cli.options import DEFAULTS, Options
-from deskhand.cli.reading import print_reading
 from deskhand.errors import BadArgument
 from deskhand.files import read_text
-from deskhand.host.shell import Call, run_calls
+from deskhand.host.shell import ToolCall, run_calls
 
 _LARGEST_FILE = 10_000_000
 _TOOLSETS = ("steps", "indexed", "screen")
@@ -17,7 +17,7 @@ _TOOLSETS = ("steps", "indexed", "screen")
 
 def list_apps(*, options: Options = DEFAULTS) -> int:
     """List the running apps."""
-    return print_reading(options.request(["indexed"]), ("list_apps", {}))
+    return print_call(options.request(["indexed"]), ("list_apps", {}))
 
 
 def snapshot(
@@ -39,7 +39,7 @@ def snapshot(
     """
     limits = {"max_tree_nodes": max_tree_nodes, "max_tree_depth": max_tree_depth}
     arguments = {"app": app, "text_limit": text_limit, **limits}
-    return print_reading(options.request(["indexed"]), ("get_app_state", arguments))
+    return print_call(options.request(["indexed"]), ("get_app_state", arguments))
 
 
 def call(
@@ -90,7 +90,7 @@ def _load(flag: str, text: str | None, file: Path | None) -> Any:
         raise BadArgument(f"{file or f'--{flag}'} is not valid JSON: {error}.") from None
 
 
-def _as_call(entry: Any, number: int) -> Call:
+def _as_call(entry: Any, number: int) -> ToolCall:
     known = {"tool", "name", "args", "arguments"}
     name = entry.get("tool", entry.get("name")) if isinstance(entry, dict) else None
     if not isinstance(name, str) or entry.keys() - known:

@@ -12,15 +12,14 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from deskhand.errors import BadArgument
-from deskhand.files import write_atomically
+from deskhand.files import OWNER_ONLY, write_atomically
 from deskhand.reports.html.traces import render
 from deskhand.reports.wording import counted, warn
-from deskhand.trace.pairing import Fate, Pair, pair_calls
-from deskhand.trace.reader import Recording, layer_files, read_trace
+from deskhand.trace.pairing import CallPair, Delivery, pair_calls
+from deskhand.trace.reader import TraceContents, layer_files, read_trace
 from deskhand.trace.rollout import read_rollout
 from deskhand.tree.text import one_line
 
-_OWNER_ONLY = 0o600
 _POLL_SECONDS = 0.5
 _LONGEST_ARGUMENTS = 100
 
@@ -61,7 +60,7 @@ class _Report:
     folder: Path
     rollout: Path | None
     file: Path
-    _said: set[str] = field(default_factory=set)
+    _printed: set[str] = field(default_factory=set)
 
     def write(self, *, live: bool) -> None:
         # Read first, so that every answer in it is already in the trace.
@@ -69,35 +68,35 @@ class _Report:
         ours = read_trace(self.folder)
         pairs = pair_calls(ours.calls, theirs.calls) if theirs else None
         problems = [*ours.problems, *(theirs.problems if theirs else [])]
-        if pairs is not None and all(pair.fate is Fate.NOT_IN_ROLLOUT for pair in pairs):
+        if pairs is not None and all(pair.delivery is Delivery.NOT_IN_ROLLOUT for pair in pairs):
             problems.append(f"{self.rollout} has no call to Deskhand. Is it of the same session?")
         with contextlib.suppress(OSError):
             if self.file.is_file():
-                self.file.chmod(_OWNER_ONLY)
+                self.file.chmod(OWNER_ONLY)
         write_atomically(
-            self.file, render(Recording(ours.calls, problems), pairs, live), _OWNER_ONLY
+            self.file, render(TraceContents(ours.calls, problems), pairs, live), OWNER_ONLY
         )
-        for problem in self._unsaid(problems):
+        for problem in self._not_yet_printed(problems):
             warn(sys.stderr, problem)
         # A call that is under way looks lost, so the table waits for the last writing.
         if pairs and not live:
             print(*_table(pairs), sep="\n")
-        for path in self._unsaid([str(self.file.absolute())]):
+        for path in self._not_yet_printed([str(self.file.absolute())]):
             print(one_line(path), flush=True)
 
-    def _unsaid(self, lines: Iterable[str]) -> list[str]:
-        new = [line for line in dict.fromkeys(lines) if line not in self._said]
-        self._said.update(new)
+    def _not_yet_printed(self, lines: Iterable[str]) -> list[str]:
+        new = [line for line in dict.fromkeys(lines) if line not in self._printed]
+        self._printed.update(new)
         return new
 
 
-def _table(pairs: list[Pair]) -> Iterator[str]:
-    width = max(len(pair.fate) for pair in pairs)
+def _table(pairs: list[CallPair]) -> Iterator[str]:
+    width = max(len(pair.delivery) for pair in pairs)
     for pair in pairs:
-        icon = "✘" if pair.lost else "✔" if pair.fate is Fate.DELIVERED else "?"
+        icon = "✘" if pair.lost else "✔" if pair.delivery is Delivery.DELIVERED else "?"
         cut = "…" if len(pair.arguments) > _LONGEST_ARGUMENTS else ""
         call = f"{pair.tool} {pair.arguments[:_LONGEST_ARGUMENTS]}{cut}"
-        yield one_line(f"{icon} {pair.time:%H:%M:%S}  {pair.fate:{width}}  {call}")
+        yield one_line(f"{icon} {pair.time:%H:%M:%S}  {pair.delivery:{width}}  {call}")
     yield f"{sum(pair.lost for pair in pairs)} of {counted(len(pairs), 'call')} lost"
 
 

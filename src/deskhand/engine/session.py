@@ -18,8 +18,8 @@ from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import Refused
-from deskhand.headless.process_group import Child, Family, Started, outlasting
-from deskhand.headless.processes import new_family
+from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
+from deskhand.headless.processes import new_process_group
 from deskhand.headless.programs import ACCESSIBILITY_ON
 from deskhand.settings import NO_CHOICES, Choices, Settings
 from deskhand.tree.nodes import Tree
@@ -43,7 +43,7 @@ class Session:
         self._consent = Consent()
         self._owns_engine = owns_engine
         self._shown = {} if shown is None else shown
-        self._started: Family | None = None
+        self._started: ProcessGroup | None = None
 
     @classmethod
     async def open(
@@ -70,8 +70,8 @@ class Session:
             return self.engine.own.launch(argv, cwd=cwd)
         env = {**self.engine.desktop, **ACCESSIBILITY_ON}
         if lasting:
-            return Child(argv, env, cwd, outlasting)
-        self._started = self._started or new_family()
+            return Child(argv, env, cwd, start_detached)
+        self._started = self._started or new_process_group()
         return self._started.launch(argv, env, cwd)
 
     async def running(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:

@@ -14,7 +14,7 @@ from typing import Self
 
 from deskhand.errors import BadArgument, NoDesktop
 from deskhand.headless import sway
-from deskhand.headless.processes import Process, Processes, require_linux
+from deskhand.headless.processes import Process, SupervisorClient, require_linux
 from deskhand.headless.programs import (
     ACCESSIBILITY_ON,
     DESKTOP_PROGRAMS,
@@ -100,8 +100,8 @@ class PrivateDesktop:
         programs = locate(needed, self.env.get("PATH", os.defpath))
         self.folder = Path(tempfile.mkdtemp(prefix="deskhand-", dir=parent))
         with ExitStack() as stack:
-            self._processes = Processes(self.folder)
-            stack.callback(self._processes.close)
+            self._supervisor = SupervisorClient(self.folder)
+            stack.callback(self._supervisor.close)
             self._null = stack.enter_context(open(os.devnull, "rb")).fileno()
             self._log = stack.enter_context(open(self.folder / "log", "ab")).fileno()
             self._lay_out_folder()
@@ -122,14 +122,14 @@ class PrivateDesktop:
     ) -> Process:
         """Start a program here. `files` are its descriptors from 0; by default it is silent."""
         files = files or (self._null, self._log, self._log)
-        return self._processes.start(argv, {**self.env, **(env or {})}, files, cwd=cwd)
+        return self._supervisor.start(argv, {**self.env, **(env or {})}, files, cwd=cwd)
 
     def attach(self, argv: Sequence[str]) -> Process:
         """Start a command here that shares the caller's terminal, and so its Ctrl-C."""
         group = 0
         if sys.platform == "linux":
             group = os.getpgrp()
-        return self._processes.start(argv, self.env, (0, 1, 2), group=group)
+        return self._supervisor.start(argv, self.env, (0, 1, 2), group=group)
 
     def _lay_out_folder(self) -> None:
         self.env |= _APP_VARIABLES | {PRIVATE_DESKTOP_VARIABLE: str(self.folder)}
@@ -168,7 +168,7 @@ class PrivateDesktop:
         )
 
     def _start_sway(self, programs: Mapping[str, str]) -> None:
-        files = sway.Sway(self.folder, self._size, programs)
+        files = sway.SwaySetup(self.folder, self._size, programs)
         report = self._start_and_read("sway", *files.argv, env=files.env)
         self.env |= sway.APP_VARIABLES | files.variables(report, self.folder / "runtime")
         self._start_buses(programs)
@@ -183,7 +183,7 @@ class PrivateDesktop:
         # With WAYLAND_DISPLAY it would not tell the X server, where a Qt 5 app on XWayland asks.
         env = {name: value for name, value in self.env.items() if name != "WAYLAND_DISPLAY"}
         launcher = (programs["at-spi-bus-launcher"], "--launch-immediately", "--a11y=1")
-        self._processes.start(launcher, env, (self._null, self._log, self._log))
+        self._supervisor.start(launcher, env, (self._null, self._log, self._log))
 
     def _start_and_read(self, name: str, *argv: str, env: Mapping[str, str] | None = None) -> str:
         """Start a service and return the line that it writes to descriptor 3 when it is ready."""
@@ -191,7 +191,7 @@ class PrivateDesktop:
         with open(ready, "rb") as pipe:
             with open(report, "wb"):
                 files = (self._null, self._log, self._log, report)
-                self._processes.start(argv, env or self.env, files)
+                self._supervisor.start(argv, env or self.env, files)
             line = pipe.readline() if select.select([pipe], [], [], _START_SECONDS)[0] else b""
         if not line:
             said = (self.folder / "log").read_text(errors="replace").strip()[-600:]

@@ -17,14 +17,14 @@ from deskhand.tree.text import quoted
 _APPLICATIONS = ("/Applications", "/System/Applications")
 
 
-class Installed(NamedTuple):
+class InstalledApp(NamedTuple):
     name: str
     entry: str
     """Its desktop file's name, such as org.xfce.mousepad, its bundle's id or its program's stem."""
     argv: list[str]
 
 
-def find_installed(query: str, env: Mapping[str, str]) -> Installed:
+def find_installed(query: str, env: Mapping[str, str]) -> InstalledApp:
     """By its menu name, its entry or its program. The query itself is never run."""
     apps, wanted = list(_installed(env)), query.strip().casefold()
     for names in (
@@ -45,18 +45,18 @@ def find_installed(query: str, env: Mapping[str, str]) -> Installed:
     )
 
 
-def _installed(env: Mapping[str, str]) -> Iterable[Installed]:
+def _installed(env: Mapping[str, str]) -> Iterable[InstalledApp]:
     if sys.platform == "win32":
         from deskhand.win32.start_menu import shortcuts
 
-        return [Installed(name, Path(argv[0]).stem, argv) for name, argv in shortcuts()]
+        return [InstalledApp(name, Path(argv[0]).stem, argv) for name, argv in shortcuts()]
     if sys.platform == "darwin":
         own = [Path(env["HOME"], "Applications")] if env.get("HOME") else []
         return bundles([*own, *map(Path, _APPLICATIONS)])
     return _desktop_entries(env)
 
 
-def bundles(folders: Iterable[Path]) -> Iterator[Installed]:
+def bundles(folders: Iterable[Path]) -> Iterator[InstalledApp]:
     """macOS's apps in these folders, and in those just below, such as Utilities."""
     for folder in folders:
         for bundle in sorted([*folder.glob("*.app"), *folder.glob("*/*.app")]):
@@ -65,10 +65,12 @@ def bundles(folders: Iterable[Path]) -> Iterator[Installed]:
                 program = bundle / "Contents/MacOS" / facts["CFBundleExecutable"]
                 is_helper = facts.get("LSBackgroundOnly") in (True, "1", "YES")
                 if not (is_helper or bundle.stem.casefold().startswith("uninstall")):
-                    yield Installed(bundle.stem, str(facts["CFBundleIdentifier"]), [str(program)])
+                    yield InstalledApp(
+                        bundle.stem, str(facts["CFBundleIdentifier"]), [str(program)]
+                    )
 
 
-def _desktop_entries(env: Mapping[str, str]) -> Iterator[Installed]:
+def _desktop_entries(env: Mapping[str, str]) -> Iterator[InstalledApp]:
     own = env.get("XDG_DATA_HOME") or f"{env.get('HOME', '')}/.local/share"
     shared = (env.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
     folders = [Path(folder, "applications") for folder in (own, *shared) if folder.startswith("/")]
@@ -82,4 +84,4 @@ def _desktop_entries(env: Mapping[str, str]) -> Iterator[Installed]:
             if not any(fields.getboolean(key) for key in ("Hidden", "NoDisplay", "Terminal")):
                 words = [w for w in shlex.split(fields["Exec"]) if not re.search(r"%[a-zA-Z]", w)]
                 if words:
-                    yield Installed(fields["Name"], entry, words)
+                    yield InstalledApp(fields["Name"], entry, words)

@@ -27,7 +27,7 @@ class Started(Protocol):
         """The exit code, or None while it still runs."""
 
 
-class Family(Protocol):
+class ProcessGroup(Protocol):
     """Programs that end, with all that they start, when this is closed or Deskhand is killed."""
 
     def launch(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> Started: ...
@@ -57,7 +57,7 @@ class Child:
         return None
 
 
-def outlasting(argv: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+def start_detached(argv: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
     """`Popen`, for a process that stays when Deskhand goes."""
     if sys.platform == "win32":
         # Clients keep their servers in a job that ends with them. Not every job may be left.
@@ -79,7 +79,7 @@ def _wait_for(children: Sequence[Child]) -> None:
 
 if sys.platform == "win32":
 
-    class JobFamily:
+    class JobGroup:
         def __init__(self) -> None:
             self._job = Job()
             self._children: list[Child] = []
@@ -100,7 +100,7 @@ if sys.platform == "win32":
 
 else:
 
-    class GroupFamily:
+    class PosixGroup:
         """A process group, for macOS. A program that leaves the group is not ended.
 
         Its leader is a shell that ends it when Deskhand's pipe closes. While that lives, no other

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from deskhand.errors import NoDesktop
 from deskhand.headless import process_group
-from deskhand.headless.process_group import Family, cannot_start
+from deskhand.headless.process_group import ProcessGroup, cannot_start
 
 _KILLED = -9
 
@@ -42,7 +42,7 @@ class Process:
                 os.kill(self.pid, number)
 
 
-class Processes:
+class SupervisorClient:
     """The supervisor, seen from Deskhand. Closing it ends everything and deletes `folder`."""
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -93,10 +93,10 @@ class Processes:
             process.wait()
 
 
-def new_family() -> Family:
+def new_process_group() -> ProcessGroup:
     if sys.platform == "win32":
-        return process_group.JobFamily()
-    return Processes() if sys.platform == "linux" else process_group.GroupFamily()
+        return process_group.JobGroup()
+    return SupervisorClient() if sys.platform == "linux" else process_group.PosixGroup()
 
 
 def require_linux() -> None:

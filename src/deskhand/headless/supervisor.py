@@ -74,12 +74,12 @@ class Supervisor:
         failure, report = os.pipe()
         pid = os.fork()
         if pid == 0:
-            _become(request, files, report)
+            _exec_child(request, files, report)
         for fd in (report, *files):
             os.close(fd)
         with open(failure, "rb") as pipe:
             reason = pipe.read().decode()
-        _tell(status, reason or pid)
+        _write_status(status, reason or pid)
         self._status_pipes[pid] = status
 
     def _reap(self) -> bool:
@@ -92,11 +92,11 @@ class Supervisor:
             if pid == 0:
                 return True
             if (pipe := self._status_pipes.pop(pid, None)) is not None:
-                _tell(pipe, os.waitstatus_to_exitcode(status))
+                _write_status(pipe, os.waitstatus_to_exitcode(status))
                 os.close(pipe)
 
 
-def _become(request: dict[str, Any], files: list[int], report: int) -> NoReturn:
+def _exec_child(request: dict[str, Any], files: list[int], report: int) -> NoReturn:
     # Move every descriptor out of the way first, or placing one could overwrite another.
     report, *files = (fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 32) for fd in (report, *files))
     try:
@@ -113,7 +113,7 @@ def _become(request: dict[str, Any], files: list[int], report: int) -> NoReturn:
         os._exit(127)
 
 
-def _tell(pipe: int, value: int | str) -> None:
+def _write_status(pipe: int, value: int | str) -> None:
     with contextlib.suppress(BrokenPipeError):
         os.write(pipe, json.dumps(value).encode() + b"\n")
 

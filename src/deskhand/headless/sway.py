@@ -37,7 +37,7 @@ _X_SOCKETS = Path("/tmp/.X11-unix")
 _SPARE_USERS = range(60_706, 61_184)
 
 
-class Sway:
+class SwaySetup:
     """Lays its files out in the desktop's folder. sway refuses root, and so gets a spare user."""
 
     def __init__(self, desktop: Path, size: tuple[int, int], programs: Mapping[str, str]) -> None:

@@ -16,16 +16,16 @@ async def read_frame(reader: asyncio.StreamReader) -> Message:
         length = wire.body_length(await reader.readexactly(wire.HEADER_BYTES))
         return wire.decode(await reader.readexactly(length))
     except (EOFError, OSError):
-        raise wire.hung_up() from None
+        raise wire.disconnect_error() from None
 
 
-class Channel:
+class AsyncClient:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.is_open = True
         self._writer = writer
         self._numbers = itertools.count(1)
         self._inboxes: dict[str, asyncio.Queue[Message | WireError]] = {}
-        self._sorting = asyncio.create_task(self._sort(reader))
+        self._routing = asyncio.create_task(self._route_replies(reader))
 
     @classmethod
     async def over(cls, connection: system.Connection) -> Self:
@@ -54,16 +54,16 @@ class Channel:
         """The host then stops whatever it is doing for this client."""
         self.is_open = False
         self._writer.transport.abort()
-        self._sorting.cancel()
+        self._routing.cancel()
         for inbox in self._inboxes.values():
-            inbox.put_nowait(why or wire.hung_up())
+            inbox.put_nowait(why or wire.disconnect_error())
 
     async def _next(self, inbox: "asyncio.Queue[Message | WireError]") -> Message:
         try:
             async with asyncio.timeout(wire.SILENCE_SECONDS):
                 message = await inbox.get()
         except TimeoutError:
-            self.close(message := wire.fell_silent())
+            self.close(message := wire.silence_error())
         if isinstance(message, WireError):
             raise message
         return message
@@ -78,12 +78,12 @@ class Channel:
         if self.is_open:
             self._writer.write(wire.encode({"id": number, "method": method, "params": params}))
 
-    async def _sort(self, reader: asyncio.StreamReader) -> None:
+    async def _route_replies(self, reader: asyncio.StreamReader) -> None:
         try:
             while True:
                 message = await read_frame(reader)
                 # A cancelled call may still be answered.
                 if inbox := self._inboxes.get(message["id"]):
                     inbox.put_nowait(message)
-        except WireError as trouble:
-            self.close(trouble)
+        except WireError as failure:
+            self.close(failure)

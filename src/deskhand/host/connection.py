@@ -15,7 +15,7 @@ from deskhand.settings import Request
 from deskhand.toolsets.toolbox import Toolbox, as_json
 
 
-class Visit:
+class ClientConnection:
     def __init__(
         self,
         writer: asyncio.StreamWriter,
@@ -36,11 +36,11 @@ class Visit:
         try:
             while True:
                 self._take(await read_frame(reader))
-        except WireError as trouble:
-            if trouble.code != "EOF":
-                is_large = trouble.code == "RESPONSE_TOO_LARGE"
+        except WireError as failure:
+            if failure.code != "EOF":
+                is_large = failure.code == "RESPONSE_TOO_LARGE"
                 code = "REQUEST_TOO_LARGE" if is_large else "BAD_REQUEST"
-                self._send(wire.refusal("", code, str(trouble)))
+                self._send(wire.refusal("", code, str(failure)))
         finally:
             self._writer.close()
             for work in self._work.values():
@@ -51,7 +51,7 @@ class Visit:
             except DeskhandError as error:
                 print(f"A client's teardown failed: {error}", flush=True)
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         self._writer.transport.abort()
 
     def _take(self, message: Message) -> None:
@@ -66,11 +66,11 @@ class Visit:
             case _ if number in self._work:
                 raise WireError("BAD_REQUEST", "A request with that id is still running.")
             case _:
-                work = self._work[number] = asyncio.create_task(self._carry_out(message))
+                work = self._work[number] = asyncio.create_task(self._handle(message))
                 self._replies.add(reply := asyncio.create_task(self._reply(number, work)))
                 reply.add_done_callback(self._replies.discard)
 
-    async def _carry_out(self, message: Message) -> Message:
+    async def _handle(self, message: Message) -> Message:
         params: Any = message.get("params")
         match message.get("method"), params, self._toolbox:
             case "status", _, _:
@@ -92,7 +92,7 @@ class Visit:
 
     def _open(self, params: Message) -> None:
         if (theirs := params.get("version")) != (ours := self._status()["version"]):
-            raise WireError("VERSION_MISMATCH", wire.other_version(ours, theirs))
+            raise WireError("VERSION_MISMATCH", wire.version_mismatch(ours, theirs))
         try:
             request = wire.unpack_request(params["request"])
         except (KeyError, TypeError, AttributeError):
@@ -115,7 +115,7 @@ class Visit:
             del self._answers[number]
 
     async def _reply(self, number: str, work: "asyncio.Task[Message]") -> None:
-        while not (await asyncio.wait([work], timeout=wire.PULSE_SECONDS))[0]:
+        while not (await asyncio.wait([work], timeout=wire.HEARTBEAT_SECONDS))[0]:
             self._send({"id": number, "event": "working"})
         del self._work[number]
         try:

@@ -10,18 +10,18 @@ from filelock import lock_descriptor, unlock_descriptor
 
 from deskhand.engine.engine import Engine
 from deskhand.engine.ids import Ids
-from deskhand.host.paths import NUMBERS, Place
+from deskhand.host.paths import IDS, HostPaths
 
 FIRST = 100_000
 """The numbers below are left to processes that never met a host, which count from 0."""
 _BLOCK = 1000
 
 
-class _Numbers(Iterator[int]):
+class IdAllocator(Iterator[int]):
     """Each block is written off before it is used, so that a kill loses track of none."""
 
-    def __init__(self, place: Place) -> None:
-        self._place = place
+    def __init__(self, paths: HostPaths) -> None:
+        self._paths = paths
         self._next = self._end = 0
 
     def __next__(self) -> int:
@@ -32,7 +32,7 @@ class _Numbers(Iterator[int]):
         return self._next - 1
 
     def _reserve(self) -> int:
-        with open(self._place.open(NUMBERS, os.O_RDWR | os.O_CREAT), "r+b", 0) as file:
+        with open(self._paths.open(IDS, os.O_RDWR | os.O_CREAT), "r+b", 0) as file:
             lock_descriptor(file.fileno(), poll_interval=0.001)
             first = max(int.from_bytes(file.read(8)), FIRST)
             file.seek(0)
@@ -43,5 +43,5 @@ class _Numbers(Iterator[int]):
 
 def engine_with_unique_ids(desktop: Mapping[str, str]) -> Engine:
     engine = Engine(desktop)
-    engine.ids = Ids(_Numbers(Place(engine.folder)))
+    engine.ids = Ids(IdAllocator(HostPaths(engine.folder)))
     return engine

@@ -15,10 +15,10 @@ import psutil
 from deskhand import runtime
 from deskhand.drivers.macos import bundle
 from deskhand.errors import DeskhandError
-from deskhand.headless.process_group import outlasting
+from deskhand.headless.process_group import start_detached
 from deskhand.host import wire
-from deskhand.host.paths import LOCK, LOG, Place, system
-from deskhand.host.sync_client import Line
+from deskhand.host.paths import LOCK, LOG, HostPaths, system
+from deskhand.host.sync_client import SyncClient
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
 
@@ -29,75 +29,77 @@ _POLL_SECONDS = 0.01
 _STALE, _UNMANAGED = "STALE_OR_AMBIGUOUS", "RUNNING_UNMANAGED"
 
 
-class Failure(DeskhandError):
+class LifecycleError(DeskhandError):
     def __init__(self, code: str, message: str, status: str = "error") -> None:
         super().__init__(message)
         self.receipt = {"success": False, "status": status, "code": code, "error": message}
 
 
 def start(desktop: Mapping[str, str]) -> Message:
-    place = Place(runtime.desktop_folder(desktop))
+    paths = HostPaths(runtime.desktop_folder(desktop))
     deadline, generation, child = time.monotonic() + START_SECONDS, str(uuid.uuid4()), None
     while True:
-        if not child and place.owner() is None:
-            _check_nothing_answers(place, _UNMANAGED)
-            child = _spawn(place, desktop, generation)
-        if host := _probe(place):
+        if not child and paths.owner() is None:
+            _check_nothing_answers(paths, _UNMANAGED)
+            child = _spawn(paths, desktop, generation)
+        if host := _ask_status(paths):
             break
         # One that finds a rival holding the lock leaves, and that is no failure.
-        if child and child.poll() is not None and place.owner() is None:
-            said = (place.folder / LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
-            raise Failure("START_FAILED", f"The host ended at once. It said: {said or 'nothing'}")
+        if child and child.poll() is not None and paths.owner() is None:
+            said = (paths.folder / LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
+            raise LifecycleError(
+                "START_FAILED", f"The host ended at once. It said: {said or 'nothing'}"
+            )
         if time.monotonic() > deadline:
             if child:
                 child.kill()
             message = f"No host answered in {START_SECONDS} s. Run deskhand host stop, then start."
-            raise Failure("START_TIMEOUT", message)
+            raise LifecycleError("START_TIMEOUT", message)
         time.sleep(_POLL_SECONDS)
     if host.get("version") != (ours := wire.installed_version()):
-        raise Failure("VERSION_MISMATCH", wire.other_version(host.get("version"), ours))
+        raise LifecycleError("VERSION_MISMATCH", wire.version_mismatch(host.get("version"), ours))
     if (was_there := host["generation"] != generation) and child:
         # Left to start up, it could take the place of a host that is stopped meanwhile.
         child.kill()
     is_granted = sys.platform != "darwin" or host["captures"]
-    details = {"socketPath": str(place.socket), "pid": host["pid"], "idempotent": was_there}
+    details = {"socketPath": str(paths.socket), "pid": host["pid"], "idempotent": was_there}
     details["tcc_permission_state"] = "granted" if is_granted else "denied"
     return _receipt("running", host, **details)
 
 
 def status(desktop: Mapping[str, str]) -> Message:
-    place = Place(runtime.desktop_folder(desktop, create=False))
-    if (owner := place.owner()) is None:
-        _check_nothing_is_left(place, answering=_UNMANAGED, silent=_STALE)
+    paths = HostPaths(runtime.desktop_folder(desktop, create=False))
+    if (owner := paths.owner()) is None:
+        _check_nothing_is_left(paths, answering=_UNMANAGED, silent=_STALE)
         return {"success": True, "status": "stopped", "details": "No host runs on this desktop."}
-    if host := _probe(place):
-        more = {"version": host.get("version"), "data": _desktop_status(place)}
+    if host := _ask_status(paths):
+        more = {"version": host.get("version"), "data": _desktop_status(paths)}
         return _receipt("running", host, pid=host["pid"], **more)
-    owner = place.owner() or owner
-    if owner.get("status") == "running" and not _probe(place):
+    owner = paths.owner() or owner
+    if owner.get("status") == "running" and not _ask_status(paths):
         message = f"The host (pid {owner['pid']}) does not answer. End it with: deskhand host stop"
-        raise Failure(_STALE, message, _STALE)
+        raise LifecycleError(_STALE, message, _STALE)
     return _receipt(owner.get("status", "starting"), owner, pid=owner.get("pid"))
 
 
 def stop(desktop: Mapping[str, str]) -> Message:
-    place = Place(runtime.desktop_folder(desktop, create=False))
-    _within(START_SECONDS, lambda: (place.owner() or {}).get("status") != "starting")
-    _within(PROBE_SECONDS, lambda: place.owner() != {})
-    if (owner := place.owner()) is None:
-        _check_nothing_is_left(place, answering="UNMANAGED_HOST", silent="NO_OWNER")
-    inode, was_killed = place.socket_inode(), False
+    paths = HostPaths(runtime.desktop_folder(desktop, create=False))
+    _within(START_SECONDS, lambda: (paths.owner() or {}).get("status") != "starting")
+    _within(PROBE_SECONDS, lambda: paths.owner() != {})
+    if (owner := paths.owner()) is None:
+        _check_nothing_is_left(paths, answering="UNMANAGED_HOST", silent="NO_OWNER")
+    inode, was_killed = paths.socket_inode(), False
     if owner is not None:
         with contextlib.suppress(psutil.NoSuchProcess):
-            was_killed = _end(_process_of(owner), place)
+            was_killed = _terminate(_process_of(owner), paths)
         # A killed process keeps its files until the last of its threads has gone.
-        _within(PROBE_SECONDS, lambda: not (was_killed and place.owner()))
-    if was_killed and (lock := place.take_lock()) is not None:
-        place.remove_socket(inode)
+        _within(PROBE_SECONDS, lambda: not (was_killed and paths.owner()))
+    if was_killed and (lock := paths.take_lock()) is not None:
+        paths.remove_socket(inode)
         os.close(lock)
-    is_clean = not place.socket_inode()
+    is_clean = not paths.socket_inode()
     residue = {"hostSocketClean": is_clean, "controlSocketClean": is_clean}
-    residue["lockFilePreserved"] = (place.folder / LOCK).is_file()
+    residue["lockFilePreserved"] = (paths.folder / LOCK).is_file()
     ending = {"native_closed": True, "killEscalated": was_killed, "residueState": residue}
     return _receipt("stopped", owner or {}, idempotent=owner is None, **ending)
 
@@ -107,50 +109,52 @@ def _receipt(state: str, host: Message, **more: object) -> Message:
     return {"success": True, "status": state, "generation": host.get("generation"), **pids, **more}
 
 
-def _spawn(place: Place, desktop: Mapping[str, str], generation: str) -> "subprocess.Popen[bytes]":
+def _spawn(
+    paths: HostPaths, desktop: Mapping[str, str], generation: str
+) -> "subprocess.Popen[bytes]":
     argv = [sys.executable, "-P", "-m", "deskhand.host.process", generation]
     if app := bundle.staged(desktop):
         argv = [*bundle.launcher(app), *argv]
     home = Path(desktop.get("HOME", "/"))
-    with open(place.open(LOG, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as log:
+    with open(paths.open(LOG, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as log:
         files = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-        return outlasting(argv, env=desktop, cwd=home if home.is_dir() else "/", **files)
+        return start_detached(argv, env=desktop, cwd=home if home.is_dir() else "/", **files)
 
 
-def _probe(place: Place) -> Message | None:
-    if connection := place.connect():
+def _ask_status(paths: HostPaths) -> Message | None:
+    if connection := paths.connect():
         with connection, contextlib.suppress(WireError):
-            return Line(connection).request("status", {}, patience=PROBE_SECONDS)
+            return SyncClient(connection).request("status", {}, seconds=PROBE_SECONDS)
     return None
 
 
-def _desktop_status(place: Place) -> Message | None:
+def _desktop_status(paths: HostPaths) -> Message | None:
     """What `computer_use_status` tells a client with no guards. None from another version."""
-    if connection := place.connect():
-        request = wire.pack_request(Request(("screen",), {}, str(place.folder)))
+    if connection := paths.connect():
+        request = wire.pack_request(Request(("screen",), {}, str(paths.folder)))
         with connection, contextlib.suppress(WireError):
-            line = Line(connection)
-            line.request("open", {"version": wire.installed_version(), "request": request})
-            result = line.request("call", {"name": "computer_use_status", "arguments": {}})
+            client = SyncClient(connection)
+            client.request("open", {"version": wire.installed_version(), "request": request})
+            result = client.request("call", {"name": "computer_use_status", "arguments": {}})
             return dict(json.loads(result["content"][0]["text"]))
     return None
 
 
-def _check_nothing_answers(place: Place, code: str) -> None:
-    if connection := place.connect():
+def _check_nothing_answers(paths: HostPaths, code: str) -> None:
+    if connection := paths.connect():
         with connection:
             pid = system.own_peer(connection)
         # A host may have started since the caller looked.
-        if place.owner() is None:
-            message = f"Process {pid} listens at {place.socket} without the lock. It is left alone."
-            raise Failure(code, message, _UNMANAGED)
+        if paths.owner() is None:
+            message = f"Process {pid} listens at {paths.socket} without the lock. It is left alone."
+            raise LifecycleError(code, message, _UNMANAGED)
 
 
-def _check_nothing_is_left(place: Place, *, answering: str, silent: str) -> None:
-    _check_nothing_answers(place, answering)
-    if place.socket_inode() and place.owner() is None:
+def _check_nothing_is_left(paths: HostPaths, *, answering: str, silent: str) -> None:
+    _check_nothing_answers(paths, answering)
+    if paths.socket_inode() and paths.owner() is None:
         message = "A host was killed and left its socket. Recover with: deskhand host start"
-        raise Failure(silent, message, _STALE)
+        raise LifecycleError(silent, message, _STALE)
 
 
 def _process_of(owner: Message) -> psutil.Process:
@@ -161,10 +165,12 @@ def _process_of(owner: Message) -> psutil.Process:
             # A process that is on its way out has no command line.
             if not (words := process.cmdline()) or owner.get("generation") in words:
                 return process
-    raise Failure("STOP_FAILED", "What holds the host's lock is no host. It is left alone.", _STALE)
+    raise LifecycleError(
+        "STOP_FAILED", "What holds the host's lock is no host. It is left alone.", _STALE
+    )
 
 
-def _end(process: psutil.Process, place: Place) -> bool:
+def _terminate(process: psutil.Process, paths: HostPaths) -> bool:
     """Says whether it had to be killed."""
 
     def has_exited() -> bool:
@@ -174,7 +180,7 @@ def _end(process: psutil.Process, place: Place) -> bool:
 
     if sys.platform == "win32":
         # There is no SIGTERM, but a host ends when no client could find it any more.
-        place.remove_socket(place.socket_inode())
+        paths.remove_socket(paths.socket_inode())
     elif process.cmdline():
         process.terminate()
     if _within(STOP_SECONDS, has_exited):
@@ -182,7 +188,9 @@ def _end(process: psutil.Process, place: Place) -> bool:
     if process.cmdline():
         process.kill()
     if not _within(STOP_SECONDS, has_exited):
-        raise Failure("STOP_TIMEOUT", f"The host (pid {process.pid}) has outlasted being killed.")
+        raise LifecycleError(
+            "STOP_TIMEOUT", f"The host (pid {process.pid}) has outlasted being killed."
+        )
     return True
 
 

@@ -6,17 +6,17 @@ from deskhand.toolsets.leases import Coded
 from deskhand.toolsets.toolbox import Toolbox, as_json
 
 
-def acts(toolbox: Toolbox, name: str) -> bool:
+def is_action(toolbox: Toolbox, name: str) -> bool:
     return any(
         t["name"] == name and not t["annotations"]["readOnlyHint"] for t in toolbox.listing()
     )
 
 
-def unanswered(toolbox: Toolbox, name: str, trouble: WireError) -> Message:
-    error: DeskhandError = Coded(trouble.code, f"{trouble} Nothing was changed.")
-    if acts(toolbox, name) and not isinstance(trouble, NotSent):
+def lost_call_result(toolbox: Toolbox, name: str, failure: WireError) -> Message:
+    error: DeskhandError = Coded(failure.code, f"{failure} Nothing was changed.")
+    if is_action(toolbox, name) and not isinstance(failure, NotSent):
         error = OutcomeUnknown(
-            f"{trouble} The action had been sent, so its outcome is unknown. Read the state before "
+            f"{failure} The action had been sent, so its outcome is unknown. Read the state before "
             "you repeat it."
         )
     return as_json(toolbox.failure(name, error))

@@ -17,7 +17,7 @@ from xml.parsers.expat import ExpatError
 
 from deskhand.drivers.macos import bundle
 from deskhand.errors import DeskhandError
-from deskhand.host.lifecycle import Failure
+from deskhand.host.lifecycle import LifecycleError
 from deskhand.host.wire import Message
 
 # `drivers/macos/relay.py` sets the variable. Without `try`, a failure would open a dialog.
@@ -35,14 +35,16 @@ _RECIPE_KEY = "DeskhandRecipe"
 def stage(env: Mapping[str, str]) -> Message:
     """A bundle that is as it should be is left untouched."""
     if sys.platform != "darwin":
-        raise Failure(
+        raise LifecycleError(
             "UNSUPPORTED_PLATFORM",
             "Only macOS needs an app bundle. Here, just run: deskhand host start",
         )
     app = bundle.location(env)
     found = _properties(app)
     if app.exists() and found.get("CFBundleIdentifier") != bundle.IDENTIFIER:
-        raise Failure("STAGE_FAILED", f"{app} is not Deskhand's, and is left alone. Move it away.")
+        raise LifecycleError(
+            "STAGE_FAILED", f"{app} is not Deskhand's, and is left alone. Move it away."
+        )
     is_current = found.get(_RECIPE_KEY) == _recipe() and bundle.signature(app).is_valid
     if not is_current:
         _replace(app)
@@ -92,9 +94,9 @@ def _run(tool: str, *arguments: str | Path) -> None:
     try:
         finished = bundle.run_tool(tool, *arguments)
     except DeskhandError as error:
-        raise Failure("STAGE_FAILED", str(error)) from None
+        raise LifecycleError("STAGE_FAILED", str(error)) from None
     if finished.returncode:
-        raise Failure("STAGE_FAILED", f"{tool} failed: {bundle.last_words(finished)}")
+        raise LifecycleError("STAGE_FAILED", f"{tool} failed: {bundle.last_words(finished)}")
 
 
 def _properties(app: Path) -> dict[str, Any]:

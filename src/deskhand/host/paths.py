@@ -16,12 +16,12 @@ if sys.platform == "win32":
 else:
     from deskhand.host import unix as system
 
-LOCK, LOG, NUMBERS = "host.lock", "host.log", "host.ids"
+LOCK, LOG, IDS = "host.lock", "host.log", "host.ids"
 _CONNECT_SECONDS = 2
-__all__ = ["LOCK", "LOG", "NUMBERS", "Place", "announce", "system"]
+__all__ = ["IDS", "LOCK", "LOG", "HostPaths", "system", "write_status"]
 
 
-class Place:
+class HostPaths:
     """A folder that `runtime.desktop_folder` has checked, and that must stay the same one."""
 
     def __init__(self, folder: Path) -> None:
@@ -83,7 +83,7 @@ class Place:
             raise UnsafeFolder(f"{self.folder} was replaced while it was in use. Try again.")
 
 
-def announce(lock: int, status: str, generation: str) -> None:
+def write_status(lock: int, status: str, generation: str) -> None:
     record = json.dumps({"status": status, "generation": generation, "pid": os.getpid()})
     os.lseek(lock, 0, os.SEEK_SET)
     # Padded, so that one write replaces all of the last.

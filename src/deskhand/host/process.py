@@ -9,23 +9,23 @@ import time
 
 from deskhand import runtime
 from deskhand.errors import DeskhandError
-from deskhand.host.paths import LOG, Place, announce
+from deskhand.host.paths import LOG, HostPaths, write_status
 
 
 def main(generation: str) -> None:
-    place = Place(runtime.desktop_folder(os.environ))
-    while (lock := place.take_lock()) is None:
+    paths = HostPaths(runtime.desktop_folder(os.environ))
+    while (lock := paths.take_lock()) is None:
         # Whoever asks after the host holds the lock for a moment too.
-        if place.owner():
+        if paths.owner():
             return
         time.sleep(0.005)
-    announce(lock, "starting", generation)
-    with open(place.open(LOG, os.O_WRONLY | os.O_CREAT), "wb") as log:
+    write_status(lock, "starting", generation)
+    with open(paths.open(LOG, os.O_WRONLY | os.O_CREAT), "wb") as log:
         log.truncate()
-    inode = place.socket_inode()
-    if place.connect():
-        raise DeskhandError(f"Something listens at {place.socket} without the lock.")
-    place.remove_socket(inode)
+    inode = paths.socket_inode()
+    if paths.connect():
+        raise DeskhandError(f"Something listens at {paths.socket} without the lock.")
+    paths.remove_socket(inode)
 
     from deskhand.host.serving import serve
 

@@ -9,9 +9,9 @@ from deskhand import runtime
 from deskhand.drivers.capabilities import Capability
 from deskhand.errors import BadArgument
 from deskhand.host import wire
-from deskhand.host.connection import Visit
+from deskhand.host.connection import ClientConnection
 from deskhand.host.id_allocator import engine_with_unique_ids
-from deskhand.host.paths import Place, announce, system
+from deskhand.host.paths import HostPaths, system, write_status
 from deskhand.settings import Request
 from deskhand.signals import on_stop
 from deskhand.toolsets.opening import Memory, open_toolbox
@@ -29,49 +29,49 @@ class Host:
         self._version = wire.installed_version()
         self._engine = engine_with_unique_ids(dict(os.environ))
         self._driver = self._engine.driver
-        self._place = Place(self._engine.folder)
-        self._visits: dict[Visit, asyncio.Task[None]] = {}
+        self._paths = HostPaths(self._engine.folder)
+        self._connections: dict[ClientConnection, asyncio.Task[None]] = {}
         self._memories: dict[str, Memory] = {}
         self._stop = asyncio.Event()
 
     async def run(self) -> None:
         on_stop(self._stop.set)
-        stop_listening = await system.serve(self._place.socket, self._admit)
-        inode = self._place.socket_inode()
-        announce(self._lock, "running", self._generation)
+        stop_listening = await system.serve(self._paths.socket, self._accept)
+        inode = self._paths.socket_inode()
+        write_status(self._lock, "running", self._generation)
         # Otherwise the collector walks all that was imported, in the middle of a call.
         gc.freeze()
         try:
             await self._watch(inode)
         finally:
             self._stop.set()
-            announce(self._lock, "stopping", self._generation)
+            write_status(self._lock, "stopping", self._generation)
             with contextlib.suppress(runtime.UnsafeFolder):
-                self._place.remove_socket(inode)
+                self._paths.remove_socket(inode)
             stop_listening()
-            for visit in self._visits:
-                visit.hang_up()
-            await asyncio.gather(*self._visits.values(), return_exceptions=True)
+            for connection in self._connections:
+                connection.disconnect()
+            await asyncio.gather(*self._connections.values(), return_exceptions=True)
             await self._engine.close()
 
     async def _watch(self, inode: tuple[int, int] | None) -> None:
         """Until it is stopped, its desktop goes, or no client could reach it any more."""
-        seen = runtime.last_turn_end(self._place.folder)
-        while self._driver.is_connected and self._place.socket_inode() == inode:
-            if (latest := runtime.last_turn_end(self._place.folder)) != seen:
+        seen = runtime.last_turn_end(self._paths.folder)
+        while self._driver.is_connected and self._paths.socket_inode() == inode:
+            if (latest := runtime.last_turn_end(self._paths.folder)) != seen:
                 seen = latest
                 await self._engine.end_turn()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._stop.wait(), _WATCH_SECONDS)
                 return
 
-    def _admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if self._stop.is_set():
             writer.close()
             return
-        visit = Visit(writer, self._status, self._open_toolbox)
-        self._visits[visit] = asyncio.create_task(visit.serve(reader))
-        self._visits[visit].add_done_callback(lambda _: self._visits.pop(visit))
+        connection = ClientConnection(writer, self._status, self._open_toolbox)
+        self._connections[connection] = asyncio.create_task(connection.serve(reader))
+        self._connections[connection].add_done_callback(lambda _: self._connections.pop(connection))
 
     def _status(self) -> wire.Message:
         status = {"generation": self._generation, "pid": os.getpid(), "version": self._version}

@@ -8,46 +8,48 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.host.sync_client import Line, join
+from deskhand.host.sync_client import SyncClient, open_on_host
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
 
-Call = tuple[str, dict[str, Any]]
+ToolCall = tuple[str, dict[str, Any]]
 
 
 def run_calls(
-    request: Request, calls: Sequence[Call], pause: float = 0, *, resumes: bool = False
+    request: Request, calls: Sequence[ToolCall], pause: float = 0, *, resumes: bool = False
 ) -> list[Message]:
     """The results as MCP sends them, up to the first error."""
-    if not (line := join(request, resumes=resumes)):
-        return _alone(request, calls, pause)
-    with contextlib.closing(line):
-        return _through(line, request, calls, pause)
+    if not (client := open_on_host(request, resumes=resumes)):
+        return _run_locally(request, calls, pause)
+    with contextlib.closing(client):
+        return _run_on_host(client, request, calls, pause)
 
 
-def _through(line: Line, request: Request, calls: Sequence[Call], pause: float) -> list[Message]:
+def _run_on_host(
+    client: SyncClient, request: Request, calls: Sequence[ToolCall], pause: float
+) -> list[Message]:
     results: list[Message] = []
     for name, arguments in calls:
         time.sleep(pause if results else 0)
         try:
-            results.append(line.request("call", {"name": name, "arguments": arguments}))
-        except WireError as trouble:
-            from deskhand.host.lost_calls import unanswered
+            results.append(client.request("call", {"name": name, "arguments": arguments}))
+        except WireError as failure:
+            from deskhand.host.lost_calls import lost_call_result
             from deskhand.toolsets.opening import open_toolbox
 
-            return [*results, unanswered(open_toolbox(request), name, trouble)]
+            return [*results, lost_call_result(open_toolbox(request), name, failure)]
         if results[-1]["isError"]:
             break
     try:
-        line.request("close", {})
-    except WireError as trouble:
+        client.request("close", {})
+    except WireError as failure:
         # A failed teardown is news. A host that has gone since it answered is not.
-        if trouble.code == "HOST_ERROR":
+        if failure.code == "HOST_ERROR":
             raise
     return results
 
 
-def _alone(request: Request, calls: Sequence[Call], pause: float) -> list[Message]:
+def _run_locally(request: Request, calls: Sequence[ToolCall], pause: float) -> list[Message]:
     import asyncio
 
     from deskhand.toolsets.opening import open_toolbox

@@ -8,20 +8,20 @@ from collections.abc import Mapping
 from deskhand import runtime
 from deskhand.errors import BadArgument, DeskhandError, NoDesktop
 from deskhand.host import wire
-from deskhand.host.paths import Place, system
+from deskhand.host.paths import HostPaths, system
 from deskhand.host.wire import Message, NotSent, WireError
 from deskhand.settings import Request
 
 
-class Line:
+class SyncClient:
     def __init__(self, connection: system.Connection) -> None:
         self.socket = connection
         self._numbers = itertools.count()
 
-    def request(self, method: str, params: Message, *, patience: float | None = None) -> Message:
+    def request(self, method: str, params: Message, *, seconds: float | None = None) -> Message:
         number = str(next(self._numbers))
         frame = wire.encode({"id": number, "method": method, "params": params})
-        self.socket.settimeout(patience or wire.SILENCE_SECONDS)
+        self.socket.settimeout(seconds or wire.SILENCE_SECONDS)
         try:
             self.socket.sendall(frame)
         except OSError:
@@ -42,33 +42,33 @@ class Line:
             try:
                 part = self.socket.recv(length - len(data))
             except TimeoutError:
-                raise wire.fell_silent() from None
+                raise wire.silence_error() from None
             except OSError:
-                raise wire.hung_up() from None
+                raise wire.disconnect_error() from None
             if not part:
-                raise wire.hung_up()
+                raise wire.disconnect_error()
             data += part
         return bytes(data)
 
 
-def join(request: Request, *, resumes: bool = False) -> Line | None:
+def open_on_host(request: Request, *, resumes: bool = False) -> SyncClient | None:
     """A line with the client's toolbox open at its far end, or None if no host answers.
 
     One that `resumes` takes over the screenshots of earlier commands in the same folder.
     """
     if request.headless or not (connection := _connect(request.env)):
         return None
-    line = Line(connection)
-    client = {"version": wire.installed_version(), "request": wire.pack_request(request)}
+    client = SyncClient(connection)
+    hello = {"version": wire.installed_version(), "request": wire.pack_request(request)}
     try:
-        line.request("open", client | {"resumes": resumes})
+        client.request("open", hello | {"resumes": resumes})
     except WireError as error:
-        line.close()
+        client.close()
         if error.code in {"EOF", "TIMEOUT", "IPC_ERROR"}:
             return None
         kind = BadArgument if error.code == "INVALID_ARGUMENT" else DeskhandError
         raise kind(str(error)) from None
-    return line
+    return client
 
 
 def _connect(env: Mapping[str, str]) -> system.Connection | None:
@@ -87,4 +87,4 @@ def _connect(env: Mapping[str, str]) -> system.Connection | None:
 
 
 def _connect_at(desktop: Mapping[str, str]) -> system.Connection | None:
-    return Place(runtime.desktop_folder(desktop, create=False)).connect()
+    return HostPaths(runtime.desktop_folder(desktop, create=False)).connect()

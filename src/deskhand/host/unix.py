@@ -39,7 +39,7 @@ async def streams(connection: Connection) -> tuple["StreamReader", "StreamWriter
 
 
 async def serve(
-    path: Path, admit: Callable[["StreamReader", "StreamWriter"], None]
+    path: Path, accept_client: Callable[["StreamReader", "StreamWriter"], None]
 ) -> Callable[[], object]:
     """Pass on each connection of the user's, until the function that this returns is called."""
     import asyncio
@@ -48,7 +48,7 @@ async def serve(
         if own_peer(writer.get_extra_info("socket")) is None:
             writer.close()
         else:
-            admit(reader, writer)
+            accept_client(reader, writer)
 
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(str(path))

@@ -27,7 +27,7 @@ async def streams(connection: Connection) -> pipes.Streams:
 
 
 async def serve(
-    path: Path, admit: Callable[[asyncio.StreamReader, asyncio.StreamWriter], None]
+    path: Path, accept_client: Callable[[asyncio.StreamReader, asyncio.StreamWriter], None]
 ) -> Callable[[], object]:
     """Pass on each connection, until the function that this returns is called."""
     listener = pipes.Listener()
@@ -35,7 +35,7 @@ async def serve(
     async def accept() -> None:
         try:
             while True:
-                admit(*await listener.accept())
+                accept_client(*await listener.accept())
         finally:
             listener.close()
 

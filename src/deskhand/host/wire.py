@@ -13,7 +13,7 @@ from deskhand.settings import Choices, Guards, Request
 
 HEADER_BYTES = 4
 LARGEST_FRAME = 16 << 20
-PULSE_SECONDS = 1
+HEARTBEAT_SECONDS = 1
 """A call may rightly take minutes, so the host says this often that it is still at work."""
 SILENCE_SECONDS = 10.0
 """A host that says nothing for this long is taken to hang."""
@@ -37,11 +37,11 @@ class NotSent(WireError):
     """The host cannot have received the request."""
 
 
-def hung_up() -> WireError:
+def disconnect_error() -> WireError:
     return WireError("EOF", "The connection to the host was lost.")
 
 
-def fell_silent() -> WireError:
+def silence_error() -> WireError:
     return WireError("TIMEOUT", f"The host said nothing for {SILENCE_SECONDS:g} s.")
 
 
@@ -106,7 +106,7 @@ def installed_version() -> str:
     return version("deskhand")
 
 
-def other_version(hosts: object, clients: object) -> str:
+def version_mismatch(hosts: object, clients: object) -> str:
     return (
         f"The running host is Deskhand {hosts}, and this is {clients}. Replace it with: "
         "deskhand host stop && deskhand host start"

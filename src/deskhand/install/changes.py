@@ -23,7 +23,7 @@ class Write:
 
 
 @dataclass(frozen=True)
-class Change:
+class InstallChange:
     verb: str
     """add, update, remove, or keep for what is left as it is."""
     what: str
@@ -32,7 +32,7 @@ class Change:
     """To delete afterwards, if they are empty."""
 
 
-def check(changes: Iterable[Change]) -> None:
+def check_writable(changes: Iterable[InstallChange]) -> None:
     for write in (write for change in changes for write in change.writes):
         if re.search("[\ud800-\udfff]", f"{write.path}{write.text}"):
             raise DeskhandError("The name of Deskhand's folder, or of this one, is not UTF-8.")
@@ -45,9 +45,9 @@ def check(changes: Iterable[Change]) -> None:
             raise DeskhandError(f"Cannot write {write.path}: it or its folder is read-only.")
 
 
-def carry_out(change: Change) -> None:
+def apply_change(change: InstallChange) -> None:
     for write in change.writes:
-        if write.replaces is not None and _held(write.path) != write.replaces.encode():
+        if write.replaces is not None and _current_bytes(write.path) != write.replaces.encode():
             raise DeskhandError(f"{write.path} has just changed, so it was left alone. Try again.")
         if write.text is not None:
             write_atomically(write.path, write.text.encode(), write.mode)
@@ -61,7 +61,7 @@ def carry_out(change: Change) -> None:
             folder.rmdir()
 
 
-def _held(path: Path) -> bytes:
+def _current_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError:

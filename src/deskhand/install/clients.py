@@ -41,7 +41,7 @@ class Folders:
 
 
 @dataclass(frozen=True)
-class Client:
+class AgentClient:
     title: str
     format: Format
     scopes: Callable[[Folders], dict[str, Scope]]
@@ -124,7 +124,7 @@ def _repository(folder: Path) -> Path:
 
 _TRUST = "It starts a project's servers only once you trust the folder."
 CLIENTS = {
-    "claude": Client(
+    "claude": AgentClient(
         "Claude Code",
         Json(),
         _claude,
@@ -132,15 +132,15 @@ CLIENTS = {
         variable=r"\$\{(?P<name>\w+)(?::-(?P<default>[^}]*))?\}",
         hints={"project": "It will ask you to approve the project's server."},
     ),
-    "codex": Client("Codex", Toml(), _codex, hints={"project": _TRUST}),
-    "gemini": Client(
+    "codex": AgentClient("Codex", Toml(), _codex, hints={"project": _TRUST}),
+    "gemini": AgentClient(
         "Gemini CLI",
         Json(comments=True),
         _gemini,
         variable=r"\$(\{)?(?P<name>\w+)(?(1)(?::-(?P<default>[^}]*))?\})",
         hints=dict.fromkeys(("user", "project"), "It starts servers only in a trusted folder."),
     ),
-    "opencode": Client(
+    "opencode": AgentClient(
         "opencode",
         Json(comments=True, trailing_commas=True),
         _opencode,
@@ -149,5 +149,7 @@ CLIENTS = {
         env_key="environment",
         variable=r"\{env:(?P<name>\w+)\}",
     ),
-    "antigravity": Client("Antigravity", Json(comments=True, trailing_commas=True), _antigravity),
+    "antigravity": AgentClient(
+        "Antigravity", Json(comments=True, trailing_commas=True), _antigravity
+    ),
 }

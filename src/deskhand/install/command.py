@@ -30,7 +30,7 @@ def own_launchers() -> list[list[str]]:
     return [*script, [sys.executable, "-P", "-m", "deskhand"]]
 
 
-def lasting_launcher() -> list[str]:
+def stable_launcher() -> list[str]:
     # uv also tags each environment that it makes, so only the folders above one count.
     for folder in Path(sys.prefix).resolve().parents:
         if os.path.exists(folder / "CACHEDIR.TAG"):

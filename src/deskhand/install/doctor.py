@@ -15,8 +15,8 @@ import mcp
 from deskhand.drivers.capabilities import Finding
 from deskhand.errors import DeskhandError
 from deskhand.install import command
-from deskhand.install.clients import CLIENTS, Client, Folders, Scope
-from deskhand.install.entries import Entry, configured
+from deskhand.install.clients import CLIENTS, AgentClient, Folders, Scope
+from deskhand.install.entries import ServerEntry, configured
 from deskhand.toolsets.toolbox import TOOLSETS
 from deskhand.tree.text import one_line, quoted
 
@@ -26,7 +26,7 @@ logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 
 
 async def check_clients(env: Mapping[str, str], project: Path) -> AsyncIterator[Finding]:
-    folders, trials, seen = Folders(env, project), _Trials(env), set[object]()
+    folders, probe, seen = Folders(env, project), _ServerProbe(env), set[object]()
     is_any = False
     for name, client in CLIENTS.items():
         for scope_name, scope in client.scopes(folders).items():
@@ -47,22 +47,24 @@ async def check_clients(env: Mapping[str, str], project: Path) -> AsyncIterator[
             for entry in entries:
                 is_any = True
                 try:
-                    yield Finding(part, *await _check(entry, scope, trials))
+                    yield Finding(part, *await _check(entry, scope, probe))
                 except DeskhandError as error:
                     yield Finding(part, False, f"{error} See {entry.file.path}, or run: {remedy}")
     if not is_any:
         yield Finding("agents", None, "no client is set up; to add one: deskhand install CLIENT")
 
 
-async def _check(entry: Entry, scope: Scope, trials: "_Trials") -> tuple[bool | None, str]:
+async def _check(
+    entry: ServerEntry, scope: Scope, probe: "_ServerProbe"
+) -> tuple[bool | None, str]:
     client, argv = entry.file.client, entry.argv
     if entry.is_off or not argv:
         why = "is turned off" if entry.is_off else "has no command to start"
         return None, f"the server in {entry.file.path} {why}"
     if scope.is_personal:
-        argv = [_expanded(client, word, trials.env) for word in argv]
-        variables = {k: _expanded(client, v, trials.env) for k, v in entry.env.items()}
-        return True, await trials.run(argv, variables)
+        argv = [_expanded(client, word, probe.env) for word in argv]
+        variables = {k: _expanded(client, v, probe.env) for k, v in entry.env.items()}
+        return True, await probe.run(argv, variables)
     launcher, flags = command.split(argv) or ([], [])
     # A project's file may come from anyone. It chooses the toolsets and nothing else: a variable
     # could load its code, and a flag could name a folder to write to.
@@ -72,7 +74,7 @@ async def _check(entry: Entry, scope: Scope, trials: "_Trials") -> tuple[bool | 
             "not this Deskhand, and a project's files are not trusted"
         )
     tools = ",".join(command.toolsets(command.tools_in(flags)))
-    detail = await trials.run([*own, "mcp", "--tools", tools], {})
+    detail = await probe.run([*own, "mcp", "--tools", tools], {})
     has_more = entry.env or command.with_tools(flags, tools) != ["--tools", tools]
     return True, detail + ", without the project's own flags and variables" * bool(has_more)
 
@@ -90,14 +92,14 @@ def _own(launcher: Sequence[str]) -> list[str] | None:
     return None
 
 
-def _expanded(client: Client, text: str, env: Mapping[str, str]) -> str:
+def _expanded(client: AgentClient, text: str, env: Mapping[str, str]) -> str:
     def value(found: re.Match[str]) -> str:
         return env.get(found["name"]) or found.groupdict().get("default") or ""
 
     return re.sub(client.variable, value, text) if client.variable else text
 
 
-class _Trials:
+class _ServerProbe:
     """Several clients mostly have the same command, which is started once."""
 
     def __init__(self, env: Mapping[str, str]) -> None:

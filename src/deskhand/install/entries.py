@@ -9,28 +9,28 @@ from typing import Any
 
 from deskhand.errors import BadFile
 from deskhand.files import read_text
-from deskhand.install.clients import NAME, Client, Scope
+from deskhand.install.clients import NAME, AgentClient, Scope
 from deskhand.install.formats import Keys, Malformed
 from deskhand.tree.text import one_line
 
 # Claude Code keeps history in its config file, which can grow to tens of megabytes.
 _LARGEST_BYTES = {".toml": 1_000_000, ".json": 100_000_000}
-_MARK = "\ufeff"
+_BOM = "\ufeff"
 
 
-class ConfigFile:
+class ClientConfig:
     """Its text is edited in memory. One that does not exist is empty."""
 
-    def __init__(self, client: Client, path: Path) -> None:
+    def __init__(self, client: AgentClient, path: Path) -> None:
         self.client, self.path, self.exists = client, path, os.path.exists(path)
         whole = _verbatim(path) if self.exists else ""
-        self._text, self._has_mark = whole.removeprefix(_MARK), whole.startswith(_MARK)
-        with self._refusing():
+        self._text, self._has_bom = whole.removeprefix(_BOM), whole.startswith(_BOM)
+        with self._as_bad_file():
             self._data = client.format.load(self._text)
 
     @property
     def text(self) -> str:
-        return _MARK * self._has_mark + self._text
+        return _BOM * self._has_bom + self._text
 
     def table(self, keys: Keys) -> dict[str, Any] | None:
         data: Any = self._data
@@ -42,17 +42,17 @@ class ConfigFile:
         return dict(data)
 
     def put(self, keys: Keys, value: Any) -> None:
-        with self._refusing():
+        with self._as_bad_file():
             self._text = self.client.format.put(self._text, keys, value)
             self._data = self.client.format.load(self._text)
 
     def drop(self, keys: Keys) -> None:
-        with self._refusing():
+        with self._as_bad_file():
             self._text = self.client.format.drop(self._text, keys)
             self._data = self.client.format.load(self._text)
 
     @contextlib.contextmanager
-    def _refusing(self) -> Iterator[None]:
+    def _as_bad_file(self) -> Iterator[None]:
         try:
             yield
         except Malformed as error:
@@ -60,8 +60,8 @@ class ConfigFile:
 
 
 @dataclass(frozen=True)
-class Entry:
-    file: ConfigFile
+class ServerEntry:
+    file: ClientConfig
     table: Keys
 
     @property
@@ -113,10 +113,10 @@ class Entry:
         return (*self.keys, "args", index - 1) if index else (*self.keys, "command")
 
 
-def places(client: Client, scope: Scope) -> list[Entry]:
+def candidate_entries(client: AgentClient, scope: Scope) -> list[ServerEntry]:
     """Everywhere that the entry may be, with the best place for a new one first."""
-    files = [ConfigFile(client, path) for path in scope.files]
-    entries = [Entry(file, table) for file in files for table in scope.tables]
+    files = [ClientConfig(client, path) for path in scope.files]
+    entries = [ServerEntry(file, table) for file in files for table in scope.tables]
     return sorted(
         entries,
         key=lambda e: (
@@ -127,8 +127,8 @@ def places(client: Client, scope: Scope) -> list[Entry]:
     )
 
 
-def configured(client: Client, scope: Scope) -> list[Entry]:
-    return [entry for entry in places(client, scope) if entry.fields is not None]
+def configured(client: AgentClient, scope: Scope) -> list[ServerEntry]:
+    return [entry for entry in candidate_entries(client, scope) if entry.fields is not None]
 
 
 def _verbatim(path: Path) -> str:

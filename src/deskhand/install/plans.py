@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from deskhand.errors import BadFile
 from deskhand.install import command, skill
-from deskhand.install.changes import Change, Write
-from deskhand.install.clients import CLIENTS, Client, Folders, Scope
-from deskhand.install.entries import ConfigFile, Entry, configured, places
+from deskhand.install.changes import InstallChange, Write
+from deskhand.install.clients import CLIENTS, AgentClient, Folders, Scope
+from deskhand.install.entries import ClientConfig, ServerEntry, candidate_entries, configured
 from deskhand.tree.text import quoted
 
 
-def installing(
-    client: Client, scope: Scope, launcher: Sequence[str], tools: str | None
-) -> list[Change]:
+def plan_install(
+    client: AgentClient, scope: Scope, launcher: Sequence[str], tools: str | None
+) -> list[InstallChange]:
     """Without `tools`, an entry keeps those that it has."""
-    candidates, changes = places(client, scope), []
+    candidates, changes = candidate_entries(client, scope), []
     for entry in [e for e in candidates if e.fields is not None] or candidates[:1]:
         is_new, before = entry.fields is None, entry.file.text
         flags = [] if is_new else _flags(entry)
@@ -27,26 +27,29 @@ def installing(
         # Such a file tends to gather keys.
         mode = 0o600 if scope.is_personal else 0o666
         write = Write(entry.file.path, entry.file.text, mode, before)
-        changes.append(Change(verb, what, [write] * (verb != "keep")))
+        changes.append(InstallChange(verb, what, [write] * (verb != "keep")))
     return changes + skill.add(scope.skills)
 
 
-def removing(client: Client, scope: Scope, folders: Folders) -> list[Change]:
+def plan_removal(client: AgentClient, scope: Scope, folders: Folders) -> list[InstallChange]:
     changes = []
     for entry in configured(client, scope):
         file = entry.file
         before = file.text
         file.drop(entry.keys)
-        is_spent = not file.path.is_symlink() and file.text == _bare(entry)
+        is_spent = not file.path.is_symlink() and file.text == _text_without_entry(entry)
         write = Write(file.path, None if is_spent else file.text, 0o600, before)
-        changes.append(Change("remove", f"the server in {_where(file)}", [write]))
+        changes.append(InstallChange("remove", f"the server in {_where(file)}", [write]))
     skill_changes = skill.remove(scope.skills)
     if skill_changes and (others := _other_users(client, scope, folders)):
-        return [*changes, Change("keep", f"the skill in {scope.skills}, for {', '.join(others)}")]
+        return [
+            *changes,
+            InstallChange("keep", f"the skill in {scope.skills}, for {', '.join(others)}"),
+        ]
     return changes + skill_changes
 
 
-def _flags(entry: Entry) -> list[str]:
+def _flags(entry: ServerEntry) -> list[str]:
     if parts := command.split(entry.argv):
         return parts[1]
     runs = f"runs {quoted(command.shown(entry.argv[:1]))}" if entry.argv else "has no command"
@@ -58,13 +61,13 @@ def _flags(entry: Entry) -> list[str]:
     )
 
 
-def _bare(entry: Entry) -> str:
+def _text_without_entry(entry: ServerEntry) -> str:
     """What is left of a file that never held anything but this entry."""
     editor = entry.file.client.format
     return editor.drop(editor.put("", entry.keys, {}), entry.keys)
 
 
-def _other_users(client: Client, scope: Scope, folders: Folders) -> list[str]:
+def _other_users(client: AgentClient, scope: Scope, folders: Folders) -> list[str]:
     """The clients that have the server, and take their skills from the same folder."""
     titles = []
     for other in CLIENTS.values():
@@ -82,6 +85,6 @@ def _other_users(client: Client, scope: Scope, folders: Folders) -> list[str]:
     return list(dict.fromkeys(titles))
 
 
-def _where(file: ConfigFile) -> str:
+def _where(file: ClientConfig) -> str:
     link = f" (a link to {quoted(os.path.realpath(file.path), 500)})"
     return f"{file.path}{link * file.path.is_symlink()}"

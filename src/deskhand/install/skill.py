@@ -5,41 +5,43 @@ from pathlib import Path
 
 from deskhand.errors import BadFile
 from deskhand.files import read_text
-from deskhand.install.changes import Change, Write
+from deskhand.install.changes import InstallChange, Write
 from deskhand.install.clients import NAME
 from deskhand.tree.text import one_line
 
 SOURCE = Path(__file__).with_name("plugin") / "skills" / NAME
-_SEAL = "\n<!-- deskhand install replaces this page unless you edit it. "
+_CHECKSUM_NOTE = "\n<!-- deskhand install replaces this page unless you edit it. "
 
 
-def add(skills: Path) -> list[Change]:
+def add(skills: Path) -> list[InstallChange]:
     folder = skills / NAME
     present, shipped = _pages(folder), _pages(SOURCE)
     writes, edited = [], []
     for name in sorted(shipped.keys() | present.keys()):
-        new = _sealed(shipped[name]) if name in shipped else None
+        new = _with_checksum(shipped[name]) if name in shipped else None
         if present.get(name) in (new, shipped.get(name)):
             continue
-        if name not in present or _is_sealed(present[name]):
+        if name not in present or _is_unedited(present[name]):
             writes.append(Write(folder / name, new))
         elif new:
-            edited.append(Change("keep", f"your own {folder / name}"))
+            edited.append(InstallChange("keep", f"your own {folder / name}"))
     verb = "keep" if not writes else "update" if present else "add"
-    return [Change(verb, f"the skill in {folder}", writes), *edited]
+    return [InstallChange(verb, f"the skill in {folder}", writes), *edited]
 
 
-def remove(skills: Path) -> list[Change]:
+def remove(skills: Path) -> list[InstallChange]:
     folder = skills / NAME
     present = _pages(folder)
-    writes = [Write(folder / name, None) for name, text in present.items() if _is_sealed(text)]
+    writes = [Write(folder / name, None) for name, text in present.items() if _is_unedited(text)]
     edited = [
-        Change("keep", f"your own {one_line(str(folder / name))}")
+        InstallChange("keep", f"your own {one_line(str(folder / name))}")
         for name, text in present.items()
-        if not _is_sealed(text)
+        if not _is_unedited(text)
     ]
     emptied = [folder / "references", folder, skills]
-    return [Change("remove", f"the skill in {folder}", writes, emptied)] * bool(writes) + edited
+    return [InstallChange("remove", f"the skill in {folder}", writes, emptied)] * bool(
+        writes
+    ) + edited
 
 
 def _pages(folder: Path) -> dict[Path, str]:
@@ -52,9 +54,9 @@ def _pages(folder: Path) -> dict[Path, str]:
     return pages
 
 
-def _sealed(page: str) -> str:
-    return f"{page}{_SEAL}{hashlib.sha256(page.encode()).hexdigest()[:12]} -->\n"
+def _with_checksum(page: str) -> str:
+    return f"{page}{_CHECKSUM_NOTE}{hashlib.sha256(page.encode()).hexdigest()[:12]} -->\n"
 
 
-def _is_sealed(text: str) -> bool:
-    return text == _sealed(text.rpartition(_SEAL)[0])
+def _is_unedited(text: str) -> bool:
+    return text == _with_checksum(text.rpartition(_CHECKSUM_NOTE)[0])

@@ -17,7 +17,7 @@ SCREENSHOT_MODES = ("off", "on-failure", "always")
 _LONGEST_NAME = 200
 
 
-class _Evidence(NamedTuple):
+class _ArtifactFile(NamedTuple):
     kind: str
     name: str
     data: bytes
@@ -58,28 +58,28 @@ class Artifacts(Listener):
             return
         place = Path(self._names[id(spec)], f"attempt-{attempt.number}")
         try:
-            for kind, name, data, step in self._evidence(attempt):
+            for kind, name, data, step in self._files(attempt):
                 file = self._folder.write(place / name, data)
                 attempt.artifacts.append(Artifact(kind, file, step))
         except (DeskhandError, OSError) as error:
             warn(self._err, f"Artifacts of {quoted(spec.name)} are missing: {_cause(error)}")
 
-    def _evidence(self, attempt: Attempt) -> Iterator[_Evidence]:
+    def _files(self, attempt: Attempt) -> Iterator[_ArtifactFile]:
         failed = {n: step for n, step in enumerate(attempt.steps) if step.status in FAILURES}
         first = min(failed, default=None)
         if self._screenshot != "off":
             for index, step in failed.items():
                 # A step that was cut short took no picture, but the attempt ended on its screen.
                 if png := step.screenshot or (attempt.final_screenshot if index == first else None):
-                    yield _Evidence("screenshot", f"step-{index}-{step.status}.png", png, index)
+                    yield _ArtifactFile("screenshot", f"step-{index}-{step.status}.png", png, index)
         if self._screenshot == "always" and attempt.final_screenshot:
-            yield _Evidence("screenshot", "final.png", attempt.final_screenshot, None)
+            yield _ArtifactFile("screenshot", "final.png", attempt.final_screenshot, None)
         if attempt.status in FAILURES and attempt.final_tree:
             name = "final-state.json" if first is None else f"step-{first}-state.json"
             dump = json.dumps(
                 {"tree": attempt.final_tree.split("\n")}, indent=2, ensure_ascii=False
             )
-            yield _Evidence("dump", name, dump.encode(errors="backslashreplace") + b"\n", first)
+            yield _ArtifactFile("dump", name, dump.encode(errors="backslashreplace") + b"\n", first)
 
 
 def _cause(error: Exception) -> str:

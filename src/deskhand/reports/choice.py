@@ -9,8 +9,8 @@ from typing import TextIO
 
 from deskhand.errors import BadArgument, DeskhandError, did_you_mean
 from deskhand.files import write_atomically
-from deskhand.reports.jsonl import JsonLines
-from deskhand.reports.text import Text
+from deskhand.reports.jsonl import JsonLinesReporter
+from deskhand.reports.text import TextReporter
 from deskhand.reports.wording import warn
 from deskhand.specs.outcomes import Listener, Run
 from deskhand.tree.text import quoted
@@ -80,4 +80,4 @@ def _check_together(choices: Sequence[tuple[str, Path | None]]) -> None:
 def _make(name: str, file: Path | None, out: TextIO, err: TextIO) -> Listener:
     if file:
         return FileReporter(resolve_name(_FILED[name][0]), file.absolute(), err)
-    return Text(out) if name == "text" else JsonLines(out, err)
+    return TextReporter(out) if name == "text" else JsonLinesReporter(out, err)

@@ -22,7 +22,7 @@ def render(run: Run) -> bytes:
         "startedAt": started.replace("+00:00", "Z"),
         "durationMs": run.duration_ms,
         "status": "pass" if run.passed else "fail",
-        "totals": {"jevCalls": totals.pop("jev_calls"), **totals},
+        "totals": {"jevCalls": totals.pop("judge_calls"), **totals},
         **_if_any(stopped=run.stopped),
         "specs": [_spec(spec, run.cwd) for spec in run.specs],
     }

@@ -8,7 +8,7 @@ from deskhand.reports.wording import relative, safe_lines
 from deskhand.specs.outcomes import Listener, Run, SpecOutcome
 
 
-class JsonLines(Listener):
+class JsonLinesReporter(Listener):
     def __init__(self, out: TextIO, err: TextIO) -> None:
         self._out, self._err = out, err
         self._cwd = Path()

@@ -67,7 +67,7 @@ def _output(spec: SpecOutcome) -> str:
 def _add_properties(parent: Element, run: Run, specs: list[SpecOutcome], **more: int) -> None:
     totals = Totals.of(*specs)
     values = {
-        "jevCalls": totals.jev_calls,
+        "jevCalls": totals.judge_calls,
         "tokens": totals.tokens,
         "provider": run.provider,
         "model": run.model,

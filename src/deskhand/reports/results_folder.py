@@ -20,7 +20,7 @@ class ResultsFolder:
         """Claim the folder, and remove what an earlier run left in it."""
         self._root = _real(folder)
         self._marker = self._root / MARKER
-        if reason := self._objection(folder, cwd, spec_files):
+        if reason := self._why_unsafe(folder, cwd, spec_files):
             raise DeskhandError(f"{folder} {reason}.")
         self._clean()
         write_atomically(self._marker, b"")
@@ -37,7 +37,7 @@ class ResultsFolder:
         write_atomically(file, data)
         return file
 
-    def _objection(self, folder: Path, cwd: Path, spec_files: Sequence[Path]) -> str:
+    def _why_unsafe(self, folder: Path, cwd: Path, spec_files: Sequence[Path]) -> str:
         if folder.is_symlink() or self._marker.is_symlink():
             return "is a symbolic link, or its marker is"
         if _real(cwd).is_relative_to(self._root):

@@ -25,7 +25,7 @@ _ERASE_LINE = "\r\x1b[K"
 _UNWRAPPED = "\x1b[?7l{}\x1b[?7h\r"
 
 
-class Text(Listener):
+class TextReporter(Listener):
     def __init__(self, out: TextIO) -> None:
         self._out = out
         self._live = out.isatty() and os.environ.get("TERM") != "dumb"
@@ -49,11 +49,11 @@ class Text(Listener):
         self._print(*(("", _summary(run)) if len(run.specs) > 1 else ()))
 
     def _spec_lines(self, spec: SpecOutcome) -> Iterator[str]:
-        icon, name = self._painted(ICONS[spec.status], _COLOURS[spec.status]), one_line(spec.name)
+        icon, name = self._in_colour(ICONS[spec.status], _COLOURS[spec.status]), one_line(spec.name)
         if spec.attempts:
             flaky = f"  flaky, passed on attempt {len(spec.attempts)}" if spec.flaky else ""
-            cost = self._painted(f"({_cost(Totals.of(spec))})", _DIM)
-            yield f"{icon} {name}  {cost}{self._painted(flaky, _YELLOW)}"
+            cost = self._in_colour(f"({_cost(Totals.of(spec))})", _DIM)
+            yield f"{icon} {name}  {cost}{self._in_colour(flaky, _YELLOW)}"
             yield from self._attempt_lines(spec.attempts)
         elif spec.load_error:
             yield f"{icon} {one_line(relative(spec.file, self._cwd))}"
@@ -71,17 +71,17 @@ class Text(Listener):
         for attempt in attempts:
             for artifact in attempt.artifacts:
                 file = one_line(relative(artifact.path, self._cwd))
-                yield self._painted(f"  {artifact.kind}: {file}", _DIM)
+                yield self._in_colour(f"  {artifact.kind}: {file}", _DIM)
 
     def _step(self, step: StepRecord) -> str:
         line = step_line(step)
         if step.status is not Status.PASS:
-            return self._painted(line, _COLOURS[step.status])
+            return self._in_colour(line, _COLOURS[step.status])
         if step.healed:
-            return self._painted(line, _YELLOW)
-        return self._painted(line[0], _GREEN) + line[1:]
+            return self._in_colour(line, _YELLOW)
+        return self._in_colour(line[0], _GREEN) + line[1:]
 
-    def _painted(self, text: str, colour: str) -> str:
+    def _in_colour(self, text: str, colour: str) -> str:
         return f"\x1b[{colour}m{text}\x1b[0m" if self._coloured and text else text
 
     def _show_progress(self, text: str) -> None:
@@ -99,7 +99,7 @@ class Text(Listener):
 
 
 def _cost(totals: Totals) -> str:
-    return f"{counted(totals.jev_calls, 'Jev call')}, {counted(totals.tokens, 'token')}"
+    return f"{counted(totals.judge_calls, 'Jev call')}, {counted(totals.tokens, 'token')}"
 
 
 def _summary(run: Run) -> str:

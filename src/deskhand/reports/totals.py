@@ -12,7 +12,7 @@ from deskhand.steps.results import Status
 class Totals:
     """Calls, tokens and steps are counted over every attempt."""
 
-    jev_calls: int
+    judge_calls: int
     tokens: int
     passed: int
     """Flaky specs too."""
@@ -27,7 +27,7 @@ class Totals:
         attempts = [attempt for spec in specs for attempt in spec.attempts]
         steps = [step for attempt in attempts for step in attempt.steps]
         return cls(
-            jev_calls=sum(attempt.jev_calls for attempt in attempts),
+            judge_calls=sum(attempt.jev_calls for attempt in attempts),
             tokens=sum(attempt.tokens for attempt in attempts),
             passed=sum(spec.status is Status.PASS for spec in specs),
             failed=sum(spec.status in FAILURES for spec in specs),

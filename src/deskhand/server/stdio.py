@@ -9,32 +9,32 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from deskhand.engine.consent import Ask
-from deskhand.host.dispatcher import Carrier
+from deskhand.host.dispatcher import Dispatcher
 from deskhand.server.questions import Questions, Reply
 
 
-async def serve(carrier: Carrier) -> None:
+async def serve(dispatcher: Dispatcher) -> None:
     """Answer one client until it closes its end."""
 
     questions = Questions()
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate({"tools": carrier.listing()})
+        return types.ListToolsResult.model_validate({"tools": dispatcher.listing()})
 
     async def call_tool(context: object, request: types.CallToolRequestParams) -> Reply:
         async def call(ask: Ask | None) -> types.CallToolResult:
-            result = await carrier.call(request.name, request.arguments or {}, ask)
+            result = await dispatcher.call(request.name, request.arguments or {}, ask)
             return types.CallToolResult.model_validate(result)
 
         return await questions.run(context, request, call)
 
     async def turn_ended(*_: object) -> None:
-        await carrier.turn_ended()
+        await dispatcher.turn_ended()
 
     server: Server[Any] = Server(
         "deskhand",
         version=version("deskhand"),
-        instructions=carrier.instructions,
+        instructions=dispatcher.instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

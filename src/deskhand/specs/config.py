@@ -147,7 +147,7 @@ def _read(path: Path, notes: list[str], own: Mapping[str, Any] | None) -> dict[s
     ignored += ["timeout"] if given.get("timeout") == "0" and given.pop("timeout") else []
     values = _artifacts(path, given.pop("artifacts", {}), ignored)
     for key, value in given.items():
-        with yaml_files.at(path, value):
+        with yaml_files.located_at(path, value):
             values[key] = converters[key](value, key)
             if own is not None:
                 _only_tighten(key, values, own)
@@ -175,7 +175,7 @@ def _artifacts(path: Path, data: Any, ignored: list[str]) -> dict[str, Any]:
     given = yaml_files.known_entries(path, data, ("dir", "screenshot", "trace"), "artifacts")
     ignored += ["artifacts.trace"] * (str(given.get("trace", "off")).lower() != "off")
     values: dict[str, Any] = {}
-    with yaml_files.at(path, data):
+    with yaml_files.located_at(path, data):
         if "dir" in given:
             values["artifacts"] = path.parent / phrase(given["dir"], "artifacts.dir")
         if "screenshot" in given:

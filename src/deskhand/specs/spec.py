@@ -95,12 +95,12 @@ class _Loader:
             if key not in given:
                 other = ', or "launch" to start one' if key == "app" else ""
                 raise BadFile(path, 1, f'a spec needs "{key}"{other}.')
-        with yaml_files.at(path, given.get("env")):
+        with yaml_files.located_at(path, given.get("env")):
             spec.env = self._env(given.get("env", {}), "env")
         self._placeholders = Placeholders(env=spec.env, hooks={})
         for key in ("name", "app", "goal", "hooks", "launch", "tags", "timeout"):
             if key in given:
-                with yaml_files.at(path, given[key]):
+                with yaml_files.located_at(path, given[key]):
                     self._set(key, given[key])
         for placed in self._steps(path, given["steps"], (path.resolve(),), ""):
             spec.steps.append(placed)
@@ -156,10 +156,10 @@ class _Loader:
     def _steps(
         self, path: Path, data: Any, chain: tuple[Path, ...], prefix: str
     ) -> Iterator[Placed]:
-        if not (isinstance(data, yaml_files.Items) and data):
+        if not (isinstance(data, yaml_files.YamlList) and data):
             raise BadFile(path, getattr(data, "line", 1), "steps is a list of at least one step.")
         for index, entry in enumerate(data):
-            with yaml_files.at(path, entry or data):
+            with yaml_files.located_at(path, entry or data):
                 if isinstance(entry, Mapping) and "include" in (entries := folded(entry)):
                     yield from self._include(path, entries, chain, prefix)
                     continue

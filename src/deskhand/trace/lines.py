@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 from deskhand.errors import BadArgument
 
 T = TypeVar("T")
-Line = dict[str, Any]
+JsonObject = dict[str, Any]
 _DEEPEST = 100
 
 
-class Damaged(Exception):
+class DamagedLine(Exception):
     """Says what is wrong with a line without quoting it: a rollout's lines hold secrets."""
 
 
-def read_lines(file: Path, take: Callable[[Line], None]) -> list[str]:
+def read_lines(file: Path, take: Callable[[JsonObject], None]) -> list[str]:
     """Give each line to `take`, and return `file:line: what is wrong` for each damaged one."""
     problems = []
     try:
@@ -26,7 +26,7 @@ def read_lines(file: Path, take: Callable[[Line], None]) -> list[str]:
                 try:
                     if line.strip():
                         take(parse_object(line))
-                except Damaged as damage:
+                except DamagedLine as damage:
                     if line.endswith(b"\n"):
                         problems.append(f"{file}:{number}: {damage}; the line is left out.")
     except OSError as error:
@@ -34,32 +34,32 @@ def read_lines(file: Path, take: Callable[[Line], None]) -> list[str]:
     return problems
 
 
-def parse_object(text: str | bytes) -> Line:
+def parse_object(text: str | bytes) -> JsonObject:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
-        raise Damaged("not valid JSON") from None
+        raise DamagedLine("not valid JSON") from None
     if not isinstance(data, dict):
-        raise Damaged("not a JSON object")
+        raise DamagedLine("not a JSON object")
     if not _shallow(data, _DEEPEST):
-        raise Damaged(f"nested more than {_DEEPEST} deep")
+        raise DamagedLine(f"nested more than {_DEEPEST} deep")
     return data
 
 
-def member(line: Line, name: str, kind: type[T], default: T | None = None) -> T:
+def member(line: JsonObject, name: str, kind: type[T], default: T | None = None) -> T:
     """The member is required unless there is a default."""
     value = default if line.get(name) is None else line[name]
     if not isinstance(value, kind):
-        raise Damaged(f'"{name}" is {"missing" if value is None else "of the wrong type"}')
+        raise DamagedLine(f'"{name}" is {"missing" if value is None else "of the wrong type"}')
     return value
 
 
-def moment(line: Line, name: str) -> datetime:
+def time_member(line: JsonObject, name: str) -> datetime:
     try:
         time = datetime.fromisoformat(member(line, name, str))
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
-        raise Damaged(f'"{name}" is not a time') from None
+        raise DamagedLine(f'"{name}" is not a time') from None
 
 
 def _shallow(data: Any, depth: int) -> bool:

@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from deskhand.trace.reader import SPEC_TOOL, Call
+from deskhand.trace.reader import SPEC_TOOL, TracedCall
 from deskhand.trace.rollout import CodexCall
 from deskhand.tree.redact import MASK
 
@@ -18,7 +18,7 @@ _LONGEST_WAIT_SECONDS = 3600
 _COMPARED_CHARACTERS = 200
 
 
-class Fate(StrEnum):
+class Delivery(StrEnum):
     DELIVERED = "delivered"
     NEVER_REACHED = "never reached Deskhand"
     NEVER_ANSWERED = "never answered"
@@ -27,18 +27,18 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Pair:
+class CallPair:
     """It holds no value from the rollout, so all of it may be shown."""
 
     time: datetime
     tool: str
-    fate: Fate
-    ours: Call | None
+    delivery: Delivery
+    ours: TracedCall | None
     argument_names: tuple[str, ...] = ()
 
     @property
     def lost(self) -> bool:
-        return self.fate not in {Fate.DELIVERED, Fate.NOT_IN_ROLLOUT}
+        return self.delivery not in {Delivery.DELIVERED, Delivery.NOT_IN_ROLLOUT}
 
     @property
     def arguments(self) -> str:
@@ -47,29 +47,31 @@ class Pair:
         return f"({', '.join(self.argument_names)})"
 
 
-def pair_calls(ours: Sequence[Call], theirs: Sequence[CodexCall]) -> list[Pair]:
+def pair_calls(ours: Sequence[TracedCall], theirs: Sequence[CodexCall]) -> list[CallPair]:
     """Every call that was meant for Deskhand or reached it, in order of time."""
     ours = sorted((c for c in ours if c.tool not in {"", SPEC_TOOL}), key=lambda call: call.time)
     servers = _our_servers(ours, theirs)
     theirs = [call for call in theirs if call.server in servers]
-    partners: dict[int, Call] = {}
+    partners: dict[int, TracedCall] = {}
     unpaired = dict(enumerate(ours))
     for _, their, our in sorted(_candidates(ours, theirs)):
         if their not in partners and our in unpaired:
             partners[their] = unpaired.pop(our)
     pairs = [_pair(partners.get(index), call) for index, call in enumerate(theirs)]
-    pairs += [Pair(call.time, call.tool, Fate.NOT_IN_ROLLOUT, call) for call in unpaired.values()]
+    pairs += [
+        CallPair(call.time, call.tool, Delivery.NOT_IN_ROLLOUT, call) for call in unpaired.values()
+    ]
     return sorted(pairs, key=lambda pair: pair.time)
 
 
-def _our_servers(ours: Sequence[Call], theirs: Sequence[CodexCall]) -> set[str]:
+def _our_servers(ours: Sequence[TracedCall], theirs: Sequence[CodexCall]) -> set[str]:
     """The user names the server. Under any other name it is known by the calls that it got."""
     named = {call.server for call in theirs if "deskhand" in call.server.lower()}
     return named or {theirs[their].server for _, their, _ in _candidates(ours, theirs)}
 
 
 def _candidates(
-    ours: Sequence[Call], theirs: Sequence[CodexCall]
+    ours: Sequence[TracedCall], theirs: Sequence[CodexCall]
 ) -> Iterator[tuple[tuple[bool, float, float], int, int]]:
     """Each two calls that could be one, after a key that sorts the likeliest first."""
     times = [call.time.timestamp() for call in ours]
@@ -80,47 +82,51 @@ def _candidates(
         for our in range(first, bisect_right(times, ended + _CLOCK_SLACK_SECONDS)):
             answer, time = ours[our].answer, times[our]
             if ours[our].tool == call.tool and (
-                not answer or fits(answer.arguments, call.arguments)
+                not answer or matches_masked(answer.arguments, call.arguments)
             ):
-                delivered = _fate(ours[our], call) is Fate.DELIVERED
+                delivered = _delivery(ours[our], call) is Delivery.DELIVERED
                 outside = max(began - time, time - ended, 0)
                 yield (not delivered, outside, abs(time - began)), their, our
 
 
-def _pair(ours: Call | None, theirs: CodexCall) -> Pair:
-    return Pair(theirs.time, theirs.tool, _fate(ours, theirs), ours, tuple(theirs.arguments))
+def _pair(ours: TracedCall | None, theirs: CodexCall) -> CallPair:
+    return CallPair(
+        theirs.time, theirs.tool, _delivery(ours, theirs), ours, tuple(theirs.arguments)
+    )
 
 
-def _fate(ours: Call | None, theirs: CodexCall) -> Fate:
+def _delivery(ours: TracedCall | None, theirs: CodexCall) -> Delivery:
     if not ours:
-        return Fate.NEVER_REACHED
+        return Delivery.NEVER_REACHED
     if not ours.answer:
-        return Fate.NEVER_ANSWERED
+        return Delivery.NEVER_ANSWERED
     # Codex writes an output for a call that timed out too, so it has to be our answer.
-    got_back = theirs.ended and _carries(theirs.output, ours.answer.text)
-    return Fate.DELIVERED if got_back else Fate.NEVER_RETURNED
+    got_back = theirs.ended and _contains_answer(theirs.output, ours.answer.text)
+    return Delivery.DELIVERED if got_back else Delivery.NEVER_RETURNED
 
 
-def _carries(output: str, answer: str) -> bool:
+def _contains_answer(output: str, answer: str) -> bool:
     """Codex puts a header before an answer, and may have written it as a JSON string."""
     cut = answer.find(MASK, _COMPARED_CHARACTERS - len(MASK), _COMPARED_CHARACTERS + len(MASK))
     start = answer[: _COMPARED_CHARACTERS if cut < 0 else cut]
     spellings = (start, json.dumps(start, ensure_ascii=False)[1:-1])
-    return any(fits(f"{MASK}{spelling}{MASK}", output) for spelling in spellings)
+    return any(matches_masked(f"{MASK}{spelling}{MASK}", output) for spelling in spellings)
 
 
-def fits(masked: Any, clear: Any) -> bool:
+def matches_masked(masked: Any, clear: Any) -> bool:
     """Whether masking could have made the first of these JSON values from the second."""
     if isinstance(masked, dict) and isinstance(clear, dict):
-        return masked.keys() == clear.keys() and all(fits(masked[k], clear[k]) for k in masked)
+        return masked.keys() == clear.keys() and all(
+            matches_masked(masked[k], clear[k]) for k in masked
+        )
     if isinstance(masked, list) and isinstance(clear, list):
-        return len(masked) == len(clear) and all(map(fits, masked, clear))
+        return len(masked) == len(clear) and all(map(matches_masked, masked, clear))
     if isinstance(masked, str) and isinstance(clear, str) and MASK in masked:
-        return _fits_text(masked, clear)
+        return _text_matches_masked(masked, clear)
     return bool(masked in (MASK, clear))
 
 
-def _fits_text(masked: str, clear: str) -> bool:
+def _text_matches_masked(masked: str, clear: str) -> bool:
     # A regular expression with many wildcards could backtrack for minutes.
     first, *middle, last = masked.split(MASK)
     at = len(first)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.errors import BadArgument
-from deskhand.trace.lines import Damaged, Line, member, moment, read_lines
+from deskhand.trace.lines import DamagedLine, JsonObject, member, read_lines, time_member
 from deskhand.trace.writer import LAYERS
 from deskhand.tree.geometry import Rect
 from deskhand.tree.text import quoted
@@ -16,7 +16,7 @@ _LARGEST_NUMBER = 10**12
 
 
 @dataclass(frozen=True)
-class Answer:
+class TracedAnswer:
     arguments: dict[str, Any]
     text: str
     is_error: bool
@@ -53,19 +53,19 @@ class Exchange:
 
 
 @dataclass
-class Call:
+class TracedCall:
     id: str
     time: datetime
     tool: str = ""
     """Empty for lines whose call is not in the trace."""
-    answer: Answer | None = None
+    answer: TracedAnswer | None = None
     steps: list[TracedStep] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Recording:
-    calls: list[Call]
+class TraceContents:
+    calls: list[TracedCall]
     """In the order of their arrival."""
     problems: list[str]
 
@@ -74,7 +74,7 @@ def layer_files(folder: Path) -> list[Path]:
     return [folder / f"{layer}.jsonl" for layer in LAYERS]
 
 
-def read_trace(folder: Path) -> Recording:
+def read_trace(folder: Path) -> TraceContents:
     files = [file for file in layer_files(folder) if _is_plain_file(file)]
     if not files:
         cause = "it has no calls.jsonl" if folder.is_dir() else "there is no such folder"
@@ -84,19 +84,19 @@ def read_trace(folder: Path) -> Recording:
     reader = _Reader(folder)
     damage = [problem for file in files for problem in read_lines(file, reader.take)]
     calls = sorted(reader.calls.values(), key=lambda call: call.time)
-    return Recording(calls, [*damage, *reader.missing_pictures])
+    return TraceContents(calls, [*damage, *reader.missing_pictures])
 
 
 class _Reader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.calls: dict[str, Call] = {}
+        self.calls: dict[str, TracedCall] = {}
         self.missing_pictures: list[str] = []
 
-    def take(self, line: Line) -> None:
+    def take(self, line: JsonObject) -> None:
         """Events that a later version may add are passed over."""
         name = member(line, "call", str)
-        call = self.calls.get(name) or Call(name, moment(line, "time"))
+        call = self.calls.get(name) or TracedCall(name, time_member(line, "time"))
         match member(line, "event", str):
             case "asked":
                 call.tool = member(line, "tool", str)
@@ -111,7 +111,7 @@ class _Reader:
                 return
         self.calls[name] = call
 
-    def _step(self, line: Line) -> TracedStep:
+    def _step(self, line: JsonObject) -> TracedStep:
         return TracedStep(
             label=member(line, "label", str),
             status=member(line, "status", str),
@@ -150,8 +150,8 @@ def _is_plain_file(file: Path) -> bool:
         return False
 
 
-def _answer(line: Line) -> Answer:
-    return Answer(
+def _answer(line: JsonObject) -> TracedAnswer:
+    return TracedAnswer(
         member(line, "arguments", dict, {}),
         member(line, "text", str, ""),
         member(line, "isError", bool, False),
@@ -159,17 +159,17 @@ def _answer(line: Line) -> Answer:
     )
 
 
-def _texts(line: Line, name: str) -> tuple[str, ...]:
+def _texts(line: JsonObject, name: str) -> tuple[str, ...]:
     return tuple(map(str, member(line, name, list, [])))
 
 
 def _rect(sides: Any) -> Rect:
     if not (isinstance(sides, list) and len(sides) == len(Rect._fields)):
-        raise Damaged('"outlines" must hold lists of four numbers')
+        raise DamagedLine('"outlines" must hold lists of four numbers')
     return Rect(*(_whole(side, "outlines") for side in sides))
 
 
 def _whole(number: Any, name: str) -> int:
     if not (isinstance(number, int | float) and abs(number) < _LARGEST_NUMBER):
-        raise Damaged(f'"{name}" holds something other than a number')
+        raise DamagedLine(f'"{name}" holds something other than a number')
     return round(number)

@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.errors import BadArgument
-from deskhand.trace.lines import Damaged, Line, member, moment, parse_object, read_lines
+from deskhand.trace.lines import (
+    DamagedLine,
+    JsonObject,
+    member,
+    parse_object,
+    read_lines,
+    time_member,
+)
 
 
 @dataclass
@@ -38,16 +45,16 @@ def read_rollout(file: Path) -> Rollout:
     waiting: dict[str, CodexCall] = {}
     kinds: set[str] = set()
 
-    def take(line: Line) -> None:
+    def take(line: JsonObject) -> None:
         kinds.add(member(line, "type", str))
         item = member(line, "payload", dict) if line["type"] == "response_item" else {}
         if item.get("type") == "function_call":
-            if call := _call(item, moment(line, "timestamp")):
+            if call := _call(item, time_member(line, "timestamp")):
                 waiting[member(item, "call_id", str)] = call
                 calls.append(call)
         elif item.get("type") == "function_call_output":
             if call := waiting.pop(member(item, "call_id", str), None):
-                call.output, call.ended = _text(item.get("output")), moment(line, "timestamp")
+                call.output, call.ended = _text(item.get("output")), time_member(line, "timestamp")
 
     problems = read_lines(file, take)
     if not kinds & {"session_meta", "response_item"}:
@@ -58,14 +65,14 @@ def read_rollout(file: Path) -> Rollout:
     return Rollout(calls, problems)
 
 
-def _call(item: Line, time: datetime) -> CodexCall | None:
+def _call(item: JsonObject, time: datetime) -> CodexCall | None:
     """None for one of Codex's own tools, whose names have no server in them."""
     name, namespace = member(item, "name", str), member(item, "namespace", str, "")
     full = f"{namespace.rstrip('_')}__{name.lstrip('_')}" if namespace else name
     server, _, tool = full.removeprefix("mcp__").rpartition("__")
     arguments = {}
     # A model can write arguments that are not JSON, and Codex then sends nothing.
-    with contextlib.suppress(Damaged):
+    with contextlib.suppress(DamagedLine):
         arguments = parse_object(member(item, "arguments", str))
     return CodexCall(time, server, tool, arguments) if server else None
 

@@ -14,7 +14,7 @@ from support.waiting import eventually, is_alive
 
 from deskhand.cli.host import host
 from deskhand.drivers.macos import bundle, relay
-from deskhand.host.lifecycle import Failure
+from deskhand.host.lifecycle import LifecycleError
 
 
 def contents(app):
@@ -54,17 +54,17 @@ def test_a_failed_build_loses_nothing(stage, app, tools):
     (app / "Contents/stray.txt").write_text("x")
     before = contents(app)
     (tools / "xattr").write_text("#!/bin/sh\necho no room >&2; exit 1")
-    with pytest.raises(Failure, match="xattr failed: no room"):
+    with pytest.raises(LifecycleError, match="xattr failed: no room"):
         stage()
     (tools / "osacompile").unlink()
-    with pytest.raises(Failure, match="osacompile did not run"):
+    with pytest.raises(LifecycleError, match="osacompile did not run"):
         stage()
     assert (contents(app), os.listdir(app.parent)) == (before, [app.name])
 
 
 def test_someone_elses_app_of_that_name_is_left_alone(stage, env):
     bundle.location(env).mkdir(parents=True)
-    with pytest.raises(Failure, match="not Deskhand's"):
+    with pytest.raises(LifecycleError, match="not Deskhand's"):
         stage()
 
 

@@ -109,8 +109,9 @@ def test_hooks_whose_process_cannot_start_fail_at_once(tmp_path):
 def test_launched_programs_and_their_orphans_end_when_deskhand_is_killed(tmp_path):
     starter = f"import subprocess; open('pid', 'w').write(str(subprocess.Popen({SLEEPER}).pid))"
     script = (
-        "import os, sys; from deskhand.headless.processes import new_family;"
-        f"family = new_family(); print(family.launch({[sys.executable, '-c', starter]}, os.environ,"
+        "import os, sys; from deskhand.headless.processes import new_process_group;"
+        "group = new_process_group();"
+        f"print(group.launch({[sys.executable, '-c', starter]}, os.environ,"
         " None).wait(), flush=True); sys.stdin.read()"
     )
     with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdin=-1, stdout=-1) as it:

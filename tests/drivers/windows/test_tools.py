@@ -13,7 +13,7 @@ from support.waiting import eventually, is_alive
 from deskhand import runtime
 from deskhand.host import lifecycle
 from deskhand.host.id_allocator import FIRST
-from deskhand.host.paths import Place
+from deskhand.host.paths import HostPaths
 from deskhand.win32 import security
 
 MCP = sys.executable, "-m", "deskhand", "mcp", "--tools", "indexed"
@@ -109,7 +109,7 @@ def test_a_killed_host_is_reported_done_without_and_replaced(deskhand, host):
 def test_a_frozen_host_times_out_and_is_killed(host, monkeypatch):
     monkeypatch.setattr(lifecycle, "PROBE_SECONDS", 0.2)
     psutil.Process(host("start")["pid"]).suspend()
-    with pytest.raises(lifecycle.Failure, match="does not answer"):
+    with pytest.raises(lifecycle.LifecycleError, match="does not answer"):
         lifecycle.status({})
     assert lifecycle.stop({})["killEscalated"]
 
@@ -117,8 +117,8 @@ def test_a_frozen_host_times_out_and_is_killed(host, monkeypatch):
 def test_a_client_refuses_a_pipe_that_is_another_users(host, monkeypatch):
     """A test has one user, so the client is told that it is someone else."""
     started = host("start")
-    place = Place(Path(started["socketPath"]).parent)
-    with place.connect() as connection:
+    paths = HostPaths(Path(started["socketPath"]).parent)
+    with paths.connect() as connection:
         assert connection.own_server() == started["pid"]
         monkeypatch.setattr(security, "user", lambda: "S-1-5-21-1-2-3-4")
         assert connection.own_server() is None

@@ -12,7 +12,7 @@ from jinja2 import Environment, StrictUndefined
 
 from deskhand.reports.wording import FAILURES, ICONS, safe_lines
 from deskhand.steps.records import StepRecord
-from deskhand.trace.pairing import Pair
+from deskhand.trace.pairing import CallPair
 from deskhand.trace.reader import TracedStep
 
 UNANSWERED = "unanswered"
@@ -20,33 +20,33 @@ _PNG_START = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
 _PNG_SIZE = struct.Struct(">II")
 
 
-class Passage(NamedTuple):
+class TextBlock(NamedTuple):
     title: str
     text: str
     folded: bool = False
 
 
 @dataclass(frozen=True)
-class Timeline:
+class Section:
     """An attempt at a spec, or all of a call."""
 
     title: str = ""
     status: str = ""
-    before: Sequence[Passage] = ()
+    before: Sequence[TextBlock] = ()
     steps: Sequence[StepRecord | TracedStep] = ()
-    after: Sequence[Passage] = ()
+    after: Sequence[TextBlock] = ()
     final_screenshot: bytes | None = None
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportEntry:
     """A spec or a call."""
 
     id: str
     title: str
     subtitle: str
     status: str
-    timelines: Sequence[Timeline]
+    sections: Sequence[Section]
     ms: int | None = None
     cause: str = ""
     """Why it did not pass."""
@@ -59,7 +59,7 @@ class Entry:
 
     @property
     def marks(self) -> list[str]:
-        healed = any(step.healed for timeline in self.timelines for step in timeline.steps)
+        healed = any(step.healed for section in self.sections for step in section.steps)
         return [*self.warnings, *(["healed"] if healed else [])]
 
     @property
@@ -70,16 +70,16 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     title: str
     facts: Sequence[str]
-    entries: Sequence[Entry]
+    entries: Sequence[ReportEntry]
     problems: Sequence[str] = ()
-    pairs: Sequence[Pair] | None = None
+    pairs: Sequence[CallPair] | None = None
     live: bool = False
 
 
-class _Picture(NamedTuple):
+class _Image(NamedTuple):
     id: str
     width: int
     height: int
@@ -87,22 +87,22 @@ class _Picture(NamedTuple):
 
 
 @dataclass
-class _Gallery:
+class _Images:
     """Each distinct screenshot is embedded once, and drawn by reference."""
 
-    pictures: dict[bytes, _Picture] = field(default_factory=dict)
+    by_png: dict[bytes, _Image] = field(default_factory=dict)
 
-    def hang(self, png: bytes | None) -> _Picture | None:
+    def add_image(self, png: bytes | None) -> _Image | None:
         if not png or not png.startswith(_PNG_START) or len(png) < len(_PNG_START) + _PNG_SIZE.size:
             return None
-        if png not in self.pictures:
+        if png not in self.by_png:
             width, height = _PNG_SIZE.unpack_from(png, len(_PNG_START))
             encoded = base64.b64encode(png).decode()
-            self.pictures[png] = _Picture(f"picture-{len(self.pictures)}", width, height, encoded)
-        return self.pictures[png]
+            self.by_png[png] = _Image(f"picture-{len(self.by_png)}", width, height, encoded)
+        return self.by_png[png]
 
 
-def render_page(page: Page) -> bytes:
+def render_page(page: ReportPage) -> bytes:
     template, style, script = (
         files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
         for kind in ("html", "css", "js")
@@ -116,7 +116,7 @@ def render_page(page: Page) -> bytes:
     )
     jinja.filters.update(duration=duration, digest=_digest)
     html = jinja.from_string(template).render(
-        page=page, style=style, script=script, gallery=_Gallery(), icons=ICONS, failures=FAILURES
+        page=page, style=style, script=script, images=_Images(), icons=ICONS, failures=FAILURES
     )
     return html.encode()
 

@@ -4,46 +4,55 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from deskhand.reports.html.page import UNANSWERED, Entry, Page, Passage, Timeline, render_page
+from deskhand.reports.html.page import (
+    UNANSWERED,
+    ReportEntry,
+    ReportPage,
+    Section,
+    TextBlock,
+    render_page,
+)
 from deskhand.reports.wording import FAILURES, counted
 from deskhand.steps.results import Status
-from deskhand.trace.pairing import Pair
-from deskhand.trace.reader import SPEC_TOOL, Call, Recording
+from deskhand.trace.pairing import CallPair
+from deskhand.trace.reader import SPEC_TOOL, TraceContents, TracedCall
 
 
-def render(recording: Recording, pairs: Sequence[Pair] | None = None, live: bool = False) -> bytes:
-    calls = recording.calls
+def render(
+    trace: TraceContents, pairs: Sequence[CallPair] | None = None, live: bool = False
+) -> bytes:
+    calls = trace.calls
     facts = [counted(len(calls), "call"), counted(sum(len(call.steps) for call in calls), "step")]
     if calls:
         facts.append(f"from {calls[0].time.date()} {calls[0].time:%H:%M:%S} UTC")
     lost = {pair.ours.id for pair in pairs or () if pair.ours and pair.lost}
     entries = [_entry(call, call.id in lost) for call in calls]
-    return render_page(Page("Trace", facts, entries, recording.problems, pairs, live))
+    return render_page(ReportPage("Trace", facts, entries, trace.problems, pairs, live))
 
 
-def _entry(call: Call, lost: bool) -> Entry:
+def _entry(call: TracedCall, lost: bool) -> ReportEntry:
     status, cause = _outcome(call)
     answer = call.answer
-    before = [Passage("Arguments", _shown(answer.arguments))] if answer else []
-    after = [Passage("Answer", answer.text)] if answer else []
+    before = [TextBlock("Arguments", _shown(answer.arguments))] if answer else []
+    after = [TextBlock("Answer", answer.text)] if answer else []
     if status == UNANSWERED:
         before = [
-            Passage("No answer", "Arguments are recorded with the answer, so none are known.")
+            TextBlock("No answer", "Arguments are recorded with the answer, so none are known.")
         ]
     title, about = _heading(call)
-    return Entry(
+    return ReportEntry(
         f"call-{call.id}",
         title,
         f"{call.time:%H:%M:%S}  {about}",
         status,
-        [Timeline(before=before, steps=call.steps, after=[*after, *_traffic(call)])],
+        [Section(before=before, steps=call.steps, after=[*after, *_traffic(call)])],
         ms=answer.ms if answer else None,
         cause=cause,
         warnings=["lost"] if lost else [],
     )
 
 
-def _heading(call: Call) -> tuple[str, str]:
+def _heading(call: TracedCall) -> tuple[str, str]:
     arguments = call.answer.arguments if call.answer else {}
     if call.tool == SPEC_TOOL and arguments:
         number = arguments.get("attempt")
@@ -53,7 +62,7 @@ def _heading(call: Call) -> tuple[str, str]:
     return call.tool or "Outside any call", about
 
 
-def _outcome(call: Call) -> tuple[str, str]:
+def _outcome(call: TracedCall) -> tuple[str, str]:
     answer = call.answer
     if call.tool and not answer:
         return UNANSWERED, "Asked and never answered: it is still running, or Deskhand was ended."
@@ -66,14 +75,14 @@ def _outcome(call: Call) -> tuple[str, str]:
     return (failure.status if failure else Status.PASS), cause
 
 
-def _traffic(call: Call) -> Iterator[Passage]:
+def _traffic(call: TracedCall) -> Iterator[TextBlock]:
     for number, exchange in enumerate(call.exchanges, 1):
         title = f"Judge request {number} to {exchange.provider}"
-        yield Passage(title, _shown(exchange.request), folded=True)
+        yield TextBlock(title, _shown(exchange.request), folded=True)
         if exchange.error is None:
-            yield Passage(f"Judge reply {number}", _shown(exchange.reply), folded=True)
+            yield TextBlock(f"Judge reply {number}", _shown(exchange.reply), folded=True)
         else:
-            yield Passage(f"Judge error {number}", _shown(exchange.error))
+            yield TextBlock(f"Judge error {number}", _shown(exchange.error))
 
 
 def _shown(data: Any) -> str:

@@ -3,13 +3,13 @@
 import os
 import sys
 
-from deskhand.host.shell import Call, run_calls
+from deskhand.host.shell import ToolCall, run_calls
 from deskhand.settings import Request
 
 
-def plain_reading(words: list[str]) -> int | None:
+def run_without_parser(words: list[str]) -> int | None:
     """Run `list-apps` or `snapshot APP` if it has no flags, and so no need of a parser."""
-    call: Call
+    call: ToolCall
     match words:
         case ["list-apps"]:
             call = "list_apps", {}
@@ -17,10 +17,10 @@ def plain_reading(words: list[str]) -> int | None:
             call = "get_app_state", {"app": app}
         case _:
             return None
-    return print_reading(Request(("indexed",), dict(os.environ), os.getcwd()), call)
+    return print_call(Request(("indexed",), dict(os.environ), os.getcwd()), call)
 
 
-def print_reading(request: Request, call: Call) -> int:
+def print_call(request: Request, call: ToolCall) -> int:
     (result,) = run_calls(request, [call])
     text = "".join(part.get("text", "") for part in result["content"])
     print(text, file=sys.stderr if result["isError"] else sys.stdout)
