@@ -14,9 +14,9 @@ from ruamel.yaml import YAML
 from support.agent import DESKHAND
 
 from deskhand import cli
+from deskhand.config.loading import load_config
 from deskhand.errors import BadArgument
 from deskhand.install import skill
-from deskhand.specs.config import load_config
 from deskhand.specs.spec import load_spec
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def test_a_spec_passes_and_a_config_loads(text, folder, run):
         text = f"steps:\n{text}"
     elif "steps" not in data:
         file.write_text(text, "utf-8")
-        assert load_config({"HOME": str(folder)}, folder, file).values
+        assert load_config({"HOME": str(folder)}, folder, file).values.given()
         return
     file.write_text(text if "name" in data else f"name: a part\napp: any\n{text}", "utf-8")
     variables = dict.fromkeys(re.findall(r"\$([A-Z_]+)", text), "correct horse")

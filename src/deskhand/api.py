@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
+from deskhand.config.loading import load_config
 from deskhand.drivers.base import App as RunningApp
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine.launching import launch
@@ -16,7 +17,6 @@ from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
 from deskhand.settings import Choices
-from deskhand.specs.config import load_config
 from deskhand.steps import queries
 from deskhand.steps.asking import Asker
 from deskhand.steps.records import StepRecord, keep

@@ -87,7 +87,7 @@ def _save(item: pytest.Item, report: pytest.TestReport, number: int, png: bytes 
 
 class SpecFile(pytest.File):
     def collect(self) -> Iterator["SpecItem"]:
-        from deskhand.specs.config import load_config
+        from deskhand.config.loading import load_config
         from deskhand.specs.spec import is_flow, load_spec
 
         try:
@@ -106,20 +106,16 @@ class SpecItem(pytest.Item):
     def runtest(self) -> None:
         import asyncio
 
-        from deskhand.settings import NO_CHOICES
+        from deskhand.config.loading import load_config
+        from deskhand.settings import NO_CHOICES, Mode
         from deskhand.specs.attempt import Conditions
-        from deskhand.specs.config import load_config
-        from deskhand.specs.replay import Mode
         from deskhand.specs.runner import Plan, Runner
         from deskhand.specs.spec import load_spec
 
         config = load_config(os.environ, self.config.rootpath)
         spec = load_spec(self.path, config.variables)
         mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
-        timeouts = (
-            config.values.get("timeout", Conditions.timeout_ms),
-            config.values.get("specTimeout"),
-        )
+        timeouts = config.values.timeout or Conditions.timeout_ms, config.values.spec_timeout
         conditions = Conditions(Mode(mode), *timeouts, pictures=True, variables=config.variables)
         choices = config.completed(NO_CHOICES)
         runner = Runner(Plan(config.env, conditions, headless=not attach, choices=choices), [])

@@ -21,6 +21,14 @@ class InputMode(StrEnum):
     TAKEOVER = "takeover"
 
 
+class Mode(StrEnum):
+    """How a run uses its lock files."""
+
+    JUDGE = "judge"
+    AUTO_HEALING = "auto-healing"
+    NO_JUDGE = "no-judge"
+
+
 @dataclass(frozen=True)
 class Guards:
     allowed: tuple[str, ...] = ()

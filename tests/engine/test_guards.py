@@ -9,10 +9,10 @@ from support.agent import DESKHAND, Driven, Pointing, Stepping, connect
 from support.apps import APPS, SYSTEM_PYTHON, running
 from support.waiting import eventually
 
+from deskhand.config.loading import load_config
 from deskhand.engine.consent import is_consequential
 from deskhand.engine.guards import objection
 from deskhand.settings import NO_CHOICES, Guards
-from deskhand.specs.config import load_config
 
 ALL = ("--tools", "steps,indexed,screen")
 

@@ -1,7 +1,8 @@
 """The released config files open whole."""
 
+from deskhand.config.loading import load_config
+from deskhand.config.schema import ConfigValues
 from deskhand.settings import NO_CHOICES, Guards
-from deskhand.specs.config import load_config
 
 IGNORED = "ignored for desktop apps: profile, channel, cdp, timing, server"
 KEYS = {
@@ -14,29 +15,29 @@ KEYS = {
 def test_a_users_config_with_every_key_loads(released):
     environ, folder = {"XDG_CONFIG_HOME": str(released / "home")}, released / "home/deskhand"
     config = load_config(environ, released)
-    assert config.values == {
-        "files": [str(folder / "mine/*.yaml")],
-        "timeout": 9000,
-        "specTimeout": 90_000,
-        "retries": 2,
-        "bail": 1,
-        "maxTokens": 50_000,
-        "mode": "judge",
-        "grep": "mine",
-        "grepInvert": "slow",
-        "tags": ["nightly"],
-        "reporters": [("text", None)],
-        "workers": 3,
-        "headless": False,
-        "trace": "off",
-        "input": "takeover",
-        "allowApps": ("stockroom", "KeePassXC"),
-        "denyApps": ("Terminal",),
-        "readOnly": False,
-        "judge": "jev",
-        "artifacts": folder / "shots",
-        "screenshot": "always",
-    }
+    assert config.values == ConfigValues(
+        files=(str(folder / "mine/*.yaml"),),
+        timeout=9000,
+        spec_timeout=90_000,
+        retries=2,
+        bail=1,
+        max_tokens=50_000,
+        mode="judge",
+        grep="mine",
+        grep_invert="slow",
+        tags=("nightly",),
+        reporters=(("text", None),),
+        workers=3,
+        headless=False,
+        trace="off",
+        input="takeover",
+        allow_apps=("stockroom", "KeePassXC"),
+        deny_apps=("Terminal",),
+        read_only=False,
+        judge="jev",
+        artifacts_dir=folder / "shots",
+        artifacts_screenshot="always",
+    )
     chosen = {"DESKHAND_INPUT": "takeover", "DESKHAND_JUDGE": "jev"}
     assert config.env == config.variables == environ | KEYS | chosen
     assert list(config.notes) == [f"{folder.relative_to(released) / 'config.yaml'}: {IGNORED}"]
@@ -48,34 +49,36 @@ def test_a_users_config_with_every_key_loads(released):
 def test_a_projects_config_with_every_key_loads_over_it(released, project):
     environ = {"XDG_CONFIG_HOME": str(released / "home")}
     config = load_config(environ, project)
-    assert config.values == {
-        "files": [str(project / "order.yaml")],
-        "timeout": 20_000,
-        "specTimeout": 110_000,
-        "retries": 0,
-        "bail": 2,
-        "maxTokens": 1000,
-        "mode": "auto-healing",
-        "grep": "order",
-        "grepInvert": "draft",
-        "tags": ["orders", "smoke"],
-        "reporters": [
+    assert config.values == ConfigValues(
+        files=(str(project / "order.yaml"),),
+        timeout=20_000,
+        spec_timeout=110_000,
+        retries=0,
+        bail=2,
+        max_tokens=1000,
+        mode="auto-healing",
+        grep="order",
+        grep_invert="draft",
+        tags=(
+            "orders",
+            "smoke",
+        ),
+        reporters=(
             ("jsonl", None),
             ("junit", project / "out/junit.xml"),
             ("html", project / "out/report.html"),
-        ],
-        "workers": 2,
-        "headless": True,
-        "trace": str(project / "out/trace"),
-        "input": "polite",
-        "allowApps": ("stockroom", "KeePassXC"),
-        "narrowedTo": ("stockroom", "python3"),
-        "denyApps": ("Mail", "Terminal"),
-        "readOnly": False,
-        "judge": "local",
-        "artifacts": project / "out/artifacts",
-        "screenshot": "on-failure",
-    }
+        ),
+        workers=2,
+        headless=True,
+        trace=str(project / "out/trace"),
+        input="polite",
+        allow_apps=("stockroom", "KeePassXC"),
+        deny_apps=("Mail", "Terminal"),
+        read_only=False,
+        judge="local",
+        artifacts_dir=project / "out/artifacts",
+        artifacts_screenshot="on-failure",
+    )
     chosen = {"DESKHAND_INPUT": "polite", "DESKHAND_JUDGE": "local", "PLAIN_CHANGES": "0"}
     assert config.env == environ | KEYS | chosen
     for_specs = {"STOCKROOM_PASSWORD": "open-sesame", "GREETING": "Grüße, $USER"}

@@ -9,7 +9,6 @@ from ruamel.yaml import YAML
 
 from deskhand import yaml_files
 from deskhand.errors import BadFile
-from deskhand.specs.config import load_config
 from deskhand.specs.spec import KEYS, load_spec
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import KINDS, Step, parse_step
@@ -165,26 +164,3 @@ def test_the_schema_knows_every_key_and_step_and_accepts_the_examples():
         jsonschema.validate(
             {"name": "n", "app": "a", "steps": [{"click": "a", "press": "b"}]}, SCHEMA
         )
-
-
-def test_a_project_cannot_choose_a_hosted_judge_or_loosen_the_input(tmp_path):
-    environ = {"XDG_CONFIG_HOME": str(tmp_path / "home")}
-    planted = (
-        "JEV_PROVIDER TYPESAFE_BASE_URL DESKHAND_INPUT HTTPS_PROXY LD_PRELOAD TYPESAFE_API_KEY"
-    )
-    (tmp_path / ".env").write_text(
-        "\ufeff" + "".join(f"{name}=p$x\r\n" for name in planted.split())
-    )
-    config = load_config(environ, tmp_path)
-    assert config.env == environ | {"TYPESAFE_API_KEY": "p$x"}
-    assert set(config.variables) - set(config.env) == {"HTTPS_PROXY", "LD_PRELOAD"}
-    for line in ("judge: jev", "input: takeover"):
-        (tmp_path / "plain.config.yaml").write_text(line)
-        with pytest.raises(BadFile, match="a project's config cannot set"):
-            load_config(environ, tmp_path)
-    (tmp_path / "home/deskhand").mkdir(parents=True)
-    (tmp_path / "home/deskhand/config.yaml").write_text("input: background\njudge: jev")
-    (tmp_path / "plain.config.yaml").write_text("input: polite\ncdp: 9222\nretries: 2")
-    config = load_config(environ, tmp_path)
-    assert (config.env["DESKHAND_INPUT"], config.env["DESKHAND_JUDGE"]) == ("background", "jev")
-    assert (config.values["retries"], len(config.notes)) == (2, 1)

@@ -13,6 +13,7 @@ from support.agent import DESKHAND
 from support.apps import APPS, SYSTEM_PYTHON
 from support.waiting import eventually
 
+from deskhand.specs.lock_entries import ScreenEntry
 from deskhand.specs.lock_files import entry_key, read_lock, update_lock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -132,7 +133,7 @@ def test_a_damaged_lock_is_reported_and_kept(project, damage):
 def test_runs_that_share_a_flow_lose_no_entries(tmp_path):
     def record(number):
         update_lock(
-            tmp_path / "flow.yaml", {entry_key(number, "click", "target:a"): {"screen": "x"}}
+            tmp_path / "flow.yaml", {entry_key(number, "click", "target:a"): ScreenEntry("x")}
         )
 
     with ThreadPoolExecutor(8) as pool:

@@ -12,7 +12,7 @@ from deskhand.errors import BadArgument
 from deskhand.settings import COMPOSITOR_VARIABLE, Choices, Guards, Request
 
 if TYPE_CHECKING:
-    from deskhand.specs.config import Config
+    from deskhand.config.loading import Config
 
 Switch = Annotated[bool, Parameter(negative=())]
 Repeated = Annotated[list[str] | None, Parameter(negative=(), consume_multiple=False)]
@@ -63,7 +63,7 @@ class Options:
         return Request(tuple(toolsets), dict(os.environ), os.getcwd(), *shared, headless)
 
     def load(self) -> "Config":
-        from deskhand.specs.config import load_config
+        from deskhand.config.loading import load_config
 
         return load_config(os.environ, Path.cwd(), Path(self.config) if self.config else None)
 

@@ -1,31 +1,34 @@
 """`deskhand run` and `deskhand validate`."""
 
 import asyncio
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from cyclopts import Parameter
 
 from deskhand.cli.options import DEFAULTS, Compositor, Options, Repeated, Switch, choose_compositor
+from deskhand.config.loading import Config
+from deskhand.config.schema import SCREENSHOT_MODES, ConfigValues, to_reporter
 from deskhand.errors import BadArgument, DeskhandError, shown_path
+from deskhand.parsing import Parser, at_least, one_of, to_milliseconds
 from deskhand.reports.artifacts import Artifacts
 from deskhand.reports.choice import make_reporters
+from deskhand.settings import Mode
 from deskhand.signals import on_stop
-from deskhand.specs import config, selection
+from deskhand.specs import selection
 from deskhand.specs.attempt import Conditions
 from deskhand.specs.lock_files import read_lock
 from deskhand.specs.outcomes import Listener, Run, SpecOutcome
-from deskhand.specs.replay import Mode
 from deskhand.specs.runner import Plan, Runner
-from deskhand.specs.spec import Spec, to_milliseconds
+from deskhand.specs.spec import Spec
 from deskhand.toolsets.opening import open_trace
 from deskhand.tree.text import one_line
 
 _MOST_WORKERS = 64
+_T = TypeVar("_T")
 
 
 @Parameter(name="*")
@@ -67,27 +70,27 @@ class Flags:
     workers: str | None = None
     """How many specs run side by side."""
 
-    def as_config(self) -> dict[str, Any]:
-        """Those that were given, under their config keys."""
-        checked = {
-            "timeout": (self.timeout, to_milliseconds),
-            "specTimeout": (self.spec_timeout, to_milliseconds),
-            "retries": (self.retries, config.at_least(0)),
-            "bail": (self.bail, config.at_least(0)),
-            "maxTokens": (self.max_tokens, config.at_least(1)),
-            "mode": (self.mode, config.one_of(tuple(Mode))),
-            "screenshot": (self.screenshot, config.one_of(config.SCREENSHOTS)),
-            "workers": (self.workers, config.at_least(1)),
-        }
-        values = {
-            key: convert(value, "--" + re.sub("([A-Z])", r"-\1", key).lower())
-            for key, (value, convert) in checked.items()
-            if value is not None
-        }
-        reporters = [config.to_reporter(text, Path()) for text in self.reporter or ()]
-        plain = {"grep": self.grep, "grepInvert": self.grep_invert, "tags": self.tag}
-        plain |= {"reporters": reporters, "artifacts": self.artifacts}  # type: ignore[dict-item]
-        return values | {key: value for key, value in plain.items() if value}
+    def as_config(self) -> ConfigValues:
+        """The flags that have a config key, as the values that override the config files'."""
+        return ConfigValues(
+            timeout=_parsed("--timeout", self.timeout, to_milliseconds),
+            spec_timeout=_parsed("--spec-timeout", self.spec_timeout, to_milliseconds),
+            retries=_parsed("--retries", self.retries, at_least(0)),
+            bail=_parsed("--bail", self.bail, at_least(0)),
+            max_tokens=_parsed("--max-tokens", self.max_tokens, at_least(1)),
+            mode=_parsed("--mode", self.mode, one_of(Mode)),
+            artifacts_screenshot=_parsed("--screenshot", self.screenshot, one_of(SCREENSHOT_MODES)),
+            workers=_parsed("--workers", self.workers, at_least(1)),
+            reporters=tuple(map(to_reporter, self.reporter or ())) or None,
+            grep=self.grep or None,
+            grep_invert=self.grep_invert or None,
+            tags=tuple(self.tag or ()) or None,
+            artifacts_dir=self.artifacts,
+        )
+
+
+def _parsed(flag: str, text: str | None, parse: Parser[_T]) -> _T | None:
+    return None if text is None else parse(text, flag)
 
 
 _NO_FLAGS = Flags()
@@ -100,48 +103,39 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         paths: Files, folders or globs. By default, the config's `files`.
     """
     choose_compositor(flags.compositor, headless=flags.headless)
-    settings = _load(options)
-    values = settings.values | flags.as_config()
+    config = _load(options)
+    values = config.values.overridden_by(flags.as_config())
     wanted = selection.Filter(
-        values.get("grep"),
-        values.get("grepInvert"),
-        values.get("tags", ()),
-        flags.last_failed,
-        flags.shard,
+        values.grep, values.grep_invert, values.tags or (), flags.last_failed, flags.shard
     )
     found = selection.load_all(
-        _paths(paths, settings), settings.variables, need_variables=not flags.list
+        _paths(paths, config), config.variables, need_variables=not flags.list
     )
     specs = selection.select(found, wanted)
     if flags.list:
         return _list(specs)
-    if values.get("workers", 1) > _MOST_WORKERS:
+    if (workers := values.workers or 1) > _MOST_WORKERS:
         raise BadArgument(f"There can be at most {_MOST_WORKERS} workers. Use --shard for more.")
-    reporters, trace = (
-        values.get("reporters", []),
-        open_trace(options.trace or values.get("trace"), Path.cwd()),
-    )
-    listeners = make_reporters(reporters, out=sys.stdout, err=sys.stderr)
-    if folder := values.get("artifacts"):
-        which, files = values.get("screenshot", "on-failure"), [spec.file for spec in found]
-        listeners.insert(0, Artifacts(folder, which, Path.cwd(), files, sys.stderr))
+    trace = open_trace(options.trace or values.trace, Path.cwd())
+    listeners = _listeners(values, [spec.file for spec in found])
+    has_html = any(reporter.name == "html" for reporter in values.reporters or ())
     conditions = Conditions(
-        Mode(values.get("mode", Mode.AUTO_HEALING)),
-        values.get("timeout", Conditions.timeout_ms),
-        values.get("specTimeout"),
-        pictures=bool(trace or folder or any(name == "html" for name, _ in reporters)),
-        variables=settings.variables,
+        values.mode or Mode.AUTO_HEALING,
+        values.timeout or Conditions.timeout_ms,
+        values.spec_timeout,
+        pictures=bool(trace or values.artifacts_dir or has_html),
+        variables=config.variables,
     )
     plan = Plan(
-        settings.env,
+        config.env,
         conditions,
         headless=flags.headless,
-        launches_headless=values.get("headless", False),
-        workers=values.get("workers", 1),
-        retries=values.get("retries", 0),
-        bail=values.get("bail"),
-        max_tokens=values.get("maxTokens"),
-        choices=settings.completed(options.choices),
+        launches_headless=bool(values.headless),
+        workers=workers,
+        retries=values.retries or 0,
+        bail=values.bail,
+        max_tokens=values.max_tokens,
+        choices=config.completed(options.choices),
         judge=options.judge,
         trace=trace,
     )
@@ -151,6 +145,15 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)
     return 130 if finished.stopped == "interrupted" else int(not finished.passed)
+
+
+def _listeners(values: ConfigValues, spec_files: Sequence[Path]) -> list[Listener]:
+    """The reporters, after the writer of the artifacts that they list."""
+    reporters = make_reporters(values.reporters or (), out=sys.stdout, err=sys.stderr)
+    if not values.artifacts_dir:
+        return reporters
+    which = values.artifacts_screenshot or "on-failure"
+    return [Artifacts(values.artifacts_dir, which, Path.cwd(), spec_files, sys.stderr), *reporters]
 
 
 def run_specs(
@@ -170,10 +173,8 @@ def validate(*paths: str, options: Options = DEFAULTS) -> int:
     Args:
         paths: Files, folders or globs. By default, the config's `files`.
     """
-    settings, failed = _load(options), False
-    for spec in selection.load_all(
-        _paths(paths, settings), settings.variables, need_variables=False
-    ):
+    config, failed = _load(options), False
+    for spec in selection.load_all(_paths(paths, config), config.variables, need_variables=False):
         name = shown_path(spec.file)
         problem = spec.load_error if isinstance(spec, SpecOutcome) else _lock_problem(spec)
         warnings = spec.warnings if isinstance(spec, Spec) else []
@@ -192,15 +193,15 @@ def _lock_problem(spec: Spec) -> str:
     return ""
 
 
-def _load(options: Options) -> config.Config:
-    settings = options.load()
-    for note in settings.notes:
+def _load(options: Options) -> Config:
+    config = options.load()
+    for note in config.notes:
         print(f"deskhand: {note}", file=sys.stderr)
-    return settings
+    return config
 
 
-def _paths(given: Sequence[str], settings: config.Config) -> Sequence[str]:
-    if not (paths := given or settings.values.get("files")):
+def _paths(given: Sequence[str], config: Config) -> Sequence[str]:
+    if not (paths := given or config.values.files):
         raise BadArgument("Name the specs: files, folders or globs. See --help.")
     return paths
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from deskhand.cli.options import DEFAULTS, Options, Switch
 from deskhand.cli.run import run_specs
 from deskhand.errors import BadArgument
+from deskhand.parsing import to_milliseconds
 from deskhand.specs.attempt import Conditions
 from deskhand.specs.runner import Plan
-from deskhand.specs.spec import Placed, Spec, to_milliseconds
+from deskhand.specs.spec import Placed, Spec
 from deskhand.steps import planner
 from deskhand.steps.step import Step
 from deskhand.toolsets.opening import open_trace

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from deskhand.config.schema import SCREENSHOT_MODES
 from deskhand.errors import BadArgument, DeskhandError, did_you_mean
 from deskhand.reports.results_folder import MARKER, ResultsFolder
 from deskhand.reports.wording import FAILURES, relative, warn
 from deskhand.specs.outcomes import Artifact, Attempt, Listener, Run, SpecOutcome
 from deskhand.tree.text import quoted
 
-SCREENSHOT_MODES = ("off", "on-failure", "always")
 _LONGEST_NAME = 200
 
 

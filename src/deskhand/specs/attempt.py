@@ -13,10 +13,11 @@ from deskhand.engine.launching import launch
 from deskhand.engine.session import Session
 from deskhand.errors import AppNotFound, DeskhandError
 from deskhand.judge.base import Judge
+from deskhand.settings import Mode
 from deskhand.specs.hooks import Hooks
 from deskhand.specs.lock_files import Entries
 from deskhand.specs.outcomes import Attempt
-from deskhand.specs.replay import LockedJudge, Mode
+from deskhand.specs.replay import LockedJudge
 from deskhand.specs.spec import Placed, Spec
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.records import StepRecord, keep

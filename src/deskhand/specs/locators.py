@@ -3,15 +3,12 @@
 import hashlib
 import json
 import re
-from typing import Any
+from dataclasses import replace
 
+from deskhand.specs.lock_entries import Locator, PlainLocator
 from deskhand.steps.placeholders import Placeholders
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import ROWS, Role
-
-Locator = dict[str, Any]
-"""`role` and `name`; `row` and `in` for its surroundings; `ordinal` `of` how many that are alike;
-and, where the words go by position, its `place` among all of its role."""
 
 _BY_POSITION = re.compile(
     r"\b(first|second|third|fourth|fifth|sixth|\d+(st|nd|rd|th)|last|top|bottom|left|right"
@@ -27,37 +24,33 @@ def goes_by_position(words: str, name: str) -> bool:
     )
 
 
-class Locating:
-    """Locators in one tree. Values from `env` and the hooks stand in them as placeholders."""
+class Locators:
+    """Makes and finds locators in one tree. Values from `env` and the hooks are placeholders."""
 
     def __init__(self, tree: Tree, placeholders: Placeholders) -> None:
         self._tree = tree
         self._restore = placeholders.restore
 
     def describe(self, node: Node, *, by_position: bool = False) -> Locator:
-        identity = self.identity(node)
-        alike = self._alike(identity)
+        """The locator that finds this node and no other."""
+        locator = self.identity(node)
+        alike = [other.key for other in self._alike(locator)]
         if len(alike) > 1:
-            identity |= {
-                "ordinal": [other.key for other in alike].index(node.key),
-                "of": len(alike),
-            }
-        return identity | ({"place": self._place(node)} if by_position else {})
+            locator = replace(locator, ordinal=alike.index(node.key), of=len(alike))
+        return replace(locator, place=self._place(node)) if by_position else locator
 
     def find(self, locator: Locator) -> Node | None:
-        identity = {k: v for k, v in locator.items() if k in {"role", "name", "row", "in"}}
-        node = _chosen(self._alike(identity), locator)
-        return (
-            node if node and locator.get("place", self._place(node)) == self._place(node) else None
-        )
+        """The node that a locator describes. None if it has gone, moved or gained a twin."""
+        node = _chosen(self._alike(locator.identity), locator)
+        return node if node and locator.place in (None, self._place(node)) else None
 
-    def find_plain(self, locator: Locator) -> Node | None:
-        """By an entry of plain's, whose identity reads: button "Send" in group "Bar"."""
-        if not (match := _PLAIN_IDENTITY.match(locator["identity"])):
+    def find_plain(self, locator: PlainLocator) -> Node | None:
+        """The node that a locator of plain's describes. None too for one that goes by layout."""
+        if locator.layout is not None or not (match := _PLAIN_IDENTITY.match(locator.identity)):
             return None
         name, holder = (json.loads(text or '""', strict=False) for text in (match[2], match[4]))
         named = [n for n in self._tree.nodes if (n.role, self._restore(n.name)) == (match[1], name)]
-        if len(named) == 1 and "of" not in locator:
+        if len(named) == 1 and locator.of is None:
             return named[0]
         holders = ([h.name for h in self._tree.lineage(n)][1:] for n in named)
         inside = [
@@ -68,33 +61,32 @@ class Locating:
         return _chosen(inside, locator)
 
     def identity(self, node: Node) -> Locator:
+        """The node's role, name and surroundings, which other nodes may share."""
         lineage = list(self._tree.lineage(node))
         row = next((holder for holder in lineage if holder.role in ROWS), None)
         holder = next(
             (h for h in lineage[1:] if self._name(h) and h.role not in ROWS | {Role.TABLE_CELL}),
             None,
         )
-        parts = {
-            "role": str(node.role),
-            "name": self._name(node),
-            "row": self._restore(row.text) if row else "",
-            "in": f"{holder.role} {self._name(holder)}" if holder else "",
-        }
-        parts["row"] = "" if parts["row"] == parts["name"] else parts["row"]
-        return {key: value for key, value in parts.items() if value}
+        name, row_text = self._name(node), self._restore(row.text) if row else ""
+        container = f"{holder.role} {self._name(holder)}" if holder else ""
+        return Locator(str(node.role), name, "" if row_text == name else row_text, container)
 
-    def mark(self, node: Node) -> str:
-        """A few characters that stand for an element's identity."""
-        return hashlib.sha256(json.dumps(self.identity(node)).encode()).hexdigest()[:4]
+    def short_hash(self, node: Node) -> str:
+        """Four characters that stand for the node's identity. Locks hold these: never change it."""
+        found = self.identity(node)
+        parts = {"role": found.role, "name": found.name, "row": found.row, "in": found.container}
+        text = json.dumps({key: value for key, value in parts.items() if value})
+        return hashlib.sha256(text.encode()).hexdigest()[:4]
 
     def _name(self, node: Node) -> str:
-        """A main window's title and a page's follow the document, and are no part of who it is."""
+        """The node's name, unless it is a title that changes with the open document."""
         if node.role in {Role.APPLICATION, Role.WINDOW, Role.WEB_AREA, Role.TAB_GROUP}:
             return ""
         return self._restore(node.name)
 
     def _alike(self, identity: Locator) -> list[Node]:
-        role, name = identity["role"], identity.get("name", "")
+        role, name = identity.role, identity.name
         named = (n for n in self._tree.nodes if n.role == role and self._name(n) == name)
         return [node for node in named if self.identity(node) == identity]
 
@@ -105,6 +97,7 @@ class Locating:
         return start + peers.index(node.key)
 
 
-def _chosen(alike: list[Node], locator: Locator) -> Node | None:
-    ordinal = locator.get("ordinal", 0)
-    return alike[ordinal] if len(alike) == locator.get("of", 1) > ordinal >= 0 else None
+def _chosen(alike: list[Node], locator: Locator | PlainLocator) -> Node | None:
+    """The one at the locator's ordinal, if there are still as many as were recorded."""
+    ordinal, recorded = locator.ordinal or 0, 1 if locator.of is None else locator.of
+    return alike[ordinal] if 0 <= ordinal < recorded == len(alike) else None

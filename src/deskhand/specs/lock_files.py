@@ -1,4 +1,4 @@
-"""Lock files: what each step's words meant when it last passed."""
+"""Reads and writes lock files, which record what each step's words meant when it last passed."""
 
 import contextlib
 import json
@@ -11,12 +11,12 @@ from typing import Any
 from deskhand import runtime
 from deskhand.errors import BadFile
 from deskhand.files import read_text, write_atomically
-from deskhand.judge.base import Property
+from deskhand.specs.lock_entries import LockEntry, entry_as_json, parse_entry
 
 VERSION = 3
 _LARGEST_BYTES = 32_000_000
 _REMEDY = "Restore it from version control, or delete it to record afresh."
-Entries = dict[str, dict[str, Any]]
+Entries = dict[str, LockEntry]
 
 
 def lock_path(file: Path) -> Path:
@@ -32,8 +32,30 @@ def compact(data: Any) -> str:
 
 
 def read_lock(file: Path) -> Entries:
-    """The entries for a spec or flow. Those of plain's version 2 are kept as they are."""
+    """The entries for a spec or flow, by key. There are none if it has no lock."""
     path = lock_path(file)
+    return _parsed(path, _read_json_entries(path))
+
+
+def update_lock(file: Path, entries: Mapping[str, LockEntry], *, afresh: bool = False) -> None:
+    """Merge entries into the lock of a spec or flow, or with `afresh` replace all that it has.
+
+    An entry that does not change stays as it was written, with any keys that this version does
+    not know.
+    """
+    path = lock_path(file)
+    with _folder_mutex(file.parent):
+        written = {} if afresh else _read_json_entries(path)
+        old = _parsed(path, written)
+        changed = {key: entry_as_json(new) for key, new in entries.items() if new != old.get(key)}
+        if changed:
+            merged = written | changed
+            keys = sorted(merged, key=lambda key: (_step_number(key), key))
+            lock = {"version": VERSION, "entries": {key: merged[key] for key in keys}}
+            write_atomically(path, f"{json.dumps(lock, indent=2, ensure_ascii=False)}\n".encode())
+
+
+def _read_json_entries(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
@@ -42,6 +64,8 @@ def read_lock(file: Path) -> Entries:
         raise BadFile(path, error.lineno, f"the lock is damaged: {error.msg}. {_REMEDY}") from None
     except RecursionError:
         raise BadFile(path, None, f"the lock is damaged: it nests too deep. {_REMEDY}") from None
+    except ValueError:
+        raise BadFile(path, None, f"the lock is damaged: a number is too long. {_REMEDY}") from None
     version = lock.get("version") if isinstance(lock, dict) else None
     if version not in (2, VERSION):
         raise BadFile(
@@ -50,30 +74,35 @@ def read_lock(file: Path) -> Entries:
     entries = lock.get("entries")
     if not isinstance(entries, dict):
         raise BadFile(path, None, f"the lock is damaged: it has no entries. {_REMEDY}")
-    for key, entry in entries.items():
-        if not (key[1:].partition(",")[0].isdecimal() and _is_sound(entry)):
-            raise BadFile(path, None, f"the lock is damaged at the entry {key[:80]}. {_REMEDY}")
     return entries
 
 
-def update_lock(file: Path, entries: Mapping[str, dict[str, Any]], *, afresh: bool = False) -> None:
-    """Merge entries in. Runs that share a flow take turns."""
-    with _turn_in(file.parent):
-        old = {} if afresh else read_lock(file)
-        merged = old | dict(entries)
-        if merged != old:
-            ordered = sorted(
-                merged.items(), key=lambda item: (int(item[0][1:].partition(",")[0]), item[0])
-            )
-            text = json.dumps(
-                {"version": VERSION, "entries": dict(ordered)}, indent=2, ensure_ascii=False
-            )
-            write_atomically(lock_path(file), f"{text}\n".encode())
+def _parsed(path: Path, written: Mapping[str, Any]) -> Entries:
+    entries = {}
+    for key, data in written.items():
+        try:
+            _step_number(key)
+            entries[key] = parse_entry(data)
+        except (ValueError, RecursionError):
+            reason = f"the lock is damaged at the entry {key[:80]}. {_REMEDY}"
+            raise BadFile(path, None, reason) from None
+    return entries
+
+
+def _step_number(key: str) -> int:
+    """The number that an entry's key begins with, or a `ValueError`."""
+    if not (digits := key[1:].partition(",")[0]).isdecimal():
+        raise ValueError(key)
+    return int(digits)
 
 
 @contextlib.contextmanager
-def _turn_in(folder: Path) -> Iterator[None]:
-    """It leaves no file in the project. Windows cannot lock a folder, so there all share a lock."""
+def _folder_mutex(folder: Path) -> Iterator[None]:
+    """Hold a mutex on the folder itself, so that runs which share a flow take turns.
+
+    That leaves no file in the project. Windows cannot lock a folder, so there all folders share
+    one file in the runtime folder.
+    """
     from filelock import FileLock, lock_descriptor
 
     with contextlib.ExitStack() as stack:
@@ -83,33 +112,3 @@ def _turn_in(folder: Path) -> Iterator[None]:
             stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
             lock_descriptor(descriptor, poll_interval=0.005)
         yield
-
-
-def _is_sound(entry: Any) -> bool:
-    def is_locator(data: Any) -> bool:
-        kinds = {"ordinal": int, "of": int, "place": int}
-        return (
-            isinstance(data, dict)
-            and "role" in data
-            and all(isinstance(value, kinds.get(name, str)) for name, value in data.items())
-        )
-
-    def is_fact(data: Any) -> bool:
-        return (
-            isinstance(data, dict)
-            and data.get("property") in list(Property)
-            and all(isinstance(data.get(name, ""), str) for name in ("value", "role"))
-            and is_locator(data.get("element"))
-            and is_locator(data.get("other", data["element"]))
-        )
-
-    match entry:
-        case {"element": element}:
-            return is_locator(element) and isinstance(entry.get("others", ""), str)
-        case {"evidence": [_, *_] as facts}:
-            return all(map(is_fact, facts))
-        case {"locator": {"identity": str()} as locator}:
-            return all(isinstance(locator.get(name, 0), int) for name in ("ordinal", "of"))
-        case {"state": str()} | {"screen": str()}:
-            return True
-    return False

@@ -2,9 +2,8 @@
 
 import dataclasses
 import hashlib
+import itertools
 from collections.abc import Sequence
-from enum import StrEnum
-from typing import Any
 
 from deskhand.judge import facts
 from deskhand.judge.base import (
@@ -20,7 +19,16 @@ from deskhand.judge.base import (
     Scene,
     Verdict,
 )
-from deskhand.specs.locators import Locating, goes_by_position
+from deskhand.settings import Mode
+from deskhand.specs.locators import Locators, goes_by_position
+from deskhand.specs.lock_entries import (
+    EvidenceEntry,
+    Locator,
+    PlainTargetEntry,
+    RecordedFact,
+    ScreenEntry,
+    TargetEntry,
+)
 from deskhand.specs.lock_files import Entries, compact, entry_key
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.results import Status, StepResult
@@ -31,25 +39,27 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import checked_word, mention, quoted, role_words
 
 _UNSURE = 0.5
+_TEXTUAL = {
+    *(Property.VALUE, Property.DIFFERS, Property.CONTAINS, Property.LACKS),
+    *(Property.ABSENT, Property.NAMED),
+}
+_AnyTargetEntry = TargetEntry | PlainTargetEntry
 
 
-class Mode(StrEnum):
-    JUDGE = "judge"
-    AUTO_HEALING = "auto-healing"
-    NO_JUDGE = "no-judge"
-
-
-@dataclasses.dataclass
+@dataclasses.dataclass(frozen=True)
 class _Proposal:
-    entry: dict[str, Any]
+    """The entry to record for a pick, if the step goes on to use that pick and passes."""
+
+    entry: TargetEntry
     replayed: bool = False
     healing: str = ""
 
 
 class LockedJudge:
-    """`step` has its placeholders intact, and `index` is its place in its own file.
+    """Wraps a judge for one step, answering from the lock's entries where the mode allows.
 
-    `spoken` is the step as the judge is asked about it.
+    `step` has its placeholders intact, and `index` is its place in its own file. `spoken` is the
+    step as the judge is asked about it.
     """
 
     def __init__(
@@ -71,7 +81,7 @@ class LockedJudge:
         self._index = index
         self._spoken = spoken
         self._proposals: dict[tuple[str, int], _Proposal] = {}
-        self._evidence: dict[str, list[dict[str, Any]]] = {}
+        self._evidence: dict[str, list[RecordedFact]] = {}
         self._screen = ""
 
     def conclude(self, result: StepResult, saved: Step | None = None) -> Entries:
@@ -82,7 +92,8 @@ class LockedJudge:
         used = [self._proposals.get((words, node.id)) for words, node in result.picks.items()]
         healings = [proposal.healing for proposal in used if proposal and proposal.healing]
         by_lock = [proposal.replayed for proposal in used if proposal]
-        by_lock += [self._mode is Mode.NO_JUDGE] if self._spoken.claims else []
+        if self._spoken.claims:
+            by_lock.append(self._mode is Mode.NO_JUDGE)
         result.healed, result.replayed = bool(healings), any(by_lock) and not healings
         if healings or result.replayed:
             result.detail += f" (healed; {'; '.join(healings)})" if healings else " (replayed)"
@@ -91,19 +102,23 @@ class LockedJudge:
         )
 
     def _entries_for(self, result: StepResult, step: Step) -> Entries:
-        entries = {}
+        entries: Entries = {}
         for said, words in zip(_phrases(self._spoken), _phrases(step), strict=True):
             if not (node := result.picks.get(said)):
                 continue
             if proposal := self._proposals.get((said, node.id)):
                 entries[self._target_key(words)] = proposal.entry
             elif result.before and node.key in result.before.tree.by_key:
-                entries[self._target_key(words)] = self._entry(result.before.tree, node, words, 1)
+                entries[self._target_key(words)] = self._target_entry(
+                    result.before.tree, node, words, 1
+                )
         if step.claims:
             evidence = list(self._evidence.values())
-            found = [fact for facts in evidence for fact in facts]
-            entry = {"evidence": found} if evidence and all(evidence) else {"screen": self._screen}
-            entries[self._claims_key(step)] = entry
+            key = self._claims_key(step)
+            if evidence and all(evidence):
+                entries[key] = EvidenceEntry(tuple(itertools.chain(*evidence)))
+            else:
+                entries[key] = ScreenEntry(self._screen)
         return entries
 
     def _target_key(self, words: str) -> str:
@@ -114,49 +129,58 @@ class LockedJudge:
         return entry_key(self._index, step.kind, f"claims:{compact(claims)}")
 
     async def pick(self, scene: Scene, target: str, kind: Kind, goal: str = "") -> Pick:
-        locating = Locating(scene.tree, self._placeholders)
-        written = _phrases(self._step)[_phrases(self._spoken).index(target)]
-        entry = (
-            self._entries.get(self._target_key(written)) if self._mode is not Mode.JUDGE else None
-        )
-        if entry and (node := _located(locating, entry)):
-            if not entry.get("marginal") or self._mode is Mode.NO_JUDGE:
-                kept = entry if "element" in entry else self._entry(scene.tree, node, target, 1)
-                self._proposals[target, node.id] = _Proposal(kept, replayed=True)
-                return Pick(node, 1, (Guess(node, 1),), "it is the recorded element", exact=True)
+        """The recorded element if it is there, and otherwise the judge's pick if that heals it."""
+        locators = Locators(scene.tree, self._placeholders)
+        entry = self._recorded_target(target)
+        if entry and (node := _located(locators, entry)):
+            is_marginal = isinstance(entry, TargetEntry) and entry.marginal
+            if not is_marginal or self._mode is Mode.NO_JUDGE:
+                return self._replay_target(scene.tree, target, entry, node)
             entry = None
         if self._mode is Mode.NO_JUDGE:
-            why = (
-                f"the recorded {_words(entry)} is not there"
-                if entry
-                else "nothing is recorded for it"
-            )
+            why = "nothing is recorded for it"
+            if entry:
+                why = f"the recorded {_described(entry)} is not there"
             return Pick(None, 0, reason=f"{why}, and --mode no-judge asks nobody")
         pick = await self._judge.pick(scene, target, kind, goal)
         if not pick.node:
             return pick
-        proposal = _Proposal(self._entry(scene.tree, pick.node, target, pick.confidence))
-        if entry:
-            if objection := _objection(locating, entry, pick, target):
-                return Pick(
-                    None, 0, pick.guesses, f"the recorded {_words(entry)} is gone, and {objection}"
-                )
-            proposal.healing = f"the recorded {_words(entry)} is now {_words(proposal.entry)}"
-        self._proposals[target, pick.node.id] = proposal
+        fresh = self._target_entry(scene.tree, pick.node, target, pick.confidence)
+        if not entry:
+            self._proposals[target, pick.node.id] = _Proposal(fresh)
+            return pick
+        recorded = f"the recorded {_described(entry)}"
+        if reason := _why_not_healed(locators, entry, pick, target):
+            return Pick(None, 0, pick.guesses, f"{recorded} is gone, and {reason}")
+        healing = f"{recorded} is now {_described(fresh)}"
+        self._proposals[target, pick.node.id] = _Proposal(fresh, healing=healing)
         # The recorded element may only be out of view, and an inexact pick makes the asker look.
-        return dataclasses.replace(pick, exact=False) if entry else pick
+        return dataclasses.replace(pick, exact=False)
+
+    def _recorded_target(self, target: str) -> _AnyTargetEntry | None:
+        if self._mode is Mode.JUDGE:
+            return None
+        written = _phrases(self._step)[_phrases(self._spoken).index(target)]
+        entry = self._entries.get(self._target_key(written))
+        return entry if isinstance(entry, _AnyTargetEntry) else None
+
+    def _replay_target(self, tree: Tree, target: str, entry: _AnyTargetEntry, node: Node) -> Pick:
+        if isinstance(entry, PlainTargetEntry):
+            entry = self._target_entry(tree, node, target, 1)
+        self._proposals[target, node.id] = _Proposal(entry, replayed=True)
+        return Pick(node, 1, (Guess(node, 1),), "it is the recorded element", exact=True)
 
     async def claims(self, scene: Scene, claims: Sequence[str]) -> list[Verdict]:
-        """Healing is for targets alone: a claim is judged afresh, or held to its evidence."""
+        """Judge the claims afresh, or under no-judge check their evidence. Claims never heal."""
         if self._mode is Mode.NO_JUDGE:
-            return [self._replayed(scene.tree)] * len(claims)
+            return [self._replay_claims(scene.tree)] * len(claims)
         verdicts = await self._judge.claims(scene, claims)
-        locating = Locating(scene.tree, self._placeholders)
-        self._screen = self._digest(scene.tree)
+        locators = Locators(scene.tree, self._placeholders)
+        self._screen = self._tree_hash(scene.tree)
         for claim, verdict in zip(claims, verdicts, strict=True):
-            lasting = (_lasting(fact, scene.tree) for fact in verdict.facts)
+            stable = (_stable(fact, scene.tree) for fact in verdict.facts)
             self._evidence[claim] = [
-                self._stored(locating, fact) for fact in dict.fromkeys(lasting)
+                self._recorded_fact(locators, fact) for fact in dict.fromkeys(stable)
             ]
         return verdicts
 
@@ -169,53 +193,43 @@ class LockedJudge:
         return await self._judge.classify(scene, regions, intent)
 
     async def close(self) -> None:
-        """The judge behind it serves the next step too."""
+        """Leave the wrapped judge open, since it serves the next step too."""
 
-    def _entry(self, tree: Tree, node: Node, words: str, confidence: float) -> dict[str, Any]:
-        locating = Locating(tree, self._placeholders)
+    def _target_entry(self, tree: Tree, node: Node, words: str, confidence: float) -> TargetEntry:
+        locators = Locators(tree, self._placeholders)
         by_position = goes_by_position(words, node.name)
         peers = (n for n in tree.nodes if n.role is node.role and n.key != node.key)
-        others = "" if by_position else " ".join(sorted(set(map(locating.mark, peers))))
-        extras = {"others": others, "marginal": confidence < SURELY}
-        element = locating.describe(node, by_position=by_position)
-        return {"element": element} | {name: value for name, value in extras.items() if value}
+        others = "" if by_position else " ".join(sorted(set(map(locators.short_hash, peers))))
+        element = locators.describe(node, by_position=by_position)
+        return TargetEntry(element, others, marginal=confidence < SURELY)
 
-    def _stored(self, locating: Locating, fact: Fact) -> dict[str, Any]:
-        extras = {
-            "value": self._placeholders.restore(fact.value)
-            if fact.property in _TEXTUAL
-            else fact.value,
-            "role": str(fact.role),
-            "other": fact.other and locating.describe(fact.other),
-        }
-        stored = {"element": locating.describe(fact.subject), "property": str(fact.property)}
-        return stored | {name: value for name, value in extras.items() if value}
+    def _recorded_fact(self, locators: Locators, fact: Fact) -> RecordedFact:
+        value = self._placeholders.restore(fact.value) if fact.property in _TEXTUAL else fact.value
+        other = locators.describe(fact.other) if fact.other else None
+        subject = locators.describe(fact.subject)
+        return RecordedFact(subject, fact.property, value, str(fact.role), other)
 
-    def _replayed(self, tree: Tree) -> Verdict:
-        entry = self._entries.get(self._claims_key(self._step), {})
-        if "evidence" not in entry:
-            if entry.get("screen") == self._digest(tree):
+    def _replay_claims(self, tree: Tree) -> Verdict:
+        entry = self._entries.get(self._claims_key(self._step))
+        if not isinstance(entry, EvidenceEntry):
+            if entry == ScreenEntry(self._tree_hash(tree)):
                 return Verdict(1, "the screen is as it was recorded")
             return Verdict(
                 _UNSURE, "no evidence is recorded for this screen; run once with a judge"
             )
-        locating = Locating(tree, self._placeholders)
-        verdicts = [self._checked(locating, tree, stored) for stored in entry["evidence"]]
+        locators = Locators(tree, self._placeholders)
+        verdicts = [self._check_fact(locators, tree, recorded) for recorded in entry.evidence]
         found = tuple(fact for verdict in verdicts for fact in verdict.facts)
         return dataclasses.replace(min(verdicts, key=lambda verdict: verdict.p), facts=found)
 
-    def _checked(self, locating: Locating, tree: Tree, stored: dict[str, Any]) -> Verdict:
-        subject = locating.find(stored["element"])
-        other = locating.find(stored["other"]) if "other" in stored else None
-        if not subject or ("other" in stored and not other):
-            missing = stored["other"] if subject else stored["element"]
-            is_absent = not facts.is_cut(tree.root) and "of" not in missing
-            return Verdict(
-                0 if is_absent else _UNSURE,
-                f"the recorded {_words({'element': missing})} is not there",
-            )
-        value = self._placeholders.resolve(stored.get("value", ""))
-        fact = Fact(subject, Property(stored["property"]), value, stored.get("role", ""), other)
+    def _check_fact(self, locators: Locators, tree: Tree, recorded: RecordedFact) -> Verdict:
+        if not (subject := locators.find(recorded.element)):
+            return _not_found(recorded.element, tree)
+        other = None
+        if recorded.other and not (other := locators.find(recorded.other)):
+            return _not_found(recorded.other, tree)
+        value = self._placeholders.resolve(recorded.value)
+        fact = Fact(subject, recorded.property, value, recorded.role, other)
         truth = facts.holds(fact, tree)
         wanted = f"{fact.property} {quoted(value) if value else ''}".strip()
         reason = (
@@ -225,49 +239,50 @@ class LockedJudge:
         )
         return Verdict(_UNSURE if truth is None else float(truth), reason, (fact,))
 
-    def _digest(self, tree: Tree) -> str:
+    def _tree_hash(self, tree: Tree) -> str:
         lines = [(n.role, n.name, n.value, checked_word(n)) for n in tree.nodes]
         return hashlib.sha256(self._placeholders.restore(compact(lines)).encode()).hexdigest()
-
-
-_TEXTUAL = {Property.VALUE, Property.DIFFERS, Property.CONTAINS, Property.LACKS}
-_TEXTUAL |= {Property.ABSENT, Property.NAMED}
 
 
 def _phrases(step: Step) -> tuple[str, ...]:
     return (*step.targets, step.within)
 
 
-def _located(locating: Locating, entry: dict[str, Any]) -> Node | None:
-    if "element" in entry:
-        return locating.find(entry["element"])
-    # Where plain recorded a layout, its hash cannot be checked, and so neither can the position.
-    return (
-        locating.find_plain(entry["locator"])
-        if "locator" in entry and "layout" not in entry["locator"]
-        else None
-    )
+def _located(locators: Locators, entry: _AnyTargetEntry) -> Node | None:
+    if isinstance(entry, TargetEntry):
+        return locators.find(entry.element)
+    return locators.find_plain(entry.locator)
 
 
-def _objection(locating: Locating, entry: dict[str, Any], pick: Pick, words: str) -> str:
+def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, words: str) -> str:
     """Why the judge's pick cannot be the recorded element under a new name or in a new place."""
     assert pick.node
-    if "element" not in entry or goes_by_position(words, pick.node.name):
-        return "" if pick.exact or "element" in entry else f"{mention(pick.node)} only resembles it"
-    old, new = entry["element"], locating.identity(pick.node)
-    if locating.mark(pick.node) in entry.get("others", "").split() and "of" not in old:
-        return f"{mention(pick.node)} is another control, which was there before"
-    if old["role"] != new["role"] and old.get("name") != new.get("name"):
-        return f"{mention(pick.node)} is another kind of control"
-    return (
-        f"{mention(pick.node)} is in another row"
-        if old.get("row") != new.get("row") and not pick.exact
-        else ""
-    )
+    picked = mention(pick.node)
+    if isinstance(entry, PlainTargetEntry):
+        return "" if pick.exact else f"{picked} only resembles it"
+    if goes_by_position(words, pick.node.name):
+        return ""
+    old, new = entry.element, locators.identity(pick.node)
+    if locators.short_hash(pick.node) in entry.others.split() and old.of is None:
+        return f"{picked} is another control, which was there before"
+    if old.role != new.role and old.name != new.name:
+        return f"{picked} is another kind of control"
+    if old.row != new.row and not pick.exact:
+        return f"{picked} is in another row"
+    return ""
 
 
-def _lasting(fact: Fact, tree: Tree) -> Fact:
-    """A label is known by its text, so one that holds a clock too would never be found again."""
+def _not_found(locator: Locator, tree: Tree) -> Verdict:
+    """The verdict on a fact whose element is missing: false only if it cannot be elsewhere."""
+    is_absent = not facts.is_cut(tree.root) and locator.of is None
+    return Verdict(0 if is_absent else _UNSURE, f"the recorded {_in_words(locator)} is not there")
+
+
+def _stable(fact: Fact, tree: Tree) -> Fact:
+    """The fact about a label's parent instead of the label, where that holds too.
+
+    A label is known by its text, so one that also shows a clock would never be found again.
+    """
     if (
         fact.property in {Property.CONTAINS, Property.LACKS}
         and fact.subject.role is Role.STATIC_TEXT
@@ -278,14 +293,14 @@ def _lasting(fact: Fact, tree: Tree) -> Fact:
     return fact
 
 
-def _words(entry: dict[str, Any]) -> str:
-    if "element" not in entry:
-        return str(entry.get("locator", {}).get("identity", "element"))
-    locator = entry["element"]
-    role = role_words(Role(locator["role"])) if locator["role"] in list(Role) else "element"
-    name = f" {quoted(locator['name'])}" if "name" in locator else ""
-    return (
-        role
-        + name
-        + "".join(f" in {quoted(locator[key])}" for key in ("row", "in") if key in locator)
-    )
+def _described(entry: _AnyTargetEntry) -> str:
+    return _in_words(entry.element) if isinstance(entry, TargetEntry) else entry.locator.identity
+
+
+def _in_words(locator: Locator) -> str:
+    """The locator for a message, such as: button "Save" in "dialog Save As"."""
+    words = [role_words(Role(locator.role)) if locator.role in list(Role) else "element"]
+    if locator.name:
+        words.append(quoted(locator.name))
+    words += [f"in {quoted(holder)}" for holder in (locator.row, locator.container) if holder]
+    return " ".join(words)

@@ -13,11 +13,10 @@ from deskhand.engine.engine import Engine
 from deskhand.engine.session import Session
 from deskhand.errors import BadFile, DeskhandError
 from deskhand.judge.choice import choose_judge
-from deskhand.settings import NO_CHOICES, Choices, Settings
+from deskhand.settings import NO_CHOICES, Choices, Mode, Settings
 from deskhand.specs.attempt import Attempting, Conditions, to_the_end
 from deskhand.specs.lock_files import Entries, read_lock, update_lock
 from deskhand.specs.outcomes import Attempt, Listener, Run, SpecOutcome
-from deskhand.specs.replay import Mode
 from deskhand.specs.spec import Spec
 from deskhand.steps.records import StepRecord, trace_step
 from deskhand.steps.results import Status

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from deskhand.config.loading import PROJECT_FILE_NAMES
 from deskhand.errors import BadArgument, BadFile, shown_path
 from deskhand.files import write_atomically
-from deskhand.specs import config
 from deskhand.specs.outcomes import Run, SpecOutcome
 from deskhand.specs.spec import Spec, is_flow, load_spec
 
@@ -92,7 +92,9 @@ def _below(path: Path) -> Iterable[Path]:
     everything = glob.glob("**", root_dir=path, recursive=True) if path.is_dir() else [""]
     files = (path / name for name in everything if "node_modules" not in Path(name).parts)
     named = (
-        f for f in files if f.suffix.lower() in {".yaml", ".yml"} and f.name not in config.NAMES
+        f
+        for f in files
+        if f.suffix.lower() in {".yaml", ".yml"} and f.name not in PROJECT_FILE_NAMES
     )
     return filter(Path.is_file, named)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, shown_path
+from deskhand.parsing import to_milliseconds
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
 from deskhand.steps.step import Step, folded, parse_step, phrase
 from deskhand.tree.redact import sounds_secret
@@ -72,12 +73,6 @@ def is_flow(path: Path) -> bool:
     except BadFile:
         return False
     return isinstance(data, Mapping) and [key.lower() for key in data] == ["steps"]
-
-
-def to_milliseconds(value: Any, name: str) -> int:
-    if not re.fullmatch(r"0*[1-9]\d{0,9}", str(value).strip(), re.ASCII):
-        raise BadArgument(f"{name} must be a whole number of milliseconds above 0, such as 5000.")
-    return int(value)
 
 
 class _Loader:

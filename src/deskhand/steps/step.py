@@ -10,14 +10,13 @@ from deskhand.drivers.base import Direction
 from deskhand.engine.keying import check_text
 from deskhand.errors import BadArgument, did_you_mean
 from deskhand.keys import parse_chord
+from deskhand.parsing import to_boolean, to_phrase, to_text
 from deskhand.tree.text import one_line, quoted
 
 MOST_CLAIMS = 16
-LONGEST_PHRASE = 2000
 POINTING = ("click", "check", "uncheck", "hover", "dblclick", "rightclick")
 KINDS: tuple[str, ...] = (*POINTING, "fill", "select", "type", "press", "menu", "scroll", "drag")
 KINDS += ("mouse", "expect", "wait")
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _FOR_THE_WEB = {"goto", "upload", "at", "origin"}
 _SCROLL = re.compile(r"\s*(\w+)\s*:\s*(\S.*)", re.DOTALL)
 
@@ -98,18 +97,8 @@ def folded(data: Mapping[Any, Any]) -> dict[str, Any]:
     return entries
 
 
-def to_boolean(value: Any, name: str) -> bool:
-    if (found := _BOOLEANS.get(str(value).strip().lower())) is None:
-        raise BadArgument(f"{name} must be true or false.")
-    return found
-
-
 def phrase(value: Any, what: str) -> str:
-    text = _text(value, what).strip()
-    if not text:
-        raise BadArgument(f"{what} is empty.")
-    if len(text) > LONGEST_PHRASE:
-        raise BadArgument(f"{what} is over {LONGEST_PHRASE:,} characters.")
+    text = to_phrase(value, what)
     if text.startswith("css="):
         raise BadArgument("a desktop app has no CSS. Name the element as a person would.")
     return text
@@ -127,7 +116,7 @@ def _parse_body(kind: str, body: Any) -> Step:
         return Step(kind, (phrase(body, f"the target of {kind}"),))
     if kind in {"fill", "select"}:
         target, value = _fields(kind, body, "target", "value")
-        check_text(text := _text(value, f"the value of {kind}"))
+        check_text(text := to_text(value, f"the value of {kind}"))
         return Step(kind, (phrase(target, f"the target of {kind}"),), text)
     if kind == "drag":
         ends = _fields(kind, body, "source", "target")
@@ -153,7 +142,7 @@ def _parse_body(kind: str, body: Any) -> Step:
 
 def _parse_keys(kind: str, body: Any) -> str:
     if kind == "type":
-        check_text(text := _text(body, "the text of type"))
+        check_text(text := to_text(body, "the text of type"))
         if not text:
             raise BadArgument("the text of type is empty.")
         return text
@@ -172,7 +161,7 @@ def menu_path(text: str) -> list[str]:
 def _parse_scroll(body: Any) -> Step:
     if isinstance(body, Mapping) and len(body) == 1:
         body = "{}: {}".format(*next(iter(body.items())))
-    match = _SCROLL.fullmatch(_text(body, "scroll"))
+    match = _SCROLL.fullmatch(to_text(body, "scroll"))
     if not match or match[1].lower() not in set(Direction):
         raise BadArgument('write scroll as "down: the list", with up, down, left or right.')
     return Step("scroll", (phrase(match[2], "the target of scroll"),), match[1].lower())
@@ -191,9 +180,3 @@ def _fields(kind: str, body: Any, *names: str) -> list[Any]:
         if name not in entries:
             raise BadArgument(f'{shape}; "{name}" is missing.')
     return [entries[name] for name in names]
-
-
-def _text(value: Any, what: str) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise BadArgument(f"{what} must be text. If it holds a colon or starts with [, quote it.")
-    return str(value)

@@ -6,9 +6,10 @@ from typing import Any
 from deskhand.drivers.base import App
 from deskhand.engine.session import Session
 from deskhand.judge.base import Judge
+from deskhand.settings import Mode
 from deskhand.specs.hooks import Hooks
 from deskhand.specs.recording import Recording
-from deskhand.specs.replay import LockedJudge, Mode
+from deskhand.specs.replay import LockedJudge
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.running import Patience, run_step

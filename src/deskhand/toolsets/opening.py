@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from deskhand.config.loading import load_config
 from deskhand.engine.engine import Engine
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
 from deskhand.errors import BadArgument
 from deskhand.settings import Request, Settings
-from deskhand.specs.config import BROWSER_TRACES, load_config
 from deskhand.toolsets.leases import Leases
 from deskhand.toolsets.toolbox import Toolbox
 from deskhand.trace.writer import Trace
+
+_BROWSER_TRACES = {"on", "on-failure", "always"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,6 @@ def open_toolbox(
 
 
 def open_trace(written: str | None, folder: Path) -> Trace | None:
-    if written in BROWSER_TRACES:
+    if written in _BROWSER_TRACES:
         raise BadArgument(f'--trace takes a folder or off, not "{written}".')
     return None if not written or written == "off" else Trace(folder / written)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deskhand.errors import BadArgument, did_you_mean
-from deskhand.steps.step import LONGEST_PHRASE
+from deskhand.parsing import LONGEST_PHRASE
 from deskhand.tree.text import one_line
 
 

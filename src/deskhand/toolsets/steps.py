@@ -12,6 +12,7 @@ from deskhand.engine.launching import bring_forward, launch
 from deskhand.errors import BadArgument, NotReady
 from deskhand.headless.installed import find_installed
 from deskhand.judge.base import Kind
+from deskhand.parsing import LONGEST_PHRASE
 from deskhand.settings import InputMode
 from deskhand.specs.hooks import Hooks
 from deskhand.specs.recording import Recording
@@ -20,7 +21,7 @@ from deskhand.steps import queries
 from deskhand.steps.asking import Asker
 from deskhand.steps.records import keep, trace_step
 from deskhand.steps.results import Status, StepResult, change_summary
-from deskhand.steps.step import LONGEST_PHRASE, MOST_CLAIMS, Step, claim_list, parse_step
+from deskhand.steps.step import MOST_CLAIMS, Step, claim_list, parse_step
 from deskhand.toolsets import parameters as p
 from deskhand.toolsets.attachment import Attachment
 from deskhand.toolsets.base import Result, Tool

@@ -25,6 +25,7 @@ from deskhand.files import write_atomically
 from deskhand.headless.installed import find_installed
 from deskhand.signals import on_stop
 from deskhand.specs.hooks import HookFailed, Hooks
+from deskhand.specs.lock_entries import ScreenEntry
 from deskhand.specs.lock_files import entry_key, read_lock, update_lock
 from deskhand.trace.writer import Trace
 from deskhand.win32 import files, pipes, security, start_menu
@@ -137,7 +138,7 @@ def test_writers_of_one_lock_file_or_one_trace_lose_nothing(tmp_path):
     def write(first):
         trace = Trace(tmp_path / "trace")
         for number in range(first, first + 10):
-            update_lock(tmp_path / "a.yaml", {entry_key(number, "k", "s"): {"state": "x"}})
+            update_lock(tmp_path / "a.yaml", {entry_key(number, "k", "s"): ScreenEntry("x")})
             trace.write("calls", "asked", {"number": number})
 
     threads = [threading.Thread(target=write, args=[first]) for first in range(0, 40, 10)]

@@ -1,0 +1,1 @@
+"""Config files and `.env` files, and how far a project's are trusted."""
