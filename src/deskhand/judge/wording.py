@@ -10,6 +10,7 @@ from deskhand.judge.local.picking import FILTERS, is_menu_button, pick
 from deskhand.judge.local.screen import Entry, Screen
 from deskhand.judge.local.texts import bare_name
 from deskhand.judge.local.words import tokenise, words_of
+from deskhand.judge.position_words import ordinal_word
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import CONTROLS, ROWS, Role
@@ -31,7 +32,6 @@ _NOUNS: dict[str, str] = {
     Role.COMBO_BOX: "drop-down",
     Role.STATIC_TEXT: "text",
 }
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _MOST_NEIGHBOURS = 2
 
 
@@ -85,7 +85,7 @@ def _wordings(entry: Entry, screen: Screen, kind: Kind) -> Iterator[str]:
                 if _noun(peer) == noun and peer.layer == entry.layer and FILTERS[kind](peer)
                 if not is_named or _name(peer) == _name(entry)
             ]
-            yield f"the {_ordinal(peers.index(entry) + 1)} {phrase}{where}"
+            yield f"the {ordinal_word(peers.index(entry) + 1)} {phrase}{where}"
     yield from (f"the {phrase} {place}" for place in _places(entry, screen) for phrase in named)
 
 
@@ -146,10 +146,3 @@ def _places(entry: Entry, screen: Screen) -> Iterator[str]:
             sides = ("right of", "left of") if box.level_with(anchor) else ("below", "above")
             side = sides[other.index > entry.index]
             yield from (f"{side} the {phrase}" for phrase in _named(other))
-
-
-def _ordinal(place: int) -> str:
-    if place <= len(_ORDINALS):
-        return _ORDINALS[place - 1]
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
-    return f"{place}{'th' if 10 < place % 100 < 14 else ending}"

@@ -7,6 +7,7 @@ from deskhand.drivers.base import Button
 from deskhand.drivers.witness import Notch, Spot
 from deskhand.engine.aiming import aim as centre_of
 from deskhand.judge.base import Kind
+from deskhand.judge.position_words import begins_with_ordinal
 from deskhand.record.aiming import Aim, aim
 from deskhand.record.gestures import Click
 from deskhand.record.hits import TARGETS, element_at, holder, is_on_popup, open_menus
@@ -20,7 +21,6 @@ from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
 
 _VIEWS = COLLECTIONS | WINDOWS | {Role.TEXT_AREA, Role.WEB_AREA}
-_BY_PLACE = re.compile(r"the (first|second|third|\w+th|\d+\w\w) ")
 _TRAILER = re.compile(r"(\.{3}|…)?\s*(\t.*)?$")
 # Anything taller that shows nothing inside it is a canvas, where the very spot matters.
 _TALLEST_ICON = 128
@@ -146,7 +146,7 @@ class Pointing:
     def reached(self, found: Aim, words: str) -> None:
         """An element that has a name is found wherever its view is scrolled to."""
         lineage = list(found.sight.tree.lineage(found.node))
-        if not _BY_PLACE.match(words) and not any(State.CLIPPED in n.states for n in lineage):
+        if not begins_with_ordinal(words) and not any(State.CLIPPED in n.states for n in lineage):
             self._notebook.forget_scrolls({node.key for node in lineage[1:]})
 
     def _open(self, found: Aim, words: str | None) -> None:

@@ -10,18 +10,7 @@ from deskhand.steps.placeholders import Placeholders
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import ROWS, Role
 
-_BY_POSITION = re.compile(
-    r"\b(first|second|third|fourth|fifth|sixth|\d+(st|nd|rd|th)|last|top|bottom|left|right"
-    r"|(top|bottom|left|right)most|above|below|under|next to|beside|before|after|selected)\b",
-    re.IGNORECASE,
-)
 _PLAIN_IDENTITY = re.compile(r'(\w+)(?: ("(?:[^"\\]|\\.)*"))?(?:.*? in (\w+) ("(?:[^"\\]|\\.)*"))?')
-
-
-def goes_by_position(words: str, name: str) -> bool:
-    return bool(
-        _BY_POSITION.search(words.casefold().replace(name.casefold(), " ") if name else words)
-    )
 
 
 class Locators:

@@ -19,8 +19,9 @@ from deskhand.judge.base import (
     Scene,
     Verdict,
 )
+from deskhand.judge.positional import goes_by_position, is_in_position
 from deskhand.settings import Mode
-from deskhand.specs.locators import Locators, goes_by_position
+from deskhand.specs.locators import Locators
 from deskhand.specs.lock_entries import (
     EvidenceEntry,
     Locator,
@@ -132,7 +133,8 @@ class LockedJudge:
         """The recorded element if it is there, and otherwise the judge's pick if that heals it."""
         locators = Locators(scene.tree, self._placeholders)
         entry = self._recorded_target(target)
-        if entry and (node := _located(locators, entry)):
+        node = _located(locators, entry) if entry else None
+        if entry and node and _still_fits(scene.tree, target, kind, entry, node):
             is_marginal = isinstance(entry, TargetEntry) and entry.marginal
             if not is_marginal or self._mode is Mode.NO_JUDGE:
                 return self._replay_target(scene.tree, target, entry, node)
@@ -140,13 +142,14 @@ class LockedJudge:
         if self._mode is Mode.NO_JUDGE:
             why = "nothing is recorded for it"
             if entry:
-                why = f"the recorded {_described(entry)} is not there"
+                where = "may no longer be in that position" if node else "is not there"
+                why = f"the recorded {_described(entry)} {where}"
             return Pick(None, 0, reason=f"{why}, and --mode no-judge asks nobody")
         pick = await self._judge.pick(scene, target, kind, goal)
         if not pick.node:
             return pick
         fresh = self._target_entry(scene.tree, pick.node, target, pick.confidence)
-        if not entry:
+        if not entry or (node and node.key == pick.node.key):
             self._proposals[target, pick.node.id] = _Proposal(fresh)
             return pick
         recorded = f"the recorded {_described(entry)}"
@@ -252,6 +255,19 @@ def _located(locators: Locators, entry: _AnyTargetEntry) -> Node | None:
     if isinstance(entry, TargetEntry):
         return locators.find(entry.element)
     return locators.find_plain(entry.locator)
+
+
+def _still_fits(tree: Tree, target: str, kind: Kind, entry: _AnyTargetEntry, node: Node) -> bool:
+    """Whether the recorded node is still where the target says, if that goes by position.
+
+    A recorded `place` does not prove it: the last row keeps its place when another is added. It
+    decides only where the position cannot be checked, and 0.1.0 did not record it for all words.
+    """
+    if not goes_by_position(target, node.name):
+        return True
+    if (checked := is_in_position(tree, node, target, kind)) is not None:
+        return checked
+    return isinstance(entry, TargetEntry) and entry.element.place is not None
 
 
 def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, words: str) -> str:

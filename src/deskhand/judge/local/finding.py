@@ -15,6 +15,7 @@ from deskhand.judge.local.naming import ARTICLE, Namer, best_of
 from deskhand.judge.local.nouns import REGIONS, Sort, leading_noun, trailing_nouns
 from deskhand.judge.local.screen import Entry, Screen
 from deskhand.judge.local.words import Tokens, after, before, number_of, splits, spoken, without
+from deskhand.judge.position_words import AT_EDGE, BETWEEN, EDGES, ORDINAL, SIDES, SPELLED_ORDINALS
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, ROWS, TOGGLES, Role
 
@@ -23,12 +24,6 @@ MARGIN = 0.06
 """Matches whose scores are closer than this are equally good."""
 _MOST_WORDS = 32
 _MOST_ANCHORS = 12
-_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
-_NTH = rf"(?:{_ORDINALS}|\d{{1,6}}(?:st|nd|rd|th))"
-_ORDINAL = rf"(?:{_NTH}|next) (?:to |from )?(?:the )?last|penultimate|last|final|{_NTH}"
-_EDGE = r"(?:far )?(?:top|bottom|upper|lower|left|right)(?: ?most| hand)?"
-_EDGES = f"{_EDGE}(?: {_EDGE})?"
-_AT_EDGE = f"(?:at|in|on|near) (?:the )?(?:very )?{_EDGES}(?: corner| side| edge)?"
 _OF_THE_WINDOW = " of the (?:window|screen|page|dialog|app)"
 _LINKING = r"(?:(?:that|which) (?:is|'s|are) )?"
 IN = r"in|inside(?: of)?|within|on|of|from|for|under|at"
@@ -96,7 +91,7 @@ def _edges_in(tokens: Tokens) -> list[str]:
 def ordinal_of(tokens: Tokens) -> tuple[int, Tokens] | None:
     """The index that the words begin with, negative from the end, and the rest."""
     tokens = without(ARTICLE, tokens)
-    rest = after(f"(?:very )?(?:{_ORDINAL})", tokens)
+    rest = after(f"(?:very )?(?:{ORDINAL})", tokens)
     if not rest or tokens[0].is_literal or rest[0].word in {"name", "modified", "page"}:
         return None
     words = [token.word for token in tokens[: -len(rest)] if token.word != "very"]
@@ -104,7 +99,7 @@ def ordinal_of(tokens: Tokens) -> tuple[int, Tokens] | None:
         return -1, rest
     if words[0] in {"next", "penultimate"}:
         return -2, rest
-    names = _ORDINALS.split("|")
+    names = SPELLED_ORDINALS
     place = names.index(words[0]) + 1 if words[0] in names else int(words[0][:-2])
     return ((-place if words[-1] == "last" else place - 1), rest) if place else None
 
@@ -132,7 +127,7 @@ class Finder:
         return [match for match in self._namer.find(tokens) if accept(match.entry)]
 
     def _counted(self, tokens: Tokens, accept: Filter) -> Iterator[Match]:
-        if not (counted := ordinal_of(tokens) or _numbered(tokens)):
+        if not (counted := ordinal_of(tokens) or numbered(tokens)):
             return
         index, rest = counted
         if backwards := before("from the (?:right|bottom|end)", rest):
@@ -150,9 +145,9 @@ class Finder:
 
     def _at_an_edge(self, tokens: Tokens, accept: Filter) -> Iterator[Match]:
         tokens = without(ARTICLE, tokens)
-        rest = None if tokens[0].is_literal else after(_EDGES, tokens)
+        rest = None if tokens[0].is_literal else after(EDGES, tokens)
         words, in_window = tokens[: -len(rest or ())], False
-        if not rest and (rest := before(f"{_AT_EDGE}(?:{_OF_THE_WINDOW})?", tokens)):
+        if not rest and (rest := before(f"{AT_EDGE}(?:{_OF_THE_WINDOW})?", tokens)):
             words, in_window = tokens[len(rest) :], True
         if not rest or rest[0].word in {"of", "arrow", "align", "margin"}:
             return
@@ -188,12 +183,12 @@ class Finder:
             yield from (m._replace(score=m.score * LIKENESS, exact=False) for m in heads[:3])
 
     def _placed(self, tokens: Tokens, accept: Filter) -> Iterator[Match]:
-        for side, pattern in layout.SIDES.items():
+        for side, pattern in SIDES.items():
             for head, _, tail in splits(_LINKING + pattern, tokens):
                 index, head = ordinal_of(head) or (0, head)
                 for anchor in self._anchors(tail) if head else ():
                     yield from self._next_to(self._plain(head, accept), side, anchor, index, tail)
-        for head, _, ends in splits(_LINKING + "(?:in )?between", tokens):
+        for head, _, ends in splits(_LINKING + BETWEEN, tokens):
             for first, _, second in splits("and", ends):
                 yield from self._between(self._plain(head, accept), first, second)
 
@@ -275,7 +270,7 @@ def _joined(match: Match, anchor: Match) -> Match:
     return match._replace(score=score, exact=match.exact and anchor.exact, facts=facts)
 
 
-def _numbered(tokens: Tokens) -> tuple[int, Tokens] | None:
+def numbered(tokens: Tokens) -> tuple[int, Tokens] | None:
     """ "Row 3 of the table" is "the third row of the table"."""
     tokens = without(ARTICLE, tokens)
     lead = leading_noun(tokens)

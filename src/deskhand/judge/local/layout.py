@@ -10,16 +10,6 @@ from deskhand.tree.nodes import State
 from deskhand.tree.roles import CONTROLS, Role
 
 OPPOSITE = {"left of": "right of", "right of": "left of", "above": "below", "below": "above"}
-_JUST = r"(?:(?:just|directly|immediately|right|straight|located|positioned|placed|listed) )*"
-SIDES = {
-    "left of": _JUST + r"(?:(?:to|on|at) the )?left(?: hand)?(?: side)? (?:of|from)",
-    "right of": _JUST + r"(?:(?:to|on|at) the )?right(?: hand)?(?: side)? (?:of|from)",
-    "above": _JUST + "(?:above|over|on top of|higher than)",
-    "below": _JUST + "(?:below|under|beneath|underneath|lower than)",
-    "beside": _JUST + "(?:next to|beside|near|adjacent to|alongside|closest to|nearest(?: to)?)",
-    "after": _JUST + "(?:after|following)",
-    "before": _JUST + "(?:before|preceding)",
-}
 # Two distances that differ by no more than this many pixels are the same to the eye.
 _SAME = 4
 _TITLES = {Role.HEADING, Role.STATIC_TEXT}

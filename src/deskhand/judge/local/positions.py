@@ -8,6 +8,7 @@ from deskhand.judge.local.matching import Match
 from deskhand.judge.local.screen import Entry
 from deskhand.judge.local.states import MOST_READINGS, THERE, Finding, agreed
 from deskhand.judge.local.words import Tokens, after, splits, without
+from deskhand.judge.position_words import SIDES
 from deskhand.tree.text import mention
 
 
@@ -18,7 +19,7 @@ class Positions:
 
     def judged(self, subject: Tokens, rest: Tokens) -> Finding | None:
         rest = without(f"{THERE}|located|placed|positioned", rest)
-        for side, pattern in layout.SIDES.items():
+        for side, pattern in SIDES.items():
             if other := after(pattern, rest):
                 pairs = [
                     (one.entry, two.entry)
