@@ -11,10 +11,10 @@ from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.walk import MENUS
+from deskhand.drivers.shaping import shaped
 from deskhand.judge.base import Scene
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State, Tree
-from deskhand.tree.prune import present
 from deskhand.tree.roles import Role
 
 Record = dict[str, Any]
@@ -30,9 +30,9 @@ def load(path: Path) -> Scene:
     tops = [_element(record, None) for record in screen["root"]["children"]]
     # What lies behind a modal dialog is kept, as cases ask about it. The dialog still comes first.
     tops.sort(key=lambda top: ("modal" not in top.states, "active" not in top.states))
-    windows = tuple(present(normalise(top, toolkit)) for top in tops)
+    windows = tuple(shaped(normalise(top, toolkit)) for top in tops)
     root = Node(str(screen["root"]["id"]), Role.APPLICATION, screen["app"], children=windows)
-    numbered = root.mapped(lambda node: node._replace(id=int(node.key.split()[0])))
+    numbered = root.mapped(lambda node: node._replace(id=int(node.stands_for or node.key)))
     return Scene(Tree(numbered), screen["app"])
 
 

@@ -3,6 +3,7 @@ from support.trees import answer, app, node, verdict, window
 
 from deskhand.judge.base import Fact, Property
 from deskhand.judge.facts import holds
+from deskhand.tree.addresses import CellRange
 from deskhand.tree.nodes import Span, Tree
 from deskhand.tree.redact import MASK
 
@@ -32,7 +33,7 @@ SHEET = window(
         "Sheet1",
         node("table_cell", "B2", value="15", states="sheet"),
         states="sheet",
-        description="showing A1:S45",
+        cells=CellRange((0, 0), (44, 18)),
     )
 )
 

@@ -1,6 +1,7 @@
 import pytest
 from support.trees import answer, app, node, pick, window
 
+from deskhand.drivers.shaping import shaped
 from deskhand.judge.base import ACCEPTED, Kind
 from deskhand.judge.wording import menu_called, without_aside
 from deskhand.tree.geometry import Rect
@@ -60,7 +61,7 @@ def test_a_missing_control_does_not_turn_into_another(target, name):
     ],
 )
 def test_a_pick_says_whether_the_name_was_given_as_it_stands(target, name, exact):
-    button = node("button", name)
+    button = shaped(node("button", name))
     found = pick(window(node("button", "Help"), button), target)
     assert (found.node, found.exact) == (button, exact)
 

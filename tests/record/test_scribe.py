@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.trees import node
 
-from deskhand.drivers.base import Button, TextState, Window
+from deskhand.drivers.base import Button, Quirks, TextState, Window
 from deskhand.drivers.witness import Hotkey, Key, Press, Release, Spot
 from deskhand.keys import Chord, Modifier, parse_chord
 from deskhand.record.drafts import Draft
@@ -85,7 +85,7 @@ class Form:
 def record(moves):
     """Each move is a control to click or a key, and whether the form is read after it."""
     form, done = Form(), []
-    timeline, script = Timeline(form.sight(0)), Script()
+    timeline, script = Timeline(form.sight(0), Quirks()), Script()
     for at, (move, is_read) in enumerate([*moves, (None, True)], start=1):
         spot = Spot(at, Point(9, CONTROLS.index(move) * 100 + 9 if move in CONTROLS else 9), 7)
         if move in CONTROLS:
@@ -165,7 +165,7 @@ def test_text_that_was_sent_before_it_could_be_read_is_known_by_its_keys():
 
 
 def test_keys_for_a_window_that_was_never_read_are_given_to_no_field():
-    timeline, script, form = Timeline(Form().sight(0)), Script(), Form()
+    timeline, script, form = Timeline(Form().sight(0), Quirks()), Script(), Form()
     timeline.sights.append(form.sight(9))
     here, prompt = Spot(1, Point(9, 109), 7), Spot(2, Point(9, 109), 8)
     scribe = Scribe(timeline, script)
@@ -181,7 +181,11 @@ def test_a_click_is_named_by_what_was_there_before_it():
         top = node("window", "Files", node("list", "", row, bounds=PLACE), bounds=PLACE, window=7)
         return Sight(at, at + 0.01, Tree(node("application", "files", top)), (WINDOW,))
 
-    timeline, script, spot = Timeline(sight(0, "Music")), Script(), Spot(1, Point(9, 9), 7)
+    timeline, script, spot = (
+        Timeline(sight(0, "Music"), Quirks()),
+        Script(),
+        Spot(1, Point(9, 9), 7),
+    )
     timeline.sights.append(sight(1.1, "Bach"))
     Scribe(timeline, script).add([Click(spot, spot, times=2)])
     assert script.lines == [Step("dblclick", ("the Music item",))]
@@ -189,7 +193,7 @@ def test_a_click_is_named_by_what_was_there_before_it():
 
 def test_a_claim_that_took_a_while_to_come_true_is_waited_for():
     form, script = Form(), Script()
-    timeline, save = Timeline(form.sight(0)), Spot(1, Point(9, 409), 7)
+    timeline, save = Timeline(form.sight(0), Quirks()), Spot(1, Point(9, 409), 7)
     timeline.sights.append(form.sight(1.5))
     form.texts["Name"] = "Saved"
     timeline.sights.append(form.sight(5))

@@ -23,6 +23,12 @@ def form_command(toolkit, rows=40):
     return script[toolkit]
 
 
+def editor_command(toolkit):
+    if toolkit == "chromium":
+        return page_command((APPS / "editor.html").as_uri(), "--window-size=460,360")
+    return ["editor_qt.py"] if toolkit == "qt" else ["editor_gtk.py", toolkit[-1]]
+
+
 def page_command(url, *flags, accessible=True):
     return ["form_chromium.py", url, *flags, *["--force-renderer-accessibility"] * accessible]
 

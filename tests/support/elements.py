@@ -3,12 +3,11 @@
 from types import SimpleNamespace
 
 from deskhand.drivers.base import Quirks, Window
-from deskhand.drivers.shaping import application
+from deskhand.drivers.shaping import application, shaped
 from deskhand.drivers.xa11y.view import View
 from deskhand.drivers.xa11y.walk import Walk
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Tree
-from deskhand.tree.prune import present
 
 _ABSENT = ("value", "description", "numeric_value", "min_value", "max_value", "checked", "expanded")
 _FALSE = ("focused", "focusable", "active", "selected", "editable", "modal")
@@ -45,7 +44,7 @@ def window(handle, title, box, **more):
 def read(tops, *windows):
     found = Walk([w.frame for w in windows], offscreen=False).run(tops, lambda: None)
     nodes = View(windows, Quirks(), lambda _: False, offscreen=False).tops(found)
-    return Tree(application("App", [present(node) for node in nodes], windows))
+    return Tree(application("App", [shaped(node) for node in nodes], windows))
 
 
 def named(tree, name):

@@ -4,11 +4,10 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.prune import present
 
 
-def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():
-    box = node("group", "Window")
-    label = node("static_text", "Width:", bounds=Rect(0, 0, 50, 20), labelled_by=(box.key,))
-    field = node("spin_button", "Window", bounds=Rect(60, 0, 50, 20), labelled_by=(box.key,))
-    window = present(node("window", "Pad", box._replace(children=(label, field))))
+def test_a_borrowed_name_gives_way_to_the_label_beside_a_field():
+    label = node("static_text", "Width:", bounds=Rect(0, 0, 50, 20))
+    field = node("spin_button", "Window", bounds=Rect(60, 0, 50, 20), states="borrowed_name")
+    window = present(node("window", "Pad", node("group", "Window", label, field)))
     assert [n.name for n in window.walk() if n.key == field.key] == ["Width"]
 
 

@@ -102,6 +102,8 @@ class Quirks:
     """How long a new dialog ignores clicks, in case they were meant for something else."""
     lag_seconds: float = 0.0
     """How far the tree may trail the pixels without an event to say so."""
+    click_margin: tuple[int, int] = (0, 0)
+    """How far outside its bounds a control may still take clicks, across and down."""
 
 
 class Button(StrEnum):

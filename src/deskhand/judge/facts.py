@@ -1,6 +1,5 @@
 """Checks the facts behind a verdict again, with no understanding of language."""
 
-import re
 from collections.abc import Iterator
 
 from deskhand.judge.base import Fact, Property
@@ -17,7 +16,6 @@ FLAGS = {
     Property.EXPANDED: State.EXPANDED,
     Property.EDITABLE: State.EDITABLE,
 }
-_RANGE = re.compile(r"showing ([A-Z]+\d+):([A-Z]+\d+)")
 _UNREAD = {State.NO_TREE, State.SHEET}
 # Neighbours may overlap by a border's width.
 _OVERLAP = 4
@@ -108,12 +106,9 @@ def is_header_row(node: Node) -> bool:
 
 
 def is_in_view(sheet: Node, address: str) -> bool:
-    """A sheet leaves its empty cells out, and says which range it shows."""
-    shown = _RANGE.search(sheet.description)
-    first, last = map(parse_address, shown.groups()) if shown else (None, None)
-    if not (first and last and (place := parse_address(address))):
-        return False
-    return all(low <= at <= high for low, at, high in zip(first, place, last, strict=True))
+    """Whether the address is in the range that the sheet shows, which lacks only empty cells."""
+    place = parse_address(address)
+    return bool(sheet.cells and place and sheet.cells.holds(*place))
 
 
 def lies(box: Rect, side: str, other: Rect) -> bool:

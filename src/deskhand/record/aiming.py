@@ -52,7 +52,8 @@ def _at(timeline: Timeline, sight: Sight, spot: Spot) -> Aim | None:
             if (cell := element_at(later, spot)) and is_cell(cell):
                 return Aim(cell, later)
         return Aim(node, sight)
-    if node and node.role in _SURROUNDINGS and (near := control_near(sight, spot)):
+    margin = timeline.quirks.click_margin
+    if node and node.role in _SURROUNDINGS and (near := control_near(sight, spot, margin)):
         after = timeline.after(spot.at)
         if not after or changes(sight.tree, after.tree) or after.tree.focus != sight.tree.focus:
             return Aim(near, sight)

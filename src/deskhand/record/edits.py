@@ -10,11 +10,11 @@ from rapidfuzz import fuzz
 from deskhand.drivers.witness import Key, Spot
 from deskhand.keys import Chord
 from deskhand.record.drafts import Draft, writes
-from deskhand.record.hits import open_menus
 from deskhand.record.sights import Sight, Timeline
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import TEXT_ENTRIES, Role
+from deskhand.tree.shapes import open_entries
 
 ADJUSTED = frozenset({Role.SLIDER, Role.SPIN_BUTTON, Role.COMBO_BOX})
 _POINTER = Chord("pointer")
@@ -122,7 +122,7 @@ class Reader:
         found = None
         for sight in (*self._during[::-1], self._base):
             if self._timeline.shows(sight, self._run.since) and self._has_the_window(sight):
-                entries = open_menus(sight.tree)
+                entries = open_entries(sight.tree)
                 if entries and entries[0].role is Role.MENU_ITEM:
                     return found or entries[0]
                 found = sight.tree.focus

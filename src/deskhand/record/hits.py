@@ -7,8 +7,6 @@ from deskhand.tree.roles import CONTROLS, ROWS, WINDOWS, Role
 
 TARGETS = CONTROLS | ROWS | {Role.TABLE_CELL}
 _LAYERS = WINDOWS | {Role.MENU}
-# GTK 4 gives a control's bounds without the padding that takes clicks too.
-_PADDING = (18, 18, 8, 8)
 
 
 def element_at(sight: Sight, spot: Spot) -> Node | None:
@@ -26,7 +24,10 @@ def element_at(sight: Sight, spot: Spot) -> Node | None:
     return max(under, key=rank)
 
 
-def control_near(sight: Sight, spot: Spot) -> Node | None:
+def control_near(sight: Sight, spot: Spot, margin: tuple[int, int]) -> Node | None:
+    """The nearest control that is within the margin of the position, across and down."""
+    across, down = margin
+
     def distance(node: Node) -> int:
         assert node.bounds
         box, (x, y) = node.bounds, spot.point
@@ -35,27 +36,14 @@ def control_near(sight: Sight, spot: Spot) -> Node | None:
     near = (
         node
         for node in _reachable(sight, spot)
-        if node.role in TARGETS and node.bounds and node.bounds.grown(*_PADDING).holds(spot.point)
+        if node.role in TARGETS and node.bounds
+        if node.bounds.grown(across, across, down, down).holds(spot.point)
     )
     return min(near, key=distance, default=None)
 
 
 def is_on_popup(sight: Sight, spot: Spot) -> bool:
     return any(window.popup and window.bounds.holds(spot.point) for window in sight.windows)
-
-
-def open_menus(tree: Tree) -> list[Node]:
-    """The entries of every open menu and drop-down."""
-    return [
-        node
-        for node in tree.nodes
-        if (parent := tree.parent(node))
-        and (
-            (node.role is Role.MENU_ITEM and parent.role is not Role.MENU_BAR)
-            or parent.role is Role.MENU
-            or (parent.role is Role.LIST and holder(tree, parent, Role.COMBO_BOX))
-        )
-    ]
 
 
 def is_cell(node: Node) -> bool:

@@ -4,10 +4,10 @@ from deskhand.drivers.base import Button
 from deskhand.drivers.witness import Key
 from deskhand.keys import Modifier
 from deskhand.record.gestures import Click, Gesture
-from deskhand.record.hits import open_menus
 from deskhand.record.sights import Timeline
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.roles import Role
+from deskhand.tree.shapes import open_entries
 
 _OPENING = {"F10", "shift+F10", "Menu"}
 
@@ -31,7 +31,7 @@ class MenuKeys:
         if not self._may_be_open or key.text is None:
             return False
         if self._timeline.shows(sight, last):
-            self._took = any(entry.role is Role.MENU_ITEM for entry in open_menus(sight.tree))
+            self._took = any(entry.role is Role.MENU_ITEM for entry in open_entries(sight.tree))
         elif not (key.text and sight.tree.having(State.SECRET)):
             self._took = key.has_popup or self._has_just_opened
         return self._took

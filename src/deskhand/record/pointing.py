@@ -10,7 +10,7 @@ from deskhand.judge.base import Kind
 from deskhand.judge.position_words import begins_with_ordinal
 from deskhand.record.aiming import Aim, aim
 from deskhand.record.gestures import Click
-from deskhand.record.hits import TARGETS, element_at, holder, is_on_popup, open_menus
+from deskhand.record.hits import TARGETS, element_at, holder, is_on_popup
 from deskhand.record.notebook import Notebook, Opener
 from deskhand.record.phrases import described, target
 from deskhand.record.script import Gap, Line
@@ -19,6 +19,7 @@ from deskhand.steps.step import Step, menu_path
 from deskhand.tree.diff import changes, has_scrolled
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
+from deskhand.tree.shapes import open_entries
 
 _VIEWS = COLLECTIONS | WINDOWS | {Role.TEXT_AREA, Role.WEB_AREA}
 _TRAILER = re.compile(r"(\.{3}|…)?\s*(\t.*)?$")
@@ -52,7 +53,7 @@ class Pointing:
         tree, book = sight.tree, self._notebook
         if (found and self._is_entry(found)) or is_on_popup(sight, click.spot):
             return False
-        if not (open_menus(tree) and self._timeline.shows(sight, self.shifted)):
+        if not (open_entries(tree) and self._timeline.shows(sight, self.shifted)):
             return False
         was_opened, book.openers = bool(book.openers), []
         node = found and found.node
@@ -227,19 +228,19 @@ class Pointing:
 
     def _is_entry(self, found: Aim) -> bool:
         tree = found.sight.tree
-        entries = {entry.key for entry in open_menus(tree)}
+        entries = {entry.key for entry in open_entries(tree)}
         return any(n.key in entries or n.role is Role.MENU for n in tree.lineage(found.node))
 
     def _missed_the_menu(self, found: Aim) -> bool:
         openers, sight = self._notebook.openers, found.sight
         if found.node.role in {Role.MENU, Role.LIST} and (openers or self._is_entry(found)):
             return not self._timeline.shows(sight, self.shifted)
-        is_unread = not open_menus(sight.tree) and not self._timeline.shows(sight, self.shifted)
+        is_unread = not open_entries(sight.tree) and not self._timeline.shows(sight, self.shifted)
         return bool(openers) and is_unread and found.node.role is not Role.MENU_ITEM
 
     def _opened_a_menu(self, click: Click, found: Aim) -> bool:
         sights = self._timeline.since(click.spot.at)
-        return not open_menus(found.sight.tree) and any(open_menus(s.tree) for s in sights)
+        return not open_entries(found.sight.tree) and any(open_entries(s.tree) for s in sights)
 
     def _had_an_effect(self, click: Click, found: Aim) -> bool:
         """The reading may be from just before the button was enabled."""

@@ -56,7 +56,7 @@ class Recorder:
                 f"{quoted(self._app.name)} has no accessibility tree, so nothing in it can be "
                 "named. Quit it, and let this command start it with the tree on."
             )
-        self._timeline = Timeline(first, self._access.quirks.lag_seconds)
+        self._timeline = Timeline(first, self._access.quirks)
         self._scribe = Scribe(self._timeline, self._script)
         self._witness.follow([window.handle for window in windows])
         self._stirred = self._had_windows = time.monotonic()

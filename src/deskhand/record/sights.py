@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deskhand.drivers.base import TextState, Window
+from deskhand.drivers.base import Quirks, TextState, Window
 from deskhand.record.gestures import Gesture
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import redact_fields
@@ -46,11 +46,12 @@ def keep_secret(root: Node, keys: set[str]) -> Node:
 
 
 class Timeline:
-    def __init__(self, first: Sight, lag_seconds: float = 0) -> None:
+    def __init__(self, first: Sight, quirks: Quirks) -> None:
+        self.quirks = quirks
         self.sights = [first]
         self.gestures: list[Gesture] = []
         """Those that the scribe has yet to come to as well."""
-        self._delay = lag_seconds + REACTION_SECONDS
+        self._delay = quirks.lag_seconds + REACTION_SECONDS
 
     def shows(self, sight: Sight, moment: float) -> bool:
         """Whether a sight surely has the effect of what was done at that moment."""

@@ -132,7 +132,7 @@ class Asker:
         if any(State.BLOCKED in top.states for top in tops):
             where = f"the dialog {where}, which blocks the window behind it,"
         guesses = " | ".join(f"{describe(n, 100)} #{n.id} (p={p:.2f})" for n, p in pick.guesses)
-        why = f" — {pick.reason}" if pick.reason not in {"", "no matching element"} else ""
+        why = f" — {pick.reason}" if pick.reason else ""
         why += "".join(f" — {mention(n)}: {OPAQUE}" for n in snapshot.tree.having(State.OPAQUE)[:1])
         return (
             f"no matching element for {quoted(words)} in {where} c={pick.confidence:.2f}{why}"

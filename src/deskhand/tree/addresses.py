@@ -2,8 +2,22 @@
 
 import re
 import string
+from typing import NamedTuple
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,7})", re.IGNORECASE | re.ASCII)
+
+
+class CellRange(NamedTuple):
+    """A block of cells, from the row and column of its first to those of its last."""
+
+    first: tuple[int, int]
+    last: tuple[int, int]
+
+    def holds(self, row: int, column: int) -> bool:
+        return self.first[0] <= row <= self.last[0] and self.first[1] <= column <= self.last[1]
+
+    def __str__(self) -> str:
+        return f"{address(*self.first)}:{address(*self.last)}"
 
 
 def address(row: int, column: int) -> str:

@@ -75,9 +75,8 @@ def _traits(node: Node) -> list[str]:
 
 
 def _actions(node: Node) -> str:
-    names = ("Raise",) if node.window is not None else node.actions
-    shown = [one_line(name) for name in names if name[:1].isupper()]
-    return f", Secondary Actions: {', '.join(shown)}" if shown else ""
+    names = ("Raise",) if node.window is not None else node.notable_actions
+    return f", Secondary Actions: {', '.join(map(one_line, names))}" if names else ""
 
 
 def _value(node: Node, limit: int | None) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, Role
 
 _LABELLED = FIELDS | TOGGLES | COLLECTIONS | {Role.PROGRESS_BAR}
@@ -19,22 +19,16 @@ def apply_labels(window: Node) -> Node:
     tree = Tree(window)
     names: dict[str, str] = {}
     used: set[str] = set()
-    borrowers: set[str] = set()
     for node in tree.nodes:
         if node.role is Role.GROUP and node.name:
             used.update(c.key for c in node.children if _texts(c) == [c] and c.name == node.name)
         labels = [tree.by_key[key] for key in node.labelled_by if key in tree.by_key]
-        # Qt says that a group box labels all that is in it, and lends its title to unnamed fields.
-        if boxes := [box for box in labels if box.role is Role.GROUP and box is tree.parent(node)]:
-            labels = [label for label in labels if label is not boxes[0]]
-            if node.name == boxes[0].name:
-                borrowers.add(node.key)
         if text := " ".join(filter(None, map(_text, labels))):
             names[node.key] = _trim(node.name or text)
             if _trim(text) == names[node.key]:
                 used.update(part.key for label in labels for part in _texts(label))
     for node in tree.nodes:
-        is_unnamed = node.key in borrowers or not _own_name(node)
+        is_unnamed = State.BORROWED_NAME in node.states or not _own_name(node)
         if node.role in _LABELLED and node.key not in names and is_unnamed:
             if label := _label_by_position(tree, node, used):
                 names[node.key] = _trim(label.name)

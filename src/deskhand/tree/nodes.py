@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from deskhand.tree.addresses import CellRange
 from deskhand.tree.geometry import Rect
 from deskhand.tree.roles import Role
 
@@ -36,6 +37,9 @@ class State(StrEnum):
     CLIPPED = auto()  # the app tells only of the part that is in view
     OPAQUE = auto()  # the app draws things in it, and tells of none
     TRUNCATED = auto()  # a limit stopped the read here
+    BORROWED_NAME = auto()  # a field that has only the name of the group that it is in
+    DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
+    SPINNER = auto()  # a sign of waiting, which may or may not be turning
 
 
 _UNSEEN = {State.TRUNCATED, State.CLIPPED, State.OPAQUE, State.BLOCKED, State.MINIMIZED}
@@ -76,9 +80,22 @@ class Node(NamedTuple):
     can: frozenset[Verb] = frozenset()
     actions: tuple[str, ...] = ()
     """Named actions other than the plain press."""
+    notable_actions: tuple[str, ...] = ()
+    """Those of `actions` that are worth a mention on the node's line."""
+    icon: str = ""
+    """What the icon shows, such as `view-refresh`, where the node's name is only an icon's."""
     labelled_by: tuple[str, ...] = ()
+    """The keys of the nodes that the app says are its labels."""
+    opener: str = ""
+    """On an open menu or a drop-down's list, the key of the node that opened it."""
+    page_of: str = ""
+    """On the outermost nodes of a tab's page, the key of the tab."""
+    stands_for: str = ""
+    """On a node that the driver made up, such as a row, the key of the object to act on."""
     rows: Span | None = None
     """Which rows of a list or table are in view, where not all are."""
+    cells: CellRange | None = None
+    """Which cells of a spreadsheet are in view."""
     outside: int = 0
     """How many other elements below this one are scrolled out of view."""
     scrolled: float = 0

@@ -31,6 +31,13 @@ def _with_pruned_children(node: Node) -> Node:
 
 def _prune(node: Node) -> tuple[Node, ...]:
     """What stands in the node's place: itself, its children, or nothing."""
+    kept = _reduce(node)
+    if not node.page_of:
+        return kept
+    return tuple(part._replace(page_of=part.page_of or node.page_of) for part in kept)
+
+
+def _reduce(node: Node) -> tuple[Node, ...]:
     if node.role in _FURNITURE:
         return ()
     node = _with_pruned_children(node)

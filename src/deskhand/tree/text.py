@@ -57,7 +57,8 @@ def missing_parts(node: Node) -> list[str]:
     """What of this node is not in the tree, each with the way to see it."""
     notes = []
     if State.SHEET in node.states and node.role is Role.TABLE:
-        notes.append(f"{node.description}; empty cells are left out, but any address is a target")
+        shown = f"showing {node.cells}; " if node.cells else ""
+        notes.append(f"{shown}empty cells are left out, but any address is a target")
     elif rows := node.rows:
         notes.append(f"showing {rows.start + 1}-{rows.stop} of {rows.total} items; scroll for more")
     if node.outside:

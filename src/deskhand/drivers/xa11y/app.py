@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import psutil
 
 from deskhand.drivers.base import App, Direction, TextState, Window, not_responding
-from deskhand.drivers.shaping import application
+from deskhand.drivers.shaping import application, shaped
 from deskhand.drivers.xa11y import roles
 from deskhand.drivers.xa11y.identity import with_lasting_keys
 from deskhand.drivers.xa11y.raw_element import RawElement
@@ -18,7 +18,6 @@ from deskhand.drivers.xa11y.view import View
 from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 from deskhand.errors import AppGone, NoDesktop, NotReady, UnknownElement
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.prune import present
 from deskhand.tree.text import mention, quoted
 
 _PAGE_LAG_SECONDS = 0.6
@@ -60,7 +59,7 @@ class Xa11yApp:
         if any(facts.role == "web_area" for facts in by_path.values()):
             self.quirks = dataclasses.replace(self.quirks, lag_seconds=_PAGE_LAG_SECONDS)
         view = View(windows, self.quirks, self._is_secret, offscreen=offscreen)
-        tops = [present(top) for top in view.tops(found)]
+        tops = [shaped(top) for top in view.tops(found)]
         root, places = with_lasting_keys(application(self._app.name, tops, windows))
         known = {key: by_path[path] for key, path in places.items() if path in by_path}
         before = self._readings.get(offscreen)

@@ -15,14 +15,21 @@ from deskhand.tree.roles import ROWS, Role
 def with_lasting_keys(root: Node) -> tuple[Node, dict[str, str]]:
     """Takes a tree whose keys are places. Also gives each new key's place."""
     places: dict[str, str] = {}
+    keys: dict[str, str] = {}
 
     def renamed(node: Node, key: str) -> Node:
-        places[key] = node.key.partition(" ")[0]
+        places[key], keys[node.key] = node.stands_for or node.key, key
         marks = _marks(node.children)
         children = (renamed(child, f"{key}/{marks[child.key]}") for child in node.children)
         return node._replace(key=key, children=tuple(children))
 
-    return renamed(root, ""), places
+    def relinked(node: Node) -> Node:
+        if not (node.opener or node.page_of):
+            return node
+        opener, tab = (keys.get(place, "") for place in (node.opener, node.page_of))
+        return node._replace(opener=opener, page_of=tab)
+
+    return renamed(root, "").mapped(relinked), places
 
 
 def _marks(siblings: Sequence[Node]) -> dict[str, str]:

@@ -29,6 +29,7 @@ NAMED_ACTIONS = {
     "increment": "increment",
     "decrement": "decrement",
 }
+NOTABLE_ACTIONS = {"Expand", "Collapse"}
 
 
 def role_of(facts: RawElement) -> Role:
@@ -56,7 +57,10 @@ def states_of(facts: RawElement, role: Role) -> frozenset[State]:
         State.SCROLLABLE: facts.native_role in _SCROLLERS,
         State.TRUNCATED: facts.is_cut,
     }
-    flagged = (state for flag, state in _STATES.items() if flag in facts.flags)
+    flags = facts.flags
+    if facts.native_role == "page tab" and "focused" in flags and "selected" not in flags:
+        flags = flags - {"focused"} | {"selected"}  # Qt 5 marks the current tab as focused alone.
+    flagged = (state for flag, state in _STATES.items() if flag in flags)
     return frozenset((*flagged, *(state for state, is_so in holds.items() if is_so)))
 
 

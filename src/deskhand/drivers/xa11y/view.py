@@ -39,6 +39,10 @@ class View:
 
     def tops(self, found: Sequence[RawElement]) -> list[Node]:
         """The window that takes the keys comes first."""
+        for top in found:
+            # On X11, xa11y gives a GTK 3 menu's window the bounds of the app's main window.
+            if top.native_role == "window" and [c.native_role for c in top.children] == ["menu"]:
+                top.bounds = top.children[0].bounds
         bars = [top for top in found if top.native_role == "AXMenuBar"]
         pairs = _pair_with_owned([top for top in found if top not in bars], self._windows)
         ranked = sorted(pairs, key=lambda top: self._rank(top, pairs[top]))
@@ -76,8 +80,8 @@ class View:
         }
         node = node.adding(*(state for state, is_so in holds.items() if is_so))
         if window.popup:
-            wrapper = Node(f"{top.path} popup", Role.WINDOW, states=frozenset({State.POPUP}))
-            return node if node.role in WINDOWS else wrapper._replace(children=(node,))
+            wrapper = Node(f"{top.path} popup", Role.WINDOW, children=(node,), stands_for=top.path)
+            return node if node.role in WINDOWS else wrapper.adding(State.POPUP)
         return node._replace(
             role=node.role if node.role in WINDOWS else Role.WINDOW,
             name=node.name or window.title,
@@ -90,6 +94,7 @@ class View:
         role = roles.role_of(facts)
         if facts.bounds and platform_quirks.floats(facts):
             clip = facts.bounds
+        actions = roles.named_actions(facts, role)
         node = Node(
             facts.path,
             role,
@@ -99,7 +104,8 @@ class View:
             states=roles.states_of(facts, role),
             bounds=facts.bounds and (facts.bounds.overlap(clip) or facts.bounds),
             can=roles.verbs(facts, role, self._quirks),
-            actions=roles.named_actions(facts, role),
+            actions=actions,
+            notable_actions=tuple(name for name in actions if name in roles.NOTABLE_ACTIONS),
         )
         if role in TEXT_ENTRIES:
             is_masked = bool(facts.value) and set(facts.value) <= _BULLETS

@@ -82,9 +82,9 @@ def _loading(screen: Screen) -> float:
     )
     if any(_WAITING.search(entry.node.name[:200]) for entry in texts):
         return _PRESENT
-    # A bar may be a gauge, and GTK lists a spinner whether or not it turns.
+    # A bar may be a gauge, and a spinner may be still.
     is_possible = any(
-        entry.node.role is Role.PROGRESS_BAR or entry.node.name == "Spinner"
+        entry.node.role is Role.PROGRESS_BAR or State.SPINNER in entry.node.states
         for entry in screen.entries
     )
     return _UNCLEAR if is_possible else _ABSENT

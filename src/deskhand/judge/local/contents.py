@@ -271,7 +271,8 @@ class Contents:
             if any(cell.name == address for cell in sheet.walk()):
                 return None
             if not is_in_view(sheet, address):
-                return Finding(None, f"{address} is out of view; the sheet is {sheet.description}")
+                shown = f"; the sheet is showing {sheet.cells}" if sheet.cells else ""
+                return Finding(None, f"{address} is out of view{shown}")
             fact = Fact(sheet, Property.ABSENT, address, Role.TABLE_CELL)
             return Finding(True, f"cell {address} is empty", (fact,))
         return None

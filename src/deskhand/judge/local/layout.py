@@ -6,8 +6,8 @@ from deskhand.judge.facts import gap, lies
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.screen import Entry, Screen
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import State
 from deskhand.tree.roles import CONTROLS, Role
+from deskhand.tree.shapes import page_of
 
 OPPOSITE = {"left of": "right of", "right of": "left of", "above": "below", "below": "above"}
 # Two distances that differ by no more than this many pixels are the same to the eye.
@@ -104,10 +104,9 @@ def region_of(scope: Entry, screen: Screen) -> Callable[[Entry], bool]:
         return lambda entry: any(holder.header is scope for holder in entry.lineage())
     if (row := scope.row) and row is not scope and not _holds_controls(scope, screen):
         return row.holds
-    if node.role is Role.TAB and not scope.children:
-        # Qt puts a tab's page beside its tab bar, and the page of any other tab is not there.
-        page = parent.parent if parent and State.SELECTED in node.states else None
-        return lambda entry: bool(page and page.holds(entry) and entry.node.role is not Role.TAB)
+    if node.role is Role.TAB:
+        page = {inner.key for inner in page_of(screen.tree, node)}
+        return lambda entry: entry.node.key in page or (entry is not scope and scope.holds(entry))
     if scope.children or scope.row or not parent:
         return lambda entry: entry is not scope and scope.holds(entry)
     if node.role is Role.HEADING:

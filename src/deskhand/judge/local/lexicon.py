@@ -133,7 +133,6 @@ _PICTURES = """
 🔊 > volume; 🛒 > cart; 👤 > account; 📁 📂 > folder; 📅 > calendar; ➕ > add
 ➖ > remove; 🔗 > link
 """
-_ICON_NAME = re.compile(r"(?:gtk-|(?=.*-symbolic$))([a-z-]+?)(?:-symbolic)?")
 _ICON_FAMILIES = listed("document edit view go window list media playback format text system user")
 _ICON_FAMILIES |= listed("object emblem dialog application pan process")
 _ICON_MEANINGS = {"open menu": "menu", "skip forward": "next", "skip backward": "previous"}
@@ -215,10 +214,10 @@ _PICTURED = {
 }
 
 
-def pictured(name: str) -> str:
-    """The words for a name that is only a picture: ⚙, or view-refresh-symbolic."""
-    if icon := _ICON_NAME.fullmatch(name[:80]):
-        parts = icon[1].split("-")
+def pictured(name: str, icon: str) -> str:
+    """The words for a name that is only a picture: ⚙, or that of the icon view-refresh."""
+    if icon:
+        parts = icon.split("-")
         while len(parts) > 1 and parts[0] in _ICON_FAMILIES:
             del parts[0]
         return _ICON_MEANINGS.get(" ".join(parts), " ".join(parts))

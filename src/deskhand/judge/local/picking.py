@@ -106,4 +106,4 @@ def _why_not(tied: list[Match]) -> str:
         return f"{len(tied)} elements fit equally well"
     if tied:
         return f"the name of {mention(tied[0].entry.node)} says more than the target does"
-    return "no matching element"
+    return ""

@@ -34,6 +34,7 @@ from deskhand.judge.local.values import (
 from deskhand.judge.local.words import Tokens, after, before, spoken, without
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import ROWS, Role
+from deskhand.tree.shapes import open_menus
 from deskhand.tree.text import mention
 
 _GONE = "gone|hidden|invisible|absent|missing|closed|dismissed|removed|deleted"
@@ -182,9 +183,8 @@ class Predicates:
         return finding and finding.negated(is_gone)
 
     def _open_menu(self) -> Finding:
-        """In GTK 3 an open menu is only its title, expanded."""
-        if menus := self._screen.having(frozenset({Role.MENU})):
-            node = menus[0].node
+        """Whether a menu is open. That none is rests on every title's being collapsed."""
+        if node := next((m for m in open_menus(self._screen.tree) if m.role is Role.MENU), None):
             return Finding(True, f"{mention(node)} is open", (Fact(node, Property.PRESENT),))
         titles = self._screen.having(frozenset({Sort.MENU_TITLE}))
         findings = [finding for finding in map(states.expanded, titles) if finding]

@@ -158,8 +158,6 @@ class Screen:
                 entry.layer = 3 if State.MODAL in node.states else 2
             elif parent and parent.node.role is Role.APPLICATION:
                 entry.layer = 2 if node.role is Role.ALERT else int(State.ACTIVE in node.states)
-            elif node.role is Role.MENU_BAR and not node.bounds:
-                entry.layer -= 2  # LibreOffice lists a second menu bar that it does not draw.
             if node.role is Role.HEADING:
                 heading = entry
             elif heading and heading.parent and heading.parent in entry.lineage():
@@ -181,8 +179,8 @@ class Screen:
             entry.sorts = sorts if is_row_title else {Sort.HEADER}
         elif role is Role.TABLE_ROW and is_header_row(node):
             entry.sorts = {Sort.HEADER_ROW}
-        elif role is Role.CHECK_BOX and parent and parent.node.role is Role.TOOLBAR:
-            sorts.update((Role.BUTTON, Sort.TOGGLE_BUTTON))  # as Qt draws it
+        elif State.DRAWN_AS_BUTTON in states:
+            sorts.update((Role.BUTTON, Sort.TOGGLE_BUTTON))
         elif role is Role.BUTTON:
             if State.CHECKABLE in states:
                 sorts.add(Sort.TOGGLE_BUTTON)
@@ -251,8 +249,8 @@ class Screen:
         if entry.node.role in WINDOWS:
             for part in re.split(r" [-–—] ", name) if " " in name else ():
                 entry.label(part if part != name else "", 0.9)
-        elif not name[0].isalnum() or "-" in name:
-            entry.label(pictured(name), 0.9)
+        elif not name[0].isalnum() or entry.node.icon:
+            entry.label(pictured(name, entry.node.icon), 0.9)
         if entry.node.role is Role.BUTTON and ": " in name:
             # Its state follows its caption: "Choose File: No file chosen".
             entry.label(name.partition(": ")[0], CAPTION)

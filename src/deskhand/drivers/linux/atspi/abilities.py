@@ -1,5 +1,7 @@
 """What can be done to an element through AT-SPI, decided from what is known before trying."""
 
+from typing import NamedTuple
+
 from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import State, Verb
@@ -47,12 +49,17 @@ def verbs(element: Element, role: Role, toolkit: Toolkit) -> frozenset[Verb]:
     return frozenset(can)
 
 
-def named_actions(element: Element, toolkit: Toolkit) -> tuple[str, ...]:
-    return tuple(action_indexes(element, toolkit))
+class NamedAction(NamedTuple):
+    """An action other than the plain press."""
+
+    number: int
+    """Its index among the object's actions."""
+    is_notable: bool
+    """Whether it is worth a mention on the node's line."""
 
 
-def action_indexes(element: Element, toolkit: Toolkit) -> dict[str, int]:
-    """The other actions by the name that callers use. Those worth showing are capitalised."""
+def named_actions(element: Element, toolkit: Toolkit) -> dict[str, NamedAction]:
+    """The actions other than the plain press, by the names that callers use."""
     offered = {}
     for index, raw in enumerate(element.actions):
         if raw.lower() in _EVERYWHERE or raw.lower() in _PRESSES or toolkit.is_web:
@@ -63,5 +70,6 @@ def action_indexes(element: Element, toolkit: Toolkit) -> dict[str, int]:
                 continue
             name = "Collapse" if "expanded" in element.states else name
         is_minor = name.lower() in _UNREMARKABLE or "." in name or len(name.split()) > 2
-        offered[name.lower() if is_minor else name[:1].upper() + name[1:]] = index
+        name = name.lower() if is_minor else name[:1].upper() + name[1:]
+        offered[name] = NamedAction(index, is_notable=not is_minor and name[0].isalpha())
     return offered

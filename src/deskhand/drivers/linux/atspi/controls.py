@@ -4,7 +4,7 @@ from typing import Any
 
 from deskhand.drivers.base import Direction, TextState
 from deskhand.drivers.linux.atspi import scrolling
-from deskhand.drivers.linux.atspi.abilities import action_indexes, press_index
+from deskhand.drivers.linux.atspi.abilities import named_actions, press_index
 from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, Ref, as_ref, state_names
@@ -25,7 +25,7 @@ class AtspiControls:
         self._reader = reader
 
     async def is_current(self, node: Node) -> bool:
-        if not (element := self._reader.element(node.key)):
+        if not (element := self._reader.element(node)):
             return node.window is not None
         ref = element.ref
         calls = [ref.call("Accessible", "GetState"), ref.get("Accessible", "Name")]
@@ -60,12 +60,13 @@ class AtspiControls:
         return TextState(text, start, end)
 
     async def press(self, node: Node) -> bool:
-        element = await self._live(node)
-        return await self._do(element, press_index(element, role_of(element), self._link.toolkit))
+        element, toolkit = await self._live(node), self._link.toolkit
+        return await self._do(element, press_index(element, role_of(element, toolkit), toolkit))
 
     async def perform(self, node: Node, action: str) -> bool:
         element = await self._live(node)
-        return await self._do(element, action_indexes(element, self._link.toolkit).get(action))
+        found = named_actions(element, self._link.toolkit).get(action)
+        return await self._do(element, found.number if found else None)
 
     async def focus(self, node: Node) -> bool:
         return await self._write(node, "Component", "GrabFocus")
@@ -140,7 +141,7 @@ class AtspiControls:
         return bool(cell and await self._link.write(cell.call("Component", "GrabFocus")))
 
     async def _live(self, node: Node) -> Element:
-        if not (element := self._reader.element(node.key)):
+        if not (element := self._reader.element(node)):
             raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")
         if State.SHEET in element.marks and element.cell and element.parent:
             # A sheet lends out its cells for a few seconds only.

@@ -103,7 +103,7 @@ class Details:
             calls.append(ref.get("Accessible", "Description"))
         name, *description = yield calls
         element.name = name or element.name
-        element.description = element.description or next(iter(description), "") or ""
+        element.description = next(iter(description), "") or ""
         if "Text" not in element.interfaces or (
             element.text is not None and "editable" not in element.states
         ):

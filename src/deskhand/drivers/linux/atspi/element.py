@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.tree.addresses import CellRange
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Span, State
 
@@ -46,6 +47,7 @@ class Element:
     cell: tuple[int, int] | None = None
     """Its row and column, in a table that is read cell by cell."""
     rows: Span | None = None
+    cells: CellRange | None = None
     outside: int = 0
     """How many children are scrolled out of view."""
     outside_before: int = 0

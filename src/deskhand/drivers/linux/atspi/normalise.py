@@ -21,10 +21,11 @@ _ORDERED = COLLECTIONS | {Role.MENU, Role.MENU_ITEM, Role.MENU_BAR, Role.WEB_ARE
 
 
 def normalise(element: Element, toolkit: Toolkit) -> Node:
-    role = role_of(element)
+    role = role_of(element, toolkit)
     children = [normalise(child, toolkit) for child in element.children]
     if any(child.opens_list for child in element.children):
         return _assembled_combo_box(children, element)
+    actions = named_actions(element, toolkit)
     node = Node(
         element.key,
         role,
@@ -38,9 +39,11 @@ def normalise(element: Element, toolkit: Toolkit) -> Node:
             children if toolkit.is_web or role in _ORDERED else in_screen_order(children)
         ),
         can=verbs(element, role, toolkit),
-        actions=named_actions(element, toolkit),
+        actions=tuple(actions),
+        notable_actions=tuple(name for name, action in actions.items() if action.is_notable),
         labelled_by=element.labelled_by,
         rows=element.rows,
+        cells=element.cells,
         outside=element.outside,
         scrolled=element.scrolled,
         excerpt=element.excerpt,
@@ -49,6 +52,8 @@ def normalise(element: Element, toolkit: Toolkit) -> Node:
         selected_text=element.selected_text,
         window=element.window,
     )
+    if role is Role.GROUP and any(node.key in child.labelled_by for child in children):
+        return node._replace(children=tuple(_in_group_box(child, node) for child in node.children))
     if role in COLLECTIONS:
         return _collection(node, element)
     if role is Role.COMBO_BOX:
@@ -124,6 +129,17 @@ def _plain(description: str) -> str:
             re.sub(r"<style.*?</style>|<[^>]*>", " ", description, flags=re.S)
         )
     return " ".join(description.split())
+
+
+def _in_group_box(node: Node, box: Node) -> Node:
+    """A child of a group box, no longer labelled by the box.
+
+    Qt says that a group box labels all that is in it, and lends its title to unnamed fields.
+    """
+    if box.key not in node.labelled_by:
+        return node
+    node = node._replace(labelled_by=tuple(key for key in node.labelled_by if key != box.key))
+    return node.adding(State.BORROWED_NAME) if node.name == box.name else node
 
 
 def _collection(node: Node, element: Element) -> Node:

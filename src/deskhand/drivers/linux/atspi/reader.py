@@ -14,9 +14,8 @@ from deskhand.drivers.linux.atspi.placement import Placement, pair, place
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.walk import Walker
-from deskhand.drivers.shaping import application
+from deskhand.drivers.shaping import application, shaped
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.prune import present
 
 
 class Reader:
@@ -30,9 +29,9 @@ class Reader:
         self._in_view: dict[str, Element] = {}
         self._beyond: dict[str, Element] = {}
 
-    def element(self, key: str) -> Element | None:
-        """What the latest read found behind a node. A row that it made up is its first cell."""
-        key = key.removesuffix(" row")
+    def element(self, node: Node) -> Element | None:
+        """The object that the latest read found behind a node."""
+        key = node.stands_for or node.key
         return self._in_view.get(key) or self._beyond.get(key)
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool) -> Node:
@@ -65,7 +64,7 @@ class Reader:
                 element.key = "{} cell {} {}".format(element.parent.key, *element.cell)
         found = {element.key: element for element in elements}
         self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
-        nodes = [present(normalise(top, toolkit)) for top in tops]
+        nodes = [shaped(normalise(top, toolkit)) for top in tops]
         nodes = list(map(with_one_focus, nodes)) if toolkit.is_web else nodes
         return application(self._link.app.name, nodes, windows)
 

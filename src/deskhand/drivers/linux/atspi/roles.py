@@ -61,7 +61,7 @@ _SCROLLERS = {"scroll pane", "directory pane"}
 _MENUS = {"menu", "menu bar", "popup menu"}
 
 
-def role_of(element: Element) -> Role:
+def role_of(element: Element, toolkit: Toolkit) -> Role:
     name, parent = element.role, element.parent
     role = _ROLES.get(name, Role.GROUP)
     if role is Role.TEXT_FIELD and "multi line" in element.states:
@@ -72,7 +72,7 @@ def role_of(element: Element) -> Role:
     if parent is None:
         return Role.WINDOW if role in {Role.GROUP, Role.UNKNOWN} else role
     # In GTK 3 the entry that opens a menu is that menu.
-    if name == "menu" and parent.role in _MENUS and element.name:
+    if name == "menu" and parent.role in _MENUS and element.name and not toolkit.is_web:
         return Role.MENU_ITEM
     if role is Role.TAB and element.extents and not element.extents.area:
         return Role.GROUP

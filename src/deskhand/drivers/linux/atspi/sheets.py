@@ -4,7 +4,7 @@ from deskhand.drivers.linux.atspi.element import Element
 from deskhand.drivers.linux.atspi.hits import edge_points, hit
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref, state_names
-from deskhand.tree.addresses import address, parse_address
+from deskhand.tree.addresses import CellRange, address, parse_address
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Span, State
 
@@ -17,7 +17,7 @@ async def sheet_cells(link: Link, sheet: Element, view: Rect) -> list[Element]:
     rows, columns = [await _lines_in_view(link, sheet, view, across=way) for way in (False, True)]
     if not (rows and columns):
         return []
-    sheet.description = f"showing {address(rows[0], columns[0])}:{address(rows[-1], columns[-1])}"
+    sheet.cells = CellRange((rows[0], columns[0]), (rows[-1], columns[-1]))
     sheet.rows = Span(rows[0], rows[-1] + 1, await link.one(sheet.ref.get("Table", "NRows")) or 0)
     places = [(row, column) for row in rows for column in columns]
     answers = await link.ask([sheet.ref.call("Table", "GetAccessibleAt", "ii", *p) for p in places])

@@ -47,9 +47,11 @@ class Toolkit:
 
 
 _ROWS = frozenset({"table cell", "list item", "tree item"})
+# GTK 4 gives a control's bounds, and GTK 3 a tab's, without the padding that takes clicks too.
+_GTK_PADDING = (18, 8)
 
 GTK3 = Toolkit(
-    Quirks(window_keys=True, window_clicks=True, window_wheel=True),
+    Quirks(window_keys=True, window_clicks=True, window_wheel=True, click_margin=_GTK_PADDING),
     misplaces_popups=True,
     hides_far_cells=True,
     embeds_foreign_panes=True,
@@ -58,7 +60,7 @@ GTK3 = Toolkit(
     pointer_roles=_ROWS - {"table cell"},
 )
 GTK4 = Toolkit(
-    Quirks(press_seconds=0.25),
+    Quirks(press_seconds=0.25, click_margin=_GTK_PADDING),
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,

@@ -1,0 +1,36 @@
+name: Menus, a drop-down and tabs
+launch: [/usr/bin/python3, editor_gtk.py, "3"]
+steps:
+  - click: the File menu item
+  - wait: '"Export" is visible'
+  - click: '"Recent"'
+  - wait: '"Monday" is visible'
+  - click: '"Tuesday"'
+  - wait: The text "Did Tuesday" is shown
+  - click: '"File"'
+  - wait: A menu is open
+  - click: '"Export"'
+  - menu: Help > About
+  - expect: No menu is open
+  - select: {target: the Size dropdown, value: Large}
+  - click: the Size dropdown
+  - wait: '"Medium" is visible'
+  - click: '"Medium"'
+  - wait: The Size dropdown shows Medium
+  - check: Bold
+  - click: the Advanced tab
+  - check: the Verbose check box in the Advanced tab
+  - click: the Apply button
+  - wait:
+      - Verbose is checked
+      - The Advanced tab is selected
+      - The text "Did Apply Advanced" is shown
+      - Apply is in the Advanced tab
+  - rightclick: '"Clip"'
+  - wait: '"Cut" is visible'
+  - click: '"Paste"'
+  - wait: The text "Did Paste" is shown
+  - click: '"More"'
+  - wait: '"Rename" is visible'
+  - click: '"Archive"'
+  - wait: The text "Did Archive" is shown
