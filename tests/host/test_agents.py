@@ -1,4 +1,4 @@
-"""Clients that stay connected: MCP servers, and the carrier that they are built on."""
+"""Clients that stay connected: MCP servers, and the dispatcher that they are built on."""
 
 import asyncio
 import contextlib
@@ -26,7 +26,7 @@ def teardown(data, result): Path("torn").touch()
 
 @pytest.fixture
 def client(desktop, tmp_path):
-    """Opens a carrier, and gives a function that calls a tool through it."""
+    """Opens a dispatcher, and gives a function that calls a tool through it."""
 
     @contextlib.asynccontextmanager
     async def opened(**choices):

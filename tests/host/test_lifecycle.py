@@ -10,8 +10,10 @@ import pytest
 from support.waiting import eventually, is_alive
 
 from deskhand import runtime
+from deskhand.errors import DeskhandError
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.host import lifecycle
+from deskhand.host import process as host_process
 from deskhand.host.paths import HostPaths
 
 pytestmark = pytest.mark.usefixtures("no_host")
@@ -110,7 +112,7 @@ def test_a_folder_that_is_swapped_after_its_check_is_refused(tmp_path):
     checked.rename(tmp_path / "away")
     checked.mkdir()
     with pytest.raises(runtime.UnsafeFolder, match="was replaced"):
-        paths.take_lock()
+        paths.take_mutex()
 
 
 def test_a_listener_that_is_no_host_is_left_alone(desktop, shell):
@@ -121,6 +123,14 @@ def test_a_listener_that_is_no_host_is_left_alone(desktop, shell):
         codes = [shell.host(command)["code"] for command in ("start", "status", "stop")]
     assert codes == ["RUNNING_UNMANAGED", "RUNNING_UNMANAGED", "UNMANAGED_HOST"]
     assert path.is_socket()
+
+
+def test_a_host_does_not_wait_for_ever_for_a_mutex_that_no_host_holds(desktop, monkeypatch):
+    paths = HostPaths(runtime.desktop_folder(desktop.env))
+    monkeypatch.setattr(os, "environ", desktop.env)
+    monkeypatch.setattr(host_process, "MUTEX_SECONDS", 0.05)
+    with open(paths.take_mutex()), pytest.raises(DeskhandError, match="no host has held"):
+        host_process.main("a generation")
 
 
 def test_a_host_of_another_version_is_refused_but_can_be_stopped(shell, tmp_path):

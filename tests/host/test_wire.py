@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
+from deskhand import runtime
 from deskhand.host import wire
 from deskhand.host.paths import HostPaths
 from deskhand.host.serving import Host
@@ -132,14 +133,14 @@ def test_a_client_refuses_another_users_listener(tmp_path_factory, strangers):
             paths.connect()
 
 
-def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypatch, tmp_path):
+def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypatch):
     monkeypatch.setattr(os, "environ", dict(desktop.env))
 
-    async def visit(lock):
-        host = Host(lock, "generation")
+    async def visit(mutex):
+        host = Host(mutex, "generation")
         running = asyncio.create_task(host.run())
         await asyncio.sleep(0)
-        reader, writer = await asyncio.open_unix_connection(host._paths.socket)
+        reader, writer = await asyncio.open_unix_connection(host._endpoint.paths.socket)
         try:
             return await asyncio.wait_for(reader.read(), 30)
         finally:
@@ -147,5 +148,5 @@ def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypa
             running.cancel()
             await asyncio.wait([running])
 
-    with open(tmp_path / "lock", "wb") as lock:
-        assert asyncio.run(visit(lock.fileno())) == b""
+    with open(HostPaths(runtime.desktop_folder(desktop.env)).take_mutex()) as mutex:
+        assert asyncio.run(visit(mutex.fileno())) == b""

@@ -27,5 +27,6 @@ def turn_ended(*ignored: Annotated[str, Parameter(allow_leading_hyphen=True)]) -
     Args:
         ignored: Whatever the agent's notify hook passes.
     """
-    (runtime.desktop_folder(find_desktop(os.environ)) / runtime.TURN_ENDED).touch(0o600)
+    desktop = find_desktop(os.environ)
+    runtime.in_desktop_folder(desktop, lambda folder: (folder / runtime.TURN_ENDED).touch(0o600))
     print("turn-ended acknowledged")

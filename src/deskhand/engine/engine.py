@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Self
 
 from deskhand import runtime
@@ -34,7 +35,6 @@ class Engine:
         self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
         self.ids = Ids()
         self.secrets = Secrets()
-        self.folder = runtime.desktop_folder(desktop)
         self.loan: Loan | None = None
         """What an earlier action could not give back yet, because it left a menu open."""
         self.last_click = (Point(0, 0), -math.inf)
@@ -56,6 +56,11 @@ class Engine:
             (await starting).__exit__()
             raise
         return cls(own.env, own)
+
+    @property
+    def folder(self) -> Path:
+        """The desktop's runtime folder, which is made again if it has been removed."""
+        return runtime.desktop_folder(self.desktop)
 
     @property
     def driver(self) -> Driver:

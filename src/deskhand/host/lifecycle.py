@@ -5,9 +5,8 @@ import json
 import os
 import subprocess
 import sys
-import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import psutil
@@ -17,15 +16,15 @@ from deskhand.drivers.macos import bundle
 from deskhand.errors import DeskhandError
 from deskhand.headless.process_group import start_detached
 from deskhand.host import wire
-from deskhand.host.paths import LOCK, LOG, HostPaths, system
+from deskhand.host.paths import LOG, MUTEX, HostPaths, system
 from deskhand.host.sync_client import SyncClient
 from deskhand.host.wire import Message, WireError
 from deskhand.settings import Request
+from deskhand.waiting import poll_until_sync
 
 # On Windows a virus scanner reads each module that a new process imports.
 START_SECONDS = 30 if sys.platform == "win32" else 7
 STOP_SECONDS, PROBE_SECONDS = 3, 2
-_POLL_SECONDS = 0.01
 _STALE, _UNMANAGED = "STALE_OR_AMBIGUOUS", "RUNNING_UNMANAGED"
 
 
@@ -37,25 +36,28 @@ class LifecycleError(DeskhandError):
 
 def start(desktop: Mapping[str, str]) -> Message:
     paths = HostPaths(runtime.desktop_folder(desktop))
-    deadline, generation, child = time.monotonic() + START_SECONDS, str(uuid.uuid4()), None
-    while True:
+    generation = str(uuid.uuid4())
+    child: subprocess.Popen[bytes] | None = None
+
+    def start_and_ask() -> Message | None:
+        nonlocal child
         if not child and paths.owner() is None:
             _check_nothing_answers(paths, _UNMANAGED)
             child = _spawn(paths, desktop, generation)
         if host := _ask_status(paths):
-            break
-        # One that finds a rival holding the lock leaves, and that is no failure.
+            return host
+        # One that finds a rival holding the mutex leaves, and that is no failure.
         if child and child.poll() is not None and paths.owner() is None:
             said = (paths.folder / LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
-            raise LifecycleError(
-                "START_FAILED", f"The host ended at once. It said: {said or 'nothing'}"
-            )
-        if time.monotonic() > deadline:
-            if child:
-                child.kill()
-            message = f"No host answered in {START_SECONDS} s. Run deskhand host stop, then start."
-            raise LifecycleError("START_TIMEOUT", message)
-        time.sleep(_POLL_SECONDS)
+            message = f"The host ended at once. It said: {said or 'nothing'}"
+            raise LifecycleError("START_FAILED", message)
+        return None
+
+    if not (host := poll_until_sync(start_and_ask, START_SECONDS)):
+        if child:
+            child.kill()
+        message = f"No host answered in {START_SECONDS} s. Run deskhand host stop, then start."
+        raise LifecycleError("START_TIMEOUT", message)
     if host.get("version") != (ours := wire.installed_version()):
         raise LifecycleError("VERSION_MISMATCH", wire.version_mismatch(host.get("version"), ours))
     if (was_there := host["generation"] != generation) and child:
@@ -84,8 +86,8 @@ def status(desktop: Mapping[str, str]) -> Message:
 
 def stop(desktop: Mapping[str, str]) -> Message:
     paths = HostPaths(runtime.desktop_folder(desktop, create=False))
-    _within(START_SECONDS, lambda: (paths.owner() or {}).get("status") != "starting")
-    _within(PROBE_SECONDS, lambda: paths.owner() != {})
+    poll_until_sync(lambda: (paths.owner() or {}).get("status") != "starting", START_SECONDS)
+    poll_until_sync(lambda: paths.owner() != {}, PROBE_SECONDS)
     if (owner := paths.owner()) is None:
         _check_nothing_is_left(paths, answering="UNMANAGED_HOST", silent="NO_OWNER")
     inode, was_killed = paths.socket_inode(), False
@@ -93,13 +95,13 @@ def stop(desktop: Mapping[str, str]) -> Message:
         with contextlib.suppress(psutil.NoSuchProcess):
             was_killed = _terminate(_process_of(owner), paths)
         # A killed process keeps its files until the last of its threads has gone.
-        _within(PROBE_SECONDS, lambda: not (was_killed and paths.owner()))
-    if was_killed and (lock := paths.take_lock()) is not None:
+        poll_until_sync(lambda: not (was_killed and paths.owner()), PROBE_SECONDS)
+    if was_killed and (mutex := paths.take_mutex()) is not None:
         paths.remove_socket(inode)
-        os.close(lock)
+        os.close(mutex)
     is_clean = not paths.socket_inode()
     residue = {"hostSocketClean": is_clean, "controlSocketClean": is_clean}
-    residue["lockFilePreserved"] = (paths.folder / LOCK).is_file()
+    residue["lockFilePreserved"] = (paths.folder / MUTEX).is_file()
     ending = {"native_closed": True, "killEscalated": was_killed, "residueState": residue}
     return _receipt("stopped", owner or {}, idempotent=owner is None, **ending)
 
@@ -183,19 +185,12 @@ def _terminate(process: psutil.Process, paths: HostPaths) -> bool:
         paths.remove_socket(paths.socket_inode())
     elif process.cmdline():
         process.terminate()
-    if _within(STOP_SECONDS, has_exited):
+    if poll_until_sync(has_exited, STOP_SECONDS):
         return False
     if process.cmdline():
         process.kill()
-    if not _within(STOP_SECONDS, has_exited):
+    if not poll_until_sync(has_exited, STOP_SECONDS):
         raise LifecycleError(
             "STOP_TIMEOUT", f"The host (pid {process.pid}) has outlasted being killed."
         )
     return True
-
-
-def _within(seconds: float, condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + seconds
-    while not (holds := condition()) and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)
-    return holds

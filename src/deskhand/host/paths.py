@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.files import open_private
-from deskhand.runtime import UnsafeFolder, is_own
+from deskhand.runtime import FolderReplaced, UnsafeFolder, is_own
 
 if sys.platform == "win32":
     from deskhand.host import win32 as system
 else:
     from deskhand.host import unix as system
 
-LOCK, LOG, IDS = "host.lock", "host.log", "host.ids"
+MUTEX, LOG, IDS = "host.lock", "host.log", "host.ids"
 _CONNECT_SECONDS = 2
-__all__ = ["IDS", "LOCK", "LOG", "HostPaths", "system", "write_status"]
+__all__ = ["IDS", "LOG", "MUTEX", "HostPaths", "system", "write_status"]
 
 
 class HostPaths:
@@ -54,19 +54,24 @@ class HostPaths:
         if inode and self.socket_inode() == inode:
             system.remove(self.socket)
 
-    def take_lock(self) -> int | None:
+    def take_mutex(self) -> int | None:
         """The descriptor that makes its holder this desktop's host; None if there is one."""
-        if (descriptor := system.open_locked(self._checked(LOCK), exclusive=True)) is not None:
+        if (descriptor := system.open_locked(self._checked(MUTEX), exclusive=True)) is not None:
             os.ftruncate(descriptor, 0)
         return descriptor
+
+    def is_mutex(self, descriptor: int) -> bool:
+        """Whether a descriptor is of the mutex's present file, and not of one that was removed."""
+        found = os.fstat(descriptor)
+        return _inode(self._checked(MUTEX)) == (found.st_dev, found.st_ino)
 
     def owner(self) -> dict[str, Any] | None:
         """What the lock's holder has said of itself, which is nothing at first."""
         try:
-            if (shared := system.open_locked(self._checked(LOCK), exclusive=False)) is not None:
+            if (shared := system.open_locked(self._checked(MUTEX), exclusive=False)) is not None:
                 os.close(shared)
                 return None
-            with open(self.open(LOCK, os.O_RDONLY), "rb") as file:
+            with open(self.open(MUTEX, os.O_RDONLY), "rb") as file:
                 return dict(json.load(file))
         except FileNotFoundError:
             return None
@@ -80,14 +85,14 @@ class HostPaths:
 
     def _check_folder(self) -> None:
         if _inode(self.folder) != self._inode:
-            raise UnsafeFolder(f"{self.folder} was replaced while it was in use. Try again.")
+            raise FolderReplaced(f"{self.folder} was replaced while it was in use. Try again.")
 
 
-def write_status(lock: int, status: str, generation: str) -> None:
+def write_status(mutex: int, status: str, generation: str) -> None:
     record = json.dumps({"status": status, "generation": generation, "pid": os.getpid()})
-    os.lseek(lock, 0, os.SEEK_SET)
+    os.lseek(mutex, 0, os.SEEK_SET)
     # Padded, so that one write replaces all of the last.
-    os.write(lock, record.ljust(127).encode() + b"\n")
+    os.write(mutex, record.ljust(127).encode() + b"\n")
 
 
 def _inode(path: Path) -> tuple[int, int] | None:

@@ -1,35 +1,48 @@
 """The host's process: `python -m deskhand.host.process GENERATION`. `lifecycle.start` runs it.
 
-It takes the lock before it imports anything heavy, so that those who lose a race leave at once.
+It takes the mutex before it imports the engine, so that those who lose a race leave at once.
 """
 
 import os
 import sys
-import time
 
 from deskhand import runtime
 from deskhand.errors import DeskhandError
-from deskhand.host.paths import LOG, HostPaths, write_status
+from deskhand.host.paths import LOG, MUTEX, HostPaths, write_status
+from deskhand.waiting import poll_until_sync
+
+MUTEX_SECONDS = 5
+_POLL_SECONDS = 0.005
 
 
 def main(generation: str) -> None:
     paths = HostPaths(runtime.desktop_folder(os.environ))
-    while (lock := paths.take_lock()) is None:
-        # Whoever asks after the host holds the lock for a moment too.
-        if paths.owner():
-            return
-        time.sleep(0.005)
-    write_status(lock, "starting", generation)
+    if (mutex := _take_mutex(paths)) is None:
+        return
+    write_status(mutex, "starting", generation)
     with open(paths.open(LOG, os.O_WRONLY | os.O_CREAT), "wb") as log:
         log.truncate()
-    inode = paths.socket_inode()
-    if paths.connect():
-        raise DeskhandError(f"Something listens at {paths.socket} without the lock.")
-    paths.remove_socket(inode)
 
     from deskhand.host.serving import serve
 
-    serve(lock, generation)
+    serve(mutex, generation)
+
+
+def _take_mutex(paths: HostPaths) -> int | None:
+    """The mutex's descriptor, or None if another host has it."""
+    mutex = None
+
+    def is_decided() -> bool:
+        nonlocal mutex
+        mutex = paths.take_mutex()
+        # Whoever asks after the host holds the mutex for a moment too, and is no owner.
+        return mutex is not None or bool(paths.owner())
+
+    if not poll_until_sync(is_decided, MUTEX_SECONDS, _POLL_SECONDS):
+        raise DeskhandError(
+            f"Something that is no host has held {paths.folder / MUTEX} for {MUTEX_SECONDS} s."
+        )
+    return mutex
 
 
 if __name__ == "__main__":

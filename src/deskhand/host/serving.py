@@ -4,14 +4,16 @@ import asyncio
 import contextlib
 import gc
 import os
+from pathlib import Path
 
 from deskhand import runtime
 from deskhand.drivers.capabilities import Capability
 from deskhand.errors import BadArgument
 from deskhand.host import wire
 from deskhand.host.connection import ClientConnection
-from deskhand.host.id_allocator import engine_with_unique_ids
-from deskhand.host.paths import HostPaths, system, write_status
+from deskhand.host.endpoint import Endpoint
+from deskhand.host.id_allocator import IdAllocator, engine_with_unique_ids
+from deskhand.host.paths import IDS
 from deskhand.settings import Request
 from deskhand.signals import on_stop
 from deskhand.toolsets.opening import Memory, open_toolbox
@@ -22,48 +24,52 @@ _MOST_MEMORIES = 16
 
 
 class Host:
-    def __init__(self, lock: int, generation: str) -> None:
-        self._lock = lock
+    def __init__(self, mutex: int, generation: str) -> None:
         self._generation = generation
         # Now, because an upgrade changes what is installed and not what is running.
         self._version = wire.installed_version()
-        self._engine = engine_with_unique_ids(dict(os.environ))
+        self._ids = IdAllocator(dict(os.environ))
+        self._engine = engine_with_unique_ids(self._ids)
         self._driver = self._engine.driver
-        self._paths = HostPaths(self._engine.folder)
+        self._endpoint = Endpoint(self._ids.desktop, mutex, generation, self._accept)
         self._connections: dict[ClientConnection, asyncio.Task[None]] = {}
         self._memories: dict[str, Memory] = {}
         self._stop = asyncio.Event()
 
     async def run(self) -> None:
         on_stop(self._stop.set)
-        stop_listening = await system.serve(self._paths.socket, self._accept)
-        inode = self._paths.socket_inode()
-        write_status(self._lock, "running", self._generation)
         # Otherwise the collector walks all that was imported, in the middle of a call.
         gc.freeze()
         try:
-            await self._watch(inode)
+            await self._watch()
         finally:
             self._stop.set()
-            write_status(self._lock, "stopping", self._generation)
-            with contextlib.suppress(runtime.UnsafeFolder):
-                self._paths.remove_socket(inode)
-            stop_listening()
+            self._endpoint.close()
             for connection in self._connections:
                 connection.disconnect()
             await asyncio.gather(*self._connections.values(), return_exceptions=True)
             await self._engine.close()
 
-    async def _watch(self, inode: tuple[int, int] | None) -> None:
-        """Until it is stopped, its desktop goes, or no client could reach it any more."""
-        seen = runtime.last_turn_end(self._paths.folder)
-        while self._driver.is_connected and self._paths.socket_inode() == inode:
-            if (latest := runtime.last_turn_end(self._paths.folder)) != seen:
+    async def _watch(self) -> None:
+        """Serve until the host is stopped, its desktop ends, or another host takes its place."""
+        seen = runtime.last_turn_end(self._endpoint.paths.folder)
+        while self._driver.is_connected and await self._endpoint.keep_open():
+            folder = self._endpoint.paths.folder
+            self._restore_removed_files(folder)
+            if (latest := runtime.last_turn_end(folder)) > seen:
                 seen = latest
                 await self._engine.end_turn()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._stop.wait(), _WATCH_SECONDS)
                 return
+
+    def _restore_removed_files(self, folder: Path) -> None:
+        """Write down again what only a running process still knows: the ids' mark, and a pause."""
+        with contextlib.suppress(runtime.FolderReplaced):
+            if runtime.is_paused(folder):
+                runtime.desktop_folder(self._ids.desktop)
+            if not (folder / IDS).exists():
+                self._ids.record_again()
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if self._stop.is_set():
@@ -94,8 +100,8 @@ class Host:
         return memory
 
 
-def serve(lock: int, generation: str) -> None:
+def serve(mutex: int, generation: str) -> None:
     async def run() -> None:
-        await Host(lock, generation).run()
+        await Host(mutex, generation).run()
 
     asyncio.run(run())
