@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from screens import load
 
-from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
+from deskhand.judge.base import SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.judge.local import LocalJudge
 from deskhand.judge.local.texts import text_of
 from deskhand.tree.nodes import Node, Tree
@@ -38,7 +38,7 @@ def cases(folder: Path, name: str) -> list[Case]:
 
 
 @functools.cache
-def scene_of(folder: Path, screen: str) -> Scene:
+def scene_of(folder: Path, screen: str) -> JudgeInput:
     return load(folder / "screens" / f"{screen}.json")
 
 
@@ -64,7 +64,7 @@ async def run_claims(folder: Path) -> list[Result]:
     return results
 
 
-def crowded(scenes: list[Scene]) -> Scene:
+def crowded(scenes: list[JudgeInput]) -> JudgeInput:
     """One screen of 500 nodes, made of the windows of as many screens as that takes."""
     windows: list[Node] = []
     room = _TIMED_NODES - 1
@@ -78,7 +78,7 @@ def crowded(scenes: list[Scene]) -> Scene:
 
     while room > 0:
         windows += [copy(w) for scene in scenes for w in scene.tree.root.children if room > 0]
-    return Scene(Tree(Node("app", Role.APPLICATION, children=tuple(windows))))
+    return JudgeInput(Tree(Node("app", Role.APPLICATION, children=tuple(windows))))
 
 
 async def pick_milliseconds(folder: Path) -> float:

@@ -12,7 +12,7 @@ from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.walk import MENUS
 from deskhand.drivers.shaping import shaped
-from deskhand.judge.base import Scene
+from deskhand.judge.base import JudgeInput
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State, Tree
 from deskhand.tree.roles import Role
@@ -23,7 +23,7 @@ _LEAVES = _NUMERIC | {"separator", "password text"}
 _STATES = {"multiline": "multi line", "readonly": "read only", "haspopup": "has popup"}
 
 
-def load(path: Path) -> Scene:
+def load(path: Path) -> JudgeInput:
     """A node's id is the file's own. A row that the file lacks has the id of its first cell."""
     screen = json.loads(path.read_text(encoding="utf-8"))
     toolkit = _toolkit(screen["root"])
@@ -33,7 +33,7 @@ def load(path: Path) -> Scene:
     windows = tuple(shaped(normalise(top, toolkit)) for top in tops)
     root = Node(str(screen["root"]["id"]), Role.APPLICATION, screen["app"], children=windows)
     numbered = root.mapped(lambda node: node._replace(id=int(node.stands_for or node.key)))
-    return Scene(Tree(numbered), screen["app"])
+    return JudgeInput(Tree(numbered), screen["app"])
 
 
 def _records(record: Record) -> Iterator[Record]:

@@ -12,10 +12,10 @@ from support.agent import DESKHAND
 from support.apps import Fixture, form_command, stop
 from support.waiting import eventually
 
-from deskhand.drivers.witness import open_witness
+from deskhand.drivers.input_listener import open_listener
 from deskhand.errors import BadArgument, Refused
 from deskhand.record.destination import Destination
-from deskhand.record.subject import safe_command
+from deskhand.record.target_app import safe_command
 
 SPEC = "name: old\napp: form\nsteps:\n  - press: Enter\n"
 
@@ -115,7 +115,7 @@ def test_refusals_name_their_cause(record, flags, code, reason):
 
 def test_wayland_is_refused_even_with_an_x_display(desktop):
     with pytest.raises(Refused, match="needs an X11 desktop, and this is Wayland"):
-        open_witness(desktop.env | {"WAYLAND_DISPLAY": "wayland-1"}, [])
+        open_listener(desktop.env | {"WAYLAND_DISPLAY": "wayland-1"}, [])
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,22 @@ import asyncio
 import pytest
 
 from deskhand.errors import DeskhandError
-from deskhand.judge.base import Classification, Guess, Kind, Pick, Reading, Scene, Usage, Verdict
+from deskhand.judge.base import (
+    Classification,
+    Guess,
+    JudgeInput,
+    Kind,
+    Passage,
+    Pick,
+    Usage,
+    Verdict,
+)
 from deskhand.judge.fallback import FallbackJudge
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import Role
 
 SAVE, QUIT = Node("save", Role.BUTTON, "Save"), Node("quit", Role.BUTTON, "Quit")
-SCENE = Scene(Tree(Node("app", Role.APPLICATION, children=(SAVE, QUIT))))
+SCENE = JudgeInput(Tree(Node("app", Role.APPLICATION, children=(SAVE, QUIT))))
 
 
 class Fixed:
@@ -41,7 +50,7 @@ class Fixed:
     ("method", "arguments", "sure", "unsure"),
     [
         ("pick", ("Save", Kind.CLICK, "keep it"), Pick(SAVE, 0.5), Pick(None, 0.4)),
-        ("read", ("What is offered?",), Reading(SAVE, QUIT, 0.5), Reading(None, None, 0.4)),
+        ("read", ("What is offered?",), Passage(SAVE, QUIT, 0.5), Passage(None, None, 0.4)),
         (
             "classify",
             ([SAVE], "leave"),
@@ -78,7 +87,7 @@ def test_when_both_abstain_the_first_guesses_and_both_reasons_remain():
     )
     pick = asyncio.run(judge.pick(SCENE, "Sv", Kind.CLICK))
     assert pick == Pick(None, 0.4, near, "No such name; none fits")
-    judge = FallbackJudge(Fixed(Reading(None, None, 0.4, near)), Fixed(Reading(None, None, 0)))
+    judge = FallbackJudge(Fixed(Passage(None, None, 0.4, near)), Fixed(Passage(None, None, 0)))
     assert asyncio.run(judge.read(SCENE, "Why?")).guesses == near
 
 

@@ -2,13 +2,13 @@
 
 import itertools
 
-from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
-from deskhand.judge.jev import Patience
+from deskhand.judge.base import SURELY, SURELY_NOT, JudgeInput, Kind
+from deskhand.judge.jev import RequestTimes
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
 
-QUICK = Patience(backoff=0)
+QUICK = RequestTimes(backoff=0)
 _ids = itertools.count()
 
 
@@ -18,7 +18,9 @@ def node(role, name="", *children, states=(), **fields):
 
 
 def scene(*children, title="Pad"):
-    return Scene(Tree(node(Role.APPLICATION, "Pad", node(Role.WINDOW, "Draft", *children))), title)
+    return JudgeInput(
+        Tree(node(Role.APPLICATION, "Pad", node(Role.WINDOW, "Draft", *children))), title
+    )
 
 
 def buttons(count):

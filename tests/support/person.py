@@ -5,7 +5,7 @@ import contextlib
 import subprocess
 import threading
 
-from deskhand.drivers.witness import Notch, Press, open_witness
+from deskhand.drivers.input_listener import ButtonPress, WheelStep, open_listener
 from deskhand.engine.session import Session
 from deskhand.engine.settling import calm
 from deskhand.errors import AppNotFound
@@ -134,19 +134,19 @@ class Person:
     async def _begin(self):
         session = await Session.open(self._desktop.env)
         self._stack.push_async_callback(session.close)
-        witness = open_witness(self._desktop.env, self._hotkeys)
-        self._stack.callback(witness.close)
-        take = witness.take
+        listener = open_listener(self._desktop.env, self._hotkeys)
+        self._stack.callback(listener.close)
+        take = listener.take
 
         def counting():
-            deeds = take()
-            self._presses += sum(isinstance(deed, Press | Notch) for deed in deeds)
-            return deeds
+            events = take()
+            self._presses += sum(isinstance(event, ButtonPress | WheelStep) for event in events)
+            return events
 
-        witness.take = counting
+        listener.take = counting
         app = await _usable(session, self._pid)
         self._observer = await session.engine.observer(app)
-        self.recorder = Recorder(session, app, witness, STOP_KEY, self.script)
+        self.recorder = Recorder(session, app, listener, STOP_KEY, self.script)
         await self.recorder.begin()
 
     def _do(self, work):

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 
-from deskhand.judge.base import SURELY, SURELY_NOT, Kind, Scene
+from deskhand.judge.base import SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.judge.local import LocalJudge
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
@@ -18,7 +18,7 @@ def node(role, name="", *children, states="", **fields):
 
 
 def app(*windows):
-    return Scene(Tree(node("application", "Pad", *windows)))
+    return JudgeInput(Tree(node("application", "Pad", *windows)))
 
 
 def window(*children):

@@ -11,7 +11,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from deskhand.cli.options import Options, Repeated, Switch
-from deskhand.drivers.witness import open_witness
+from deskhand.drivers.input_listener import open_listener
 from deskhand.engine.session import Session
 from deskhand.errors import BadArgument, DeskhandError
 from deskhand.keys import Chord, Modifier, parse_chord
@@ -19,7 +19,7 @@ from deskhand.record.destination import Destination
 from deskhand.record.phrases import key_name
 from deskhand.record.recorder import Recorder
 from deskhand.record.script import Gap, Script
-from deskhand.record.subject import find_or_start
+from deskhand.record.target_app import find_or_start
 from deskhand.tree.text import one_line
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
@@ -64,11 +64,11 @@ async def _record(
     session = await Session.open(config.env, config.completed(options.choices))
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(session.close)
-        witness = open_witness(session.engine.desktop, hotkeys)
-        stack.callback(witness.close)
+        listener = open_listener(session.engine.desktop, hotkeys)
+        stack.callback(listener.close)
         app, command = await find_or_start(session, query)
         script = Script()
-        recorder = Recorder(session, app, witness, hotkeys[1], script)
+        recorder = Recorder(session, app, listener, hotkeys[1], script)
         await recorder.begin()
         for name in _ENDING_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(getattr(signal, name), recorder.stop)

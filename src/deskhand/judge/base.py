@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from deskhand.tree.nodes import Node, Tree
 
 ACCEPTED = 0.5
-"""The confidence from which a pick or a reading stands."""
+"""The confidence from which a pick or a passage stands."""
 SURELY, SURELY_NOT = 0.9, 0.1
 """The probabilities from which a claim passes, and up to which it fails."""
 
@@ -26,33 +26,40 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Scene:
-    """What is judged. Secrets have left the tree before it gets here."""
+class JudgeInput:
+    """What a judge is shown: a tree with no secrets in it, and the app's title and address."""
 
     tree: Tree
-    """Rooted at the application, or at the region that a step was confined to."""
+    """The tree, rooted at the application or at the region that a step was confined to."""
     title: str = ""
     url: str = ""
 
 
 class Guess(NamedTuple):
+    """A candidate element and its probability."""
+
     node: Node
     p: float
 
 
 @dataclass(frozen=True)
 class Pick:
+    """A judge's answer to which element a target means."""
+
     node: Node | None
-    """None where the judge abstains. A disabled element can be picked; the engine refuses it."""
+    """The element, or None where the judge abstains. It may be disabled."""
     confidence: float
     guesses: tuple[Guess, ...] = ()
     """The best three, the likeliest first."""
     reason: str = ""
+    """Why the judge picked or abstained. Empty where nothing matched at all."""
     exact: bool = False
     """Whether the words name the element as they stand: no typo, synonym or partial name."""
 
 
 class Property(StrEnum):
+    """What a `Fact` says of its subject."""
+
     PRESENT = auto()  # the subject is there
     ABSENT = auto()  # nothing in the subject has the text `value` (of the role `role`, if given)
     CHECKED = auto()  # `value` is on, off or mixed
@@ -82,6 +89,8 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
+    """A judge's answer to whether a claim is true."""
+
     p: float
     """The probability that the claim is true."""
     reason: str = ""
@@ -91,24 +100,28 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Passage:
+    """A judge's answer to a question: the shortest run of tree lines that holds it."""
+
     first: Node | None
     last: Node | None
-    """With `first`, the ends of the shortest run of tree lines that answers the question."""
+    """With `first`, the ends of the run. Both are None where the judge abstains."""
     confidence: float
     guesses: tuple[Guess, ...] = ()
 
 
 @dataclass(frozen=True)
 class Classification:
+    """A judge's answer to what sort of screen this is."""
+
     screen: str
-    """authentication, form, results, detail, dashboard or other."""
+    """The sort of screen: authentication, form, results, detail, dashboard or other."""
     probability: float
     confidence: float
     signals: dict[str, float]
     """The probabilities of blockingDialog, error and loading."""
     relevance: tuple[float, ...] = ()
-    """Of each region, to the intent."""
+    """How much each region bears on the intent."""
 
 
 @dataclass
@@ -120,12 +133,14 @@ class Usage:
 
 
 class Judge(Protocol):
+    """Turns words about a tree into elements and verdicts."""
+
     usage: Usage
 
-    async def pick(self, scene: Scene, target: str, kind: Kind, goal: str = "") -> Pick: ...
-    async def claims(self, scene: Scene, claims: Sequence[str]) -> list[Verdict]: ...
-    async def read(self, scene: Scene, question: str) -> Reading: ...
+    async def pick(self, judged: JudgeInput, target: str, kind: Kind, goal: str = "") -> Pick: ...
+    async def claims(self, judged: JudgeInput, claims: Sequence[str]) -> list[Verdict]: ...
+    async def read(self, judged: JudgeInput, question: str) -> Passage: ...
     async def classify(
-        self, scene: Scene, regions: Sequence[Node], intent: str = ""
+        self, judged: JudgeInput, regions: Sequence[Node], intent: str = ""
     ) -> Classification: ...
     async def close(self) -> None: ...

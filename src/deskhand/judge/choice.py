@@ -9,6 +9,8 @@ from deskhand.judge.local import LocalJudge
 
 
 class Chosen(NamedTuple):
+    """A judge, with the provider and the model that reports name."""
+
     judge: Judge
     provider: str = "local"
     model: str = "local"
@@ -20,6 +22,7 @@ def choose_judge(
     mask: Callable[[str], str] = str,
     on_traffic: Callable[[dict[str, Any]], None] | None = None,
 ) -> Chosen:
+    """The judge of that name, or else the one that the environment names, or the local one."""
     default = "jev" if env.get("JEV_PROVIDER", "").strip() else "local"
     word = (name or env.get("DESKHAND_JUDGE", "")).strip().lower() or default
     if word == "local":

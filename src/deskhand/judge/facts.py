@@ -66,11 +66,12 @@ def is_cut(node: Node, role: str = "") -> bool:
 
 
 def plain(text: str) -> str:
-    """Texts are searched without regard to letter case or to the kind of white space."""
+    """The text as it is searched: in lower case, with each run of white space as one space."""
     return " ".join(text.casefold().split())
 
 
 def has_value(node: Node, value: str) -> bool | None:
+    """Whether the node has exactly this value. None where its value is hidden or cut."""
     if node.excerpt or (State.SECRET in node.states and value and node.value):
         return None
     if node.role is Role.COMBO_BOX and node.value is None:
@@ -79,6 +80,7 @@ def has_value(node: Node, value: str) -> bool | None:
 
 
 def contains(node: Node, text: str) -> bool | None:
+    """Whether the text is in the node or below it. None where it may be in what is hidden."""
     wanted = plain(text)
     if any(wanted in plain(shown) for inner in node.walk() for shown in texts_of(inner)):
         return True
@@ -87,6 +89,7 @@ def contains(node: Node, text: str) -> bool | None:
 
 
 def texts_of(node: Node) -> tuple[str, ...]:
+    """The texts that a node shows. A secret's value is not one."""
     return (node.name,) if State.SECRET in node.states else (node.name, node.value or "")
 
 
@@ -99,6 +102,7 @@ def count(node: Node, role: str) -> int | None:
 
 
 def is_header_row(node: Node) -> bool:
+    """Whether the node is a table's row of column titles."""
     cells = node.children
     if node.role is not Role.TABLE_ROW or not cells or State.HEADER not in cells[-1].states:
         return False
@@ -117,6 +121,7 @@ def lies(box: Rect, side: str, other: Rect) -> bool:
 
 
 def gap(box: Rect, side: str, other: Rect) -> int:
+    """How many pixels the box lies to that side of the other."""
     return {
         "left of": other.x - box.right,
         "right of": box.x - other.right,
@@ -126,12 +131,12 @@ def gap(box: Rect, side: str, other: Rect) -> int:
 
 
 def _cuttable(node: Node) -> Iterator[Node]:
-    """A sheet's cell is whole, though its sheet is not."""
+    """The nodes that may have parts missing. A sheet's cell is whole, though its sheet is not."""
     return (n for n in node.walk() if n.role is not Role.TABLE_CELL or State.SHEET not in n.states)
 
 
 def _is_absent(subject: Node, text: str, role: str) -> bool | None:
-    """With no text, any element of the role counts."""
+    """Whether nothing in the subject has the text and role. An empty text matches any."""
     if State.SHEET in subject.states and parse_address(text):
         is_there = any(cell.name == text for cell in subject.walk())
         return False if is_there else is_in_view(subject, text) or None

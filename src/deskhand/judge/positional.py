@@ -4,7 +4,7 @@ from deskhand.judge.base import Kind
 from deskhand.judge.local import layout
 from deskhand.judge.local.finding import Finder, numbered
 from deskhand.judge.local.picking import pick
-from deskhand.judge.local.screen import Screen
+from deskhand.judge.local.screen import TreeIndex
 from deskhand.judge.local.words import Tokens, splits, tokenise, words_of
 from deskhand.judge.position_words import ANY_POSITION, FROM_THE_END, SIDES
 from deskhand.tree.nodes import Node, Tree
@@ -22,7 +22,7 @@ def is_in_position(tree: Tree, node: Node, target: str, kind: Kind) -> bool | No
 
     A node that is last only among those in view does not count as the last.
     """
-    finder = Finder(Screen(tree))
+    finder = Finder(TreeIndex(tree))
     if meant := pick(finder, target, kind).node:
         return meant.key == node.key
     tokens = _without_name(tokenise(target), node.name)

@@ -1,13 +1,14 @@
-"""Words for an element that the local judge takes to mean that element and no other."""
+"""The local judge's services to other layers: words that pick an element, and checks of words."""
 
 from collections.abc import Iterator
 
-from deskhand.judge.base import Kind
+from deskhand.judge.base import SURELY, Kind
+from deskhand.judge.local.claims import verdict
 from deskhand.judge.local.finding import Finder
 from deskhand.judge.local.lexicon import DECISIVE
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.picking import FILTERS, is_menu_button, pick
-from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.judge.local.texts import bare_name
 from deskhand.judge.local.words import tokenise, words_of
 from deskhand.judge.position_words import ordinal_word
@@ -37,7 +38,7 @@ _MOST_NEIGHBOURS = 2
 
 def words_for(tree: Tree, node: Node, kind: Kind) -> str | None:
     """The plainest wording that picks the node. A name comes first, then a scope, a place last."""
-    finder = Finder(Screen(tree))
+    finder = Finder(TreeIndex(tree))
     entry = next((e for e in finder.screen.entries if e.node.key == node.key), None)
     if entry is None or not FILTERS[kind](entry):
         return None
@@ -48,23 +49,38 @@ def words_for(tree: Tree, node: Node, kind: Kind) -> str | None:
     return None
 
 
+def names_exactly(tree: Tree, words: str, node: Node, kind: Kind) -> bool:
+    """Whether the words pick the node as they stand, with no typo, synonym or partial name."""
+    picked = pick(Finder(TreeIndex(tree)), words, kind)
+    return picked.exact and picked.node is not None and picked.node.key == node.key
+
+
+def is_true(tree: Tree, claim: str) -> bool:
+    """Whether the local judge passes the claim."""
+    return verdict(Finder(TreeIndex(tree)), claim).p >= SURELY
+
+
 def menu_called(tree: Tree, name: str) -> Node | None:
     """The menu that a person would call that: "main menu" is the button Primary menu."""
     words = tokenise(name if name.casefold().endswith("menu") else f"{name} menu")
     words = tuple(word._replace(text=word.text.lower()) for word in words)
-    found = Finder(Screen(tree)).one(
+    found = Finder(TreeIndex(tree)).one(
         words, lambda e: Sort.MENU_TITLE in e.sorts or is_menu_button(e)
     )
-    return found and found.entry.node
+    return found.entry.node if found else None
 
 
 def without_aside(name: str) -> str:
-    """ "Unix" for "Unix (LF)". In "Delete (permanently)" the brackets say too much to leave out."""
+    """A name without its closing brackets: "Unix" for "Unix (LF)".
+
+    In "Delete (permanently)" the brackets say too much to leave out.
+    """
     head, _, aside = name.rpartition(" (")
     return head if head and DECISIVE.isdisjoint(words_of(aside)) else name
 
 
-def _wordings(entry: Entry, screen: Screen, kind: Kind) -> Iterator[str]:
+def _wordings(entry: Entry, screen: TreeIndex, kind: Kind) -> Iterator[str]:
+    """The wordings to try for an element, the plainest first."""
     noun = _noun(entry)
     named = _named(entry)
     phrases = named or [noun]
@@ -95,12 +111,13 @@ def _noun(entry: Entry) -> str:
 
 
 def _name(entry: Entry) -> str:
-    """What stays the same while the element is used, so never its value."""
+    """The name to call an element by. It is never its value, which changes with use."""
     node, parent = entry.node, entry.parent
     name = node.name or node.placeholder
     if not name and parent and parent.node.role is Role.COMBO_BOX:
         name = parent.node.name
     if not name and node.role in ROWS:
+        # Unlike `Node.text`, this passes over a control: "the row of Ada", not "the row of Select".
         name = next((n.name for n in node.walk() if n.name and n.role not in CONTROLS), "")
     name = " ".join(bare_name(name).split()).rstrip(":…").removesuffix("...") or name
     return name if len(name) <= _LONGEST_NAME and MASK not in name else ""
@@ -125,6 +142,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _scopes(entry: Entry) -> Iterator[str]:
+    """Phrases for what holds the element, the nearest first."""
     holders = [holder for holder in entry.lineage() if holder is not entry]
     if entry.heading:
         rows = [holder for holder in holders if holder.node.role in ROWS]
@@ -136,8 +154,8 @@ def _scopes(entry: Entry) -> Iterator[str]:
             yield from (f"the {phrase}" for phrase in _named(holder) or [_noun(holder)])
 
 
-def _places(entry: Entry, screen: Screen) -> Iterator[str]:
-    """By a neighbour, which outlasts more changes to a window than a count from its start."""
+def _places(entry: Entry, screen: TreeIndex) -> Iterator[str]:
+    """Phrases that place the element by a neighbour, which outlast more changes than a count."""
     box = entry.node.bounds
     before = screen.entries[max(entry.index - _MOST_NEIGHBOURS, 0) : entry.index][::-1]
     for other in [*before, *screen.entries[entry.stop : entry.stop + _MOST_NEIGHBOURS]]:

@@ -11,6 +11,8 @@ from deskhand.specs.recording import refuse_to_replace_other_files
 
 
 class Destination:
+    """The spec file to write. Making one checks that it can be written."""
+
     def __init__(self, path: Path, *, replace: bool) -> None:
         self.path = path
         try:
@@ -27,7 +29,10 @@ class Destination:
             raise BadArgument(f"Cannot write {path}: permission is denied. Use another path.")
 
     def write(self, text: str) -> Path:
-        """A file that was made or changed meanwhile stays, and the spec goes beside it."""
+        """Write the spec, and return its path.
+
+        A file that was made or changed meanwhile stays, and the spec goes beside it.
+        """
         path = self.path
         if self._contents() != self._old:
             others = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))

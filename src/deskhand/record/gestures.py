@@ -5,15 +5,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deskhand.drivers.base import Button
-from deskhand.drivers.witness import Closing, Deed, Hotkey, Key, Notch, Press, Release, Spot
+from deskhand.drivers.input_listener import (
+    ButtonPress,
+    ButtonRelease,
+    CloseRequest,
+    EventPosition,
+    Hotkey,
+    InputEvent,
+    KeyPress,
+    WheelStep,
+)
 from deskhand.keys import Modifier
 
 _DRAG_PIXELS = 8
 
 
-class Click(NamedTuple):
-    spot: Spot
-    end: Spot
+class ClickGesture(NamedTuple):
+    """A click, several quick clicks, or a drag."""
+
+    position: EventPosition
+    end: EventPosition
     """Where the button came up."""
     button: Button | None = Button.LEFT
     modifiers: tuple[Modifier, ...] = ()
@@ -21,35 +32,41 @@ class Click(NamedTuple):
 
     @property
     def is_drag(self) -> bool:
-        return math.dist(self.spot.point, self.end.point) > _DRAG_PIXELS
+        return math.dist(self.position.point, self.end.point) > _DRAG_PIXELS
 
 
-Gesture = Click | Notch | Key | Hotkey | Closing
+Gesture = ClickGesture | WheelStep | KeyPress | Hotkey | CloseRequest
 
 
 def ending(gesture: Gesture) -> float:
-    return gesture.end.at if isinstance(gesture, Click) else gesture.spot.at
+    """The time at which a gesture ended."""
+    return gesture.end.at if isinstance(gesture, ClickGesture) else gesture.position.at
 
 
-def gestures(deeds: Sequence[Deed]) -> list[Gesture]:
-    """A press whose release went elsewhere, as when it closed its window, is a click."""
+def gestures(events: Sequence[InputEvent]) -> list[Gesture]:
+    """The gestures that the events make up.
+
+    A press whose release went elsewhere, as when it closed its window, is a click.
+    """
     found: list[Gesture] = []
     down: int | None = None
-    for deed in deeds:
-        if isinstance(deed, Press):
+    for event in events:
+        if isinstance(event, ButtonPress):
             last = found[-1] if found else None
-            if deed.repeats and isinstance(last, Click) and _is_repeated(last, deed):
-                found[-1] = last._replace(end=deed.spot, times=last.times + 1)
+            if event.repeats and isinstance(last, ClickGesture) and _is_repeated(last, event):
+                found[-1] = last._replace(end=event.position, times=last.times + 1)
             else:
-                found.append(Click(deed.spot, deed.spot, deed.button, deed.modifiers))
+                found.append(
+                    ClickGesture(event.position, event.position, event.button, event.modifiers)
+                )
             down = len(found) - 1
-        elif not isinstance(deed, Release):
-            found.append(deed)
-        elif down is not None and isinstance(click := found[down], Click):
-            found[down], down = click._replace(end=deed.spot), None
+        elif not isinstance(event, ButtonRelease):
+            found.append(event)
+        elif down is not None and isinstance(click := found[down], ClickGesture):
+            found[down], down = click._replace(end=event.position), None
     return found
 
 
-def _is_repeated(click: Click, press: Press) -> bool:
-    """The first click may have opened a menu under the pointer."""
-    return not click.is_drag and click.spot.window == press.spot.window
+def _is_repeated(click: ClickGesture, press: ButtonPress) -> bool:
+    """Whether the press adds to the click, which may have opened a menu under the pointer."""
+    return not click.is_drag and click.position.window == press.position.window

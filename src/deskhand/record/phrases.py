@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from deskhand.judge.base import SURELY, Kind
-from deskhand.judge.local.claims import verdict
-from deskhand.judge.local.finding import Finder
-from deskhand.judge.local.picking import pick
-from deskhand.judge.local.screen import Screen
-from deskhand.judge.wording import words_for
+from deskhand.judge.base import Kind
+from deskhand.judge.wording import is_true, names_exactly, words_for
 from deskhand.keys import Chord, Modifier
-from deskhand.record.hits import is_cell
+from deskhand.record.hit_test import is_cell
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import FIELDS, PRESSABLE, ROWS, WINDOWS, Role
@@ -23,6 +19,7 @@ _LONGEST_QUOTE = 200
 
 
 def target(tree: Tree, node: Node, kind: Kind) -> str | None:
+    """The shortest words that pick the node, or None if no words do."""
     if is_cell(node):
         return f"cell {node.name}"
     if not (words := words_for(tree, node, kind)):
@@ -30,25 +27,25 @@ def target(tree: Tree, node: Node, kind: Kind) -> str | None:
     for long, short in _SHORTER.items():
         if words.endswith(long) and words != f"the{long}":
             shorter = words.removesuffix(long) + short
-            picked = pick(Finder(Screen(tree)), shorter, kind)
-            if picked.exact and picked.node and picked.node.key == node.key:
+            if names_exactly(tree, shorter, node, kind):
                 return shorter
     return words
 
 
 def key_name(chord: Chord) -> str:
+    """A chord as a spec writes it, such as Control+Enter."""
     held = (_MODIFIERS.get(modifier, modifier.title()) for modifier in chord.modifiers)
     return "+".join((*held, _KEYS.get(chord.key, chord.key)))
 
 
 def described(node: Node) -> str:
-    """For a person who is told what could not be worded."""
+    """A node in words for the person, who is told what could not be recorded."""
     kind = role_words(node.role)
     return f"the {kind} {quoted(node.name, 40)}" if node.name else f"an unnamed {kind}"
 
 
 def number_in(text: str, role: Role) -> str:
-    """A spin button may show a unit, and a slider has more digits than a hand can mean."""
+    """The number in a spin button's or a slider's text, without its unit or spurious digits."""
     if not (found := re.search(r"-?\d+([.,]\d+)?", text)):
         return text
     number = found[0].replace(",", ".")
@@ -57,17 +54,13 @@ def number_in(text: str, role: Role) -> str:
 
 
 def claim(tree: Tree, node: Node) -> str | None:
-    """What there is to say of an element, in words that the local judge finds true."""
+    """A claim about the node that the local judge finds true, if there is one."""
     return next((words for words in _claims(tree, node) if is_true(tree, words)), None)
-
-
-def is_true(tree: Tree, words: str) -> bool:
-    return verdict(Finder(Screen(tree)), words).p >= SURELY
 
 
 def _claims(tree: Tree, node: Node) -> Iterator[str]:
     words = target(tree, node, Kind.REGION)
-    subject = words and words[0].upper() + words[1:]
+    subject = words[0].upper() + words[1:] if words else None
     if subject and node.role not in {Role.STATIC_TEXT, Role.HEADING}:
         yield from (f"{subject} {predicate}" for predicate in _predicates(tree, node))
     if (text := node.text) and _can_quote(text):

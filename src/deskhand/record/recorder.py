@@ -1,4 +1,4 @@
-"""Reads the app whenever it may have changed, and hands the person's gestures to the scribe."""
+"""Reads the app whenever it may have changed, and hands the person's gestures to the builder."""
 
 import asyncio
 import contextlib
@@ -7,15 +7,15 @@ import time
 from collections.abc import Callable, Sequence
 
 from deskhand.drivers.base import App, Window
-from deskhand.drivers.witness import Deed, Hotkey, Key, Press, Witness
+from deskhand.drivers.input_listener import ButtonPress, Hotkey, InputEvent, InputListener, KeyPress
 from deskhand.engine.session import Session
 from deskhand.errors import AppGone, DeskhandError, NotReady, NotResponding
 from deskhand.keys import Chord
-from deskhand.record.drafts import moves, writes
-from deskhand.record.gestures import Click, ending, gestures
-from deskhand.record.scribe import Scribe
-from deskhand.record.script import Line, Script
-from deskhand.record.sights import Sight, Timeline, keep_secret
+from deskhand.record.gestures import ClickGesture, ending, gestures
+from deskhand.record.script import Script, ScriptEntry
+from deskhand.record.step_builder import StepBuilder
+from deskhand.record.text_simulation import moves, writes
+from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.roles import TEXT_ENTRIES
 from deskhand.tree.text import quoted
@@ -31,21 +31,24 @@ _KEPT_SECONDS = 3.0
 
 
 class Recorder:
+    """Records what the person does in one app into a script."""
+
     def __init__(
-        self, session: Session, app: App, witness: Witness, stop_key: Chord, script: Script
+        self, session: Session, app: App, listener: InputListener, stop_key: Chord, script: Script
     ) -> None:
         self._session = session
         self._app = app
-        self._witness = witness
+        self._listener = listener
         self._stop_key = stop_key
         self._script = script
-        self._deeds: list[Deed] = []
-        self._stirred = self._last_deed = self._last_command = -math.inf
+        self._events: list[InputEvent] = []
+        self._changed_at = self._last_event = self._last_command = -math.inf
         self._seen = (0, 0, 0)
         self._secret_keys: set[str] = set()
         self._is_stopped = self._is_over = False
 
     async def begin(self) -> None:
+        """Take the first snapshot and start listening. Raises if the app cannot be recorded."""
         async with self._session.observing(self._app) as observer:
             self._access = observer.access
         if not (windows := self._windows()):
@@ -57,54 +60,57 @@ class Recorder:
                 "named. Quit it, and let this command start it with the tree on."
             )
         self._timeline = Timeline(first, self._access.quirks)
-        self._scribe = Scribe(self._timeline, self._script)
-        self._witness.follow([window.handle for window in windows])
-        self._stirred = self._had_windows = time.monotonic()
+        self._builder = StepBuilder(self._timeline, self._script)
+        self._listener.follow([window.handle for window in windows])
+        self._changed_at = self._had_windows = time.monotonic()
 
     def stop(self) -> None:
         self._is_stopped = True
 
     @property
-    def latest(self) -> Sight:
-        return self._timeline.sights[-1]
+    def latest(self) -> TimedSnapshot:
+        return self._timeline.snapshots[-1]
 
     @property
     def has_caught_up(self) -> bool:
-        """Whether the latest reading shows the effect of all that has happened."""
+        """Whether the latest snapshot shows the effect of all that has happened."""
         self._listen()
-        is_late_enough = self._timeline.shows(self.latest, self._stirred)
-        return is_late_enough and self._news()[:2] == self._seen[:2]
+        is_late_enough = self._timeline.shows(self.latest, self._changed_at)
+        return is_late_enough and self._counters()[:2] == self._seen[:2]
 
-    async def run(self, tell: Callable[[Line], None]) -> None:
-        """Until it is stopped or the app quits. Whatever happens, the script is complete."""
+    async def run(self, tell: Callable[[ScriptEntry], None]) -> None:
+        """Record until stopped or until the app quits, giving each new entry to `tell`.
+
+        Whatever happens, the script is complete afterwards.
+        """
         told = 0
         try:
             with contextlib.suppress(AppGone, NotResponding):
                 while not self._is_stopped and not self._has_quit():
                     await self._keep_up()
-                    self._write_up()
+                    self._build_steps()
                     for line in self._script.lines[told:]:
                         tell(line)
                     told = len(self._script.lines)
-                self._note(self._witness.finish())
-                while not self._timeline.has_caught_up(self._last_deed):
+                self._note(self._listener.finish())
+                while not self._timeline.has_caught_up(self._last_event):
                     await self._read_again()
                     await asyncio.sleep(_POLL_SECONDS)
         finally:
             with contextlib.suppress(DeskhandError):
                 self._listen()
-            self._scribe.add(gestures(self._deeds))
-            self._scribe.finish()
+            self._builder.add(gestures(self._events))
+            self._builder.finish()
             for line in self._script.lines[told:]:
                 tell(line)
 
     async def _keep_up(self) -> None:
         last, now = self.latest, time.monotonic()
         is_due = not self.has_caught_up or (
-            self._news() != self._seen and now - last.ended > _REFRESH_SECONDS
+            self._counters() != self._seen and now - last.ended > _REFRESH_SECONDS
         )
         # Reading takes the app's time too, so it gets a rest unless the layout may be new.
-        is_urgent = self._news()[0] != self._seen[0] or last.started < self._last_command
+        is_urgent = self._counters()[0] != self._seen[0] or last.started < self._last_command
         has_rested = now - last.ended >= last.ended - last.started
         if is_due and (has_rested or is_urgent):
             with contextlib.suppress(NotResponding):
@@ -112,40 +118,40 @@ class Recorder:
         await asyncio.sleep(_POLL_SECONDS)
 
     def _listen(self) -> None:
-        self._note(self._witness.take())
-        if self._witness.rearrangements != self._seen[0]:
-            self._stirred = time.monotonic()
+        self._note(self._listener.take())
+        if self._listener.rearrangements != self._seen[0]:
+            self._changed_at = time.monotonic()
 
-    def _note(self, deeds: list[Deed]) -> None:
-        for deed in deeds:
+    def _note(self, events: list[InputEvent]) -> None:
+        for event in events:
             if self._is_over:
                 return
-            if isinstance(deed, Hotkey) and deed.chord == self._stop_key:
+            if isinstance(event, Hotkey) and event.chord == self._stop_key:
                 self._is_stopped = self._is_over = True
             else:
-                self._deeds.append(deed)
-                self._last_deed = deed.spot.at
-                if not (isinstance(deed, Key) and (writes(deed) or moves(deed))):
-                    self._last_command = deed.spot.at
-                self._stirred = max(self._stirred, deed.spot.at)
+                self._events.append(event)
+                self._last_event = event.position.at
+                if not (isinstance(event, KeyPress) and (writes(event) or moves(event))):
+                    self._last_command = event.position.at
+                self._changed_at = max(self._changed_at, event.position.at)
 
-    def _write_up(self) -> None:
-        """Only in a pause: finding words takes time in which nothing is read."""
-        if not self._deeds:
-            self._timeline.forget(min(self._scribe.needs_from, time.monotonic() - _KEPT_SECONDS))
+    def _build_steps(self) -> None:
+        """Turn the waiting events into steps, in a pause: nothing is read meanwhile."""
+        if not self._events:
+            self._timeline.forget(min(self._builder.needs_from, time.monotonic() - _KEPT_SECONDS))
             return
-        if isinstance(self._deeds[-1], Press):
+        if isinstance(self._events[-1], ButtonPress):
             return
-        pending = gestures(self._deeds)
-        if pending and isinstance(pending[-1], Click):
-            if time.monotonic() - ending(pending[-1]) < _DOUBLE_CLICK_SECONDS:
+        waiting = gestures(self._events)
+        if waiting and isinstance(waiting[-1], ClickGesture):
+            if time.monotonic() - ending(waiting[-1]) < _DOUBLE_CLICK_SECONDS:
                 return
-        if self._timeline.has_caught_up(self._last_deed):
-            self._deeds = []
-            self._scribe.add(pending)
+        if self._timeline.has_caught_up(self._last_event):
+            self._events = []
+            self._builder.add(waiting)
 
     def _has_quit(self) -> bool:
-        """An app that is killed says nothing, and one may stay behind with no window."""
+        """Whether the app has had no window for a while. One that is killed sends no event."""
         now = time.monotonic()
         if now - self._had_windows > _REFRESH_SECONDS and self._windows():
             self._had_windows = now
@@ -156,20 +162,25 @@ class Recorder:
         with driver.connected():
             return tuple(driver.screen.windows(self._app.pid))
 
-    def _news(self) -> tuple[int, int, int]:
-        return self._witness.rearrangements, self._access.significant_events, self._witness.motions
+    def _counters(self) -> tuple[int, int, int]:
+        """The counts of window changes, significant events and pointer motions."""
+        return (
+            self._listener.rearrangements,
+            self._access.significant_events,
+            self._listener.motions,
+        )
 
     async def _read_again(self) -> None:
-        self._timeline.sights.append(await self._read(self._timeline.sights[-2:]))
+        self._timeline.snapshots.append(await self._read(self._timeline.snapshots[-2:]))
 
-    async def _read(self, earlier: Sequence[Sight] = ()) -> Sight:
-        """It takes no pictures, which would have the desktop redraw the person's windows."""
+    async def _read(self, earlier: Sequence[TimedSnapshot] = ()) -> TimedSnapshot:
+        """Take a snapshot with no pictures, which would have the desktop redraw its windows."""
         async with self._session.observing(self._app) as observer:
             access = self._access = observer.access
             started = time.monotonic()
             was_working = access.is_working()
             await access.catch_up()
-            seen = self._news()
+            seen = self._counters()
             windows = self._windows()
             root = keep_secret(await access.read(windows), self._secret_keys)
             tree = next((s.tree for s in earlier[-1:] if s.tree.root == root), None) or Tree(root)
@@ -177,10 +188,10 @@ class Recorder:
             if focus and focus.role in TEXT_ENTRIES and State.SECRET not in focus.states:
                 text = await access.controls.text_state(focus)
             # Some apps, such as Thunar, announce a change whenever they are read.
-            repeats = [sight.tree is tree for sight in earlier]
+            repeats = [snapshot.tree is tree for snapshot in earlier]
             quiet = not was_working and (access.significant_events == seen[1] or any(repeats[-1:]))
             if repeats == [True, True]:
                 await access.catch_up()
                 seen = seen[0], access.significant_events, seen[2]
             self._seen = seen
-            return Sight(started, time.monotonic(), tree, windows, text, quiet)
+            return TimedSnapshot(started, time.monotonic(), tree, windows, text, quiet)

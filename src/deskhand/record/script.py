@@ -1,4 +1,4 @@
-"""The lines of a recording, and the spec that they make."""
+"""The entries of a recording, and the spec that they make."""
 
 import dataclasses
 import io
@@ -35,17 +35,19 @@ class SecretFill(Step):
     """A fill whose value is a variable's name."""
 
 
-Line = Step | Gap
+ScriptEntry = Step | Gap
 
 
 class Script:
+    """The recorded steps and gaps, and the passwords that must stay out of them."""
+
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[ScriptEntry] = []
         self._passwords: dict[str, str | None] = {}
-        """By name. Their text is kept only to take it out of other steps."""
+        """Each password's text by its name, kept only to take it out of other steps."""
 
     def password(self, text: str | None) -> str:
-        """Its name, which is an earlier one's if the same keys were typed."""
+        """The variable's name for a password. The same text gets the same name."""
         if not (name := next((n for n, t in self._passwords.items() if text and t == text), None)):
             name = f"password{len(self._passwords) + 1 if self._passwords else ''}"
             self._passwords[name] = text
@@ -53,17 +55,19 @@ class Script:
 
     @property
     def variables(self) -> dict[str, str]:
+        """The spec's `env`: an environment variable for each password that is used."""
         used = {line.value for line in self.lines if isinstance(line, SecretFill)}
         texts = " ".join(str(self._written(line)) for line in self.lines)
         names = [name for name in self._passwords if name in used or f"${{env.{name}}}" in texts]
         return {name: "$" + re.sub(r"(\d+)", r"_\1", name).upper() for name in names}
 
-    def shown(self, line: Line) -> str:
-        """For the terminal. It holds no typed text, which may turn out to be a password."""
+    def shown(self, line: ScriptEntry) -> str:
+        """An entry for the terminal, without typed text, which may turn out to be a password."""
         written = self._written(line)
         return f"Not recorded: {written.what}." if isinstance(written, Gap) else written.label
 
     def text(self, name: str, app: str, launch: Sequence[str]) -> str:
+        """The spec, as YAML."""
         lines = [self._written(line) for line in self.lines]
         env = self.variables
         if any(isinstance(line, Step) and f"${{env.{_BRACE}}}" in str(line) for line in lines):
@@ -73,7 +77,7 @@ class Script:
         text += yaml_files.dump({"env": env}) if env else ""
         return text + "steps:\n" + "".join(map(_as_yaml, lines))
 
-    def _written(self, line: Line) -> Line:
+    def _written(self, line: ScriptEntry) -> ScriptEntry:
         known = {n: t for n, t in self._passwords.items() if t and len(t) >= _SHORTEST_SOUGHT}
         if isinstance(line, Gap):
             secrets = Secrets()
@@ -88,7 +92,7 @@ class Script:
 
 
 def _literal(text: str) -> str:
-    """A spec has no escape for text that looks like a placeholder, but its brace can be one."""
+    """The text with the brace of any placeholder in it made a placeholder: specs have no escape."""
     return PLACEHOLDER.sub(lambda found: f"$${{env.{_BRACE}}}{found[0][2:]}", text)
 
 
@@ -114,7 +118,7 @@ def _inline(value: Any) -> Any:
     return holder
 
 
-def _as_yaml(line: Line) -> str:
+def _as_yaml(line: ScriptEntry) -> str:
     if isinstance(line, Gap):
         return f"  # Not recorded: {line.what}.\n"
     ((kind, body),) = line.as_data().items()

@@ -12,11 +12,11 @@ from deskhand.judge.base import (
     Fact,
     Guess,
     Judge,
+    JudgeInput,
     Kind,
+    Passage,
     Pick,
     Property,
-    Reading,
-    Scene,
     Verdict,
 )
 from deskhand.judge.positional import goes_by_position, is_in_position
@@ -129,15 +129,15 @@ class LockedJudge:
         claims = [step.claims, step.within] if step.within else step.claims
         return entry_key(self._index, step.kind, f"claims:{compact(claims)}")
 
-    async def pick(self, scene: Scene, target: str, kind: Kind, goal: str = "") -> Pick:
+    async def pick(self, judged: JudgeInput, target: str, kind: Kind, goal: str = "") -> Pick:
         """The recorded element if it is there, and otherwise the judge's pick if that heals it."""
-        locators = Locators(scene.tree, self._placeholders)
+        locators = Locators(judged.tree, self._placeholders)
         entry = self._recorded_target(target)
         node = _located(locators, entry) if entry else None
-        if entry and node and _still_fits(scene.tree, target, kind, entry, node):
+        if entry and node and _still_fits(judged.tree, target, kind, entry, node):
             is_marginal = isinstance(entry, TargetEntry) and entry.marginal
             if not is_marginal or self._mode is Mode.NO_JUDGE:
-                return self._replay_target(scene.tree, target, entry, node)
+                return self._replay_target(judged.tree, target, entry, node)
             entry = None
         if self._mode is Mode.NO_JUDGE:
             why = "nothing is recorded for it"
@@ -145,10 +145,10 @@ class LockedJudge:
                 where = "may no longer be in that position" if node else "is not there"
                 why = f"the recorded {_described(entry)} {where}"
             return Pick(None, 0, reason=f"{why}, and --mode no-judge asks nobody")
-        pick = await self._judge.pick(scene, target, kind, goal)
+        pick = await self._judge.pick(judged, target, kind, goal)
         if not pick.node:
             return pick
-        fresh = self._target_entry(scene.tree, pick.node, target, pick.confidence)
+        fresh = self._target_entry(judged.tree, pick.node, target, pick.confidence)
         if not entry or (node and node.key == pick.node.key):
             self._proposals[target, pick.node.id] = _Proposal(fresh)
             return pick
@@ -173,27 +173,27 @@ class LockedJudge:
         self._proposals[target, node.id] = _Proposal(entry, replayed=True)
         return Pick(node, 1, (Guess(node, 1),), "it is the recorded element", exact=True)
 
-    async def claims(self, scene: Scene, claims: Sequence[str]) -> list[Verdict]:
+    async def claims(self, judged: JudgeInput, claims: Sequence[str]) -> list[Verdict]:
         """Judge the claims afresh, or under no-judge check their evidence. Claims never heal."""
         if self._mode is Mode.NO_JUDGE:
-            return [self._replay_claims(scene.tree)] * len(claims)
-        verdicts = await self._judge.claims(scene, claims)
-        locators = Locators(scene.tree, self._placeholders)
-        self._screen = self._tree_hash(scene.tree)
+            return [self._replay_claims(judged.tree)] * len(claims)
+        verdicts = await self._judge.claims(judged, claims)
+        locators = Locators(judged.tree, self._placeholders)
+        self._screen = self._tree_hash(judged.tree)
         for claim, verdict in zip(claims, verdicts, strict=True):
-            stable = (_stable(fact, scene.tree) for fact in verdict.facts)
+            stable = (_stable(fact, judged.tree) for fact in verdict.facts)
             self._evidence[claim] = [
                 self._recorded_fact(locators, fact) for fact in dict.fromkeys(stable)
             ]
         return verdicts
 
-    async def read(self, scene: Scene, question: str) -> Reading:
-        return await self._judge.read(scene, question)
+    async def read(self, judged: JudgeInput, question: str) -> Passage:
+        return await self._judge.read(judged, question)
 
     async def classify(
-        self, scene: Scene, regions: Sequence[Node], intent: str = ""
+        self, judged: JudgeInput, regions: Sequence[Node], intent: str = ""
     ) -> Classification:
-        return await self._judge.classify(scene, regions, intent)
+        return await self._judge.classify(judged, regions, intent)
 
     async def close(self) -> None:
         """Leave the wrapped judge open, since it serves the next step too."""

@@ -10,7 +10,7 @@ from deskhand.drivers.base import App
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, DeskhandError
-from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Pick, Scene, Verdict
+from deskhand.judge.base import SURELY, SURELY_NOT, Judge, JudgeInput, Kind, Pick, Verdict
 from deskhand.judge.wording import words_for
 from deskhand.steps.results import StepResult
 from deskhand.tree.addresses import parse_address
@@ -45,9 +45,9 @@ class Asker:
         self.result.before = self.result.before or self.result.after
         return self.result.after
 
-    def scene(self, tree: Tree, region: Node | None = None) -> Scene:
+    def scene(self, tree: Tree, region: Node | None = None) -> JudgeInput:
         root = region and tree.by_id.get(region.id, region)
-        return Scene(Tree(root) if root else tree, self.app.name, f"desktop://{self.app.pid}")
+        return JudgeInput(Tree(root) if root else tree, self.app.name, f"desktop://{self.app.pid}")
 
     async def changes(self, seconds: float) -> AsyncIterator[Snapshot]:
         """The app as it is, and again whenever it has changed, until the time is up."""

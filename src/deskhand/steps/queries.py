@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from deskhand.errors import DeskhandError
-from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, Kind, Scene
+from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.steps import views
 from deskhand.steps.asking import Asker, Unclear
 from deskhand.tree.nodes import Node
@@ -91,12 +91,14 @@ async def snapshot(
     }
 
 
-async def _scene(asker: Asker, within: str | None) -> tuple[Node | None, Scene]:
+async def _scene(asker: Asker, within: str | None) -> tuple[Node | None, JudgeInput]:
     region = (await asker.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
     return region, asker.scene((await asker.look()).tree, region)
 
 
-async def _infer(asker: Asker, scene: Scene, intent: str | None) -> tuple[Answer, list[Node], int]:
+async def _infer(
+    asker: Asker, scene: JudgeInput, intent: str | None
+) -> tuple[Answer, list[Node], int]:
     every = views.regions(scene.tree) if intent else []
     regions = every[: views.MOST_REGIONS]
     try:

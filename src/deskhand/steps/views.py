@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.outline import Line, outline
+from deskhand.tree.outline import OutlineLine, outline
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, Role
 
 MOST_REGIONS = 64
@@ -72,7 +72,7 @@ def _rank(tree: Tree, node: Node, wanted: set[str]) -> int:
     return 2 if node.role in CONTROLS or node.role is Role.HEADING else 3
 
 
-def _view(tree: Tree, lines: list[Line], kept: set[str], filtered: set[str]) -> View:
+def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[str]) -> View:
     text = "".join(f"{line.text}\n" for line in lines if line.node.key in kept)
     accounted = kept | filtered
     omitted = [line.node for line in lines if line.node.key not in accounted]

@@ -21,6 +21,7 @@ class CellRange(NamedTuple):
 
 
 def address(row: int, column: int) -> str:
+    """The address of a row and column: B3 for (2, 1)."""
     letters = ""
     column += 1
     while column:

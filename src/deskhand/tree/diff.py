@@ -12,6 +12,8 @@ _NUDGE = 6
 
 
 class Change(NamedTuple):
+    """A node that came (no `before`), went (no `after`) or changed."""
+
     place: str
     """Where it happened. Unlike a key, it stays the same when a toolkit rebuilds a text."""
     before: Node | None
@@ -53,6 +55,7 @@ def _positions(tree: Tree) -> dict[str, tuple[tuple[int, int], object]]:
 
 
 def _by_place(tree: Tree) -> dict[str, Node]:
+    """The nodes by a name for their place. A plain text goes by its rank in its parent."""
     places = {}
     stack = [tree.root]
     while stack:

@@ -38,6 +38,7 @@ class Rect(NamedTuple):
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom
 
     def overlap(self, other: "Rect") -> "Rect | None":
+        """The part that the two share, or None."""
         x, y = max(self.x, other.x), max(self.y, other.y)
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None

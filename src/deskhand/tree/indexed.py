@@ -11,6 +11,8 @@ _TRAITS = (State.SELECTED, State.EXPANDED, State.DISABLED, State.MODAL, State.HE
 
 @dataclass(frozen=True)
 class Limits:
+    """The most characters of a text, nodes and levels that are rendered."""
+
     text: int | None = 500
     nodes: int = 1200
     depth: int = 64
@@ -42,6 +44,7 @@ def render(tree: Tree, limits: Limits) -> str:
 
 
 def line(node: Node, limit: int | None) -> str:
+    """One node's line, without its actions or its notes."""
     role = "standard window" if node.role is Role.WINDOW else role_words(node.role)
     traits = _traits(node)
     text = f"{node.id} {role}" + (f" ({', '.join(traits)})" if traits else "")
@@ -101,7 +104,7 @@ def _cut(text: str, limit: int | None) -> str:
 
 
 def _is_plain_row(node: Node) -> bool:
-    """A row of cells that are only there to be read fits on one line, above what is in them."""
+    """Whether a row's cells are only there to be read, so that it fits on one line."""
     return (
         node.role is Role.TABLE_ROW
         and not node.name

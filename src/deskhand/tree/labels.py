@@ -16,6 +16,7 @@ _CLOSED = CONTROLS | COLLECTIONS | ROWS | {Role.STATUS, Role.MENU_BAR, Role.MENU
 
 
 def apply_labels(window: Node) -> Node:
+    """The window with each field named after its label, and those labels' own names cleared."""
     tree = Tree(window)
     names: dict[str, str] = {}
     used: set[str] = set()
@@ -59,6 +60,7 @@ def _trim(label: str) -> str:
 
 
 def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
+    """The unused text that stands where a label of this field would."""
     if not field.bounds:
         return None
     branching = [node for node in tree.lineage(field) if len(node.children) > 1]

@@ -10,6 +10,8 @@ from deskhand.tree.roles import Role
 
 
 class State(StrEnum):
+    """What is true of a node."""
+
     DISABLED = auto()
     FOCUSABLE = auto()
     FOCUSED = auto()
@@ -66,6 +68,8 @@ class Span(NamedTuple):
 
 
 class Node(NamedTuple):
+    """One element of an app."""
+
     key: str
     """The driver's name for the object behind the node. It lasts as long as the object."""
     role: Role
@@ -75,7 +79,7 @@ class Node(NamedTuple):
     placeholder: str = ""
     states: frozenset[State] = frozenset()
     bounds: Rect | None = None
-    """On the screen, cut to the part that is scrolled into view."""
+    """Its box on the screen, cut to the part that is scrolled into view."""
     children: tuple["Node", ...] = ()
     can: frozenset[Verb] = frozenset()
     actions: tuple[str, ...] = ()
@@ -126,6 +130,7 @@ class Node(NamedTuple):
         return change(self._replace(children=tuple(c.mapped(change) for c in self.children)))
 
     def adding(self, *states: State) -> "Node":
+        """The node with these states added."""
         return self._replace(states=self.states.union(states))
 
     @property
@@ -161,9 +166,11 @@ class Tree:
             current = self._parents.get(current.key)
 
     def within(self, node: Node, state: State) -> bool:
+        """Whether the node or one of its ancestors has the state."""
         return any(state in holder.states for holder in self.lineage(node))
 
     def having(self, state: State) -> list[Node]:
+        """The nodes that have the state."""
         return [node for node in self.nodes if state in node.states]
 
     @property

@@ -11,20 +11,23 @@ LONGEST_VALUE = 2000
 _FLAGS = (State.SELECTED, State.EXPANDED, State.MODAL, State.OFFSCREEN, State.FOCUSED)
 
 
-class Line(NamedTuple):
+class OutlineLine(NamedTuple):
+    """One node's line in an outline."""
+
     node: Node
     depth: int
     text: str
-    """With its indent."""
+    """The whole line, with its indent."""
 
 
-def outline(root: Node) -> Iterator[Line]:
+def outline(root: Node) -> Iterator[OutlineLine]:
+    """A line for the root and for each node below it."""
     stack = [(root, 0)]
     while stack:
         node, depth = stack.pop()
         number = f" #{node.id}" if node.id >= 0 else ""
         notes = "".join(f" ({one_line(note)})" for note in missing_parts(node))
-        yield Line(node, depth, "  " * depth + describe(node) + notes + number)
+        yield OutlineLine(node, depth, "  " * depth + describe(node) + notes + number)
         stack.extend((child, depth + 1) for child in reversed(node.children))
 
 
@@ -33,8 +36,9 @@ def describe(node: Node, limit: int = LONGEST_VALUE) -> str:
     text = str(node.role) + (f" {literal(node.name[:limit])}" if node.name else "")
     if node.value is not None:
         start = min(node.first_shown, max(len(node.value) - limit, 0))
-        cut = "…" * (start > 0) + node.value[start : start + limit]
-        text += f" value={literal(cut + '…' * (start + limit < len(node.value)))}"
+        cut = node.value[start : start + limit]
+        head, tail = "…" if start else "", "…" if start + limit < len(node.value) else ""
+        text += f" value={literal(head + cut + tail)}"
     if node.placeholder not in {"", node.name} and not node.value:
         text += f" placeholder={literal(node.placeholder[:limit])}"
     if node.description not in {"", node.name} and len(node.name) < 3:

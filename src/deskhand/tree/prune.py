@@ -14,12 +14,13 @@ _KEEPS_A_WRAPPER = {State.SCROLLABLE, State.POPUP, State.TRUNCATED, State.MODAL}
 
 
 def present(window: Node) -> Node:
-    """One window as it leaves a driver: labelled, with no secret's text, and pruned."""
+    """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
     return _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
 
 
 def _without_echo(node: Node, title: str) -> Node:
+    """The node, with no name if it is a group that only repeats the window's title."""
     return node._replace(name="") if node.role is Role.GROUP and node.name == title else node
 
 
@@ -80,6 +81,7 @@ def _absorb_text(node: Node) -> Node:
 
 
 def _unwrap(node: Node) -> tuple[Node, ...]:
+    """What stands in a wrapper's place: its children, unless it says something itself."""
     children = node.children
     if State.OPAQUE in node.states:
         return (node,)

@@ -20,6 +20,7 @@ _MASKED_ANYWHERE_FROM = 4
 
 
 def sounds_secret(label: str) -> bool:
+    """Whether a field's label suggests a password or the like."""
     return bool(_SECRET_LABEL.search(label))
 
 
@@ -44,13 +45,14 @@ class Secrets:
 
     def __init__(self) -> None:
         self.texts: dict[str, None] = {}
-        """In the order in which they became known."""
+        """The secrets, in the order in which they became known."""
         self._pattern: re.Pattern[str] | None = None
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def add(self, text: str) -> None:
+        """Mask this text from now on."""
         if text := text.strip("\r\n\t"):
             self.texts[text] = None
             # Arguments and results may hold it as it is written inside a JSON string.
@@ -67,7 +69,7 @@ class Secrets:
         return root.mapped(self._mask_node) if self._pattern else root
 
     def _mask_node(self, node: Node) -> Node:
-        value = node.value and self.mask(node.value)
+        value = self.mask(node.value) if node.value else node.value
         masked = node._replace(
             name=self.mask(node.name),
             value=value,
@@ -82,7 +84,7 @@ class Secrets:
 
 
 def legible_secrets(root: Node) -> list[Rect]:
-    """Where a screenshot must be blanked."""
+    """The boxes in which a secret may be legible, which a screenshot must black out."""
     return [
         node.bounds
         for node in root.walk()

@@ -93,6 +93,14 @@ def page_of(tree: Tree, tab: Node) -> list[Node]:
     return [node for node in tree.nodes if node.key in found]
 
 
+def is_document(node: Node) -> bool:
+    """Whether the node is an office document, whose paragraphs are nameless text fields."""
+    if node.role is not Role.WEB_AREA:
+        return False
+    paragraphs = sum(c.role is Role.TEXT_FIELD and not c.name for c in node.children)
+    return paragraphs * 2 > len(node.children)
+
+
 def _popups(tree: Tree) -> list[Node]:
     """The outermost nodes that are drawn in a window of their own."""
     parents = ((node, tree.parent(node)) for node in tree.having(State.POPUP))

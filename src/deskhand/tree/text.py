@@ -32,10 +32,12 @@ def one_line(text: str) -> str:
 
 
 def quoted(text: str, limit: int = 80) -> str:
+    """The text in quotes, on one line, and cut at the limit."""
     return f'"{one_line(text[:limit])}{"…" if len(text) > limit else ""}"'
 
 
 def role_words(role: Role) -> str:
+    """A role as messages name it."""
     return _ROLE_WORDS.get(role) or role.replace("_", " ")
 
 
@@ -46,6 +48,7 @@ def mention(node: Node) -> str:
 
 
 def checked_word(node: Node) -> str | None:
+    """ "on", "off" or "mixed", or None for a node that cannot be checked."""
     if State.CHECKABLE not in node.states:
         return None
     if State.MIXED in node.states:

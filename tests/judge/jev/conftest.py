@@ -25,8 +25,8 @@ def connect(jev):
             found = getattr(self.judge, name)
             return (lambda *arguments: runner.run(found(*arguments))) if callable(found) else found
 
-    def make(env=None, mask=str, on_traffic=None, patience=QUICK):
-        made.append(Waited(JevJudge(env or jev.env(), mask, on_traffic, patience=patience)))
+    def make(env=None, mask=str, on_traffic=None, times=QUICK):
+        made.append(Waited(JevJudge(env or jev.env(), mask, on_traffic, times=times)))
         return made[-1]
 
     made = []

@@ -10,7 +10,7 @@ from support.jev_stand_in import KEY, SILENCE, JevStandIn, Reply
 
 from deskhand.errors import BadArgument
 from deskhand.judge.base import Kind
-from deskhand.judge.jev import JevError, JevJudge, Patience
+from deskhand.judge.jev import JevError, JevJudge, RequestTimes
 from deskhand.judge.jev.providers import choose_account
 from deskhand.tree.nodes import State
 from deskhand.tree.redact import MASK, Secrets
@@ -156,7 +156,7 @@ def test_a_refused_key_is_not_retried_and_never_quoted(jev, connect):
 def test_retry_after_replaces_the_backoff(jev, connect):
     jev.script = [Reply(429, headers={"retry-after": 0}), Reply(429, headers={"retry-after-ms": 1})]
     # A backoff would not fit in the time allowed, so only the headers can lead to a retry.
-    judge = connect(patience=Patience(backoff=1000))
+    judge = connect(times=RequestTimes(backoff=1000))
     assert click(judge).node == SAVE
     assert (len(jev.requests), judge.usage.calls) == (3, 1)
 
@@ -182,14 +182,14 @@ def test_a_passing_fault_is_retried_three_times_and_no_more(jev, judge, status, 
 @pytest.mark.parametrize(
     ("patience", "message"),
     [
-        (Patience(attempt=0.05, retries=1, backoff=0), "did not answer in time"),
-        (Patience(judgement=0.05), r"did not answer within 0\.05 s"),
+        (RequestTimes(attempt=0.05, retries=1, backoff=0), "did not answer in time"),
+        (RequestTimes(judgement=0.05), r"did not answer within 0\.05 s"),
     ],
 )
-def test_a_silent_service_is_given_up_on(jev, connect, patience, message):
+def test_a_silent_service_is_given_up_on(jev, connect, times, message):
     jev.script, traffic = [SILENCE] * 2, []
     with pytest.raises(JevError, match=message):
-        click(connect(patience=patience, on_traffic=traffic.append))
+        click(connect(times=times, on_traffic=traffic.append))
     assert all("error" in entry for entry in traffic)
 
 

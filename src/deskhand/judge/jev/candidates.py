@@ -22,7 +22,7 @@ _SCROLLED = {
 
 
 def candidates(page: Page, kind: Kind, bounds: bool) -> dict[int, str]:
-    """Descriptions by line number."""
+    """A description of each element that suits the kind of target, by its line's number."""
     numbers = [n for n, node in enumerate(page.nodes) if _suits(page.tree, node, kind)]
     alike = Counter((page.nodes[n].role, page.nodes[n].name) for n in numbers)
     seen: Counter[tuple[Role, str]] = Counter()

@@ -24,6 +24,8 @@ _ABOUT_THE_WHOLE = re.compile(
 
 
 async def judge_claims(ask: Ask, page: Page, claims: Sequence[str]) -> list[Verdict]:
+    """A verdict for each claim."""
+
     async def judge_batch(batch: Sequence[str]) -> list[Verdict]:
         return await shortening(range(len(page.nodes)), lambda ns: _judge(ask, page, batch, ns))
 
@@ -60,7 +62,10 @@ async def _judge(
 
 
 def _stands_on_a_part(claim: str, p: float, shown: float) -> bool:
-    """A no never does: Jev gives no grounds, so it may mean only that the subject was cut."""
+    """Whether a verdict holds though Jev saw only a part of the screen.
+
+    A no never does: Jev gives no grounds, so it may mean only that the subject was cut.
+    """
     if p < SURELY:
         return p > SURELY_NOT
     return shown >= SURELY and not _ABOUT_THE_WHOLE.search(_QUOTED.sub("", claim))

@@ -14,7 +14,7 @@ _BEST = 3
 async def contest(
     ask: Ask, lines: Sequence[int], request: Callable[[Sequence[int]], Request]
 ) -> Answer:
-    """Heats, then a run-off. `request` offers the lines that it is given, and "none"."""
+    """The best of the lines, by heats and a run-off. `request` offers some lines, and "none"."""
 
     async def heat(part: Sequence[int]) -> Answer:
         return (await ask(request(part)))[0]
@@ -35,6 +35,7 @@ async def contest(
 
 
 def guesses(page: Page, answer: Answer) -> tuple[Guess, ...]:
+    """The likeliest elements of an answer."""
     return tuple(Guess(page.original(line), p) for line, p in _best(answer))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from deskhand.errors import BadArgument
-from deskhand.judge.base import Classification, Kind, Pick, Reading, Scene, Verdict
+from deskhand.judge.base import Classification, JudgeInput, Kind, Passage, Pick, Verdict
 from deskhand.judge.jev import claiming, classifying, picking, reading
-from deskhand.judge.jev.limits import Patience
+from deskhand.judge.jev.limits import RequestTimes
 from deskhand.judge.jev.page import Page
 from deskhand.judge.jev.providers import PROVIDERS, choose_account
 from deskhand.judge.jev.questions import JevError
@@ -18,8 +18,9 @@ T = TypeVar("T")
 
 
 class JevJudge:
-    """Takes its settings from `env` alone, and sends no text that has not been through `mask`.
+    """The judge that asks Jev.
 
+    It takes its settings from `env` alone, and sends no text that has not been through `mask`.
     `on_traffic` is given each request once it has ended: its `provider`, the `request`, and the
     `reply`, the `error` or both.
     """
@@ -30,7 +31,7 @@ class JevJudge:
         mask: Callable[[str], str],
         on_traffic: Callable[[dict[str, Any]], None] | None = None,
         *,
-        patience: Patience | None = None,
+        times: RequestTimes | None = None,
     ) -> None:
         account = choose_account(env)
         try:
@@ -45,28 +46,28 @@ class JevJudge:
         self._keys = Secrets()
         for provider in PROVIDERS:
             self._keys.add(env.get(provider.key_variable, "").strip())
-        self._patience = patience or Patience()
-        self._service = Service(account, self._patience, self._mask, on_traffic)
+        self._times = times or RequestTimes()
+        self._service = Service(account, self._times, self._mask, on_traffic)
         self.provider = account.provider.name
         self.model = account.provider.model
         self.usage = self._service.usage
 
-    async def pick(self, scene: Scene, target: str, kind: Kind, goal: str = "") -> Pick:
-        page = Page(scene, self._mask, target)
+    async def pick(self, judged: JudgeInput, target: str, kind: Kind, goal: str = "") -> Pick:
+        page = Page(judged, self._mask, target)
         return await self._in_time(picking.pick(self._service.ask, page, target, kind, goal))
 
-    async def claims(self, scene: Scene, claims: Sequence[str]) -> list[Verdict]:
-        page = Page(scene, self._mask, " ".join(claims))
+    async def claims(self, judged: JudgeInput, claims: Sequence[str]) -> list[Verdict]:
+        page = Page(judged, self._mask, " ".join(claims))
         return await self._in_time(claiming.judge_claims(self._service.ask, page, claims))
 
-    async def read(self, scene: Scene, question: str) -> Reading:
-        page = Page(scene, self._mask, question)
+    async def read(self, judged: JudgeInput, question: str) -> Passage:
+        page = Page(judged, self._mask, question)
         return await self._in_time(reading.read(self._service.ask, page, question))
 
     async def classify(
-        self, scene: Scene, regions: Sequence[Node], intent: str = ""
+        self, judged: JudgeInput, regions: Sequence[Node], intent: str = ""
     ) -> Classification:
-        page = Page(scene, self._mask, intent)
+        page = Page(judged, self._mask, intent)
         return await self._in_time(classifying.classify(self._service.ask, page, regions, intent))
 
     async def close(self) -> None:
@@ -77,7 +78,7 @@ class JevJudge:
         return self._keys.mask(self._mask_secrets(text)).encode(errors="replace").decode()
 
     async def _in_time(self, judgement: Awaitable[T]) -> T:
-        limit = self._patience.judgement
+        limit = self._times.judgement
         try:
             async with asyncio.timeout(limit):
                 return await judgement

@@ -12,7 +12,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_OPTIONS = 254
-"""The service takes 255, and one is kept for "none"."""
+"""The most lines in one choice. The service takes 255, and one is kept for "none"."""
 MOST_AT_ONCE = 4
 # The service allows 32k tokens for the state with its longest question, and 64k with all of them.
 # Its tokeniser is not published, so these leave room for a poor estimate.
@@ -21,11 +21,11 @@ _BYTES_PER_TOKEN, _PER_REQUEST, _PER_ITEM = 3, 260, 8
 
 
 @dataclass(frozen=True)
-class Patience:
+class RequestTimes:
     """How long the service is waited for, in seconds."""
 
     attempt: float = 60
-    """A large pick has been seen to take 49."""
+    """For one request. A large pick has been seen to take 49."""
     judgement: float = 90
     """For all the requests and retries behind one answer."""
     retries: int = 3
@@ -34,6 +34,7 @@ class Patience:
 
 
 def fits(request: Request) -> bool:
+    """Whether the request is within the service's token budget, by estimate."""
     state = _PER_REQUEST + _tokens(request.state)
     each = [_tokens(q) + _PER_ITEM * (1 + len(q.options or ())) for q in request.questions]
     return state + max(each) <= _WITH_LONGEST and state + sum(each) <= _WITH_ALL
@@ -70,7 +71,7 @@ async def shortening(
 
 
 async def _together(work: Iterable[Coroutine[Any, Any, R]]) -> list[R]:
-    """Like `gather`, but a failure stops the rest, which would be paid for and never read."""
+    """The results of all the work. A failure stops the rest, which would be paid for unread."""
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(each) for each in work]

@@ -1,9 +1,9 @@
-"""A scene as the service may see it: masked, and in lines."""
+"""A tree as the service may see it: masked, and in numbered lines."""
 
 import re
 from collections.abc import Callable, Iterable
 
-from deskhand.judge.base import Scene
+from deskhand.judge.base import JudgeInput
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import LONGEST_VALUE, describe, outline
 from deskhand.tree.redact import redact_fields
@@ -20,25 +20,26 @@ _DEEPEST_INDENT = 32
 
 
 def is_spatial(words: str) -> bool:
-    """Whether the words may turn on position or size. Those in other alphabets always may."""
+    """Whether the words may turn on position or size. Words in other alphabets always may."""
     return bool(_SPATIAL.search(words)) or any(c.isalpha() and not c.isascii() for c in words)
 
 
 class Page:
-    """Line `n` shows `nodes[n]`. It ends in the node's id only if `words` mention that."""
+    """A masked tree in lines. Line `n` shows `nodes[n]`, with its id only if `words` mention it."""
 
-    def __init__(self, scene: Scene, mask: Callable[[str], str], words: str) -> None:
+    def __init__(self, judged: JudgeInput, mask: Callable[[str], str], words: str) -> None:
         self.mask = mask
-        self.title = mask(scene.title)
+        self.title = mask(judged.title)
         # Masking comes before rendering, where a cut or an escape would disguise a secret.
-        self.tree = Tree(redact_fields(scene.tree.root).mapped(self._masked))
+        self.tree = Tree(redact_fields(judged.tree.root).mapped(self._masked))
         self.nodes = self.tree.nodes
         self.numbers = {node.key: number for number, node in enumerate(self.nodes)}
         self._depths = [min(line.depth, _DEEPEST_INDENT) for line in outline(self.tree.root)]
         self._mentioned = set(re.findall(r"#\d+", words))
-        self._originals = scene.tree.by_key
+        self._originals = judged.tree.by_key
 
     def original(self, number: int) -> Node:
+        """The caller's own, unmasked node for a line."""
         return self._originals[self.nodes[number].key]
 
     def lineage(self, number: int) -> list[int]:
@@ -65,6 +66,7 @@ class Page:
         return sorted(shown)
 
     def named_in(self, words: str) -> list[int]:
+        """The lines whose name or id is in the words."""
         words = words.casefold()
         return [
             number
@@ -85,7 +87,7 @@ class Page:
     def _masked(self, node: Node) -> Node:
         return node._replace(
             name=self.mask(node.name),
-            value=node.value and self.mask(node.value),
+            value=self.mask(node.value) if node.value else node.value,
             description=self.mask(node.description),
             placeholder=self.mask(node.placeholder),
         )

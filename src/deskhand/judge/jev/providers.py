@@ -10,12 +10,14 @@ from deskhand.tree.text import quoted
 
 
 class Provider(NamedTuple):
+    """A service that offers Jev, and the variables that configure it."""
+
     name: str
     model: str
     url: str
     key_variable: str
     url_variable: str
-    """Each has its own, so that an address set for one never receives the other's key."""
+    """The variable for another address. Each has its own, so no address gets another's key."""
 
 
 PROVIDERS = (
@@ -35,6 +37,8 @@ _LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
 @dataclass(frozen=True)
 class Account:
+    """A provider with the address, key and proxy to reach it by."""
+
     provider: Provider
     url: str = field(repr=False)
     key: str = field(repr=False)
@@ -42,6 +46,7 @@ class Account:
 
 
 def choose_account(env: Mapping[str, str]) -> Account:
+    """The account that the environment describes. Raises `BadArgument` if it is unusable."""
     env = {name: value.strip() for name, value in env.items() if value.strip()}
     provider = _provider(env)
     url = _url(provider, env)

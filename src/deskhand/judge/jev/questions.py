@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from deskhand.errors import DeskhandError
 
 NONE = "none"
-"""A choice always names an option, so absence needs one of its own."""
+"""The option for absence. A choice always names some option."""
 
 
 class JevError(DeskhandError):
@@ -18,12 +18,16 @@ class TooLarge(JevError):
 
 
 class Question(NamedTuple):
+    """One question for Jev: a choice among options, or one of yes or no."""
+
     instructions: str
     options: Mapping[str, str] | None = None
     """Names and descriptions. Without them the question is one of yes or no."""
 
 
 class Answer(NamedTuple):
+    """Jev's answer to one question."""
+
     p: float
     """The probability of yes, or of `choice`."""
     choice: str = ""
@@ -32,6 +36,8 @@ class Answer(NamedTuple):
 
 
 class Request(NamedTuple):
+    """The state that Jev is shown, and the questions about it."""
+
     state: dict[str, Any]
     questions: list[Question]
 

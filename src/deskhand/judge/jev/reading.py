@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskhand.judge.base import ACCEPTED, Reading
+from deskhand.judge.base import ACCEPTED, Passage
 from deskhand.judge.jev import prompts
 from deskhand.judge.jev.contest import contest, guesses
 from deskhand.judge.jev.limits import MOST_OPTIONS, shortening
@@ -12,8 +12,12 @@ from deskhand.judge.jev.questions import NONE, Answer, Ask, Question, Request
 _LONGEST_TEXT = 400
 
 
-async def read(ask: Ask, page: Page, question: str) -> Reading:
-    """The end is asked for after the start, so that a run may cross from one part to the next."""
+async def read(ask: Ask, page: Page, question: str) -> Passage:
+    """The passage that answers the question.
+
+    Its end is asked for after its start, so that it may cross from one part of the screen to the
+    next.
+    """
     spatial = is_spatial(question)
 
     def request(instructions: str, lines: Sequence[int], others: dict[str, str]) -> Request:
@@ -35,20 +39,23 @@ async def read(ask: Ask, page: Page, question: str) -> Reading:
     )
     best = guesses(page, start)
     if start.choice == NONE:
-        return Reading(None, None, best[0].p if best else 0, best)
+        return Passage(None, None, best[0].p if best else 0, best)
     if (confidence := _confidence(page, start)) < ACCEPTED:
-        return Reading(None, None, confidence, best)
+        return Passage(None, None, confidence, best)
     first = last = int(start.choice)
     if first < lines[-1]:
         end = await shortening(lines[first : first + MOST_OPTIONS], find_end)
         last, confidence = int(end.choice), min(confidence, _confidence(page, end))
     if confidence < ACCEPTED:
-        return Reading(None, None, confidence, best)
-    return Reading(page.original(first), page.original(last), confidence, best)
+        return Passage(None, None, confidence, best)
+    return Passage(page.original(first), page.original(last), confidence, best)
 
 
 def _confidence(page: Page, answer: Answer) -> float:
-    """A row and its cell are the same answer, so the odds that they split are joined again."""
+    """The confidence in a line, with the odds of its ancestors and descendants added.
+
+    A row and its cell are the same answer, and would otherwise split the odds.
+    """
     chosen = int(answer.choice)
     kin = set(page.lineage(chosen))
     kin.update(page.numbers[inner.key] for inner in page.nodes[chosen].walk())

@@ -10,7 +10,7 @@ import typesafe_sdk as sdk
 
 from deskhand.errors import BadArgument
 from deskhand.judge.base import Usage
-from deskhand.judge.jev.limits import MOST_AT_ONCE, Patience, fits
+from deskhand.judge.jev.limits import MOST_AT_ONCE, RequestTimes, fits
 from deskhand.judge.jev.providers import Account
 from deskhand.judge.jev.questions import Answer, JevError, Question, Request, TooLarge
 from deskhand.tree.text import one_line
@@ -20,10 +20,12 @@ _SHRINK = "Use fewer words, or confine the step to a region with `within`."
 
 
 class Service:
+    """The connection to one provider."""
+
     def __init__(
         self,
         account: Account,
-        patience: Patience,
+        times: RequestTimes,
         mask: Callable[[str], str],
         on_traffic: Callable[[dict[str, Any]], None] | None,
     ) -> None:
@@ -38,12 +40,12 @@ class Service:
             base_url=account.url,
             model=account.provider.model,
             http_client=_http_client(account),
-            timeout=patience.attempt,
+            timeout=times.attempt,
             retry=sdk.RetryPolicy(
-                max_retries=patience.retries,
-                backoff_initial=patience.backoff,
-                backoff_max=patience.backoff * 2**patience.retries,
-                timeout=patience.judgement,
+                max_retries=times.retries,
+                backoff_initial=times.backoff,
+                backoff_max=times.backoff * 2**times.retries,
+                timeout=times.judgement,
             ),
             # The gateway is not known to accept compressed bodies.
             compression=False,
@@ -140,7 +142,7 @@ def _is_overflow(error: sdk.TypeSafeAPIError) -> bool:
 
 
 def _checked(question: Question, answer: object) -> Answer:
-    """The SDK lets missing answers, unknown options and any number through."""
+    """The answer, if it fits the question. The SDK lets missing and impossible ones through."""
     if question.options is None:
         if isinstance(answer, sdk.NoulAnswer) and 0 <= answer.noul <= 1:
             return Answer(answer.noul)

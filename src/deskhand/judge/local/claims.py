@@ -11,7 +11,7 @@ from deskhand.judge.local.finding import Finder
 from deskhand.judge.local.idioms import Idioms
 from deskhand.judge.local.predicates import Predicates
 from deskhand.judge.local.presence import Quantity, quantity_of
-from deskhand.judge.local.states import STATE, THERE, Finding, check_for
+from deskhand.judge.local.states import STATE, THERE, Conclusion, check_for
 from deskhand.judge.local.words import (
     ARTICLES,
     Token,
@@ -73,17 +73,17 @@ class Sentence:
         self._census = self._predicates.census
         self._idioms = Idioms(finder)
 
-    def judged(self, tokens: Tokens) -> Finding | None:
+    def judged(self, tokens: Tokens) -> Conclusion | None:
         tokens = after(_PREAMBLE, tokens) or tokens
         tokens = tuple(t for t in tokens if t.word not in _ADVERBS or t.is_literal)
         for subject, _, rest in splits("are (?:both|all)", tokens)[:1]:
             tokens = (*subject, tokens[len(subject)], *rest)
         return self._conjunction(tokens) or self._clause(tokens)
 
-    def _conjunction(self, tokens: Tokens) -> Finding | None:
+    def _conjunction(self, tokens: Tokens) -> Conclusion | None:
         for first, _, second in splits("and|but", tokens)[:_MOST_CUTS]:
             if _has_a_verb(first) and _has_a_verb(second) and (one := self._clause(first)):
-                unknown = Finding(None, "the second half of the claim was not understood")
+                unknown = Conclusion(None, "the second half of the claim was not understood")
                 return _both(one, self._clause(second) or unknown)
         for subject, verb, rest in splits(_BE, tokens)[:1]:
             said = tokens[len(subject) :]
@@ -110,7 +110,7 @@ class Sentence:
                 parts.append(())
         return [part for part in parts if part] or [()]
 
-    def _clause(self, tokens: Tokens) -> Finding | None:
+    def _clause(self, tokens: Tokens) -> Conclusion | None:
         doubt = None
         for finding in self._findings(tokens):
             if finding and finding.truth is not None:
@@ -118,7 +118,7 @@ class Sentence:
             doubt = doubt or finding
         return doubt
 
-    def _findings(self, tokens: Tokens) -> Iterator[Finding | None]:
+    def _findings(self, tokens: Tokens) -> Iterator[Conclusion | None]:
         if not tokens:
             return
         yield self._existential(tokens)
@@ -143,7 +143,7 @@ class Sentence:
         if not _has_a_verb(tokens):
             yield self._fragment(tokens)
 
-    def _existential(self, tokens: Tokens) -> Finding | None:
+    def _existential(self, tokens: Tokens) -> Conclusion | None:
         rest = after(f"there (?:{_BE}|'s)|(?:i|you|we) (?:can )?see", tokens)
         if not rest or rest[0].word in {"nothing", "something"}:
             return None
@@ -162,7 +162,7 @@ class Sentence:
         finding = self._census.exists(things or rest)
         return _with(finding and finding.negated(bool(things)), verb)
 
-    def _said_of(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _said_of(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         rest = before(_ON_SCREEN, rest) or rest
         if spoken(subject) == "nothing ":
             subject = _words("no item")
@@ -194,7 +194,7 @@ class Sentence:
         text = after('(?:the )?(?:text|words?|phrase|string)(?= ")', subject)
         return self._predicates.being(text or subject, rest)
 
-    def _had_by(self, subject: Tokens, verb: str, rest: Tokens) -> Finding | None:
+    def _had_by(self, subject: Tokens, verb: str, rest: Tokens) -> Conclusion | None:
         if before("nothing", rest) == ():
             return self._predicates.in_state(subject, _words("empty"))
         things = None if rest[0].is_literal else after("no", rest)
@@ -203,7 +203,7 @@ class Sentence:
         finding = self._predicates.having(subject, verb, rest)
         return finding and finding.negated(bool(things))
 
-    def _fragment(self, tokens: Tokens) -> Finding | None:
+    def _fragment(self, tokens: Tokens) -> Conclusion | None:
         """ "Wrap checked", "Save dialog open", or a quotation by itself."""
         if subject := before(f"(?:not )?(?:{STATE}|{THERE})", tokens):
             rest = tokens[len(subject) :]
@@ -247,15 +247,15 @@ def _bare(verb: str) -> str:
     return re.sub(" (?:with|about|that)$", "", verb).split()[-1]
 
 
-def _with(finding: Finding | None, verb: str) -> Finding | None:
+def _with(finding: Conclusion | None, verb: str) -> Conclusion | None:
     """The finding, turned round if the verb is negated."""
     return finding and finding.negated(bool(re.search(r"\b(?:not|no longer|never)\b", verb)))
 
 
-def _both(one: Finding | None, other: Finding | None) -> Finding | None:
+def _both(one: Conclusion | None, other: Conclusion | None) -> Conclusion | None:
     if not (one and other):
         return None
     for truth in (False, None):
         if failed := next((f for f in (one, other) if f.truth is truth), None):
             return failed
-    return Finding(True, f"{one.reason}; {other.reason}", one.facts + other.facts)
+    return Conclusion(True, f"{one.reason}; {other.reason}", one.facts + other.facts)

@@ -8,7 +8,7 @@ from deskhand.judge.base import Classification
 from deskhand.judge.local.matching import Query
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.picking import LONGEST_TARGET
-from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.words import GLUE, tokenise
 from deskhand.tree.nodes import Node, State
@@ -20,7 +20,7 @@ _WAITING = re.compile(r"(?i)^(?:loading|please wait)\b|^\w+ing\b.{0,40}(?:…|\.
 _FURNITURE = {Role.TOOLBAR, Role.MENU_BAR, Role.STATUS, Sort.SIDEBAR}
 
 
-def classify(screen: Screen, regions: Sequence[Node], intent: str) -> Classification:
+def classify(screen: TreeIndex, regions: Sequence[Node], intent: str) -> Classification:
     kind, probability = _kind_of(screen)
     signals = {
         "blockingDialog": _blocking_dialog(screen),
@@ -31,7 +31,7 @@ def classify(screen: Screen, regions: Sequence[Node], intent: str) -> Classifica
     return Classification(kind, probability, probability, signals, relevance)
 
 
-def _kind_of(screen: Screen) -> tuple[str, float]:
+def _kind_of(screen: TreeIndex) -> tuple[str, float]:
     root = screen.root
     front = root.children[0] if root.node.role is Role.APPLICATION and root.children else root
     content = [
@@ -61,14 +61,14 @@ def _is_input(entry: Entry) -> bool:
     return entry.node.role in FIELDS | TOGGLES and Sort.MAIN_TEXT not in entry.sorts and not is_part
 
 
-def _blocking_dialog(screen: Screen) -> float:
+def _blocking_dialog(screen: TreeIndex) -> float:
     if any(entry.node.states & {State.MODAL, State.BLOCKED} for entry in screen.entries):
         return _PRESENT
     # Some toolkits do not say that a dialog is modal.
     return _UNCLEAR if screen.having(frozenset({Role.DIALOG})) else _ABSENT
 
 
-def _error(screen: Screen) -> float:
+def _error(screen: TreeIndex) -> float:
     problems = screen.having(frozenset({Sort.PROBLEM}))
     announcers = {Role.ALERT, Role.DIALOG, Role.STATUS}
     if any(holder.node.role in announcers for entry in problems for holder in entry.lineage()):
@@ -76,7 +76,7 @@ def _error(screen: Screen) -> float:
     return _UNCLEAR if problems or screen.having(frozenset({Role.ALERT})) else _ABSENT
 
 
-def _loading(screen: Screen) -> float:
+def _loading(screen: TreeIndex) -> float:
     texts = screen.having(
         frozenset({Role.STATIC_TEXT, Role.STATUS, Role.PROGRESS_BAR, Role.HEADING})
     )
@@ -90,7 +90,7 @@ def _loading(screen: Screen) -> float:
     return _UNCLEAR if is_possible else _ABSENT
 
 
-def _relevance(screen: Screen, regions: Sequence[Node], intent: str) -> tuple[float, ...]:
+def _relevance(screen: TreeIndex, regions: Sequence[Node], intent: str) -> tuple[float, ...]:
     """By the words shared with the intent, where a word that few regions have counts for more."""
     tokens = [token for token in tokenise(intent[:LONGEST_TARGET]) if token.word not in GLUE][:32]
     queries = [Query((token,), screen) for token in tokens]

@@ -18,10 +18,10 @@ from deskhand.judge.local.messages import reported
 from deskhand.judge.local.naming import ARTICLE, wordings
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.presence import Census, quantity_of
-from deskhand.judge.local.screen import Entry, is_document
+from deskhand.judge.local.screen import Entry
 from deskhand.judge.local.states import (
     MOST_READINGS,
-    Finding,
+    Conclusion,
     agreed,
     named,
 )
@@ -42,6 +42,7 @@ from deskhand.judge.local.words import Tokens, after, before, listed, splits, sp
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, ROWS, WINDOWS, Role
+from deskhand.tree.shapes import is_document
 from deskhand.tree.text import mention, quoted
 
 _THE_TEXT = (
@@ -62,7 +63,7 @@ class Contents:
         self._claim = claim
         self._census = Census(finder, claim)
 
-    def having(self, subject: Tokens, verb: str, rest: Tokens) -> Finding | None:
+    def having(self, subject: Tokens, verb: str, rest: Tokens) -> Conclusion | None:
         if chosen := before("selected|chosen", rest):
             return self.showing(subject, chosen, Manner.EQUALS)
         manner = _manner(verb)
@@ -88,7 +89,7 @@ class Contents:
 
     def showing(
         self, subject: Tokens, tokens: Tokens, manner: Manner, *, sure: bool = False
-    ) -> Finding | None:
+    ) -> Conclusion | None:
         value = said(self._claim, tokens)
         value = value._replace(is_literal=value.is_literal or sure)
         is_title = before(_OF_A_WINDOW, subject) == ()
@@ -140,7 +141,7 @@ class Contents:
 
     def _shown_by_other(
         self, subject: Tokens, tokens: Tokens, value: Said, manner: Manner
-    ) -> Finding | None:
+    ) -> Conclusion | None:
         """The subject has no value of its own: it is a caption, a row or a group of choices."""
         scopes = self._finder.containers(subject)
         if not scopes:
@@ -155,7 +156,7 @@ class Contents:
                 if found := captioned_value(inner, self._screen, caption):
                     truth = agrees(found[1], value, manner, found[0])
                     reason = f"{mention(node)} gives {quoted(found[1])}"
-                    return Finding(truth, reason, (named(found[0]),))
+                    return Conclusion(truth, reason, (named(found[0]),))
         is_in = layout.region_of(entry, self._screen)
         choices = [m for m in self._finder.find(tokens, _is_choice) if is_in(m.entry)]
         if len(chosen := leaders(choices)) == 1 and not chosen[0].barred:
@@ -187,13 +188,13 @@ class Contents:
 
     def _stated(
         self, subject: Tokens, tokens: Tokens, value: Said, manner: Manner
-    ) -> Finding | None:
+    ) -> Conclusion | None:
         """No element has the subject's name, but a text may: "Encoding: UTF-8"."""
         caption = said(self._claim, without(ARTICLE, subject)).text
         for entry in self._screen.having(frozenset(_PROSE)):
             if (found := stated_value(entry.node.name, caption)) is not None:
                 truth = agrees(found, value, manner, entry.node)
-                return Finding(
+                return Conclusion(
                     truth, f"{mention(entry.node)} gives {quoted(found)}", (named(entry.node),)
                 )
         choice = self._finder.one(tokens, _is_choice)
@@ -202,11 +203,13 @@ class Contents:
             return states.checked(choice.entry)
         return None
 
-    def _in_other_words(self, scope: Entry, tokens: Tokens) -> Finding | None:
+    def _in_other_words(self, scope: Entry, tokens: Tokens) -> Conclusion | None:
         finding = reported(self._census.entries_in(scope), tokens, self._screen)
         return finding if finding and finding.truth else None
 
-    def _holding(self, scope: Match, rest: Tokens, value: Tokens, manner: Manner) -> Finding | None:
+    def _holding(
+        self, scope: Match, rest: Tokens, value: Tokens, manner: Manner
+    ) -> Conclusion | None:
         entry = scope.entry
         if entry.row and (finding := self._cell_of(entry.row, rest)):
             return finding
@@ -219,7 +222,7 @@ class Contents:
                 finding = self._in_other_words(entry, value) or finding
             return finding.resting_on(scope.facts)
         if entry.node.role is Role.TAB and State.SELECTED not in entry.node.states:
-            return Finding(None, f"{mention(entry.node)} is not the one that is open")
+            return Conclusion(None, f"{mention(entry.node)} is not the one that is open")
         text = said(self._claim, value)
         is_prose = entry.node.role in _PROSE or value != rest
         if quantity_of(rest):
@@ -248,7 +251,7 @@ class Contents:
             finding = self._in_other_words(entry, value) or finding
         return finding and finding.resting_on(scope.facts)
 
-    def _cell_of(self, row: Entry, rest: Tokens) -> Finding | None:
+    def _cell_of(self, row: Entry, rest: Tokens) -> Conclusion | None:
         """ "... has 42 seats", "... has the role Owner" and "... has a size of 4 kB"."""
         rest = without(ARTICLE, rest)
         cuts = [(rest[:n], rest[n:]) for n in range(1, min(len(rest), 6))]
@@ -263,7 +266,7 @@ class Contents:
                     return compare(cell, said(self._claim, value), Manner.EQUALS)
         return None
 
-    def empty_cell(self, subject: Tokens) -> Finding | None:
+    def empty_cell(self, subject: Tokens) -> Conclusion | None:
         name = without("the|cell", before("cell", subject) or subject)
         place = parse_address(name[0].text) if len(name) == 1 else None
         for sheet in self._sheets() if place else ():
@@ -272,9 +275,9 @@ class Contents:
                 return None
             if not is_in_view(sheet, address):
                 shown = f"; the sheet is showing {sheet.cells}" if sheet.cells else ""
-                return Finding(None, f"{address} is out of view{shown}")
+                return Conclusion(None, f"{address} is out of view{shown}")
             fact = Fact(sheet, Property.ABSENT, address, Role.TABLE_CELL)
-            return Finding(True, f"cell {address} is empty", (fact,))
+            return Conclusion(True, f"cell {address} is empty", (fact,))
         return None
 
     def _sheets(self) -> Iterator[Node]:

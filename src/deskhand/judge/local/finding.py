@@ -13,7 +13,7 @@ from deskhand.judge.local import layout
 from deskhand.judge.local.matching import LIKENESS, Match
 from deskhand.judge.local.naming import ARTICLE, Namer, best_of
 from deskhand.judge.local.nouns import REGIONS, Sort, leading_noun, trailing_nouns
-from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.judge.local.words import Tokens, after, before, number_of, splits, spoken, without
 from deskhand.judge.position_words import AT_EDGE, BETWEEN, EDGES, ORDINAL, SIDES, SPELLED_ORDINALS
 from deskhand.tree.nodes import State
@@ -105,7 +105,7 @@ def ordinal_of(tokens: Tokens) -> tuple[int, Tokens] | None:
 
 
 class Finder:
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: TreeIndex) -> None:
         self.screen = screen
         self._namer = Namer(screen)
         self._known: dict[tuple[Tokens, Filter], list[Match]] = {}

@@ -10,7 +10,7 @@ from deskhand.judge.local.messages import reported
 from deskhand.judge.local.naming import ARTICLE
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.screen import Entry
-from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.states import Conclusion, named
 from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.values import Manner, Said, compare
 from deskhand.judge.local.words import GLUE, Tokens, after, before, listed, spoken, without
@@ -36,11 +36,11 @@ class Idioms:
         self._finder = finder
         self._screen = finder.screen
 
-    def findings(self, tokens: Tokens) -> Iterator[Finding | None]:
+    def findings(self, tokens: Tokens) -> Iterator[Conclusion | None]:
         rules = (self._possible, self._unsaved, self._paged, self._filled, self._in_mode)
         return (rule(tokens) for rule in (*rules, self._asking, self._set, self._announced))
 
-    def _possible(self, tokens: Tokens) -> Finding | None:
+    def _possible(self, tokens: Tokens) -> Conclusion | None:
         """ "There is nothing to undo", "the user can go back", "the order cannot be placed"."""
         can = "(?:can|cannot|ca|is (?:not )?able to)(?: not)?"
         action = after(
@@ -56,7 +56,7 @@ class Idioms:
         finding = entry and states.disabled(entry)
         return finding.negated(not is_denied) if finding else None
 
-    def _unsaved(self, tokens: Tokens) -> Finding | None:
+    def _unsaved(self, tokens: Tokens) -> Conclusion | None:
         """Editors mark a changed document with an asterisk or a dot, or enable Save only then."""
         said = re.fullmatch(
             r"(?:there|(?:the )?(?:document|file|editor|text)) (?:has been|is|are|has|have|does)"
@@ -68,13 +68,13 @@ class Idioms:
         is_denied = bool(said[1]) != (said[2] == "saved")
         titles = [e.node for e in self._screen.root.children if e.node.role is Role.WINDOW]
         if marked := [node for node in titles if re.search(r"^[*•]|\*(?: |$)", node.name)]:
-            return Finding(not is_denied, f"{mention(marked[0])} is marked", (named(marked[0]),))
+            return Conclusion(not is_denied, f"{mention(marked[0])} is marked", (named(marked[0]),))
         saves = [entry for entry in self._screen.entries if entry.node.name == "Save"]
         if len(saves) == 1 and State.DISABLED in saves[0].node.states:
             return (finding := states.disabled(saves[0])) and finding.negated(not is_denied)
         return None
 
-    def _paged(self, tokens: Tokens) -> Finding | None:
+    def _paged(self, tokens: Tokens) -> Conclusion | None:
         said = re.search(
             r"(?:is|are|'re|am) (not )?(?:on |at |showing )?"
             r"(?:the (first|last) page|page (\d+)) (?:of \D+)?$",
@@ -83,11 +83,13 @@ class Idioms:
         for entry in self._screen.mentioning({"pag"}) if said else ():
             if said and (shown := re.search(r"(?i)\bpage (\d+) (?:of|/) (\d+)", entry.node.name)):
                 wanted = said[3] or ("1" if said[2] == "first" else shown[2])
-                finding = Finding(shown[1] == wanted, f"it says {shown[0]}", (named(entry.node),))
+                finding = Conclusion(
+                    shown[1] == wanted, f"it says {shown[0]}", (named(entry.node),)
+                )
                 return finding.negated(bool(said[1]))
         return None
 
-    def _filled(self, tokens: Tokens) -> Finding | None:
+    def _filled(self, tokens: Tokens) -> Conclusion | None:
         said = re.search(
             r" is (?:(half|halfway|\d+ %)(?: full| done| complete| way)?|(complete|full|done)) $",
             spoken(tokens),
@@ -99,7 +101,7 @@ class Idioms:
         share = _FRACTIONS.get(said[1] or said[2]) or said[1]
         return compare(match.entry, Said(share, is_quoted=False, is_literal=True), Manner.EQUALS)
 
-    def _in_mode(self, tokens: Tokens) -> Finding | None:
+    def _in_mode(self, tokens: Tokens) -> Conclusion | None:
         """ "The calculator is in basic mode": a choice of that name is made, or is on display."""
         said = re.search(r" (?:is|are) (not )?in ((?:\w+ ){1,2})(?:mode|view) $", spoken(tokens))
         if not said:
@@ -125,7 +127,7 @@ class Idioms:
         value = Said(said[2].strip(), is_quoted=False, is_literal=True)
         return compare(choosers[0], value, Manner.SHOWS).negated(bool(said[1]))
 
-    def _asking(self, tokens: Tokens) -> Finding | None:
+    def _asking(self, tokens: Tokens) -> Conclusion | None:
         """Only a yes: a dialog that has none of the words may still be asking that."""
         topic = after(
             r"(?:\w+ ){1,3}(?:is asking|asks|is prompting|prompts)(?: (?:me|us|the user))?", tokens
@@ -136,10 +138,10 @@ class Idioms:
             texts = [dialog, *(e for e in dialog.children if e.node.role is Role.STATIC_TEXT)]
             if Query(words, self._screen).share_in(text_of(e.node.name) for e in texts) == 1:
                 facts = tuple(named(entry.node) for entry in texts)
-                return Finding(True, f"{mention(dialog.node)} is open", facts)
+                return Conclusion(True, f"{mention(dialog.node)} is open", facts)
         return None
 
-    def _announced(self, tokens: Tokens) -> Finding | None:
+    def _announced(self, tokens: Tokens) -> Conclusion | None:
         """ "The file was saved" is true where a message says so. Where none does, who knows?"""
         if (
             not re.search(r" (?:was|were|been|could not|failed) ", spoken(tokens))
@@ -149,7 +151,7 @@ class Idioms:
         sentences = [e for e in self._screen.entries if _is_announcement(e)]
         return reported(sentences, tokens, self._screen)
 
-    def _set(self, tokens: Tokens) -> Finding | None:
+    def _set(self, tokens: Tokens) -> Conclusion | None:
         """ "Line numbers are shown" is answered by the check box "Show line numbers"."""
         if any(token.is_quoted for token in tokens) or len(tokens) > 12:
             return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deskhand.judge.facts import gap, lies
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.tree.geometry import Rect
 from deskhand.tree.roles import CONTROLS, Role
 from deskhand.tree.shapes import page_of
@@ -97,7 +97,7 @@ def is_towards(entry: Entry, edges: list[str]) -> bool:
     return all(halves[edge] for edge in edges)
 
 
-def region_of(scope: Entry, screen: Screen) -> Callable[[Entry], bool]:
+def region_of(scope: Entry, screen: TreeIndex) -> Callable[[Entry], bool]:
     """The test of what is "in" or "for" an element, which need not contain it in the tree."""
     node, parent = scope.node, scope.parent
     if Sort.HEADER in scope.sorts:
@@ -126,12 +126,12 @@ def _nothing(_: Entry) -> bool:
     return False
 
 
-def _holds_controls(scope: Entry, screen: Screen) -> bool:
+def _holds_controls(scope: Entry, screen: TreeIndex) -> bool:
     is_container = scope.node.role is not Role.TABLE_CELL
     return is_container and any(e.node.role in CONTROLS for e in screen.inside(scope)[1:])
 
 
-def _section_under(title: Entry, screen: Screen) -> Callable[[Entry], bool]:
+def _section_under(title: Entry, screen: TreeIndex) -> Callable[[Entry], bool]:
     """What follows a title, up to the next one of its kind."""
     stop = title.parent.stop if title.parent else title.stop
     for entry in screen.entries[title.stop : stop]:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from deskhand.judge.base import Fact
 from deskhand.judge.local.lexicon import ALLUSIONS, DECISIVE, FINAL, KNOWN, OBJECTS, SYNONYMS, VAGUE
 from deskhand.judge.local.nouns import NOUN_WORDS, Noun
-from deskhand.judge.local.screen import CAPTION, EXACT, TOOLTIP, Entry, Screen
+from deskhand.judge.local.screen import CAPTION, EXACT, TOOLTIP, Entry, TreeIndex
 from deskhand.judge.local.texts import Text, content_bits, runs
 from deskhand.judge.local.words import NUMBERS, Tokens, stem, words_of
 from deskhand.tree.roles import FIELDS, Role
@@ -64,7 +64,7 @@ class Query:
     """The words of a name, with every form in which a label could hold them."""
 
     def __init__(
-        self, tokens: Tokens, screen: Screen, *, is_purpose: bool = False, is_name: bool = False
+        self, tokens: Tokens, screen: TreeIndex, *, is_purpose: bool = False, is_name: bool = False
     ) -> None:
         pairs = [
             (word, token)

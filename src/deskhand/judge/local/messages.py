@@ -3,8 +3,8 @@
 import re
 
 from deskhand.judge.local.matching import Query
-from deskhand.judge.local.screen import Entry, Screen
-from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.screen import Entry, TreeIndex
+from deskhand.judge.local.states import Conclusion, named
 from deskhand.judge.local.texts import text_of
 from deskhand.judge.local.words import GLUE, Tokens, listed, spoken
 from deskhand.tree.roles import Role
@@ -21,7 +21,7 @@ _PADDING = GLUE | listed(
 )
 
 
-def reported(entries: list[Entry], tokens: Tokens, screen: Screen) -> Finding | None:
+def reported(entries: list[Entry], tokens: Tokens, screen: TreeIndex) -> Conclusion | None:
     """ "The coupon was applied", beside "Coupon SPRING10 applied"."""
     words = tuple(token for token in tokens if token.word not in _PADDING)
     if not words or any(token.is_quoted for token in words):
@@ -38,4 +38,4 @@ def reported(entries: list[Entry], tokens: Tokens, screen: Screen) -> Finding | 
     if len(denials) != 1:
         return None
     truth = is_topic or denials == {bool(_DENIAL.search(spoken(tokens)))}
-    return Finding(truth, f"it says {mention(saying[-1])}", (named(saying[-1]),))
+    return Conclusion(truth, f"it says {mention(saying[-1])}", (named(saying[-1]),))

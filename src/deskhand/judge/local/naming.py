@@ -7,7 +7,7 @@ from deskhand.judge.base import ACCEPTED
 from deskhand.judge.local.lexicon import OBJECTS
 from deskhand.judge.local.matching import LIKENESS, PART, Match, Query
 from deskhand.judge.local.nouns import Noun, Sort, leading_noun, noun_of, trailing_nouns
-from deskhand.judge.local.screen import Entry, Screen
+from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.judge.local.states import STATE, check_for
 from deskhand.judge.local.words import ARTICLES, Tokens, after, before, spoken, without, words_of
 from deskhand.tree.roles import CONTROLS, ROWS, Role
@@ -97,7 +97,7 @@ def best_of(matches: Iterable[Match]) -> list[Match]:
 
 
 class Namer:
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: TreeIndex) -> None:
         self._screen = screen
         self._known: dict[Tokens, list[Match]] = {}
 

@@ -6,7 +6,7 @@ from deskhand.judge.local import layout
 from deskhand.judge.local.finding import Finder, leaders
 from deskhand.judge.local.matching import Match
 from deskhand.judge.local.screen import Entry
-from deskhand.judge.local.states import MOST_READINGS, THERE, Finding, agreed
+from deskhand.judge.local.states import MOST_READINGS, THERE, Conclusion, agreed
 from deskhand.judge.local.words import Tokens, after, splits, without
 from deskhand.judge.position_words import SIDES
 from deskhand.tree.text import mention
@@ -17,7 +17,7 @@ class Positions:
         self._finder = finder
         self._screen = finder.screen
 
-    def judged(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def judged(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         rest = without(f"{THERE}|located|placed|positioned", rest)
         for side, pattern in SIDES.items():
             if other := after(pattern, rest):
@@ -33,7 +33,7 @@ class Positions:
         ends = splits("and", after("between", rest) or ())
         return agreed([self._between(subject, first, second) for first, _, second in ends])
 
-    def _between(self, subject: Tokens, first: Tokens, second: Tokens) -> Finding | None:
+    def _between(self, subject: Tokens, first: Tokens, second: Tokens) -> Conclusion | None:
         found = [self._finder.one(words) for words in (subject, first, second)]
         placed = [(m.entry.node, m.entry.node.bounds) for m in found if m and m.entry.node.bounds]
         if len(placed) < len(found):
@@ -48,13 +48,13 @@ class Positions:
         if len(facts) != len(ends):
             return None
         reason = f"{mention(node)} is {facts[0].value} one and {facts[1].value} the other"
-        return Finding(layout.OPPOSITE[facts[0].value] == facts[1].value, reason, facts)
+        return Conclusion(layout.OPPOSITE[facts[0].value] == facts[1].value, reason, facts)
 
     def _placeable(self, tokens: Tokens) -> list[Match]:
         found = [match for match in leaders(self._finder.find(tokens)) if not match.barred]
         return found if len(found) <= MOST_READINGS else []
 
-    def _position(self, one: Entry, side: str, other: Entry, is_direct: bool) -> Finding | None:
+    def _position(self, one: Entry, side: str, other: Entry, is_direct: bool) -> Conclusion | None:
         box, anchor = one.node.bounds, other.node.bounds
         if not (box and anchor):
             return None
@@ -71,11 +71,11 @@ class Positions:
         is_next = any(one in place for s in ways for place in layout.outwards(peers, s, other)[:1])
         if side == "beside":
             is_far = not is_next and one.node.role is other.node.role
-            return Finding(
+            return Conclusion(
                 True if is_next and box.level_with(anchor) else False if is_far else None,
                 reason,
                 facts,
             )
         if side in actual:
             facts = (Fact(one.node, Property.POSITION, side, other=other.node),)
-        return Finding(side in actual and (is_next or not is_direct), reason, facts)
+        return Conclusion(side in actual and (is_next or not is_direct), reason, facts)

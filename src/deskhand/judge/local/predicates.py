@@ -19,7 +19,7 @@ from deskhand.judge.local.states import (
     MOST_READINGS,
     THERE,
     Check,
-    Finding,
+    Conclusion,
     agreed,
     check_for,
     named,
@@ -54,7 +54,7 @@ class Predicates:
         self._positions = Positions(finder)
         self.census = Census(finder, claim)
 
-    def being(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def being(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         rules = (
             self.in_state,
             self._in_state_there,
@@ -68,14 +68,14 @@ class Predicates:
                 return finding
         return self._valued(subject, rest)
 
-    def having(self, subject: Tokens, verb: str, rest: Tokens) -> Finding | None:
+    def having(self, subject: Tokens, verb: str, rest: Tokens) -> Conclusion | None:
         if before("(?:the )?(?:keyboard |input )?focus", rest) == ():
             return self._checked_for(subject, states.focused)
         if before(_ANY_TEXT, rest) == () and (finding := self._checked_for(subject, states.empty)):
             return finding.negated()
         return self._contents.having(subject, verb, rest)
 
-    def in_state(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def in_state(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         rest = without("the", before("one|tab|option|state", rest) or rest)
         words = spoken(rest).strip()
         if not (check := check_for(words)):
@@ -89,7 +89,7 @@ class Predicates:
             return self._enabled(subject, check, is_on=words == "enabled")
         return self._checked_for(subject, check) or self._chosen_option(subject, words)
 
-    def _in_state_there(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _in_state_there(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         """ "Down is selected in the Direction list"."""
         place = after(f"(?:{states.STATE})(?= (?:in|on|under|for) )", rest)
         if not place or len(place) < 2:
@@ -101,7 +101,7 @@ class Predicates:
             )
         return self.in_state(subject + place, state)
 
-    def _checked_for(self, subject: Tokens, check: Check) -> Finding | None:
+    def _checked_for(self, subject: Tokens, check: Check) -> Conclusion | None:
         matches = self._finder.find(subject)
         able = [match for match in matches[:40] if check(match.entry)]
         if not able or able[0].score < matches[0].score - 0.25:
@@ -109,10 +109,10 @@ class Predicates:
         best = in_front(leaders(able))
         findings = [(f := check(m.entry)) and f.resting_on(m.facts) for m in best if not m.barred]
         if len(findings) > 1 and not all(match.exact for match in best):
-            return Finding(None, f"{len(best)} elements fit the words equally well")
+            return Conclusion(None, f"{len(best)} elements fit the words equally well")
         return agreed(findings)
 
-    def _enabled(self, subject: Tokens, check: Check, *, is_on: bool) -> Finding | None:
+    def _enabled(self, subject: Tokens, check: Check, *, is_on: bool) -> Conclusion | None:
         """ "Word wrap is enabled" means that it is on. "The Wrap box is enabled" does not."""
         finding = self._checked_for(subject, check)
         match = self._contents.subject(subject)
@@ -133,7 +133,7 @@ class Predicates:
         )
         return agreed([finding, switched]) if is_name else switched
 
-    def _chosen_option(self, subject: Tokens, words: str) -> Finding | None:
+    def _chosen_option(self, subject: Tokens, words: str) -> Conclusion | None:
         """ "Portugal is selected", of a closed drop-down."""
         match = (
             self._contents.subject(subject, has_value) if words in {"selected", "chosen"} else None
@@ -143,7 +143,7 @@ class Predicates:
         finding = compare(match.entry, said(self._claim, without(ARTICLE, subject)), Manner.EQUALS)
         return finding if finding.truth else None
 
-    def _present(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _present(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         place = after(f"{THERE}|{_GONE}", rest)
         if place is None:
             return None
@@ -182,19 +182,19 @@ class Predicates:
             return None  # The tree has no grid in it, whether or not "Show grid" is on.
         return finding and finding.negated(is_gone)
 
-    def _open_menu(self) -> Finding:
+    def _open_menu(self) -> Conclusion:
         """Whether a menu is open. That none is rests on every title's being collapsed."""
         if node := next((m for m in open_menus(self._screen.tree) if m.role is Role.MENU), None):
-            return Finding(True, f"{mention(node)} is open", (Fact(node, Property.PRESENT),))
+            return Conclusion(True, f"{mention(node)} is open", (Fact(node, Property.PRESENT),))
         titles = self._screen.having(frozenset({Sort.MENU_TITLE}))
         findings = [finding for finding in map(states.expanded, titles) if finding]
         facts = [fact for finding in findings for fact in finding.facts]
         facts = facts or [Fact(self._screen.root.node, Property.ABSENT, "", Role.MENU)]
         return next(
-            (f for f in findings if f.truth), Finding(False, "no menu is open", tuple(facts))
+            (f for f in findings if f.truth), Conclusion(False, "no menu is open", tuple(facts))
         )
 
-    def _inside(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _inside(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         place = after(f"{IN}|among", rest) if rest[0].word not in {"at", "for", "of"} else None
         scopes = self._finder.containers(place) if place else []
         if not scopes or (not scopes[0].entry.children and has_value(scopes[0].entry)):
@@ -207,7 +207,7 @@ class Predicates:
             return None
         return agreed([self.census.exists(subject, scope.entry) for scope in scopes])
 
-    def _same(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _same(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         """ "Billing is the last tab"."""
         is_ranked = ordinal_of(rest) or after(f"the (?:{states.STATE}|\\w+most)", rest)
         one = is_ranked and self._contents.subject(rest)
@@ -216,16 +216,16 @@ class Predicates:
             return None
         is_same = any(one.entry.holds(o.entry) or o.entry.holds(one.entry) for o in others)
         facts = (*one.facts, *(named(n) for n in one.entry.node.walk() if n.name))[:3]
-        return Finding(is_same, f"that is {mention(one.entry.node)}", facts) if facts else None
+        return Conclusion(is_same, f"that is {mention(one.entry.node)}", facts) if facts else None
 
-    def _valued(self, subject: Tokens, rest: Tokens) -> Finding | None:
+    def _valued(self, subject: Tokens, rest: Tokens) -> Conclusion | None:
         if name := after(_CALLED, rest):
             match = self._contents.subject(subject)
             if not (match and match.entry.node.name):
                 return None
             node, value = match.entry.node, said(self._claim, name)._replace(is_literal=True)
             truth = agrees(node.name, value, Manner.EQUALS, node)
-            return Finding(truth, f"it is {mention(node)}", (*match.facts, named(node)))
+            return Conclusion(truth, f"it is {mention(node)}", (*match.facts, named(node)))
         setting = after(_SET_TO, rest)
         is_shown = rest[0].word in {"showing", "displaying"}
         if is_shown and setting:

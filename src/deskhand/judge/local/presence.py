@@ -13,7 +13,7 @@ from deskhand.judge.local.matching import Match, Query
 from deskhand.judge.local.naming import ARTICLE, Wording, fit, wordings
 from deskhand.judge.local.nouns import REGIONS, Noun, Sort, noun_of
 from deskhand.judge.local.screen import Entry
-from deskhand.judge.local.states import STATE, Check, Finding, check_for, named
+from deskhand.judge.local.states import STATE, Check, Conclusion, check_for, named
 from deskhand.judge.local.values import COMPARISONS, said, search
 from deskhand.judge.local.words import Tokens, after, number_of, splits, spoken, stem, without
 from deskhand.tree.nodes import Node, State
@@ -63,7 +63,7 @@ class Census:
         self._screen = finder.screen
         self._claim = claim
 
-    def exists(self, tokens: Tokens, scope: Entry | None = None) -> Finding | None:
+    def exists(self, tokens: Tokens, scope: Entry | None = None) -> Conclusion | None:
         if quantity := quantity_of(tokens):
             is_name = any(m.exact for m in self._within(tokens, scope)[:1])
             if not is_name:
@@ -79,7 +79,7 @@ class Census:
             if self._is_as_numbered(best[0], tokens):
                 node = best[0].entry.node
                 facts = (Fact(node, Property.PRESENT), *best[0].facts, *_naming(best[0].entry))
-                return Finding(True, f"{mention(node)} is there", facts)
+                return Conclusion(True, f"{mention(node)} is there", facts)
         if not scope and not value.is_quoted and (finding := self._in_a_named_place(tokens)):
             return finding
         text = search(self.entries_in(scope), self._holder(scope), value)
@@ -88,14 +88,14 @@ class Census:
         if value.is_quoted:
             return text
         if matches and matches[0].score >= ACCEPTED and not is_text:
-            return Finding(None, f"{mention(matches[0].entry.node)} may be what is meant")
+            return Conclusion(None, f"{mention(matches[0].entry.node)} may be what is meant")
         if is_text and best:
-            return Finding(None, f"{mention(best[0].entry.node)} is close to it")
+            return Conclusion(None, f"{mention(best[0].entry.node)} is close to it")
         return self._missing(tokens, scope, text)
 
     def counted(
         self, quantity: Quantity, scope: Entry | None = None, check: Check | None = None
-    ) -> Finding | None:
+    ) -> Conclusion | None:
         things = quantity.things
         if not scope:
             for head, _, tail in splits(IN, things):
@@ -116,7 +116,7 @@ class Census:
         total = sum(n or 0 for n in totals.values()) if is_all else len(members)
         is_whole = not is_cut(holder.node if scope or roles <= ROWS else members[0].window.node)
         if None in totals.values() or not (is_whole or (is_all and roles <= ROWS | WINDOWS)):
-            return Finding(None, f"part of {mention(holder.node)} is out of view")
+            return Conclusion(None, f"part of {mention(holder.node)} is out of view")
         if check:
             findings = [finding for finding in map(check, members) if finding]
             if not findings:
@@ -126,8 +126,8 @@ class Census:
         elif not is_all:
             facts += [Fact(entry.node, Property.PRESENT) for entry in members]
         if total and self._may_count_otherwise(quantity, members, scope):
-            return Finding(None, f"there are {total}, but it depends on what is counted")
-        return Finding(quantity.test(total, quantity.number), f"there are {total}", tuple(facts))
+            return Conclusion(None, f"there are {total}, but it depends on what is counted")
+        return Conclusion(quantity.test(total, quantity.number), f"there are {total}", tuple(facts))
 
     def _may_count_otherwise(
         self, quantity: Quantity, members: list[Entry], scope: Entry | None
@@ -145,7 +145,7 @@ class Census:
         kin = [e for e in self.entries_in(scope) if fit(e, noun) and e.layer == members[0].layer]
         return len(members) < quantity.number <= len(kin) and noun.word in _ELASTIC
 
-    def stated(self, tokens: Tokens, scope: Entry | None) -> Finding | None:
+    def stated(self, tokens: Tokens, scope: Entry | None) -> Conclusion | None:
         """ "5 lines", where the app has done the counting: "5 lines" or "Lines: 5"."""
         entries, value = self.entries_in(scope), said(self._claim, tokens)
         if (written := search(entries, self._holder(scope), value)).truth:
@@ -162,7 +162,7 @@ class Census:
             return None
         node, found = counts[-1]
         truth = quantity.test(int(found[1] or found[2]), quantity.number)
-        return Finding(truth, f"{mention(node)} says {quoted(found[0])}", (named(node),))
+        return Conclusion(truth, f"{mention(node)} says {quoted(found[0])}", (named(node),))
 
     def members(self, things: Tokens, scope: Entry | None) -> list[Entry]:
         """All that a plural names. In a list, any word for what it lists means its rows."""
@@ -214,14 +214,14 @@ class Census:
         is_noun = not tokens[-1].is_literal
         return is_noun and any(w.noun and w.noun.means & kinds for w in wordings(tokens))
 
-    def _in_a_named_place(self, tokens: Tokens) -> Finding | None:
+    def _in_a_named_place(self, tokens: Tokens) -> Conclusion | None:
         for head, link, tail in splits(IN, tokens):
             places = self._finder.containers(tail) if head else []
             if len(places) == 1 and (link != "for" or places[0].entry.row):
                 return self.exists(head, places[0].entry)
         return None
 
-    def _missing(self, tokens: Tokens, scope: Entry | None, text: Finding) -> Finding | None:
+    def _missing(self, tokens: Tokens, scope: Entry | None, text: Conclusion) -> Conclusion | None:
         """Not finding a thing shows it to be absent only where the words were understood."""
         wording = next(wordings(tokens), None)
         if (
@@ -238,25 +238,29 @@ class Census:
             )
         noun, entries = wording.noun, self.entries_in(scope)
         if not self._would_be_found(wording, noun, entries):
-            return Finding(None, "nothing fits the words, but it may be there under another name")
+            return Conclusion(
+                None, "nothing fits the words, but it may be there under another name"
+            )
         holder = self._holder(scope)
         roles = sorted({_ROLE_OF.get(sort, sort) for sort in noun.means} & _ROLES)
         if not roles or any(
             is_cut(holder, role) for role in roles if role in WINDOWS or not WINDOWS & noun.means
         ):
-            return Finding(None, "it is not in view, but part of the tree is cut")
+            return Conclusion(None, "it is not in view, but part of the tree is cut")
         name = said(self._claim, wording.name).text if wording.name else ""
         facts = [Fact(holder, Property.ABSENT, name, role) for role in roles]
         if Sort.PROBLEM in noun.means or Sort.WARNING in noun.means:
             if is_cut(holder) and not self._is_about_dialogs(wording):
-                return Finding(None, "none is in view, but part of the tree is cut")
+                return Conclusion(None, "none is in view, but part of the tree is cut")
             facts.append(Fact(holder, Property.LACKS, noun.word.split()[0]))
         kept = [fact for fact in facts if holds(fact, self._screen.tree)]
         # Where the words hold more than a name, what is there instead is the evidence.
         others = [named(e.node) for e in entries if fit(e, noun) == 1 or e.node.role in roles]
         what = f"{noun.word} {quoted(name)}" if name else noun.word
         return (
-            Finding(False, f"there is no {what}", tuple(kept or others)) if kept or others else None
+            Conclusion(False, f"there is no {what}", tuple(kept or others))
+            if kept or others
+            else None
         )
 
     def _is_about_dialogs(self, wording: Wording) -> bool:

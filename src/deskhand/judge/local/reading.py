@@ -1,6 +1,6 @@
 """Finds the lines of a tree that answer a question."""
 
-from deskhand.judge.base import ACCEPTED, Guess, Reading
+from deskhand.judge.base import ACCEPTED, Guess, Passage
 from deskhand.judge.local.finding import Finder, in_front, leaders, of_the_main_list
 from deskhand.judge.local.matching import Query
 from deskhand.judge.local.picking import LONGEST_TARGET
@@ -24,13 +24,13 @@ _TITLE = "(?:the )?(?:(?:window|dialog)(?: 's)? title|title(?: of the (?:window|
 _MOST_LINES = 200
 
 
-def read(finder: Finder, question: str) -> Reading:
+def read(finder: Finder, question: str) -> Passage:
     tokens = without(_OPENING, tokenise(question[:LONGEST_TARGET].rstrip("?. ")))
     tokens = before(_CLOSING, tokens) or tokens
     if before(_TITLE, tokens) == () and not finder.one(tokens, has_value):
         windows = [e.node for e in finder.screen.entries[:2] if e.node.role in WINDOWS]
         if windows:
-            return Reading(windows[0], windows[0], 0.9, (Guess(windows[0], 0.9),))
+            return Passage(windows[0], windows[0], 0.9, (Guess(windows[0], 0.9),))
     for topic in _topics(tokens):
         matches = finder.find(topic)
         valued = leaders(finder.find(topic, has_value))
@@ -44,7 +44,7 @@ def read(finder: Finder, question: str) -> Reading:
         if best and (span := _span(finder, [match.entry for match in best])):
             confidence = round(best[0].score, 3)
             guesses = tuple(Guess(match.entry.node, confidence) for match in best[:3])
-            return Reading(span[0].node, span[1].node, confidence, guesses)
+            return Passage(span[0].node, span[1].node, confidence, guesses)
     return _by_shared_words(finder, tokens)
 
 
@@ -78,7 +78,7 @@ def _span(finder: Finder, entries: list[Entry]) -> tuple[Entry, Entry] | None:
     return first, last
 
 
-def _by_shared_words(finder: Finder, tokens: Tokens) -> Reading:
+def _by_shared_words(finder: Finder, tokens: Tokens) -> Passage:
     words = tuple(token for token in tokens[:32] if token.word not in GLUE)
     query = Query(words, finder.screen)
     shares = [
@@ -91,4 +91,4 @@ def _by_shared_words(finder: Finder, tokens: Tokens) -> Reading:
     most = 0.8 if is_clear else ACCEPTED - 0.05
     guesses = tuple(Guess(entry.node, round(share * most, 3)) for share, entry in shares[:3])
     answer = guesses[0].node if guesses and guesses[0].p >= ACCEPTED else None
-    return Reading(answer, answer, guesses[0].p if guesses else 0, guesses)
+    return Passage(answer, answer, guesses[0].p if guesses else 0, guesses)

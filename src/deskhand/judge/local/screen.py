@@ -14,6 +14,7 @@ from deskhand.judge.local.texts import LONGEST_TEXT, Text, bare_name, text_of
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
+from deskhand.tree.shapes import is_document
 
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
@@ -95,7 +96,7 @@ class Entry:
             self.labels.append(Label(text_of(text), weight))
 
 
-class Screen:
+class TreeIndex:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.entries: list[Entry] = []
@@ -279,14 +280,6 @@ class Screen:
             entry.sorts.add(Sort.MAIN_TEXT)
             if is_document(entry.node) and len(entry.children) == 1:
                 entry.children[0].sorts.add(Sort.MAIN_TEXT)
-
-
-def is_document(node: Node) -> bool:
-    """An office document. A web page's fields have names, and lie among other things."""
-    if node.role is not Role.WEB_AREA:
-        return False
-    paragraphs = sum(c.role is Role.TEXT_FIELD and not c.name for c in node.children)
-    return paragraphs * 2 > len(node.children)
 
 
 def _area(node: Node) -> int:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from deskhand.judge.base import Fact, Property
 from deskhand.judge.facts import FLAGS, count
-from deskhand.judge.local.screen import Entry, is_document
+from deskhand.judge.local.screen import Entry
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, ROWS, TEXT_ENTRIES, TOGGLES, WINDOWS, Role
+from deskhand.tree.shapes import is_document
 from deskhand.tree.text import checked_word, mention, quoted
 
 THERE = (
@@ -19,33 +20,33 @@ MOST_READINGS = 6
 """Words that fit more elements than this are not judged for each."""
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     truth: bool | None
     reason: str
     facts: tuple[Fact, ...] = ()
     """What was seen. They hold whichever way the truth fell, so a negation keeps them."""
 
-    def negated(self, is_negated: bool = True) -> "Finding":
+    def negated(self, is_negated: bool = True) -> "Conclusion":
         if self.truth is None or not is_negated:
             return self
         return self._replace(truth=not self.truth)
 
-    def resting_on(self, facts: tuple[Fact, ...]) -> "Finding":
+    def resting_on(self, facts: tuple[Fact, ...]) -> "Conclusion":
         return self._replace(facts=(*facts, *self.facts))
 
 
-Check = Callable[[Entry], Finding | None]
+Check = Callable[[Entry], Conclusion | None]
 """None where the element is not of a kind to have the state."""
 
 
-def _flag(node: Node, flag: Property) -> Finding:
+def _flag(node: Node, flag: Property) -> Conclusion:
     is_set = FLAGS[flag] in node.states
     reason = f"{mention(node)} is {'' if is_set else 'not '}{flag}"
-    return Finding(is_set, reason, (Fact(node, flag, "true" if is_set else "false"),))
+    return Conclusion(is_set, reason, (Fact(node, flag, "true" if is_set else "false"),))
 
 
 def _checked_as(wanted: str) -> Check:
-    def check(entry: Entry) -> Finding | None:
+    def check(entry: Entry) -> Conclusion | None:
         nodes = entry.node.walk() if entry.node.role in ROWS | {Role.TABLE_CELL} else [entry.node]
         boxes = [node for node in nodes if checked_word(node)]
         boxes = [box for box in boxes if box.role is not Role.BUTTON] or boxes
@@ -53,7 +54,7 @@ def _checked_as(wanted: str) -> Check:
             return None
         fact = Fact(boxes[0], Property.CHECKED, word)
         truth = None if word == "mixed" != wanted else word == wanted
-        return Finding(truth, f"{mention(boxes[0])} is {word}", (fact,))
+        return Conclusion(truth, f"{mention(boxes[0])} is {word}", (fact,))
 
     return check
 
@@ -61,7 +62,7 @@ def _checked_as(wanted: str) -> Check:
 checked = _checked_as("on")
 
 
-def selected(entry: Entry) -> Finding | None:
+def selected(entry: Entry) -> Conclusion | None:
     node = entry.node
     if State.CHECKABLE in node.states:
         return checked(entry)
@@ -73,23 +74,23 @@ def selected(entry: Entry) -> Finding | None:
     return _flag(node, Property.SELECTED) if can_be or State.SELECTED in node.states else None
 
 
-def focused(entry: Entry) -> Finding | None:
+def focused(entry: Entry) -> Conclusion | None:
     inner = next((n for n in entry.node.walk() if State.FOCUSED in n.states), entry.node)
     return _flag(inner, Property.FOCUSED)
 
 
-def disabled(entry: Entry) -> Finding | None:
+def disabled(entry: Entry) -> Conclusion | None:
     is_inert = entry.node.role in {Role.STATIC_TEXT, Role.GROUP, Role.IMAGE, Role.HEADING}
     return None if is_inert else _flag(entry.node, Property.DISABLED)
 
 
-def expanded(entry: Entry) -> Finding | None:
+def expanded(entry: Entry) -> Conclusion | None:
     node = entry.node
     can_be = node.states & {State.EXPANDABLE, State.EXPANDED}
     return _flag(node, Property.EXPANDED) if can_be else None
 
 
-def editable(entry: Entry) -> Finding | None:
+def editable(entry: Entry) -> Conclusion | None:
     if entry.node.role not in TEXT_ENTRIES:
         return None
     is_off = State.DISABLED in entry.node.states
@@ -100,14 +101,14 @@ def editable(entry: Entry) -> Finding | None:
     )
 
 
-def active(entry: Entry) -> Finding | None:
+def active(entry: Entry) -> Conclusion | None:
     if entry.node.role in WINDOWS | TEXT_ENTRIES:
         finding = focused(entry)
         return finding if finding and finding.truth else None
     return selected(entry) or (_not(disabled)(entry) if entry.node.role is Role.BUTTON else None)
 
 
-def empty(entry: Entry) -> Finding | None:
+def empty(entry: Entry) -> Conclusion | None:
     node = entry.node
     if is_document(node):
         parts = [empty(child) for child in entry.children]
@@ -115,21 +116,21 @@ def empty(entry: Entry) -> Finding | None:
             return filled
         facts = tuple(fact for part in parts if part for fact in part.facts)
         is_known = all(parts) and not node.is_partial
-        return Finding(True if is_known else None, f"{mention(node)} shows no text", facts)
+        return Conclusion(True if is_known else None, f"{mention(node)} shows no text", facts)
     if node.role in COLLECTIONS:
         role = next((c.role for c in node.children if c.role in ROWS), Role.LIST_ITEM)
         total = count(node, role)
         if total is None or (node.children and not total and role is Role.LIST_ITEM):
             return None
         fact = Fact(node, Property.COUNT, str(total), role)
-        return Finding(total == 0, f"{mention(node)} has {total} items", (fact,))
+        return Conclusion(total == 0, f"{mention(node)} has {total} items", (fact,))
     if node.role is Role.TABLE_CELL and State.SHEET not in node.states and not node.children:
-        return Finding(not node.name, f"it is {mention(node)}", (named(node),))
+        return Conclusion(not node.name, f"it is {mention(node)}", (named(node),))
     if node.value is None and node.role not in TEXT_ENTRIES:
         return None
     fact = Fact(node, Property.DIFFERS if node.value else Property.VALUE, "")
     truth = None if node.excerpt else not node.value
-    return Finding(truth, f"{mention(node)} holds {quoted(node.value or '')}", (fact,))
+    return Conclusion(truth, f"{mention(node)} holds {quoted(node.value or '')}", (fact,))
 
 
 def named(node: Node) -> Fact:
@@ -171,13 +172,13 @@ def is_toggle(entry: Entry) -> bool:
     return entry.node.role in TOGGLES or State.CHECKABLE in entry.node.states
 
 
-def agreed(findings: list[Finding | None]) -> Finding | None:
+def agreed(findings: list[Conclusion | None]) -> Conclusion | None:
     """Words that fit several elements can be judged only where all give the same answer."""
     known = [finding for finding in findings if finding]
     if not known:
         return None
     if len({finding.truth for finding in known}) > 1:
-        return Finding(
+        return Conclusion(
             None, "the words can be taken in two ways: " + "; ".join(f.reason for f in known[:2])
         )
     return known[0]._replace(facts=tuple(fact for finding in known for fact in finding.facts))

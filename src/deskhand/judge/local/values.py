@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from deskhand.judge.base import Fact, Property
 from deskhand.judge.facts import is_cut, plain, texts_of
-from deskhand.judge.local.screen import Entry, Screen, is_document
-from deskhand.judge.local.states import Finding, named
+from deskhand.judge.local.screen import Entry, TreeIndex
+from deskhand.judge.local.states import Conclusion, named
 from deskhand.judge.local.texts import bare_name
 from deskhand.judge.local.words import NUMBERS, Tokens
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import FIELDS, WINDOWS, Role
+from deskhand.tree.shapes import is_document
 from deskhand.tree.text import mention, quoted
 
 _AMOUNT = re.compile(r"([$€£¥]?) ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?([^\d\s]{0,10})")
@@ -78,17 +79,19 @@ def shown_by(node: Node) -> tuple[str, Fact]:
     return node.value or "", Fact(node, Property.VALUE, node.value or "")
 
 
-def compare(entry: Entry, value: Said, manner: Manner) -> Finding:
+def compare(entry: Entry, value: Said, manner: Manner) -> Conclusion:
     """What one element's own value, or else its name, says to the claim."""
     node = entry.node
     if node.role is Role.TABLE_CELL and not node.name and len(node.children) == 1:
         node = node.children[0]
     if State.SECRET in node.states and node.value:
         if value.text:
-            return Finding(None, f"the text of {mention(node)} is secret")
-        return Finding(False, f"{mention(node)} is not empty", (Fact(node, Property.DIFFERS, ""),))
+            return Conclusion(None, f"the text of {mention(node)} is secret")
+        return Conclusion(
+            False, f"{mention(node)} is not empty", (Fact(node, Property.DIFFERS, ""),)
+        )
     if node.role is Role.COMBO_BOX and node.value is None:
-        return Finding(None, f"{mention(node)} does not tell its value")
+        return Conclusion(None, f"{mention(node)} does not tell its value")
     text, fact = shown_by(node)
     reason = f"{mention(node)} shows {quoted(text)}"
     truth = agrees(
@@ -97,14 +100,14 @@ def compare(entry: Entry, value: Said, manner: Manner) -> Finding:
     if truth is False and manner is Manner.SHOWS and not text:
         truth = None if _clean(value.text) in _clean(node.placeholder) else truth
     if node.excerpt and not (truth and manner in {Manner.CONTAINS, Manner.SHOWS}):
-        return Finding(None, f"only part of the text of {mention(node)} was read")
+        return Conclusion(None, f"only part of the text of {mention(node)} was read")
     if manner in {Manner.CONTAINS, Manner.SHOWS} and _clean(text) != _clean(value.text):
         is_there = any(plain(value.text) in plain(shown) for shown in texts_of(node))
         if truth == is_there and (manner is Manner.CONTAINS or "\n" in text or node.excerpt):
             fact = Fact(node, Property.CONTAINS if truth else Property.LACKS, value.text)
     elif truth is False and fact.property is Property.VALUE and value.is_quoted:
         fact = Fact(node, Property.DIFFERS, value.text) if manner is Manner.EQUALS else fact
-    return Finding(truth, reason, (fact,))
+    return Conclusion(truth, reason, (fact,))
 
 
 def agrees(text: str, value: Said, manner: Manner, node: Node) -> bool | None:
@@ -158,7 +161,7 @@ def _same_amount(
     return bool(is_part)
 
 
-def search(entries: list[Entry], scope: Node, value: Said) -> Finding:
+def search(entries: list[Entry], scope: Node, value: Said) -> Conclusion:
     """Whether the value is written anywhere in a region."""
     wanted = _clean(value.text)
     resembling = []
@@ -169,15 +172,15 @@ def search(entries: list[Entry], scope: Node, value: Said) -> Finding:
                 if _has_words(_clean(text), wanted):
                     is_verbatim = plain(value.text) in plain(text)
                     fact = Fact(node, Property.CONTAINS, value.text if is_verbatim else text)
-                    return Finding(True, f"{mention(node)} has {quoted(value.text)}", (fact,))
+                    return Conclusion(True, f"{mention(node)} has {quoted(value.text)}", (fact,))
                 resembling.append(named(node) if text == node.name else shown_by(node)[1])
     run = _clean(" ".join(text for entry in entries for text in texts_of(entry.node) if text))
     if wanted and _has_words(run, wanted):
         parts = [e.node for e in entries if e.node.name and _clean(e.node.name) in wanted]
         facts = tuple(map(named, parts))
-        return Finding(True if facts else None, f"{quoted(value.text)} is there", facts)
+        return Conclusion(True if facts else None, f"{quoted(value.text)} is there", facts)
     if is_cut(scope):
-        return Finding(None, f"{quoted(value.text)} is not in view, but part of the tree is cut")
+        return Conclusion(None, f"{quoted(value.text)} is not in view, but part of the tree is cut")
     loosely = re.sub(r"\W", "", wanted)
     is_close = loosely.isalpha() and loosely in re.sub(r"\W", "", run)
     truth = False if value.is_literal and wanted and not is_close else None
@@ -187,7 +190,7 @@ def search(entries: list[Entry], scope: Node, value: Said) -> Finding:
     ):
         lacks = [Fact(e.node, Property.LACKS, value.text) for e in entries if not e.children]
     reason = f"{mention(scope)} does not show {quoted(value.text)}"
-    return Finding(truth, reason, tuple(resembling or lacks))
+    return Conclusion(truth, reason, tuple(resembling or lacks))
 
 
 def stated_value(text: str, caption: str) -> str | None:
@@ -196,7 +199,7 @@ def stated_value(text: str, caption: str) -> str | None:
     return found[1] if (found := re.search(pattern, text[:1000])) else None
 
 
-def captioned_value(entry: Entry, screen: Screen, caption: str) -> tuple[Node, str] | None:
+def captioned_value(entry: Entry, screen: TreeIndex, caption: str) -> tuple[Node, str] | None:
     """The value that a caption introduces, in its own text or in the next."""
     node = entry.node
     if (stated := stated_value(node.name, caption)) is not None:

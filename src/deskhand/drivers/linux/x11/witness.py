@@ -18,21 +18,21 @@ import xcffib
 from xcffib import xproto
 
 from deskhand.drivers.base import Button, Direction
+from deskhand.drivers.input_listener import (
+    ButtonPress,
+    ButtonRelease,
+    CloseRequest,
+    EventPosition,
+    Hotkey,
+    InputEvent,
+    KeyPress,
+    WheelStep,
+    not_x11,
+)
 from deskhand.drivers.linux.x11.display import Display, reply
 from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.drivers.linux.x11.layout import MASKS, Layout, modifiers_of
 from deskhand.drivers.linux.x11.tap import Tap, Tapped
-from deskhand.drivers.witness import (
-    Closing,
-    Deed,
-    Hotkey,
-    Key,
-    Notch,
-    Press,
-    Release,
-    Spot,
-    not_x11,
-)
 from deskhand.errors import BadArgument, NoDesktop
 from deskhand.keys import Chord
 from deskhand.tree.geometry import Point
@@ -62,11 +62,11 @@ class _Made(NamedTuple):
     state: int
 
 
-class X11Witness:
+class X11InputListener:
     def __init__(self, env: Mapping[str, str], hotkeys: Sequence[Chord]) -> None:
         self.rearrangements = self.motions = 0
         self._made: deque[_Made] = deque(maxlen=_MOST_HELD_BACK)
-        self._deeds: list[Deed] = []
+        self._events: list[InputEvent] = []
         self._tops: dict[int, int] = {}
         self._popups: set[int] = set()
         self._last_press: _Made | None = None
@@ -90,13 +90,13 @@ class X11Witness:
         self._loop.add_reader(self._tap.fileno, self._on_readable)
         self._open.callback(self._loop.remove_reader, self._tap.fileno)
 
-    def take(self) -> list[Deed]:
+    def take(self) -> list[InputEvent]:
         with _connected():
             # The server sends what it has recorded only when it has something else to send.
             self._display.sync()
             return self._taken(self._tap.drain())
 
-    def finish(self) -> list[Deed]:
+    def finish(self) -> list[InputEvent]:
         self._loop.remove_reader(self._tap.fileno)
         with _connected():
             return self._taken(self._tap.drain(to_the_end=True))
@@ -121,18 +121,18 @@ class X11Witness:
 
     def _on_readable(self) -> None:
         try:
-            self._deeds = self._taken(self._tap.drain())
+            self._events = self._taken(self._tap.drain())
         except xcffib.ConnectionException:
             self._loop.remove_reader(self._tap.fileno)
 
-    def _taken(self, stream: Iterator[Tapped]) -> list[Deed]:
+    def _taken(self, stream: Iterator[Tapped]) -> list[InputEvent]:
         for tapped in stream:
-            if deed := self._note(tapped):
-                self._deeds.append(deed)
-        deeds, self._deeds = self._deeds, []
-        return deeds
+            if found := self._note(tapped):
+                self._events.append(found)
+        events, self._events = self._events, []
+        return events
 
-    def _note(self, tapped: Tapped) -> Deed | None:
+    def _note(self, tapped: Tapped) -> InputEvent | None:
         event = tapped.event
         while self._made and _since(self._made[0].time, tapped.time) > _LONGEST_HOLD_MS:
             self._made.popleft()
@@ -166,25 +166,25 @@ class X11Witness:
         if not (made := next((m for m in self._made if m[:3] == (kind, detail, stamp)), None)):
             return None
         self._made.remove(made)
-        spot = Spot(self._moment(tapped.time), made.point, self._top(window))
-        return self._key(made, spot) if kind == _KEY_PRESS else self._button(made, spot)
+        position = EventPosition(self._moment(tapped.time), made.point, self._top(window))
+        return self._key(made, position) if kind == _KEY_PRESS else self._button(made, position)
 
-    def _key(self, made: _Made, spot: Spot) -> Deed | None:
+    def _key(self, made: _Made, position: EventPosition) -> InputEvent | None:
         if hotkey := self._hotkeys.get((made.detail, made.state & sum(MASKS.values()))):
-            return Hotkey(spot._replace(window=self._window_at(made.point)), hotkey)
-        if spot.window == self._display.root:
+            return Hotkey(position._replace(window=self._window_at(made.point)), hotkey)
+        if position.window == self._display.root:
             return None
         if self._is_remapped:
             self._is_remapped, old, self._layout = False, self._layout, Layout(self._display)
             old.close()
         meaning = self._layout.meaning(made.detail, made.state)
-        return meaning and Key(spot, *meaning, has_popup=bool(self._popups))
+        return meaning and KeyPress(position, *meaning, has_popup=bool(self._popups))
 
-    def _button(self, made: _Made, spot: Spot) -> Deed | None:
+    def _button(self, made: _Made, position: EventPosition) -> InputEvent | None:
         if made.kind == _BUTTON_RELEASE:
-            return None if made.detail in _WHEEL else Release(spot)
+            return None if made.detail in _WHEEL else ButtonRelease(position)
         if made.detail in _WHEEL:
-            return Notch(spot, _WHEEL[made.detail], modifiers_of(made.state))
+            return WheelStep(position, _WHEEL[made.detail], modifiers_of(made.state))
         last, self._last_press = self._last_press, made
         repeats = bool(
             last
@@ -192,13 +192,13 @@ class X11Witness:
             and _since(last.time, made.time) <= _DOUBLE_CLICK_MS
             and math.dist(last.point, made.point) <= _DOUBLE_CLICK_PIXELS
         )
-        return Press(spot, _BUTTONS.get(made.detail), modifiers_of(made.state), repeats)
+        return ButtonPress(position, _BUTTONS.get(made.detail), modifiers_of(made.state), repeats)
 
-    def _closing(self, tapped: Tapped) -> Closing | None:
+    def _closing(self, tapped: Tapped) -> CloseRequest | None:
         window, *request = struct.unpack_from("=3I", tapped.event, 4)
         if request != [self._display.atom(n) for n in ("WM_PROTOCOLS", "WM_DELETE_WINDOW")]:
             return None
-        return Closing(Spot(self._moment(tapped.time), Point(0, 0), window))
+        return CloseRequest(EventPosition(self._moment(tapped.time), Point(0, 0), window))
 
     def _moment(self, server_time: int) -> float:
         return self._epoch[1] + _since(self._epoch[0], server_time) / 1000

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from deskhand.record.aiming import Aim
-from deskhand.record.script import Gap, Line, Script, SecretFill
+from deskhand.record.click_target import Hit
+from deskhand.record.script import Gap, Script, ScriptEntry, SecretFill
 from deskhand.steps.step import Step
 from deskhand.tree.nodes import Node
 
@@ -12,31 +12,35 @@ class Opener(NamedTuple):
     """A click that opened a menu or a drop-down."""
 
     node: Node
-    click: Line
+    click: ScriptEntry
     words: str | None = None
     """For a drop-down, as the target of `select`."""
 
 
-class Notebook:
+class PendingSteps:
+    """The steps that are not yet in the script: a fill, scrolls, open menus and a move of focus."""
+
     def __init__(self, script: Script) -> None:
         self.openers: list[Opener] = []
-        self.focused: Aim | None = None
+        self.focused: Hit | None = None
         """The field that the person went to, where the steps so far would not take the focus."""
-        self._way: list[Line] = []
-        """The steps that would. A `fill` needs no focus, so they are written only before keys."""
+        self._way: list[ScriptEntry] = []
+        """The steps that would focus it. A `fill` needs none, so they are written before keys."""
         self.is_interrupted = False
         """Whether other steps have come since, which may have taken the focus away."""
         self._script = script
         self._fill: tuple[str, Step, str | None] | None = None
-        self._scrolls: list[tuple[str, Line]] = []
+        self._scrolls: list[tuple[str, ScriptEntry]] = []
 
-    def write(self, *lines: Line) -> None:
+    def write(self, *lines: ScriptEntry) -> None:
+        """Add entries to the script, after whatever is held back."""
         self.flush()
         self._script.lines += lines
         self.is_interrupted = True
 
     def flush(self) -> None:
-        held: list[Line] = []
+        """Move the held fill, scrolls and openers to the script."""
+        held: list[ScriptEntry] = []
         if self._fill:
             _, step, password = self._fill
             if isinstance(step, SecretFill):
@@ -47,13 +51,13 @@ class Notebook:
         self._script.lines += held
 
     def fill(self, field: Node, step: Step, password: str | None = None) -> None:
-        """It takes the place of one to the same field just before."""
+        """Hold a fill. It takes the place of one to the same field just before."""
         if not (self._fill and self._fill[0] == field.key) or self._scrolls or self.openers:
             self.flush()
         self._fill = field.key, step, password
 
     def close_menu(self) -> None:
-        """Where no step has opened one, Escape would close something else."""
+        """Write Escape, but only if the last step can have opened a menu."""
         self.flush()
         last = next(reversed(self._script.lines), None)
         if isinstance(last, Step) and last.kind in {
@@ -65,25 +69,28 @@ class Notebook:
         }:
             self.write(Step("press", value="Escape"))
 
-    def scroll(self, view: Node, line: Line) -> None:
+    def scroll(self, view: Node, line: ScriptEntry) -> None:
+        """Hold a scroll of a view."""
         if self.openers:
             self.flush()
         if not (isinstance(line, Gap) and self._scrolls[-1:] == [(view.key, line)]):
             self._scrolls.append((view.key, line))
 
     def forget_scrolls(self, views: set[str]) -> None:
-        """A step scrolls its own target into view."""
+        """Drop the held scrolls of these views. A step scrolls its own target into view."""
         self._scrolls = [(view, line) for view, line in self._scrolls if view not in views]
 
     @property
     def has_tabbed(self) -> bool:
         return bool(self._way) and isinstance(last := self._way[-1], Step) and last.kind == "press"
 
-    def go_to(self, field: Aim | None, click: Line | None = None) -> None:
+    def go_to(self, field: Hit | None, click: ScriptEntry | None = None) -> None:
+        """Note the field that has the focus, and the click that would put it there."""
         self.focused, self._way = field, [click] if field and click else []
         self.is_interrupted = False
 
     def tab(self, press: Step) -> None:
+        """Hold a press of Tab, as a part of the way to the focus."""
         self._way.append(press)
 
     def take_focus(self) -> None:

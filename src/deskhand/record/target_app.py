@@ -22,7 +22,10 @@ _SERVICE_SWITCHES = {"--gapplication-service", "--daemon"}
 
 
 async def find_or_start(session: Session, query: str) -> tuple[App, list[str]]:
-    """An installed app of that name comes before a window that only has it in its title."""
+    """The app that a name means, started if need be, and a command that starts it.
+
+    An installed app of that name comes before a window that only has it in its title.
+    """
     desktop, names, installed = session.engine.desktop, {query.strip()}, None
     with contextlib.suppress(AppNotFound):
         installed = find_installed(query, desktop)
@@ -40,7 +43,10 @@ async def find_or_start(session: Session, query: str) -> tuple[App, list[str]]:
 
 
 def safe_command(argv: list[str], executable: str, path: str | None) -> list[str]:
-    """Empty unless the program is on the path, and no argument could be a file or a secret."""
+    """A running app's command line as a spec may hold it, or nothing.
+
+    It is empty unless the program is on the path, and no argument could be a file or a secret.
+    """
     name, switches = Path(argv[0]).name if argv else "", argv[1:]
     found = shutil.which(name, path=path)
     if not (found and Path(found).samefile(executable) and all(map(_SWITCH.fullmatch, switches))):

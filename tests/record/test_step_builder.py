@@ -7,13 +7,19 @@ from hypothesis import strategies as st
 from support.trees import node
 
 from deskhand.drivers.base import Button, Quirks, TextState, Window
-from deskhand.drivers.witness import Hotkey, Key, Press, Release, Spot
+from deskhand.drivers.input_listener import (
+    ButtonPress,
+    ButtonRelease,
+    EventPosition,
+    Hotkey,
+    KeyPress,
+)
 from deskhand.keys import Chord, Modifier, parse_chord
-from deskhand.record.drafts import Draft
-from deskhand.record.gestures import Click, gestures
-from deskhand.record.scribe import Scribe
+from deskhand.record.gestures import ClickGesture, gestures
 from deskhand.record.script import Gap, Script
-from deskhand.record.sights import Sight, Timeline, keep_secret
+from deskhand.record.step_builder import StepBuilder
+from deskhand.record.text_simulation import SimulatedText
+from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
 from deskhand.specs.spec import load_spec
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step
@@ -65,7 +71,7 @@ class Form:
             for key in step.value if step.kind == "type" else [parse_chord(step.value).key]:
                 self.press(key)
 
-    def sight(self, at):
+    def snapshot(self, at):
         def control(row, name):
             role = {"Subscribe": "check_box", "Save": "button"}.get(name, "text_field")
             states = {"Subscribe": "checkable" + " checked" * self.subscribed, "Save": ""}
@@ -79,30 +85,34 @@ class Form:
         top = node("window", "Form", *map(control, range(5), CONTROLS), bounds=PLACE, window=7)
         text = self.texts[self.focus]
         state = None if self.focus == "Password" else TextState(text, len(text), len(text))
-        return Sight(at, at + 0.01, Tree(node("application", "form", top)), (WINDOW,), state)
+        return TimedSnapshot(
+            at, at + 0.01, Tree(node("application", "form", top)), (WINDOW,), state
+        )
 
 
 def record(moves):
     """Each move is a control to click or a key, and whether the form is read after it."""
     form, done = Form(), []
-    timeline, script = Timeline(form.sight(0), Quirks()), Script()
+    timeline, script = Timeline(form.snapshot(0), Quirks()), Script()
     for at, (move, is_read) in enumerate([*moves, (None, True)], start=1):
-        spot = Spot(at, Point(9, CONTROLS.index(move) * 100 + 9 if move in CONTROLS else 9), 7)
+        position = EventPosition(
+            at, Point(9, CONTROLS.index(move) * 100 + 9 if move in CONTROLS else 9), 7
+        )
         if move in CONTROLS:
             form.click(move)
-            done.append(Click(spot, spot))
+            done.append(ClickGesture(position, position))
         elif move == "F8":
-            done.append(Hotkey(spot, Chord(move)))
+            done.append(Hotkey(position, Chord(move)))
         elif move:
             key = move.translate(SECRET_LETTERS) if form.focus == "Password" else move
             key = key if len(move) == 1 else move
             form.press(key)
-            done.append(Key(spot, Chord(key), key if len(key) == 1 else ""))
+            done.append(KeyPress(position, Chord(key), key if len(key) == 1 else ""))
         if is_read:
-            timeline.sights.append(form.sight(at + 0.5))
-    scribe = Scribe(timeline, script)
-    scribe.add(done)
-    scribe.finish()
+            timeline.snapshots.append(form.snapshot(at + 0.5))
+    builder = StepBuilder(timeline, script)
+    builder.add(done)
+    builder.finish()
     return form, script
 
 
@@ -165,39 +175,47 @@ def test_text_that_was_sent_before_it_could_be_read_is_known_by_its_keys():
 
 
 def test_keys_for_a_window_that_was_never_read_are_given_to_no_field():
-    timeline, script, form = Timeline(Form().sight(0), Quirks()), Script(), Form()
-    timeline.sights.append(form.sight(9))
-    here, prompt = Spot(1, Point(9, 109), 7), Spot(2, Point(9, 109), 8)
-    scribe = Scribe(timeline, script)
-    scribe.add([Click(here, here), Key(prompt, Chord("Ω"), "Ω"), Key(prompt, Chord("Return"))])
-    scribe.finish()
+    timeline, script, form = Timeline(Form().snapshot(0), Quirks()), Script(), Form()
+    timeline.snapshots.append(form.snapshot(9))
+    here, prompt = EventPosition(1, Point(9, 109), 7), EventPosition(2, Point(9, 109), 8)
+    builder = StepBuilder(timeline, script)
+    builder.add(
+        [
+            ClickGesture(here, here),
+            KeyPress(prompt, Chord("Ω"), "Ω"),
+            KeyPress(prompt, Chord("Return")),
+        ]
+    )
+    builder.finish()
     assert "Ω" not in script.text("flow", "form", [])
     assert any(isinstance(line, Gap) for line in script.lines)
 
 
 def test_a_click_is_named_by_what_was_there_before_it():
-    def sight(at, name):
+    def snapshot(at, name):
         row = node("list_item", name, bounds=Rect(0, 0, 300, 50))
         top = node("window", "Files", node("list", "", row, bounds=PLACE), bounds=PLACE, window=7)
-        return Sight(at, at + 0.01, Tree(node("application", "files", top)), (WINDOW,))
+        return TimedSnapshot(at, at + 0.01, Tree(node("application", "files", top)), (WINDOW,))
 
-    timeline, script, spot = (
-        Timeline(sight(0, "Music"), Quirks()),
+    timeline, script, position = (
+        Timeline(snapshot(0, "Music"), Quirks()),
         Script(),
-        Spot(1, Point(9, 9), 7),
+        EventPosition(1, Point(9, 9), 7),
     )
-    timeline.sights.append(sight(1.1, "Bach"))
-    Scribe(timeline, script).add([Click(spot, spot, times=2)])
+    timeline.snapshots.append(snapshot(1.1, "Bach"))
+    StepBuilder(timeline, script).add([ClickGesture(position, position, times=2)])
     assert script.lines == [Step("dblclick", ("the Music item",))]
 
 
 def test_a_claim_that_took_a_while_to_come_true_is_waited_for():
     form, script = Form(), Script()
-    timeline, save = Timeline(form.sight(0), Quirks()), Spot(1, Point(9, 409), 7)
-    timeline.sights.append(form.sight(1.5))
+    timeline, save = Timeline(form.snapshot(0), Quirks()), EventPosition(1, Point(9, 409), 7)
+    timeline.snapshots.append(form.snapshot(1.5))
     form.texts["Name"] = "Saved"
-    timeline.sights.append(form.sight(5))
-    Scribe(timeline, script).add([Click(save, save), Hotkey(Spot(6, Point(9, 9), 7), Chord("F8"))])
+    timeline.snapshots.append(form.snapshot(5))
+    StepBuilder(timeline, script).add(
+        [ClickGesture(save, save), Hotkey(EventPosition(6, Point(9, 9), 7), Chord("F8"))]
+    )
     assert script.lines[-1] == Step("wait", claims=('The Name field is "Saved"',))
 
 
@@ -256,24 +274,27 @@ def test_a_draft_follows_the_keys_as_a_field_does(names):
             "Home": ("", left + right),
             "End": (left + right, ""),
         }.get(name, (left + name, right))
-    keys = [Key(None, Chord(name), name * (len(name) == 1)) for name in names]
-    assert Draft("xy", (1, 1)).after(keys).text == left + right
+    keys = [KeyPress(None, Chord(name), name * (len(name) == 1)) for name in names]
+    assert SimulatedText("xy", (1, 1)).after(keys).text == left + right
 
 
 def test_a_draft_is_unknown_from_a_paste_until_all_is_replaced():
-    paste, select_all = (Key(None, Chord(key, (Modifier.CTRL,))) for key in "va")
-    letter = Key(None, Chord("b"), "b")
-    assert Draft("").after([paste, letter]).text is None
-    assert Draft("").after([paste, select_all, letter]).text == "b"
+    paste, select_all = (KeyPress(None, Chord(key, (Modifier.CTRL,))) for key in "va")
+    letter = KeyPress(None, Chord("b"), "b")
+    assert SimulatedText("").after([paste, letter]).text is None
+    assert SimulatedText("").after([paste, select_all, letter]).text == "b"
 
 
 @given(st.lists(st.tuples(st.sampled_from("PRK"), st.booleans(), st.integers(0, 20))))
 def test_no_press_or_key_is_lost_among_the_gestures(kinds):
-    def deed(at, kind, repeats, x):
-        spot = Spot(at, Point(x, 0), 7)
-        made = {"P": Press(spot, Button.LEFT, repeats=repeats), "R": Release(spot)}
-        return made.get(kind, Key(spot, Chord("a")))
+    def event(at, kind, repeats, x):
+        position = EventPosition(at, Point(x, 0), 7)
+        made = {
+            "P": ButtonPress(position, Button.LEFT, repeats=repeats),
+            "R": ButtonRelease(position),
+        }
+        return made.get(kind, KeyPress(position, Chord("a")))
 
-    found = gestures([deed(at, *kind) for at, kind in enumerate(kinds)])
+    found = gestures([event(at, *kind) for at, kind in enumerate(kinds)])
     assert sum(getattr(g, "times", 1) for g in found) == sum(k[0] != "R" for k in kinds)
-    assert [g.spot.at for g in found] == sorted(g.spot.at for g in found)
+    assert [g.position.at for g in found] == sorted(g.position.at for g in found)

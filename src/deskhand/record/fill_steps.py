@@ -5,44 +5,47 @@ from collections.abc import Callable
 from deskhand.engine.keying import check_text
 from deskhand.errors import BadArgument
 from deskhand.judge.base import Kind
-from deskhand.judge.local.screen import is_document
 from deskhand.record import phrases
-from deskhand.record.aiming import Aim
-from deskhand.record.edits import Edit, Run
-from deskhand.record.hits import holder
-from deskhand.record.notebook import Notebook
-from deskhand.record.pointing import Pointing, pointed
+from deskhand.record.click_target import Hit
+from deskhand.record.edits import Edit, EditRun
+from deskhand.record.hit_test import holder
+from deskhand.record.pending_steps import PendingSteps
+from deskhand.record.pointer_steps import PointerSteps, step_for
 from deskhand.record.script import Gap, SecretFill
-from deskhand.record.sights import Timeline
+from deskhand.record.timeline import Timeline
 from deskhand.steps.step import Step
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
+from deskhand.tree.shapes import is_document
 
 # What is added to the end of a longer text is typed, so that the spec need not hold the rest.
 _LONGEST_REFILLED = 200
 
 
-class Filling:
-    def __init__(self, timeline: Timeline, notebook: Notebook, pointing: Pointing) -> None:
+class FillSteps:
+    """Builds the `fill`, `select` or `type` step for an edit."""
+
+    def __init__(self, timeline: Timeline, pending: PendingSteps, pointer: PointerSteps) -> None:
         self.left: dict[str, str | None] = {}
         """What runs have left in each field, the latest last."""
         self._timeline = timeline
-        self._book = notebook
-        self._pointing = pointing
+        self._pending = pending
+        self._pointer = pointer
 
-    def go_to(self, found: Aim) -> None:
-        self._book.go_to(found, pointed("click", Kind.CLICK, found))
+    def go_to(self, found: Hit) -> None:
+        """Note that the person has put the focus in a field."""
+        self._pending.go_to(found, step_for("click", Kind.CLICK, found))
 
-    def write(self, edit: Edit, run: Run, send: Callable[[Step], None]) -> None:
-        """`send` writes a step that needs the focus."""
-        (field, sight, value), book = edit[:3], self._book
+    def write(self, edit: Edit, run: EditRun, send: Callable[[Step], None]) -> None:
+        """Write the step for an edit. `send` writes a step that needs the focus."""
+        (field, snapshot, value), pending = edit[:3], self._pending
         is_secret = State.SECRET in field.states
         is_current = run.is_seen_before(self._timeline)
         if value == field.value and not is_secret and is_current:
             return
         is_choice = field.role is Role.COMBO_BOX and State.EDITABLE not in field.states
-        tree = sight.tree
+        tree = snapshot.tree
         if not is_current:
             # Words such as "the editor" go by its holding text, which may have been cleared since.
             tree = Tree(
@@ -50,30 +53,30 @@ class Filling:
             )
         words = phrases.target(tree, field, Kind.SELECT if is_choice else Kind.FILL)
         if words:
-            self._pointing.reached(Aim(field, sight), words)
-            if book.has_tabbed:
-                self.go_to(Aim(field, sight))
+            self._pointer.reached(Hit(field, snapshot), words)
+            if pending.has_tabbed:
+                self.go_to(Hit(field, snapshot))
         self.left.pop(field.key, None)
         self.left[field.key] = MASK if is_secret and value != "" else value
         if is_secret and words and value != "":
-            book.fill(field, SecretFill("fill", (words,)), None if field.value else value)
+            pending.fill(field, SecretFill("fill", (words,)), None if field.value else value)
         elif not is_secret and (typed := self._as_typed(edit, run, is_named=bool(words))):
             send(Step("type", value=typed))
         elif value is None or not _is_text(value):
-            book.write(Gap(f"an edit of {phrases.described(field)} that could not be read"))
+            pending.write(Gap(f"an edit of {phrases.described(field)} that could not be read"))
         elif not words:
-            book.write(Gap(f"an edit of {phrases.described(field)}, which no words single out"))
+            pending.write(Gap(f"an edit of {phrases.described(field)}, which no words single out"))
         else:
             is_number = field.role in {Role.SLIDER, Role.SPIN_BUTTON}
             value = phrases.number_in(value, field.role) if is_number else value
-            book.fill(field, Step("select" if is_choice else "fill", (words,), value))
+            pending.fill(field, Step("select" if is_choice else "fill", (words,), value))
 
-    def _as_typed(self, edit: Edit, run: Run, *, is_named: bool) -> str:
+    def _as_typed(self, edit: Edit, run: EditRun, *, is_named: bool) -> str:
         """The text for a `type`, where that serves better than a `fill`."""
         if edit.value is None:
             return run.typed if edit.is_sure and all(key.text for key in run.keys) else ""
         is_unnamed_line = edit.field.role is Role.TEXT_FIELD and not edit.field.name
-        page = holder(edit.sight.tree, edit.field, Role.WEB_AREA)
+        page = holder(edit.snapshot.tree, edit.field, Role.WEB_AREA)
         is_paragraph = is_unnamed_line and page and is_document(page)
         is_long = len(edit.before) > _LONGEST_REFILLED
         is_appended = edit.value.startswith(edit.before)
@@ -81,7 +84,7 @@ class Filling:
             return ""
         if is_named and (is_long or run.clicked):
             # A click puts the caret at the end.
-            self.go_to(Aim(edit.field, edit.sight))
+            self.go_to(Hit(edit.field, edit.snapshot))
         added = edit.value.removeprefix(edit.before)
         return added if _is_text(added) else ""
 
