@@ -33,25 +33,19 @@ def app(agents, editor):
 def tree_with(stage, editor):
     """Gives the driver's own tree, once it has a node of some name. No tool shows its links."""
 
-    async def connect():
-        return open_driver(stage.env)
-
     async def read():
         (app,) = (app for app in await driver.accessibility.apps() if app.pid == editor.pid)
         access = await driver.accessibility.access(app)
-        return Tree(await access.read(driver.screen.windows(editor.pid)))
+        return Tree(await access.read(await driver.screen.windows(editor.pid)))
 
     def holding(name):
         tree = runner.run(read())
         return tree if any(node.name == name for node in tree.nodes) else None
 
-    async def close():
-        driver.close()
-
     with asyncio.Runner() as runner:
-        driver = runner.run(connect())
+        driver = runner.run(open_driver(stage.env))
         yield lambda name: eventually(lambda: holding(name))
-        runner.run(close())
+        runner.run(driver.close())
 
 
 def named(tree, name):

@@ -160,7 +160,7 @@ def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities
             access = (
                 await session.engine.observer(await session.find_app(str(oddities.pid)))
             ).access
-            windows = session.engine.driver.screen.windows(oddities.pid)
+            windows = await session.engine.driver.screen.windows(oddities.pid)
             first, ask = await access.read(windows), access.link.ask
 
             async def ask_and_expire(calls):

@@ -8,7 +8,6 @@ from support.apps import Fixture, form_command
 from support.person import Person
 from support.waiting import eventually
 
-from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.record.script import Gap
 
 PASSWORD = "hunter2!"
@@ -148,9 +147,7 @@ class TestOneToolkit:
             combo = person.find("combo_box").bounds
             with person.rush():
                 person.click("combo_box")
-                popup = eventually(
-                    lambda: [w for w in Windows(xserver.display).all(form.pid) if w.popup]
-                )[0].bounds
+                popup = eventually(lambda: xserver.popups(form.pid))[0].bounds
                 person.xdotool("mousemove", combo.centre.x, popup.bottom - 16)
                 # GTK takes a release within half a second for the end of the opening click.
                 person.xdotool("sleep", 0.6, "click", 1)

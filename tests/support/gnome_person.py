@@ -12,7 +12,7 @@ from anyio.from_thread import start_blocking_portal
 from deskhand.drivers.linux.atspi.bus import ask_launcher
 from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure
 from deskhand.drivers.linux.atspi.protocol import DESKTOP, Ref, role_name, state_names
-from deskhand.drivers.linux.x11.keymap import keysym
+from deskhand.drivers.linux.keysyms import keysym
 from deskhand.tree.geometry import Rect
 from support.waiting import eventually
 

@@ -1,14 +1,15 @@
 """A private sway desktop."""
 
+import asyncio
 import json
 import os
 import subprocess
 
 from deskhand.drivers.capabilities import Capability
+from deskhand.drivers.linux.keysyms import keysym
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wlroots.virtual_devices import Keyboard, Pointer
-from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.tree.geometry import Point
 from support.targets import Target
@@ -63,29 +64,33 @@ class Person:
     """Devices that are not Deskhand's. On their keyboard, the key of `a` gives `ф`."""
 
     def __init__(self, desktop):
-        self.desktop, self.wire = desktop, Wire(desktop.env)
+        self.desktop, self._runner = desktop, asyncio.Runner()
+        self._run = self._runner.run
+        self.wire = self._run(Wire.open(desktop.env))
         seat = self.wire.bind("wl_seat")
         self.pointer = Pointer(self.wire, seat, Outputs(self.wire))
         self.keyboard = Keyboard(self.wire, seat)
+        self._run(self.keyboard.lend({}))
 
     def close(self):
         SwaySeat(self.desktop).ask("input type:keyboard scroll_factor 1")
         self.wire.close()
+        self._runner.close()
 
     def types(self, text):
-        self.keyboard.lend({30: keysym("ф")})
+        self._run(self.keyboard.lend({30: keysym("ф")}))
         for letter in text:
             self.keyboard.tap({"a": 30, "b": 48, "c": 46}[letter], [])
-        self.wire.sync()
+        self._run(self.wire.sync())
 
     def moves(self, x, y):
-        self.pointer.move(Point(x, y))
-        self.wire.sync()
+        self._run(self.pointer.move(Point(x, y)))
+        self._run(self.wire.sync())
 
     def new_app_gets_keymap(self):
-        wire, events = Wire(self.desktop.env), []
+        wire, events = self._run(Wire.open(self.desktop.env)), []
         wire.send(wire.bind("wl_seat"), 1, wire.new(events.append))
-        wire.sync()
+        self._run(wire.sync())
         wire.close()
         for event in events:
             os.close(event.read("uh")[1])

@@ -1,10 +1,14 @@
 """Asks the X server what is so, and plays the person at the keyboard."""
 
+import asyncio
+import contextlib
 import subprocess
 import threading
 import time
 
+from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.windows import Windows
 from support.waiting import eventually
 
 DEVICE_KEY_PRESS, DEVICE_KEY_RELEASE = 1, 2
@@ -29,6 +33,13 @@ class XServer:
 
     def window(self, pid):
         return eventually(lambda: self.windows(pid))[0]
+
+    def popups(self, pid):
+        async def listed():
+            with contextlib.closing(await XConnection.open(self.env)) as x:
+                return await Windows(x).all(pid)
+
+        return [window for window in asyncio.run(listed()) if window.popup]
 
     def stacking(self):
         return self.display.numbers(self.display.root, "_NET_CLIENT_LIST_STACKING")

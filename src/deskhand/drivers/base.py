@@ -2,10 +2,10 @@
 
 import datetime
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import NamedTuple, Protocol, Self, runtime_checkable
+from typing import NamedTuple, Protocol, Self
 
 from PIL.Image import Image
 
@@ -16,15 +16,11 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node
 from deskhand.tree.text import quoted
 
-LOST_KEYBOARD = "Another app took the keyboard, so no more keys were sent."
-NOT_UNDER_POINTER = (
-    "That point is off the screen or under another app's window, so the pointer was not used. "
-    "Move the window, or use a named action or keys."
-)
-
 
 @dataclass(frozen=True)
 class App:
+    """A running app."""
+
     pid: int
     name: str
     responding: bool = True
@@ -50,6 +46,8 @@ class AppUse:
 
 @dataclass(frozen=True)
 class Window:
+    """A top-level window or a popup, as the desktop knows it."""
+
     handle: int
     pid: int
     title: str
@@ -58,18 +56,20 @@ class Window:
     surface: Rect
     """What the app draws on, with its shadow."""
     frame: Rect
-    """With the desktop's decorations."""
+    """The window with the desktop's decorations."""
     program: str = ""
     popup: bool = False
     modal: bool = False
     minimized: bool = False
     placed: bool = True
-    """If not, the desktop keeps its position secret, and it and its nodes count from (0, 0)."""
+    """Whether its position is known. If not, it and its nodes count from (0, 0)."""
     bundle_id: str = ""
 
 
 @dataclass(frozen=True)
 class Monitor:
+    """One display, and its place among the others."""
+
     id: int
     bounds: Rect
     primary: bool = False
@@ -104,6 +104,8 @@ class Quirks:
     """How far the tree may trail the pixels without an event to say so."""
     click_margin: tuple[int, int] = (0, 0)
     """How far outside its bounds a control may still take clicks, across and down."""
+    is_browser: bool = False
+    """Whether it is built on a web engine whose tree arrives some time after its window."""
 
 
 class Button(StrEnum):
@@ -144,7 +146,7 @@ class Controls(Protocol):
     async def has_focus(self, node: Node) -> bool: ...
 
     async def text_state(self, node: Node) -> TextState:
-        """Of a secret field, the text is bullets."""
+        """A field's text and selection. A secret field's text is bullets."""
 
     async def press(self, node: Node) -> bool: ...
     async def perform(self, node: Node, action: str) -> bool: ...
@@ -188,11 +190,13 @@ class AppAccess(Protocol):
 
 
 class Accessibility(Protocol):
+    """The apps that have a tree, and the way to each."""
+
     async def apps(self, *, ping: bool = False) -> list[App]:
         """The apps that have a tree. Only with `ping` is `responding` up to date."""
 
     async def access(self, app: App) -> AppAccess:
-        """For an app with no tree, one that reads its bare windows."""
+        """An app's accessibility. For an app with no tree, it reads the bare windows."""
 
 
 @dataclass(frozen=True)
@@ -261,63 +265,45 @@ class Devices(Protocol):
         return
 
 
-class Hands(Protocol):
-    """A pointer and a keyboard aimed at one window. Each call ends once the app has the events."""
-
-    async def move(self, point: Point) -> None: ...
-    async def click(self, point: Point, button: Button, count: int) -> None: ...
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None: ...
-    async def drag(self, path: Sequence[Point]) -> None: ...
-    async def press(self, chord: Chord) -> None: ...
-
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
-        """If keys had to be borrowed for the text, they are kept until `taken` has returned."""
-
-
-@runtime_checkable
-class LimitedHands(Protocol):
-    """Hands that cannot type every character."""
-
-    async def check_text(self, text: str) -> None:
-        """Raise if any of this text for a field could not be typed."""
-
-
 class Arrangement(NamedTuple):
-    """What a person expects to find as they left it."""
+    """The focus, the stacking order and the pointer: what a person expects to find as it was."""
 
     active: int | None
     stacking: tuple[int, ...]
     pointer: Point | None
-    """None where the desktop does not tell."""
+    """Its position, or None where the desktop does not tell."""
 
 
 class Input(Protocol):
+    """The keyboard focus, the stacking order and the devices."""
+
     def check_key(self, chord: Chord) -> None:
         """Raise `BadArgument` if there is no such key."""
 
     async def self_test(self, *, send: bool) -> str:
         """What works, or an error that says what does not. With `send` it uses real input."""
 
-    def addressed(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
-        """Events sent to the window alone. `guard` runs before each, and raises to stop."""
-
-    def real(self, window: Window, quirks: Quirks, guard: Callable[[], None]) -> Hands:
-        """The real devices. They refuse an event that would reach another app."""
+    async def devices(self, window: Window, quirks: Quirks, *, addressed: bool) -> Devices:
+        """The devices for a window: `addressed` ones send to it alone, the others are real."""
 
     async def lend_focus(self, window: Window) -> None:
         """Let a window believe that it has the keyboard, which stays where it is."""
 
     async def activate(self, window: Window) -> None: ...
-    def arrangement(self) -> Arrangement: ...
+    async def arrangement(self) -> Arrangement: ...
     async def restore(self, arrangement: Arrangement, *, pointer: bool) -> None: ...
 
-    def watching(self) -> AbstractContextManager[None]:
-        """While this is open, the person's input is told from Deskhand's own."""
 
-    def idle_seconds(self) -> float:
+class UserActivity(Protocol):
+    """When the person last used the keyboard or the pointer."""
+
+    def watching(self) -> AbstractAsyncContextManager[None]:
+        """Tell the person's input from Deskhand's own for as long as this is open."""
+
+    async def idle_seconds(self) -> float:
         """The time since the person last used a device; 0 while they hold a key or button."""
 
-    def seconds_since_click(self) -> float:
+    async def seconds_since_click(self) -> float:
         """The time since the person was last seen to press a pointer button."""
 
 
@@ -331,16 +317,18 @@ class Picture(Protocol):
 
 
 class Screen(Protocol):
-    def windows(self, pid: int | None = None) -> list[Window]:
-        """From the top down. With a pid, that app's alone, and its popups too."""
+    """The windows, the displays and their pixels."""
 
-    def everything(self) -> list[Window]:
-        """From the top down, with all popups and whatever bypasses the window manager."""
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        """The apps' windows from the top down. With a pid, that app's alone, and its popups."""
 
-    def monitors(self) -> list[Monitor]: ...
+    async def everything(self) -> list[Window]:
+        """All that is on the screen from the top down, with popups and unmanaged windows."""
+
+    async def monitors(self) -> list[Monitor]: ...
 
     async def capture_area(self, area: Rect) -> Picture:
-        """What a person sees there."""
+        """The pixels that a person sees in an area."""
 
     async def capture(self, window: Window) -> Picture | None:
         """The window's own `bounds`, whatever covers it; None if it has no pixels."""
@@ -355,17 +343,25 @@ class Cursor(Protocol):
 
 
 class NoCursor:
+    """The cursor of a desktop on which none can be drawn."""
+
     def point_at(self, point: Point, *, pulse: bool = False) -> None:
-        """There is nothing to draw it on."""
+        """Do nothing."""
 
     def hide(self) -> None:
-        """It never shows."""
+        """Do nothing."""
 
     def hidden(self) -> AbstractAsyncContextManager[None]:
         return nullcontext()
 
 
 class Driver(Protocol):
+    """One desktop.
+
+    Only its async methods wait for anything, and each has a deadline. A desktop that has gone, or
+    gives no answer, is raised as `NoDesktop`.
+    """
+
     @property
     def name(self) -> str:
         """Which desktop this is, for `doctor` and for refusals."""
@@ -373,6 +369,10 @@ class Driver(Protocol):
     @property
     def unsupported(self) -> Mapping[Capability, str]:
         """What it cannot do here, each with the reason. The engine refuses or does without."""
+
+    @property
+    def no_tree_advice(self) -> str:
+        """A sentence on how to turn an app's tree on here. Empty if there is no way."""
 
     async def findings(self) -> Sequence[Finding]:
         """What `doctor` says of this platform, such as its permissions. It changes nothing."""
@@ -388,8 +388,10 @@ class Driver(Protocol):
     @property
     def screen(self) -> Screen: ...
     @property
-    def is_connected(self) -> bool: ...
-    def connected(self) -> AbstractContextManager[None]:
-        """Within this, the loss of the desktop is raised as `NoDesktop`."""
+    def activity(self) -> UserActivity: ...
 
-    def close(self) -> None: ...
+    @property
+    def is_connected(self) -> bool:
+        """Whether the connection stands, as far as is known. If not, open a new driver."""
+
+    async def close(self) -> None: ...

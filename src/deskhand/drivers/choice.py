@@ -20,29 +20,31 @@ def find_desktop(env: Mapping[str, str]) -> dict[str, str]:
         return dict(env)
 
 
-def open_driver(desktop: Mapping[str, str]) -> Driver:
+async def open_driver(desktop: Mapping[str, str]) -> Driver:
+    """Connect to a desktop, on the event loop that will use the driver."""
     chosen = desktop.get("DESKHAND_DRIVER", "").strip().lower() or "auto"
     if chosen not in _DRIVERS:
         raise BadArgument(f'DESKHAND_DRIVER is "{chosen}". Use one of: {", ".join(_DRIVERS)}.')
     if sys.platform == "linux":
         try:
-            from deskhand.drivers.linux.x11.driver import open_driver as open_linux
+            from deskhand.drivers.linux.choice import open_driver as open_linux
         except OSError:
             raise NoDesktop("libxcb is not installed. Run: sudo apt-get install libxcb1") from None
         if chosen == "auto":
-            return open_linux(desktop)
+            return await open_linux(desktop)
         if desktop.get("WAYLAND_DISPLAY"):
             raise NoDesktop("On Linux, DESKHAND_DRIVER=xa11y needs X11. Unset it on Wayland.")
     from deskhand.drivers.xa11y.driver import Xa11yDriver
+    from deskhand.drivers.xa11y.worker_client import WorkerClient
 
-    return Xa11yDriver(desktop, _system(desktop))
+    return Xa11yDriver(WorkerClient(desktop), await _open_system(desktop))
 
 
-def _system(desktop: Mapping[str, str]) -> System:
+async def _open_system(desktop: Mapping[str, str]) -> System:
     if sys.platform == "linux":
         from deskhand.drivers.linux.x11.system import X11System
 
-        return X11System(desktop)
+        return await X11System.open(desktop)
     if sys.platform == "darwin":
         from deskhand.drivers.macos.system import MacSystem
 

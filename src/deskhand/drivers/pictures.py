@@ -12,6 +12,8 @@ from deskhand.tree.geometry import Point, Rect
 
 @dataclass(frozen=True)
 class ImagePicture:
+    """A picture that is held as a Pillow image."""
+
     rgb: Image
     """One pixel for each unit of the screen's coordinates."""
 
@@ -20,7 +22,18 @@ class ImagePicture:
 
     def difference(self, other: Self) -> Rect | None:
         box = ImageChops.difference(self.rgb, other.rgb).getbbox()
-        return box and Rect(box[0], box[1], box[2] - box[0], box[3] - box[1])
+        return Rect(box[0], box[1], box[2] - box[0], box[3] - box[1]) if box else None
+
+
+@dataclass(frozen=True)
+class PartPicture(ImagePicture):
+    """A picture with parts blacked out. Anything may have changed there, so it equals no other."""
+
+    def __eq__(self, other: object) -> bool:
+        return False
+
+    def difference(self, other: Self) -> Rect:
+        return Rect(0, 0, *self.rgb.size)
 
 
 def black_out(image: Image, boxes: Iterable[Rect], origin: Point) -> None:

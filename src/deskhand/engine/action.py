@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 
 from deskhand import runtime
-from deskhand.drivers.base import Controls, Hands, Quirks, Window
+from deskhand.drivers.base import Controls, Quirks, Window
 from deskhand.drivers.capabilities import Capability, NeedsPermission
+from deskhand.drivers.gestures import Gestures
 from deskhand.engine import courtesy, guards, settling
 from deskhand.engine.consent import Consent
 from deskhand.engine.effects import STEADY_SECONDS, Effect, Outcome, Route, describe
@@ -139,23 +140,23 @@ class Action:
         await settling.calm(self.observer.access)
         self.baseline = await self.look()
 
-    async def hands(self, window: Window | None, *, addressed: bool, need: str) -> Hands:
+    async def hands(self, window: Window | None, *, addressed: bool, need: str) -> Gestures:
         """Hands for a window: by the window route where the app takes it, else the real ones."""
         if not window:
             raise NotReady(f"{quoted(self.now.app.name)} has no window on this screen.")
         if window.minimized:
             raise NotReady(f"{quoted(window.title)} is minimized. Use its Raise action first.")
         await self._begin()
-        devices = self._driver.input
         if addressed:
             await self._hold_input()
             await self.give_focus(window, need)
             self._used(Route.WINDOW)
-            return devices.addressed(window, self.quirks, self._check)
-        await self.bring_forward(window, need)
-        return devices.real(window, self.quirks, self._check)
+        else:
+            await self.bring_forward(window, need)
+        devices = await self._driver.input.devices(window, self.quirks, addressed=addressed)
+        return Gestures(devices, self._check)
 
-    async def keyboard(self, chord: Chord | None = None) -> Hands:
+    async def keyboard(self, chord: Chord | None = None) -> Gestures:
         """For text and plain keys, or for `chord`."""
         need, addressed = "This app takes keys only from the real keyboard", self.quirks.window_keys
         if chord and self.quirks.shortcuts_need_front and self.quirks.command in chord.modifiers:
@@ -171,7 +172,7 @@ class Action:
 
     async def lend_focus(self, window: Window) -> bool:
         """The same, where it can be done without the real focus. Says whether it could."""
-        active = self._driver.input.arrangement().active
+        active = (await self._driver.input.arrangement()).active
         if window.popup or self.now.popups or active == window.handle:
             return True
         # An app that has the real focus in one window cannot be told that another has it.
@@ -198,8 +199,8 @@ class Action:
         await self._hold_input()
         guards.check_no_prompt(self.settings.guards, await self.engine.apps(unmanaged=True))
         if self._loan:
-            self._loan.take_foreground()
-        was_active = self._driver.input.arrangement().active == window.handle
+            await self._loan.take_foreground()
+        was_active = (await self._driver.input.arrangement()).active == window.handle
         # Raising a window would close its open menu, which is on top already.
         if not (window.popup or (was_active and self.now.popups)):
             await self._driver.input.activate(window)
@@ -303,19 +304,21 @@ class Action:
         self.observer.background.acting = True
 
     async def _borrow_desktop(self) -> None:
-        self._stack.enter_context(self._driver.input.watching())
+        await self._stack.enter_async_context(self._driver.activity.watching())
         earlier = self.engine.loan
-        if earlier and earlier.pid == self.now.app.pid and earlier.is_undisturbed:
+        if earlier and earlier.pid == self.now.app.pid and await earlier.is_undisturbed():
             self._loan, self.engine.loan = earlier, None
         else:
             await self.engine.give_back()
-            self._loan = courtesy.Loan(self._driver, self.now.app.pid)
+            self._loan = courtesy.Loan(
+                self._driver, self.now.app.pid, await self._driver.input.arrangement()
+            )
         self._stack.push_async_callback(self._return_desktop)
 
     async def _return_desktop(self) -> None:
         loan, self._loan = self._loan, None
         if loan and (
-            self.keeps_pointer or any(w.popup for w in self._driver.screen.windows(loan.pid))
+            self.keeps_pointer or any(w.popup for w in await self._driver.screen.windows(loan.pid))
         ):
             self.engine.loan = loan
         elif loan:
@@ -336,7 +339,7 @@ class Action:
         if reason := why_no_input(self.engine, self.settings):
             raise Refused(f"The action stopped part way. {reason}" if self._route else reason)
 
-    def _check(self) -> None:
+    async def _check(self) -> None:
         self._check_guards()
         if self._loan and self._route is Route.FOREGROUND:
-            self._loan.stop_for_person()
+            await self._loan.stop_for_person()

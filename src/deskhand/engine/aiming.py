@@ -1,7 +1,8 @@
 """Where the pointer goes for an element, and the hands that take it there."""
 
-from deskhand.drivers.base import Hands, Window
+from deskhand.drivers.base import Window
 from deskhand.drivers.capabilities import Capability
+from deskhand.drivers.gestures import Gestures
 from deskhand.engine.action import Action
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
@@ -15,7 +16,7 @@ _DRAG_STEPS = 12
 _LINGERINGS = 4
 
 
-async def reach(action: Action, target: Node | Point, *, addressed: bool) -> tuple[Hands, Point]:
+async def reach(action: Action, target: Node | Point, *, addressed: bool) -> tuple[Gestures, Point]:
     window, _ = _locate(action.now, target)
     if isinstance(target, Point) and (aimed := action.aimed_at):
         window = next((w for w in action.now.windows if w.handle == aimed.handle), None)

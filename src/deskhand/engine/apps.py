@@ -35,7 +35,7 @@ async def running_apps(
 ) -> list[RunningApp]:
     """The apps that have a tree or a window, by name."""
     apps = {app.pid: app for app in await driver.accessibility.apps(ping=ping)}
-    windows = driver.screen.everything() if unmanaged else driver.screen.windows()
+    windows = await (driver.screen.everything() if unmanaged else driver.screen.windows())
     for window in windows:
         name = window.program or _program(window.pid)
         apps.setdefault(window.pid, App(window.pid, name, bundle_id=window.bundle_id))

@@ -15,7 +15,7 @@ async def check_up(env: Mapping[str, str], choices: Choices) -> AsyncIterator[Fi
     """It only reads the caller's desktop. Input is tried on a private one."""
     try:
         session = await Session.open(env, choices)
-        windows = session.engine.driver.screen.windows()
+        windows = await (await session.engine.connect()).screen.windows()
     except NoDesktop as error:
         yield Finding("desktop", False, str(error))
     else:

@@ -14,9 +14,8 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.redact import legible_secrets
 
 
-def monitors(session: Session) -> list[Monitor]:
-    with session.engine.driver.connected():
-        return session.engine.driver.screen.monitors()
+async def monitors(session: Session) -> list[Monitor]:
+    return await (await session.engine.connect()).screen.monitors()
 
 
 async def capture(session: Session, monitor: Monitor) -> Image:
@@ -31,8 +30,7 @@ async def capture(session: Session, monitor: Monitor) -> Image:
     # A window may come or go during the capture, so those of before and after both count.
     before = await _layers(session)
     async with engine.driver.cursor.hidden():
-        with engine.driver.connected():
-            image = (await engine.driver.screen.capture_area(area)).image()
+        image = (await engine.driver.screen.capture_area(area)).image()
     if await session.may_show_guarded_menu():
         raise Forbidden(
             "A guarded app has the focus, and its menus could not be blanked. Ask the person to "
@@ -56,8 +54,7 @@ async def app_at(session: Session, point: Point) -> tuple[App, Window]:
 
 async def front_app(session: Session) -> App:
     running = await session.running()
-    with session.engine.driver.connected():
-        active = session.engine.driver.input.arrangement().active
+    active = (await session.engine.driver.input.arrangement()).active
     for entry in running:
         if any(window.handle == active for window in entry.windows):
             return entry.app
@@ -67,8 +64,7 @@ async def front_app(session: Session) -> App:
 async def _layers(session: Session) -> list[tuple[Window, RunningApp, bool]]:
     """Every window on the screen from the top down, with its app and whether that is guarded."""
     owners = {entry.app.pid: entry for entry in await session.running(unmanaged=True)}
-    with session.engine.driver.connected():
-        windows = session.engine.driver.screen.everything()
+    windows = await session.engine.driver.screen.everything()
     if not all(window.placed or window.minimized for window in windows):
         # Neither what to blank nor what a point would hit is known.
         session.engine.require(Capability.POSITIONS, "Use the step or indexed tools instead.")

@@ -41,6 +41,7 @@ class Engine:
         """Where and when."""
         self._turn: asyncio.Task[None] | None = None
         self._driver: Driver | None = None
+        self._connecting = asyncio.Lock()
         self._observers: dict[int, Observer] = {}
 
     @classmethod
@@ -64,11 +65,19 @@ class Engine:
 
     @property
     def driver(self) -> Driver:
-        if self._driver and not self._driver.is_connected:
-            self._driver.close()
-            self._driver, self._observers, self.loan = None, {}, None
-        self._driver = self._driver or open_driver(self.desktop)
+        """The driver of the latest `connect`."""
+        if not self._driver:
+            raise NoDesktop("The connection to the desktop has been lost. Try again.")
         return self._driver
+
+    async def connect(self) -> Driver:
+        """Open the driver, or a new one if its connection has been lost."""
+        async with self._connecting:
+            if (lost := self._driver) and not lost.is_connected:
+                self._driver, self._observers, self.loan = None, {}, None
+                await lost.close()
+            self._driver = self._driver or await open_driver(self.desktop)
+            return self._driver
 
     def require(self, capability: Capability, advice: str = _USE_THE_TREE) -> None:
         """Refuse what the driver has declared that it cannot do."""
@@ -77,12 +86,13 @@ class Engine:
 
     async def request_permission(self, capability: Capability) -> None:
         """Require it, and get the person's consent where the desktop asks for that."""
+        await self.connect()
         self.require(capability)
         if isinstance(self.driver, NeedsPermission):
             await self.driver.request_permission(capability)
 
     async def apps(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
-        running = await running_apps(self.driver, ping=ping, unmanaged=unmanaged)
+        running = await running_apps(await self.connect(), ping=ping, unmanaged=unmanaged)
         for pid in (
             () if unmanaged else self._observers.keys() - {entry.app.pid for entry in running}
         ):
@@ -90,7 +100,7 @@ class Engine:
         return running
 
     async def observer(self, app: App) -> Observer:
-        access = await self.driver.accessibility.access(app)
+        access = await (await self.connect()).accessibility.access(app)
         known = self._observers.get(app.pid)
         if not known or known.access is not access:
             known = Observer(app, access, self.driver.screen, self.ids, self.secrets)
@@ -108,7 +118,7 @@ class Engine:
     async def end_turn(self) -> None:
         if self._driver:
             self._driver.cursor.hide()
-            with contextlib.suppress(NoDesktop), self._driver.connected():
+            with contextlib.suppress(NoDesktop):
                 await self.give_back()
 
     async def _wait_for_turn_end(self) -> None:
@@ -121,7 +131,7 @@ class Engine:
 
     async def give_back(self) -> None:
         loan, self.loan = self.loan, None
-        if loan and loan.is_undisturbed:
+        if loan and await loan.is_undisturbed():
             await loan.give_back()
 
     async def close(self) -> None:
@@ -129,7 +139,7 @@ class Engine:
             self._turn.cancel()
         if self._driver:
             await self.end_turn()
-            self._driver.close()
+            await self._driver.close()
             self._driver = None
         if own := self.own:
             self.own = None

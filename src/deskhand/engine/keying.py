@@ -2,7 +2,6 @@
 
 import re
 
-from deskhand.drivers.base import LimitedHands
 from deskhand.engine import approving, readback
 from deskhand.engine.action import Action
 from deskhand.engine.effects import Effect, Outcome
@@ -60,16 +59,12 @@ async def type_in_runs(
     """Type between `head` and `tail`, at the field's pace: a pause cannot stop queued keys."""
     hands, typed, keeps_pace = await action.keyboard(), head, True
     since_check = 0
-    if isinstance(hands, LimitedHands):
-        await hands.check_text(text)
+    await hands.check_text(text)
 
     async def taken() -> None:
         nonlocal keeps_pace, since_check
         keeps_pace = keeps_pace and await readback.comes_to(action, field, typed + tail)
         since_check = 0
-
-    if isinstance(hands, LimitedHands):
-        await hands.check_text(text)
 
     for run in _RUNS.findall(re.sub(r"\r\n?", "\n", text)):
         if since_check >= _RUN:

@@ -61,7 +61,7 @@ async def launch(
 async def _is_usable(session: Session, app: App) -> bool:
     async with session.observing(app) as observer:
         reading = await settling.settled(observer)
-        is_browser = observer.access.quirks.lag_seconds > 0
+        is_browser = observer.access.quirks.is_browser
         return _has_content(reading, page=is_browser)
 
 

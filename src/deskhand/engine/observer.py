@@ -44,14 +44,14 @@ class Observer:
         if snapshot is latest:
             return snapshot
         # Some desktops learn of an app's popups only from its tree.
-        popups = [window for window in self._screen.windows(self.app.pid) if window.popup]
+        popups = [window for window in await self._screen.windows(self.app.pid) if window.popup]
         return snapshot if popups == snapshot.popups else await self._look(afresh=True)
 
     async def _look(self, afresh: bool) -> Snapshot:
         await self.access.catch_up()
         basis = (self.access.events, len(self._secrets))
         news = (self.access.significant_events, len(self._secrets))
-        windows = tuple(self._screen.windows(self.app.pid))
+        windows = tuple(await self._screen.windows(self.app.pid))
         pictures = {window: await self._screen.capture(window) for window in windows}
         now, latest = time.monotonic(), self.latest
         if not (latest and _looks_the_same(latest, pictures)):
@@ -75,7 +75,7 @@ class Observer:
         latest = self.latest
         if not latest or (self.access.significant_events, len(self._secrets)) != self._news:
             return None
-        return latest if self._screen.windows(self.app.pid) == latest.windows else None
+        return latest if await self._screen.windows(self.app.pid) == latest.windows else None
 
     @property
     def is_trusted(self) -> bool:
@@ -84,7 +84,7 @@ class Observer:
 
     async def look_beyond_view(self) -> Tree:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""
-        return await self._read(tuple(self._screen.windows(self.app.pid)), offscreen=True)
+        return await self._read(tuple(await self._screen.windows(self.app.pid)), offscreen=True)
 
     async def _read(self, windows: tuple[Window, ...], *, offscreen: bool = False) -> Tree:
         root = await self.access.read(windows, offscreen=offscreen)

@@ -76,8 +76,7 @@ class Session:
 
     async def running(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
         """Only with `ping` is it known which apps respond."""
-        with self.engine.driver.connected():
-            running = await self.engine.apps(ping=ping, unmanaged=unmanaged)
+        running = await self.engine.apps(ping=ping, unmanaged=unmanaged)
         return [guards.screened(self.settings.guards, entry) for entry in running]
 
     async def find_app(self, query: str) -> App:
@@ -108,7 +107,7 @@ class Session:
         if Capability.COVERED_CAPTURE not in driver.unsupported:
             return False
         running = await self.engine.apps()
-        active = driver.input.arrangement().active
+        active = (await driver.input.arrangement()).active
         return any(
             guards.objection(self.settings.guards, entry.names)
             for entry in running
@@ -150,10 +149,10 @@ class Session:
     @contextlib.asynccontextmanager
     async def observing(self, app: App) -> AsyncIterator[Observer]:
         """Every reading and every action passes here, and so past the guards."""
-        with self.engine.driver.connected():
-            entry = RunningApp.of(app, tuple(self.engine.driver.screen.windows(app.pid)))
-            guards.check(self.settings.guards, entry.names, app.name)
-            observer = await self.engine.observer(app)
-            async with observer.lock:
-                observer.develops_ahead = self.wants_screenshots
-                yield observer
+        driver = await self.engine.connect()
+        entry = RunningApp.of(app, tuple(await driver.screen.windows(app.pid)))
+        guards.check(self.settings.guards, entry.names, app.name)
+        observer = await self.engine.observer(app)
+        async with observer.lock:
+            observer.develops_ahead = self.wants_screenshots
+            yield observer

@@ -30,13 +30,13 @@ class Host:
         self._version = wire.installed_version()
         self._ids = IdAllocator(dict(os.environ))
         self._engine = engine_with_unique_ids(self._ids)
-        self._driver = self._engine.driver
         self._endpoint = Endpoint(self._ids.desktop, mutex, generation, self._accept)
         self._connections: dict[ClientConnection, asyncio.Task[None]] = {}
         self._memories: dict[str, Memory] = {}
         self._stop = asyncio.Event()
 
     async def run(self) -> None:
+        self._driver = await self._engine.connect()
         on_stop(self._stop.set)
         # Otherwise the collector walks all that was imported, in the middle of a call.
         gc.freeze()

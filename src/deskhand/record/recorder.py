@@ -51,7 +51,7 @@ class Recorder:
         """Take the first snapshot and start listening. Raises if the app cannot be recorded."""
         async with self._session.observing(self._app) as observer:
             self._access = observer.access
-        if not (windows := self._windows()):
+        if not (windows := await self._windows()):
             raise NotReady(f"{quoted(self._app.name)} has no window to record. Open one.")
         first = await self._read()
         if not any(top.children or top.is_partial for top in first.tree.root.children):
@@ -86,7 +86,7 @@ class Recorder:
         told = 0
         try:
             with contextlib.suppress(AppGone, NotResponding):
-                while not self._is_stopped and not self._has_quit():
+                while not self._is_stopped and not await self._has_quit():
                     await self._keep_up()
                     self._build_steps()
                     for line in self._script.lines[told:]:
@@ -150,17 +150,16 @@ class Recorder:
             self._events = []
             self._builder.add(waiting)
 
-    def _has_quit(self) -> bool:
+    async def _has_quit(self) -> bool:
         """Whether the app has had no window for a while. One that is killed sends no event."""
         now = time.monotonic()
-        if now - self._had_windows > _REFRESH_SECONDS and self._windows():
+        if now - self._had_windows > _REFRESH_SECONDS and await self._windows():
             self._had_windows = now
         return now - self._had_windows > _WINDOWLESS_SECONDS
 
-    def _windows(self) -> tuple[Window, ...]:
-        driver = self._session.engine.driver
-        with driver.connected():
-            return tuple(driver.screen.windows(self._app.pid))
+    async def _windows(self) -> tuple[Window, ...]:
+        driver = await self._session.engine.connect()
+        return tuple(await driver.screen.windows(self._app.pid))
 
     def _counters(self) -> tuple[int, int, int]:
         """The counts of window changes, significant events and pointer motions."""
@@ -181,7 +180,7 @@ class Recorder:
             was_working = access.is_working()
             await access.catch_up()
             seen = self._counters()
-            windows = self._windows()
+            windows = await self._windows()
             root = keep_secret(await access.read(windows), self._secret_keys)
             tree = next((s.tree for s in earlier[-1:] if s.tree.root == root), None) or Tree(root)
             focus, text = tree.focus, None

@@ -28,9 +28,8 @@ class _Row(NamedTuple):
 async def lines(session: Session) -> list[str]:
     running, driver = await session.running(ping=True), session.engine.driver
     has_bundles = any(entry.app.bundle_id for entry in running)
-    with driver.connected():
-        active = driver.input.arrangement().active if has_bundles else None
-        recent = await driver.recent_apps()
+    active = (await driver.input.arrangement()).active if has_bundles else None
+    recent = await driver.recent_apps()
     return render(running, recent, active, session.settings.guards, session.engine.secrets.mask)
 
 

@@ -57,7 +57,7 @@ def _result(data: dict[str, Any], image: bytes | None = None) -> Result:
 
 
 async def _status(client: Client, _: Arguments) -> Result:
-    monitors = desktop_view.monitors(client.session)
+    monitors = await desktop_view.monitors(client.session)
     head = {"primary_display_id": topology.primary(monitors).id}
     version, displays = topology.version(monitors), list(map(topology.describe, monitors))
     try:
@@ -81,7 +81,7 @@ async def _observe(client: Client, given: Arguments) -> Result:
     session, leases = client.session, client.leases
     if leases.in_flight >= _MOST_AT_ONCE:
         raise Coded("CAPTURE_BUSY", "Two captures are under way. Wait for them.")
-    monitors = desktop_view.monitors(session)
+    monitors = await desktop_view.monitors(session)
     wanted = given["display_id"] or topology.primary(monitors).id
     if not (monitor := next((m for m in monitors if m.id == wanted), None)):
         known = ", ".join(str(m.id) for m in monitors)
@@ -97,7 +97,9 @@ async def _observe(client: Client, given: Arguments) -> Result:
         leases.in_flight -= 1
     if turn != leases.observations:
         raise Coded("STALE_OPERATION", "A newer observe overtook this one. Use that one.")
-    if (version := topology.version(monitors)) != topology.version(desktop_view.monitors(session)):
+    if (version := topology.version(monitors)) != topology.version(
+        await desktop_view.monitors(session)
+    ):
         raise Coded("STALE_TOPOLOGY", "The displays changed during the capture. Observe again.")
     shown = topology.describe(monitor)
     sizes = ("width_points", "height_points", "scale_factor", "pixel_width", "pixel_height")
@@ -125,7 +127,7 @@ async def _ax_tree(client: Client, given: Arguments) -> Result:
     tree = bounded.add((await session.look(app)).tree.root, 1)
     return _result(
         {"target_app": {"pid": app.pid, "name": app.name} | bundle}
-        | {"topology_version": topology.version(desktop_view.monitors(session))}
+        | {"topology_version": topology.version(await desktop_view.monitors(session))}
         | {"node_count": bounded.count, "max_depth_reached": bounded.depth}
         | {"truncated": bounded.truncated, "tree": tree}
     )

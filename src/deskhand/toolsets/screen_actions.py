@@ -40,7 +40,7 @@ def _tool(
             raise p.invalid("delta_x or delta_y must be other than 0.")
         if reason := session.why_no_input():
             raise Coded("MUTATION_DISABLED", reason)
-        live = topology.version(desktop_view.monitors(session))
+        live = topology.version(await desktop_view.monitors(session))
         monitor = client.leases.spend(given["capture_id"], given["topology_version"], live)
         outcome = await traced(client, name, *await prepare(client, monitor, given))
         receipt = {"action_id": f"act-{uuid.uuid4()}", "status": "dispatched"}

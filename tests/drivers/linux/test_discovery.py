@@ -1,11 +1,12 @@
+import asyncio
 import subprocess
 
 import pytest
 from support.agent import DESKHAND
 from support.apps import running
 
+from deskhand.drivers.linux.choice import open_driver
 from deskhand.drivers.linux.discovery import choose, find_desktop
-from deskhand.drivers.linux.x11.driver import X11Driver
 from deskhand.errors import NoDesktop
 from deskhand.headless.desktop import PrivateDesktop
 
@@ -56,7 +57,7 @@ def test_xwayland_leads_to_its_compositor_and_a_later_x_server_to_itself():
         assert find_desktop(x11).items() >= wayland.items()
         assert find_desktop(wayland)["DISPLAY"] == x11["DISPLAY"]
         with pytest.raises(NoDesktop, match="is XWayland"):
-            X11Driver(x11)
+            asyncio.run(open_driver(x11))
         with PrivateDesktop() as inner:
             assert "WAYLAND_DISPLAY" not in find_desktop(inner.env | wayland)
             assert "WAYLAND_DISPLAY" not in find_desktop(inner.env | {"WAYLAND_DISPLAY": "ended"})

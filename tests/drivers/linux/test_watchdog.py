@@ -3,12 +3,32 @@
 import contextlib
 import os
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
 from support.agent import Driven, connect
 from support.waiting import eventually, is_alive
 
+# It stops itself with Ctrl and Shift down.
+HOLDING = """
+import asyncio, os, signal, sys
+from deskhand.drivers.base import Quirks
+from deskhand.drivers.choice import open_driver
+from deskhand.drivers.gestures import Gestures
+from deskhand.keys import Modifier
+
+async def main():
+    driver = await open_driver(os.environ)
+    [window] = await driver.screen.windows(int(sys.argv[1]))
+    await driver.input.activate(window)
+    devices = await driver.input.devices(window, Quirks(), addressed=False)
+    async with Gestures(devices, lambda: asyncio.sleep(0)).holding([Modifier.CTRL, Modifier.SHIFT]):
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+asyncio.run(main())
+"""
 SIGNALS = [signal.SIGKILL, signal.SIGTERM]
 
 
@@ -62,6 +82,18 @@ def test_keys_are_released_and_the_keymap_restored(doomed, form, xserver):
     eventually(lambda: xserver.held() == ([], 0) and xserver.keymap() == keymap)
 
 
+@pytest.mark.parametrize("toolkit", ["qt"])
+def test_held_modifiers_are_released(desktop, form, xserver):
+    xserver.window(form.pid)
+    command = [sys.executable, "-c", HOLDING, str(form.pid)]
+    with subprocess.Popen(command, env=desktop.env) as holding:
+        try:
+            eventually(lambda: len(xserver.held()[0]) == 2)
+        finally:
+            holding.kill()
+    eventually(lambda: xserver.held() == ([], 0))
+
+
 @pytest.mark.parametrize("toolkit", ["gtk3"])
 @pytest.mark.parametrize("ending", ["exit", "kill"])
 def test_a_gtk3_dialog_takes_a_persons_keys_after_deskhand_has_gone(desktop, form, xserver, ending):
@@ -94,7 +126,8 @@ def the_watchdog(desktop, form):
             if here and "watchdog" in " ".join(process.info["cmdline"]):
                 with contextlib.suppress(psutil.Error, ProcessLookupError):
                     is_new = process.info["create_time"] >= psutil.Process(form.pid).create_time()
-                    found += [process] * (is_new and os.getsid(process.pid) != process.pid)
+                    if is_new and os.getsid(process.pid) != process.pid:
+                        found.append(process)
         return found
 
     return eventually(watchdogs)[0]

@@ -1,3 +1,4 @@
+import asyncio
 import ctypes
 import importlib
 import sys
@@ -60,7 +61,7 @@ def mac(module, env, monkeypatch):
     monkeypatch.setattr(module("devices"), "_DELIVERY_SECONDS", 0)
     system = module("system").MacSystem(env)
     yield system
-    system.close()
+    asyncio.run(system.close())
 
 
 @pytest.fixture(scope="session")

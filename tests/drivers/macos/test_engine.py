@@ -1,4 +1,4 @@
-"""The tools on a make-believe Mac: the engine, the portable driver and its worker, all joined."""
+"""The tools on a make-believe Mac: the engine, the xa11y driver and its worker, all joined."""
 
 import asyncio
 import importlib.util
@@ -29,8 +29,8 @@ def session(desk, module, tools, env, monkeypatch):
     pad = ax("AXWindow", "window", "Draft", desk.pane(100).box)
     app = SimpleNamespace(name="Pad", children=lambda: [pad])
 
-    async def call(_, method, *arguments):
-        return getattr(on_a_mac, method)(*arguments)
+    async def call(_, request):
+        return on_a_mac.answer(request).value
 
     monkeypatch.setattr(xa11y, "App", SimpleNamespace(by_pid=lambda pid, timeout: app))
     monkeypatch.setattr(WorkerClient, "call", call)

@@ -1,5 +1,5 @@
-import asyncio
 import sys
+from asyncio import run
 
 import pytest
 from hypothesis import given
@@ -9,7 +9,7 @@ from support.macos.desk import LEFT, MAIN
 from deskhand.drivers.base import Monitor
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.macos import stacking
-from deskhand.drivers.macos.stacking import CURSOR_LEVEL, Roll, Surface
+from deskhand.drivers.macos.stacking import CURSOR_LEVEL, Surface, WindowListing
 from deskhand.errors import Refused
 from deskhand.tree.geometry import Rect
 
@@ -21,12 +21,12 @@ def handles(windows):
 
 
 def capture(mac, pid=10):
-    picture = asyncio.run(mac.screen.capture(mac.screen.windows(pid)[0]))
+    picture = run(mac.screen.capture(run(mac.screen.windows(pid))[0]))
     return picture and picture.image()
 
 
 def test_windows_come_from_the_top_down_with_their_apps(mac):
-    assert [(w.title, w.program, w.bundle_id, w.bounds) for w in mac.screen.windows()] == [
+    assert [(w.title, w.program, w.bundle_id, w.bounds) for w in run(mac.screen.windows())] == [
         ("Inbox", "Mail", "org.example.Mail", (120, 80, 200, 150)),
         ("Draft", "Pad", "org.example.Pad", (20, 30, 200, 100)),
     ]
@@ -42,7 +42,7 @@ def test_what_nobody_sees_is_left_out_and_a_lock_screen_is_not(desk, mac):
     desk.open(102, 10, (0, 0, 72, 72), alpha=0)
     desk.open(103, 10, (0, 0, 1, 1))
     desk.open(500, 50, MAIN, level=2000)
-    assert handles(mac.screen.everything()) == [500, 200, 100]
+    assert handles(run(mac.screen.everything())) == [500, 200, 100]
 
 
 def test_an_apps_menu_is_a_popup_and_its_sheet_and_status_icon_are_not(desk, mac):
@@ -51,21 +51,21 @@ def test_an_apps_menu_is_a_popup_and_its_sheet_and_status_icon_are_not(desk, mac
     desk.open(103, 10, (60, 60, 50, 80), listed=False, level=101)
     desk.open(104, 10, (0, 0, 90, 90), "Old", on_screen=False)
     desk.open(105, 10, (0, 0, 90, 90), "Closed", on_screen=False, listed=False)
-    assert [(w.handle, w.popup, w.minimized) for w in mac.screen.windows(10)] == [
+    assert [(w.handle, w.popup, w.minimized) for w in run(mac.screen.windows(10))] == [
         (103, True, False),
         (100, False, False),
         (104, False, True),
     ]
-    assert handles(mac.screen.windows()) == [200, 100]
-    assert handles(mac.screen.everything()) == [103, 102, 200, 100, 101]
+    assert handles(run(mac.screen.windows())) == [200, 100]
+    assert handles(run(mac.screen.everything())) == [103, 102, 200, 100, 101]
 
 
 def test_a_hung_app_is_asked_once_and_its_new_window_is_not_taken_for_a_sheet(desk, mac):
-    mac.screen.windows(10)
+    run(mac.screen.windows(10))
     pad = desk.programs[10]
     pad.is_busy, pad.questions = True, 0
     desk.open(101, 10, (60, 50, 100, 50))
-    assert [handles(mac.screen.windows(10)) for _ in range(3)] == [[101, 100]] * 3
+    assert [handles(run(mac.screen.windows(10))) for _ in range(3)] == [[101, 100]] * 3
     assert (pad.questions, desk.timeout) == (1, 0.5)
 
 
@@ -80,17 +80,17 @@ def test_layers_lose_no_surface_and_keep_the_order_of_windows(specs):
         for number, (pid, box, level, _) in enumerate(specs)
     ]
     listed = frozenset(number for number, spec in enumerate(specs) if spec[3])
-    roll = Roll(listed, frozenset(range(len(specs))))
-    layers = stacking.layers(surfaces, {1: roll, 2: roll})
+    listing = WindowListing(listed, frozenset(range(len(specs))))
+    layers = stacking.layers(surfaces, {1: listing, 2: listing})
     assert sorted(handles(layers)) == list(range(len(specs)))
     assert [handle for handle in handles(layers) if handle in listed] == sorted(listed)
-    own = stacking.windows_of_app([s for s in surfaces if s.pid == 1], roll)
+    own = stacking.windows_of_app([s for s in surfaces if s.pid == 1], listing)
     assert {w.handle for w in layers if w.pid == 1 and not w.popup} <= set(handles(own))
 
 
 def test_displays_are_in_points_and_a_mirror_is_not_one(desk, mac):
     desk.displays[3], desk.mirrors[3] = (MAIN, 1), 1
-    assert mac.screen.monitors() == [Monitor(1, MAIN, True, 2), Monitor(2, LEFT, False, 1)]
+    assert run(mac.screen.monitors()) == [Monitor(1, MAIN, True, 2), Monitor(2, LEFT, False, 1)]
 
 
 def test_a_covered_window_is_captured_with_its_sheet(desk, mac):
@@ -112,7 +112,7 @@ def test_a_window_is_whole_across_displays_and_black_beyond_them(desk, mac):
 
 
 def test_an_area_is_what_a_person_sees(mac):
-    image = asyncio.run(mac.screen.capture_area(Rect(-10, 10, 200, 100))).image()
+    image = run(mac.screen.capture_area(Rect(-10, 10, 200, 100))).image()
     assert [image.getpixel(at) for at in ((0, 0), (30, 20), (130, 70))] == [GRAY, RED, BLUE]
 
 
@@ -125,7 +125,7 @@ def test_a_window_with_no_pixels_has_no_picture(desk, mac):
 def test_a_refusal_is_passed_on(desk, mac):
     desk.capture_error = "The user declined"
     with pytest.raises(Refused, match="The user declined"):
-        asyncio.run(mac.screen.capture_area(Rect(*MAIN)))
+        run(mac.screen.capture_area(Rect(*MAIN)))
 
 
 @pytest.mark.filterwarnings("error")
@@ -135,7 +135,7 @@ def test_a_stuck_service_is_given_up_on_and_its_late_answer_is_harmless(
     monkeypatch.setattr(module("capture"), "DEADLINE_SECONDS", 0.01)
     desk.answers = False
     with pytest.raises(Refused, match="gave no screenshot"):
-        asyncio.run(mac.screen.capture_area(Rect(*MAIN)))
+        run(mac.screen.capture_area(Rect(*MAIN)))
     assert (capture(mac), len(desk.unanswered)) == (None, 1)
     desk.unanswered[0].start()
     desk.unanswered[0].join()

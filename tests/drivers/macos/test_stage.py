@@ -5,6 +5,7 @@ import os
 import plistlib
 import subprocess
 import sys
+from asyncio import run
 from pathlib import Path
 
 import psutil
@@ -104,13 +105,15 @@ def test_doctor_names_the_app_that_needs_a_permission_and_the_pane(desk, mac, mo
     helper = "/Applications/Code.app/Contents/Frameworks/Code Helper.app/Contents/MacOS/Code Helper"
     monkeypatch.setattr(psutil.Process, "exe", lambda _: helper)
     desk.responsible, desk.may_capture = os.getpid(), False
-    control, capture, staged = mac.findings()
+    control, capture, staged = run(mac.findings())
     assert control == ("Accessibility", True, "granted to Code")
     assert (capture.ok, "add /Applications/Code.app with +" in capture.detail) == (False, True)
     assert capture.detail.endswith('security?Privacy_ScreenCapture"')
     assert (staged.ok, "deskhand host stage" in staged.detail) == (None, True)
     desk.responsible = None
-    assert mac.findings()[1].detail.startswith("the terminal or editor that started Deskhand lacks")
+    assert run(mac.findings())[1].detail.startswith(
+        "the terminal or editor that started Deskhand lacks"
+    )
 
 
 @pytest.fixture
@@ -126,7 +129,7 @@ def test_doctor_tells_the_bundles_signature_and_its_own_permissions(mac, module,
     grants = module("permissions").Grants(str(app), {"Accessibility": False})
     answer(f"echo '{json.dumps(grants)}'")
     bundle.run_tool("codesign", "--force", "--sign", "Me", "--identifier", "x", app)
-    signed, control = mac.findings()[2:]
+    signed, control = run(mac.findings())[2:]
     assert (signed.ok, "signed by Me," in signed.detail) == (True, True)
     assert control[:2] == ("host Accessibility", False)
     assert control.detail.startswith("Deskhand Host lacks")
@@ -134,7 +137,7 @@ def test_doctor_tells_the_bundles_signature_and_its_own_permissions(mac, module,
 
 def test_doctor_finds_a_bundle_that_does_not_do_its_job(mac, module, app, answer, monkeypatch):
     def failure():
-        (detail,) = (finding.detail for finding in mac.findings() if finding.ok is False)
+        (detail,) = (finding.detail for finding in run(mac.findings()) if finding.ok is False)
         return detail
 
     answer("""echo '["/bin/sh", {}]'""")

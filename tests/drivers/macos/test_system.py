@@ -1,6 +1,6 @@
-import asyncio
 import datetime
 import io
+from asyncio import run
 
 import pytest
 from PIL import Image
@@ -43,10 +43,10 @@ def test_recent_apps_come_from_spotlight_which_is_not_waited_for_long(
     }
     (mdfind := tools / "mdfind").touch(0o755)
     mdfind.write_text("#!/bin/sh\nprintf '%s\\0' '/A b/Pad.app' /Bare.app /Gone.app")
-    assert asyncio.run(mac.recent_apps()) == [AppUse("Pad", "org.example.Pad", when.date(), 12)]
+    assert run(mac.recent_apps()) == [AppUse("Pad", "org.example.Pad", when.date(), 12)]
     mdfind.write_text("#!/bin/sh\nexec sleep 60")
     monkeypatch.setattr(module("apps"), "_SPOTLIGHT_SECONDS", 0.01)
-    assert asyncio.run(mac.recent_apps()) == []
+    assert run(mac.recent_apps()) == []
 
 
 @pytest.mark.parametrize(
@@ -62,19 +62,19 @@ def test_only_an_app_on_chromium_is_woken(desk, mac, tmp_path, framework, switch
     resources.mkdir(parents=True)
     (resources / "resources.pak").touch()
     desk.programs[10].path = str(tmp_path)
-    quirks = mac.admit(10)
-    assert (desk.programs[10].attributes, quirks.lag_seconds > 0) == (switched, bool(switched))
-    assert mac.admit(20).command is Modifier.SUPER
+    quirks = run(mac.admit(10))
+    assert (desk.programs[10].attributes, quirks.is_browser) == (switched, bool(switched))
+    assert run(mac.admit(20)).command is Modifier.SUPER
 
 
 def test_without_the_permission_nothing_is_sent_in_vain(desk, mac):
-    window = mac.screen.windows(10)[0]
+    window = run(mac.screen.windows(10))[0]
     desk.trusted = False
     for attempt in (
-        lambda: mac.admit(10),
-        lambda: mac.addressed(window, print),
-        lambda: mac.real(window, print, print),
-        lambda: asyncio.run(mac.activate(window)),
+        lambda: run(mac.admit(10)),
+        lambda: mac.addressed_devices(window),
+        lambda: mac.real_devices(window, print),
+        lambda: run(mac.activate(window)),
     ):
         with pytest.raises(Refused, match="lacks the Accessibility permission"):
             attempt()
@@ -87,43 +87,43 @@ def test_a_secure_field_is_known_by_its_role_or_subrole(mac):
 
 def test_the_active_window_is_found_under_a_sheet_and_in_an_app_with_no_tree(desk, mac):
     desk.programs[20].key = desk.open(201, 20, (130, 90, 50, 50), listed=False, parent=200).number
-    assert mac.active() == 200
+    assert run(mac.active()) == 200
     del desk.panes[0]
     desk.names_front, desk.programs[20].key = False, None
-    assert mac.active() == 200
+    assert run(mac.active()) == 200
     desk.front = None
-    assert mac.active() is None
+    assert run(mac.active()) is None
 
 
 def test_activating_restores_a_minimized_window_of_a_hidden_app(desk, mac):
     pad = desk.programs[10]
     desk.pane(100).on_screen, pad.attributes["AXHidden"], pad.key = False, True, None
-    asyncio.run(mac.activate(mac.screen.windows(10)[0]))
+    run(mac.activate(run(mac.screen.windows(10))[0]))
     assert (desk.front, pad.key, pad.attributes["AXHidden"]) == (10, 100, False)
-    assert [window.handle for window in mac.screen.windows()] == [100, 200]
+    assert [window.handle for window in run(mac.screen.windows())] == [100, 200]
 
 
 def test_an_activation_that_does_not_come_about_is_an_error(desk, mac, module, monkeypatch):
     monkeypatch.setattr(module("system"), "_ACTIVATION_SECONDS", 0.03)
     desk.programs[10].obeys = False
     with pytest.raises(Refused, match='did not bring "Draft"'):
-        asyncio.run(mac.activate(mac.screen.windows(10)[0]))
+        run(mac.activate(run(mac.screen.windows(10))[0]))
     assert desk.requests == 1
 
 
 def test_a_held_modifier_or_button_is_activity_and_caps_lock_is_not(desk, mac):
     desk.flags = 1 << 16
-    assert (mac.idle_seconds(), mac.pointer()) == (9, (10, 21))
+    assert (run(mac.idle_seconds()), run(mac.pointer())) == (9, (10, 21))
     desk.flags = 1 << 20
-    assert mac.idle_seconds() == 0
+    assert run(mac.idle_seconds()) == 0
     desk.flags, desk.buttons = 0, {1}
-    assert mac.idle_seconds() == 0
+    assert run(mac.idle_seconds()) == 0
 
 
-def test_an_app_is_working_while_a_thread_runs_and_drained_once_it_answers(desk, mac):
+def test_an_app_is_working_while_a_thread_runs_and_flushed_once_it_answers(desk, mac):
     desk.running_threads[10] = 1
     assert [mac.is_working(pid) for pid in (10, 20, 99)] == [True, False, False]
-    asyncio.run(mac.drained(mac.screen.windows()[0]))
+    run(mac.addressed_devices(run(mac.screen.windows())[0]).flush())
     assert desk.programs[20].questions == 1
 
 

@@ -1,11 +1,11 @@
 """These use the desktop that they run on. `scripts/test-wine` gives them a private one."""
 
-import asyncio
 import contextlib
 import json
 import os
 import subprocess
 import sys
+from asyncio import run
 from pathlib import Path
 
 import pytest
@@ -44,18 +44,18 @@ class Classic:
 
     @property
     def window(self):
-        return next(w for w in self.system.screen.windows(self.pid) if w.handle == self.handle)
+        return next(w for w in run(self.system.screen.windows(self.pid)) if w.handle == self.handle)
 
     def raise_it(self):
-        asyncio.run(self.system.activate(self.window))
+        run(self.system.activate(self.window))
 
 
 @pytest.fixture
 def system():
     from deskhand.drivers.windows.system import WindowsSystem
 
-    with contextlib.closing(WindowsSystem(os.environ)) as opened:
-        yield opened
+    yield (opened := WindowsSystem(os.environ))
+    run(opened.close())
 
 
 @pytest.fixture

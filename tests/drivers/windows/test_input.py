@@ -6,9 +6,10 @@ import pytest
 from support.waiting import eventually
 
 from deskhand.drivers.base import Button, Direction
+from deskhand.drivers.gestures import Gestures
 from deskhand.drivers.windows import send_input
 from deskhand.errors import Refused
-from deskhand.keys import parse_chord
+from deskhand.keys import Modifier, parse_chord
 from deskhand.tree.geometry import Point
 from deskhand.win32 import security
 
@@ -17,12 +18,16 @@ BARE = Point(301, 377)
 TEXT = "Hi é漢😀 ^~\nnext"
 
 
-def real(app, guard=lambda: None):
-    return app.system.real(app.window, guard, lambda: None)
+async def allow():
+    pass
+
+
+def real(app, guard=allow):
+    return Gestures(app.system.real_devices(app.window, lambda: None), guard)
 
 
 def addressed(app):
-    return app.system.addressed(app.window, lambda: None)
+    return Gestures(app.system.addressed_devices(app.window), allow)
 
 
 def test_real_text_arrives_whatever_the_layout(classic):
@@ -37,7 +42,7 @@ def test_real_chords_arrive_with_their_modifiers_and_leave_nothing_down(classic,
         run(real(form).press(parse_chord(chord)))
     pressed = [key for key in form["keys"] if key[0] not in {0x10, 0x11}]
     assert pressed == [[0x4B, 0, 0x10, 0x11], [0x25, 1], [0x0D, 1], [0xBF, 0, 0x10, 0x11]]
-    assert system.idle_seconds() > 0
+    assert run(system.idle_seconds()) > 0
 
 
 def test_real_clicks_land_on_the_very_pixel(classic, system):
@@ -46,24 +51,24 @@ def test_real_clicks_land_on_the_very_pixel(classic, system):
     run(real(form).click(other, Button.RIGHT, 1))
     clicks = [[name, *BARE] for name in ("down", "up", "double", "up")]
     form.comes_to("mouse", [*clicks, ["right", *other]])
-    assert system.pointer() == other
+    assert run(system.pointer()) == other
 
 
-@pytest.mark.parametrize("hands", [real, addressed])
-def test_the_wheel_turns_the_right_way(classic, hands):
+@pytest.mark.parametrize("gestures", [real, addressed])
+def test_the_wheel_turns_the_right_way(classic, gestures):
     form = classic("form")
     point = form.box("list").centre
-    run(hands(form).click(point, Button.LEFT, 1))
-    run(hands(form).wheel(point, Direction.DOWN, 3))
+    run(gestures(form).click(point, Button.LEFT, 1))
+    run(gestures(form).wheel(point, Direction.DOWN, 3))
     form.comes_to("top_row", 9)
-    run(hands(form).wheel(point, Direction.UP, 1))
+    run(gestures(form).wheel(point, Direction.UP, 1))
     form.comes_to("top_row", 6)
 
 
 def test_a_drag_that_is_stopped_lets_go(classic):
     form, path = classic("form"), [Point(BARE.x + step, BARE.y) for step in (0, 20, 40)]
 
-    def guard():
+    async def guard():
         if send_input.pointer() == path[1]:
             raise Refused("paused")
 
@@ -78,15 +83,29 @@ def test_a_drag_that_is_killed_lets_go(classic, system):
     script = (
         "import asyncio; from deskhand.drivers.windows import devices, listing;"
         f"from deskhand.tree.geometry import Point; (window,) = listing.windows({form.pid});"
-        f"asyncio.run(devices.RealHands(window, int, int).drag([{BARE}] * 9999))"
+        "from deskhand.drivers.gestures import Gestures;"
+        "use = Gestures(devices.RealDevices(window, int), lambda: asyncio.sleep(0));"
+        f"asyncio.run(use.drag([{BARE}] * 9999))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as dragging:
         try:
             eventually(lambda: form["mouse"])
-            assert system.idle_seconds() == 0
+            assert run(system.idle_seconds()) == 0
         finally:
             dragging.kill()
     eventually(lambda: [name for name, *_ in form["mouse"]] == ["down", "up"])
+
+
+def test_a_modifier_is_down_while_it_is_held_and_no_longer(classic, system):
+    use = real(form := classic("form"))
+
+    async def hold():
+        async with use.holding([Modifier.SHIFT]):
+            await use.press(parse_chord("Left"))
+
+    run(hold())
+    run(use.press(parse_chord("Left")))
+    assert [key for key in form["keys"] if key[0] == 0x25] == [[0x25, 1, 0x10], [0x25, 1]]
 
 
 def test_real_input_never_reaches_another_app(classic):
@@ -100,24 +119,31 @@ def test_real_input_never_reaches_another_app(classic):
 
 def test_messages_reach_a_covered_window_and_leave_the_person_alone(classic, system):
     note, cover = classic("note"), classic("cover")
-    before = system.pointer()
+    before = run(system.pointer())
     run(addressed(note).type(TEXT))
     run(addressed(note).press(parse_chord("BackSpace")))
     note.comes_to("text", TEXT.replace("\n", "\r\n")[:-1])
-    assert (system.active(), system.pointer(), cover["keys"]) == (cover.handle, before, [])
+    assert (run(system.active()), run(system.pointer()), cover["keys"]) == (
+        cover.handle,
+        before,
+        [],
+    )
 
 
 def test_a_click_as_a_message_presses_a_covered_button(classic, system):
     form, cover = classic("form"), classic("cover")
-    before = system.pointer()
+    before = run(system.pointer())
     run(addressed(form).click(form.box("button").centre, Button.LEFT, 1))
     form.comes_to("presses", 1)
-    assert (system.pointer(), cover["mouse"]) == (before, [])
+    assert (run(system.pointer()), cover["mouse"]) == (before, [])
 
 
 def test_what_a_message_cannot_do_is_refused(classic, system):
     form, cover = classic("form"), classic("cover")
-    assert (system.admit(form.pid).window_keys, system.admit(cover.pid).window_keys) == (1, 0)
+    assert (run(system.admit(form.pid)).window_keys, run(system.admit(cover.pid)).window_keys) == (
+        1,
+        0,
+    )
     with pytest.raises(Refused, match="does not say which control"):
         run(addressed(form).type("x"))
     with pytest.raises(Refused, match="ignores a click"):
@@ -126,7 +152,7 @@ def test_what_a_message_cannot_do_is_refused(classic, system):
     with pytest.raises(Refused, match="cannot hold a modifier"):
         run(addressed(form).press(parse_chord("ctrl+a")))
     form.tell("ask")
-    eventually(lambda: len(system.screen.windows(form.pid)) == 2)
+    eventually(lambda: len(run(system.screen.windows(form.pid))) == 2)
     with pytest.raises(Refused, match="behind a dialog"):
         run(addressed(form).click(form.box("button").centre, Button.LEFT, 1))
     assert (form["text"], form["presses"], form["mouse"]) == ("", 0, [])
@@ -134,10 +160,10 @@ def test_what_a_message_cannot_do_is_refused(classic, system):
 
 def test_idle_time_grows_until_there_is_input(classic, system):
     form = classic("form")
-    eventually(lambda: system.idle_seconds() > 1.5)
-    before = system.idle_seconds()
+    eventually(lambda: run(system.idle_seconds()) > 1.5)
+    before = run(system.idle_seconds())
     run(real(form).press(parse_chord("Home")))
-    assert system.idle_seconds() < before
+    assert run(system.idle_seconds()) < before
 
 
 def test_an_app_with_more_rights_is_refused(classic, system, monkeypatch):
@@ -145,4 +171,4 @@ def test_an_app_with_more_rights_is_refused(classic, system, monkeypatch):
     form, true_level = classic("form"), security.integrity
     monkeypatch.setattr(security, "integrity", lambda pid: true_level(pid) + 0x1000)
     with pytest.raises(Refused, match=f"pid {form.pid}.* runs as administrator"):
-        system.admit(form.pid)
+        run(system.admit(form.pid))

@@ -29,18 +29,18 @@ def test_windows_are_listed_from_the_top_down(classic, system):
     form, cover = classic("form"), classic("cover")
 
     def order():
-        return [w.pid for w in system.screen.windows() if w.pid in {form.pid, cover.pid}]
+        return [w.pid for w in run(system.screen.windows()) if w.pid in {form.pid, cover.pid}]
 
     assert order() == [cover.pid, form.pid]
     form.raise_it()
-    assert (order(), system.active()) == ([form.pid, cover.pid], form.handle)
+    assert (order(), run(system.active())) == ([form.pid, cover.pid], form.handle)
     assert (form.window.title, form.window.program) == ("Classic form é漢", "python")
     assert form.window.bounds.overlap(form.box("list")) == form.box("list")
 
 
 def test_a_dialog_is_modal_and_a_menu_is_a_popup(classic, system):
     def kinds(app):
-        return [(w.modal, w.popup) for w in system.screen.windows(app.pid)]
+        return [(w.modal, w.popup) for w in run(system.screen.windows(app.pid))]
 
     asking = classic("form")
     asking.tell("ask")
@@ -48,7 +48,7 @@ def test_a_dialog_is_modal_and_a_menu_is_a_popup(classic, system):
     offering = classic("form")
     offering.tell("menu")
     eventually(lambda: kinds(offering) == [(False, True), (False, False)])
-    assert not any(window.popup for window in system.screen.windows())
+    assert not any(window.popup for window in run(system.screen.windows()))
 
 
 def test_a_minimized_window_has_no_picture_and_is_restored(classic, system):
@@ -62,7 +62,7 @@ def test_a_minimized_window_has_no_picture_and_is_restored(classic, system):
 
 def test_the_primary_display_is_as_an_app_sees_it(classic, system):
     width, height, dpi = classic("form")["display"]
-    (primary,) = (monitor for monitor in system.screen.monitors() if monitor.primary)
+    (primary,) = (monitor for monitor in run(system.screen.monitors()) if monitor.primary)
     assert (primary.bounds, primary.scale) == ((0, 0, width, height), dpi / 96)
 
 
@@ -99,7 +99,7 @@ def own_form(system):
 def test_a_covered_window_is_printed(own_form, classic, system):
     classic("cover")
     eventually(lambda: seen(system) == {MAGENTA})
-    (window,) = system.screen.windows(os.getpid())
+    (window,) = run(system.screen.windows(os.getpid()))
     assert colours(run(system.screen.capture(window))) & {GREEN, MAGENTA} == {GREEN}
 
 
@@ -125,12 +125,12 @@ def test_the_cursor_shows_takes_nothing_and_keeps_out_of_pictures(classic, syste
 
     form = classic("form")
     eventually(lambda: seen(system) == {GREEN})
-    before = system.screen.everything()
+    before = run(system.screen.everything())
     system.cursor.point_at(SPOT, pulse=True)
     tip = Rect(*ON_THE_ARROW, 1, 1)
     eventually(lambda: colours(run(system.screen.capture_area(tip))) == {FILL})
-    assert handles.top_at(ON_THE_ARROW) == system.active() == form.handle
-    assert system.screen.everything() == before
+    assert handles.top_at(ON_THE_ARROW) == run(system.active()) == form.handle
+    assert run(system.screen.everything()) == before
     assert FILL not in run(seen_while_hidden())
     eventually(lambda: FILL in seen(system))
     assert FILL not in colours(run(system.screen.capture(form.window)))

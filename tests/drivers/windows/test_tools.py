@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from asyncio import run
 from pathlib import Path
 
 import psutil
@@ -21,20 +22,20 @@ MCP = sys.executable, "-m", "deskhand", "mcp", "--tools", "indexed"
 
 def test_an_agent_types_and_clicks_politely(classic, system):
     form, cover = classic("form"), classic("cover")
-    app, pointer = str(form.pid), system.pointer()
+    app, pointer = str(form.pid), run(system.pointer())
     with connect(os.environ, command=MCP) as agent:
         assert "python" in agent.call("list_apps").text
         assert "Classic form é漢" in agent.call("get_app_state", app=app).text
         assert agent.call("type_text", app=app, text="é漢😀").route == "foreground"
         form.comes_to("text", "é漢😀")
-        assert system.active() == cover.handle
+        assert run(system.active()) == cover.handle
         form.raise_it()
         bounds = form.window.bounds
         assert agent.call("get_app_state", app=app).image.size == bounds[2:]
         x, y = form.box("button").moved(-bounds.x, -bounds.y).centre
         agent.call("click", app=app, x=x, y=y)
         form.comes_to("presses", 1)
-    assert (system.pointer(), cover["keys"], cover["mouse"]) == (pointer, [], [])
+    assert (run(system.pointer()), cover["keys"], cover["mouse"]) == (pointer, [], [])
 
 
 def test_in_the_background_text_goes_as_messages_until_a_pause(classic, system, deskhand):
@@ -47,7 +48,7 @@ def test_in_the_background_text_goes_as_messages_until_a_pause(classic, system, 
             assert "has paused" in agent.fails("type_text", app=str(note.pid), text="more")
         finally:
             deskhand("resume")
-    assert (note["text"], system.active()) == ("quiet", cover.handle)
+    assert (note["text"], run(system.active())) == ("quiet", cover.handle)
 
 
 def test_a_guard_knows_a_program_with_or_without_its_suffix(classic, deskhand):
@@ -62,7 +63,7 @@ def test_a_spec_launches_notepad_and_ends_it(deskhand, tmp_path, system):
     )
     done = deskhand("run", "a.yaml", "--input", "takeover", "--timeout", 60_000)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "notepad" not in [window.program for window in system.screen.windows()]
+    assert "notepad" not in [window.program for window in run(system.screen.windows())]
 
 
 def test_the_doctor_reports_on_windows(deskhand):

@@ -1,9 +1,9 @@
-"""The portable driver's reading of macOS and Windows, from elements modelled on xa11y's source."""
+"""The xa11y driver's reading of macOS and Windows, from elements modelled on xa11y's source."""
 
 import pytest
 from support.elements import ax, named, read, uia, window
 
-from deskhand.drivers.xa11y import worker
+from deskhand.drivers.xa11y import messages, worker
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import Role
 
@@ -123,9 +123,7 @@ def test_a_row_shows_when_its_branch_has_scrolled_away():
 
 def test_calls_that_xa11y_gets_wrong_are_not_made():
     field, row = uia(50004, "text_field", "", line(0)), ax("AXRow", "table_row", "", line(1))
-    hands = worker.Worker()
-    hands._tables[10, False] = {"0": field, "1": row}
     with pytest.raises(worker.xa11y.ActionNotSupportedError):
-        hands.act((10, False), "0", "select_text", 2, 2)
-    hands.act((10, False), "1", "scroll_into_view")
+        worker.write(field, messages.PutCaret(2))
+    worker.write(row, messages.Plain.REVEAL)
     assert (field.calls, row.calls) == ([], ["scroll_to_visible"])

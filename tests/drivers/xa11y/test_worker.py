@@ -5,6 +5,7 @@ import contextlib
 
 import psutil
 import pytest
+from support.waiting import eventually
 
 from deskhand.drivers.base import App
 from deskhand.drivers.choice import open_driver
@@ -18,13 +19,14 @@ pytestmark = pytest.mark.parametrize("toolkit", ["qt"])
 
 def drive(desktop, form, xserver, use):
     async def run():
-        driver = open_driver(desktop.env | {"DESKHAND_DRIVER": " XA11Y"})
-        with contextlib.closing(driver):
+        driver = await open_driver(desktop.env | {"DESKHAND_DRIVER": " XA11Y"})
+        async with contextlib.AsyncExitStack() as stack:
+            stack.push_async_callback(driver.close)
             xserver.window(form.pid)
             app = await driver.accessibility.access(App(form.pid, "form"))
 
             async def read():
-                return Tree(await app.read(driver.screen.windows(form.pid)))
+                return Tree(await app.read(await driver.screen.windows(form.pid)))
 
             await use(app, read)
 
@@ -59,9 +61,30 @@ def test_the_worker_is_replaced_when_it_is_full_and_elements_outlive_it(
     assert (form["email"], workers()) == ("after", [])
 
 
+def test_a_press_that_is_cancelled_while_it_waits_its_turn_is_never_sent(desktop, form, xserver):
+    async def use(app, read):
+        save = next(node for node in (await read()).nodes if node.name == "Save")
+        (worker,) = workers()
+        worker.suspend()
+        ahead = asyncio.create_task(app.catch_up())
+        press = asyncio.create_task(app.controls.press(save))
+        # Long enough for a thread to have taken each of them up.
+        await asyncio.wait([press], timeout=0.2)
+        press.cancel()
+        await asyncio.wait([press])
+        worker.resume()
+        await ahead
+        assert await app.controls.press((await read()).by_key[save.key])
+        eventually(lambda: form["events"])
+        await read()
+
+    drive(desktop, form, xserver, use)
+    assert form["events"] == ["Save"]
+
+
 def test_an_unknown_driver_is_named(desktop, toolkit):
     with pytest.raises(BadArgument, match=r'is "ally"\. Use one of: auto, xa11y'):
-        open_driver(desktop.env | {"DESKHAND_DRIVER": "ally"})
+        asyncio.run(open_driver(desktop.env | {"DESKHAND_DRIVER": "ally"}))
 
 
 class Endless:

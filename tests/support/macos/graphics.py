@@ -28,6 +28,7 @@ class Quartz:
     kCGWindowListOptionOnScreenOnly, kCGWindowListExcludeDesktopElements = 1, 16
     kCGEventLeftMouseDown, kCGEventLeftMouseUp, kCGEventRightMouseDown = 1, 2, 3
     kCGEventRightMouseUp, kCGEventMouseMoved, kCGEventLeftMouseDragged = 4, 5, 6
+    kCGEventRightMouseDragged, kCGEventOtherMouseDragged = 7, 27
     kCGEventOtherMouseDown, kCGEventOtherMouseUp, kCGAnyInputEventType = 25, 26, 0xFFFFFFFF
     kCGEventSourceStatePrivate, kCGEventSourceStateHIDSystemState = -1, 1
     kCGMouseEventClickState, kCGMouseEventWindowUnderMousePointer = 1, 91

@@ -1,4 +1,4 @@
-"""Whether an app is at work, from the kernel's view of its processes."""
+"""Whether an app is using the processor, from the kernel's view of its processes."""
 
 import contextlib
 import os

@@ -1,26 +1,26 @@
-"""The watchdog itself.
+"""The watchdog's process.
 
 It listens until Deskhand's end of its socket closes, however that comes about. Then it releases
 keys and buttons and restores the keymap. It stays on while a GTK 3 dialog depends on one of
 Deskhand's connections: closing that early would hang the app at the next key.
 """
 
+import asyncio
 import contextlib
 import json
 import os
 import select
 import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-import xcffib
-
+from deskhand.drivers.linux import deadline
 from deskhand.drivers.linux.pending_cleanup import PendingCleanup
 from deskhand.drivers.linux.wayland.wire import Wire
-from deskhand.drivers.linux.wlroots import cleanup as wayland_repair
+from deskhand.drivers.linux.wlroots import cleanup as wlroots_cleanup
 from deskhand.drivers.linux.wlroots.ipc import Sway
-from deskhand.drivers.linux.x11 import cleanup
-from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11 import cleanup as x11_cleanup
+from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
 
@@ -29,6 +29,8 @@ _GRACE_SECONDS = 1.0
 
 
 class Held(NamedTuple):
+    """A connection to an app, and the windows that the app had when it was last used."""
+
     fd: int
     pid: int
     windows: set[int]
@@ -63,26 +65,30 @@ class Connections:
 
 
 def listen(deskhand: socket.socket, connections: Connections) -> PendingCleanup:
-    debts = PendingCleanup()
+    """Take messages until Deskhand has gone, and return what it left undone."""
+    pending = PendingCleanup()
     while True:
         if not connections.wait(None, also=deskhand.fileno()):
             continue
         packet, fds, _, _ = socket.recv_fds(deskhand, 1 << 16, 1)
         if not packet:
-            return debts
+            return pending
         message = json.loads(packet)
         if fds:
             connections.hold(Held(fds[0], message["pid"], set(message["windows"])))
         else:
-            debts = PendingCleanup(*message["debts"])
+            pending = PendingCleanup(*message["pending"])
 
 
-def outlast_dialogs(windows_of: Callable[[int], set[int]], connections: Connections) -> None:
+async def outlast_dialogs(
+    windows_of: Callable[[int], Awaitable[set[int]]], connections: Connections
+) -> None:
+    """Release each connection once its app has no window that it lacked when that was held."""
     idle: set[int] = set()
     while connections.held:
         was_idle, idle = idle, set()
         for inode, held in list(connections.held.items()):
-            if windows_of(held.pid) <= held.windows:
+            if await windows_of(held.pid) <= held.windows:
                 idle.add(inode)
         for inode in idle & was_idle:
             connections.release(inode)
@@ -90,21 +96,26 @@ def outlast_dialogs(windows_of: Callable[[int], set[int]], connections: Connecti
             connections.wait(_GRACE_SECONDS)
 
 
-def finish_on_x11(debts: PendingCleanup, connections: Connections) -> None:
-    display = Display(os.environ)
-    cleanup.pay(display, debts)
-    windows = Windows(display)
-    outlast_dialogs(lambda pid: {window.handle for window in windows.all(pid)}, connections)
+async def finish_on_x11(pending: PendingCleanup, connections: Connections) -> None:
+    x = await XConnection.open(os.environ)
+    await x11_cleanup.undo(x, pending)
+
+    async def windows_of(pid: int) -> set[int]:
+        return {window.handle for window in await Windows(x).all(pid)}
+
+    await outlast_dialogs(windows_of, connections)
 
 
-def finish_on_wayland(debts: PendingCleanup, connections: Connections) -> None:
-    wire = Wire(os.environ)
-    sway = Sway.behind(wire, os.environ)
-    wayland_repair.pay(wire, sway, debts)
+async def finish_on_wayland(pending: PendingCleanup, connections: Connections) -> None:
+    wire = await Wire.open(os.environ)
+    sway = await Sway.behind(wire, os.environ)
+    await wlroots_cleanup.undo(wire, sway, pending)
     if sway:
-        outlast_dialogs(
-            lambda pid: {v.id for v in sway.layout().views if v.pid == pid}, connections
-        )
+
+        async def windows_of(pid: int) -> set[int]:
+            return {view.id for view in (await sway.tree()).views if view.pid == pid}
+
+        await outlast_dialogs(windows_of, connections)
     # With no list of windows, a dialog may be open for as long as its app runs.
     while connections.held:
         connections.wait(None)
@@ -115,10 +126,12 @@ def main() -> None:
     if os.fork():
         return
     connections = Connections()
-    debts = listen(socket.socket(fileno=0), connections)
-    with contextlib.suppress(NoDesktop, xcffib.ConnectionException):
+    pending = listen(socket.socket(fileno=0), connections)
+    # A desktop that is stopped now will still have its keys down when it goes on.
+    deadline.set_seconds(None)
+    with contextlib.suppress(NoDesktop):
         finish = finish_on_wayland if os.environ.get("WAYLAND_DISPLAY") else finish_on_x11
-        finish(debts, connections)
+        asyncio.run(finish(pending, connections))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Gestures as Quartz events: posted to one process, or sent as if from the real devices.
+"""The devices as Quartz events: posted to one process, or sent as if from the real ones.
 
 xa11y's own real input presses shortcuts by their American places, and drags from (0, 0).
 """
@@ -7,25 +7,30 @@ import asyncio
 import json
 import subprocess
 import sys
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import Quartz
 
-from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction, Window
+from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Window
 from deskhand.drivers.macos import elements, layout, native, strokes
 from deskhand.drivers.macos.native import pooled
 from deskhand.drivers.macos.screen import MacScreen
 from deskhand.drivers.macos.strokes import FLAGS, MODIFIER_KEYS, Layouts, Stroke
 from deskhand.errors import Refused
-from deskhand.keys import Chord
+from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point
 
 _BUTTONS = {
     Button.LEFT: (Quartz.kCGEventLeftMouseDown, Quartz.kCGEventLeftMouseUp, 0),
     Button.RIGHT: (Quartz.kCGEventRightMouseDown, Quartz.kCGEventRightMouseUp, 1),
     Button.MIDDLE: (Quartz.kCGEventOtherMouseDown, Quartz.kCGEventOtherMouseUp, 2),
+}
+_DRAGS = {
+    Button.LEFT: Quartz.kCGEventLeftMouseDragged,
+    Button.RIGHT: Quartz.kCGEventRightMouseDragged,
+    Button.MIDDLE: Quartz.kCGEventOtherMouseDragged,
 }
 # The first is the window that AppKit hands the event to. It has no public name.
 _WINDOW_FIELDS = (
@@ -37,14 +42,14 @@ _LINES_IN_A_NOTCH = 3
 # Nothing says when the window server has passed an event on.
 _DELIVERY_SECONDS = 0.02
 # A process's queue of events is short, and what overflows it is dropped.
-_KEYS_IN_A_RUN = 16
-_DRAG_STEP_SECONDS = 0.015
+_KEYS_PER_FLUSH = 16
 _LAYOUT_SECONDS = 5
 
 
-async def drained(pid: int) -> None:
-    await asyncio.sleep(_DELIVERY_SECONDS)
-    await asyncio.to_thread(elements.ping, pid)
+@pooled
+def pointer() -> Point:
+    x, y = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
+    return Point(round(x), round(y))
 
 
 @pooled
@@ -70,72 +75,63 @@ def _read_layouts() -> Layouts:
     return dict(json.loads(said))
 
 
-class _Hands(ABC):
-    def __init__(self, window: Window, guard: Callable[[], None], state: int) -> None:
+class _MacDevices(Devices):
+    """What both kinds share: making the events, and waiting for the app."""
+
+    pacing = Pacing(keys_per_flush=_KEYS_PER_FLUSH)
+
+    def __init__(self, window: Window, state: int) -> None:
         self._window = window
-        self._guard = guard
         self._source = _source(state)
+        self._at = window.bounds.centre
+        self._held_button: Button | None = None
+        self._held_flags = 0
 
     async def move(self, point: Point) -> None:
-        self._before_pointing(point)
-        self._point(Quartz.kCGEventMouseMoved, point)
-        await drained(self._window.pid)
+        if button := self._held_button:
+            self._point(_DRAGS[button], point, _BUTTONS[button][2], clicks=1)
+        else:
+            self._point(Quartz.kCGEventMouseMoved, point)
+        self._at = point
 
-    async def click(self, point: Point, button: Button, count: int) -> None:
-        await self.move(point)
-        down, up, number = _BUTTONS[button]
-        for nth in range(1, count + 1):
-            self._before_pointing(point)
-            self._point(down, point, number, nth)
-            self._point(up, point, number, nth)
-        await drained(self._window.pid)
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        press, release, number = _BUTTONS[button]
+        for index, down in enumerate(states):
+            self._point(press if down else release, self._at, number, clicks=index // 2 + 1)
+            self._held_button = button if down else None
 
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        await self.move(point)
-        for _ in range(notches):
-            self._before_pointing(point)
-            self._turn(point, direction)
-        await drained(self._window.pid)
+    async def notch(self, direction: Direction) -> None:
+        self._turn(self._at, direction)
 
-    async def drag(self, path: Sequence[Point]) -> None:
-        await self.move(reached := path[0])
-        self._before_pointing(reached)
-        self._point(Quartz.kCGEventLeftMouseDown, reached, clicks=1)
-        try:
-            for point in path[1:]:
-                await asyncio.sleep(_DRAG_STEP_SECONDS)
-                self._guard()
-                self._point(Quartz.kCGEventLeftMouseDragged, reached := point, clicks=1)
-            await drained(self._window.pid)
-        finally:
-            self._point(Quartz.kCGEventLeftMouseUp, reached, clicks=1)
-        await drained(self._window.pid)
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        flag = FLAGS[modifier]
+        self._held_flags = self._held_flags | flag if down else self._held_flags & ~flag
+        self._hold(MODIFIER_KEYS[modifier], down)
 
-    async def press(self, chord: Chord) -> None:
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
         if len(chord.key) == 1:
             stroke = strokes.in_layout(chord, await asyncio.to_thread(_read_layouts))
         else:
             stroke = strokes.for_name(chord)
-        await self._strike([stroke])
+        await before_key()
+        self._tap(stroke)
 
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
-        await self._strike([strokes.for_character(character) for character in text])
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None:
+        for character in text:
+            await before_key()
+            self._tap(strokes.for_character(character))
 
-    async def _strike(self, keys: Sequence[Stroke]) -> None:
-        for start in range(0, len(keys), _KEYS_IN_A_RUN):
-            self._check_keyboard()
-            for stroke in keys[start : start + _KEYS_IN_A_RUN]:
-                self._guard()
-                self._tap(stroke)
-            await drained(self._window.pid)
+    async def flush(self) -> None:
+        await asyncio.sleep(_DELIVERY_SECONDS)
+        await asyncio.to_thread(elements.ping, self._window.pid)
 
-    def _before_pointing(self, point: Point) -> None:
-        self._check_pointer(point)
-        self._guard()
+    @pooled
+    def _hold(self, code: int, down: bool) -> None:
+        self._post(self._key(code, down, self._held_flags))
 
     @pooled
     def _tap(self, stroke: Stroke) -> None:
-        """All its events are made before the first goes, so that no error leaves a key down."""
+        """Press and release a stroke. All its events are made first, so no error splits it."""
         flags, presses, releases = 0, [], []
         for modifier in stroke.modifiers:
             releases.append(self._key(MODIFIER_KEYS[modifier], False, flags))
@@ -172,23 +168,32 @@ class _Hands(ABC):
 
     def _post_at(self, event: Any, point: Point) -> None:
         # An event starts with the modifiers that the person happens to hold.
-        Quartz.CGEventSetFlags(event, 0)
+        Quartz.CGEventSetFlags(event, self._held_flags)
         self._post(event)
 
     @abstractmethod
     def _post(self, event: Any) -> None: ...
-    @abstractmethod
-    def _check_keyboard(self) -> None: ...
-    @abstractmethod
-    def _check_pointer(self, point: Point) -> None: ...
 
 
-class PostedHands(_Hands):
-    """They leave the pointer, the focus and the state of the real keyboard alone."""
+class PostedDevices(_MacDevices):
+    """Posts events to the process, and leaves the pointer, the focus and the keyboard alone."""
 
-    def __init__(self, window: Window, guard: Callable[[], None]) -> None:
-        super().__init__(window, guard, Quartz.kCGEventSourceStatePrivate)
+    def __init__(self, window: Window) -> None:
+        super().__init__(window, Quartz.kCGEventSourceStatePrivate)
         self._is_aimed = window.popup
+
+    async def is_under(self, point: Point) -> bool:
+        return True
+
+    async def has_focus(self) -> bool:
+        # Keys go to the process, which chooses the window. Later ones may follow the first.
+        if not self._is_aimed and not await asyncio.to_thread(self._aim):
+            raise Refused(
+                "The app sends its keys to another of its windows, so none were sent. Use "
+                "this window's Raise action first."
+            )
+        self._is_aimed = True
+        return True
 
     def _post(self, event: Any) -> None:
         Quartz.CGEventPostToPid(self._window.pid, event)
@@ -201,44 +206,34 @@ class PostedHands(_Hands):
             raise Refused("This macOS cannot aim a click at a window. Use click_method 'auto'.")
         super()._post_at(event, point)
 
-    def _check_keyboard(self) -> None:
-        """Keys go to the process, which chooses the window. Later ones may follow the first."""
+    def _aim(self) -> bool:
+        """Make the window the one that gets its app's keys, and say whether it is."""
         pid, handle = self._window.pid, self._window.handle
-        if not self._is_aimed and elements.key_window(pid) not in {None, handle}:
-            self._guard()
-            elements.make_main(pid, handle)
-            if elements.key_window(pid) != handle:
-                raise Refused(
-                    "The app sends its keys to another of its windows, so none were sent. Use "
-                    "this window's Raise action first."
-                )
-        self._is_aimed = True
-
-    def _check_pointer(self, point: Point) -> None:
-        """No other app can get the event."""
+        if elements.key_window(pid) in {None, handle}:
+            return True
+        elements.make_main(pid, handle)
+        return elements.key_window(pid) == handle
 
 
-class RealHands(_Hands):
-    def __init__(
-        self, screen: MacScreen, window: Window, guard: Callable[[], None], sent: Callable[[], None]
-    ) -> None:
-        super().__init__(window, guard, Quartz.kCGEventSourceStateHIDSystemState)
+class RealDevices(_MacDevices):
+    """Sends events as if from the real devices. `sent` runs after each."""
+
+    def __init__(self, screen: MacScreen, window: Window, sent: Callable[[], None]) -> None:
+        super().__init__(window, Quartz.kCGEventSourceStateHIDSystemState)
         self._screen = screen
         self._sent = sent
+
+    async def is_under(self, point: Point) -> bool:
+        _check_unlocked()
+        return await self._screen.pid_at(point) == self._window.pid
+
+    async def has_focus(self) -> bool:
+        _check_unlocked()
+        return await self._screen.front_pid() == self._window.pid
 
     def _post(self, event: Any) -> None:
         Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
         self._sent()
-
-    def _check_keyboard(self) -> None:
-        _check_unlocked()
-        if self._screen.front_pid() != self._window.pid:
-            raise Refused(LOST_KEYBOARD)
-
-    def _check_pointer(self, point: Point) -> None:
-        _check_unlocked()
-        if self._screen.pid_at(point) != self._window.pid:
-            raise Refused(NOT_UNDER_POINTER)
 
 
 @pooled

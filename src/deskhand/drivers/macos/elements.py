@@ -10,19 +10,20 @@ from deskhand.drivers.macos import native
 from deskhand.drivers.macos.native import pooled
 from deskhand.tree.geometry import Point
 
-# Most of these calls hold the event loop, and the system would wait 6 s for an app that has hung.
+# Each of these calls waits for an app, so it is made off the event loop. The system would wait
+# 6 s for one that has hung.
 _PATIENCE_SECONDS = 0.5
 _MOST_ANCESTORS = 32
 
 
 def limit_waiting(seconds: float = _PATIENCE_SECONDS) -> None:
-    """For the whole process. With 0, the system's own limit holds again."""
+    """Set the deadline of every call in this process. With 0, the system's own holds again."""
     AX.AXUIElementSetMessagingTimeout(AX.AXUIElementCreateSystemWide(), seconds)
 
 
 @contextlib.contextmanager
 def not_waiting_for_dialogs() -> Iterator[None]:
-    """Some apps answer a press only once the menu or dialog that it opened has closed."""
+    """Shorten the deadline: some apps answer a press only once its menu or dialog has closed."""
     limit_waiting()
     try:
         yield
@@ -32,7 +33,7 @@ def not_waiting_for_dialogs() -> Iterator[None]:
 
 @pooled
 def ping(pid: int) -> None:
-    """An app answers on the thread that handles its input."""
+    """Wait for an answer, which an app gives on the thread that handles its input."""
     get(application(pid), "AXRole")
 
 
@@ -44,7 +45,7 @@ def turn_on(pid: int, attribute: str) -> None:
 
 @pooled
 def window_numbers(pid: int) -> frozenset[int] | None:
-    """Those on this Space, minimized ones too, with no sheets. None if the app is too busy."""
+    """An app's windows on this Space, minimized too, with no sheets. None if it is too busy."""
     error, windows = AX.AXUIElementCopyAttributeValue(application(pid), "AXWindows", None)
     if error == AX.kAXErrorCannotComplete:
         return None
@@ -76,7 +77,7 @@ def key_window(pid: int) -> int | None:
 
 @pooled
 def pid_at(point: Point) -> int | None:
-    """Unlike the list of windows, this knows which parts of a window let the pointer through."""
+    """The app at a point. Unlike the list of windows, it knows what lets the pointer through."""
     _, element = AX.AXUIElementCopyElementAtPosition(AX.AXUIElementCreateSystemWide(), *point, None)
     return _pid(element)
 
@@ -89,7 +90,7 @@ def make_main(pid: int, handle: int) -> None:
 
 @pooled
 def bring_forward(pid: int, handle: int) -> bool:
-    """False if the app turned it down."""
+    """Show a window and bring its app to the front. False if the app turned it down."""
     app = application(pid)
     if get(app, "AXHidden"):
         AX.AXUIElementSetAttributeValue(app, "AXHidden", False)

@@ -1,5 +1,6 @@
 """Windows, displays and their pixels. All are in points from the main display's top left."""
 
+import asyncio
 import time
 from typing import Any
 
@@ -10,7 +11,7 @@ from deskhand.drivers.macos import apps, elements, stacking
 from deskhand.drivers.macos.capture import Camera
 from deskhand.drivers.macos.displays import monitors
 from deskhand.drivers.macos.native import pooled
-from deskhand.drivers.macos.stacking import NO_ROLL, Roll, Surface
+from deskhand.drivers.macos.stacking import NO_LISTING, Surface, WindowListing
 from deskhand.drivers.pictures import ImagePicture
 from deskhand.tree.geometry import Point, Rect
 
@@ -22,27 +23,29 @@ class MacScreen:
     def __init__(self) -> None:
         self._camera = Camera()
         self._bundle_ids: dict[int, str] = {}
-        self._rolls: dict[int, Roll] = {}
+        self._listings: dict[int, WindowListing] = {}
         self._busy_until: dict[int, float] = {}
 
-    def windows(self, pid: int | None = None) -> list[Window]:
+    async def windows(self, pid: int | None = None) -> list[Window]:
         if pid is None:
-            return [window for window in self.everything() if not window.popup]
+            return [window for window in await self.everything() if not window.popup]
         own = [surface for surface in self._on_screen() if surface.pid == pid]
-        roll = self._roll(pid, own)
-        found = stacking.windows_of_app(own, roll)
-        if away := roll.listed - {surface.handle for surface in own}:
+        listing = await self._listing(pid, own)
+        found = stacking.windows_of_app(own, listing)
+        if away := listing.listed - {surface.handle for surface in own}:
             every = self._surfaces(Quartz.kCGWindowListOptionAll)
             found += [s.window(minimized=True) for s in every if s.handle in away]
         return found
 
-    def everything(self) -> list[Window]:
+    async def everything(self) -> list[Window]:
         displays = [monitor.bounds for monitor in monitors()]
         surfaces = [surface for surface in self._on_screen() if not surface.is_veil(displays)]
         may_have_sheets = {s.pid for s in surfaces if stacking.lies_on(s, surfaces)}
-        return stacking.layers(surfaces, {p: self._roll(p, surfaces) for p in may_have_sheets})
+        return stacking.layers(
+            surfaces, {p: await self._listing(p, surfaces) for p in may_have_sheets}
+        )
 
-    def monitors(self) -> list[Monitor]:
+    async def monitors(self) -> list[Monitor]:
         return monitors()
 
     async def capture_area(self, area: Rect) -> Picture:
@@ -53,43 +56,45 @@ class MacScreen:
         return ImagePicture(image) if image else None
 
     def owners(self) -> set[int]:
-        """Every app keeps some windows off the screen, even with none open."""
+        """The pids that have a window. Every app keeps some off the screen, even with none open."""
         return {surface.pid for surface in self._surfaces(Quartz.kCGWindowListOptionAll)}
 
-    def front_pid(self) -> int | None:
-        if pid := elements.front_pid():
+    async def front_pid(self) -> int | None:
+        if pid := await asyncio.to_thread(elements.front_pid):
             return pid
         # The system does not say while the app in front has its tree turned off.
         top = next((surface for surface in self._on_screen() if surface.level == 0), None)
-        return top.pid if top and elements.is_in_front(top.pid) else None
+        if not top:
+            return None
+        return top.pid if await asyncio.to_thread(elements.is_in_front, top.pid) else None
 
-    def active(self) -> int | None:
-        if not (pid := self.front_pid()):
+    async def active(self) -> int | None:
+        if not (pid := await self.front_pid()):
             return None
         own = (s.handle for s in self._on_screen() if s.pid == pid and s.is_ordinary)
-        return elements.key_window(pid) or next(own, None)
+        return await asyncio.to_thread(elements.key_window, pid) or next(own, None)
 
-    def pid_at(self, point: Point) -> int | None:
+    async def pid_at(self, point: Point) -> int | None:
         """The app that a click there would reach."""
         displays = [monitor.bounds for monitor in monitors()]
         if not any(display.holds(point) for display in displays):
             return None
         there = [surface for surface in self._on_screen() if surface.bounds.holds(point)]
         veils = {surface.pid for surface in there if surface.is_veil(displays)}
-        if veils and (hit := elements.pid_at(point)) in veils:
+        if veils and (hit := await asyncio.to_thread(elements.pid_at, point)) in veils:
             return hit
         return next((surface.pid for surface in there if not surface.is_veil(displays)), None)
 
-    def _roll(self, pid: int, surfaces: list[Surface]) -> Roll:
+    async def _listing(self, pid: int, surfaces: list[Surface]) -> WindowListing:
         if time.monotonic() >= self._busy_until.get(pid, 0):
-            if (listed := elements.window_numbers(pid)) is None:
+            if (listed := await asyncio.to_thread(elements.window_numbers, pid)) is None:
                 self._busy_until[pid] = time.monotonic() + _REST_SECONDS
             else:
-                self._rolls[pid] = Roll(listed, frozenset(s.handle for s in surfaces))
-        return self._rolls.get(pid, NO_ROLL)
+                self._listings[pid] = WindowListing(listed, frozenset(s.handle for s in surfaces))
+        return self._listings.get(pid, NO_LISTING)
 
     def _on_screen(self) -> list[Surface]:
-        """From the top down. Only this list is in order."""
+        """The surfaces that show, from the top down. Only this list is in order."""
         surfaces = self._surfaces(Quartz.kCGWindowListOptionOnScreenOnly)
         return [surface for surface in surfaces if surface.is_seen and surface.level >= 0]
 

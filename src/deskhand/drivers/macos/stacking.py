@@ -8,7 +8,7 @@ from deskhand.tree.geometry import Rect
 
 DOCK_LEVEL, MENU_LEVEL = 20, 101
 CURSOR_LEVEL = 1499
-"""Just under VoiceOver's. Every Deskhand process tells the cursors of all the others by it."""
+"""The cursor's level, just under VoiceOver's. Each Deskhand knows the others' cursors by it."""
 # These keep a see-through window over a whole display, and draw their small parts on it.
 _VEILERS = {
     "com.apple.dock",
@@ -19,6 +19,8 @@ _VEILERS = {
 
 
 class Surface(NamedTuple):
+    """An entry in the window server's list."""
+
     handle: int
     pid: int
     owner: str
@@ -50,7 +52,7 @@ class Surface(NamedTuple):
         )
 
 
-class Roll(NamedTuple):
+class WindowListing(NamedTuple):
     """An app's answer to which its windows are."""
 
     listed: frozenset[int]
@@ -58,7 +60,7 @@ class Roll(NamedTuple):
     """Its surfaces when it was asked. Nothing is known of one that came later."""
 
 
-NO_ROLL = Roll(frozenset(), frozenset())
+NO_LISTING = WindowListing(frozenset(), frozenset())
 
 
 def lies_on(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
@@ -70,26 +72,26 @@ def lies_on(surface: Surface, surfaces: Sequence[Surface]) -> list[Surface]:
     return [other for other in own if other.bounds.overlap(surface.bounds)]
 
 
-def parent(surface: Surface, surfaces: Sequence[Surface], roll: Roll) -> Surface | None:
-    """Of a sheet or a popover, the window that holds it in the tree and in a capture."""
-    if surface.handle in roll.listed or surface.handle not in roll.on_screen:
+def parent(surface: Surface, surfaces: Sequence[Surface], listing: WindowListing) -> Surface | None:
+    """The window that holds a sheet or a popover, in the tree and in a capture."""
+    if surface.handle in listing.listed or surface.handle not in listing.on_screen:
         return None
-    return next((s for s in lies_on(surface, surfaces) if s.handle in roll.listed), None)
+    return next((s for s in lies_on(surface, surfaces) if s.handle in listing.listed), None)
 
 
-def windows_of_app(surfaces: Sequence[Surface], roll: Roll) -> list[Window]:
-    """Its icon in the menu bar and its tool tips are left out: they are no open menu."""
+def windows_of_app(surfaces: Sequence[Surface], listing: WindowListing) -> list[Window]:
+    """An app's windows and open menus, without its icon in the menu bar or its tool tips."""
     return [
         surface.window(popup=surface.level == MENU_LEVEL)
         for surface in surfaces
         if surface.level == MENU_LEVEL
-        or surface.handle in roll.listed
-        or (surface.is_ordinary and not parent(surface, surfaces, roll))
+        or surface.handle in listing.listed
+        or (surface.is_ordinary and not parent(surface, surfaces, listing))
     ]
 
 
-def layers(surfaces: Sequence[Surface], rolls: dict[int, Roll]) -> list[Window]:
-    """All of them. A sheet follows its window, so that a point on both is the window's."""
-    parents = {s: parent(s, surfaces, rolls.get(s.pid, NO_ROLL)) for s in surfaces}
+def layers(surfaces: Sequence[Surface], listings: dict[int, WindowListing]) -> list[Window]:
+    """Each surface as a window. A sheet follows its own, so a point on both is the window's."""
+    parents = {s: parent(s, surfaces, listings.get(s.pid, NO_LISTING)) for s in surfaces}
     in_order = sorted(surfaces, key=lambda s: (surfaces.index(parents[s] or s), bool(parents[s])))
     return [s.window(popup=bool(parents[s]) or not s.is_ordinary) for s in in_order]

@@ -1,15 +1,13 @@
-"""macOS, as the portable driver needs it."""
+"""macOS, as the xa11y driver needs it."""
 
 import asyncio
-import time
 from collections.abc import Callable, Mapping, Sequence
 
 import Quartz
 
-from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
+from deskhand.drivers.base import App, AppUse, Devices, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.macos import apps, capture, devices, elements, native, permissions
-from deskhand.drivers.macos.native import pooled
 from deskhand.drivers.macos.screen import MacScreen
 from deskhand.drivers.macos.strokes import FLAGS
 from deskhand.drivers.overlay.client import Overlay
@@ -17,16 +15,18 @@ from deskhand.errors import NoDesktop, Refused
 from deskhand.keys import Modifier
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.text import quoted
+from deskhand.waiting import poll_until
 
 # A window comes out of the Dock, or a Space slides in, at the pace of an animation.
 _ACTIVATION_SECONDS = 3.0
-_POLL_SECONDS = 0.02
 _CHROMIUM_LAG_SECONDS = 0.6
 _SECURE = "AXSecureTextField"
 
 
 class MacSystem:
     name = "macOS"
+    no_tree_advice = ""
+    is_connected = True
 
     def __init__(self, env: Mapping[str, str]) -> None:
         if Quartz.CGSessionCopyCurrentDictionary() is None:
@@ -46,8 +46,8 @@ class MacSystem:
                 (Capability.CAPTURE, Capability.COVERED_CAPTURE), reason
             )
 
-    def findings(self) -> Sequence[Finding]:
-        return list(permissions.findings(self._env))
+    async def findings(self) -> Sequence[Finding]:
+        return await asyncio.to_thread(list, permissions.findings(self._env))
 
     def apps(self) -> Sequence[App]:
         return apps.in_the_dock(self.screen.owners())
@@ -58,13 +58,10 @@ class MacSystem:
     def is_working(self, pid: int) -> bool:
         return native.has_running_thread(pid)
 
-    async def drained(self, window: Window) -> None:
-        await devices.drained(window.pid)
-
-    def admit(self, pid: int) -> Quirks:
+    async def admit(self, pid: int) -> Quirks:
         _check_permission()
         if switch := apps.tree_switch(pid):
-            elements.turn_on(pid, switch)
+            await asyncio.to_thread(elements.turn_on, pid, switch)
         return Quirks(
             window_keys=True,
             # Menus act on the key window, and an app in the background has none.
@@ -73,44 +70,44 @@ class MacSystem:
             clicks_on_request=True,
             command=Modifier.SUPER,
             lag_seconds=_CHROMIUM_LAG_SECONDS if switch else 0,
+            is_browser=bool(switch),
         )
 
     def is_secret(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:
         return _SECURE in (raw.get("ax_role"), raw.get("ax_subrole"))
 
-    def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
+    def addressed_devices(self, window: Window) -> Devices:
         _check_permission()
-        return devices.PostedHands(window, guard)
+        return devices.PostedDevices(window)
 
-    def real(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> Hands:
+    def real_devices(self, window: Window, sent: Callable[[], None]) -> Devices:
         _check_permission()
-        return devices.RealHands(self.screen, window, guard, sent)
+        return devices.RealDevices(self.screen, window, sent)
 
-    def active(self) -> int | None:
-        return self.screen.active()
+    async def active(self) -> int | None:
+        return await self.screen.active()
 
     async def activate(self, window: Window) -> None:
         _check_permission()
         if not await asyncio.to_thread(elements.bring_forward, window.pid, window.handle):
             apps.activate(window.pid)
-        deadline = time.monotonic() + _ACTIVATION_SECONDS
-        while self.active() != window.handle:
-            if time.monotonic() > deadline:
-                raise Refused(
-                    f"macOS did not bring {quoted(window.title or window.program)} to the front. "
-                    "Ask the person to, or use a named action."
-                )
-            await asyncio.sleep(_POLL_SECONDS)
 
-    @pooled
-    def pointer(self) -> Point:
-        x, y = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
-        return Point(round(x), round(y))
+        async def has_come() -> bool:
+            return await self.active() == window.handle
 
-    def put_pointer(self, point: Point) -> None:
+        if not await poll_until(has_come, _ACTIVATION_SECONDS):
+            raise Refused(
+                f"macOS did not bring {quoted(window.title or window.program)} to the front. "
+                "Ask the person to, or use a named action."
+            )
+
+    async def pointer(self) -> Point:
+        return devices.pointer()
+
+    async def put_pointer(self, point: Point) -> None:
         devices.put_pointer(point)
 
-    def idle_seconds(self) -> float:
+    async def idle_seconds(self) -> float:
         state = Quartz.kCGEventSourceStateHIDSystemState
         # Any other key repeats while it is held, and so keeps the time at 0 by itself.
         has_modifier = Quartz.CGEventSourceFlagsState(state) & sum(FLAGS.values())
@@ -119,12 +116,12 @@ class MacSystem:
         any_event = Quartz.kCGAnyInputEventType
         return float(Quartz.CGEventSourceSecondsSinceLastEventType(state, any_event))
 
-    def close(self) -> None:
-        self.cursor.close()
+    async def close(self) -> None:
+        await asyncio.to_thread(self.cursor.close)
 
 
 def _check_permission() -> None:
-    """Without it, macOS drops every event and says nothing."""
+    """Raise without the Accessibility permission: macOS would drop every event in silence."""
     if not permissions.may_control():
         advice = permissions.advice(permissions.ACCESSIBILITY, permissions.holder())
         raise Refused(f"Only the person can mend this: {advice}")

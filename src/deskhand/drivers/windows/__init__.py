@@ -1,1 +1,1 @@
-"""What the portable driver needs of Windows, through ctypes. Coordinates are physical pixels."""
+"""What the xa11y driver needs of Windows, through ctypes. Coordinates are physical pixels."""

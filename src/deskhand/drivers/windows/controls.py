@@ -44,5 +44,5 @@ def quirks(pid: int) -> Quirks:
         clicks_on_request=takes_messages,
         # Its Invoke runs the button's handler, and so a modal dialog, before it returns.
         presses_block=any(name.startswith("WindowsForms") for name in classes),
-        press_seconds=_QT_PRESS_SECONDS * any(name.startswith("Qt") for name in classes),
+        press_seconds=_QT_PRESS_SECONDS if any(name.startswith("Qt") for name in classes) else 0,
     )

@@ -7,100 +7,100 @@ for a US one, and has no keypad.
 import asyncio
 import contextlib
 import functools
-import re
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction, Window
-from deskhand.drivers.windows import displays, handles, send_input
-from deskhand.drivers.windows.focus import drained
-from deskhand.drivers.windows.keycodes import keys_of
+from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Window
+from deskhand.drivers.windows import displays, focus, handles, send_input
+from deskhand.drivers.windows.keycodes import MODIFIERS, keys_of
 from deskhand.errors import Refused
-from deskhand.keys import Chord
+from deskhand.keys import Chord, Modifier
 from deskhand.signals import APART
 from deskhand.tree.geometry import Point
 
 BREAKS = {"\n": Chord("Return"), "\t": Chord("Tab")}
-_DRAG_STEP_SECONDS = 0.015
-_WORDS = re.compile(r"[\n\t]|[^\n\t]{1,16}")
 
 
-class RealHands:
-    def __init__(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> None:
+class RealDevices(Devices):
+    """Sends events through SendInput. `sent` runs after each."""
+
+    pacing = Pacing(keys_per_flush=16, notches_per_flush=1)
+
+    def __init__(self, window: Window, sent: Callable[[], None]) -> None:
         self._window = window
-        self._guard = guard
         self._sent = sent
+        self._at = window.bounds.centre
+        self._held: dict[Button | Modifier, contextlib.ExitStack] = {}
+
+    async def is_under(self, point: Point) -> bool:
+        if not any(monitor.bounds.holds(point) for monitor in displays.monitors()):
+            return False
+        return handles.pid(await asyncio.to_thread(handles.top_at, point)) == self._window.pid
+
+    async def has_focus(self) -> bool:
+        return handles.pid(handles.foreground()) == self._window.pid
 
     async def move(self, point: Point) -> None:
-        self._go_to(point)
-        await drained(self._window.handle)
+        self._at = point
+        if self._held.keys().isdisjoint(Button):
+            self._go_to_point()
+        else:
+            send_input.move(point)
+            self._sent()
 
-    async def click(self, point: Point, button: Button, count: int) -> None:
-        await self.move(point)
-        self._go_to(point)
-        self._send([send_input.button(button, down=down) for down in (True, False)] * count)
-        await drained(self._window.handle)
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        if states[0]:
+            self._go_to_point()
+        self._set(button, states[-1], [send_input.button(button, down=down) for down in states])
 
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        for _ in range(notches):
-            self._go_to(point)
-            self._send([send_input.notch(direction)])
-            await drained(self._window.handle)
+    async def notch(self, direction: Direction) -> None:
+        self._go_to_point()
+        self._send([send_input.notch(direction)])
 
-    async def drag(self, path: Sequence[Point]) -> None:
-        await self.move(path[0])
-        with _released_if_killed():
-            self._go_to(path[0])
-            self._send([send_input.button(Button.LEFT, down=True)])
-            try:
-                for point in path[1:]:
-                    await asyncio.sleep(_DRAG_STEP_SECONDS)
-                    self._guard()
-                    send_input.move(point)
-                    self._sent()
-                await drained(self._window.handle)
-            finally:
-                self._send([send_input.button(Button.LEFT, down=False)])
-        await drained(self._window.handle)
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        press, release = send_input.strokes([MODIFIERS[modifier]], self._window.handle)
+        self._set(modifier, down, [press if down else release])
 
-    async def press(self, chord: Chord) -> None:
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
         handle, key = self._window.handle, chord.key
         # Caps Lock would change a letter, and a sign may be on a dead key.
         is_plain = key.isascii() and key.isalnum() and not send_input.has_caps_lock()
         if len(key) == 1 and not chord.modifiers:
             if not is_plain or send_input.find_key(handle, key) == -1:
-                return await self.type(key)
+                await self.type(key, before_key, in_field=False)
+                return
         keys = keys_of(chord, functools.partial(send_input.find_key, handle))
-        self._check_focus()
+        await before_key()
         self._send(send_input.strokes(keys, handle))
-        return await drained(handle)
 
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
-        for word in _WORDS.findall(text):
-            if word in BREAKS:
-                await self.press(BREAKS[word])
-                continue
-            for character in word:
-                self._check_focus()
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None:
+        for character in text:
+            if character in BREAKS:
+                await self.press(BREAKS[character], before_key)
+                # It may have moved the focus, or opened a dialog.
+                await self.flush()
+            else:
+                await before_key()
                 self._send(send_input.characters(character))
-            await drained(self._window.handle)
 
-    def _check_focus(self) -> None:
-        self._guard()
-        if handles.pid(handles.foreground()) != self._window.pid:
-            raise Refused(LOST_KEYBOARD)
+    async def flush(self) -> None:
+        await focus.flush(self._window.handle)
 
-    def _go_to(self, point: Point) -> None:
-        self._guard()
-        on_screen = any(monitor.bounds.holds(point) for monitor in displays.monitors())
-        if not (on_screen and handles.pid(handles.top_at(point)) == self._window.pid):
-            raise Refused(NOT_UNDER_POINTER)
-        if send_input.pointer() != point:
-            send_input.move(point)
+    def _go_to_point(self) -> None:
+        if send_input.pointer() != self._at:
+            send_input.move(self._at)
             self._sent()
-        if send_input.pointer() != point:
+        if send_input.pointer() != self._at:
             raise Refused("The pointer did not go to the point: something else is holding it.")
+
+    def _set(self, what: Button | Modifier, down: bool, events: list[send_input.Event]) -> None:
+        """Send events that leave a button or a modifier down, or up."""
+        if down:
+            self._held[what] = stack = contextlib.ExitStack()
+            stack.enter_context(_released_if_killed(what))
+        with contextlib.nullcontext() if down else self._held.pop(what, contextlib.ExitStack()):
+            self._send(events)
 
     def _send(self, events: Sequence[send_input.Event]) -> None:
         send_input.send(events)
@@ -108,9 +108,9 @@ class RealHands:
 
 
 @contextlib.contextmanager
-def _released_if_killed() -> Iterator[None]:
-    """A drag is the one thing that leaves something down between two calls."""
-    command = [sys.executable, "-P", "-m", send_input.__name__]
+def _released_if_killed(what: Button | Modifier) -> Iterator[None]:
+    """Keep a watchdog process that lets a button or a modifier go if Deskhand ends."""
+    command = [sys.executable, "-P", "-m", send_input.__name__, what]
     pipe, null = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, stdin=pipe, stdout=null, stderr=null, **APART) as watchdog:
         try:

@@ -2,7 +2,6 @@
 
 import asyncio
 import ctypes
-import time
 from ctypes import c_int
 from ctypes.wintypes import BOOL, DWORD, HWND, LPVOID, RECT, UINT
 
@@ -10,6 +9,7 @@ from deskhand.drivers.base import Window
 from deskhand.drivers.windows import handles, send_input
 from deskhand.errors import Refused
 from deskhand.tree.text import quoted
+from deskhand.waiting import poll_until
 from deskhand.win32.api import function
 
 _SW_RESTORE = 9
@@ -33,7 +33,7 @@ class _ThreadInfo(ctypes.Structure):
 
 
 def focused_control(window: int) -> int:
-    """Of the window's thread. One in the background usually has none."""
+    """The control with the focus in a window's thread. One in the background usually has none."""
     info = _ThreadInfo(ctypes.sizeof(_ThreadInfo))
     _thread_info(handles.thread(window), ctypes.byref(info))
     return info.focus or 0
@@ -45,23 +45,24 @@ async def activate(window: Window) -> None:
         _show(handle, _SW_RESTORE)
     if handles.style(handle) & handles.WS_DISABLED:
         handle = _last_popup(handle)
-    if handles.foreground() != handle and not _bring(handle):
+    if handles.foreground() != handle and not await asyncio.to_thread(_bring, handle):
         # Windows lets a process choose the foreground if the latest input was that process's.
         send_input.send([send_input.nothing()])
-        _bring(handle)
-    deadline = time.monotonic() + _ACTIVATE_SECONDS
-    while handles.foreground() != handle or handles.style(handle) & handles.WS_MINIMIZE:
-        if time.monotonic() > deadline:
-            raise Refused(
-                f"Windows did not let {quoted(window.title)} come to the front: a menu, the Start "
-                "menu or an app that runs as administrator may have the keyboard. Nothing was sent."
-            )
-        await asyncio.sleep(_POLL_SECONDS)
+        await asyncio.to_thread(_bring, handle)
+
+    def has_come() -> bool:
+        return handles.foreground() == handle and not handles.style(handle) & handles.WS_MINIMIZE
+
+    if not await poll_until(has_come, _ACTIVATE_SECONDS, _POLL_SECONDS):
+        raise Refused(
+            f"Windows did not let {quoted(window.title)} come to the front: a menu, the Start "
+            "menu or an app that runs as administrator may have the keyboard. Nothing was sent."
+        )
     # A window can have the keyboard and yet be covered.
     _place(handle, None, 0, 0, 0, 0, _ONLY_RAISE)
-    await drained(handle)
+    await flush(handle)
 
 
-async def drained(window: int) -> None:
-    """Nothing tells when a queue is empty, but an app takes from it between two answers."""
+async def flush(window: int) -> None:
+    """Wait for a few answers. Nothing tells when a queue is empty, but it is read between two."""
     await asyncio.to_thread(lambda: all(handles.send(window) for _ in range(_ROUND_TRIPS)))

@@ -8,12 +8,14 @@ from deskhand.keys import Chord, Modifier, unknown_key
 
 
 class Key(NamedTuple):
+    """A virtual key."""
+
     code: int
     extended: bool = False
-    """It tells the arrows and their neighbours from the keypad's, which share their codes."""
+    """True for the arrows and their neighbours, which share their codes with the keypad's."""
 
 
-_MODIFIERS = {
+MODIFIERS = {
     Modifier.SHIFT: Key(0x10),
     Modifier.CTRL: Key(0x11),
     Modifier.ALT: Key(0x12),
@@ -45,7 +47,7 @@ _EXTENDED = _NAVIGATION | {"Menu": 0x5D, "KP_Enter": 0x0D, "KP_Divide": 0x6F}
 NAMED = {
     **{name: Key(code) for name, code in _PLAIN.items()},
     **{name: Key(code, True) for name, code in _EXTENDED.items()},
-    **dict(zip(("Shift_L", "Control_L", "Alt_L", "Super_L"), _MODIFIERS.values(), strict=True)),
+    **dict(zip(("Shift_L", "Control_L", "Alt_L", "Super_L"), MODIFIERS.values(), strict=True)),
 }
 
 
@@ -65,7 +67,7 @@ def keys_of(chord: Chord, scan: Callable[[str], int]) -> list[Key]:
         raise BadArgument(
             f'The keyboard layout has no key for "{character}". Use another shortcut.'
         )
-    return list(dict.fromkeys([*(_MODIFIERS[modifier] for modifier in held), key]))
+    return list(dict.fromkeys([*(MODIFIERS[modifier] for modifier in held), key]))
 
 
 def code_units(text: str) -> list[int]:

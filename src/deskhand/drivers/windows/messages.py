@@ -2,15 +2,15 @@
 
 import asyncio
 import ctypes
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from ctypes import c_int
 from ctypes.wintypes import BOOL, DWORD, HWND, LPARAM, LPVOID, POINT, UINT, WPARAM
 
-from deskhand.drivers.base import Button, Direction, Window
+from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Window
 from deskhand.drivers.windows import controls, handles, send_input
 from deskhand.drivers.windows.devices import BREAKS
 from deskhand.drivers.windows.displays import physical
-from deskhand.drivers.windows.focus import drained, focused_control
+from deskhand.drivers.windows.focus import flush, focused_control
 from deskhand.drivers.windows.keycodes import code_units, keys_of
 from deskhand.errors import OutcomeUnknown, Refused
 from deskhand.keys import Chord, Modifier, is_modifier
@@ -32,63 +32,82 @@ _to_client = function("user32.ScreenToClient", BOOL, HWND, LPVOID)
 _class_long = function("user32.GetClassLongW", DWORD, HWND, c_int)
 
 
-class MessageHands:
-    def __init__(self, window: Window, guard: Callable[[], None]) -> None:
+class MessageDevices(Devices):
+    """Posts messages to the window's controls, so no other app can get them."""
+
+    pacing = Pacing(notches_per_flush=1)
+
+    def __init__(self, window: Window) -> None:
         self._window = window
-        self._guard = guard
+        self._at = window.bounds.centre
+        self._control = window.handle
+        """The control that got the latest message."""
+
+    async def is_under(self, point: Point) -> bool:
+        return True
+
+    async def has_focus(self) -> bool:
+        return True
 
     async def move(self, point: Point) -> None:
-        control = self._control_at(point)
-        self._post(control, _WM_MOUSEMOVE, 0, _within(control, point))
-        await drained(control)
+        self._at, self._control = point, self._control_at(point)
+        self._post(self._control, _WM_MOUSEMOVE, 0, _within(self._control, point))
 
-    async def click(self, point: Point, button: Button, count: int) -> None:
-        control, (press, held) = self._control_at(point), _BUTTONS[button]
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        if len(states) == 1:
+            raise Refused(f"A drag cannot be sent as messages. {_ADVICE}")
+        point, (press, held) = self._at, _BUTTONS[button]
+        self._control = control = self._control_at(point)
         if not (controls.is_classic(control) and handles.client_area(control).holds(point)):
             raise Refused(f"What is at that point ignores a click sent as a message. {_ADVICE}")
         place, doubles = _within(control, point), _class_long(control, _GCL_STYLE) & _CS_DBLCLKS
-        self._post(control, _WM_MOUSEMOVE, 0, place)
-        for number in range(count):
+        for number in range(len(states) // 2):
             self._post(control, press + 2 if doubles and number % 2 else press, held, place)
             with physical():
                 _post(control, press + 1, 0, place)
-        await drained(control)
 
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        control = self._control_at(point)
+    async def notch(self, direction: Direction) -> None:
         message = _WM_MOUSEWHEEL if direction.is_vertical else _WM_MOUSEHWHEEL
-        for _ in range(notches):
-            self._post(control, message, _pair(0, send_input.wheel_delta(direction)), _pair(*point))
-            await drained(control)
+        turn = _pair(0, send_input.wheel_delta(direction))
+        self._post(self._control, message, turn, _pair(*self._at))
 
-    async def drag(self, path: Sequence[Point]) -> None:
-        raise Refused(f"A drag cannot be sent as messages. {_ADVICE}")
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        raise _no_modifiers()
 
-    async def press(self, chord: Chord) -> None:
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
         if len(chord.key) == 1 and not chord.modifiers:
-            return await self.type(chord.key)
-        control = self._control_with_keys()
+            await self.type(chord.key, before_key, in_field=False)
+            return
+        await before_key()
+        self._control = control = self._control_with_keys()
         if chord == _NEW_LINE and controls.is_edit(control):
-            return await self._character(control, "\r")
+            await self._character(control, "\r")
+            return
         if chord.modifiers or is_modifier(chord.key):
-            raise Refused(f"A message cannot hold a modifier down. {_ADVICE}")
+            raise _no_modifiers()
         (key,) = keys_of(chord, lambda _: -1)
-        facts = 1 | send_input.scan_code(key, control) << 16 | _EXTENDED * key.extended
+        details = 1 | send_input.scan_code(key, control) << 16 | (_EXTENDED if key.extended else 0)
         # Posted, so that the app's own loop sees Tab, Return and its shortcuts.
-        self._post(control, _WM_KEYDOWN, key.code, facts)
-        await drained(control)
-        _post(control, _WM_KEYUP, key.code, facts | _RELEASED)
-        return await drained(control)
+        self._post(control, _WM_KEYDOWN, key.code, details)
+        try:
+            await flush(control)
+        finally:
+            _post(control, _WM_KEYUP, key.code, details | _RELEASED)
 
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None:
         for character in text:
             if character in BREAKS:
-                await self.press(BREAKS[character])
+                await self.press(BREAKS[character], before_key)
+                await self.flush()
             else:
-                await self._character(self._control_with_keys(), character)
+                await before_key()
+                self._control = self._control_with_keys()
+                await self._character(self._control, character)
+
+    async def flush(self) -> None:
+        await flush(self._control)
 
     async def _character(self, control: int, character: str) -> None:
-        self._guard()
         for unit in code_units(character):
             if not await asyncio.to_thread(handles.send, control, _WM_CHAR, unit, 1):
                 raise OutcomeUnknown("The app stopped answering part way. Read the state.")
@@ -119,14 +138,17 @@ class MessageHands:
 
     @physical()
     def _post(self, control: int, message: int, wparam: int, lparam: int) -> None:
-        self._guard()
         if not _post(control, message, wparam, lparam):
             raise Refused("The window took no message: it has closed or hangs. Read the state.")
 
 
+def _no_modifiers() -> Refused:
+    return Refused(f"A message cannot hold a modifier down. {_ADVICE}")
+
+
 @physical()
 def _within(control: int, point: Point) -> int:
-    """Windows rescales the point in a message for an app that counts in other pixels."""
+    """A point as a message gives it. Windows rescales it for an app that counts other pixels."""
     _to_client(control, ctypes.byref(local := POINT(*point)))
     return _pair(local.x, local.y)
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
@@ -29,12 +30,13 @@ class _Variant(ctypes.Structure):
 
 
 class Passwords:
-    """One search of an app serves all the fields of one read."""
+    """Tells which fields are for passwords. One search of an app serves all those of one read."""
 
     def __init__(self) -> None:
         self._pid, self._searched_at = 0, -math.inf
         self._found: list[Rect] | None = None
         self._asked: set[Rect] = set()
+        self._mutex = threading.Lock()
 
     def holds(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:
         if raw.get("class_name") == "PasswordBox":
@@ -45,6 +47,10 @@ class Passwords:
         edits = [c for c in controls_of_app if controls.is_edit(c) and handles.surface(c) == bounds]
         if edits:
             return any(handles.style(edit) & _ES_PASSWORD for edit in edits)
+        with self._mutex:
+            return self._is_found(pid, bounds)
+
+    def _is_found(self, pid: int, bounds: Rect) -> bool:
         is_old = time.monotonic() - self._searched_at > _READ_SECONDS
         if is_old or pid != self._pid or bounds in self._asked:
             try:

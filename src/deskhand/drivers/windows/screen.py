@@ -6,20 +6,20 @@ import functools
 import itertools
 import sys
 import threading
-import time
 from concurrent.futures import Future
 from ctypes import byref, c_int
 from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LPVOID, RECT, UINT
 
 from PIL.Image import Image
 
-from deskhand.drivers.base import Cursor, Window
+from deskhand.drivers.base import Cursor, Monitor, Window
 from deskhand.drivers.overlay.sprite import FILL
-from deskhand.drivers.pictures import ImagePicture
+from deskhand.drivers.pictures import ImagePicture, black_out
 from deskhand.drivers.windows import displays, handles, listing
 from deskhand.drivers.windows.bitmap import Bitmap
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Point, Rect
+from deskhand.waiting import poll_until_sync
 from deskhand.win32.api import checked, function
 
 _SRCCOPY = 0x00CC_0020
@@ -39,13 +39,18 @@ _shape = function("user32.GetWindowRgnBox", c_int, HWND, LPVOID)
 
 
 class WindowsScreen:
-    windows = staticmethod(listing.windows)
-    everything = staticmethod(listing.everything)
-    monitors = staticmethod(displays.monitors)
-
     def __init__(self, cursor: Cursor) -> None:
         self._cursor = cursor
         self._printing: set[int] = set()
+
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        return listing.windows(pid)
+
+    async def everything(self) -> list[Window]:
+        return listing.everything()
+
+    async def monitors(self) -> list[Monitor]:
+        return displays.monitors()
 
     async def capture_area(self, area: Rect) -> ImagePicture:
         try:
@@ -62,7 +67,7 @@ class WindowsScreen:
         return ImagePicture(image) if image else None
 
     async def _printed(self, window: Window) -> Image | None:
-        """PrintWindow waits for the app with no deadline, so it gets a thread that can be left."""
+        """The window as PrintWindow gives it. That has no deadline, hence the thread."""
         scale = displays.scale_at(window.frame.centre)
         # Windows stretches an app that ignores the display's scale, and may print it unstretched.
         is_stretched = _window_dpi(window.handle) != round(scale * displays.PLAIN_DPI)
@@ -85,24 +90,25 @@ class WindowsScreen:
         return None
 
     async def _as_seen(self, window: Window) -> Image | None:
-        """From the screen, provided that every pixel there is the window's."""
-        if not _is_in_full_view(window):
+        """The window cut from the screen, provided that every pixel there is its own."""
+        if not await asyncio.to_thread(_is_in_full_view, window):
             return None
         async with self._cursor.hidden():
             with contextlib.suppress(OSError):
                 image = _from_screen(window.bounds)
-                return _without_corners(image, window) if _is_in_full_view(window) else None
+                if await asyncio.to_thread(_is_in_full_view, window):
+                    return _without_corners(image, window)
         return None
 
 
 def wait_until_clear(area: Rect | None = None) -> None:
     """Wait for the cursor's colour to leave an area, or all the displays."""
-    deadline = time.monotonic() + _REPAINT_SECONDS
+
+    def is_clear() -> bool:
+        return bytes(FILL) not in _from_screen(area or displays.whole()).tobytes()
+
     with contextlib.suppress(OSError):
-        while bytes(FILL) in _from_screen(area or displays.whole()).tobytes():
-            if time.monotonic() > deadline:
-                return
-            time.sleep(_POLL_SECONDS)
+        poll_until_sync(is_clear, _REPAINT_SECONDS, _POLL_SECONDS)
 
 
 @displays.physical()
@@ -118,7 +124,7 @@ def _from_screen(area: Rect) -> Image:
 
 @displays.physical()
 def _from_window(window: Window) -> Image | None:
-    """None if all inside the frame is black, which is how a failure comes back."""
+    """The window's own pixels. None if all inside the frame is black, as after a failure."""
     surface = window.surface
 
     def cut(image: Image, part: Rect) -> Image:
@@ -133,7 +139,7 @@ def _from_window(window: Window) -> Image | None:
 
 
 def _is_in_full_view(window: Window) -> bool:
-    """Its own menus may lie over it."""
+    """Whether nothing but its own menus lies over it."""
     handle, box, stack = window.handle, window.bounds, handles.showing()
     is_see_through = handles.extended_style(handle) & handles.WS_EX_LAYERED
     if handle not in stack or handles.frame(handle) != box:
@@ -159,9 +165,9 @@ def _is_in_full_view(window: Window) -> bool:
 
 
 def _without_corners(image: Image, window: Window) -> Image:
-    """Windows 11 rounds them, and what lies behind shows there."""
+    """The image with its corners black. Windows 11 rounds them, and what lies behind shows."""
     if sys.getwindowsversion().build >= _WINDOWS_11:
         side = round(_CORNER * displays.scale_at(window.frame.centre))
-        for x, y in itertools.product((0, image.width - side), (0, image.height - side)):
-            image.paste("black", (x, y, x + side, y + side))
+        corners = itertools.product((0, image.width - side), (0, image.height - side))
+        black_out(image, (Rect(x, y, side, side) for x, y in corners), Point(0, 0))
     return image

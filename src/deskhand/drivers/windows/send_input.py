@@ -1,6 +1,6 @@
 """The real pointer and keyboard: their state, and events for them.
 
-As a program, it lets go of the left button when its input ends.
+As a program, it lets go of the button or modifier that is named when its input ends.
 """
 
 import ctypes
@@ -11,8 +11,9 @@ from ctypes.wintypes import BOOL, DWORD, HANDLE, LONG, LPVOID, POINT, UINT, WCHA
 
 from deskhand.drivers.base import Button, Direction
 from deskhand.drivers.windows import displays, handles
-from deskhand.drivers.windows.keycodes import Key, code_units
+from deskhand.drivers.windows.keycodes import MODIFIERS, Key, code_units
 from deskhand.errors import Refused
+from deskhand.keys import Modifier
 from deskhand.tree.geometry import Point
 from deskhand.win32.api import function
 
@@ -64,7 +65,7 @@ _map_key = function("user32.MapVirtualKeyExW", UINT, UINT, UINT, HANDLE)
 
 @displays.physical()
 def send(events: Sequence[Event]) -> None:
-    """No other input comes between them, and no kill can either."""
+    """Send events as one: no other input comes between them, and no kill can either."""
     if _send(len(events), (Event * len(events))(*events), ctypes.sizeof(Event)) != len(events):
         raise Refused("Windows took no input: the screen is locked, or shows a security prompt.")
 
@@ -105,17 +106,17 @@ def nothing() -> Event:
 
 
 def strokes(keys: Sequence[Key], window: int) -> list[Event]:
-    """Each key down in turn, and then up again."""
+    """The events that put each key down in turn, and then up again."""
 
     def event(key: Key, flags: int) -> Event:
-        stroke = _Key(key.code, scan_code(key, window), flags | _EXTENDED * key.extended)
+        stroke = _Key(key.code, scan_code(key, window), flags | (_EXTENDED if key.extended else 0))
         return Event(_KEYBOARD, _Either(key=stroke))
 
     return [*(event(key, 0) for key in keys), *(event(key, _KEY_UP) for key in reversed(keys))]
 
 
 def characters(text: str) -> list[Event]:
-    """They need no key in the layout."""
+    """The events that type text. They need no key in the layout."""
     keys = (_Key(0, unit, _UNICODE | up) for unit in code_units(text) for up in (0, _KEY_UP))
     return [Event(_KEYBOARD, _Either(key=key)) for key in keys]
 
@@ -125,7 +126,7 @@ def find_key(window: int, character: str) -> int:
 
 
 def scan_code(key: Key, window: int) -> int:
-    """Browsers and games go by it."""
+    """A key's scan code in a window's layout. Browsers and games go by it."""
     return int(_map_key(key.code, 0, _layout(handles.thread(window))))
 
 
@@ -148,4 +149,7 @@ def _mouse(flags: int, **fields: int) -> Event:
 
 if __name__ == "__main__":
     sys.stdin.buffer.read()
-    send([button(Button.LEFT, down=False)])
+    if sys.argv[1] in MODIFIERS:
+        send(strokes([MODIFIERS[Modifier(sys.argv[1])]], handles.foreground())[1:])
+    else:
+        send([button(Button(sys.argv[1]), down=False)])

@@ -1,5 +1,6 @@
-"""Puts Windows' part of the portable driver together."""
+"""Windows, as the xa11y driver needs it."""
 
+import asyncio
 import contextlib
 import math
 import os
@@ -8,12 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import psutil
 
-from deskhand.drivers.base import App, AppUse, Hands, Quirks, Window
+from deskhand.drivers.base import App, AppUse, Devices, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.overlay.client import Overlay
 from deskhand.drivers.windows import controls, displays, focus, handles, send_input
-from deskhand.drivers.windows.devices import RealHands
-from deskhand.drivers.windows.messages import MessageHands
+from deskhand.drivers.windows.devices import RealDevices
+from deskhand.drivers.windows.messages import MessageDevices
 from deskhand.drivers.windows.passwords import Passwords, has_automation
 from deskhand.drivers.windows.screen import WindowsScreen, wait_until_clear
 from deskhand.errors import NoDesktop, Refused
@@ -27,8 +28,8 @@ _INSTANT_SECONDS = 0.1
 class WindowsSystem:
     name = "Windows"
     activate = staticmethod(focus.activate)
-    pointer = staticmethod(send_input.pointer)
-    idle_seconds = staticmethod(send_input.idle_seconds)
+    no_tree_advice = ""
+    is_connected = True
 
     def __init__(self, env: Mapping[str, str]) -> None:
         if not security.logon()[0]:
@@ -43,11 +44,11 @@ class WindowsSystem:
         self._integrity = security.integrity(os.getpid())
         self._work = (0, 0.0, -math.inf)
 
-    def findings(self) -> Sequence[Finding]:
+    async def findings(self) -> Sequence[Finding]:
         sizes = (
             f"{m.bounds.width}x{m.bounds.height} at {m.scale:.0%}" for m in displays.monitors()
         )
-        works = has_automation()
+        works = await asyncio.to_thread(has_automation)
         rights = (
             "Deskhand runs as administrator, and so do the apps that it starts"
             if self._integrity >= _HIGH_INTEGRITY
@@ -60,14 +61,14 @@ class WindowsSystem:
         ]
 
     def apps(self) -> Sequence[App]:
-        """Windows has no list of apps, other than their windows."""
+        """None: Windows has no list of apps, other than their windows."""
         return ()
 
     async def recent_apps(self) -> Sequence[AppUse]:
         return ()
 
     def is_working(self, pid: int) -> bool:
-        """Windows tells only the time used, so this goes by the change since it was last asked."""
+        """Whether its time on the processor has grown since it was asked a moment ago."""
         try:
             used = sum(psutil.Process(pid).cpu_times()[:2])
         except psutil.Error:
@@ -75,8 +76,8 @@ class WindowsSystem:
         (asked_of, before, then), self._work = self._work, (pid, used, time.monotonic())
         return asked_of == pid and used > before and time.monotonic() - then < _INSTANT_SECONDS
 
-    def admit(self, pid: int) -> Quirks:
-        """Windows drops input to a more privileged process without a word."""
+    async def admit(self, pid: int) -> Quirks:
+        # Windows drops input to a more privileged process without a word.
         try:
             is_above = security.integrity(pid) > self._integrity
         except OSError as error:
@@ -88,19 +89,25 @@ class WindowsSystem:
             )
         return controls.quirks(pid)
 
-    def addressed(self, window: Window, guard: Callable[[], None]) -> Hands:
-        return MessageHands(window, guard)
+    def addressed_devices(self, window: Window) -> Devices:
+        return MessageDevices(window)
 
-    def real(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> Hands:
-        return RealHands(window, guard, sent)
+    def real_devices(self, window: Window, sent: Callable[[], None]) -> Devices:
+        return RealDevices(window, sent)
 
-    def active(self) -> int | None:
+    async def active(self) -> int | None:
         handle: int | None = handles.foreground()
         return handle
 
-    def put_pointer(self, point: Point) -> None:
+    async def pointer(self) -> Point:
+        return send_input.pointer()
+
+    async def put_pointer(self, point: Point) -> None:
         with contextlib.suppress(Refused):
             send_input.move(point)
 
-    def close(self) -> None:
-        self.cursor.close()
+    async def idle_seconds(self) -> float:
+        return send_input.idle_seconds()
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self.cursor.close)

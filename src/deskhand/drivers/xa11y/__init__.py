@@ -1,1 +1,1 @@
-"""The driver for macOS and Windows: xa11y, and a thin layer for what it lacks on each system."""
+"""The driver that reads trees through the xa11y library: on macOS and Windows, and X11 in tests."""

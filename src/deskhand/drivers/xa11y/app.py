@@ -4,14 +4,15 @@ import asyncio
 import dataclasses
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import psutil
 
-from deskhand.drivers.base import App, Direction, TextState, Window, not_responding
+from deskhand.drivers.base import App, Direction, Quirks, TextState, Window, not_responding
 from deskhand.drivers.shaping import application, shaped
-from deskhand.drivers.xa11y import roles
+from deskhand.drivers.xa11y import messages, roles
 from deskhand.drivers.xa11y.identity import with_lasting_keys
+from deskhand.drivers.xa11y.messages import Cause, Change, Plain, Request, Scope
 from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.drivers.xa11y.system import System
 from deskhand.drivers.xa11y.view import View
@@ -21,11 +22,12 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import mention, quoted
 
 _PAGE_LAG_SECONDS = 0.6
-# The last is for an element that xa11y has forgotten.
-_UNSENT = {"ActionNotSupportedError", "InvalidActionDataError", "SelectorNotMatchedError"}
+_T = TypeVar("_T")
 
 
 class _Reading(NamedTuple):
+    """One read of the app, and the worker that holds its elements."""
+
     root: Node
     facts: dict[str, RawElement]
     """By the keys of their nodes."""
@@ -33,16 +35,17 @@ class _Reading(NamedTuple):
 
 
 class Xa11yApp:
-    """xa11y's events miss much, and on Linux none come, so every look reads the app again.
+    """An app's accessibility and its controls.
 
-    A read that differs from the one before is news, so the app has settled when two agree.
+    xa11y's events miss much, and on Linux none come. So a read that differs from the one before
+    counts as an event, and the app has settled when two agree.
     """
 
-    def __init__(self, app: App, line: WorkerClient, system: System) -> None:
-        self.quirks = system.admit(app.pid)
+    def __init__(self, app: App, worker: WorkerClient, system: System, quirks: Quirks) -> None:
+        self.quirks = quirks
         self.events = self.significant_events = 0
         self._app = app
-        self._line = line
+        self._worker = worker
         self._system = system
         self._windows: Sequence[Window] = ()
         self._readings: dict[bool, _Reading] = {}
@@ -53,24 +56,28 @@ class Xa11yApp:
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
         areas = [window.frame for window in windows if not window.minimized]
-        found: list[RawElement] = await self._ask("read", (self._app.pid, offscreen), areas)
+        found = await self._ask(messages.Read(Scope(self._app.pid, offscreen), areas))
         by_path = {facts.path: facts for top in found for facts in top.walk()}
-        self._line.count(len(by_path))
+        self._worker.count(len(by_path))
         if any(facts.role == "web_area" for facts in by_path.values()):
-            self.quirks = dataclasses.replace(self.quirks, lag_seconds=_PAGE_LAG_SECONDS)
+            self.quirks = dataclasses.replace(
+                self.quirks, lag_seconds=_PAGE_LAG_SECONDS, is_browser=True
+            )
         view = View(windows, self.quirks, self._is_secret, offscreen=offscreen)
-        tops = [shaped(top) for top in view.tops(found)]
+        # Whether a field is secret may have to be asked of the app.
+        tops = await asyncio.to_thread(lambda: [shaped(top) for top in view.tops(found)])
         root, places = with_lasting_keys(application(self._app.name, tops, windows))
         known = {key: by_path[path] for key, path in places.items() if path in by_path}
         before = self._readings.get(offscreen)
-        self.significant_events += bool(not offscreen and before and before.root != root)
+        if not offscreen and before and before.root != root:
+            self.significant_events += 1
         self._windows = windows
-        self._readings[offscreen] = _Reading(root, known, self._line.generation)
+        self._readings[offscreen] = _Reading(root, known, self._worker.generation)
         return root
 
     async def catch_up(self) -> None:
         self.events += 1
-        await self._ask("ping", self._app.pid)
+        await self._ask(messages.Ping(self._app.pid))
 
     def is_working(self) -> bool:
         return self._system.is_working(self._app.pid)
@@ -80,7 +87,7 @@ class Xa11yApp:
         return False
 
     async def is_current(self, node: Node) -> bool:
-        """Only a whole read can tell that a node is still the one that its key names."""
+        """Never: only a whole read can tell that a node is still the one that its key names."""
         return False
 
     async def has_focus(self, node: Node) -> bool:
@@ -94,32 +101,32 @@ class Xa11yApp:
     async def press(self, node: Node) -> bool:
         _, facts = await self._find(node)
         action = roles.press_action(facts, roles.role_of(facts), self.quirks)
-        return bool(action) and await self._write(node, "perform_action", action, once=True)
+        return action is not None and await self._write(node, messages.Perform(action))
 
     async def perform(self, node: Node, action: str) -> bool:
-        return await self._write(node, "perform_action", roles.NAMED_ACTIONS[action], once=True)
+        return await self._write(node, messages.Perform(roles.NAMED_ACTIONS[action]))
 
     async def focus(self, node: Node) -> bool:
-        return await self._write(node, "focus")
+        return await self._write(node, Plain.FOCUS)
 
     async def select(self, node: Node) -> bool:
-        return await self._write(node, "select")
+        return await self._write(node, Plain.SELECT)
 
     async def set_text(self, node: Node, text: str) -> bool:
-        return await self._write(node, "set_value", text)
+        return await self._write(node, messages.SetText(text))
 
     async def caret_to_end(self, node: Node) -> bool:
         end = len((await self._afresh(node)).value.encode("utf-16-le")) // 2
-        return not end or await self._write(node, "select_text", end, end)
+        return not end or await self._write(node, messages.PutCaret(end))
 
     async def set_number(self, node: Node, number: float) -> bool:
-        return await self._write(node, "set_numeric_value", number)
+        return await self._write(node, messages.SetNumber(number))
 
     async def number_range(self, node: Node) -> tuple[float, float] | None:
         return (await self._find(node))[1].limits
 
     async def reveal(self, node: Node) -> bool:
-        return await self._write(node, "scroll_into_view")
+        return await self._write(node, Plain.REVEAL)
 
     # xa11y has no faithful way to do these, so the engine uses keys and the pointer.
 
@@ -141,38 +148,39 @@ class Xa11yApp:
     def _is_secret(self, facts: RawElement) -> bool:
         return self._system.is_secret(self._app.pid, facts.raw, facts.bounds)
 
-    async def _find(self, node: Node) -> tuple[tuple[int, bool], RawElement]:
+    async def _find(self, node: Node) -> tuple[Scope, RawElement]:
         for offscreen in (False, True):
             reading = self._readings.get(offscreen)
             if reading and node.key in reading.facts:
-                if reading.generation != self._line.generation:
+                if reading.generation != self._worker.generation:
                     await self.read(self._windows, offscreen=offscreen)
                 if facts := self._readings[offscreen].facts.get(node.key):
-                    return (self._app.pid, offscreen), facts
+                    return Scope(self._app.pid, offscreen), facts
         raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")
 
     async def _afresh(self, node: Node) -> RawElement:
-        table, old = await self._find(node)
-        new: RawElement | None = await self._ask("reread", table, old.path)
+        scope, old = await self._find(node)
+        new = await self._ask(messages.Reread(scope, old.path))
         if new and (new.role, new.name, new.bounds) == (old.role, old.name, old.bounds):
             return new
-        await self.read(self._system.screen.windows(self._app.pid))
+        await self.read(await self._system.screen.windows(self._app.pid))
         return (await self._find(node))[1]
 
-    async def _write(self, node: Node, method: str, *arguments: Any, once: bool = False) -> bool:
-        """What may happen only `once` counts as sent unless xa11y says that it was not."""
-        table, facts = await self._find(node)
+    async def _write(self, node: Node, change: Change) -> bool:
+        """Whether a change was sent. An action counts as sent unless xa11y says that it was not."""
+        scope, facts = await self._find(node)
         try:
-            await self._line.call("act", table, facts.path, method, *arguments)
+            await self._worker.call(messages.Write(scope, facts.path, change))
         except TimeoutError:
             raise not_responding(self._app) from None
         except Failed as failure:
-            return once and failure.kind not in _UNSENT
+            is_unsent = failure.cause in {Cause.UNSUPPORTED, Cause.NOT_FOUND}
+            return isinstance(change, messages.Perform) and not is_unsent
         return True
 
-    async def _ask(self, method: str, *arguments: Any) -> Any:
+    async def _ask(self, request: Request[_T]) -> _T:
         try:
-            return await self._line.call(method, *arguments)
+            return await self._worker.call(request)
         except TimeoutError:
             raise not_responding(self._app) from None
         except Failed as failure:
@@ -180,10 +188,11 @@ class Xa11yApp:
 
 
 def explained(failure: Failed, app: App) -> Exception:
-    if failure.kind == "PermissionDeniedError":
+    """The error to raise for a failure of xa11y's."""
+    if failure.cause is Cause.NO_PERMISSION:
         return NoDesktop(f"{failure} Run: deskhand doctor")
     # Elsewhere xa11y also fails to find a live app that has no window, or cannot answer yet.
-    is_unlisted = failure.kind == "SelectorNotMatchedError" and sys.platform == "linux"
+    is_unlisted = failure.cause is Cause.NOT_FOUND and sys.platform == "linux"
     if is_unlisted or not psutil.pid_exists(app.pid):
         return AppGone(f"{quoted(app.name)} (pid {app.pid}) has quit.")
     return NotReady(f"{quoted(app.name)} could not be read: {failure}. Read the state again.")

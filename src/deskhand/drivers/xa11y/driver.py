@@ -1,9 +1,8 @@
-"""Puts the portable driver together."""
+"""The driver that is made of xa11y and a `System`."""
 
 import contextlib
 import dataclasses
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 
 import psutil
 
@@ -12,7 +11,9 @@ from deskhand.drivers.base import App, AppAccess, AppUse, not_responding
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.xa11y.app import Xa11yApp, explained
 from deskhand.drivers.xa11y.input import Xa11yInput
+from deskhand.drivers.xa11y.messages import Cause, Ping
 from deskhand.drivers.xa11y.system import System
+from deskhand.drivers.xa11y.user_activity import IdleClock
 from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 
 _UNSUPPORTED = {
@@ -23,67 +24,68 @@ _UNSUPPORTED = {
 
 
 class Xa11yDriver:
-    is_connected = True
-
-    def __init__(self, env: Mapping[str, str], system: System) -> None:
-        self._line = WorkerClient(env)
+    def __init__(self, worker: WorkerClient, system: System) -> None:
+        self._worker = worker
         self._system = system
         self.name = system.name
         self.screen = system.screen
         self.cursor = system.cursor
-        self.input = Xa11yInput(system)
-        self.accessibility = _Accessibility(self._line, system)
+        self.no_tree_advice = system.no_tree_advice
+        self.activity = IdleClock(system)
+        self.input = Xa11yInput(system, self.activity)
+        self.accessibility = _Accessibility(self._worker, system)
 
     @property
     def unsupported(self) -> Mapping[Capability, str]:
         return {**self._system.unsupported, **_UNSUPPORTED}
 
     async def findings(self) -> Sequence[Finding]:
-        return self._system.findings()
+        return await self._system.findings()
 
     async def recent_apps(self) -> Sequence[AppUse]:
         return await self._system.recent_apps()
 
-    def connected(self) -> AbstractContextManager[None]:
-        return contextlib.nullcontext()
+    @property
+    def is_connected(self) -> bool:
+        return self._system.is_connected
 
-    def close(self) -> None:
-        self._line.close()
-        self._system.close()
+    async def close(self) -> None:
+        await self._worker.close()
+        await self._system.close()
 
 
 class _Accessibility:
-    def __init__(self, line: WorkerClient, system: System) -> None:
-        self._line = line
+    def __init__(self, worker: WorkerClient, system: System) -> None:
+        self._worker = worker
         self._system = system
         self._known: dict[int, Xa11yApp] = {}
 
     async def apps(self, *, ping: bool = False) -> list[App]:
-        """From the system: xa11y's own list asks every app, and one that is frozen holds it up."""
+        """The system's list of apps. xa11y's own asks every app, and a frozen one holds it up."""
         self._known = {pid: app for pid, app in self._known.items() if psutil.pid_exists(pid)}
-        windows = [window for window in self._system.screen.windows() if window.program]
+        windows = [window for window in await self._system.screen.windows() if window.program]
         apps = {w.pid: App(w.pid, w.program, bundle_id=w.bundle_id) for w in windows}
         apps |= {app.pid: app for app in self._system.apps()}
         return [await self._pinged(app) if ping else app for app in apps.values()]
 
     async def access(self, app: App) -> AppAccess:
         if app.pid not in self._known:
-            access = Xa11yApp(app, self._line, self._system)
+            quirks = await self._system.admit(app.pid)
             try:
-                await self._line.call("ping", app.pid)
+                await self._worker.call(Ping(app.pid))
             except TimeoutError:
                 raise not_responding(app) from None
             except Failed as failure:
-                if failure.kind == "PermissionDeniedError":
+                if failure.cause is Cause.NO_PERMISSION:
                     raise explained(failure, app) from None
-                return BareAccess(app, access.quirks)
-            self._known[app.pid] = access
+                return BareAccess(app, quirks)
+            self._known.setdefault(app.pid, Xa11yApp(app, self._worker, self._system, quirks))
         return self._known[app.pid]
 
     async def _pinged(self, app: App) -> App:
         try:
             with contextlib.suppress(Failed):
-                await self._line.call("ping", app.pid)
+                await self._worker.call(Ping(app.pid))
         except TimeoutError:
             return dataclasses.replace(app, responding=False)
         return app

@@ -1,9 +1,7 @@
 """The process that makes every xa11y call, one after another on its only thread.
 
 xa11y has no deadlines, reads the desktop from the environment, and never frees an element. A
-process can be killed, given an environment and replaced. Requests and replies are pickles on its
-standard input and output: `(method, arguments)`, answered by any number of `("progress", None)` and
-then `("result", value)` or `(the error's class name, its message)`.
+process can be killed, given an environment and replaced. `messages` has what it is told and says.
 """
 
 import contextlib
@@ -14,7 +12,8 @@ from typing import Any
 
 import xa11y
 
-from deskhand.drivers.xa11y import platform_quirks
+from deskhand.drivers.xa11y import messages, platform_quirks
+from deskhand.drivers.xa11y.messages import Cause, Change, Plain, Scope
 from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.drivers.xa11y.walk import Walk, describe
 from deskhand.tree.geometry import Rect
@@ -29,63 +28,94 @@ else:
         return []
 
 
-Table = tuple[int, bool]
-"""Which read an element is from: the app's pid, and whether it reached beyond the view."""
-
-
 class Worker:
     def __init__(self) -> None:
-        self._tables: dict[Table, dict[str, xa11y.Element]] = {}
+        self._elements: dict[Scope, dict[str, xa11y.Element]] = {}
 
-    def ping(self, pid: int) -> str:
-        return _app(pid).name
+    def answer(self, request: messages.Request[Any]) -> messages.Result | messages.Failure:
+        try:
+            return messages.Result(self._carry_out(request))
+        except (xa11y.XA11yError, ValueError) as error:
+            return messages.Failure(_cause(error), str(error))
 
-    def read(self, table: Table, areas: Sequence[Rect]) -> list[RawElement]:
-        walk = Walk(areas, offscreen=table[1])
-        found: list[Any] = [*_app(table[0]).children(), *_menus(table[0], areas)]
-        tops = walk.run(found, lambda: _reply("progress", None))
-        self._tables[table] = walk.elements
+    def _carry_out(self, request: messages.Request[Any]) -> object:
+        match request:
+            case messages.Ping(pid):
+                _app(pid)
+            case messages.Read(scope, areas):
+                return self._read(scope, areas)
+            case messages.Reread(scope, path):
+                return self._reread(scope, path)
+            case messages.Write(scope, path, change):
+                write(self._elements[scope][path], change)
+        return None
+
+    def _read(self, scope: Scope, areas: Sequence[Rect]) -> list[RawElement]:
+        walk = Walk(areas, offscreen=scope.offscreen)
+        found: list[Any] = [*_app(scope.pid).children(), *_menus(scope.pid, areas)]
+        tops = walk.run(found, lambda: _reply(messages.Progress()))
+        self._elements[scope] = walk.elements
         return tops
 
-    def reread(self, table: Table, path: str) -> RawElement | None:
-        """What is now in an element's place. xa11y's own elements never change."""
+    def _reread(self, scope: Scope, path: str) -> RawElement | None:
+        # xa11y's own elements never change, so their parent is asked for them again.
         parent, _, index = path.rpartition("/")
-        siblings = self._tables[table][parent].children() if parent else []
+        siblings = self._elements[scope][parent].children() if parent else []
         found = [describe(path, element) for element in siblings[int(index) :][:1]]
         return next(iter(platform_quirks.mended(found, ())), None)
 
-    def act(self, table: Table, path: str, method: str, *arguments: Any) -> None:
-        element = self._tables[table][path]
-        if method == "select_text" and "control_type_id" in element.raw:
+
+def write(element: xa11y.Element, change: Change) -> None:
+    match change:
+        case messages.Perform(action):
+            with _pressing():
+                element.perform_action(action)
+        case messages.SetText(text):
+            element.set_value(text)
+        case messages.SetNumber(number):
+            element.set_numeric_value(number)
+        case messages.PutCaret() if "control_type_id" in element.raw:
             # Asked for the end of the text, it selects the last character, which a key would erase.
             raise xa11y.ActionNotSupportedError("select_text")
-        if method == "scroll_into_view" and "ax_role" in element.raw:
+        case messages.PutCaret(offset):
+            element.select_text(offset, offset)
+        case Plain.FOCUS:
+            element.focus()
+        case Plain.SELECT:
+            element.select()
+        case Plain.REVEAL if "ax_role" in element.raw:
             # On macOS, xa11y's own does nothing and reports success.
             element.perform_action("scroll_to_visible")
-            return
-        with _pressing() if method == "perform_action" else contextlib.nullcontext():
-            getattr(element, method)(*arguments)
+        case Plain.REVEAL:
+            element.scroll_into_view()
+
+
+def _cause(error: Exception) -> Cause:
+    match error:
+        case xa11y.ActionNotSupportedError() | xa11y.InvalidActionDataError():
+            return Cause.UNSUPPORTED
+        case xa11y.SelectorNotMatchedError():
+            return Cause.NOT_FOUND
+        case xa11y.PermissionDeniedError():
+            return Cause.NO_PERMISSION
+    return Cause.OTHER
 
 
 def _app(pid: int) -> xa11y.App:
     return xa11y.App.by_pid(pid, timeout=0)
 
 
-def _reply(kind: str, value: object) -> None:
-    sys.stdout.buffer.write(pickle.dumps((kind, value)))
+def _reply(reply: messages.Reply) -> None:
+    sys.stdout.buffer.write(pickle.dumps(reply))
     sys.stdout.buffer.flush()
 
 
 def main() -> None:
     worker = Worker()
     with contextlib.suppress(EOFError, BrokenPipeError):
-        _reply("result", None)
+        _reply(messages.Result())
         while True:
-            method, arguments = pickle.load(sys.stdin.buffer)
-            try:
-                _reply("result", getattr(worker, method)(*arguments))
-            except (xa11y.XA11yError, ValueError) as error:
-                _reply(type(error).__name__, str(error))
+            _reply(worker.answer(pickle.load(sys.stdin.buffer)))
 
 
 if __name__ == "__main__":

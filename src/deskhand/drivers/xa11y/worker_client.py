@@ -1,4 +1,4 @@
-"""The worker, seen from Deskhand: one call at a time, each with a deadline."""
+"""Deskhand's side of xa11y's worker: one request at a time, each with a deadline."""
 
 import asyncio
 import contextlib
@@ -9,8 +9,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping
-from typing import IO, Any
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any, TypeVar, cast
 
+from deskhand.drivers.xa11y.messages import Failure, Progress, Read, Reply, Request
 from deskhand.errors import NoDesktop
 from deskhand.signals import APART
 
@@ -19,47 +21,66 @@ SILENCE_SECONDS = 5.0
 _START_SECONDS = 60.0
 # About 100 MB of elements that xa11y will never free.
 _MOST_ELEMENTS = 200_000
-_Replies = queue.SimpleQueue[tuple[str, Any]]
+_T = TypeVar("_T")
+_Replies = queue.SimpleQueue[Reply | None]
+"""The worker's replies, and None once it has ended."""
 
 
 class Failed(Exception):
-    """xa11y raised. `kind` is the name of its error."""
+    """xa11y raised."""
 
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.text)
+        self.cause = failure.cause
 
 
 class WorkerClient:
+    """The worker starts with the first request, and again after it has been lost or replaced."""
+
     def __init__(self, env: Mapping[str, str]) -> None:
         if not importlib.util.find_spec("xa11y"):
             raise NoDesktop('xa11y is not installed. In a clone, run: uv tool install ".[xa11y]"')
         self.generation = 0
-        """It changes when the worker ends, and the elements that it held are lost."""
+        """How many workers have ended. The elements that one held are lost with it."""
         self._env = env
         self._process: subprocess.Popen[bytes] | None = None
         self._replies = _Replies()
-        self._turn = threading.Lock()
+        self._thread = ThreadPoolExecutor(1)
         self._elements = 0
 
-    async def call(self, method: str, *arguments: Any) -> Any:
-        """Raises `TimeoutError` if the worker fell silent, and `Failed` for xa11y's errors."""
-        return await asyncio.to_thread(self._call, method, arguments)
+    async def call(self, request: Request[_T]) -> _T:
+        """A request's result. One that is cancelled before its turn has come is never sent.
+
+        Raises `TimeoutError` if the worker fell silent, and `Failed` if xa11y raised.
+        """
+        loop, withdrawn = asyncio.get_running_loop(), threading.Event()
+        try:
+            return cast(
+                _T, await loop.run_in_executor(self._thread, self._call, request, withdrawn)
+            )
+        finally:
+            withdrawn.set()
+
+    async def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        await asyncio.to_thread(self._end_worker)
 
     def count(self, elements: int) -> None:
+        """Note that the worker holds that many more elements."""
         self._elements += elements
 
-    def _call(self, method: str, arguments: tuple[Any, ...]) -> Any:
-        with self._turn:
-            if method == "read" and self._elements > _MOST_ELEMENTS:
-                self.close()
-            requests = (self._process or self._start()).stdin
-            assert requests
-            # A worker that has died is told of by its replies.
-            with contextlib.suppress(OSError):
-                requests.write(pickle.dumps((method, arguments)))
-                requests.flush()
-            return self._answer(SILENCE_SECONDS)
+    def _call(self, request: Request[Any], withdrawn: threading.Event) -> object:
+        if isinstance(request, Read) and self._elements > _MOST_ELEMENTS:
+            self._end_worker()
+        requests = (self._process or self._start()).stdin
+        assert requests
+        if withdrawn.is_set():
+            return None
+        # A worker that has died is told of by its replies.
+        with contextlib.suppress(OSError):
+            requests.write(pickle.dumps(request))
+            requests.flush()
+        return self._answer(SILENCE_SECONDS)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         command = [sys.executable, "-P", "-m", "deskhand.drivers.xa11y.worker"]
@@ -72,22 +93,22 @@ class WorkerClient:
         self._answer(_START_SECONDS)
         return process
 
-    def _answer(self, seconds: float) -> Any:
-        kind, value = "progress", None
-        while kind == "progress":
+    def _answer(self, seconds: float) -> object:
+        reply: Reply | None = Progress()
+        while isinstance(reply, Progress):
             try:
-                kind, value = self._replies.get(timeout=seconds)
+                reply = self._replies.get(timeout=seconds)
             except queue.Empty:
-                self.close()
+                self._end_worker()
                 raise TimeoutError from None
-        if kind == "ended":
-            self.close()
+        if reply is None:
+            self._end_worker()
             raise NoDesktop("xa11y has crashed, and will be started again. Read the state.")
-        if kind != "result":
-            raise Failed(kind, str(value))
-        return value
+        if isinstance(reply, Failure):
+            raise Failed(reply)
+        return reply.value
 
-    def close(self) -> None:
+    def _end_worker(self) -> None:
         process, self._process = self._process, None
         if process:
             self.generation, self._elements = self.generation + 1, 0
@@ -102,4 +123,4 @@ def _listen(stream: IO[bytes], replies: _Replies) -> None:
     with stream, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             replies.put(pickle.load(stream))
-    replies.put(("ended", None))
+    replies.put(None)

@@ -10,7 +10,7 @@ from support.gnome_person import GnomePerson
 from support.target_gnome import consent
 from support.waiting import eventually
 
-from deskhand.drivers.linux.portal.capture import Camera
+from deskhand.drivers.linux.portal.capture import PortalCapture
 from deskhand.drivers.linux.portal.requests import Portal
 from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.tree.geometry import Rect
@@ -143,7 +143,7 @@ def test_the_screenshot_portal_serves_and_its_file_is_deleted(desktop, person, s
     async def take():
         portal = Portal(desktop.env)
         try:
-            camera = Camera(portal, PortalSession(portal, desktop.env))
+            camera = PortalCapture(portal, PortalSession(portal, desktop.env))
             return await camera.screenshot(Rect(0, 0, 640, 800), [Rect(0, 0, 1280, 800)])
         finally:
             portal.close()

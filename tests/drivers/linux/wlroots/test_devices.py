@@ -15,16 +15,20 @@ DOOMED = """
 import asyncio, os, signal
 from deskhand.drivers.base import Quirks
 from deskhand.drivers.choice import open_driver
+from deskhand.drivers.gestures import Gestures
 from deskhand.tree.geometry import Point
 
 async def main():
-    driver, steps = open_driver(os.environ), iter(range(100))
-    [window] = driver.screen.windows()
+    driver, steps = await open_driver(os.environ), iter(range(100))
+    [window] = await driver.screen.windows()
     await driver.input.activate(window)
-    hands = driver.input.real(
-        window, Quirks(), lambda: next(steps) == 6 and os.kill(os.getpid(), signal.SIGKILL)
-    )
-    await hands.drag([Point(window.bounds.x + 88 + 9 * n, window.bounds.y + 243) for n in range(9)])
+
+    async def guard():
+        if next(steps) == 6:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    use = Gestures(await driver.input.devices(window, Quirks(), addressed=False), guard)
+    await use.drag([Point(window.bounds.x + 88 + 9 * n, window.bounds.y + 243) for n in range(9)])
 
 asyncio.run(main())
 """

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from deskhand.drivers.linux.keysyms import keysym
 from deskhand.drivers.linux.wayland.wire import Event, encode
 from deskhand.drivers.linux.wlroots import keymap
 from deskhand.drivers.linux.wlroots.edge_detection import find_outline
 from deskhand.drivers.linux.wlroots.sway_tree import SwayTree
-from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.tree.geometry import Point, Rect
 
 

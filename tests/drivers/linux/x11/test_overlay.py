@@ -15,7 +15,8 @@ from support.xserver import XServer
 from xcffib import xproto
 
 from deskhand.cursor.parameters import Parameters
-from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
+from deskhand.drivers.linux.x11.connection import XConnection
+from deskhand.drivers.linux.x11.display import ALL_BITS, raw_reply
 from deskhand.drivers.linux.x11.overlay import Overlay
 from deskhand.drivers.linux.x11.overlay.lab import layout
 from deskhand.drivers.linux.x11.screen import X11Screen
@@ -80,7 +81,7 @@ class Desk:
 
     def painter(self):
         (window,) = self.cursor_windows()
-        return psutil.Process(Windows(self.server.display).pid(window))
+        return psutil.Process(*self.server.display.numbers(window, "_NET_WM_PID"))
 
 
 @pytest.fixture(scope="module", params=["plain", "composited"])
@@ -156,15 +157,15 @@ def test_appearing_takes_no_focus_and_is_not_input(desk):
 
 def test_deskhands_own_reader_does_not_see_it(desk):
     async def read():
-        with contextlib.closing(Display(desk.env)) as display:
-            windows = Windows(display)
-            screen = X11Screen(display, windows)
-            (window,) = screen.windows()
-            assert screen.windows(desk.letter.pid) == [window]
-            assert screen.windows(desk.painter().pid) == []
-            assert windows.frame_at(ON_THE_ARROW) == windows.frame_of(window.handle)
-            assert not any(PAGE.overlap(rect) for rect in windows.covering(window.handle))
-            assert windows.everything() == [window]
+        with contextlib.closing(await XConnection.open(desk.env)) as x:
+            windows = Windows(x)
+            screen = X11Screen(x, windows)
+            (window,) = await screen.windows()
+            assert await screen.windows(desk.letter.pid) == [window]
+            assert await screen.windows(desk.painter().pid) == []
+            assert await windows.is_on_top_at(ON_THE_ARROW, window.pid)
+            assert not any(PAGE.overlap(rect) for rect in await windows.covering(window.handle))
+            assert await windows.everything() == [window]
             return (await screen.capture(window)).image()
 
     capture = asyncio.run(read())

@@ -3,14 +3,14 @@
 import asyncio
 import contextlib
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from weakref import WeakValueDictionary
 
 import psutil
 from dbus_fast import Message, Variant
 
 from deskhand.drivers.bare import BareAccess
-from deskhand.drivers.base import App, AppAccess, Screen, not_responding
+from deskhand.drivers.base import App, AppAccess, Window, not_responding
 from deskhand.drivers.linux.atspi.app import AtspiApp
 from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure, to_daemon
 from deskhand.drivers.linux.atspi.link import Link
@@ -36,14 +36,18 @@ class AtspiBus:
     def __init__(
         self,
         env: Mapping[str, str],
-        screen: Screen,
+        windows: Callable[[int], Awaitable[Sequence[Window]]],
         watchdog: Watchdog,
-        advertised: Callable[[], str],
+        *,
+        advertised: Callable[[], Awaitable[str]] | None = None,
         popups: Popups | None = None,
+        open_app: Callable[[Link, Popups], AtspiApp] = AtspiApp,
     ) -> None:
+        """`windows` lists an app's. `advertised` asks the display for the bus's address."""
+        self._open_app = open_app
         self._popups = popups or Popups()
         self._env = env
-        self._screen = screen
+        self._windows = windows
         self._watchdog = watchdog
         self._advertised = advertised
         self._connection: Connection | None = None
@@ -84,14 +88,17 @@ class AtspiBus:
             await link.open()
             if not self._members.get(root, app).responding:
                 self._members.pop(root)
-            if self._opened.setdefault(root.bus, AtspiApp(link, self._popups)).link is not link:
+            if (
+                self._opened.setdefault(root.bus, self._open_app(link, self._popups)).link
+                is not link
+            ):
                 link.close()
         return self._opened[root.bus]
 
     async def catch_up(self, pid: int) -> None:
         """Return once that app has answered, if it is one that has been read."""
         for app in [app for app in self._opened.values() if app.link.app.pid == pid]:
-            await app.catch_up()
+            await app.link.ping()
 
     def close(self) -> None:
         for app in self._opened.values():
@@ -101,8 +108,8 @@ class AtspiBus:
         if self._connection:
             self._connection.close()
 
-    def _handles(self, app: App) -> set[int]:
-        return {window.handle for window in self._screen.windows(app.pid)}
+    async def _handles(self, app: App) -> set[int]:
+        return {window.handle for window in await self._windows(app.pid)}
 
     async def _fullest(self, bus: Connection, app: App, roots: list[Ref]) -> Ref:
         """One process may register twice, once with an empty tree."""
@@ -157,7 +164,7 @@ class AtspiBus:
         with contextlib.suppress(OSError):
             if address := await ask_launcher(self._env):
                 return address
-        if address := self._advertised():
+        if self._advertised and (address := await self._advertised()):
             return address
         raise ConnectionError("neither the session bus nor the X server knows of one")
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
 import psutil
@@ -28,7 +28,7 @@ class Link:
         root: Ref,
         bus: Connection,
         watchdog: Watchdog,
-        windows: Callable[[], set[int]],
+        windows: Callable[[], Awaitable[set[int]]],
     ) -> None:
         self.app = app
         self.root = root
@@ -110,11 +110,11 @@ class Link:
         when the app has no window that it lacked then. The app never frees a connection, so a
         new one for each write would slow it down.
         """
-        windows = self._windows()
+        windows = await self._windows()
         free = (c for c, then in self._writers.items() if windows <= then and not c.closed)
         connection = next(free, None) or await Connection.open(self._address)
         self._writers[connection] = windows
-        self._watchdog.hold(connection.fileno(), self.app.pid, windows)
+        await self._watchdog.hold(connection.fileno(), self.app.pid, windows)
         return connection
 
     @contextlib.contextmanager

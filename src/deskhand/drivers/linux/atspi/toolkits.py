@@ -88,6 +88,7 @@ CHROMIUM = Toolkit(
         shortcuts_by_position=True,
         dialog_deaf_seconds=0.5,
         lag_seconds=0.6,
+        is_browser=True,
     ),
     is_web=True,
     focus_raises=False,

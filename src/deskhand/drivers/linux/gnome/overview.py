@@ -11,10 +11,10 @@ from dbus_fast import Variant
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.connection import Call, Connection
 from deskhand.drivers.linux.gnome.shell import Actor, Shell
-from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.remote_desktop import Devices
+from deskhand.drivers.linux.portal.remote_desktop import RemoteDesktop
 from deskhand.errors import Refused
 from deskhand.keys import Chord
+from deskhand.waiting import poll_until
 
 _SHELL = "org.gnome.Shell"
 _PROPERTIES = (_SHELL, "/org/gnome/Shell", "org.freedesktop.DBus.Properties")
@@ -24,14 +24,19 @@ _MOST_TRIES = 6
 
 
 class Overview:
-    def __init__(self, env: Mapping[str, str], devices: Devices) -> None:
-        self._address = env.get("DBUS_SESSION_BUS_ADDRESS", "")
-        self._devices = devices
+    """GNOME's overview as an `Activator`."""
 
-    async def choose(
-        self, shell: Shell, window: Window, has_worked: Callable[[], Awaitable[bool]]
-    ) -> bool:
-        """A preview has only its title and shape to go by, so each that fits is tried."""
+    def __init__(self, env: Mapping[str, str], shell: Shell, remote: RemoteDesktop) -> None:
+        self._address = env.get("DBUS_SESSION_BUS_ADDRESS", "")
+        self._shell = shell
+        self._remote = remote
+
+    async def activate(self, window: Window, has_worked: Callable[[], Awaitable[bool]]) -> bool:
+        shell = self._shell
+        await shell.connect()
+        if not (shell.is_answering and self._remote.is_shared):
+            return False
+        # A preview has only its title and shape to go by, so each that fits is tried.
         for attempt in range(_MOST_TRIES):
             try:
                 await self._show(True)
@@ -39,7 +44,7 @@ class Overview:
                 if attempt >= len(previews):
                     return False
                 await self._press(shell, previews[attempt])
-                await until(lambda: _is_free(shell), _SHELL_SECONDS)
+                await poll_until(lambda: _is_free(shell), _SHELL_SECONDS)
             finally:
                 await self._show(False)
             if await has_worked():
@@ -48,15 +53,15 @@ class Overview:
 
     async def _press(self, shell: Shell, preview: Actor) -> None:
         async def takes_focus() -> bool:
-            await shell.link.one(preview.ref.call("Component", "GrabFocus"))
+            await shell.ask([preview.ref.call("Component", "GrabFocus")])
             return await shell.is_focused(preview.ref)
 
         async def check() -> None:
-            if not await until(takes_focus, _SHELL_SECONDS):
+            if not await poll_until(takes_focus, _SHELL_SECONDS):
                 raise Refused("GNOME's overview closed, so the window was not brought forward.")
 
-        if stroke := (await self._devices.layouts()).stroke(Chord("Return")):
-            await self._devices.strike(stroke, check)
+        if stroke := (await self._remote.layouts()).stroke(Chord("Return")):
+            await self._remote.strike(stroke, check)
 
     async def _show(self, shown: bool) -> None:
         with (
@@ -69,11 +74,11 @@ class Overview:
 
 
 async def _is_free(shell: Shell) -> bool:
-    return (await shell.scene()).is_free
+    return (await shell.stack()).is_free
 
 
 async def _previews_at_rest(shell: Shell, window: Window) -> list[Actor]:
-    """Each comes to the same place every time, once the overview's animation is over."""
+    """The window's previews once the animation is over, when each is in the same place again."""
     latest: list[Actor] = []
 
     async def are_at_rest() -> bool:
@@ -81,18 +86,19 @@ async def _previews_at_rest(shell: Shell, window: Window) -> list[Actor]:
         before, latest = latest, await _previews(shell, window)
         return bool(latest) and [p.rect for p in before] == [p.rect for p in latest]
 
-    await until(are_at_rest, _SHELL_SECONDS)
+    await poll_until(are_at_rest, _SHELL_SECONDS)
     return latest
 
 
 async def _previews(shell: Shell, window: Window) -> list[Actor]:
-    """Those with the window's title, the nearest in shape first."""
+    """The previews with the window's title, the nearest in shape first."""
     found = []
     for button in await shell.search(lambda actor: actor.role.endswith("button")):
         # A preview holds the window's picture, its title, an icon and a button that closes it.
         parts = await shell.read(button.children)
         titles = [part.ref.get("Accessible", "Name") for part in parts if part.role == "label"]
         if button.rect.area and any(part.role.endswith("button") for part in parts):
-            found += [button] * (window.title in await shell.link.ask(titles))
+            if window.title in await shell.ask(titles):
+                found.append(button)
     shape = window.frame.width / window.frame.height
     return sorted(found, key=lambda p: (abs(p.rect.width / p.rect.height - shape), p.rect))

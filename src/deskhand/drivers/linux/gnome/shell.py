@@ -3,9 +3,13 @@
 It lists each window as a nameless panel, in stacking order. None of it is ever shown to an agent.
 """
 
+import contextlib
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from deskhand.drivers.base import App
+from deskhand.drivers.linux.atspi.app import AtspiApp
+from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.connection import Call
 from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.protocol import (
@@ -15,7 +19,8 @@ from deskhand.drivers.linux.atspi.protocol import (
     role_name,
     state_names,
 )
-from deskhand.drivers.linux.wayland.matching import Layer
+from deskhand.drivers.linux.wayland.window_source import Layer, Stack
+from deskhand.errors import AppGone, DeskhandError
 from deskhand.tree.geometry import Rect
 
 PROGRAM = "gnome-shell"
@@ -25,6 +30,8 @@ _MOST_ACTORS = 2000
 
 
 class Actor(NamedTuple):
+    """An object of the shell's interface."""
+
     ref: Ref
     role: str
     states: frozenset[str]
@@ -36,39 +43,52 @@ class Actor(NamedTuple):
         return "visible" in self.states
 
 
-class Scene(NamedTuple):
-    layers: tuple[Layer, ...] = ()
-    """From the top down."""
-    is_free: bool = False
-    """Whether the windows are in their places, with no overview, menu, dialog or lock over them."""
-
-
 class Shell:
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    """GNOME Shell as a `WindowSource`."""
+
+    name = "GNOME Shell"
+
+    def __init__(self, bus: AtspiBus, pid: int) -> None:
+        self._bus = bus
+        self._app = App(pid, PROGRAM)
+        self._link: Link | None = None
         self._spine: list[Ref] = []
         """The stage, the group that holds all of the interface, and the windows' group."""
 
-    async def scene(self) -> Scene:
-        if not (spine := await self._read_spine()):
-            return Scene()
-        stage, _, group = spine
-        # The first child holds the wallpaper.
-        windows = await self.read(group.children[:0:-1])
-        layers = (Layer(w.ref.path, w.rect, w.is_visible) for w in windows if w.states != _GONE)
-        return Scene(tuple(layers), _is_free(stage.states, group.states))
+    @property
+    def is_answering(self) -> bool:
+        return self._link is not None
 
-    async def stacking(self) -> list[Ref] | None:
-        """The windows from the bottom up. None while the shell itself has the keyboard."""
+    async def connect(self) -> None:
+        """Find the shell on the bus, which it may join late or again."""
+        with contextlib.suppress(DeskhandError):
+            access = await self._bus.access(self._app)
+            if isinstance(access, AtspiApp) and access.link is not self._link:
+                self._link, self._spine = access.link, []
+
+    async def stack(self) -> Stack:
+        await self.connect()
+        with contextlib.suppress(AppGone):
+            return await self._read_stack()
+        self._link = None
+        return Stack()
+
+    async def ask(self, calls: Sequence[Call]) -> list[Any]:
+        if not self._link:
+            raise AppGone("GNOME Shell has left the accessibility bus. Try again.")
+        return await self._link.ask(calls)
+
+    async def order(self) -> list[str] | None:
         if not self._spine:
             return None
         stage, _, group = self._spine
         calls = [ref.call("Accessible", "GetState") for ref in (stage, group)]
-        *states, windows = await self.link.ask([*calls, group.call("Accessible", "GetChildren")])
-        return [Ref(*w) for w in windows or ()] if _is_free(*map(state_names, states)) else None
+        *states, windows = await self.ask([*calls, group.call("Accessible", "GetChildren")])
+        is_free = _is_free(*map(state_names, states))
+        return [Ref(*window).path for window in windows or ()] if is_free else None
 
     async def is_focused(self, ref: Ref) -> bool:
-        return "focused" in state_names(await self.link.one(ref.call("Accessible", "GetState")))
+        return "focused" in state_names(*await self.ask([ref.call("Accessible", "GetState")]))
 
     async def overlays(self) -> list[Rect]:
         """The bars, docks and notifications, X11's menus, and the shell's copies of windows."""
@@ -83,7 +103,9 @@ class Shell:
         spine, found = await self._read_spine(), list[Actor]()
         level = spine[1].children[1:] if spine else ()
         for _ in range(_DEEPEST):
-            states = await self.link.ask([ref.call("Accessible", "GetState") for ref in level])
+            if not level:
+                break
+            states = await self.ask([ref.call("Accessible", "GetState") for ref in level])
             shown = [r for r, s in zip(level, states, strict=True) if "visible" in state_names(s)]
             actors = await self.read(shown[:_MOST_ACTORS])
             found += filter(is_wanted, actors)
@@ -95,7 +117,7 @@ class Shell:
         for ref in refs:
             calls += (ref.call("Accessible", m) for m in ("GetRole", "GetState", "GetChildren"))
             calls.append(ref.call("Component", "GetExtents", "u", WINDOW_COORDINATES))
-        answers = iter(await self.link.ask(calls))
+        answers = iter(await self.ask(calls))
         return [
             Actor(
                 ref,
@@ -107,11 +129,22 @@ class Shell:
             for ref, role, states, children, extents in zip(refs, *[answers] * 4, strict=True)
         ]
 
+    async def _read_stack(self) -> Stack:
+        if not (spine := await self._read_spine()):
+            return Stack()
+        stage, _, group = spine
+        # The first child holds the wallpaper.
+        windows = await self.read(group.children[:0:-1])
+        layers = (Layer(w.ref.path, w.rect, w.is_visible) for w in windows if w.states != _GONE)
+        return Stack(tuple(layers), _is_free(stage.states, group.states))
+
     async def _read_spine(self) -> list[Actor]:
+        if not (link := self._link):
+            return []
         actors = await self.read(self._spine)
         if actors and actors[1].children[:1] == (actors[2].ref,):
             return actors
-        actors = await self.read([self.link.root])
+        actors = await self.read([link.root])
         while len(actors) < 4 and actors[-1].children:
             actors += await self.read(actors[-1].children[:1])
         actors = actors[1:] if len(actors) == 4 else []
@@ -120,5 +153,5 @@ class Shell:
 
 
 def _is_free(stage: frozenset[str], windows: frozenset[str]) -> bool:
-    """A menu or a dialog takes the focus from the stage. The overview only hides the windows."""
+    """Whether no menu or dialog has taken the stage's focus, and no overview hides the windows."""
     return "focused" in stage and "visible" in windows

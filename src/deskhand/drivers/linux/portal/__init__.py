@@ -1,1 +1,1 @@
-"""GNOME, and other Wayland desktops that give input and pixels only through the portals."""
+"""The desktop portal's input and pixels: RemoteDesktop, ScreenCast and PipeWire."""

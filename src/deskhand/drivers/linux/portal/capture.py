@@ -15,10 +15,10 @@ from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
 
 
-class Camera:
-    def __init__(self, portal: Portal, sharing: PortalSession) -> None:
+class PortalCapture:
+    def __init__(self, portal: Portal, session: PortalSession) -> None:
         self._portal = portal
-        self._sharing = sharing
+        self._session = session
         self._remote: tuple[Share, pipewire.Remote] | None = None
 
     async def can_stream(self) -> bool:
@@ -26,19 +26,19 @@ class Camera:
         return bool(all(versions) and pipewire.library())
 
     def is_shared(self, area: Rect) -> bool:
-        share = self._sharing.share
+        share = self._session.share
         return bool(share and any(stream.bounds.overlap(area) for stream in share.streams))
 
     async def frame(self, area: Rect) -> Image.Image | None:
-        """Black where no monitor is shared. None without a screen cast: it never asks for one."""
-        share, library = self._sharing.share, pipewire.library()
+        """An area from the screen cast, black where no monitor is shared. None without a cast."""
+        share, library = self._session.share, pipewire.library()
         if not (share and library and self.is_shared(area)):
             return None
         if not self._remote or self._remote[0] is not share:
             try:
-                fd = await self._sharing.open_pipewire(share)
+                fd = await self._session.open_pipewire(share)
             except PortalError:
-                self._sharing.drop(share.handle)
+                self._session.drop(share.handle)
                 return None
             self.close()
             self._remote = share, pipewire.Remote(library, fd)
@@ -52,7 +52,7 @@ class Camera:
         return image
 
     async def screenshot(self, area: Rect, monitors: Sequence[Rect]) -> Image.Image:
-        """The portal may ask first. It saves the whole desktop to a file, which is deleted."""
+        """An area from the Screenshot portal, which may ask first. Its file is deleted."""
         results = await self._portal.request(
             *("Screenshot", "Screenshot", "s", ""),
             options={"interactive": Variant("b", False)},
@@ -77,7 +77,7 @@ class Camera:
 
 
 def _paste(image: Image.Image, area: Rect, frame: Image.Image, bounds: Rect) -> None:
-    """A frame of a scaled monitor has more pixels than its bounds have units."""
+    """Copy a frame's part of an area. A scaled monitor has more pixels than units."""
     if part := bounds.overlap(area):
         across, down = frame.width / bounds.width, frame.height / bounds.height
         x, y, width, height = part.moved(-bounds.x, -bounds.y)

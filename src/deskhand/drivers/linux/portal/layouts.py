@@ -8,12 +8,12 @@ import ctypes
 import functools
 import os
 from collections.abc import Iterator, Sequence
-from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint32
-from ctypes import c_void_p as pointer
+from ctypes import POINTER, byref, c_uint32
 from typing import NamedTuple
 
+from deskhand.drivers.linux.keysyms import MODIFIER_KEYSYMS, keysym
 from deskhand.drivers.linux.wayland.wire import Event, Wire
-from deskhand.drivers.linux.x11.keymap import keysym
+from deskhand.drivers.linux.xkb import library
 from deskhand.errors import NoDesktop
 from deskhand.keys import Chord, Modifier
 
@@ -21,12 +21,6 @@ _SHIFT, _NUM_LOCK, _ALT_GR = 0x01, 0x10, 0x80
 _LEVEL_KEYS = {_SHIFT: keysym("Shift_L"), _ALT_GR: 0xFE03}
 # What the compositor holds down for a keysym on each level. It mistypes those on any other.
 _KEYSYM_LEVELS = (0, _SHIFT, _ALT_GR)
-_MODIFIER_KEYS = {
-    Modifier.SHIFT: "Shift_L",
-    Modifier.CTRL: "Control_L",
-    Modifier.ALT: "Alt_L",
-    Modifier.SUPER: "Super_L",
-}
 # XWayland's apps get no key beyond these.
 _KEYCODES = range(9, 256)
 _EVDEV_OFFSET = 8
@@ -38,6 +32,8 @@ _MOST_MASKS = 16
 
 
 class Place(NamedTuple):
+    """Where a keysym is: its key, and the modifiers that reach it."""
+
     code: int
     """The evdev keycode."""
     mask: int
@@ -45,7 +41,9 @@ class Place(NamedTuple):
     """Whether the compositor finds it too, given the keysym."""
 
 
-class Layout(NamedTuple):
+class _Layout(NamedTuple):
+    """One of the layouts."""
+
     places: dict[int, Place | None]
     """By keysym. None for one that no Shift or AltGr reaches."""
     keysyms: dict[str, int]
@@ -60,14 +58,16 @@ class Stroke(NamedTuple):
 
 
 class Layouts:
-    def __init__(self, layouts: Sequence[Layout]) -> None:
+    """The person's layouts, any of which may be the active one."""
+
+    def __init__(self, layouts: Sequence[_Layout]) -> None:
         self._layouts = layouts
 
     def stroke(self, chord: Chord) -> Stroke | None:
-        """None if no layout has the key."""
+        """How to press a chord, or None if no layout has its key."""
         known = (layout.keysyms.get(chord.key) for layout in self._layouts)
         symbol = next(filter(None, known), None) or keysym(chord.key)
-        held = [self._certain(keysym(_MODIFIER_KEYS[modifier])) for modifier in chord.modifiers]
+        held = [self._certain(MODIFIER_KEYSYMS[modifier]) for modifier in chord.modifiers]
         places = {layout.places[symbol] for layout in self._layouts if symbol in layout.places}
         if not places or None in places or None in held:
             return None
@@ -81,14 +81,19 @@ class Layouts:
                 return Stroke(tuple(dict.fromkeys((*codes, place.code))))
         return Stroke(tuple(codes), symbol) if all(p and p.by_keysym for p in places) else None
 
+    def modifier(self, modifier: Modifier) -> int | None:
+        """A modifier's keycode, or None if the layouts do not agree on one."""
+        place = self._certain(MODIFIER_KEYSYMS[modifier])
+        return place.code if place else None
+
     def _certain(self, symbol: int) -> Place | None:
-        """Its place, if that is the same whichever layout is active."""
+        """A keysym's place, if that is the same whichever layout is active."""
         places = {layout.places.get(symbol) for layout in self._layouts}
         return places.pop() if len(places) == 1 else None
 
 
-def current_keymap(wire: Wire) -> bytes | None:
-    """None on a seat that has no keyboard yet."""
+async def current_keymap(wire: Wire) -> bytes | None:
+    """The keymap's text, or None on a seat that has no keyboard yet."""
     found: list[bytes] = []
     abilities = 0
 
@@ -103,10 +108,10 @@ def current_keymap(wire: Wire) -> bytes | None:
             os.close(fd)
 
     seat = wire.bind("wl_seat", 5, on_seat)
-    wire.sync()
+    await wire.sync()
     if abilities & _HAS_KEYBOARD:
         wire.send(seat, _GET_KEYBOARD, keyboard := wire.new(on_keyboard))
-        wire.sync()
+        await wire.sync()
         wire.send(keyboard, _RELEASE_KEYBOARD)
     wire.send(seat, _RELEASE_SEAT)
     return found[-1] if found else None
@@ -114,7 +119,7 @@ def current_keymap(wire: Wire) -> bytes | None:
 
 @functools.lru_cache(maxsize=2)
 def parse(keymap: bytes) -> Layouts:
-    xkb = _library()
+    xkb = library()
     context = xkb.xkb_context_new(0)
     compiled = xkb.xkb_keymap_new_from_string(context, keymap, _TEXT_FORMAT, 0)
     try:
@@ -127,7 +132,7 @@ def parse(keymap: bytes) -> Layouts:
         xkb.xkb_context_unref(context)
 
 
-def _layout(xkb: ctypes.CDLL, keymap: int, index: int) -> Layout:
+def _layout(xkb: ctypes.CDLL, keymap: int, index: int) -> _Layout:
     places: dict[int, Place | None] = {}
     for code in _KEYCODES:
         levels = list(_levels(xkb, keymap, code, index))
@@ -139,7 +144,7 @@ def _layout(xkb: ctypes.CDLL, keymap: int, index: int) -> Layout:
                 found = symbol not in places and (*_KEYSYM_LEVELS, None)[min(level, 3)] in usable
                 places[symbol] = Place(code - _EVDEV_OFFSET, min(usable), found) if usable else None
     printing = (s for s, place in reversed(places.items()) if place and s not in _FUNCTION_KEYSYMS)
-    return Layout(places, {chr(xkb.xkb_keysym_to_utf32(s)): s for s in printing})
+    return _Layout(places, {chr(xkb.xkb_keysym_to_utf32(s)): s for s in printing})
 
 
 def _levels(
@@ -152,29 +157,3 @@ def _levels(
         count = xkb.xkb_keymap_key_get_syms_by_level(*key, byref(symbols))
         ways = xkb.xkb_keymap_key_get_mods_for_level(*key, masks, _MOST_MASKS)
         yield symbols[0] if count == 1 else 0, masks[:ways]
-
-
-@functools.cache
-def _library() -> ctypes.CDLL:
-    try:
-        xkb = ctypes.CDLL("libxkbcommon.so.0")
-    except OSError:
-        raise NoDesktop(
-            "libxkbcommon is not installed. Run: sudo apt-get install libxkbcommon0"
-        ) from None
-    key = (pointer, c_uint32, c_uint32)
-    functions = {
-        "context_new": (pointer, c_int),
-        "context_unref": (None, pointer),
-        "keymap_new_from_string": (pointer, pointer, c_char_p, c_int, c_int),
-        "keymap_unref": (None, pointer),
-        "keymap_num_layouts": (c_uint32, pointer),
-        "keymap_num_levels_for_key": (c_uint32, *key),
-        "keymap_key_get_syms_by_level": (c_int, *key, c_uint32, pointer),
-        "keymap_key_get_mods_for_level": (c_size_t, *key, c_uint32, pointer, c_size_t),
-        "keysym_to_utf32": (c_uint32, c_uint32),
-    }
-    for name, (result, *arguments) in functions.items():
-        function = getattr(xkb, f"xkb_{name}")
-        function.restype, function.argtypes = result, arguments
-    return xkb

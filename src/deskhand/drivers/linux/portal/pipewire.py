@@ -1,7 +1,7 @@
 """Single frames of a screen cast, through libpipewire.
 
 Each frame has a stream of its own. The compositor paints for a stream that has just connected, so
-the frame is never an old one, and nothing is copied between two looks.
+the frame is never an old one, and nothing is copied between two captures.
 """
 
 import asyncio
@@ -14,6 +14,8 @@ from ctypes import CFUNCTYPE, POINTER, c_char_p, c_int, c_int32, c_int64, c_size
 from ctypes import c_void_p as pointer
 
 from PIL import Image
+
+from deskhand.drivers.linux.native_library import load
 
 _FRAME_SECONDS = 3.0
 # The numbers are those of SPA's headers.
@@ -79,14 +81,9 @@ _FUNCTIONS = {
 
 @functools.cache
 def library() -> ctypes.CDLL | None:
-    try:
-        loaded = ctypes.CDLL("libpipewire-0.3.so.0")
-    except OSError:
-        return None
-    for name, (result, *arguments) in _FUNCTIONS.items():
-        function = getattr(loaded, f"pw_{name}")
-        function.restype, function.argtypes = result, arguments
-    loaded.pw_init(None, None)
+    """libpipewire, or None if it is not installed."""
+    if loaded := load("libpipewire-0.3.so.0", "pw_", _FUNCTIONS):
+        loaded.pw_init(None, None)
     return loaded
 
 
@@ -97,7 +94,7 @@ class Remote:
         self._pw = pw
         self._thread = pw.pw_thread_loop_new(b"deskhand", None)
         self._context = pw.pw_context_new(pw.pw_thread_loop_get_loop(self._thread), None, 0)
-        self._core = self._context and pw.pw_context_connect_fd(self._context, fd, None, 0)
+        self._core = pw.pw_context_connect_fd(self._context, fd, None, 0) if self._context else None
         self._one_at_a_time = asyncio.Lock()
         pw.pw_thread_loop_start(self._thread)
 
@@ -108,19 +105,19 @@ class Remote:
             pw, wanted = self._pw, c_char_p(video_formats())
             with self._locked():
                 properties = pw.pw_properties_new_string(_PROPERTIES)
-                take = _Take(pw, pw.pw_stream_new(self._core, b"deskhand", properties))
+                listener = _FrameListener(pw, pw.pw_stream_new(self._core, b"deskhand", properties))
                 flags = _AUTOCONNECT | _MAP_BUFFERS | _DONT_RECONNECT
-                pw.pw_stream_connect(take.stream, _INPUT, node, flags, ctypes.byref(wanted), 1)
+                pw.pw_stream_connect(listener.stream, _INPUT, node, flags, ctypes.byref(wanted), 1)
             try:
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(take.over.wait(), _FRAME_SECONDS)
+                    await asyncio.wait_for(listener.over.wait(), _FRAME_SECONDS)
             finally:
                 # Closing has destroyed the stream along with its connection.
                 if self._core:
                     with self._locked():
-                        pw.pw_stream_destroy(take.stream)
+                        pw.pw_stream_destroy(listener.stream)
             # The listener is in a cycle with its callbacks, and would keep the image in memory.
-            image, take.image = take.image, None
+            image, listener.image = listener.image, None
             return image
 
     def close(self) -> None:
@@ -139,7 +136,7 @@ class Remote:
             self._pw.pw_thread_loop_unlock(self._thread)
 
 
-class _Take:
+class _FrameListener:
     """One stream's listener. Its callbacks run on PipeWire's thread."""
 
     def __init__(self, pw: ctypes.CDLL, stream: int) -> None:
@@ -188,7 +185,7 @@ class _Take:
 
 
 def video_formats() -> bytes:
-    """Raw video of any size. With no modifier named, the frames come in plain memory."""
+    """The formats to ask for: raw video of any size. With no modifier, it is in plain memory."""
     choices = (_ENUMERATION, 0, 4, _ID, next(iter(_RAW_MODES)), *_RAW_MODES)
     properties = {
         _MEDIA_TYPE: _pod(_ID, _words(_VIDEO)),

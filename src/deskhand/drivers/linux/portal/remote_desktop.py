@@ -4,19 +4,19 @@ The compositor releases whatever they hold when the session ends, as it does whe
 killed, so they need no watchdog.
 """
 
-import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from deskhand.drivers.base import Direction
-from deskhand.drivers.linux.gnome.idle_monitor import Person
+from deskhand.drivers.base import BeforeKey, Direction
 from deskhand.drivers.linux.portal import layouts
+from deskhand.drivers.linux.portal.input_monitor import InputMonitor
 from deskhand.drivers.linux.portal.layouts import Layouts, Stroke
 from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.errors import NoDesktop, OutcomeUnknown, Refused
 from deskhand.tree.geometry import Point
+from deskhand.waiting import uncancellable
 
 _ARRIVAL_SECONDS = 5.0
 _DROPPED_SECONDS = 1.5
@@ -25,50 +25,60 @@ _LEAST_TURN = 0.05
 _KEYCODE, _KEYSYM, _BUTTON = "KeyboardKeycode", "KeyboardKeysym", "PointerButton"
 # KEY_UNKNOWN, which no layout gives a meaning.
 _IDLE_KEY = 240
+_TAP = (True, False)
 
 
-class Devices:
-    def __init__(self, sharing: PortalSession, person: Person, wire: Wire) -> None:
-        self._sharing = sharing
-        self._person = person
+class RemoteDesktop:
+    """Sends input events, and follows each until the compositor has taken it."""
+
+    def __init__(self, session: PortalSession, monitor: InputMonitor, wire: Wire) -> None:
+        self._session = session
+        self._monitor = monitor
         self._wire = wire
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether the person has allowed the devices."""
+        return self._session.has_devices
+
     async def layouts(self) -> Layouts:
-        if not (keymap := layouts.current_keymap(self._wire)):
+        if not (keymap := await layouts.current_keymap(self._wire)):
             # On a machine with no keyboard, ours is plugged in by its first press.
-            await self._tap(_KEYCODE, _IDLE_KEY, 1, _ARRIVAL_SECONDS)
-        if not (keymap := keymap or layouts.current_keymap(self._wire)):
+            await self._tap(_KEYCODE, _IDLE_KEY, _TAP, _ARRIVAL_SECONDS)
+        if not (keymap := keymap or await layouts.current_keymap(self._wire)):
             raise NoDesktop("The desktop has no keyboard, and would not take Deskhand's.")
         return layouts.parse(keymap)
 
-    async def strike(self, stroke: Stroke, check: Callable[[], Awaitable[None]]) -> bool:
-        """`check` runs before each key goes down. False if the active layout lacks the key."""
-        if stroke.keysym and not self._person.is_watched:
+    async def strike(self, stroke: Stroke, before_key: BeforeKey) -> bool:
+        """Press and release a stroke's keys. False if the active layout lacks the key."""
+        if stroke.keysym and not self._monitor.is_watching:
             # Nothing would tell that it had been dropped.
             return False
         *modifiers, key = (*stroke.codes, stroke.keysym) if stroke.keysym else stroke.codes
         async with contextlib.AsyncExitStack() as held:
             for code in modifiers:
-                await check()
-                await held.enter_async_context(self._holding(_KEYCODE, code))
-            await check()
+                await before_key()
+                await held.enter_async_context(self._holding(code))
+            await before_key()
             if stroke.keysym:
-                return await self._tap(_KEYSYM, key, 1, _DROPPED_SECONDS)
-            if not await self._tap(_KEYCODE, key, 1, _ARRIVAL_SECONDS):
+                return await self._tap(_KEYSYM, key, _TAP, _DROPPED_SECONDS)
+            if not await self._tap(_KEYCODE, key, _TAP, _ARRIVAL_SECONDS):
                 raise _not_taken()
             return True
 
-    async def click(self, button: int, count: int) -> None:
-        if not await self._tap(_BUTTON, button, count, _ARRIVAL_SECONDS):
+    async def button(self, code: int, states: Sequence[bool]) -> None:
+        if len(states) == 1:
+            await self._set(_BUTTON, code, states[0])
+        elif not await self._tap(_BUTTON, code, states, _ARRIVAL_SECONDS):
             raise _not_taken()
 
-    def holding_button(self, button: int) -> contextlib.AbstractAsyncContextManager[None]:
-        return self._holding(_BUTTON, button)
+    async def key(self, code: int, *, down: bool) -> None:
+        await self._set(_KEYCODE, code, down)
 
     async def move(self, point: Point) -> None:
-        streams = self._sharing.share.streams if self._sharing.share else ()
+        streams = self._session.share.streams if self._session.share else ()
         stream = next((stream for stream in streams if stream.bounds.holds(point)), None)
-        if not stream and self._sharing.share:
+        if not stream and self._session.share:
             raise Refused(
                 "That point is on no monitor that the person has shared, so the pointer was not "
                 "used. Move the window, or use a named action or keys."
@@ -77,7 +87,7 @@ class Devices:
         await self._send("PointerMotionAbsolute", "udd", node, point.x - left, point.y - top)
 
     async def touch_wheel(self, direction: Direction) -> None:
-        """Turn it by less than anything would move for."""
+        """Turn the wheel by less than anything would move for."""
         turn = (0.0, _LEAST_TURN * direction.sign)
         await self._send("PointerAxis", "dd", *(turn if direction.is_vertical else turn[::-1]))
 
@@ -85,42 +95,42 @@ class Devices:
         axis = 0 if direction.is_vertical else 1
         await self._send("PointerAxisDiscrete", "ui", axis, direction.sign)
 
-    async def _tap(self, event: str, code: int, count: int, seconds: float) -> bool:
-        """All in one go: waiting for a busy compositor in between would make it a long press."""
+    async def _tap(self, event: str, code: int, states: Sequence[bool], seconds: float) -> bool:
+        """Send all in one go: waiting for a busy compositor in between would make a long press."""
 
         async def send() -> None:
             # The portal takes each call on a thread, so a second could overtake the first.
-            for state in (1, 0) * count:
-                await self._sharing.notify(event, "iu", code, state)
+            for down in states:
+                await self._session.notify(event, "iu", code, int(down))
 
-        await self._person.make_way()
-        return await self._person.arrival(_to_the_end(send()), seconds, several=True)
+        # A cancellation waits, so that no press is left without its release, or follows it.
+        return await self._monitor.follow(lambda: uncancellable(send()), seconds, several=True)
 
     @contextlib.asynccontextmanager
-    async def _holding(self, event: str, code: int) -> AsyncIterator[None]:
+    async def _holding(self, code: int) -> AsyncIterator[None]:
         try:
-            await self._send(event, "iu", code, 1)
+            await self.key(code, down=True)
             yield
-            await self._send(event, "iu", code, 0)
+        except BaseException:
+            self._session.notify_at_once(_KEYCODE, "iu", code, 0)
+            raise
+        await self.key(code, down=False)
+
+    async def _set(self, event: str, code: int, down: bool) -> None:
+        """Put a key or a button down or up. If that fails, it is left up."""
+        try:
+            await self._send(event, "iu", code, int(down))
         except BaseException:
             # A second release is ignored.
-            self._sharing.notify_at_once(event, "iu", code, 0)
+            self._session.notify_at_once(event, "iu", code, 0)
             raise
 
     async def _send(self, event: str, signature: str, *body: Any) -> None:
-        await self._person.make_way()
-        sending = _to_the_end(self._sharing.notify(event, signature, *body))
-        if not await self._person.arrival(sending, _ARRIVAL_SECONDS):
+        async def send() -> None:
+            await uncancellable(self._session.notify(event, signature, *body))
+
+        if not await self._monitor.follow(send, _ARRIVAL_SECONDS):
             raise _not_taken()
-
-
-async def _to_the_end(sending: Awaitable[None]) -> None:
-    """A cancellation waits for it, so that no press is left without its release, or follows it."""
-    task = asyncio.ensure_future(sending)
-    try:
-        await asyncio.shield(task)
-    finally:
-        await asyncio.wait([task])
 
 
 def _not_taken() -> OutcomeUnknown:

@@ -12,7 +12,7 @@ from dbus_fast.aio import MessageBus
 from deskhand.errors import Forbidden, NoDesktop, Refused
 
 PREFIX = "org.freedesktop.portal."
-CONSENT_SECONDS = 30.0
+PERMISSION_SECONDS = 30.0
 _NAME, _PATH = f"{PREFIX}Desktop", "/org/freedesktop/portal/desktop"
 # The first call may have to start the portal.
 _ANSWER_SECONDS = 10.0
@@ -26,13 +26,15 @@ class PortalError(NoDesktop):
 
 
 class Portal:
-    """The portal ends a client's sessions and dialogs when its connection closes."""
+    """A connection to the portal, which ends its sessions and dialogs when this closes."""
 
-    def __init__(self, env: Mapping[str, str], consent_seconds: float = CONSENT_SECONDS) -> None:
+    def __init__(
+        self, env: Mapping[str, str], permission_seconds: float = PERMISSION_SECONDS
+    ) -> None:
         self.on_closed: Callable[[str], None] = lambda _: None
         """Told of each session that the desktop ends."""
         self._address = env.get("DBUS_SESSION_BUS_ADDRESS", "")
-        self._consent_seconds = consent_seconds
+        self._permission_seconds = permission_seconds
         self._bus: MessageBus | None = None
         self._connecting = asyncio.Lock()
         self._pending: dict[str, asyncio.Future[list[Any]]] = {}
@@ -55,19 +57,19 @@ class Portal:
     async def request(
         self, interface: str, member: str, signature: str, *body: Any, options: Options, what: str
     ) -> dict[str, Any]:
-        """Its results. `what` completes "Deskhand may not ..."."""
+        """Make a request, and return its results. `what` completes "Deskhand may not ..."."""
         bus, token = await self._connect(), new_token()
         path = f"{_PATH}/request/{(bus.unique_name or '')[1:].replace('.', '_')}/{token.value}"
         self._pending[path] = response = asyncio.get_running_loop().create_future()
         options = {**options, "handle_token": token}
         try:
             await self.call(interface, member, signature + "a{sv}", *body, options)
-            async with asyncio.timeout(self._consent_seconds):
+            async with asyncio.timeout(self._permission_seconds):
                 code, results = await response
         except TimeoutError:
             raise Refused(
                 f"The desktop asked the person whether Deskhand may {what}, and had no answer in "
-                f"{self._consent_seconds:g} s, so the question was withdrawn. Nothing was sent. "
+                f"{self._permission_seconds:g} s, so the question was withdrawn. Nothing was sent. "
                 "Ask the person to watch for the dialog, then try again."
             ) from None
         finally:

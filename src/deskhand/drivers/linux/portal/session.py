@@ -29,12 +29,16 @@ _LONGEST_TOKEN = 256
 
 
 class Stream(NamedTuple):
+    """A monitor's PipeWire node, and its place."""
+
     node: int
     bounds: Rect
 
 
 @dataclass(frozen=True)
 class Share:
+    """What one session of the portal gives."""
+
     handle: str
     has_devices: bool
     streams: tuple[Stream, ...]
@@ -57,7 +61,7 @@ class PortalSession:
         return bool(self.share and self.share.has_devices)
 
     async def request_permission(self, *, devices: bool) -> None:
-        """The only call that can raise a dialog. The person may share the screen alone."""
+        """Start a session, which may raise a dialog. The person may share the screen alone."""
         async with self._asking:
             if not self.share or (devices and not self.has_devices):
                 share = await self._open()
@@ -90,7 +94,7 @@ class PortalSession:
             raise _stopped() from None
 
     def notify_at_once(self, event: str, signature: str, *body: Any) -> None:
-        """It cannot fail: when a session has ended, the compositor has let go of everything."""
+        """Send an event with no wait and no error: an ended session has let go of everything."""
         if self.share and self.has_devices:
             self._portal.post(*_event(self.share.handle, event, signature, body))
 
@@ -144,7 +148,7 @@ class PortalSession:
         return Share(handle, has_devices, streams)
 
     def _take_token(self) -> str:
-        """A token is good for one use."""
+        """The saved token, which is deleted, since it is good for one use."""
         with contextlib.suppress(DeskhandError, OSError):
             try:
                 token = files.read_text(self.token_file, _LONGEST_TOKEN).strip()
@@ -155,9 +159,9 @@ class PortalSession:
         return ""
 
 
-def _stream(node: int, facts: Mapping[str, Variant]) -> Stream | None:
-    """One that does not say where its monitor is cannot be aimed at."""
-    place, size = facts.get("position"), facts.get("size")
+def _stream(node: int, properties: Mapping[str, Variant]) -> Stream | None:
+    """A stream, or None if it does not say where its monitor is, and so cannot be aimed at."""
+    place, size = properties.get("position"), properties.get("size")
     return Stream(node, Rect(*place.value, *size.value)) if place and size else None
 
 

@@ -1,8 +1,7 @@
-"""The apps on the accessibility bus, each asked for its windows, and the shell among them."""
+"""The apps on the accessibility bus, each asked for its windows."""
 
 import asyncio
 import contextlib
-import re
 from collections.abc import Collection
 
 import psutil
@@ -11,47 +10,45 @@ from deskhand.drivers.base import App
 from deskhand.drivers.linux.atspi.app import AtspiApp
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.gnome.shell import PROGRAM, Scene, Shell
 from deskhand.drivers.linux.wayland import toplevels
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
-from deskhand.errors import AppGone, DeskhandError, NoDesktop
-from deskhand.tree.geometry import Rect
+from deskhand.errors import DeskhandError, NoDesktop
 
-# The portal's backends show the consent dialogs, and Mutter's helper only draws title bars.
-_WITHHELD = re.compile("xdg-desktop-por|mutter-x11-fram")
+# The portal's backends show the dialogs that ask for permission.
+_PORTAL_BACKENDS = "xdg-desktop-por"
 # One app that does not answer must not hold up a call about another.
-_ROLL_CALL_SECONDS = 0.6
+_ASKING_SECONDS = 0.6
 
 
 class AppRegistry:
-    bus: AtspiBus
-    """Set once it is made: it needs the screen, which needs this."""
-
-    def __init__(self, compositor: int) -> None:
-        self.shell: Shell | None = None
+    def __init__(self, bus: AtspiBus, compositor: int, withheld: tuple[str, ...]) -> None:
+        """`withheld` has the beginnings of the names of the desktop's own programs."""
+        self._bus = bus
         self._compositor = compositor
-        self.has_shell = _program(compositor) == PROGRAM
-        """Whether the compositor is GNOME Shell, which `shell` is once it has answered."""
+        self._withheld = (_PORTAL_BACKENDS, *withheld)
         self._links: dict[int, Link] = {}
-        self._natives: dict[int, list[Toplevel]] = {}
+        self._toplevels: dict[int, list[Toplevel]] = {}
         self._asking: dict[int, asyncio.Task[None]] = {}
 
     def is_withheld(self, pid: int) -> bool:
         """Whether no agent may see or touch this process, whatever the guards allow."""
-        return pid == self._compositor or bool(_WITHHELD.match(_program(pid)))
+        return pid == self._compositor or program(pid).startswith(self._withheld)
 
     def link(self, pid: int) -> Link | None:
         return self._links.get(pid)
 
-    def natives(self, *, but: Collection[int]) -> list[tuple[int, Toplevel]]:
-        return [(pid, top) for pid, tops in self._natives.items() if pid not in but for top in tops]
+    def toplevels(self, *, but: Collection[int]) -> list[tuple[int, Toplevel]]:
+        """Each window with its pid, as of the latest `refresh`."""
+        return [
+            (pid, top) for pid, tops in self._toplevels.items() if pid not in but for top in tops
+        ]
 
-    async def call(self, wanted: int | None) -> None:
-        """An app that is slow to answer keeps the windows that it last had, unless it is wanted."""
+    async def refresh(self, wanted: int | None) -> None:
+        """Ask every app. One that is slow keeps the windows that it had, unless it is wanted."""
         apps: dict[int, App] = {}
         with contextlib.suppress(NoDesktop):
-            apps = {app.pid: app for app in await self.bus.apps()}
-        for known in (self._links, self._natives):
+            apps = {app.pid: app for app in await self._bus.apps()}
+        for known in (self._links, self._toplevels):
             for pid in known.keys() - apps.keys():
                 del known[pid]
         self._asking = {pid: task for pid, task in self._asking.items() if not task.done()}
@@ -64,18 +61,7 @@ class AppRegistry:
         if wanted in apps:
             await self._ask(apps[wanted])
         if asked:
-            await asyncio.wait(asked.values(), timeout=_ROLL_CALL_SECONDS)
-
-    async def scene(self) -> Scene:
-        if task := self._asking.get(self._compositor):
-            await asyncio.wait([task])
-        with contextlib.suppress(AppGone):
-            return await self.shell.scene() if self.shell else Scene()
-        self.shell = None
-        return Scene()
-
-    async def overlays(self) -> list[Rect]:
-        return await self.shell.overlays() if self.shell else []
+            await asyncio.wait(asked.values(), timeout=_ASKING_SECONDS)
 
     def close(self) -> None:
         for task in self._asking.values():
@@ -86,19 +72,15 @@ class AppRegistry:
             await self._ask(app)
 
     async def _ask(self, app: App) -> None:
-        is_shell = self.has_shell and app.pid == self._compositor
-        if self.is_withheld(app.pid) and not is_shell:
+        if self.is_withheld(app.pid):
             return
-        if not isinstance(access := await self.bus.access(app), AtspiApp):
-            return
-        if not is_shell:
+        if isinstance(access := await self._bus.access(app), AtspiApp):
             self._links[app.pid] = access.link
-            self._natives[app.pid] = await toplevels.read(access.link)
-        elif not self.shell or self.shell.link is not access.link:
-            self.shell = Shell(access.link)
+            self._toplevels[app.pid] = await toplevels.read(access.link)
 
 
-def _program(pid: int) -> str:
+def program(pid: int) -> str:
+    """The name of a process, or nothing if it has gone."""
     with contextlib.suppress(psutil.Error, ValueError):
         return psutil.Process(pid).name()
     return ""

@@ -1,9 +1,9 @@
-"""The window that input is meant for, and whether an event sent now would reach its app."""
+"""Whether an event sent now would reach a window's app."""
 
 import asyncio
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi.protocol import Ref, state_names
+from deskhand.drivers.linux.atspi.protocol import state_names
 from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4
 from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.tree.geometry import Point
@@ -11,45 +11,45 @@ from deskhand.tree.geometry import Point
 _NOTICE_SECONDS = 0.2
 
 
-class Target:
-    """Each question is asked afresh."""
+class InputTarget:
+    """The window that input is meant for. Each question about it is asked afresh."""
 
-    def __init__(self, census: WindowList, window: Window) -> None:
+    def __init__(self, windows: WindowList, window: Window) -> None:
         self.window = window
-        self.xwayland = census.xwayland_of(window)
-        self._census = census
-        self._stacking: list[Ref] | None = None
-        self._link = census.roll.link(window.pid)
-        self._is_withheld = census.roll.is_withheld(window.pid)
+        self.xwayland = windows.xwayland_of(window)
+        self._windows = windows
+        self._stacking: list[str] | None = None
+        self._link = windows.apps.link(window.pid)
+        self._is_withheld = windows.apps.is_withheld(window.pid)
 
     @property
     def takes_numbered_characters(self) -> bool:
-        """GTK and Chromium have Ctrl+Shift+U built in."""
+        """Whether the app has Ctrl+Shift+U built in, as GTK and Chromium do."""
         return bool(self._link and self._link.toolkit in (GTK3, GTK4, CHROMIUM))
 
     async def has_keyboard(self) -> bool:
-        census, pid = self._census, self.window.pid
+        windows, pid = self._windows, self.window.pid
         if self._is_withheld or await self._is_overtaken():
             return False
         if self.xwayland:
-            return self.xwayland.has_keyboard(pid)
-        calls = [top.ref.call("Accessible", "GetState") for top in census.tops(pid)]
+            return await self.xwayland.has_keyboard(pid)
+        calls = [top.ref.call("Accessible", "GetState") for top in windows.tops(pid)]
         if self._link and any("active" in state_names(s) for s in await self._link.ask(calls)):
             return True
-        await census.refresh(pid)
-        return census.active() in {window.handle for window in census.windows(pid)}
+        await windows.refresh(pid)
+        return await windows.active() in {window.handle for window in await windows.windows(pid)}
 
     async def _is_overtaken(self) -> bool:
-        """The shell knows at once, where a busy app says that it is active for a while yet."""
-        if not (shell := self._census.roll.shell):
+        """Whether something else has come on top. A busy app says it is active for a while yet."""
+        if not ((source := self._windows.source) and source.is_answering):
             return False
-        before, self._stacking = self._stacking, await shell.stacking()
+        before, self._stacking = self._stacking, await source.order()
         if self._stacking is None:
             return True
         if before is None or before[-1:] == self._stacking[-1:]:
             return False
-        await self._census.refresh(self.window.pid)
-        top = next((sheet.window for sheet in self._census.sheets()), None)
+        await self._windows.refresh(self.window.pid)
+        top = next((entry.window for entry in self._windows.stacked()), None)
         if not top:
             # It may be a tooltip. If not, the app is given time to notice.
             await asyncio.sleep(_NOTICE_SECONDS)
@@ -57,18 +57,18 @@ class Target:
 
     async def is_at(self, point: Point, *, but_for_tooltips: bool = False) -> bool:
         """Whether the window is where it was, and nothing of another app's is over that point."""
-        census, window = self._census, self.window
+        windows, window = self._windows, self.window
         if self._is_withheld:
             return False
         if self.xwayland:
-            return self.xwayland.is_on_top_at(point, window.pid)
-        await census.refresh(window.pid)
-        places = {(w.handle, w.bounds) for w in census.windows(window.pid) if w.placed}
-        if not (census.scene.is_free and (window.handle, window.bounds) in places):
+            return await self.xwayland.is_on_top_at(point, window.pid)
+        await windows.refresh(window.pid)
+        places = {(w.handle, w.bounds) for w in await windows.windows(window.pid) if w.placed}
+        if not (windows.stack.is_free and (window.handle, window.bounds) in places):
             return False
-        if any(overlay.holds(point) for overlay in await census.roll.overlays()):
+        if any(overlay.holds(point) for overlay in await windows.overlays()):
             return False
-        for surface, owner in census.sheets():
+        for surface, owner in windows.stacked():
             is_own = owner and owner.pid == window.pid
             if owner and is_own and owner.frame.holds(point):
                 return True
@@ -76,9 +76,9 @@ class Target:
                 return False
         return False
 
-    async def caught_up(self) -> None:
+    async def flush(self) -> None:
         """Return once the app has had a turn since the events that were sent."""
         if self.xwayland:
-            await self.xwayland.drained(self.window.pid)
+            await self.xwayland.flush(self.window.pid)
         elif self._link:
             await self._link.ping()

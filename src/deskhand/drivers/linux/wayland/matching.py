@@ -1,19 +1,10 @@
-"""Works out which of the shell's nameless rectangles is which window, or leaves it open."""
+"""Works out which of the compositor's nameless rectangles is which window, or leaves it open."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
 
+from deskhand.drivers.linux.wayland.window_source import Layer
 from deskhand.tree.geometry import Rect
-
-
-class Layer(NamedTuple):
-    """A window as the shell knows it."""
-
-    key: str
-    surface: Rect
-    shown: bool = True
-    """If not, it is minimized or on another workspace."""
 
 
 def match(
@@ -63,6 +54,7 @@ def hugs(outer: Rect, inner: Rect, margin: int) -> bool:
 
 
 def uncovered(area: Rect, covers: Sequence[Rect]) -> list[Rect]:
+    """The parts of an area that none of the covers lies over."""
     parts = [area]
     for cover in covers:
         parts = [piece for part in parts for piece in part.without(cover)]

@@ -42,17 +42,17 @@ class Outputs:
         self._layout = wire.bind("zxdg_output_manager_v1")
         self._bound: dict[Global, Output] = {}
 
-    def all(self) -> list[Output]:
-        """As they are now, from the left."""
-        self._wire.sync()
+    async def all(self) -> list[Output]:
+        """The outputs as they are now, from the left."""
+        await self._wire.sync()
         offers = self._wire.offered("wl_output")
         if offers != list(self._bound):
             self._bound = {offer: self._bound.get(offer) or self._bind(offer) for offer in offers}
-            self._wire.sync()
+            await self._wire.sync()
         return sorted((o for o in self._bound.values() if o.bounds.area), key=lambda o: o.bounds)
 
-    def monitors(self) -> list[Monitor]:
-        """Wayland has no primary output, so the first stands in."""
+    async def monitors(self) -> list[Monitor]:
+        """The outputs as monitors. Wayland has no primary one, so the first stands in."""
         return [
             Monitor(
                 number,
@@ -61,7 +61,7 @@ class Outputs:
                 scale=round(output.pixels[output.transform % 2] / output.bounds.width, 2),
                 rotation=-90 * output.transform % 360,
             )
-            for number, output in enumerate(self.all(), start=1)
+            for number, output in enumerate(await self.all(), start=1)
         ]
 
     def _bind(self, offer: Global) -> Output:

@@ -11,7 +11,7 @@ from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, QT, Tool
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.tree.geometry import Rect
 
-_PASSING_ROLES = {"menu", "popup menu", "tool tip"}
+_POPUP_ROLES = {"menu", "popup menu", "tool tip"}
 _SCALES = (1, 2, 3)
 # How far down the tree the shadow ends.
 _CONTENT_DEPTHS = ((GTK3, 1), (CHROMIUM, 3))
@@ -38,11 +38,13 @@ _MARGINS: tuple[tuple[Toolkit, Margins], ...] = (
 
 @dataclass(frozen=True)
 class Toplevel:
+    """A window as its own app describes it."""
+
     ref: Ref
     title: str
     size: tuple[int, int]
     content: Rect
-    """Within that size, all but the shadow."""
+    """The part of that size which is not shadow."""
     toolkit: Toolkit
     states: frozenset[str] = frozenset()
 
@@ -64,7 +66,7 @@ async def read(link: Link) -> list[Toplevel]:
     found = []
     walker = Walker(link)
     for top in await walker.top_levels(await walker.listed_windows()):
-        if top.extents and top.extents.area and not _is_passing(top, link.toolkit):
+        if top.extents and top.extents.area and not _is_popup(top, link.toolkit):
             whole = top.extents._replace(x=0, y=0)
             content = await _content(link, top.ref, top.extents) or whole
             size = (whole.width, whole.height)
@@ -72,15 +74,15 @@ async def read(link: Link) -> list[Toplevel]:
     return found
 
 
-def _is_passing(top: Element, toolkit: Toolkit) -> bool:
-    """The reader finds popups by itself. Chromium's are frames, some of them never shown."""
+def _is_popup(top: Element, toolkit: Toolkit) -> bool:
+    """Whether it is a popup, which the reader finds. Chromium's are frames, some never shown."""
     if not top.name and (toolkit.is_web or top.role == "window"):
         return True
-    return top.role in _PASSING_ROLES
+    return top.role in _POPUP_ROLES
 
 
 async def _content(link: Link, top: Ref, extents: Rect) -> Rect | None:
-    """GTK 3 and Chromium count their shadow in, and lay their children out within it."""
+    """The window without its shadow, which GTK 3 and Chromium count in. None if it has none."""
     level = [top]
     for _ in range(next((n for toolkit, n in _CONTENT_DEPTHS if toolkit is link.toolkit), 0)):
         lists = await link.ask([ref.call("Accessible", "GetChildren") for ref in level])

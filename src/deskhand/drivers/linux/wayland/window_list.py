@@ -1,29 +1,34 @@
-"""Which windows there are, whose and where, put together from the apps, the shell and XWayland.
+"""Which windows there are, whose and where, from the apps, a `WindowSource` and XWayland.
 
-Asking apps takes a round trip, so `refresh` does that and the rest answers from what it found.
+Asking every app takes long, so `refresh` does that and the rest answers from what it found.
 """
 
 import dataclasses
 import itertools
 import math
 import time
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from deskhand.drivers.base import Window
+from deskhand.drivers.linux.atspi.bus import AtspiBus
+from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
-from deskhand.drivers.linux.gnome.shell import Scene
-from deskhand.drivers.linux.portal.polling import until
-from deskhand.drivers.linux.portal.xwayland import XWayland
+from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.wayland.app import WaylandApp
 from deskhand.drivers.linux.wayland.app_registry import AppRegistry
-from deskhand.drivers.linux.wayland.matching import Layer, hugs, match, uncovered
+from deskhand.drivers.linux.wayland.matching import hugs, match, uncovered
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
+from deskhand.drivers.linux.wayland.window_source import Layer, Stack, WindowSource
+from deskhand.drivers.linux.wayland.xwayland import XWayland
 from deskhand.tree.geometry import Rect
+from deskhand.waiting import poll_until
 
 # Above the handles of X11's windows and of popups.
 _FIRST_HANDLE = 1 << 34
-# A window that opens or is resized has one size in its app and another in the shell for a moment.
+# A window that opens or is resized has one size in its app and another in the source for a moment.
 _CATCHING_UP_SECONDS = 1.5
 # The most that the compositor adds to an X11 window's frame, to resize it by.
 _WIDEST_BORDER = 32
@@ -37,16 +42,31 @@ class StackedWindow(NamedTuple):
 
     surface: Rect
     window: Window | None
-    """None if it cannot be told whose it is."""
+    """Its window, or None if it cannot be told whose it is."""
 
 
 class WindowList:
-    def __init__(self, roll: AppRegistry, xwayland: XWayland | None) -> None:
-        self.roll = roll
-        self.xwayland = xwayland
-        self.scene = Scene()
+    """The windows of a compositor that lists none with their owners, and the bus that tells."""
+
+    def __init__(
+        self,
+        env: Mapping[str, str],
+        watchdog: Watchdog,
+        compositor: int,
+        open_source: Callable[[AtspiBus], WindowSource] | None = None,
+        withheld: tuple[str, ...] = (),
+    ) -> None:
+        """With no source, no Wayland window has a place."""
         self.popups = Popups(self._find_popup)
-        self._natives: dict[int, tuple[int, Toplevel]] = {}
+        self.bus = AtspiBus(
+            env, self.windows, watchdog, popups=self.popups, open_app=self._open_app
+        )
+        self.apps = AppRegistry(self.bus, compositor, withheld)
+        self.source = open_source(self.bus) if open_source else None
+        self.xwayland = XWayland(env)
+        self.stack = Stack()
+        self._x_windows: list[Window] = []
+        self._toplevels: dict[int, tuple[int, Toplevel]] = {}
         self._windows: list[Window] = []
         self._handles: dict[Ref, int] = {}
         self._fresh = itertools.count(_FIRST_HANDLE)
@@ -57,45 +77,43 @@ class WindowList:
         self._last_active: int | None = None
 
     async def refresh(self, pid: int | None = None) -> None:
-        """With a pid, that app is waited for, and its failure is raised."""
+        """Ask the apps and the source again. With a pid, that app is waited for, or raises."""
 
         async def agree() -> bool:
-            await self.roll.call(pid)
-            self._work_out(await self.roll.scene())
-            return not (self.roll.shell and self._is_catching_up(pid))
+            await self.apps.refresh(pid)
+            await self._read_stack()
+            return not (self.source and self.source.is_answering and self._is_catching_up(pid))
 
-        await until(agree, _CATCHING_UP_SECONDS)
+        await poll_until(agree, _CATCHING_UP_SECONDS)
 
-    def windows(self, pid: int | None = None) -> list[Window]:
-        """From the top down, as far as that is known."""
-        others = self.xwayland.windows.all(pid) if self.xwayland else []
-        natives = [window for window in self._windows if pid in {None, window.pid}]
-        if pid and natives:
-            natives += (
-                dataclasses.replace(popup, placed=popup.placed and bool(self._layer_of(popup)))
-                for popup in self.popups.of(pid)
-            )
-        depths = {layer.key: depth for depth, layer in enumerate(self.scene.layers)}
-        found = [w for w in (*others, *natives) if not self.roll.is_withheld(w.pid)]
-        return sorted(
-            found, key=lambda w: (not w.popup, depths.get(self._layers.get(w.handle, ""), -1))
-        )
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        """The windows from the top down, as far as that is known."""
+        return self._ordered(await self.xwayland.windows(pid), pid)
 
-    def sheets(self) -> list[StackedWindow]:
-        """The windows on the screen from the top down, where the shell tells."""
-        owners = {self._layers.get(w.handle): w for w in self.windows() if w.placed}
+    async def overlays(self) -> list[Rect]:
+        """What the desktop itself draws over the windows."""
+        return await self.source.overlays() if self.source else []
+
+    def close(self) -> None:
+        self.apps.close()
+        self.bus.close()
+        self.xwayland.close()
+
+    def stacked(self) -> list[StackedWindow]:
+        """The windows on the screen from the top down, where the source tells."""
+        owners = {self._layers.get(w.handle): w for w in self._ordered(self._x_windows) if w.placed}
         owners |= {self._layer_of(popup): popup for popup in self._popups()}
-        shown = (layer for layer in self.scene.layers if layer.shown)
+        shown = (layer for layer in self.stack.layers if layer.shown)
         return [StackedWindow(layer.surface, owners.get(layer.key)) for layer in shown]
 
     def lost(self) -> list[Window]:
-        """Those that have no place, and are not known to be out of sight."""
+        """The windows that have no place, and are not known to be out of sight."""
         covers, in_sight = list[Rect](), set[str]()
-        shown = (layer for layer in self.scene.layers if layer.shown)
-        for layer, sheet in zip(shown, self.sheets(), strict=True):
+        shown = (layer for layer in self.stack.layers if layer.shown)
+        for layer, entry in zip(shown, self.stacked(), strict=True):
             if uncovered(layer.surface, covers):
                 in_sight.add(layer.key)
-            covers.append(sheet.window.bounds if sheet.window else sheet.surface)
+            covers.append(entry.window.bounds if entry.window else entry.surface)
         return [
             window
             for window in self._windows
@@ -103,11 +121,12 @@ class WindowList:
             and (not (fits := self._fits[window.handle]) or in_sight.intersection(fits))
         ]
 
-    def active(self) -> int | None:
-        if handle := self._claims_keyboard():
+    async def active(self) -> int | None:
+        """The window that has the keyboard."""
+        if handle := await self.xwayland.focused() or self._active_toplevel():
             return handle
         # GTK 3 is not active while its menu has the keyboard, and a menu closes when it loses it.
-        tops = [sheet.window for sheet in self.sheets()]
+        tops = [entry.window for entry in self.stacked()]
         menus = list(itertools.takewhile(lambda window: window and window.popup, tops))
         below = tops[len(menus)] if menus and menus != tops else None
         if below and all(menu and menu.pid == below.pid for menu in menus):
@@ -115,13 +134,35 @@ class WindowList:
         return None
 
     def tops(self, pid: int) -> list[Toplevel]:
-        return [top for owner, top in self._natives.values() if owner == pid]
+        return [top for owner, top in self._toplevels.values() if owner == pid]
 
     def xwayland_of(self, window: Window) -> XWayland | None:
+        """XWayland, if the window is one of its."""
         return None if isinstance(window, NativeWindow) else self.xwayland
 
+    def _open_app(self, link: Link, popups: Popups) -> WaylandApp:
+        pid = link.app.pid
+
+        async def is_placed() -> bool:
+            return all(isinstance(w, NativeWindow) and w.placed for w in await self.windows(pid))
+
+        return WaylandApp(link, popups, lambda: self.refresh(pid), is_placed)
+
+    def _ordered(self, others: list[Window], pid: int | None = None) -> list[Window]:
+        natives = [window for window in self._windows if pid in {None, window.pid}]
+        if pid and natives:
+            natives += (
+                dataclasses.replace(popup, placed=popup.placed and bool(self._layer_of(popup)))
+                for popup in self.popups.of(pid)
+            )
+        depths = {layer.key: depth for depth, layer in enumerate(self.stack.layers)}
+        found = [w for w in (*others, *natives) if not self.apps.is_withheld(w.pid)]
+        return sorted(
+            found, key=lambda w: (not w.popup, depths.get(self._layers.get(w.handle, ""), -1))
+        )
+
     def _is_catching_up(self, pid: int | None) -> bool:
-        """Whether the shell has yet to show something that an app has only just told of."""
+        """Whether the source has yet to show something that an app has only just told of."""
         now = time.monotonic()
         odd = [window for window in self._windows if not self._fits[window.handle]]
         popups = [popup for popup in self._popups() if popup.placed]
@@ -136,39 +177,39 @@ class WindowList:
     def _popups(self) -> list[Window]:
         return [popup for pid in {w.pid for w in self._windows} for popup in self.popups.of(pid)]
 
-    def _claims_keyboard(self) -> int | None:
-        if self.xwayland and (handle := self.xwayland.windows.focused()):
-            return handle
-        active = [h for h, (_, top) in self._natives.items() if "active" in top.states]
+    def _active_toplevel(self) -> int | None:
+        active = [h for h, (_, top) in self._toplevels.items() if "active" in top.states]
         return active[0] if len(active) == 1 else None
 
-    def _work_out(self, scene: Scene) -> None:
-        self.scene, layers = scene, scene.layers
-        others = self.xwayland.windows.all() if self.xwayland else []
-        tops = self.roll.natives(but={window.pid for window in others})
+    async def _read_stack(self) -> None:
+        """Ask the source, and work out which of its layers is which window."""
+        stack = await self.source.stack() if self.source else Stack()
+        others, x_focus = await self.xwayland.windows(), await self.xwayland.focused()
+        self.stack, self._x_windows, layers = stack, others, stack.layers
+        tops = self.apps.toplevels(but={window.pid for window in others})
         self._handles = {t.ref: self._handles.get(t.ref) or next(self._fresh) for _, t in tops}
-        self._natives = {self._handles[top.ref]: (pid, top) for pid, top in tops}
+        self._toplevels = {self._handles[top.ref]: (pid, top) for pid, top in tops}
         self._fits = {
             handle: [layer.key for layer in layers if top.bounds_in(layer.surface)]
-            for handle, (_, top) in self._natives.items()
+            for handle, (_, top) in self._toplevels.items()
         } | {
             window.handle: [a.key for a in layers if hugs(a.surface, window.frame, _WIDEST_BORDER)]
             for window in others
         }
-        active = self._claims_keyboard()
+        active = x_focus or self._active_toplevel()
         self._last_active = active or self._last_active
         self._layers = match(self._fits, layers, self._layers, active)
         by_key = {layer.key: layer for layer in layers}
         self._windows = [
             _describe(handle, pid, top, by_key.get(self._layers.get(handle, "")))
-            for handle, (pid, top) in self._natives.items()
+            for handle, (pid, top) in self._toplevels.items()
         ]
 
     def _over(self, pid: int) -> list[Layer]:
         """The nameless layers that lie right on one of an app's windows, as its popups do."""
         own = {self._layers.get(w.handle) for w in self._windows if w.pid == pid}
         found, run = list[Layer](), list[Layer]()
-        for layer in self.scene.layers:
+        for layer in self.stack.layers:
             if layer.key in self._layers.values():
                 found += run if layer.key in own else ()
                 run = []
@@ -177,7 +218,7 @@ class WindowList:
         return found
 
     def _layer_of(self, popup: Window) -> str | None:
-        """The compositor may have moved a popup from where its toolkit believes it is."""
+        """A popup's layer, unless the compositor has moved it from where its toolkit says."""
         for layer in self._over(popup.pid) if popup.placed else ():
             # Chromium's entries are narrower than their popup.
             wide = popup.bounds.union(
@@ -188,11 +229,11 @@ class WindowList:
         return None
 
     async def _find_popup(self, window: Window, width: int, height: int, by: Rect) -> Rect | None:
-        """What it holds, without the shadow, through which other apps would show."""
+        """The box of what a popup holds, without the shadow, through which other apps show."""
         near = by.grown(*[_POPUP_REACH] * 4)
 
         async def fitting() -> list[Rect]:
-            self._work_out(await self.roll.scene())
+            await self._read_stack()
             boxes = {
                 layer.surface: Rect(
                     layer.surface.x + (layer.surface.width - width) // 2,
@@ -204,18 +245,18 @@ class WindowList:
             }
             return [b for surface, b in boxes.items() if hugs(surface, b, _WIDEST_POPUP_MARGIN)]
 
-        top = self._natives.get(window.handle)
+        top = self._toplevels.get(window.handle)
         # The reader would not scale what is in it.
         if not (window.placed and top and top[1].content[2:] == window.bounds[2:]):
             return None
         sought = (window.handle, width, height)
-        found = await until(fitting, 0 if sought == self._unfound else _CATCHING_UP_SECONDS)
+        found = await poll_until(fitting, 0 if sought == self._unfound else _CATCHING_UP_SECONDS)
         self._unfound = None if found else sought
         return found[0] if len(found) == 1 else None
 
 
 def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Window:
-    bounds = layer and top.bounds_in(layer.surface)
+    bounds = top.bounds_in(layer.surface) if layer else None
     return NativeWindow(
         handle,
         pid,

@@ -9,11 +9,16 @@ import struct
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from deskhand.drivers.base import Button
+from deskhand.drivers.linux import deadline
 from deskhand.errors import NoDesktop
 
-ANSWER_SECONDS = 10.0
+BUTTON_CODES = {Button.LEFT: 0x110, Button.RIGHT: 0x111, Button.MIDDLE: 0x112}
+"""The kernel's codes, by which Wayland names the buttons."""
+_WHO = "The compositor"
+_STOPPED = "The compositor has stopped. Start the desktop again."
 _HEADER = struct.Struct("=IHH")
 _DISPLAY, _SYNC, _GET_REGISTRY, _BIND = 1, 0, 1, 0
 _ERROR = _GLOBAL = 0
@@ -21,6 +26,8 @@ _MOST_FDS = 28
 
 
 class Event(NamedTuple):
+    """A message from the compositor about one object."""
+
     opcode: int
     body: bytes
     fds: deque[int]
@@ -47,13 +54,15 @@ Listener = Callable[[Event], None]
 
 
 class Global(NamedTuple):
+    """An interface that the compositor offers."""
+
     name: int
     interface: str
     version: int
 
 
 def socket_path(env: Mapping[str, str]) -> Path:
-    """An absolute WAYLAND_DISPLAY stands by itself."""
+    """The compositor's socket. An absolute WAYLAND_DISPLAY stands by itself."""
     return Path(env.get("XDG_RUNTIME_DIR", ""), env.get("WAYLAND_DISPLAY", ""))
 
 
@@ -85,12 +94,13 @@ def encode(target: int, opcode: int, *arguments: int | str) -> bytes:
 
 
 class Wire:
-    """Whatever goes wrong with it is raised as `NoDesktop`."""
+    """A Wayland connection on the running event loop. Its failures are raised as `NoDesktop`."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
+        """Use `open`, which also learns what the compositor offers."""
         self.path = socket_path(env)
         self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.settimeout(ANSWER_SECONDS)
+        self.socket.setblocking(False)
         try:
             self.socket.connect(str(self.path))
         except OSError:
@@ -99,6 +109,7 @@ class Wire:
                 f'Cannot open the Wayland display "{self.path}". Check WAYLAND_DISPLAY and '
                 "XDG_RUNTIME_DIR, or get a private desktop with: deskhand desktop -- COMMAND"
             ) from None
+        self.pid, self.user = peer(self.socket)
         self.globals: dict[int, Global] = {}
         self.is_echo = False
         self.failure = ""
@@ -107,10 +118,21 @@ class Wire:
         self._fresh, self._free = itertools.count(_DISPLAY + 1), list[int]()
         self._pending, self._fds = b"", deque[int]()
         self._woken = asyncio.Event()
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._syncs: set[asyncio.Future[None]] = set()
+        self._loop = asyncio.get_running_loop()
+        self._loop.add_reader(self.socket, self._on_readable)
         self._registry = self.new(self._on_registry)
-        self.send(_DISPLAY, _GET_REGISTRY, self._registry)
-        self.sync()
+
+    @classmethod
+    async def open(cls, env: Mapping[str, str]) -> Self:
+        wire = cls(env)
+        try:
+            wire.send(_DISPLAY, _GET_REGISTRY, wire._registry)
+            await wire.sync()
+        except BaseException:
+            wire.close()
+            raise
+        return wire
 
     def offered(self, interface: str) -> list[Global]:
         return [offer for offer in self.globals.values() if offer.interface == interface]
@@ -135,34 +157,39 @@ class Wire:
         self.write(encode(target, opcode, *arguments), fd)
 
     def write(self, requests: bytes, fd: int | None = None) -> None:
-        with self._guarded():
-            socket.send_fds(self.socket, [requests], [] if fd is None else [fd])
+        """Send requests. A compositor that has left a socketful of them unread is given up."""
+        try:
+            if socket.send_fds(self.socket, [requests], [] if fd is None else [fd]) < len(requests):
+                raise BlockingIOError
+        except BlockingIOError:
+            self.close(str(deadline.no_answer(_WHO)))
+        except OSError:
+            self.close(_STOPPED)
+        self._check()
 
     def write_marked(self, requests: bytes) -> None:
-        """The events that these cause come with `is_echo` set: one write is carried out as one."""
+        """Send requests whose events come with `is_echo` set. One write is carried out as one."""
         opening = encode(_DISPLAY, _SYNC, self.new(lambda _: setattr(self, "is_echo", True)))
         closing = encode(_DISPLAY, _SYNC, self.new(lambda _: setattr(self, "is_echo", False)))
         self.write(opening + requests + closing)
 
-    def sync(self) -> None:
+    async def sync(self) -> None:
         """Return once the compositor has carried out every request, and hand out its events."""
-        done: list[Event] = []
-        self.send(_DISPLAY, _SYNC, self.new(done.append))
-        while not done:
-            self._receive()
+        done = self._loop.create_future()
+        self.send(_DISPLAY, _SYNC, self.new(lambda _: deadline.wake(done)))
+        self._syncs.add(done)
+        try:
+            await deadline.answer(done, _WHO)
+        finally:
+            self._syncs.remove(done)
+        self._check()
 
-    def listen(self) -> None:
-        """Start taking events on the running loop."""
-        self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self.socket, self._on_readable)
-
-    async def until(self, condition: Callable[[], object], seconds: float) -> bool:
+    async def until(self, condition: Callable[[], object], seconds: float | None) -> bool:
         """Wait for a condition that an event makes true."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not condition():
-                    if self.failure:
-                        raise NoDesktop(self.failure)
+                    self._check()
                     self._woken.clear()
                     await self._woken.wait()
         return bool(condition())
@@ -170,44 +197,35 @@ class Wire:
     def close(self, why: str = "The connection to the compositor is closed.") -> None:
         if not self.failure:
             self.failure = why
-            if self._loop:
-                self._loop.remove_reader(self.socket)
+            self._loop.remove_reader(self.socket)
             self.socket.close()
             self._woken.set()
+            for done in self._syncs:
+                deadline.wake(done)
 
-    @contextlib.contextmanager
-    def _guarded(self) -> Iterator[None]:
-        try:
-            yield
-        except TimeoutError:
-            self.close(f"The compositor gave no answer for {ANSWER_SECONDS:.0f} s.")
-        except OSError:
-            self.close("The compositor has stopped. Start the desktop again.")
+    def _check(self) -> None:
         if self.failure:
             raise NoDesktop(self.failure)
 
     def _on_readable(self) -> None:
-        # A `sync` may have emptied the socket since the loop found it readable.
-        self.socket.setblocking(False)
-        with contextlib.suppress(NoDesktop):
-            self._receive()
-            self.socket.settimeout(ANSWER_SECONDS)
-
-    def _receive(self) -> None:
-        with self._guarded(), contextlib.suppress(BlockingIOError):
+        try:
             data, fds, _, _ = socket.recv_fds(self.socket, 1 << 16, _MOST_FDS)
-            if not data:
-                raise ConnectionError
-            self._pending += data
-            self._fds += fds
-            while len(self._pending) >= _HEADER.size:
-                target, opcode, size = _HEADER.unpack_from(self._pending)
-                if len(self._pending) < size:
-                    break
-                body, self._pending = self._pending[_HEADER.size : size], self._pending[size:]
-                if listener := self._listeners.get(target):
-                    listener(Event(opcode, body, self._fds))
-            self._woken.set()
+        except BlockingIOError:
+            return
+        except OSError:
+            data, fds = b"", []
+        if not data:
+            self.close(_STOPPED)
+        self._pending += data
+        self._fds += fds
+        while len(self._pending) >= _HEADER.size:
+            target, opcode, size = _HEADER.unpack_from(self._pending)
+            if len(self._pending) < size:
+                break
+            body, self._pending = self._pending[_HEADER.size : size], self._pending[size:]
+            if listener := self._listeners.get(target):
+                listener(Event(opcode, body, self._fds))
+        self._woken.set()
 
     def _on_display(self, event: Event) -> None:
         if event.opcode == _ERROR:

@@ -1,71 +1,103 @@
-"""What only the X server knows of XWayland's windows: popups, shadows and covered pixels."""
+"""The apps that run on XWayland, whose windows the X server still describes."""
 
-import contextlib
-import dataclasses
-from collections.abc import Iterator, Mapping
-
-import xcffib
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 from deskhand.drivers.base import Picture, Window
-from deskhand.drivers.linux.wlroots.sway_tree import View
-from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.deadline import NoAnswer
+from deskhand.drivers.linux.x11.connection import XConnection
+from deskhand.drivers.linux.x11.devices import UNCONFIRMED_FLUSH_SECONDS
 from deskhand.drivers.linux.x11.screen import X11Screen
-from deskhand.drivers.linux.x11.windows import Windows
+from deskhand.drivers.linux.x11.windows import WINDOW_MANAGER_SECONDS, Windows
 from deskhand.errors import NoDesktop
+from deskhand.tree.geometry import Point
+
+_T = TypeVar("_T")
+
+
+class _Server(NamedTuple):
+    x: XConnection
+    windows: Windows
+    screen: X11Screen
 
 
 class XWayland:
-    """Ask only while it has a window: the compositor starts the server for its first client."""
+    """The compositor's X server, which the first question connects to, and so may start.
+
+    One that is absent or has ended has no windows. One that gives no answer raises, since it may
+    have some.
+    """
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._open: tuple[Display, Windows, X11Screen] | None = None
+        self._server: _Server | None = None
+        self._connecting = asyncio.Lock()
 
-    def window(self, view: View, plain: Window) -> Window:
-        with self._if_reachable():
-            if found := self._connect()[1].describe(view.x_window or 0, view.pid, popup=False):
-                # One on another workspace keeps the place that it was last told.
-                if found.surface == view.bounds:
-                    plain = dataclasses.replace(plain, bounds=found.bounds)
-                return dataclasses.replace(plain, modal=found.modal)
-        return plain
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        return await self._ask(lambda server: server.windows.all(pid), [])
 
-    def popups(self, pid: int | None = None) -> list[Window]:
-        """One app's, or all that bypass the window manager."""
-        with self._if_reachable():
-            windows = self._connect()[1]
-            found = windows.everything() if pid is None else windows.all(pid)
-            return [window for window in found if window.popup]
-        return []
+    async def everything(self) -> list[Window]:
+        return await self._ask(lambda server: server.windows.everything(), [])
 
-    async def capture(self, window: Window, handle: int) -> Picture | None:
-        with self._if_reachable():
-            return await self._connect()[2].capture(dataclasses.replace(window, handle=handle))
-        return None
+    async def describe(self, handle: int, pid: int) -> list[Window]:
+        """That one window, if it is still there."""
+        return await self._ask(lambda server: server.windows.describe({handle: pid}), [])
 
-    async def drained(self, handle: int, seconds: float) -> bool:
-        with self._if_reachable():
-            return await self._connect()[0].drained(handle, seconds)
-        return False
+    async def capture(self, window: Window) -> Picture | None:
+        return await self._ask(lambda server: server.screen.capture(window), None)
+
+    async def focused(self) -> int | None:
+        """The focused window. The compositor takes X's focus away for a Wayland window."""
+        return await self._ask(lambda server: server.windows.focused(), None)
+
+    async def has_keyboard(self, pid: int) -> bool:
+        return await self._ask(lambda server: server.windows.has_keyboard(pid), False)
+
+    async def is_on_top_at(self, point: Point, pid: int) -> bool:
+        """Whether that app is on top there, among X's own windows."""
+        return await self._ask(lambda server: server.windows.is_on_top_at(point, pid), False)
+
+    async def pointer_comes_to(self, point: Point, seconds: float) -> bool:
+        async def comes(server: _Server) -> bool:
+            async def is_there() -> bool:
+                return await server.windows.pointer() == point
+
+            return await server.x.until(is_there, seconds)
+
+        return await self._ask(comes, False)
+
+    async def activate(self, handle: int) -> bool:
+        return await self._ask(lambda server: server.windows.ask_to_activate(handle), False)
+
+    async def ping(self, handle: int, seconds: float) -> bool:
+        return await self._ask(lambda server: server.x.ping(handle, seconds), False)
+
+    async def flush(self, pid: int) -> None:
+        """Return once an app has taken in the events that were sent so far."""
+        top = next((window for window in await self.windows(pid) if not window.popup), None)
+        if top and not await self.ping(top.handle, WINDOW_MANAGER_SECONDS):
+            await asyncio.sleep(UNCONFIRMED_FLUSH_SECONDS)
 
     def close(self) -> None:
-        if self._open:
-            self._open[0].close()
-            self._open = None
+        server, self._server = self._server, None
+        if server:
+            server.x.close()
 
-    def _connect(self) -> tuple[Display, Windows, X11Screen]:
-        if not self._open:
-            if not self._env.get("DISPLAY"):
-                raise NoDesktop
-            display = Display(self._env)
-            display.listen()
-            windows = Windows(display)
-            self._open = display, windows, X11Screen(display, windows)
-        return self._open
-
-    @contextlib.contextmanager
-    def _if_reachable(self) -> Iterator[None]:
+    async def _ask(self, question: Callable[[_Server], Awaitable[_T]], otherwise: _T) -> _T:
+        if not self._env.get("DISPLAY"):
+            return otherwise
         try:
-            yield
-        except (NoDesktop, xcffib.ConnectionException):
-            self.close()
+            return await question(await self._connect())
+        except NoAnswer:
+            raise
+        except NoDesktop:
+            return otherwise
+
+    async def _connect(self) -> _Server:
+        async with self._connecting:
+            if not (self._server and self._server.x.is_open):
+                self.close()
+                x = await XConnection.open(self._env)
+                self._server = _Server(x, windows := Windows(x), X11Screen(x, windows))
+            return self._server

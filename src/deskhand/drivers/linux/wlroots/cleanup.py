@@ -1,4 +1,4 @@
-"""What the watchdog does on a Wayland desktop."""
+"""What the watchdog undoes on a wlroots compositor."""
 
 from deskhand.drivers.linux.pending_cleanup import PendingCleanup
 from deskhand.drivers.linux.wayland.outputs import Outputs
@@ -7,9 +7,9 @@ from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.virtual_devices import Pointer
 
 
-def pay(wire: Wire, sway: Sway | None, debts: PendingCleanup) -> None:
-    for button in debts.buttons:
+async def undo(wire: Wire, sway: Sway | None, pending: PendingCleanup) -> None:
+    for button in pending.buttons:
         Pointer(wire, wire.bind("wl_seat"), Outputs(wire)).button(button, down=False)
-    wire.sync()
-    if sway and debts.keyboard:
-        sway.reinstate_keyboards()
+    await wire.sync()
+    if sway and pending.keyboard:
+        await sway.reinstate_keyboards()

@@ -1,162 +1,121 @@
-"""Gestures through the virtual devices."""
+"""The virtual pointer and keyboard, aimed at one window."""
 
-import asyncio
 import contextlib
 import itertools
 import re
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
 
-from deskhand.drivers.base import LOST_KEYBOARD, NOT_UNDER_POINTER, Button, Direction, Window
+from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
-from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.keysyms import BY_NUMBER, keysym
+from deskhand.drivers.linux.wayland.wire import BUTTON_CODES
 from deskhand.drivers.linux.wlroots import keymap
-from deskhand.drivers.linux.wlroots.virtual_devices import Keyboard, Pointer
-from deskhand.drivers.linux.x11.keymap import keysym
-from deskhand.errors import Refused
+from deskhand.drivers.linux.wlroots.seat import Seat
 from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point
 
-_BUTTONS = {Button.LEFT: 0x110, Button.RIGHT: 0x111, Button.MIDDLE: 0x112}
 # The compositor cuts an app off once a few hundred events are waiting for it.
-_EVENTS_IN_A_RUN = 24
-# Drag and drop is a conversation between two apps, held at the pace of a hand.
-_DRAG_STEP_SECONDS = 0.015
-
+_EVENTS_PER_FLUSH = 24
 # On Wayland, Chromium keeps 16 bits of a key's character. It takes the others by their number.
 _BEYOND_16_BITS = re.compile("([\U00010000-\U0010ffff])")
-_BY_NUMBER = Chord("u", (Modifier.CTRL, Modifier.SHIFT))
 
 
-class Desk(Protocol):
-    """The devices, and what is known of where their events go."""
+class WlrootsDevices(Devices):
+    # A GTK 3 menu takes a release that comes with the press for a choice.
+    pacing = Pacing(
+        keys_per_flush=_EVENTS_PER_FLUSH,
+        notches_per_flush=_EVENTS_PER_FLUSH,
+        holds_clicks=True,
+        flushes_drag_steps=True,
+    )
 
-    watchdog: Watchdog
-
-    @property
-    def pointer(self) -> Pointer: ...
-    @property
-    def keyboard(self) -> Keyboard: ...
-    async def has_keyboard(self, window: Window) -> bool: ...
-    def is_under(self, window: Window, point: Point) -> bool: ...
-    async def drained(self, window: Window) -> None: ...
-
-
-class VirtualHands:
-    def __init__(self, desk: Desk, window: Window, guard: Callable[[], None]) -> None:
-        self._desk = desk
+    def __init__(self, seat: Seat, window: Window) -> None:
+        self._seat = seat
         self._window = window
-        self._guard = guard
+        self._has_turned_wheel = self._has_unflushed_keys = False
+
+    async def is_under(self, point: Point) -> bool:
+        return await self._seat.is_under(self._window, point)
+
+    async def has_focus(self) -> bool:
+        return await self._seat.has_keyboard(self._window)
 
     async def move(self, point: Point) -> None:
-        self._guard()
-        if not self._desk.watchdog.debts.buttons:
-            self._check_pointer(point)
-            # A pointer that arrives on a surface has not moved on it, which Qt's menus wait for.
-            if self._desk.is_under(self._window, beside := point._replace(x=point.x - 1)):
-                self._desk.pointer.move(beside)
-        self._desk.pointer.move(point)
-        await self._drained()
+        # A pointer that arrives on a surface has not moved on it, which Qt's menus wait for.
+        beside = point._replace(x=point.x - 1)
+        if not self._seat.watchdog.pending.buttons and await self.is_under(beside):
+            await self._seat.pointer.move(beside)
+        await self._seat.pointer.move(point)
+        self._has_turned_wheel = False
 
-    async def click(self, point: Point, button: Button, count: int) -> None:
-        await self.move(point)
-        for _ in range(count):
-            with self._holding(point, button):
-                # A GTK 3 menu takes a release that comes with the press for a choice.
-                await self._drained()
-        await self._drained()
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        # The compositor releases the keys of a device that goes, but not its buttons.
+        if states[0]:
+            await self._seat.watchdog.register(buttons=(BUTTON_CODES[button],))
+        for down in states:
+            self._seat.pointer.button(BUTTON_CODES[button], down=down)
+        if not states[-1]:
+            await self._seat.watchdog.register(buttons=())
 
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        await self.move(point)
-        if not isinstance(self._window, NativeWindow):
+    async def notch(self, direction: Direction) -> None:
+        if not (self._has_turned_wheel or isinstance(self._window, NativeWindow)):
             # An X11 app takes the first turn after the pointer has entered as the wheel's zero.
-            self._desk.pointer.touch_wheel(direction)
-        for count in range(1, notches + 1):
-            self._guard()
-            self._check_pointer(point)
-            self._desk.pointer.notch(direction)
-            if count % _EVENTS_IN_A_RUN == 0 or count == notches:
-                await self._drained()
+            self._seat.pointer.touch_wheel(direction)
+        self._has_turned_wheel = True
+        self._seat.pointer.notch(direction)
 
-    async def drag(self, path: Sequence[Point]) -> None:
-        await self.move(path[0])
-        with self._holding(path[0], Button.LEFT):
-            for point in path:
-                await self.move(point)
-                await asyncio.sleep(_DRAG_STEP_SECONDS)
-        await self._drained()
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        keyboard = await self._seat.keyboard()
+        if down:
+            await keyboard.lend({})
+        keyboard.hold(keymap.MODIFIERS[modifier], down=down)
 
-    async def press(self, chord: Chord) -> None:
-        await self._strike([keysym(chord.key)], chord.modifiers)
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
+        await self._strike([keysym(chord.key)], chord.modifiers, before_key)
 
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None:
         parts = _BEYOND_16_BITS.split(text) if _is_native_chromium(self._window) else [text]
         for plain, wide in itertools.zip_longest(parts[::2], parts[1::2]):
-            await self._strike(
-                [keysym(character) for character in plain], (), None if wide else taken
-            )
+            await self._strike([keysym(character) for character in plain], (), before_key)
             if wide:
-                await self.press(_BY_NUMBER)
-                await self._strike([keysym(digit) for digit in f"{ord(wide):x} "], ())
+                await self.press(BY_NUMBER, before_key)
+                await self._strike([keysym(digit) for digit in f"{ord(wide):x} "], (), before_key)
+
+    async def flush(self) -> None:
+        await self._seat.flush(self._window)
+        self._has_unflushed_keys = False
+
+    @property
+    def has_borrowed_keys(self) -> bool:
+        return self._seat.has_lent_keys
+
+    async def restore_keyboard(self) -> None:
+        if self.has_borrowed_keys:
+            await (await self._seat.keyboard()).lend({})
 
     async def _strike(
-        self,
-        keysyms: list[int],
-        modifiers: tuple[Modifier, ...],
-        taken: Callable[[], Awaitable[None]] | None = None,
+        self, keysyms: list[int], modifiers: tuple[Modifier, ...], before_key: BeforeKey
     ) -> None:
-        keyboard = self._desk.keyboard
-        try:
-            for batch in keymap.batches(keysyms):
-                await self._check_keyboard()
-                keyboard.lend(batch.lent)
-                # An XWayland app fetches the keymap in its own time.
-                for _ in range(2 if batch.lent else 0):
-                    await self._drained()
-                for count, stroke in enumerate(batch.strokes, start=1):
-                    await self._check_keyboard()
-                    held = dict.fromkeys((*modifiers, *[Modifier.SHIFT] * stroke.shifted))
-                    keyboard.tap(stroke.keycode, [keymap.MODIFIERS[key] for key in held])
-                    if count % _EVENTS_IN_A_RUN == 0:
-                        await self._drained()
-                await self._drained()
-            if taken and batch.lent:
-                await taken()
-        except Refused:
-            await self._drained()
-            raise
-        finally:
-            keyboard.take_back()
-
-    @contextlib.contextmanager
-    def _holding(self, point: Point, button: Button) -> Iterator[None]:
-        """The compositor releases the keys of a device that goes, but not its buttons."""
-        self._guard()
-        self._check_pointer(point)
-        self._desk.watchdog.owe(buttons=(_BUTTONS[button],))
-        try:
-            self._desk.pointer.button(_BUTTONS[button], down=True)
-            yield
-        finally:
-            self._desk.pointer.button(_BUTTONS[button], down=False)
-            self._desk.watchdog.owe(buttons=())
-
-    async def _drained(self) -> None:
-        await self._desk.drained(self._window)
-
-    async def _check_keyboard(self) -> None:
-        self._guard()
-        if not await self._desk.has_keyboard(self._window):
-            raise Refused(LOST_KEYBOARD)
-
-    def _check_pointer(self, point: Point) -> None:
-        if not self._desk.is_under(self._window, point):
-            raise Refused(NOT_UNDER_POINTER)
+        keyboard = await self._seat.keyboard()
+        for batch in keymap.batches(keysyms):
+            if self._has_unflushed_keys:
+                # The app must read one batch before the keymap changes for the next.
+                await self.flush()
+            await before_key()
+            await keyboard.lend(batch.lent)
+            # An XWayland app fetches the keymap in its own time.
+            for _ in range(2 if batch.lent else 0):
+                await self.flush()
+            for stroke in batch.strokes:
+                await before_key()
+                held = [keymap.MODIFIERS[modifier] for modifier in stroke.with_modifiers(modifiers)]
+                keyboard.tap(stroke.keycode, held)
+                self._has_unflushed_keys = True
 
 
 def _is_native_chromium(window: Window) -> bool:
-    """By its files, since it may have no tree. They may lie in a sandbox of its own."""
+    """Whether it is Chromium on Wayland, by its files: it may have no tree, and be sandboxed."""
     with contextlib.suppress(OSError):
         process = Path(f"/proc/{window.pid}")
         folder = process / "root" / (process / "exe").readlink().parent.relative_to("/")

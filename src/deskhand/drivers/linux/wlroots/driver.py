@@ -1,24 +1,25 @@
-"""Puts the driver for wlroots compositors together."""
+"""The driver for sway, and what it shares with other wlroots compositors."""
 
 import contextlib
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 
-from deskhand.drivers.base import Driver, NoCursor
-from deskhand.drivers.capabilities import Capability, Finding
+from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.driver import LinuxDriver
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wayland.xwayland import XWayland
-from deskhand.drivers.linux.wlroots.input import NO_WINDOW_INPUT, SwayInput, WaylandInput
+from deskhand.drivers.linux.wlroots.input import NO_WINDOW_INPUT, SwayInput
 from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.screen import SwayScreen
 from deskhand.drivers.linux.wlroots.screencopy import SCREENCOPY, Screencopy
+from deskhand.drivers.linux.wlroots.seat import SwaySeat
+from deskhand.drivers.linux.wlroots.user_activity import SwayUserActivity, WlrootsUserActivity
 from deskhand.drivers.linux.wlroots.virtual_devices import KEYBOARDS, POINTERS
 from deskhand.errors import NoDesktop
 
-_PROTOCOLS = (POINTERS, KEYBOARDS, SCREENCOPY)
+PROTOCOLS = (POINTERS, KEYBOARDS, SCREENCOPY)
+"""A compositor that offers all of these counts as one of wlroots'."""
 _UNSUPPORTED = {
     Capability.WINDOW_INPUT: NO_WINDOW_INPUT,
     Capability.COVERED_CAPTURE: "only what the outputs show can be copied, so covers are blanked",
@@ -27,73 +28,41 @@ _UNSUPPORTED = {
 }
 
 
-def open_wayland(env: Mapping[str, str]) -> Driver:
-    wire = Wire(env)
-    if all(map(wire.offered, _PROTOCOLS)):
-        if sway := Sway.behind(wire, env):
-            return SwayDriver(env, wire, sway)
-        from deskhand.drivers.linux.wlroots.generic import UnplacedDriver
-
-        return UnplacedDriver(env, wire)
-    wire.close()
-    from deskhand.drivers.linux.portal.driver import PortalDriver
-
-    return PortalDriver(env)
-
-
-class WlrootsDriver:
-    """Make it on the event loop that will use it."""
-
-    input: WaylandInput
-
-    def __init__(self, env: Mapping[str, str], wire: Wire) -> None:
+class WlrootsDriver(LinuxDriver):
+    def __init__(self, env: Mapping[str, str], wire: Wire, activity: WlrootsUserActivity) -> None:
+        super().__init__(env)
+        self.activity = activity
         self._wire = wire
-        wire.listen()
-        self._watchdog = Watchdog(env)
-        self.cursor = NoCursor()
+        self._parts.callback(wire.close)
 
     @property
     def unsupported(self) -> Mapping[Capability, str]:
-        unseen = self.is_connected and self.input.person.why_unseen()
+        unseen = self.activity.why_unseen
         return _UNSUPPORTED | ({Capability.IDLE: unseen} if unseen else {})
-
-    async def findings(self) -> list[Finding]:
-        return []
-
-    async def recent_apps(self) -> tuple[()]:
-        return ()
 
     @property
     def is_connected(self) -> bool:
         return not self._wire.failure
 
-    def connected(self) -> AbstractContextManager[None]:
-        return contextlib.nullcontext()
-
-    def close(self) -> None:
-        self._watchdog.close()
-        self._wire.close()
-
 
 class SwayDriver(WlrootsDriver):
     def __init__(self, env: Mapping[str, str], wire: Wire, sway: Sway) -> None:
-        super().__init__(env, wire)
-        self.name = f"sway {sway.version()}"
-        self._sway = sway
-        self._xwayland = xwayland = XWayland(env)
-        outputs = Outputs(wire)
-        self.screen = screen = SwayScreen(outputs, Screencopy(wire, outputs), sway, xwayland)
-        self.accessibility = bus = AtspiBus(env, screen, self._watchdog, str, screen.popups)
-        self.input: SwayInput = SwayInput(
-            wire, outputs, self._watchdog, bus.catch_up, sway, screen, xwayland
+        super().__init__(env, wire, activity := SwayUserActivity(wire, sway))
+        self.name = f"sway {sway.version}"
+        self._sway, outputs, xwayland = sway, Outputs(wire), XWayland(env)
+        screencopy = Screencopy(wire, outputs)
+        self.screen = screen = SwayScreen(outputs, screencopy, sway, xwayland, activity)
+        self.accessibility = bus = AtspiBus(
+            env, screen.windows, self._watchdog, popups=screen.popups
         )
+        seat = SwaySeat(wire, outputs, self._watchdog, bus, sway, screen, xwayland)
+        self.input = SwayInput(seat, sway, activity)
+        for part in (sway, xwayland, bus):
+            self._parts.callback(part.close)
+        self._parts.push_async_callback(self._reinstate_keyboards)
 
-    def close(self) -> None:
-        if self._watchdog.debts.keyboard:
+    async def _reinstate_keyboards(self) -> None:
+        if self._watchdog.pending.keyboard:
             with contextlib.suppress(NoDesktop):
-                self._sway.reinstate_keyboards()
-                self._watchdog.owe(keyboard=False)
-        self.accessibility.close()
-        self._xwayland.close()
-        self._sway.close()
-        super().close()
+                await self._sway.reinstate_keyboards()
+                await self._watchdog.register(keyboard=False)

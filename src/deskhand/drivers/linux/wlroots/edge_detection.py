@@ -32,7 +32,7 @@ def find_outline(
 
     Lines that were there `before` it opened count against it, though it may lie along some.
     """
-    search = _Search(image.convert("L"), before and before.convert("L"), width, height)
+    search = _Search(image.convert("L"), before.convert("L") if before else None, width, height)
     faults = {
         box: search.faults(box) for box in search.boxes() if fits(box) and search.is_whole(box)
     }
@@ -73,7 +73,7 @@ class _Search:
         return self._gaps(box) <= _MOST_GAPS * length and self._stale(box) <= _MOST_STALE * length
 
     def faults(self, box: Rect) -> float:
-        """In pixels."""
+        """How far a box is from being the outline, in pixels."""
         slack = abs(box.width - self._width) + abs(box.height - self._height)
         return self._gaps(box) + self._overshoot(box) + self._stale(box) / 4 + slack
 
@@ -86,7 +86,7 @@ class _Search:
         return sum(self._fresh.crop((s.x, s.y, s.right, s.bottom)).histogram()[0] for s in sides)
 
     def _overshoot(self, box: Rect) -> int:
-        """A box that ends at a menu's separator has both of its sides running on."""
+        """How far both sides run on past the box, as they do if it ends at a menu's separator."""
         ends = ((box.y - PADDING, box.y), (box.bottom, box.bottom + PADDING))
         return sum(2 * min(self._down.count(x, *end) for x in (box.x, box.right)) for end in ends)
 
@@ -136,4 +136,4 @@ def _turned(image: Image.Image) -> Image.Image:
 
 
 def _above(image: Image.Image, level: float) -> Image.Image:
-    return image.point([255 * (value > level) for value in range(256)])
+    return image.point([255 if value > level else 0 for value in range(256)])

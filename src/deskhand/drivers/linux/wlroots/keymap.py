@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from deskhand.drivers.linux.x11.keymap import Stroke, keysym
+from deskhand.drivers.linux.keysyms import Stroke, keysym
 from deskhand.keys import Modifier
 
 # By the kernel's code for each row's first key, without Shift and with it.
@@ -64,13 +64,18 @@ modifier_map Mod1 {{ Alt_L, Alt_R }}; modifier_map Mod4 {{ Super_L, Super_R }}; 
 
 
 class Batch(NamedTuple):
+    """Strokes that one keymap serves."""
+
     lent: Mapping[int, int]
     """The symbol that each lent key has for these strokes."""
     strokes: list[Stroke]
 
 
 def batches(symbols: Sequence[int]) -> Iterator[Batch]:
-    """Only printing keys are lent: Chromium acts on any other by its place, or drops it."""
+    """The symbols as strokes, in as few keymaps as will do.
+
+    Only printing keys are lent: Chromium acts on any other by its place, or drops it.
+    """
     run: list[int] = []
     needs: set[tuple[str, int]] = set()
     for symbol in symbols:

@@ -22,7 +22,7 @@ class PopupLocator:
         self._plain: deque[tuple[Window, Image]] = deque(maxlen=2)
 
     def note(self, window: Window, image: Image) -> None:
-        """A picture of the focused window, taken while it was not known to have a popup."""
+        """Keep a picture of the focused window, taken while it was not known to have a popup."""
         self._plain.append((window, image))
 
     async def find(self, window: Window, width: int, height: int, by: Rect) -> Rect | None:
@@ -35,7 +35,7 @@ class PopupLocator:
             return None
         near, before = near.moved(-area.x, -area.y), self._before(window, area, image)
         box = find_outline(image, width, height, lambda box: bool(box.overlap(near)), before)
-        return box and box.moved(area.x, area.y)
+        return box.moved(area.x, area.y) if box else None
 
     def _before(self, window: Window, area: Rect, now: Image) -> Image | None:
         """The area as it was. What lies outside the window counts as changed."""

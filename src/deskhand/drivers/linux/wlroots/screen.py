@@ -1,65 +1,66 @@
 """sway's windows, and as much of their pixels as the outputs show."""
 
-from dataclasses import dataclass
-from typing import Self
+import dataclasses
 
 from deskhand.drivers.base import Monitor, Picture, Window
 from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
+from deskhand.drivers.linux.wayland.matching import uncovered
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.xwayland import XWayland
 from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.popup_locator import PopupLocator
 from deskhand.drivers.linux.wlroots.screencopy import Screencopy
 from deskhand.drivers.linux.wlroots.sway_tree import SwayTree, View
-from deskhand.drivers.pictures import ImagePicture
+from deskhand.drivers.linux.wlroots.user_activity import WlrootsUserActivity
+from deskhand.drivers.pictures import ImagePicture, PartPicture, black_out
 from deskhand.errors import NoDesktop
-from deskhand.tree.geometry import Rect
-
-
-@dataclass(frozen=True)
-class PartPicture(ImagePicture):
-    """Anything may have changed where it is blanked, so it is like no other."""
-
-    def __eq__(self, other: object) -> bool:
-        return False
-
-    def difference(self, other: Self) -> Rect:
-        return Rect(0, 0, *self.rgb.size)
+from deskhand.tree.geometry import Point, Rect
 
 
 class SwayScreen:
     def __init__(
-        self, outputs: Outputs, screencopy: Screencopy, sway: Sway, xwayland: XWayland
+        self,
+        outputs: Outputs,
+        screencopy: Screencopy,
+        sway: Sway,
+        xwayland: XWayland,
+        activity: WlrootsUserActivity,
     ) -> None:
         self._outputs = outputs
         self._screencopy = screencopy
         self._sway = sway
         self._xwayland = xwayland
-        self._finder = PopupLocator(screencopy)
-        self.popups = Popups(self._finder.find)
+        self._activity = activity
+        self._locator = PopupLocator(screencopy)
+        self.popups = Popups(self._locator.find)
 
-    def windows(self, pid: int | None = None) -> list[Window]:
-        layout = self._sway.layout()
-        views = [view for view in layout.views if pid in {None, view.pid}]
-        found = [self._window(view, layout) for view in views]
-        if pid is not None:
-            found[:0] = self.popups.of(pid) if views else []
-            found[:0] = self._xwayland.popups(pid) if any(v.x_window for v in views) else []
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        # Whatever the caller goes on to do begins here, so `unsupported` is fresh for it.
+        await self._activity.probe()
+        tree = await self._sway.tree()
+        views = [view for view in tree.views if pid in {None, view.pid}]
+        found = [await self._window(view, tree) for view in views]
+        if pid is not None and views:
+            found[:0] = self.popups.of(pid)
+            if any(view.x_window for view in views):
+                found[:0] = [window for window in await self._xwayland.windows(pid) if window.popup]
         return found
 
-    def everything(self) -> list[Window]:
-        layout = self._sway.layout()
-        return [*self.popups_in(layout), *(self._window(view, layout) for view in layout.visible)]
+    async def everything(self) -> list[Window]:
+        tree = await self._sway.tree()
+        return await self.popups_in(tree) + [await self._window(v, tree) for v in tree.visible]
 
-    def popups_in(self, layout: SwayTree) -> list[Window]:
-        """Those that are known to be drawn. sway draws a native one only for the focused window."""
-        native = self.popups.of(layout.focused.pid) if layout.focused else []
-        has_x = any(view.x_window for view in layout.views)
-        return [*(w for w in native if w.placed), *(self._xwayland.popups() if has_x else ())]
+    async def popups_in(self, tree: SwayTree) -> list[Window]:
+        """The popups that are known to be drawn: a native one only for the focused window."""
+        native = self.popups.of(tree.focused.pid) if tree.focused else []
+        found = [popup for popup in native if popup.placed]
+        if any(view.x_window for view in tree.views):
+            found += [window for window in await self._xwayland.everything() if window.popup]
+        return found
 
-    def monitors(self) -> list[Monitor]:
-        return self._outputs.monitors()
+    async def monitors(self) -> list[Monitor]:
+        return await self._outputs.monitors()
 
     async def capture_area(self, area: Rect) -> ImagePicture:
         if not (image := await self._screencopy.image(area)):
@@ -67,43 +68,44 @@ class SwayScreen:
         return ImagePicture(image)
 
     async def capture(self, window: Window) -> Picture | None:
-        before = self._sway.layout()
+        before = await self._sway.tree()
         view = before.view(window.handle)
         if not isinstance(window, NativeWindow):
-            handle = (view and view.x_window) or window.handle
-            if picture := await self._xwayland.capture(window, handle):
+            handle = view.x_window if view and view.x_window else window.handle
+            if picture := await self._xwayland.capture(dataclasses.replace(window, handle=handle)):
                 return picture
-        if self._covers(window, before) is None:
+        if (early := await self._covers(window, before)) is None:
             return None
         image = await self._screencopy.image(window.bounds)
         # A window may come or go during the capture, so those of before and after both count.
-        early, late = (self._covers(window, layout) for layout in (before, self._sway.layout()))
-        if not image or early is None or late is None:
+        late = await self._covers(window, await self._sway.tree())
+        if not image or late is None:
             return None
-        for cover in (*early, *late):
-            box = cover.moved(-window.bounds.x, -window.bounds.y)
-            image.paste("black", (box.x, box.y, box.right, box.bottom))
+        black_out(image, (*early, *late), Point(window.bounds.x, window.bounds.y))
         if window.handle == before.focus and not self.popups.of(window.pid):
-            self._finder.note(window, image)
+            self._locator.note(window, image)
         return PartPicture(image) if early or late else ImagePicture(image)
 
-    def _covers(self, window: Window, layout: SwayTree) -> list[Rect] | None:
+    async def _covers(self, window: Window, tree: SwayTree) -> list[Rect] | None:
         """What lies over the window. None if nothing there is known to be its own."""
         if window.popup:
-            return [] if window in self.popups_in(layout) else None
-        view = layout.view(window.handle)
-        if not (layout.focus and view and view.visible and view.frame == window.frame):
+            return [] if window in await self.popups_in(tree) else None
+        view = tree.view(window.handle)
+        if not (tree.focus and view and view.visible and view.frame == window.frame):
             return None
-        others = [above.frame for above in layout.above(view)]
-        others += [popup.surface for popup in self.popups_in(layout) if popup.pid != view.pid]
+        others = [above.frame for above in tree.above(view)]
+        others += [popup.surface for popup in await self.popups_in(tree) if popup.pid != view.pid]
         covers = [part for other in others if (part := other.overlap(window.bounds))]
-        seen = [window.bounds]
-        for cover in covers:
-            seen = [piece for part in seen for piece in part.without(cover)]
-        return covers if seen else None
+        return covers if uncovered(window.bounds, covers) else None
 
-    def _window(self, view: View, layout: SwayTree) -> Window:
-        facts = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
-        if view.x_window:
-            return self._xwayland.window(view, Window(*facts, minimized=view.stowed))
-        return NativeWindow(*facts, minimized=view.stowed, focused=view.id == layout.focus)
+    async def _window(self, view: View, tree: SwayTree) -> Window:
+        fields = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
+        if not view.x_window:
+            return NativeWindow(*fields, minimized=view.stowed, focused=view.id == tree.focus)
+        window = Window(*fields, minimized=view.stowed)
+        # Only the X server knows of an X11 window's shadow and modality.
+        for known in await self._xwayland.describe(view.x_window, view.pid):
+            # One on another workspace keeps the place that it was last told.
+            bounds = known.bounds if known.surface == view.bounds else view.bounds
+            window = dataclasses.replace(window, bounds=bounds, modal=known.modal)
+        return window

@@ -45,9 +45,9 @@ class Screencopy:
         self._memory = wire.bind("wl_shm")
 
     async def image(self, area: Rect) -> Image.Image | None:
-        """One pixel for each unit, and black beyond the outputs. None if one gives no frame."""
+        """An area at a pixel for each unit, black beyond the outputs. None if one gives nothing."""
         whole = Image.new("RGB", (area.width, area.height))
-        for output in self._outputs.all():
+        for output in await self._outputs.all():
             if part := area.overlap(output.bounds):
                 # wlroots takes the wrong region of an output that is turned.
                 part = output.bounds if output.transform else part
@@ -69,7 +69,7 @@ class Screencopy:
             region = part.moved(-output.bounds.x, -output.bounds.y)
             wire.send(self._copier, _CAPTURE_REGION, number, False, output.id, *region)
         try:
-            wire.sync()
+            await wire.sync()
             return await self._fill(number, frame)
         finally:
             wire.send(number, _DESTROY)

@@ -12,6 +12,8 @@ _TILED, _FLOATING, _FULLSCREEN, _OVER_FULLSCREEN = range(4)
 
 
 class View(NamedTuple):
+    """A window, as sway knows it."""
+
     id: int
     pid: int
     title: str
@@ -19,17 +21,19 @@ class View(NamedTuple):
     bounds: Rect
     frame: Rect
     visible: bool
-    """Not on another workspace, or behind a tab or a full-screen window."""
+    """False on another workspace, and behind a tab or a full-screen window."""
     stowed: bool
-    """In the scratchpad."""
+    """Whether it is in the scratchpad."""
     x_window: int | None
 
 
 @dataclass(frozen=True)
 class SwayTree:
+    """All of sway's windows at one moment."""
+
     views: tuple[View, ...]
     focus: int | None
-    """A view or a container. None while a launcher or the lock screen has the keyboard."""
+    """The focused view or container. None while a launcher or the lock screen has the keyboard."""
     workspaces: Mapping[int, str]
 
     @classmethod
@@ -68,7 +72,7 @@ def _walk(node: _Node) -> Iterator[_Node]:
 
 
 def _layered(space: _Node) -> Iterator[tuple[int, View]]:
-    """From the bottom up, which is how sway lists those that float."""
+    """A workspace's views with their layers. sway lists those that float from the bottom up."""
     filling = [node for node in _walk(space) if node is not space and node["fullscreen_mode"]]
     full = {inner["id"] for node in filling for inner in _walk(node)}
     floats = _OVER_FULLSCREEN if full else _FLOATING

@@ -1,10 +1,13 @@
 """Tells a person's use of the keyboard and pointer from Deskhand's own."""
 
 import contextlib
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 
 from deskhand.drivers.linux.wayland.wire import Event, Listener, Wire
+from deskhand.drivers.linux.wlroots.ipc import Sway
+from deskhand.drivers.linux.wlroots.sway_tree import SwayTree
 
 _STANDARD, _KDE = "ext_idle_notifier_v1", "org_kde_kwin_idle"
 _RESUMED = 1
@@ -13,12 +16,12 @@ _DESTROY = 0
 _PAUSE_MILLISECONDS = 20
 
 
-class Person:
-    """The compositor says that there was input, and neither what nor whose it was."""
+class WlrootsUserActivity:
+    """The person's input, by idle timers. They say that there was some, not what or whose."""
 
-    def __init__(self, wire: Wire, seat: int) -> None:
+    def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        self._seat = seat
+        self._seat = wire.bind("wl_seat")
         self._active_at = time.monotonic()
         self._is_busy = True
         self._maker: tuple[int, int] | None = None
@@ -28,19 +31,25 @@ class Person:
         elif wire.offered(_KDE):
             self._maker = wire.bind(_KDE), 0
         self._start_timer(_PAUSE_MILLISECONDS, self._on_pause)
+        self.why_unseen = "" if self._maker else "the compositor offers no idle protocol"
+        """Why the person's input would go unnoticed, as of the latest `probe`, if it would."""
 
-    def why_unseen(self) -> str:
-        """Why the person's input would go unnoticed now, if it would."""
+    async def probe(self) -> None:
+        """Find out whether the idle timers run. Nothing announces that an app has stopped them."""
         if not self._maker:
-            return "the compositor offers no idle protocol"
+            return
         events: list[Event] = []
-        probe = self._start_timer(0, events.append)
-        self._wire.sync()
-        self._wire.send(probe, _DESTROY)
-        return "" if events else "an app, such as a video player, has turned the idle timers off"
+        timer = self._start_timer(0, events.append)
+        try:
+            await self._wire.sync()
+        finally:
+            self._wire.send(timer, _DESTROY)
+        stopped = "an app, such as a video player, has turned the idle timers off"
+        self.why_unseen = "" if events else stopped
 
-    @contextlib.contextmanager
-    def watching(self) -> Iterator[None]:
+    @contextlib.asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        await self.probe()
         timer = self._start_timer(0, self._on_input)
         try:
             yield
@@ -48,10 +57,14 @@ class Person:
             if timer and not self._wire.failure:
                 self._wire.send(timer, _DESTROY)
 
-    def idle_seconds(self) -> float:
-        """What came before the connection was made is unknown, and counts as use."""
-        self._wire.sync()
+    async def idle_seconds(self) -> float:
+        """The time since the person's input. All before the connection was made counts as use."""
+        await self._wire.sync()
         return 0 if self._is_busy else time.monotonic() - self._active_at
+
+    async def seconds_since_click(self) -> float:
+        """Never, since a click cannot be told from other input."""
+        return math.inf
 
     def _start_timer(self, milliseconds: int, listener: Listener) -> int:
         if not self._maker:
@@ -70,3 +83,27 @@ class Person:
             self._is_busy = not self._wire.is_echo
         elif self._is_busy:
             self._is_busy, self._active_at = False, time.monotonic()
+
+
+class SwayUserActivity(WlrootsUserActivity):
+    """On sway, a click that chose a window also shows, by the focus that it moved."""
+
+    def __init__(self, wire: Wire, sway: Sway) -> None:
+        super().__init__(wire)
+        self._sway = sway
+        self.as_left: SwayTree | None = None
+        """The windows when the watch began, or when Deskhand last moved the focus."""
+
+    @contextlib.asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        self.as_left = await self._sway.tree()
+        async with super().watching():
+            yield
+
+    async def seconds_since_click(self) -> float:
+        then, now = self.as_left, await self._sway.tree()
+        if not then or now.focus == then.focus:
+            return math.inf
+        fell_back = then.focused and not now.view(then.focus)
+        is_new = now.focused and not then.view(now.focus)
+        return math.inf if fell_back or is_new else await self.idle_seconds()

@@ -4,11 +4,13 @@ Run as a program, it plugs one of each into a compositor that has no devices, an
 them no window would get the keyboard focus until Deskhand first typed.
 """
 
+import asyncio
 import os
 import time
 from collections.abc import Mapping, Sequence
 
 from deskhand.drivers.base import Direction
+from deskhand.drivers.linux import deadline
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Event, Wire, encode, memory_file
 from deskhand.drivers.linux.wlroots import keymap
@@ -33,9 +35,9 @@ class Pointer:
         self._id = wire.new()
         wire.send(maker, _CREATE, seat, self._id)
 
-    def move(self, point: Point) -> None:
-        """The compositor takes a fraction of its layout, which at a pixel's edge may round down."""
-        first, *rest = (output.bounds for output in self._outputs.all())
+    async def move(self, point: Point) -> None:
+        """Go to a point, given as a fraction of the layout, which at an edge may round down."""
+        first, *rest = (output.bounds for output in await self._outputs.all())
         layout = first.union(*rest)
         x, y = point.x - layout.x, point.y - layout.y
         place = (4 * x + 1, 4 * y + 1, 4 * layout.width, 4 * layout.height)
@@ -50,7 +52,7 @@ class Pointer:
         self._frame(turn + encode(self._id, _AXIS_SOURCE, _WHEEL))
 
     def touch_wheel(self, direction: Direction) -> None:
-        """The least turn that there is, which scrolls nothing."""
+        """Turn the wheel by the least that there is, which scrolls nothing."""
         self._frame(encode(self._id, _AXIS, _now(), not direction.is_vertical, direction.sign))
 
     def _frame(self, requests: bytes) -> None:
@@ -58,20 +60,22 @@ class Pointer:
 
 
 class Keyboard:
-    """It has a keymap and locks of its own. Apps get the person's again with their next key."""
+    """A keyboard with its own keymap and locks. Apps get the person's again with their next key."""
 
     def __init__(self, wire: Wire, seat: int) -> None:
         self._wire = wire
         self._lent: Mapping[int, int] | None = None
+        self.has_lent = False
+        """Whether the latest keymap that was sent has lent keys."""
+        self._held = 0
         maker = wire.bind(KEYBOARDS)
         self._id = wire.new()
         wire.send(maker, _CREATE, seat, self._id)
         wire.send(seat, _GET_KEYBOARD, wire.new(self._on_seat_keyboard))
-        self.lend({})
 
-    def lend(self, lent: Mapping[int, int]) -> None:
-        """Every app is sent each new keymap, so one that is in force is not sent again."""
-        self._wire.sync()
+    async def lend(self, lent: Mapping[int, int]) -> None:
+        """Give keys these symbols. Every app is sent each new keymap, so none is sent twice."""
+        await self._wire.sync()
         if lent != self._lent:
             text = keymap.source(lent)
             with memory_file(text) as fd:
@@ -80,21 +84,24 @@ class Keyboard:
             self._wire.write_marked(
                 self._state(keymap.MODIFIERS[Modifier.SHIFT][1]) + self._state(0)
             )
-            self._wire.sync()
+            self._lent, self.has_lent = None, bool(lent)
+            await self._wire.sync()
             self._lent = lent
 
-    def take_back(self) -> None:
-        if self._lent:
-            self.lend({})
-
     def tap(self, code: int, modifiers: Sequence[tuple[int, int]]) -> None:
-        """A whole chord goes out in one write, so that no crash can leave a part of it down."""
+        """Press and release a whole chord in one write, so that no crash leaves a part down."""
         down, up, state = self._key(code, 1), self._key(code, 0), sum(bit for _, bit in modifiers)
         for key, bit in reversed(modifiers):
             down = self._key(key, 1) + self._state(state) + down
             state -= bit
             up += self._key(key, 0) + self._state(state)
         self._wire.write_marked(down + up)
+
+    def hold(self, modifier: tuple[int, int], *, down: bool) -> None:
+        """Put a modifier down or up. The compositor releases the keys of a device that goes."""
+        key, bit = modifier
+        self._held = self._held | bit if down else self._held & ~bit
+        self._wire.write_marked(self._key(key, down) + self._state(self._held))
 
     def _key(self, code: int, state: int) -> bytes:
         return encode(self._id, _KEY, _now(), code, state)
@@ -113,19 +120,17 @@ def _now() -> int:
     return time.monotonic_ns() // 1_000_000
 
 
-def main() -> None:
-    wire = Wire(os.environ)
-    seat = wire.bind("wl_seat")
-    outputs = Outputs(wire)
-    screen = outputs.all()[0].bounds
+async def _plug_in() -> None:
+    deadline.set_seconds(None)
+    wire = await Wire.open(os.environ)
+    seat, outputs = wire.bind("wl_seat"), Outputs(wire)
+    screen = (await outputs.all())[0].bounds
     # Out of the way, it hovers over nothing and is in no screenshot.
-    Pointer(wire, seat, outputs).move(Point(screen.right - 1, screen.bottom - 1))
-    Keyboard(wire, seat)
+    await Pointer(wire, seat, outputs).move(Point(screen.right - 1, screen.bottom - 1))
+    await Keyboard(wire, seat).lend({})
     os.write(3, b"ready\n")
-    wire.socket.settimeout(None)
-    while wire.socket.recv(1 << 16):
-        pass
+    await wire.until(lambda: wire.failure, None)
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(_plug_in())

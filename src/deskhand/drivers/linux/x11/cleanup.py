@@ -1,35 +1,37 @@
-"""How each debt to the X server is paid, by Deskhand or by its watchdog."""
+"""The requests that put an X server's devices right, for Deskhand and for its watchdog."""
 
 from xcffib import xkb, xproto
 
 from deskhand.drivers.linux.pending_cleanup import PendingCleanup
-from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.remap import remap
 
 KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION = range(2, 7)
 
 
-def pay(display: Display, debts: PendingCleanup) -> None:
-    for key in reversed(debts.keys):
-        fake_input(display, KEY_RELEASE, key)
-    for button in debts.buttons:
-        fake_input(display, BUTTON_RELEASE, button)
-    remap(display, dict.fromkeys(debts.keycodes))
-    if debts.locks:
-        set_locks(display, *debts.locks)
-    display.sync()
+async def undo(x: XConnection, pending: PendingCleanup) -> None:
+    for key in reversed(pending.keys):
+        fake_input(x, KEY_RELEASE, key)
+    for button in pending.buttons:
+        fake_input(x, BUTTON_RELEASE, button)
+    await remap(x, dict.fromkeys(pending.keycodes))
+    if pending.locks:
+        set_locks(x, *pending.locks)
+    await x.sync()
 
 
-def fake_input(display: Display, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
-    display.extension("XTEST").FakeInput(kind, detail, 0, display.root, x, y, 0)
+def fake_input(x: XConnection, kind: int, detail: int, left: int = 0, top: int = 0) -> None:
+    """Queue an event of the real devices."""
+    x.extension("XTEST").FakeInput(kind, detail, 0, x.root, left, top, 0)
 
 
-def get_locks(display: Display) -> tuple[int, int]:
-    state = display.extension("XKEYBOARD").GetState(xkb.ID.UseCoreKbd).reply()
+async def get_locks(x: XConnection) -> tuple[int, int]:
+    """The state of Caps Lock, and the number of the layout."""
+    state = await x.one(x.extension("XKEYBOARD").GetState(xkb.ID.UseCoreKbd))
     return state.lockedMods & xproto.ModMask.Lock, state.lockedGroup
 
 
-def set_locks(display: Display, caps_lock: int, layout: int) -> None:
-    display.extension("XKEYBOARD").LatchLockState(
+def set_locks(x: XConnection, caps_lock: int, layout: int) -> None:
+    x.extension("XKEYBOARD").LatchLockState(
         xkb.ID.UseCoreKbd, xproto.ModMask.Lock, caps_lock, True, layout, 0, False, 0
     )

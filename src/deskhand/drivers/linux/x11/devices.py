@@ -1,21 +1,12 @@
-"""Gestures as X events: addressed to one window, or sent through the real devices."""
+"""The devices as X events: addressed to one window, or real ones sent through XTEST."""
 
 import asyncio
-import contextlib
 import struct
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Sequence
 
-from deskhand.drivers.base import (
-    LOST_KEYBOARD,
-    NOT_UNDER_POINTER,
-    Button,
-    Direction,
-    Quirks,
-    Window,
-)
-from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Quirks, Window
+from deskhand.drivers.linux.keysyms import keysym
 from deskhand.drivers.linux.x11 import cleanup
 from deskhand.drivers.linux.x11.cleanup import (
     BUTTON_PRESS,
@@ -24,239 +15,203 @@ from deskhand.drivers.linux.x11.cleanup import (
     KEY_RELEASE,
     MOTION,
 )
-from deskhand.drivers.linux.x11.display import Display
-from deskhand.drivers.linux.x11.keymap import Keymap, Stroke, keysym
-from deskhand.drivers.linux.x11.user_activity import Person
-from deskhand.drivers.linux.x11.windows import Windows
-from deskhand.errors import Refused
+from deskhand.drivers.linux.x11.context import X11Context
+from deskhand.drivers.linux.x11.keymap import Keymap
 from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point
 
 _BUTTONS = {Button.LEFT: 1, Button.MIDDLE: 2, Button.RIGHT: 3}
 _WHEEL = {Direction.UP: 4, Direction.DOWN: 5, Direction.LEFT: 6, Direction.RIGHT: 7}
 _ENTER, _NONLINEAR = 7, 3
-_DRAIN_SECONDS = 3.0
-# An app that answers no ping gives no sign of having read its events, so it is given this long.
-_UNCONFIRMED_DRAIN_SECONDS = 0.05
+_FLUSH_SECONDS = 3.0
+UNCONFIRMED_FLUSH_SECONDS = 0.05
+"""How long an app is given to read its events if it answers no ping."""
 # Keys are sent in runs, so that a stop takes effect before the app has a long queue of them.
-_KEYS_IN_A_RUN = 64
-# Drag and drop is a conversation between two apps, held at the pace of a hand.
-_DRAG_STEP_SECONDS = 0.015
+_KEYS_PER_FLUSH = 64
 
 
-@dataclass(frozen=True)
-class Rig:
-    display: Display
-    windows: Windows
-    watchdog: Watchdog
-    person: Person
+class _X11Devices(Devices):
+    """What both kinds share: typing by the server's keymap, and waiting for the app's ping."""
 
-
-class _Hands(ABC):
-    def __init__(self, rig: Rig, window: Window, quirks: Quirks, guard: Callable[[], None]) -> None:
-        self._rig = rig
+    def __init__(self, context: X11Context, window: Window, quirks: Quirks) -> None:
+        self._context = context
+        self._x, self._watchdog = context.x, context.watchdog
         self._window = window
         self._quirks = quirks
-        self._guard = guard
+        self._keymap: Keymap | None = None
 
-    async def move(self, point: Point) -> None:
-        self._guard()
-        self._move(point)
-        await self._drained()
+    async def button(self, button: Button, states: Sequence[bool]) -> None:
+        await self._button(_BUTTONS[button], states)
 
-    async def click(self, point: Point, button: Button, count: int) -> None:
-        await self.move(point)
-        for _ in range(count):
-            with self._holding(point, _BUTTONS[button]):
-                await self._while_pressed()
-        await self._drained()
+    async def notch(self, direction: Direction) -> None:
+        await self._button(_WHEEL[direction], (True, False))
 
-    async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
-        await self.move(point)
-        for _ in range(notches):
-            with self._holding(point, _WHEEL[direction]):
-                pass
-        await self._drained()
+    async def press(self, chord: Chord, before_key: BeforeKey) -> None:
+        await self._strike([keysym(chord.key)], chord.modifiers, before_key)
 
-    async def drag(self, path: Sequence[Point]) -> None:
-        await self.move(path[0])
-        with self._holding(path[0], _BUTTONS[Button.LEFT]):
-            for point in path:
-                await self.move(point)
-                await asyncio.sleep(_DRAG_STEP_SECONDS)
-        await self._drained()
+    async def type(self, text: str, before_key: BeforeKey, *, in_field: bool) -> None:
+        await self._strike([keysym(character) for character in text], (), before_key)
 
-    async def press(self, chord: Chord) -> None:
-        await self._strike([keysym(chord.key)], chord.modifiers)
+    async def flush(self) -> None:
+        handle = self._window.handle
+        if self._window.popup:
+            windows = await self._context.windows.all(self._window.pid)
+            handle = next((window.handle for window in windows if not window.popup), handle)
+        if not await self._x.ping(handle, _FLUSH_SECONDS):
+            await asyncio.sleep(UNCONFIRMED_FLUSH_SECONDS)
 
-    async def type(self, text: str, taken: Callable[[], Awaitable[None]] | None = None) -> None:
-        await self._strike([keysym(character) for character in text], (), taken)
+    @property
+    def has_borrowed_keys(self) -> bool:
+        return bool(self._watchdog.pending.keycodes)
+
+    async def restore_keyboard(self) -> None:
+        keymap, self._keymap = self._keymap, None
+        self._x.flush()
+        if keymap:
+            await keymap.give_back()
 
     async def _strike(
-        self,
-        keysyms: list[int],
-        modifiers: tuple[Modifier, ...],
-        taken: Callable[[], Awaitable[None]] | None = None,
+        self, keysyms: list[int], modifiers: tuple[Modifier, ...], before_key: BeforeKey
     ) -> None:
-        with self._keyboard() as keymap:
-            if self._quirks.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
-                keymap.assume_english_letters()
-            try:
-                for batch in keymap.batches(keysyms):
-                    # Chromium hears of the new keymap twice, once on a connection of GTK's, and
-                    # has read that one too by its second answer.
-                    for _ in range(2 if self._rig.watchdog.debts.keycodes else 0):
-                        await self._drained()
-                    for count, stroke in enumerate(batch, start=1):
-                        self._tap(keymap, stroke, modifiers)
-                        if count % _KEYS_IN_A_RUN == 0:
-                            await self._drained()
-                    await self._drained()
-                # A page that has just loaded can answer a ping with keys still to look up.
-                if taken and self._rig.watchdog.debts.keycodes:
-                    await taken()
-            except Refused:
-                await self._drained()
-                raise
-            finally:
-                keymap.give_back()
-
-    def _tap(self, keymap: Keymap, stroke: Stroke, modifiers: tuple[Modifier, ...]) -> None:
-        self._guard()
-        held = dict.fromkeys((*modifiers, Modifier.SHIFT) if stroke.shifted else modifiers)
-        self._key(stroke.keycode, [keymap.modifier(modifier) for modifier in held])
-
-    async def _drained(self) -> None:
-        display, handle = self._rig.display, self._window.handle
-        if self._window.popup:
-            tops = [w for w in self._rig.windows.all(self._window.pid) if not w.popup]
-            handle = tops[0].handle if tops else handle
-        if not await display.drained(handle, _DRAIN_SECONDS):
-            await asyncio.sleep(_UNCONFIRMED_DRAIN_SECONDS)
+        await self._prepare_keyboard()
+        self._keymap = keymap = await Keymap.read(self._x, self._watchdog)
+        if self._quirks.shortcuts_by_position and set(modifiers) - {Modifier.SHIFT}:
+            keymap.assume_english_letters()
+        for index, batch in enumerate(keymap.batches(keysyms)):
+            if index:
+                # The app must read one batch before its keycodes are lent to the next.
+                await self.flush()
+            strokes = await keymap.strokes(batch)
+            # Chromium hears of the new keymap twice, once on a connection of GTK's, and has read
+            # that one too by its second answer.
+            for _ in range(2 if self.has_borrowed_keys else 0):
+                await self.flush()
+            for stroke in strokes:
+                await before_key()
+                held = [keymap.modifier(modifier) for modifier in stroke.with_modifiers(modifiers)]
+                await self._tap(stroke.keycode, held)
 
     @abstractmethod
-    def _move(self, point: Point) -> None: ...
+    async def _prepare_keyboard(self) -> None:
+        """Make the keys mean what the keymap's first layout says."""
+
     @abstractmethod
-    def _holding(self, point: Point, button: int) -> contextlib.AbstractContextManager[None]: ...
+    async def _tap(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
+        """Press and release a key, with modifiers as `Keymap.modifier` gives them."""
+
     @abstractmethod
-    async def _while_pressed(self) -> None: ...
-    @abstractmethod
-    def _keyboard(self) -> contextlib.AbstractContextManager[Keymap]: ...
-    @abstractmethod
-    def _key(self, keycode: int, modifiers: list[tuple[int, int]]) -> None: ...
+    async def _button(self, number: int, states: Sequence[bool]) -> None: ...
 
 
-class AddressedHands(_Hands):
-    """Sends events to the window with XSendEvent. They carry their own modifiers and layout."""
+class AddressedDevices(_X11Devices):
+    """Sends events to the window with XSendEvent, so no other app can get them."""
 
-    def __init__(self, rig: Rig, window: Window, quirks: Quirks, guard: Callable[[], None]) -> None:
-        super().__init__(rig, window, quirks, guard)
-        self._time = rig.display.server_time()
+    # Both halves of a click go out together, so that a crash between them cannot leave one down.
+    pacing = Pacing(keys_per_flush=_KEYS_PER_FLUSH, flushes_drag_steps=True)
+
+    def __init__(self, context: X11Context, window: Window, quirks: Quirks, time: int) -> None:
+        super().__init__(context, window, quirks)
+        self._time = time
         self._point = Point(window.bounds.x, window.bounds.y)
+        self._state = 0
+        """The mask of the modifiers and buttons that are held."""
 
-    def _move(self, point: Point) -> None:
+    async def is_under(self, point: Point) -> bool:
+        return True
+
+    async def has_focus(self) -> bool:
+        return True
+
+    async def move(self, point: Point) -> None:
         self._point = point
         # GTK 3 routes a button to the widget that the last crossing left the pointer in.
-        self._send(_ENTER, _NONLINEAR, 0, flags=b"\0\2")
-        self._send(MOTION, 0, 0)
+        self._send(_ENTER, _NONLINEAR, self._state, flags=b"\0\2")
+        self._send(MOTION, 0, self._state)
 
-    @contextlib.contextmanager
-    def _holding(self, point: Point, button: int) -> Iterator[None]:
-        self._guard()
-        self._time = self._rig.display.server_time()
-        self._send(BUTTON_PRESS, button, 0)
-        try:
-            yield
-        finally:
-            self._send(BUTTON_RELEASE, button, 0x80 << button if button <= 5 else 0)
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        _, mask = (await Keymap.read(self._x, self._watchdog)).modifier(modifier)
+        self._note(mask, down)
 
-    async def _while_pressed(self) -> None:
-        """Both halves go out together, so that a crash between them cannot leave one down."""
+    async def _prepare_keyboard(self) -> None:
+        """Nothing is needed: the events carry their own modifiers and layout."""
 
-    @contextlib.contextmanager
-    def _keyboard(self) -> Iterator[Keymap]:
-        yield Keymap(self._rig.display, self._rig.watchdog)
-
-    def _key(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
+    async def _tap(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
         state = sum(mask for _, mask in modifiers)
         self._send(KEY_PRESS, keycode, state)
         self._send(KEY_RELEASE, keycode, state)
 
+    async def _button(self, number: int, states: Sequence[bool]) -> None:
+        if states[0]:
+            self._time = await self._x.server_time()
+        for down in states:
+            self._send(BUTTON_PRESS if down else BUTTON_RELEASE, number, self._state)
+            self._note(0x80 << number if number <= 5 else 0, down)
+        self._x.flush()
+
+    def _note(self, mask: int, down: bool) -> None:
+        self._state = self._state | mask if down else self._state & ~mask
+
     def _send(self, kind: int, detail: int, state: int, flags: bytes = b"\1\0") -> None:
-        display, window, point = self._rig.display, self._window, self._point
-        local = (point.x - window.surface.x, point.y - window.surface.y)
-        fields = (
-            kind,
-            detail,
-            0,
-            self._time,
-            display.root,
-            window.handle,
-            0,
-            *point,
-            *local,
-            state,
-        )
-        event = struct.pack("=BBHIIIIhhhhH", *fields) + flags
-        display.core.SendEvent(False, window.handle, 0, event)
+        handle, surface, point = self._window.handle, self._window.surface, self._point
+        local = (point.x - surface.x, point.y - surface.y)
+        fields = (kind, detail, 0, self._time, self._x.root, handle, 0, *point, *local, state)
+        self._x.core.SendEvent(False, handle, 0, struct.pack("=BBHIIIIhhhhH", *fields) + flags)
 
 
-class RealHands(_Hands):
-    """Drives the real devices with XTEST. The watchdog hears of each press before it happens."""
+class RealDevices(_X11Devices):
+    """Drives the real devices with XTEST. The watchdog is told first of whatever is to be held."""
 
-    def _move(self, point: Point) -> None:
-        if not self._rig.watchdog.debts.buttons:
-            self._check_pointer(point)
-        self._rig.person.fake(MOTION, 0, *point)
+    # An app that polls the pointer would miss a click of no length.
+    pacing = Pacing(keys_per_flush=_KEYS_PER_FLUSH, holds_clicks=True, flushes_drag_steps=True)
 
-    @contextlib.contextmanager
-    def _holding(self, point: Point, button: int) -> Iterator[None]:
-        self._guard()
-        self._check_pointer(point)
-        self._rig.watchdog.owe(buttons=(button,))
+    async def is_under(self, point: Point) -> bool:
+        return await self._context.windows.is_on_top_at(point, self._window.pid)
+
+    async def has_focus(self) -> bool:
+        return await self._context.windows.has_keyboard(self._window.pid)
+
+    async def move(self, point: Point) -> None:
+        await self._context.activity.fake((MOTION, 0, *point))
+
+    async def modifier(self, modifier: Modifier, *, down: bool) -> None:
+        key, _ = (await Keymap.read(self._x, self._watchdog)).modifier(modifier)
+        others = tuple(held for held in self._watchdog.pending.keys if held != key)
+        if down:
+            await self._watchdog.register(keys=(*others, key))
+        await self._context.activity.fake((KEY_PRESS if down else KEY_RELEASE, key))
+        if not down:
+            await self._watchdog.register(keys=others)
+
+    async def restore_keyboard(self) -> None:
         try:
-            self._rig.person.fake(BUTTON_PRESS, button)
-            yield
+            await super().restore_keyboard()
         finally:
-            self._rig.person.fake(BUTTON_RELEASE, button)
-            self._rig.watchdog.owe(buttons=())
+            if locks := self._watchdog.pending.locks:
+                cleanup.set_locks(self._x, *locks)
+                await self._x.sync()
+                await self._watchdog.register(locks=None)
 
-    async def _while_pressed(self) -> None:
-        # An app that polls the pointer would miss a click of no length.
-        await self._drained()
-
-    @contextlib.contextmanager
-    def _keyboard(self) -> Iterator[Keymap]:
-        display, watchdog = self._rig.display, self._rig.watchdog
+    async def _prepare_keyboard(self) -> None:
         # Each keyboard has a layout of its own, and the server shows that of the last one used.
         # Releasing a key that is not down makes it ours, and reaches no app.
-        self._rig.person.fake(KEY_RELEASE, display.x.setup.min_keycode)
-        locks = cleanup.get_locks(display)
-        if any(locks):
-            watchdog.owe(locks=locks)
-            cleanup.set_locks(display, 0, 0)
+        await self._context.activity.fake((KEY_RELEASE, self._x.setup.min_keycode))
+        if any(locks := await cleanup.get_locks(self._x)):
+            await self._watchdog.register(locks=locks)
+            cleanup.set_locks(self._x, 0, 0)
+
+    async def _tap(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
+        keys, held = (*(key for key, _ in modifiers), keycode), self._watchdog.pending.keys
+        await self._watchdog.register(keys=(*held, *keys))
         try:
-            yield Keymap(display, watchdog)
+            await self._context.activity.fake(*((KEY_PRESS, key) for key in keys))
         finally:
-            if any(locks):
-                cleanup.set_locks(display, *locks)
-                display.sync()
-                watchdog.owe(locks=None)
+            await self._context.activity.fake(*((KEY_RELEASE, key) for key in reversed(keys)))
+            await self._watchdog.register(keys=held)
 
-    def _key(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
-        focused = self._rig.windows.focused()
-        if focused is None or self._rig.windows.pid(focused) != self._window.pid:
-            raise Refused(LOST_KEYBOARD)
-        keys = (*(key for key, _ in modifiers), keycode)
-        self._rig.watchdog.owe(keys=keys)
-        for key in keys:
-            self._rig.person.fake(KEY_PRESS, key)
-        for key in reversed(keys):
-            self._rig.person.fake(KEY_RELEASE, key)
-        self._rig.watchdog.owe(keys=())
-
-    def _check_pointer(self, point: Point) -> None:
-        windows = self._rig.windows
-        frame = windows.frame_at(point)
-        if not any(windows.frame_of(own.handle) == frame for own in windows.all(self._window.pid)):
-            raise Refused(NOT_UNDER_POINTER)
+    async def _button(self, number: int, states: Sequence[bool]) -> None:
+        if states[-1]:
+            await self._watchdog.register(buttons=(number,))
+        events = ((BUTTON_PRESS if down else BUTTON_RELEASE, number) for down in states)
+        await self._context.activity.fake(*events)
+        if not states[-1] and self._watchdog.pending.buttons:
+            await self._watchdog.register(buttons=())

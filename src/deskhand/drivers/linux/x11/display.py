@@ -1,11 +1,12 @@
-"""The connection to an X server: atoms, properties, events and waiting."""
+"""A blocking connection to an X server, for processes that have no event loop.
 
-import asyncio
+The driver wraps it in a `connection.XConnection`, which never blocks.
+"""
+
 import contextlib
 import socket
 import struct
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,14 @@ _EXTENSIONS = {
     "X-Resource": res.key,
     "MIT-SCREEN-SAVER": screensaver.key,
 }
-_PROPERTY_NOTIFY, _CLIENT_MESSAGE = 28, 33
+_PROPERTY_NOTIFY, CLIENT_MESSAGE = 28, 33
 _TO_WINDOW_MANAGER = xproto.EventMask.SubstructureRedirect | xproto.EventMask.SubstructureNotify
-# libxcb may read an event off the socket while it waits for a reply, which wakes no reader.
-_POLL_SECONDS = 0.01
+_LONGEST_PROPERTY = 4096
 
 
-class _Connection(xcffib.Connection):  # type: ignore[misc]
+class RawEvents(xcffib.Connection):  # type: ignore[misc]
+    """An xcffib connection that gives each event as its first 32 bytes."""
+
     def hoist_event(self, e: Any) -> bytes:
         # xcffib reads past the end of XInput's raw events, and raises the errors of requests that
         # nobody waits for, such as one to a window that has just closed.
@@ -38,22 +40,14 @@ class _Connection(xcffib.Connection):  # type: ignore[misc]
 
 
 class Display:
-    def __init__(self, env: Mapping[str, str]) -> None:
-        name = env.get("DISPLAY", "")
-        try:
-            self.x: Any = _Connection(name, auth=_cookie(env))
-        except xcffib.ConnectionException:
-            raise NoDesktop(
-                f'Cannot open the X display "{name}". Check DISPLAY and XAUTHORITY, or get a '
-                "private desktop with: deskhand desktop -- COMMAND"
-            ) from None
+    """An open X display. A method that returns an answer blocks until the server gives it."""
+
+    def __init__(self, env: Mapping[str, str], kind: type[RawEvents] = RawEvents) -> None:
+        self.x: Any = connect(env, kind)
         self.core: Any = self.x.core
         self.root: int = self.x.setup.roots[self.x.pref_screen].root
         self.listeners: list[Callable[[bytes], None]] = []
         self._atoms: dict[str, int] = {}
-        self._woken = asyncio.Event()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._fd: int = self.x.get_file_descriptor()
         absent = {"MIT-SCREEN-SAVER"} if self.is_xwayland() else set()
         self._extensions = {n: self._extension(n) for n in _EXTENSIONS if n not in absent}
         self.own_window = self.x.generate_id()
@@ -67,110 +61,80 @@ class Display:
         return self._extensions[name]
 
     def is_xwayland(self) -> bool:
-        """Before version 23 it has no extension by that name, but calls its outputs so."""
+        """Whether it is XWayland. Before version 23 only the names of its outputs say so."""
         if self.core.QueryExtension(8, "XWAYLAND").reply().present:
             return True
         screens = self._extension("RANDR")
         outputs = screens.GetScreenResourcesCurrent(self.root).reply().outputs
         return any(b"XWAYLAND" in (raw_reply(screens.GetOutputInfo(o, 0)) or b"") for o in outputs)
 
-    def listen(self) -> None:
-        """Start taking events on the running loop."""
-        masks = xproto.EventMask
-        # Qt answers a ping with the second of these, and other toolkits with the first.
-        mask = masks.SubstructureNotify | masks.StructureNotify | masks.PropertyChange
-        self.core.ChangeWindowAttributes(self.root, xproto.CW.EventMask, [mask])
-        self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self._fd, self._on_readable)
-
     def close(self) -> None:
-        if self._loop:
-            self._loop.remove_reader(self._fd)
         self.x.disconnect()
 
     def atom(self, name: str) -> int:
         if name not in self._atoms:
-            self._atoms[name] = self.core.InternAtom(False, len(name), name).reply().atom
+            self.intern([name])
         return self._atoms[name]
+
+    def intern(self, names: Sequence[str]) -> dict[str, int]:
+        """The atoms of several names, in one round trip."""
+        cookies = [self.core.InternAtom(False, len(name), name) for name in names]
+        atoms = {name: cookie.reply().atom for name, cookie in zip(names, cookies, strict=True)}
+        self._atoms |= atoms
+        return atoms
 
     def properties(self, window: int, *names: str) -> list[bytes]:
         """Each property's bytes, which are empty if it or the window is not there."""
-        cookies = [self.core.GetProperty(False, window, self.atom(n), 0, 0, 4096) for n in names]
-        # Four bytes of a reply's header give the item size, and four more the number of items.
-        replies = map(raw_reply, cookies)
-        return [
-            reply[32 : 32 + reply[1] // 8 * struct.unpack_from("=I", reply, 16)[0]]
-            if reply
-            else b""
-            for reply in replies
-        ]
+        cookies = [self.ask_property(window, self.atom(name)) for name in names]
+        return [reply(cookie) or b"" for cookie in cookies]
 
     def numbers(self, window: int, name: str) -> tuple[int, ...]:
         return as_numbers(self.properties(window, name)[0])
 
+    def ask_property(self, window: int, atom: int) -> Any:
+        """Queue a request whose reply is the property's bytes."""
+        cookie = self.core.GetProperty(False, window, atom, 0, 0, _LONGEST_PROPERTY)
+        cookie.reply_type = _property_bytes
+        return cookie
+
     def sync(self) -> None:
         """Return once the server has carried out every request, and hand out its events."""
         self.core.GetInputFocus().reply()
-        self._pump()
+        self.hand_out_events()
+
+    def hand_out_events(self) -> bool:
+        """Give the listeners the events that have arrived, and say whether there were any."""
+        had_any = False
+        while event := self.x.poll_for_event():
+            had_any = True
+            for listener in self.listeners:
+                listener(event)
+        return had_any
 
     def server_time(self) -> int:
-        stamps = []
+        with self.timestamps() as stamps:
+            self.sync()
+        return stamps[-1]
+
+    @contextlib.contextmanager
+    def timestamps(self) -> Iterator[list[int]]:
+        """A list that has the server's time in it after the next round trip."""
+        stamps: list[int] = []
 
         def note(event: bytes) -> None:
-            if (
-                event[0] == _PROPERTY_NOTIFY
-                and struct.unpack_from("=I", event, 4)[0] == self.own_window
-            ):
-                stamps.append(struct.unpack_from("=I", event, 12)[0])
+            window, _, stamp = struct.unpack_from("=3I", event, 4)
+            if event[0] == _PROPERTY_NOTIFY and window == self.own_window:
+                stamps.append(stamp)
 
+        name, string = xproto.Atom.WM_NAME, xproto.Atom.STRING
+        self.core.ChangeProperty(xproto.PropMode.Append, self.own_window, name, string, 8, 0, b"")
         with self.listening(note):
-            name, string = xproto.Atom.WM_NAME, xproto.Atom.STRING
-            self.core.ChangeProperty(
-                xproto.PropMode.Append, self.own_window, name, string, 8, 0, b""
-            )
-            self.sync()
-        return int(stamps[-1])
+            yield stamps
 
     def ask_window_manager(self, window: int, request: str, *data: int) -> None:
-        message = self._client_message(window, request, data)
+        message = client_message(window, self.atom(request), data)
         self.core.SendEvent(False, self.root, _TO_WINDOW_MANAGER, message)
         self.x.flush()
-
-    async def drained(self, window: int, seconds: float) -> bool:
-        """Wait until a window's app has taken in every event sent so far, as its ping shows."""
-        ping = self.atom("_NET_WM_PING")
-        if ping not in self.numbers(window, "WM_PROTOCOLS"):
-            return False
-        data = (ping, self.server_time(), window)
-        expected = struct.pack("=3I", *data)
-        answers = []
-
-        def note(event: bytes) -> None:
-            if event[0] & 0x7F == _CLIENT_MESSAGE and event[12:24] == expected:
-                answers.append(event)
-
-        with self.listening(note):
-            self.core.SendEvent(
-                False, window, 0, self._client_message(window, "WM_PROTOCOLS", data)
-            )
-            return await self.until(lambda: bool(answers) or not self.is_viewable(window), seconds)
-
-    def is_viewable(self, window: int) -> bool:
-        attributes = reply(self.core.GetWindowAttributes(window))
-        return bool(attributes and attributes.map_state == xproto.MapState.Viewable)
-
-    async def until(self, condition: Callable[[], bool], seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
-        while True:
-            self.sync()
-            if condition():
-                return True
-            if time.monotonic() >= deadline:
-                return False
-            self._woken.clear()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_SECONDS):
-                    await self._woken.wait()
 
     @contextlib.contextmanager
     def listening(self, listener: Callable[[bytes], None]) -> Iterator[None]:
@@ -186,21 +150,22 @@ class Display:
             raise NoDesktop(f"The X server lacks its {name} extension. Start it with that enabled.")
         return self.x(_EXTENSIONS[name])
 
-    def _client_message(self, window: int, kind: str, data: tuple[int, ...]) -> bytes:
-        padded = (*data, 0, 0, 0, 0, 0)[:5]
-        return struct.pack("=BBHII5I", _CLIENT_MESSAGE, 32, 0, window, self.atom(kind), *padded)
 
-    def _on_readable(self) -> None:
-        try:
-            self._pump()
-        except xcffib.ConnectionException:
-            asyncio.get_running_loop().remove_reader(self._fd)
+def connect(env: Mapping[str, str], kind: type[xcffib.Connection]) -> Any:
+    """An xcffib connection of that class to the display that `env` names."""
+    name = env.get("DISPLAY", "")
+    try:
+        return kind(name, auth=_cookie(env))
+    except (xcffib.ConnectionException, NoDesktop):
+        raise NoDesktop(
+            f'Cannot open the X display "{name}". Check DISPLAY and XAUTHORITY, or get a '
+            "private desktop with: deskhand desktop -- COMMAND"
+        ) from None
 
-    def _pump(self) -> None:
-        while event := self.x.poll_for_event():
-            self._woken.set()
-            for listener in self.listeners:
-                listener(event)
+
+def client_message(window: int, kind: int, data: tuple[int, ...]) -> bytes:
+    padded = (*data, 0, 0, 0, 0, 0)[:5]
+    return struct.pack("=BBHII5I", CLIENT_MESSAGE, 32, 0, window, kind, *padded)
 
 
 def reply(cookie: Any) -> Any:
@@ -211,17 +176,30 @@ def reply(cookie: Any) -> Any:
         return None
 
 
+def raw(cookie: Any) -> Any:
+    """The cookie, made to give its reply as bytes. xcffib would unpack each byte into an int."""
+    cookie.reply_type = _all_bytes
+    return cookie
+
+
 def raw_reply(cookie: Any) -> bytes | None:
-    """A reply's bytes. xcffib would unpack each of an image's millions into an int."""
-    try:
-        unpacker = cookie.conn.wait_for_reply(cookie.sequence)
-    except xcffib.Error:
-        return None
-    return bytes(xcffib.ffi.buffer(unpacker.cdata, unpacker.known_max))
+    """A request's reply as bytes, or None if it failed."""
+    answer: bytes | None = reply(raw(cookie))
+    return answer
 
 
 def as_numbers(data: bytes) -> tuple[int, ...]:
     return struct.unpack_from(f"={len(data) // 4}I", data)
+
+
+def _all_bytes(unpacker: Any) -> bytes:
+    return bytes(xcffib.ffi.buffer(unpacker.cdata, unpacker.known_max))
+
+
+def _property_bytes(unpacker: Any) -> bytes:
+    data = _all_bytes(unpacker)
+    # One byte of the header gives the bits in an item, and four more the number of items.
+    return data[32 : 32 + data[1] // 8 * struct.unpack_from("=I", data, 16)[0]]
 
 
 def _cookie(env: Mapping[str, str]) -> bytes | None:

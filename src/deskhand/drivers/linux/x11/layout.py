@@ -1,13 +1,11 @@
 """What a key means in the person's keyboard layout, as libxkbcommon tells the apps."""
 
 import ctypes
-import functools
-from ctypes import c_char_p, c_int, c_size_t, c_uint32, c_void_p
-from typing import Any
 
 import xcffib
 
 from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.xkb import x11_library
 from deskhand.errors import NoDesktop
 from deskhand.keys import Chord, Modifier, parse_chord
 
@@ -19,19 +17,6 @@ _MODIFYING = {*range(0xFFE1, 0xFFEF), *range(0xFE01, 0xFE14), 0xFF7E, 0xFF7F}
 # No symbol at all, the dead keys, and those of Compose and input methods.
 _COMPOSING = {0, *range(0xFE50, 0xFE94), *range(0xFF20, 0xFF40)}
 _SAME_KEYS = {"ISO_Left_Tab": "Tab"}
-_SIGNATURES: dict[str, tuple[Any, ...]] = {
-    "context_new": (c_void_p, c_int),
-    "context_unref": (None, c_void_p),
-    "x11_get_core_keyboard_device_id": (c_int, c_void_p),
-    "x11_keymap_new_from_device": (c_void_p, c_void_p, c_void_p, c_int, c_int),
-    "keymap_unref": (None, c_void_p),
-    "state_new": (c_void_p, c_void_p),
-    "state_unref": (None, c_void_p),
-    "state_update_mask": (c_int, c_void_p, *[c_uint32] * 6),
-    "state_key_get_one_sym": (c_uint32, c_void_p, c_uint32),
-    "keysym_to_utf32": (c_uint32, c_uint32),
-    "keysym_get_name": (c_int, c_uint32, c_char_p, c_size_t),
-}
 
 
 def modifiers_of(state: int) -> tuple[Modifier, ...]:
@@ -39,10 +24,10 @@ def modifiers_of(state: int) -> tuple[Modifier, ...]:
 
 
 class Layout:
-    """The keymap as it was when this was made."""
+    """The keyboard layout, as it was when this was made."""
 
     def __init__(self, display: Display) -> None:
-        xkb = self._xkb = _library()
+        xkb = self._xkb = x11_library()
         connection = int(xcffib.ffi.cast("uintptr_t", display.x._conn))
         context = xkb.xkb_context_new(_NO_DEFAULT_INCLUDES)
         device = xkb.xkb_x11_get_core_keyboard_device_id(connection)
@@ -56,7 +41,7 @@ class Layout:
     def close(self) -> None:
         self._xkb.xkb_state_unref(self._state)
 
-    def meaning(self, keycode: int, state: int) -> tuple[Chord, str | None] | None:
+    def decode(self, keycode: int, state: int) -> tuple[Chord, str | None] | None:
         """The chord and the text of a key event, or None for a modifier."""
         held, group = modifiers_of(state), state >> _GROUP_SHIFT & _GROUPS - 1
         symbol = self._symbol(keycode, state & _ALL_MODIFIERS, group)
@@ -92,17 +77,3 @@ class Layout:
         self._xkb.xkb_keysym_get_name(symbol, name, len(name))
         plain = name.value.decode().removeprefix("KP_")
         return parse_chord(_SAME_KEYS.get(plain, plain)).key
-
-
-@functools.cache
-def _library() -> ctypes.CDLL:
-    try:
-        library = ctypes.CDLL("libxkbcommon-x11.so.0")
-    except OSError:
-        raise NoDesktop(
-            "Recording needs libxkbcommon-x11. Run: sudo apt-get install libxkbcommon-x11-0"
-        ) from None
-    for name, (result, *arguments) in _SIGNATURES.items():
-        function = getattr(library, f"xkb_{name}")
-        function.restype, function.argtypes = result, arguments
-    return library

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 
 from xcffib import Cookie, xkb
 
-from deskhand.drivers.linux.x11.display import Display, raw_reply
+from deskhand.drivers.linux.x11.connection import XConnection
+from deskhand.drivers.linux.x11.display import raw
 
 _GET_MAP, _SET_MAP = 8, 9
 _REPLY_HEADER_BYTES = 40
@@ -19,18 +20,15 @@ _KEY_HEADER = struct.Struct("=4BBBH")
 _TWO_LEVEL = 1
 
 
-def remap(display: Display, symbols: Mapping[int, tuple[int, int] | None]) -> None:
+async def remap(x: XConnection, symbols: Mapping[int, tuple[int, int] | None]) -> None:
     """Set each keycode's symbols, without Shift and with it, or take them away."""
     if not symbols:
         return
     first, count = min(symbols), max(symbols) - min(symbols) + 1
-    extension, device, part = display.extension("XKEYBOARD"), xkb.ID.UseCoreKbd, xkb.MapPart.KeySyms
+    extension, device, part = x.extension("XKEYBOARD"), xkb.ID.UseCoreKbd, xkb.MapPart.KeySyms
     query = struct.pack("=4xHHH2xBB14x", device, 0, part, first, count)
-    if not (
-        reply := raw_reply(
-            extension.send_request(_GET_MAP, io.BytesIO(query), Cookie, is_checked=True)
-        )
-    ):
+    asking = extension.send_request(_GET_MAP, io.BytesIO(query), Cookie, is_checked=True)
+    if not (reply := await x.one(raw(asking))):
         return
     keys, offset = [], _REPLY_HEADER_BYTES
     for keycode in range(first, first + count):
@@ -38,9 +36,10 @@ def remap(display: Display, symbols: Mapping[int, tuple[int, int] | None]) -> No
         keys.append(_key(symbols[keycode]) if keycode in symbols else reply[offset : offset + size])
         offset += size
     total = sum(len(key) - _KEY_HEADER.size for key in keys) // 4
-    limits = display.x.setup.min_keycode, display.x.setup.max_keycode
+    limits = x.setup.min_keycode, x.setup.max_keycode
     header = struct.pack("=4xHHHBB2xBBH18x", device, part, 0, *limits, first, count, total)
     extension.send_request(_SET_MAP, io.BytesIO(header + b"".join(keys)))
+    await x.sync()
 
 
 def _key(levels: tuple[int, int] | None) -> bytes:

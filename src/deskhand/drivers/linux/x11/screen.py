@@ -1,16 +1,16 @@
-"""A window's own pixels, whatever covers it."""
+"""An X display's windows and monitors, and a window's own pixels, whatever covers it."""
 
-import contextlib
+import asyncio
 import struct
 from dataclasses import dataclass
 from typing import Self
 
-import xcffib
 from PIL import Image, ImageChops
 from xcffib import composite, xproto
 
 from deskhand.drivers.base import Monitor, Window
-from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
+from deskhand.drivers.linux.x11.connection import XConnection, is_viewable
+from deskhand.drivers.linux.x11.display import raw
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
@@ -26,6 +26,8 @@ _MONITOR = struct.Struct("=4x?xHhhHH8x")
 
 @dataclass(frozen=True)
 class Pixels:
+    """A picture that is kept as the server's reply, so that comparing two decodes nothing."""
+
     size: tuple[int, int]
     reply: bytes
 
@@ -50,7 +52,9 @@ class Pixels:
             return None
         band = range(rows[0], rows[-1] + 1)
         box = ImageChops.difference(self._band(band), other._band(band)).getbbox()
-        return box and Rect(box[0], band.start + box[1], box[2] - box[0], box[3] - box[1])
+        if not box:
+            return None
+        return Rect(box[0], band.start + box[1], box[2] - box[0], box[3] - box[1])
 
     def _has_row(self, y: int, row: memoryview) -> bool:
         return self.reply.startswith(row, _HEADER_BYTES + y * len(row))
@@ -64,80 +68,72 @@ class Pixels:
 
 
 class X11Screen:
-    def __init__(self, display: Display, windows: Windows) -> None:
-        self._display = display
+    def __init__(self, x: XConnection, windows: Windows) -> None:
+        self._x = x
         self._windows = windows
-        self._composite = display.extension("Composite")
-        self._composite.QueryVersion(0, 4).reply()
-        display.extension("RANDR").QueryVersion(1, 5).reply()
+        self._composite = x.extension("Composite")
         self._redirected: dict[int, list[Rect]] = {}
+        """The windows that Deskhand has redirected, each with the parts still to be repainted."""
+        self._redirecting = asyncio.Lock()
 
-    def windows(self, pid: int | None = None) -> list[Window]:
-        return self._windows.all(pid)
+    async def windows(self, pid: int | None = None) -> list[Window]:
+        return await self._windows.all(pid)
 
-    def everything(self) -> list[Window]:
-        return self._windows.everything()
+    async def everything(self) -> list[Window]:
+        return await self._windows.everything()
 
-    def monitors(self) -> list[Monitor]:
-        root = self._display.root
-        answer = raw_reply(self._display.extension("RANDR").GetMonitors(root, True)) or b""
+    async def monitors(self) -> list[Monitor]:
+        x = self._x
+        answer, size = await x.ask(
+            raw(x.extension("RANDR").GetMonitors(x.root, True)), x.core.GetGeometry(x.root)
+        )
         found, offset = [], _HEADER_BYTES
-        while offset < len(answer):
+        while offset < len(answer or b""):
             primary, outputs, *bounds = _MONITOR.unpack_from(answer, offset)
             found.append((Rect(*bounds), primary))
             offset += _MONITOR.size + 4 * outputs
-        if not found:
-            size = self._display.core.GetGeometry(root).reply()
-            found = [(Rect(0, 0, size.width, size.height), True)]
+        found = found or [(Rect(0, 0, size.width, size.height), True)]
         return [Monitor(number, *monitor) for number, monitor in enumerate(sorted(found), start=1)]
 
     async def capture_area(self, area: Rect) -> Pixels:
-        if not (pixels := self._pixels(self._display.root, area)):
+        if not (pixels := await self._pixels(self._x.root, area)):
             raise NoDesktop(
                 "The display cannot be captured: it has changed, or is not 24-bit colour."
             )
         return pixels
 
     async def capture(self, window: Window) -> Pixels | None:
-        if not self._display.is_viewable(window.handle):
+        x, handle = self._x, window.handle
+        attributes, compositor = await x.ask(
+            x.core.GetWindowAttributes(handle), x.core.GetSelectionOwner(x.compositor_selection)
+        )
+        if not is_viewable(attributes):
             return None
-        if not self._has_own_pixels(window.handle):
-            self._redirect(window)
-        if unpainted := self._redirected.get(window.handle):
+        if not compositor.owner:
+            async with self._redirecting:
+                if handle not in self._redirected or not await self._is_redirected(handle):
+                    await self._redirect(window)
+        if unpainted := self._redirected.get(handle):
             if not await self._repainted(window, unpainted):
                 return None
             unpainted.clear()
-        return self._pixels(
-            window.handle, window.bounds.moved(-window.surface.x, -window.surface.y)
-        )
+        return await self._pixels(handle, window.bounds.moved(-window.surface.x, -window.surface.y))
 
-    def _has_own_pixels(self, handle: int) -> bool:
-        """Whether a compositor, Deskhand or another client keeps this window off the screen."""
-        display = self._display
-        compositor = display.atom(f"_NET_WM_CM_S{display.x.pref_screen}")
-        if display.core.GetSelectionOwner(compositor).reply().owner:
-            return True
-        if handle not in self._redirected:
-            return False
-        return self._is_redirected(handle)
+    async def _is_redirected(self, handle: int) -> bool:
+        """Whether Deskhand or another client keeps this window's pixels off the screen."""
+        naming = self._composite.NameWindowPixmapChecked(handle, self._x.scratch_id)
+        self._x.core.FreePixmap(self._x.scratch_id)
+        return await self._x.succeeds(naming)
 
-    def _is_redirected(self, handle: int) -> bool:
-        pixmap = self._display.x.generate_id()
-        with contextlib.suppress(xcffib.Error):
-            self._composite.NameWindowPixmapChecked(handle, pixmap).check()
-            self._display.core.FreePixmap(pixmap)
-            return True
-        return False
-
-    def _redirect(self, window: Window) -> None:
+    async def _redirect(self, window: Window) -> None:
         """Give the window a store of its own. It starts as a copy of the screen, cover and all."""
-        core, surface = self._display.core, window.surface
+        core, surface, pen = self._x.core, window.surface, self._x.scratch_id
         core.GrabServer()
         try:
-            covers = [] if self._is_redirected(window.handle) else self._hidden_parts(window)
+            is_whole = await self._is_redirected(window.handle)
+            covers = [] if is_whole else await self._hidden_parts(window)
             covered = [part.moved(-surface.x, -surface.y) for part in covers]
             self._composite.RedirectWindow(window.handle, composite.Redirect.Automatic)
-            pen = self._display.x.generate_id()
             mask = xproto.GC.Foreground | xproto.GC.SubwindowMode
             core.CreateGC(
                 pen, window.handle, mask, [_UNPAINTED, xproto.SubwindowMode.IncludeInferiors]
@@ -150,29 +146,34 @@ class X11Screen:
                 core.SendEvent(False, window.handle, 0, _exposure(window.handle, part))
         finally:
             core.UngrabServer()
-            self._display.x.flush()
+            self._x.flush()
         self._redirected[window.handle] = covered
         if len(self._redirected) > _MOST_REDIRECTED:
             oldest = next(iter(self._redirected))
             del self._redirected[oldest]
             self._composite.UnredirectWindow(oldest, composite.Redirect.Automatic)
+        # The pixels come by another connection, which must not overtake these requests.
+        await self._x.sync()
 
-    def _hidden_parts(self, window: Window) -> list[Rect]:
-        parts = (cover.overlap(window.bounds) for cover in self._windows.covering(window.handle))
-        return [part for part in parts if part]
+    async def _hidden_parts(self, window: Window) -> list[Rect]:
+        covers = await self._windows.covering(window.handle)
+        return [part for cover in covers if (part := cover.overlap(window.bounds))]
 
     async def _repainted(self, window: Window, parts: list[Rect]) -> bool:
-        def painted(part: Rect) -> bool:
-            corners = (Rect(part.x, part.y, 1, 1), Rect(part.right - 1, part.bottom - 1, 1, 1))
-            samples = (self._pixels(window.handle, corner) for corner in corners)
-            marker = _UNPAINTED.to_bytes(3, "little")
-            return not any(s and s.reply.startswith(marker, _HEADER_BYTES) for s in samples)
+        marker = _UNPAINTED.to_bytes(3, "little")
+        corners = [c for p in parts for c in ((p.x, p.y), (p.right - 1, p.bottom - 1))]
 
-        return await self._display.until(lambda: all(map(painted, parts)), _REPAINT_SECONDS)
+        async def is_painted() -> bool:
+            for corner in corners:
+                sample = await self._pixels(window.handle, Rect(*corner, 1, 1))
+                if sample and sample.reply.startswith(marker, _HEADER_BYTES):
+                    return False
+            return True
 
-    def _pixels(self, handle: int, area: Rect) -> Pixels | None:
-        request = self._display.core.GetImage(xproto.ImageFormat.ZPixmap, handle, *area, ALL_BITS)
-        answer = raw_reply(request)
+        return await self._x.until(is_painted, _REPAINT_SECONDS)
+
+    async def _pixels(self, handle: int, area: Rect) -> Pixels | None:
+        answer = await self._x.images.get(handle, area)
         if not answer or len(answer) != _HEADER_BYTES + area.area * 4:
             return None
         return Pixels((area.width, area.height), answer)

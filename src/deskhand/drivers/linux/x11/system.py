@@ -1,65 +1,52 @@
-"""X11 as a system for the portable driver, so that it can be run against real apps on Linux."""
+"""X11 as a system for the xa11y driver, so that it can be run against real apps on Linux."""
 
 import contextlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NoReturn
+from typing import Self
 
-from deskhand.drivers.base import App, AppUse, Hands, NoCursor, Quirks, Window
-from deskhand.drivers.capabilities import Capability, Finding
+from deskhand.drivers.base import App, Devices, Quirks, Window
+from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux import cpu
-from deskhand.drivers.linux.watchdog import Watchdog
-from deskhand.drivers.linux.x11.devices import Rig
-from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.driver import LinuxDriver
+from deskhand.drivers.linux.x11.connection import XConnection
+from deskhand.drivers.linux.x11.context import X11Context
+from deskhand.drivers.linux.x11.devices import RealDevices
 from deskhand.drivers.linux.x11.input import X11Input
 from deskhand.drivers.linux.x11.screen import X11Screen
-from deskhand.drivers.linux.x11.user_activity import Person
-from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import Refused
 from deskhand.tree.geometry import Point, Rect
 
 _USE_THE_DEFAULT = "on Linux only the default driver does"
 
 
-class _Told(Person):
-    """Lets the portable driver tell its own input from a person's, as it must elsewhere."""
-
-    sent: Callable[[], None] | None = None
-
-    def fake(self, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
-        super().fake(kind, detail, x, y)
-        if self.sent:
-            self.sent()
-
-
-class X11System:
-    def __init__(self, env: Mapping[str, str]) -> None:
+class X11System(LinuxDriver):
+    def __init__(self, env: Mapping[str, str], x: XConnection) -> None:
+        super().__init__(env)
         self.name = f"X11 {env.get('DISPLAY', '')} through xa11y"
         self.unsupported: Mapping[Capability, str] = dict.fromkeys(
             (Capability.WINDOW_INPUT, Capability.CURSOR), _USE_THE_DEFAULT
         )
-        self._display = display = Display(env)
-        display.listen()
-        self._windows = Windows(display)
-        self._person = _Told(display)
-        self._watchdog = Watchdog(env)
-        self._input = X11Input(Rig(display, self._windows, self._watchdog, self._person))
-        self.screen = X11Screen(display, self._windows)
-        self.cursor = NoCursor()
+        self._context = context = X11Context(x, self._watchdog)
+        self._input = X11Input(context)
+        self.screen = X11Screen(x, context.windows)
+        self._parts.callback(x.close)
 
-    def findings(self) -> list[Finding]:
-        return []
+    @classmethod
+    async def open(cls, env: Mapping[str, str]) -> Self:
+        return cls(env, await XConnection.open(env))
+
+    @property
+    def is_connected(self) -> bool:
+        return self._context.x.is_open
 
     def apps(self) -> list[App]:
-        return []
-
-    async def recent_apps(self) -> list[AppUse]:
         return []
 
     def is_working(self, pid: int) -> bool:
         return cpu.is_working(pid)
 
-    def admit(self, pid: int) -> Quirks:
+    async def admit(self, pid: int) -> Quirks:
         libraries = b""
         with contextlib.suppress(OSError):
             libraries = Path(f"/proc/{pid}/maps").read_bytes()
@@ -68,31 +55,26 @@ class X11System:
     def is_secret(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:
         return raw.get("atspi_role") == "password text"
 
-    def addressed(self, window: Window, guard: Callable[[], None]) -> NoReturn:
+    def addressed_devices(self, window: Window) -> Devices:
         raise Refused(f"Events cannot be sent to a window on {self.name}.")
 
-    def real(self, window: Window, guard: Callable[[], None], sent: Callable[[], None]) -> Hands:
-        self._person.sent = sent
-        return self._input.real(window, Quirks(), guard)
+    def real_devices(self, window: Window, sent: Callable[[], None]) -> Devices:
+        self._context.activity.on_own_event = sent
+        return RealDevices(self._context, window, Quirks())
 
-    def active(self) -> int | None:
-        return self._windows.focused()
+    async def active(self) -> int | None:
+        return await self._context.windows.focused()
 
     async def activate(self, window: Window) -> None:
         await self._input.activate(window)
 
-    def pointer(self) -> Point:
-        pointer = self._display.core.QueryPointer(self._display.root).reply()
-        return Point(pointer.root_x, pointer.root_y)
+    async def pointer(self) -> Point:
+        return await self._context.windows.pointer()
 
-    def put_pointer(self, point: Point) -> None:
-        self._display.core.WarpPointer(0, self._display.root, 0, 0, 0, 0, *point)
-        self._display.sync()
+    async def put_pointer(self, point: Point) -> None:
+        await self._input.put_pointer(point)
 
-    def idle_seconds(self) -> float:
-        saver = self._display.extension("MIT-SCREEN-SAVER").QueryInfo(self._display.root).reply()
-        return 0 if self._person.is_anything_held() else int(saver.ms_since_user_input) / 1000
-
-    def close(self) -> None:
-        self._watchdog.close()
-        self._display.close()
+    async def idle_seconds(self) -> float:
+        activity = self._context.activity
+        counted = await activity.read_idle_counter()
+        return 0 if await activity.is_anything_held() else counted

@@ -5,12 +5,14 @@ import math
 import struct
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Callable
 
 from xcffib import xinput
 
 from deskhand.drivers.linux.x11.cleanup import BUTTON_PRESS, KEY_PRESS, MOTION, fake_input
-from deskhand.drivers.linux.x11.display import Display
+from deskhand.drivers.linux.x11.connection import XConnection
+from deskhand.drivers.linux.x11.display import raw
+from deskhand.errors import NoDesktop
 
 _GENERIC_EVENT = 35
 # XInput numbers its raw events in the order of the core ones, from 13.
@@ -23,69 +25,89 @@ _CLOCK_SLACK = 0.02
 _OWN_PRESS_SECONDS = 4.0
 
 
-class Person:
-    """VNC and xdotool use XTEST as Deskhand does, so our events are subtracted by count."""
+class X11UserActivity:
+    """The person's input: all that XInput reports, less Deskhand's own.
 
-    def __init__(self, display: Display) -> None:
-        self._display = display
-        self._xinput = display.extension("XInputExtension")
-        self._xinput.XIQueryVersion(2, 2).reply()
+    VNC and xdotool use XTEST as Deskhand does, so our events are subtracted by count.
+    """
+
+    def __init__(self, x: XConnection) -> None:
+        self.on_own_event: Callable[[], None] | None = None
+        self._x = x
         self._watchers = 0
         self._own: Counter[int] = Counter()
         self._sent_at = self._watched_until = self._active_at = self._clicked_at = -math.inf
-        display.listeners.append(self._on_event)
+        x.listeners.append(self._on_event)
 
-    def fake(self, kind: int, detail: int, x: int = 0, y: int = 0) -> None:
-        """Send one real event of Deskhand's own. A grab may hold back its echo for a while."""
-        self._own[kind] += bool(self._watchers)
+    async def fake(self, *events: tuple[int, ...]) -> None:
+        """Send real events of Deskhand's own in one write. A grab may hold their echoes back."""
+        for kind, *details in events:
+            if self._watchers:
+                self._own[kind] += 1
+            fake_input(self._x, kind, *details)
         self._sent_at = time.monotonic()
-        fake_input(self._display, kind, detail, x, y)
-        self._display.sync()
+        try:
+            await self._x.sync()
+        finally:
+            if self.on_own_event:
+                self.on_own_event()
 
-    @contextlib.contextmanager
-    def watching(self) -> Iterator[None]:
-        self._select(_RAW_KINDS)
-        self._read_idle_counter()
+    @contextlib.asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        was_watching = self._watchers > 0
         self._watchers += 1
         try:
+            self._select(_RAW_KINDS)
+            if not was_watching:
+                await self._note_unwatched()
             yield
         finally:
-            self._display.sync()
+            with contextlib.suppress(NoDesktop):
+                await self._stop_watching()
+
+    async def idle_seconds(self) -> float:
+        if self._watchers:
+            await self._x.sync()
+        else:
+            await self._note_unwatched()
+        if time.monotonic() - self._sent_at > _OWN_PRESS_SECONDS and await self.is_anything_held():
+            self._active_at = time.monotonic()
+        return time.monotonic() - self._active_at
+
+    async def seconds_since_click(self) -> float:
+        await self._x.sync()
+        return time.monotonic() - self._clicked_at
+
+    async def is_anything_held(self) -> bool:
+        x = self._x
+        keys, pointer = await x.ask(raw(x.core.QueryKeymap()), x.core.QueryPointer(x.root))
+        return any(keys[8:]) or bool(pointer.mask & _BUTTONS_HELD)
+
+    async def read_idle_counter(self) -> float:
+        """The seconds since anybody's latest input, Deskhand's included."""
+        info = await self._x.one(self._x.extension("MIT-SCREEN-SAVER").QueryInfo(self._x.root))
+        return int(info.ms_since_user_input) / 1000
+
+    async def _note_unwatched(self) -> None:
+        """Count input that came while nobody was watching as the person's."""
+        last_input = time.monotonic() - await self.read_idle_counter()
+        if last_input > self._watched_until + _CLOCK_SLACK:
+            self._active_at = max(self._active_at, last_input)
+
+    async def _stop_watching(self) -> None:
+        try:
+            await self._x.sync()
+        finally:
             self._watchers -= 1
             self._watched_until = time.monotonic()
             if not self._watchers:
                 self._own.clear()
                 self._select(0)
 
-    def idle_seconds(self) -> float:
-        self._display.sync()
-        self._read_idle_counter()
-        now = time.monotonic()
-        if now - self._sent_at > _OWN_PRESS_SECONDS and self.is_anything_held():
-            self._active_at = now
-        return now - self._active_at
-
-    def seconds_since_click(self) -> float:
-        self._display.sync()
-        return time.monotonic() - self._clicked_at
-
-    def is_anything_held(self) -> bool:
-        core = self._display.core
-        keys, pointer = core.QueryKeymap(), core.QueryPointer(self._display.root)
-        return any((*keys.reply().keys, pointer.reply().mask & _BUTTONS_HELD))
-
-    def _read_idle_counter(self) -> None:
-        """It covers the time when nobody was watching."""
-        asked = time.monotonic()
-        info = self._display.extension("MIT-SCREEN-SAVER").QueryInfo(self._display.root).reply()
-        last_input = asked - info.ms_since_user_input / 1000
-        if not self._watchers and last_input > self._watched_until + _CLOCK_SLACK:
-            self._active_at = max(self._active_at, last_input)
-
     def _select(self, kinds: int) -> None:
         mask = xinput.EventMask.synthetic(xinput.Device.AllMaster, 1, [kinds])
-        self._xinput.XISelectEvents(self._display.root, 1, [mask])
-        self._display.x.flush()
+        self._x.extension("XInputExtension").XISelectEvents(self._x.root, 1, [mask])
+        self._x.flush()
 
     def _on_event(self, event: bytes) -> None:
         if event[0] != _GENERIC_EVENT:

@@ -1,9 +1,14 @@
-"""Which windows there are, where, and whose."""
+"""The windows of an X display: where they are, and whose."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from xcffib import res, xproto
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.x11.display import Display, as_numbers, raw_reply, reply
+from deskhand.drivers.linux.x11.connection import XConnection, is_viewable
+from deskhand.drivers.linux.x11.display import as_numbers, raw
 from deskhand.tree.geometry import Point, Rect
 
 _PROPERTIES = (
@@ -13,124 +18,188 @@ _PROPERTIES = (
 _PASSIVE_POPUPS = ("TOOLTIP", "DND", "NOTIFICATION")
 # Toolkits park tiny unmanaged windows off the screen to hold grabs and selections.
 _SMALLEST_POPUP = 12
+# A request in a pager's name counts as the person's wish, and is not second-guessed.
+AS_PAGER = 2
+WINDOW_MANAGER_SECONDS = 5.0
 CURSOR_CLASS = "deskhand-cursor"
-"""The agent's own cursor, which covers nothing and is no app's window."""
+"""The class of the agent's own cursor, which covers nothing and is no app's window."""
 
 
 class Windows:
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    """Asks the server afresh each time, about all the windows at once."""
 
-    def all(self, pid: int | None = None) -> list[Window]:
-        handles = self.stacking()[::-1]
-        owners = dict(zip(handles, self._pids(handles), strict=True))
-        handles = tuple(handle for handle in handles if pid in {None, owners[handle]})
-        found = [self.describe(handle, owners[handle], popup=False) for handle in handles]
-        if pid is not None:
-            found[:0] = [self.describe(popup, pid, popup=True) for popup in self._popups(handles)]
-        return [window for window in found if window]
+    def __init__(self, x: XConnection) -> None:
+        self._x = x
 
-    def everything(self) -> list[Window]:
-        handles = self._viewable(self._children_of_root(), unmanaged=True)[::-1]
-        pairs = zip(handles, self._pids(handles), strict=True)
-        unmanaged = (self.describe(handle, pid, popup=True, passive=True) for handle, pid in pairs)
+    async def all(self, pid: int | None = None) -> list[Window]:
+        """The top-level windows from the top down. With a pid, that app's, after its popups."""
+        if pid is None:
+            return await self.describe(await self._owners((await self.stacking())[::-1]))
+        tops, popups = await self._of_app(pid)
+        menus = await self.describe(dict.fromkeys(popups, pid), popup=True)
+        return menus + await self.describe(dict.fromkeys(tops, pid))
+
+    async def everything(self) -> list[Window]:
+        """All that is on the screen from the top down, with what bypasses the window manager."""
+        handles = await self._viewable(await self._children_of_root(), unmanaged=True)
+        unmanaged = await self.describe(await self._owners(handles[::-1]), popup=True, passive=True)
         # A window on another workspace is listed, but is not on the screen.
-        managed = [window for window in self.all() if self._display.is_viewable(window.handle)]
-        return [*(w for w in unmanaged if w and w.program != CURSOR_CLASS), *managed]
-
-    def frame_of(self, handle: int) -> int:
-        """The child of the root that holds a window."""
-        while (tree := reply(self._display.core.QueryTree(handle))) and tree.parent != tree.root:
-            handle = tree.parent
-        return handle
-
-    @property
-    def is_managed(self) -> bool:
-        """Whether a window manager runs."""
-        return bool(self._display.numbers(self._display.root, "_NET_SUPPORTING_WM_CHECK"))
-
-    def stacking(self) -> tuple[int, ...]:
-        """The apps' top-level windows, from the bottom up."""
-        if self.is_managed:
-            return self._display.numbers(self._display.root, "_NET_CLIENT_LIST_STACKING")
-        return self._viewable(self._children_of_root(), unmanaged=False)
-
-    def pid(self, handle: int) -> int:
-        return self._pids((handle,))[0]
-
-    def _pids(self, handles: tuple[int, ...]) -> list[int]:
-        """The server knows a local client's real pid; what a window claims may be a sandbox's."""
-        ask, kind = self._display.extension("X-Resource").QueryClientIds, res.ClientIdMask
-        cookies = [ask(1, [res.ClientIdSpec.synthetic(h, kind.LocalClientPID)]) for h in handles]
-        answers = [as_numbers((raw_reply(cookie) or b"")[44:48]) for cookie in cookies]
+        managed = await self.all()
+        shown = await self._viewable([window.handle for window in managed])
         return [
-            next(iter(answer or self._display.numbers(handle, "_NET_WM_PID")), 0)
-            for handle, answer in zip(handles, answers, strict=True)
+            *(window for window in unmanaged if window.program != CURSOR_CLASS),
+            *(window for window in managed if window.handle in shown),
         ]
 
-    def focused(self) -> int | None:
+    async def describe(
+        self, owners: Mapping[int, int], *, popup: bool = False, passive: bool = False
+    ) -> list[Window]:
+        """Windows, given each handle's pid. Popups such as tooltips are kept only if `passive`."""
+        x, cookies = self._x, list[Any]()
+        for handle in owners:
+            cookies += x.core.GetGeometry(handle), x.core.TranslateCoordinates(handle, x.root, 0, 0)
+            cookies += (x.ask_property(handle, name) for name in _PROPERTIES)
+        replies, each = await x.ask(*cookies) if owners else [], 2 + len(_PROPERTIES)
+        found = (
+            self._window(handle, pid, replies[index * each :][:each], popup, passive)
+            for index, (handle, pid) in enumerate(owners.items())
+        )
+        return [window for window in found if window]
+
+    async def is_managed(self) -> bool:
+        """Whether a window manager runs."""
+        return bool(await self._x.numbers(self._x.root, "_NET_SUPPORTING_WM_CHECK"))
+
+    async def stacking(self) -> tuple[int, ...]:
+        """The apps' top-level windows, from the bottom up."""
+        return await self._stacking_from(*await self._x.ask(*self._ask_stacking()))
+
+    async def pid(self, handle: int) -> int:
+        return (await self._owners([handle]))[handle]
+
+    async def focused(self) -> int | None:
         """The top-level window that real keys go to."""
-        handle, tops = self._display.core.GetInputFocus().reply().focus, self.stacking()
+        focus, *listed = await self._x.ask(self._x.core.GetInputFocus(), *self._ask_stacking())
+        handle, tops = focus.focus, await self._stacking_from(*listed)
         while handle > 1 and handle not in tops:
-            tree = reply(self._display.core.QueryTree(handle))
+            tree = await self._x.one(self._x.core.QueryTree(handle))
             handle = tree.parent if tree else 0
         return handle if handle > 1 else None
 
-    def frame_at(self, point: Point) -> int:
-        """The child of the root that a click there would go to."""
-        root = self._display.root
-        return int(self._display.core.TranslateCoordinates(root, root, *point).reply().child)
+    async def has_keyboard(self, pid: int) -> bool:
+        """Whether real keys go to a window of that app."""
+        focused = await self.focused()
+        return focused is not None and await self.pid(focused) == pid
 
-    def covering(self, handle: int) -> list[Rect]:
+    async def is_on_top_at(self, point: Point, pid: int) -> bool:
+        """Whether a click there would go to a window of that app."""
+        x = self._x
+        hit = await x.one(x.core.TranslateCoordinates(x.root, x.root, *point))
+        tops, popups = await self._of_app(pid)
+        if hit.child in popups:
+            return bool(await self.describe({hit.child: pid}, popup=True))
+        for top in tops:
+            if await self._frame_of(top) == hit.child:
+                return True
+        return False
+
+    async def pointer(self) -> Point:
+        pointer = await self._x.one(self._x.core.QueryPointer(self._x.root))
+        return Point(pointer.root_x, pointer.root_y)
+
+    async def covering(self, handle: int) -> list[Rect]:
         """The rectangles of all that is stacked above a window."""
-        siblings = self._children_of_root()
-        handle = self.frame_of(handle)
-        above = self._viewable(siblings[siblings.index(handle) + 1 :]) if handle in siblings else ()
-        classes = (self._display.properties(other, "WM_CLASS")[0] for other in above)
-        above = tuple(h for h, c in zip(above, classes, strict=True) if _program(c) != CURSOR_CLASS)
-        geometries = [self._display.core.GetGeometry(other) for other in above]
+        x, siblings, frame = self._x, await self._children_of_root(), await self._frame_of(handle)
+        if frame not in siblings:
+            return []
+        above = await self._viewable(siblings[siblings.index(frame) + 1 :])
+        pairs = ((x.ask_property(other, "WM_CLASS"), x.core.GetGeometry(other)) for other in above)
+        replies = await x.ask(*(cookie for pair in pairs for cookie in pair))
         return [
             Rect(g.x, g.y, g.width + 2 * g.border_width, g.height + 2 * g.border_width)
-            for g in map(reply, geometries)
-            if g
+            for classes, g in zip(replies[::2], replies[1::2], strict=True)
+            if g and _program(classes or b"") != CURSOR_CLASS
         ]
 
-    def _children_of_root(self) -> tuple[int, ...]:
-        return tuple(self._display.core.QueryTree(self._display.root).reply().children)
+    async def ask_to_activate(self, handle: int) -> bool:
+        """Ask the window manager to give a window the focus, and say whether it did."""
+        now = await self._x.server_time()
+        await self._x.ask_window_manager(handle, "_NET_ACTIVE_WINDOW", AS_PAGER, now)
+        return await self.comes_to_focus(handle)
 
-    def _viewable(self, handles: tuple[int, ...], unmanaged: bool | None = None) -> tuple[int, ...]:
-        cookies = [self._display.core.GetWindowAttributes(handle) for handle in handles]
+    async def comes_to_focus(self, handle: int) -> bool:
+        async def has_focus() -> bool:
+            return await self.focused() == handle
+
+        return await self._x.until(has_focus, WINDOW_MANAGER_SECONDS)
+
+    async def _of_app(self, pid: int) -> tuple[list[int], Sequence[int]]:
+        """An app's top-level windows, and its unmanaged ones that show, each from the top down."""
+        x = self._x
+        tree, *listed = await x.ask(raw(x.core.QueryTree(x.root)), *self._ask_stacking())
+        owners = await self._owners((await self._stacking_from(*listed))[::-1])
+        tops = [handle for handle, owner in owners.items() if owner == pid]
+        # A window's id begins with its client's number.
+        client_bits = ~x.setup.resource_id_mask
+        clients = {handle & client_bits for handle in tops}
+        theirs = [handle for handle in as_numbers(tree[32:]) if handle & client_bits in clients]
+        return tops, (await self._viewable(theirs, unmanaged=True))[::-1]
+
+    def _ask_stacking(self) -> list[Any]:
+        names = ("_NET_SUPPORTING_WM_CHECK", "_NET_CLIENT_LIST_STACKING")
+        return [self._x.ask_property(self._x.root, name) for name in names]
+
+    async def _stacking_from(self, manager: bytes, listed: bytes) -> tuple[int, ...]:
+        if manager:
+            return as_numbers(listed)
+        return await self._viewable(await self._children_of_root(), unmanaged=False)
+
+    async def _owners(self, handles: Sequence[int]) -> dict[int, int]:
+        """Each window's pid. The server knows a local client's; a window may claim a sandbox's."""
+        x, kind = self._x, res.ClientIdMask.LocalClientPID
+        ask = x.extension("X-Resource").QueryClientIds
+        replies = await x.ask(*(raw(ask(1, [struct.pack("=II", h, kind)])) for h in handles))
+        owners = {}
+        for handle, reply in zip(handles, replies, strict=True):
+            pids = as_numbers((reply or b"")[44:48]) or await x.numbers(handle, "_NET_WM_PID")
+            owners[handle] = pids[0] if pids else 0
+        return owners
+
+    async def _frame_of(self, handle: int) -> int:
+        """The child of the root that holds a window."""
+        x = self._x
+        while (tree := await x.one(x.core.QueryTree(handle))) and tree.parent != tree.root:
+            handle = tree.parent
+        return handle
+
+    async def _children_of_root(self) -> tuple[int, ...]:
+        return as_numbers((await self._x.one(raw(self._x.core.QueryTree(self._x.root))))[32:])
+
+    async def _viewable(
+        self, handles: Sequence[int], unmanaged: bool | None = None
+    ) -> tuple[int, ...]:
+        if not handles:
+            return ()
+        replies = await self._x.ask(*map(self._x.core.GetWindowAttributes, handles))
         return tuple(
             handle
-            for handle, attributes in zip(handles, map(reply, cookies), strict=True)
-            if attributes
-            and attributes.map_state == xproto.MapState.Viewable
+            for handle, attributes in zip(handles, replies, strict=True)
+            if is_viewable(attributes)
             and attributes._class == xproto.WindowClass.InputOutput
             and unmanaged in {None, bool(attributes.override_redirect)}
         )
 
-    def _popups(self, tops: tuple[int, ...]) -> tuple[int, ...]:
-        # A window's id begins with its client's number.
-        client_bits = ~self._display.x.setup.resource_id_mask
-        clients = {handle & client_bits for handle in tops}
-        theirs = tuple(h for h in self._children_of_root() if h & client_bits in clients)
-        return self._viewable(theirs, unmanaged=True)[::-1]
-
-    def describe(
-        self, handle: int, pid: int, *, popup: bool, passive: bool = False
+    def _window(
+        self, handle: int, pid: int, replies: list[Any], popup: bool, passive: bool
     ) -> Window | None:
-        display = self._display
-        size = display.core.GetGeometry(handle)
-        place = display.core.TranslateCoordinates(handle, display.root, 0, 0)
-        title, old_title, classes, *lists = display.properties(handle, *_PROPERTIES)
-        states, kinds, shadow, frame = map(as_numbers, lists)
-        size, place = reply(size), reply(place)
+        atoms, (size, place, *properties) = self._x.atoms, replies
         if not (size and place):
             return None
-        is_passive = any(display.atom(f"_NET_WM_WINDOW_TYPE_{k}") in kinds for k in _PASSIVE_POPUPS)
-        if popup and (
-            (is_passive and not passive) or min(size.width, size.height) < _SMALLEST_POPUP
-        ):
+        title, old_title, classes, *lists = (value or b"" for value in properties)
+        states, kinds, shadow, frame = map(as_numbers, lists)
+        is_passive = any(atoms[f"_NET_WM_WINDOW_TYPE_{kind}"] in kinds for kind in _PASSIVE_POPUPS)
+        is_tiny = min(size.width, size.height) < _SMALLEST_POPUP
+        if popup and (is_tiny or (is_passive and not passive)):
             return None
         surface = Rect(place.dst_x, place.dst_y, size.width, size.height)
         return Window(
@@ -142,8 +211,8 @@ class Windows:
             frame=surface.grown(*frame) if len(frame) == 4 else surface,
             program=_program(classes),
             popup=popup,
-            modal=display.atom("_NET_WM_STATE_MODAL") in states,
-            minimized=display.atom("_NET_WM_STATE_HIDDEN") in states,
+            modal=atoms["_NET_WM_STATE_MODAL"] in states,
+            minimized=atoms["_NET_WM_STATE_HIDDEN"] in states,
         )
 
 

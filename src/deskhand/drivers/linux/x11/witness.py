@@ -29,8 +29,8 @@ from deskhand.drivers.input_listener import (
     WheelStep,
     not_x11,
 )
+from deskhand.drivers.linux.keysyms import keysym
 from deskhand.drivers.linux.x11.display import Display, reply
-from deskhand.drivers.linux.x11.keymap import keysym
 from deskhand.drivers.linux.x11.layout import MASKS, Layout, modifiers_of
 from deskhand.drivers.linux.x11.tap import Tap, Tapped
 from deskhand.errors import BadArgument, NoDesktop
@@ -177,7 +177,7 @@ class X11InputListener:
         if self._is_remapped:
             self._is_remapped, old, self._layout = False, self._layout, Layout(self._display)
             old.close()
-        meaning = self._layout.meaning(made.detail, made.state)
+        meaning = self._layout.decode(made.detail, made.state)
         return meaning and KeyPress(position, *meaning, has_popup=bool(self._popups))
 
     def _button(self, made: _Made, position: EventPosition) -> InputEvent | None:

@@ -1,12 +1,11 @@
-"""Looks at the screen itself for what is left of the cursor."""
-
-import time
+"""Waits until nothing is left of the cursor in the screen's pixels."""
 
 from xcffib import xproto
 
 from deskhand.drivers.linux.x11.display import ALL_BITS, Display, raw_reply
 from deskhand.drivers.overlay.sprite import FILL
 from deskhand.tree.geometry import Rect
+from deskhand.waiting import poll_until_sync
 
 _REPAINT_SECONDS = 0.75
 _POLL_SECONDS = 0.004
@@ -14,7 +13,7 @@ _FILL_PIXEL = bytes(reversed(FILL))
 
 
 def screen_area(display: Display) -> Rect:
-    """Asked each time, for monitors come and go."""
+    """The whole screen as it is now: monitors come and go."""
     size = display.core.GetGeometry(display.root).reply()
     return Rect(0, 0, size.width, size.height)
 
@@ -23,9 +22,10 @@ def wait_until_clear(display: Display, area: Rect | None = None) -> None:
     """Wait for the cursor's colour to leave an area: no compositor says when it has repainted."""
     screen = screen_area(display)
     visible = screen.overlap(area or screen)
-    deadline = time.monotonic() + _REPAINT_SECONDS
-    while visible and _shows_cursor(display, visible) and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)
+    if visible:
+        poll_until_sync(
+            lambda: not _shows_cursor(display, visible), _REPAINT_SECONDS, _POLL_SECONDS
+        )
 
 
 def _shows_cursor(display: Display, area: Rect) -> bool:

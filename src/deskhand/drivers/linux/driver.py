@@ -1,0 +1,35 @@
+"""What the drivers for every Linux desktop have in common."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+
+from deskhand.drivers.base import AppUse, Cursor, NoCursor
+from deskhand.drivers.capabilities import Finding
+from deskhand.drivers.linux.watchdog import Watchdog
+
+NO_TREE_ADVICE = (
+    "To turn the tree on, restart Chromium or an Electron app with ACCESSIBILITY_ENABLED=1 "
+    "and --force-renderer-accessibility, or a Qt app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+)
+
+
+class LinuxDriver:
+    """The base of a Linux driver: a watchdog, the usual answers, and the closing of its parts."""
+
+    no_tree_advice = NO_TREE_ADVICE
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self.cursor: Cursor = NoCursor()
+        self._watchdog = Watchdog(env)
+        self._parts = contextlib.AsyncExitStack()
+        """What `close` closes, the last first."""
+        self._parts.push_async_callback(self._watchdog.close)
+
+    async def findings(self) -> Sequence[Finding]:
+        return []
+
+    async def recent_apps(self) -> Sequence[AppUse]:
+        return []
+
+    async def close(self) -> None:
+        await self._parts.aclose()

@@ -1,0 +1,244 @@
+"""The driver's connection to an X server. It never blocks, and each wait has a deadline.
+
+Requests are queued through xcffib, and `ask` awaits any number of replies in one round trip.
+libxcb itself would block in three places, each of which is kept off the event loop: connecting,
+writing to a full socket, and reading a reply too long for one packet (see `images`).
+"""
+
+import asyncio
+import contextlib
+import functools
+import select
+import struct
+from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Self
+
+import xcffib
+from xcffib import xproto
+
+from deskhand.drivers.linux import deadline
+from deskhand.drivers.linux.x11.display import (
+    CLIENT_MESSAGE,
+    Display,
+    RawEvents,
+    as_numbers,
+    client_message,
+    reply,
+)
+from deskhand.drivers.linux.x11.images import SERVER, Images, server_stopped
+from deskhand.errors import NoDesktop
+from deskhand.waiting import poll_until
+
+_ATOMS = """
+    AT_SPI_BUS WM_CLASS WM_NAME WM_PROTOCOLS _GTK_FRAME_EXTENTS _NET_ACTIVE_WINDOW
+    _NET_CLIENT_LIST_STACKING _NET_FRAME_EXTENTS _NET_REQUEST_FRAME_EXTENTS _NET_RESTACK_WINDOW
+    _NET_SUPPORTED _NET_SUPPORTING_WM_CHECK _NET_WM_NAME _NET_WM_PID _NET_WM_PING _NET_WM_STATE
+    _NET_WM_STATE_HIDDEN _NET_WM_STATE_MODAL _NET_WM_WINDOW_TYPE _NET_WM_WINDOW_TYPE_DND
+    _NET_WM_WINDOW_TYPE_NOTIFICATION _NET_WM_WINDOW_TYPE_TOOLTIP
+"""
+# Not every change that is waited for sends an event.
+_POLL_SECONDS = 0.01
+
+
+class _NonBlocking(RawEvents):
+    """A connection that raises `NoDesktop` for xcffib's errors, and where a write would block."""
+
+    _is_clogged = False
+
+    def invalid(self) -> None:
+        """Raise if the connection is lost. xcffib calls this around everything that it does."""
+        if self._is_clogged:
+            raise deadline.no_answer(SERVER)
+        if not self._conn or xcffib.lib.xcb_connection_has_error(self._conn):
+            raise server_stopped()
+
+    def send_request(self, *request: Any) -> int:
+        self._check_room()
+        return int(super().send_request(*request))
+
+    def flush(self) -> None:
+        self._check_room()
+        super().flush()
+
+    @functools.cached_property
+    def _room(self) -> select.poll:
+        room = select.poll()
+        room.register(self.get_file_descriptor(), select.POLLOUT)
+        return room
+
+    def _check_room(self) -> None:
+        """A server that has left a socketful of requests unread is given up for good."""
+        self._is_clogged = self._is_clogged or not self._room.poll(0)
+
+
+class XConnection:
+    """An X display on the running event loop. Whatever goes wrong is raised as `NoDesktop`."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        """Connect, and ask all that never changes. It blocks, so `open` runs it on a thread."""
+        self._display = display = Display(env, _NonBlocking)
+        self.core, self.root, self.own_window = display.core, display.root, display.own_window
+        self.setup, self.listeners = display.x.setup, display.listeners
+        self.extension = display.extension
+        self.scratch_id: int = display.x.generate_id()
+        """An id for a resource that is freed again before the next await."""
+        self.is_xwayland = display.is_xwayland()
+        self.atoms = display.intern(_ATOMS.split())
+        self.compositor_selection = display.atom(f"_NET_WM_CM_S{display.x.pref_screen}")
+        self.extension("Composite").QueryVersion(0, 4).reply()
+        self.extension("RANDR").QueryVersion(1, 5).reply()
+        self.extension("XInputExtension").XIQueryVersion(2, 2).reply()
+        masks = xproto.EventMask
+        # Qt answers a ping with the second of these, and other toolkits with the first.
+        mask = masks.SubstructureNotify | masks.StructureNotify | masks.PropertyChange
+        self.core.ChangeWindowAttributes(self.root, xproto.CW.EventMask, [mask])
+        self.images = Images(env)
+        self._fd: int = display.x.get_file_descriptor()
+        self._round_trips: deque[tuple[int, asyncio.Future[None]]] = deque()
+        self._woken = asyncio.Event()
+
+    @classmethod
+    async def open(cls, env: Mapping[str, str]) -> Self:
+        opened = await deadline.on_thread(lambda: cls(env), SERVER, lambda x: x._display.close())
+        asyncio.get_running_loop().add_reader(opened._fd, opened._on_readable)
+        return opened
+
+    @property
+    def is_open(self) -> bool:
+        try:
+            self._display.x.invalid()
+        except NoDesktop:
+            return False
+        return True
+
+    def close(self) -> None:
+        if self._display.x._conn:
+            self._stop_reading()
+            self.images.close()
+            self._display.close()
+
+    async def ask(self, *cookies: Any) -> list[Any]:
+        """The replies to requests, in one round trip. One that failed gives None."""
+        try:
+            await self._round_trip()
+        except BaseException:
+            for cookie in cookies if self.is_open else ():
+                cookie.discard_reply()
+            raise
+        return [reply(cookie) for cookie in cookies]
+
+    async def one(self, cookie: Any) -> Any:
+        return (await self.ask(cookie))[0]
+
+    async def sync(self) -> None:
+        """Return once the server has carried out every request, and hand out its events."""
+        await self.ask()
+
+    async def succeeds(self, cookie: Any) -> bool:
+        """Whether the server carried out a checked request that has no reply."""
+        await self.sync()
+        try:
+            cookie.check()
+        except xcffib.Error:
+            return False
+        return True
+
+    def flush(self) -> None:
+        """Send what is queued, and wait for nothing."""
+        self._display.x.flush()
+        # libxcb reads as it writes, and what it has read wakes no reader.
+        self._on_readable()
+
+    def ask_property(self, window: int, name: str) -> Any:
+        """Queue a request whose reply is the property's bytes."""
+        return self._display.ask_property(window, self.atoms[name])
+
+    async def numbers(self, window: int, name: str) -> tuple[int, ...]:
+        """A property's numbers. There are none if it or the window is not there."""
+        return as_numbers(await self.one(self.ask_property(window, name)) or b"")
+
+    async def server_time(self) -> int:
+        with self._display.timestamps() as stamps:
+            await self.sync()
+        return stamps[-1]
+
+    async def ask_window_manager(self, window: int, request: str, *data: int) -> None:
+        self._display.ask_window_manager(window, request, *data)
+        await self.sync()
+
+    async def ping(self, window: int, seconds: float) -> bool:
+        """Wait until a window's app has taken in every event so far. False if it gives no sign."""
+        with self._display.timestamps() as stamps:
+            protocols = await self.numbers(window, "WM_PROTOCOLS")
+        if self.atoms["_NET_WM_PING"] not in protocols:
+            return False
+        data = (self.atoms["_NET_WM_PING"], stamps[-1], window)
+        expected, answers = struct.pack("=3I", *data), []
+
+        def note(event: bytes) -> None:
+            if event[0] & 0x7F == CLIENT_MESSAGE and event[12:24] == expected:
+                answers.append(event)
+
+        async def is_over() -> bool:
+            # The answer may arrive while the window is being asked about.
+            return bool(answers) or not await self.is_viewable(window) or bool(answers)
+
+        with self._display.listening(note):
+            message = client_message(window, self.atoms["WM_PROTOCOLS"], data)
+            self.core.SendEvent(False, window, 0, message)
+            return await self.until(is_over, seconds)
+
+    async def is_viewable(self, window: int) -> bool:
+        return is_viewable(await self.one(self.core.GetWindowAttributes(window)))
+
+    async def until(self, condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+        """Wait for a condition, which is tried again after each event."""
+        return await poll_until(condition, seconds, self._next_event)
+
+    async def _next_event(self) -> None:
+        self._woken.clear()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_POLL_SECONDS):
+                await self._woken.wait()
+
+    async def _round_trip(self) -> None:
+        """The server answers in order, so no earlier reply has to be waited for after this one."""
+        done = asyncio.get_running_loop().create_future()
+        self._round_trips.append((self.core.GetInputFocus().sequence, done))
+        self.flush()
+        await deadline.answer(done, SERVER)
+        self._display.x.invalid()
+
+    def _on_readable(self) -> None:
+        try:
+            # Each of the two may read the socket, and so bring in what the other looks for.
+            while True:
+                if self._display.hand_out_events():
+                    self._woken.set()
+                if not self._take_replies():
+                    return
+        except NoDesktop:
+            self._stop_reading()
+
+    def _take_replies(self) -> bool:
+        """Wake those whose round trips are over, and say whether there were any."""
+        trips, before = self._round_trips, len(self._round_trips)
+        while trips:
+            place = xcffib.ffi.new("void **")
+            connection = self._display.x._conn
+            if not xcffib.lib.xcb_poll_for_reply(connection, trips[0][0], place, xcffib.ffi.NULL):
+                break
+            xcffib.lib.free(place[0])
+            deadline.wake(trips.popleft()[1])
+        return len(trips) < before
+
+    def _stop_reading(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._fd)
+        while self._round_trips:
+            deadline.wake(self._round_trips.popleft()[1])
+
+
+def is_viewable(attributes: Any) -> bool:
+    """Whether a reply to GetWindowAttributes, or None, is that of a window on the screen."""
+    return bool(attributes and attributes.map_state == xproto.MapState.Viewable)
