@@ -180,7 +180,7 @@ def test_a_passing_fault_is_retried_three_times_and_no_more(jev, judge, status, 
 
 
 @pytest.mark.parametrize(
-    ("patience", "message"),
+    ("times", "message"),
     [
         (RequestTimes(attempt=0.05, retries=1, backoff=0), "did not answer in time"),
         (RequestTimes(judgement=0.05), r"did not answer within 0\.05 s"),
