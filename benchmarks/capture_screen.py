@@ -12,7 +12,7 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.reader import Reader
 from deskhand.drivers.linux.x11.driver import X11Driver
 from deskhand.headless.desktop import PrivateDesktop
@@ -34,11 +34,11 @@ async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
     finally:
         driver.close()
     ids = {e.key: n for n, e in enumerate((e for top in tops for e in top.walk()), start=1)}
-    root = _record(Element(tops[0].ref, "", role="application", name=name, children=tops), ids)
+    root = _record(AtspiElement(tops[0].ref, "", role="application", name=name, children=tops), ids)
     return {"app": name, "root": root}
 
 
-async def _settled(driver: X11Driver) -> tuple[str, list[Element]]:
+async def _settled(driver: X11Driver) -> tuple[str, list[AtspiElement]]:
     """The app's name and its windows, once two reads in a row find as much in them."""
     before = 0
     for _ in range(_MOST_POLLS):
@@ -57,7 +57,7 @@ async def _settled(driver: X11Driver) -> tuple[str, list[Element]]:
     raise SystemExit("The app showed no steady window.")
 
 
-def _record(element: Element, ids: dict[str, int]) -> dict[str, Any]:
+def _record(element: AtspiElement, ids: dict[str, int]) -> dict[str, Any]:
     value = element.chosen or element.text or element.number
     record = {
         "id": ids.get(element.key, 0),

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.drivers.linux.atspi import toolkits
-from deskhand.drivers.linux.atspi.details import ENTRIES
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.normalise import normalise
+from deskhand.drivers.linux.atspi.properties import ENTRIES
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.walk import MENUS
 from deskhand.drivers.shaping import shaped
@@ -52,11 +52,11 @@ def _toolkit(root: Record) -> toolkits.Toolkit:
     return toolkits.QT if is_qt else toolkits.GTK3
 
 
-def _element(record: Record, parent: Element | None) -> Element:
+def _element(record: Record, parent: AtspiElement | None) -> AtspiElement:
     key, role = str(record["id"]), record["role"]
     bounds = Rect(*record["bounds"]) if record["bounds"] else None
     states = {_STATES.get(s, s).replace("_", " ").replace("-", " ") for s in record["states"]}
-    element = Element(
+    element = AtspiElement(
         Ref("", key),
         key,
         parent,
@@ -87,7 +87,7 @@ def _element(record: Record, parent: Element | None) -> Element:
     return element
 
 
-def _take_value(element: Element, value: str | float | None) -> None:
+def _take_value(element: AtspiElement, value: str | float | None) -> None:
     if element.role == "combo box":
         # A page's drop-down is named after its label, and never after its choice.
         in_page = any(holder.role == "document web" for holder in element.lineage())

@@ -4,7 +4,7 @@ import pytest
 from support.trees import node
 
 from deskhand.drivers.linux.atspi import toolkits
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.shaping import application, shaped
@@ -110,7 +110,9 @@ def test_only_a_toolbars_check_box_is_drawn_as_a_button():
 
 def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():
     def element(role, name, *children, **more):
-        made = Element(Ref("", role), role, role=role, name=name, children=list(children), **more)
+        made = AtspiElement(
+            Ref("", role), role, role=role, name=name, children=list(children), **more
+        )
         for child in children:
             child.parent = made
         return made

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from anyio.from_thread import start_blocking_portal
 
 from deskhand.drivers.linux.atspi.bus import ask_launcher
-from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure
+from deskhand.drivers.linux.atspi.connection import DbusConnection, ErrorReply, MethodCall
 from deskhand.drivers.linux.atspi.protocol import DESKTOP, Ref, role_name, state_names
 from deskhand.drivers.linux.keysyms import keysym
 from deskhand.tree.geometry import Rect
@@ -31,7 +31,7 @@ class GnomePerson:
             self.leave_overview()
 
     def plug_in(self):
-        create = Call(_REMOTE, "/org/gnome/Mutter/RemoteDesktop", _REMOTE, "CreateSession")
+        create = MethodCall(_REMOTE, "/org/gnome/Mutter/RemoteDesktop", _REMOTE, "CreateSession")
         self._devices = self._ask(self._session, create)
         self._use("Start")
         self.press("Shift_L")
@@ -44,7 +44,7 @@ class GnomePerson:
         name = "org.freedesktop.impl.portal.PermissionStore"
         entry = ("screenshot", True, "screenshot", "", ["yes"])
         store = (name, "/" + name.replace(".", "/"), name)
-        self._ask(self._session, Call(*store, "SetPermission", "sbssas", entry))
+        self._ask(self._session, MethodCall(*store, "SetPermission", "sbssas", entry))
 
     def close(self):
         for connection in (self._session, self._atspi):
@@ -53,9 +53,11 @@ class GnomePerson:
 
     def shell(self, expression):
         """The value of some JavaScript in the shell, through tests/apps/witness."""
-        call = Call("org.gnome.Shell", "/test/Witness", "test.Witness", "Ask", "s", [expression])
+        call = MethodCall(
+            "org.gnome.Shell", "/test/Witness", "test.Witness", "Ask", "s", [expression]
+        )
         answer = self._ask(self._session, call)
-        assert not isinstance(answer, Failure), answer.text
+        assert not isinstance(answer, ErrorReply), answer.text
         return json.loads(answer)
 
     def window(self, pid):
@@ -139,14 +141,14 @@ class GnomePerson:
         return self._ask(self._atspi, call)
 
     def _use(self, member, signature="", *body):
-        call = Call(_REMOTE, self._devices, f"{_REMOTE}.Session", member, signature, body)
+        call = MethodCall(_REMOTE, self._devices, f"{_REMOTE}.Session", member, signature, body)
         answer = self._ask(self._session, call)
-        assert not isinstance(answer, Failure), answer.text
+        assert not isinstance(answer, ErrorReply), answer.text
 
     def _ask(self, connection, call):
         return self._loop.call(connection.call, call, _PATIENCE_SECONDS)
 
     def _connect(self, address):
-        connection = self._loop.call(Connection.open, address)
+        connection = self._loop.call(DbusConnection.open, address)
         self._loop.call(connection.hello)
         return connection

@@ -98,7 +98,7 @@ def open_listener(desktop: Mapping[str, str], hotkeys: Sequence[Chord]) -> Input
     """
     if sys.platform != "linux" or desktop.get("WAYLAND_DISPLAY"):
         raise not_x11("Wayland" if sys.platform == "linux" else "another system")
-    from deskhand.drivers.linux.x11.witness import X11InputListener
+    from deskhand.drivers.linux.x11.input_listener import X11InputListener
 
     return X11InputListener(desktop, hotkeys)
 

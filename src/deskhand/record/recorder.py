@@ -19,6 +19,7 @@ from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.roles import TEXT_ENTRIES
 from deskhand.tree.text import quoted
+from deskhand.waiting import poll_until
 
 _POLL_SECONDS = 0.01
 # Toolkits forget some events, so the app is read this often while the pointer moves over it.
@@ -93,9 +94,7 @@ class Recorder:
                         tell(line)
                     told = len(self._script.lines)
                 self._note(self._listener.finish())
-                while not self._timeline.has_caught_up(self._last_event):
-                    await self._read_again()
-                    await asyncio.sleep(_POLL_SECONDS)
+                await poll_until(self._shows_last_event, math.inf, _POLL_SECONDS)
         finally:
             with contextlib.suppress(DeskhandError):
                 self._listen()
@@ -103,6 +102,12 @@ class Recorder:
             self._builder.finish()
             for line in self._script.lines[told:]:
                 tell(line)
+
+    async def _shows_last_event(self) -> bool:
+        """Whether some snapshot shows the last event's effect, after one more read if none does."""
+        if not self._timeline.has_caught_up(self._last_event):
+            await self._read_again()
+        return self._timeline.has_caught_up(self._last_event)
 
     async def _keep_up(self) -> None:
         last, now = self.latest, time.monotonic()

@@ -8,59 +8,61 @@ from dbus_fast import Message
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux import cpu
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.controls import AtspiControls
-from deskhand.drivers.linux.atspi.echoes import Echoes
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.duplicate_events import DuplicateEvents
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
-from deskhand.drivers.linux.atspi.reader import Reader
+from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.tree.nodes import Node
 
 _RESTLESS_ROLES = {"progress bar", "level bar", "animation"}
 
 
 class AtspiApp:
-    def __init__(self, link: Link, popups: Popups) -> None:
-        self.link = link
-        self.quirks = link.toolkit.quirks
+    """The `AppAccess` of an app on the bus."""
+
+    def __init__(self, connection: AppConnection, popups: Popups) -> None:
+        self.connection = connection
+        self.quirks = connection.toolkit.quirks
         self.events = self.significant_events = 0
-        self._reader = Reader(link, popups)
-        self.controls = AtspiControls(link, self._reader)
-        self._echoes = Echoes()
-        self._stirred = asyncio.Event()
+        self._reader = TreeReader(connection, popups)
+        self.controls = AtspiControls(connection, self._reader)
+        self._duplicates = DuplicateEvents()
+        self._has_event = asyncio.Event()
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
         return await self._reader.read(windows, offscreen=offscreen)
 
     async def catch_up(self) -> None:
-        await self.link.ping()
+        await self.connection.ping()
 
     def is_working(self) -> bool:
-        return cpu.is_working(self.link.app.pid)
+        return cpu.is_working(self.connection.app.pid)
 
     async def next_event(self, seconds: float) -> bool:
-        self._stirred.clear()
+        self._has_event.clear()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                return await self._stirred.wait()
+                return await self._has_event.wait()
         return False
 
     def note(self, event: Message) -> None:
-        """Every event outdates the tree. Those that animations send are not worth waiting out."""
+        """Count an event. Each outdates the tree, but an animation's are not worth waiting out."""
         source = Ref(event.sender or "", event.path or "")
         kinds = self._reader.walker.kinds
         # The cells that a read has borrowed expire some seconds later, which changes nothing.
         if event.body[:1] == ["defunct"]:
             kinds.pop(source, None)
             return
-        if self._echoes.is_repeat(source, event):
+        if self._duplicates.is_repeat(source, event):
             return
         self.events += 1
         if event.interface and event.interface.endswith(".Window"):
-            self._reader.guests.announce(source)
+            self._reader.embedded_dialogs.announce(source)
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":
             kinds.pop(source, None)
         role = kinds[source][0] if source in kinds else ""
         if event.member != "BoundsChanged" and role not in _RESTLESS_ROLES:
             self.significant_events += 1
-            self._stirred.set()
+            self._has_event.set()

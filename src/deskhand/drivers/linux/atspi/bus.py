@@ -12,8 +12,13 @@ from dbus_fast import Message, Variant
 from deskhand.drivers.bare import BareAccess
 from deskhand.drivers.base import App, AppAccess, Window, not_responding
 from deskhand.drivers.linux.atspi.app import AtspiApp
-from deskhand.drivers.linux.atspi.connection import Call, Connection, Failure, to_daemon
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.connection import (
+    DbusConnection,
+    ErrorReply,
+    MethodCall,
+    to_daemon,
+)
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import DESKTOP, PREFIX, REGISTRY, Ref
 from deskhand.drivers.linux.watchdog import Watchdog
@@ -27,11 +32,14 @@ _OBJECT_EVENTS += " visible-data-changed model-changed row-inserted row-deleted 
 _EVENTS = (*(f"object:{name}" for name in _OBJECT_EVENTS.split()), "window:", "focus:", "document:")
 _INTERFACES = ("Object", "Window", "Focus", "Document")
 # One app that does not answer must not hold up a call about another.
-_ROLL_CALL_SECONDS = 0.6
+_PING_SECONDS = 0.6
 
 
 class AtspiBus:
-    """Connects on first use, and again after the bus or its registry has restarted."""
+    """The `Accessibility` of a Linux desktop.
+
+    It connects on first use, and again after the bus or its registry has restarted.
+    """
 
     def __init__(
         self,
@@ -41,7 +49,7 @@ class AtspiBus:
         *,
         advertised: Callable[[], Awaitable[str]] | None = None,
         popups: Popups | None = None,
-        open_app: Callable[[Link, Popups], AtspiApp] = AtspiApp,
+        open_app: Callable[[AppConnection, Popups], AtspiApp] = AtspiApp,
     ) -> None:
         """`windows` lists an app's. `advertised` asks the display for the bus's address."""
         self._open_app = open_app
@@ -50,7 +58,7 @@ class AtspiBus:
         self._windows = windows
         self._watchdog = watchdog
         self._advertised = advertised
-        self._connection: Connection | None = None
+        self._bus: DbusConnection | None = None
         self._connecting = asyncio.Lock()
         self._registry_knows_us = False
         self._members: dict[Ref, App] = {}
@@ -71,48 +79,52 @@ class AtspiBus:
         known = self._members | dict(zip(unsure, answers, strict=True))
         self._members = {root: app for root in roots if (app := known.get(root))}
         for name in self._opened.keys() - {root.bus for root in self._members}:
-            self._opened.pop(name).link.close()
+            self._opened.pop(name).connection.close()
         return list({app.pid: app for app in self._members.values()}.values())
 
     async def access(self, app: App) -> AppAccess:
         if all(member.pid != app.pid for member in self._members.values()):
-            # It may have joined, or woken up, since the last roll call.
+            # It may have joined, or woken up, since the apps were last listed.
             with contextlib.suppress(NoDesktop):
                 await self.apps()
         roots = [root for root, member in self._members.items() if member.pid == app.pid]
-        if not roots or not self._connection:
+        if not roots or not self._bus:
             return self._bare.setdefault(app.pid, BareAccess(app))
-        root = await self._fullest(self._connection, app, roots)
+        root = await self._fullest(self._bus, app, roots)
         if root.bus not in self._opened:
-            link = Link(app, root, self._connection, self._watchdog, lambda: self._handles(app))
-            await link.open()
+            connection = AppConnection(
+                app, root, self._bus, self._watchdog, lambda: self._handles(app)
+            )
+            await connection.open()
             if not self._members.get(root, app).responding:
                 self._members.pop(root)
             if (
-                self._opened.setdefault(root.bus, self._open_app(link, self._popups)).link
-                is not link
+                self._opened.setdefault(
+                    root.bus, self._open_app(connection, self._popups)
+                ).connection
+                is not connection
             ):
-                link.close()
+                connection.close()
         return self._opened[root.bus]
 
     async def catch_up(self, pid: int) -> None:
         """Return once that app has answered, if it is one that has been read."""
-        for app in [app for app in self._opened.values() if app.link.app.pid == pid]:
-            await app.link.ping()
+        for app in [app for app in self._opened.values() if app.connection.app.pid == pid]:
+            await app.connection.ping()
 
     def close(self) -> None:
         for app in self._opened.values():
-            app.link.close()
+            app.connection.close()
         self._opened.clear()
         self._members.clear()
-        if self._connection:
-            self._connection.close()
+        if self._bus:
+            self._bus.close()
 
     async def _handles(self, app: App) -> set[int]:
         return {window.handle for window in await self._windows(app.pid)}
 
-    async def _fullest(self, bus: Connection, app: App, roots: list[Ref]) -> Ref:
-        """One process may register twice, once with an empty tree."""
+    async def _fullest(self, bus: DbusConnection, app: App, roots: list[Ref]) -> Ref:
+        """The root with the most windows. A process may register twice, once with no tree."""
         if len(roots) == 1:
             return roots[0]
         try:
@@ -121,18 +133,18 @@ class AtspiBus:
             raise not_responding(app) from None
         return max(zip(roots, counts, strict=True), key=lambda pair: pair[1] or 0)[0]
 
-    async def _identify(self, bus: Connection, root: Ref) -> App | None:
+    async def _identify(self, bus: DbusConnection, root: Ref) -> App | None:
         pid = await bus.call(to_daemon("GetConnectionUnixProcessID", root.bus))
         try:
             known = self._members.get(root) or App(pid, psutil.Process(pid or -1).name())
-            name = await bus.call(root.get("Accessible", "Name"), _ROLL_CALL_SECONDS)
+            name = await bus.call(root.get("Accessible", "Name"), _PING_SECONDS)
         except (psutil.Error, ValueError):
             return None
         except TimeoutError:
             return dataclasses.replace(known, responding=False)
-        return None if isinstance(name, Failure) else App(pid, name or known.name)
+        return None if isinstance(name, ErrorReply) else App(pid, name or known.name)
 
-    async def _ask_registry(self, bus: Connection) -> list[tuple[str, str]]:
+    async def _ask_registry(self, bus: DbusConnection) -> list[tuple[str, str]]:
         calls = [DESKTOP.call("Accessible", "GetChildren")]
         if not self._registry_knows_us:
             self._registry_knows_us = True
@@ -140,23 +152,23 @@ class AtspiBus:
                 REGISTRY.call("Registry", "RegisterEvent", "sass", e, [], "") for e in _EVENTS
             ]
         roots = (await bus.call_all(calls))[-1]
-        if isinstance(roots, Failure):
+        if isinstance(roots, ErrorReply):
             self._registry_knows_us = False
             raise ConnectionError(roots.text)
         return list(roots)
 
-    async def _connect(self) -> Connection:
+    async def _connect(self) -> DbusConnection:
         async with self._connecting:
-            if not self._connection or self._connection.closed:
+            if not self._bus or self._bus.closed:
                 self.close()
-                bus = await Connection.open(await self._address())
+                bus = await DbusConnection.open(await self._address())
                 await bus.hello()
                 rules = [f"type='signal',interface='{PREFIX}Event.{name}'" for name in _INTERFACES]
                 rules.append(f"type='signal',member='NameOwnerChanged',arg0='{REGISTRY.bus}'")
                 await bus.call_all([to_daemon("AddMatch", rule) for rule in rules])
                 bus.on_signal = self._on_signal
-                self._connection, self._registry_knows_us = bus, False
-            return self._connection
+                self._bus, self._registry_knows_us = bus, False
+            return self._bus
 
     async def _address(self) -> str:
         if address := self._env.get("AT_SPI_BUS_ADDRESS"):
@@ -177,15 +189,15 @@ class AtspiBus:
 
 async def ask_launcher(env: Mapping[str, str]) -> str:
     """The bus's address. Asking also turns accessibility on, which Qt apps wait for."""
-    session = await Connection.open(env.get("DBUS_SESSION_BUS_ADDRESS", ""))
+    session = await DbusConnection.open(env.get("DBUS_SESSION_BUS_ADDRESS", ""))
     try:
         await session.hello()
         # ScreenReaderEnabled stays as it is: setting that starts Orca.
         enable = ("org.a11y.Status", "IsEnabled", Variant("b", True))
         address, _ = await session.call_all(
             [
-                Call(*_LAUNCHER, "org.a11y.Bus", "GetAddress"),
-                Call(*_LAUNCHER, "org.freedesktop.DBus.Properties", "Set", "ssv", enable),
+                MethodCall(*_LAUNCHER, "org.a11y.Bus", "GetAddress"),
+                MethodCall(*_LAUNCHER, "org.freedesktop.DBus.Properties", "Set", "ssv", enable),
             ]
         )
         return address or ""

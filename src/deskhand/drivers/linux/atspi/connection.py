@@ -23,7 +23,9 @@ _IN_FLIGHT = 512
 _WRITTEN_AT_ONCE = 16
 
 
-class Call(NamedTuple):
+class MethodCall(NamedTuple):
+    """One D-Bus method call."""
+
     destination: str
     path: str
     interface: str
@@ -32,7 +34,7 @@ class Call(NamedTuple):
     body: Sequence[Any] = ()
 
 
-class Failure(NamedTuple):
+class ErrorReply(NamedTuple):
     """An error reply. It is falsy, as an absent value would be."""
 
     name: str
@@ -49,8 +51,11 @@ class _Batch:
         self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
 
-class Connection(asyncio.Protocol):
-    """Raises `ConnectionError` once closed, and `TimeoutError` when the peer falls silent."""
+class DbusConnection(asyncio.Protocol):
+    """A connection to one peer.
+
+    It raises `ConnectionError` once closed, and `TimeoutError` when the peer falls silent.
+    """
 
     def __init__(self) -> None:
         self.on_signal: Callable[[Message], None] | None = None
@@ -81,13 +86,13 @@ class Connection(asyncio.Protocol):
     async def hello(self) -> None:
         await self.call(to_daemon("Hello"))
 
-    async def call(self, call: Call, deadline: float = DEADLINE_SECONDS) -> Any:
+    async def call(self, call: MethodCall, deadline: float = DEADLINE_SECONDS) -> Any:
         return (await self.call_all([call], deadline))[0]
 
     async def call_all(
-        self, calls: Sequence[Call], deadline: float = DEADLINE_SECONDS
+        self, calls: Sequence[MethodCall], deadline: float = DEADLINE_SECONDS
     ) -> list[Any]:
-        """Each call's value, in order: a tuple of values if several, a `Failure` on an error."""
+        """Each call's value, in order: a tuple of values if several, a `ErrorReply` on an error."""
         results = []
         for start in range(0, len(calls), _IN_FLIGHT):
             results += await self._exchange(calls[start : start + _IN_FLIGHT], deadline)
@@ -100,7 +105,7 @@ class Connection(asyncio.Protocol):
         self.closed = True
         self._transport.abort()
 
-    async def _exchange(self, calls: Sequence[Call], deadline: float) -> list[Any]:
+    async def _exchange(self, calls: Sequence[MethodCall], deadline: float) -> list[Any]:
         if self.closed:
             raise ConnectionResetError("the connection has closed")
         batch = _Batch(len(calls))
@@ -159,12 +164,13 @@ class Connection(asyncio.Protocol):
                 batch.done.set_result(None)
 
 
-def to_daemon(member: str, *strings: str) -> Call:
+def to_daemon(member: str, *strings: str) -> MethodCall:
+    """A call to the bus daemon itself, with strings for its arguments."""
     name = "org.freedesktop.DBus"
-    return Call(name, "/org/freedesktop/DBus", name, member, "s" * len(strings), strings)
+    return MethodCall(name, "/org/freedesktop/DBus", name, member, "s" * len(strings), strings)
 
 
-def _encode(call: Call, serial: int) -> bytearray:
+def _encode(call: MethodCall, serial: int) -> bytearray:
     message = Message(
         *call[:4], signature=call.signature, body=list(call.body), serial=serial, validate=False
     )
@@ -174,7 +180,7 @@ def _encode(call: Call, serial: int) -> bytearray:
 def _value(message: Message) -> Any:
     body = message.body
     if message.error_name:
-        return Failure(message.error_name, str(body[0]) if body else "")
+        return ErrorReply(message.error_name, str(body[0]) if body else "")
     if message.signature == "v":
         return body[0].value
     return body[0] if len(body) == 1 else tuple(body)

@@ -4,11 +4,11 @@ from typing import Any
 
 from deskhand.drivers.base import Direction, TextState
 from deskhand.drivers.linux.atspi import scrolling
-from deskhand.drivers.linux.atspi.abilities import named_actions, press_index
-from deskhand.drivers.linux.atspi.element import Element
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.actions import named_actions, press_index
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, Ref, as_ref, state_names
-from deskhand.drivers.linux.atspi.reader import Reader
+from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.drivers.linux.atspi.roles import role_of
 from deskhand.errors import UnknownElement
 from deskhand.tree.geometry import Rect
@@ -20,8 +20,10 @@ _DEEPEST_RICH_TEXT = 8
 
 
 class AtspiControls:
-    def __init__(self, link: Link, reader: Reader) -> None:
-        self._link = link
+    """The `Controls` of an app on the bus."""
+
+    def __init__(self, connection: AppConnection, reader: TreeReader) -> None:
+        self._connection = connection
         self._reader = reader
 
     async def is_current(self, node: Node) -> bool:
@@ -29,18 +31,20 @@ class AtspiControls:
             return node.window is not None
         ref = element.ref
         calls = [ref.call("Accessible", "GetState"), ref.get("Accessible", "Name")]
-        states, name, extents = await self._link.ask([*calls, self._link.extents(ref)])
+        states, name, extents = await self._connection.ask([*calls, self._connection.extents(ref)])
         place = Rect(*extents).moved(*element.shift) if extents else None
         now = (state_names(states), name or element.name, place)
         return now == (element.states, element.name, element.extents)
 
     async def has_focus(self, node: Node) -> bool:
         ref = (await self._live(node)).ref
-        return "focused" in state_names(await self._link.one(ref.call("Accessible", "GetState")))
+        return "focused" in state_names(
+            await self._connection.one(ref.call("Accessible", "GetState"))
+        )
 
     async def text_state(self, node: Node) -> TextState:
         ref = (await self._live(node)).ref
-        length, caret, selections = await self._link.ask(
+        length, caret, selections = await self._connection.ask(
             [
                 ref.get("Text", "CharacterCount"),
                 ref.get("Text", "CaretOffset"),
@@ -49,23 +53,24 @@ class AtspiControls:
         )
         length = length or 0
         caret = caret if isinstance(caret, int) and caret >= 0 else length
-        span = selections and await self._link.one(ref.call("Text", "GetSelection", "i", 0))
+        first_selection = ref.call("Text", "GetSelection", "i", 0)
+        span = await self._connection.one(first_selection) if selections else None
         start, end = sorted(span or (caret, caret))
         if State.SECRET in node.states:
             return TextState("\N{BULLET}" * length, start, end)
         text = await self._text(ref, length, _DEEPEST_RICH_TEXT)
-        if self._link.toolkit.counts_utf16:
+        if self._connection.toolkit.counts_utf16:
             units = text.encode("utf-16-le")
             start, end = (len(units[: 2 * n].decode("utf-16-le", "ignore")) for n in (start, end))
         return TextState(text, start, end)
 
     async def press(self, node: Node) -> bool:
-        element, toolkit = await self._live(node), self._link.toolkit
+        element, toolkit = await self._live(node), self._connection.toolkit
         return await self._do(element, press_index(element, role_of(element, toolkit), toolkit))
 
     async def perform(self, node: Node, action: str) -> bool:
         element = await self._live(node)
-        found = named_actions(element, self._link.toolkit).get(action)
+        found = named_actions(element, self._connection.toolkit).get(action)
         return await self._do(element, found.number if found else None)
 
     async def focus(self, node: Node) -> bool:
@@ -73,44 +78,46 @@ class AtspiControls:
 
     async def select(self, node: Node) -> bool:
         element = await self._live(node)
-        index = await self._link.one(element.ref.call("Accessible", "GetIndexInParent"))
+        index = await self._connection.one(element.ref.call("Accessible", "GetIndexInParent"))
         if not (element.parent and isinstance(index, int)):
             return False
         holder = element.parent
         if "multiselectable" in holder.states:
-            await self._link.write(holder.ref.call("Selection", "ClearSelection"))
-        return await self._link.write(holder.ref.call("Selection", "SelectChild", "i", index))
+            await self._connection.write(holder.ref.call("Selection", "ClearSelection"))
+        return await self._connection.write(holder.ref.call("Selection", "SelectChild", "i", index))
 
     async def set_text(self, node: Node, text: str) -> bool:
         return await self._write(node, "EditableText", "SetTextContents", "s", text)
 
     async def insert_text(self, node: Node, text: str) -> bool:
         """Put text where typing would: in place of the selection, with the caret after it."""
-        ref, utf16 = (await self._live(node)).ref, self._link.toolkit.counts_utf16
+        ref, utf16 = (await self._live(node)).ref, self._connection.toolkit.counts_utf16
         before, start, end = await self.text_state(node)
         if utf16 and State.SECRET not in node.states:
             start, end = _utf16_length(before[:start]), _utf16_length(before[:end])
         if end > start:
-            await self._link.write(ref.call("EditableText", "DeleteText", "ii", start, end))
+            await self._connection.write(ref.call("EditableText", "DeleteText", "ii", start, end))
         length = _utf16_length(text) if utf16 else len(text.encode())
         insertion = ref.call("EditableText", "InsertText", "isi", start, text, length)
-        if not await self._link.write(insertion):
+        if not await self._connection.write(insertion):
             return False
         after = start + (length if utf16 else len(text))
-        count = await self._link.one(ref.get("Text", "CharacterCount")) or 0
-        await self._link.write(ref.call("Text", "SetCaretOffset", "i", min(after, count)))
+        count = await self._connection.one(ref.get("Text", "CharacterCount")) or 0
+        await self._connection.write(ref.call("Text", "SetCaretOffset", "i", min(after, count)))
         return True
 
     async def caret_to_end(self, node: Node) -> bool:
-        length = await self._link.one((await self._live(node)).ref.get("Text", "CharacterCount"))
+        length = await self._connection.one(
+            (await self._live(node)).ref.get("Text", "CharacterCount")
+        )
         return not length or await self._write(node, "Text", "SetCaretOffset", "i", length)
 
     async def set_number(self, node: Node, number: float) -> bool:
-        return await self._link.write((await self._live(node)).ref.set_number(number))
+        return await self._connection.write((await self._live(node)).ref.set_number(number))
 
     async def number_range(self, node: Node) -> tuple[float, float] | None:
         ref = (await self._live(node)).ref
-        low, high = await self._link.ask(
+        low, high = await self._connection.ask(
             [ref.get("Value", f"{e}imumValue") for e in ("Min", "Max")]
         )
         return (
@@ -122,25 +129,26 @@ class AtspiControls:
     async def options(self, node: Node) -> list[str]:
         """The names in a closed drop-down's hidden list."""
         ref = (await self._live(node)).ref
-        menu = as_ref(await self._link.one(ref.call("Accessible", "GetChildAtIndex", "i", 0)))
-        items = menu and await self._link.one(menu.call("Accessible", "GetChildren"))
+        menu = as_ref(await self._connection.one(ref.call("Accessible", "GetChildAtIndex", "i", 0)))
+        items = await self._connection.one(menu.call("Accessible", "GetChildren")) if menu else ()
         calls = [Ref(*item).get("Accessible", "Name") for item in (items or ())[:_MOST_OPTIONS]]
-        return [name or "" for name in await self._link.ask(calls)]
+        return [name or "" for name in await self._connection.ask(calls)]
 
     async def choose(self, node: Node, index: int) -> bool:
         return await self._write(node, "Selection", "SelectChild", "i", index)
 
     async def scroll(self, node: Node, direction: Direction, pages: float) -> bool:
-        return await scrolling.scroll(self._link, await self._live(node), direction, pages)
+        return await scrolling.scroll(self._connection, await self._live(node), direction, pages)
 
     async def reveal(self, node: Node) -> bool:
-        return await scrolling.reveal(self._link, await self._live(node))
+        return await scrolling.reveal(self._connection, await self._live(node))
 
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         cell = await self._cell((await self._live(sheet)).ref, row, column)
-        return bool(cell and await self._link.write(cell.call("Component", "GrabFocus")))
+        return bool(cell and await self._connection.write(cell.call("Component", "GrabFocus")))
 
-    async def _live(self, node: Node) -> Element:
+    async def _live(self, node: Node) -> AtspiElement:
+        """The object behind a node. Raises `UnknownElement` if the latest read lacks it."""
         if not (element := self._reader.element(node)):
             raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")
         if State.SHEET in element.marks and element.cell and element.parent:
@@ -150,26 +158,26 @@ class AtspiControls:
 
     async def _cell(self, table: Ref, row: int, column: int) -> Ref | None:
         return as_ref(
-            await self._link.one(table.call("Table", "GetAccessibleAt", "ii", row, column))
+            await self._connection.one(table.call("Table", "GetAccessibleAt", "ii", row, column))
         )
 
     async def _text(self, ref: Ref, length: int, depth: int) -> str:
-        """A rich text editor's text holds a placeholder for each of its paragraphs."""
-        text: str = await self._link.one(ref.call("Text", "GetText", "ii", 0, length)) or ""
+        """An object's text. A rich text editor's is put together from its paragraphs."""
+        text: str = await self._connection.one(ref.call("Text", "GetText", "ii", 0, length)) or ""
         if not (text and depth) or text.strip(EMBEDDED_OBJECT):
             return text
         lines = []
-        for child in await self._link.one(ref.call("Accessible", "GetChildren")) or ():
+        for child in await self._connection.one(ref.call("Accessible", "GetChildren")) or ():
             lines.append((await self._text(Ref(*child), -1, depth - 1)).removesuffix("\n"))
         return "\n".join(lines)
 
-    async def _do(self, element: Element, index: int | None) -> bool:
+    async def _do(self, element: AtspiElement, index: int | None) -> bool:
         call = element.ref.call("Action", "DoAction", "i", index)
-        return index is not None and await self._link.write(call)
+        return index is not None and await self._connection.write(call)
 
     async def _write(self, node: Node, interface: str, member: str, *arguments: Any) -> bool:
         ref = (await self._live(node)).ref
-        return await self._link.write(ref.call(interface, member, *arguments))
+        return await self._connection.write(ref.call(interface, member, *arguments))
 
 
 def _utf16_length(text: str) -> int:

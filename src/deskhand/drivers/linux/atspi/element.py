@@ -12,10 +12,12 @@ SLIVER = 6
 
 
 @dataclass(slots=True, eq=False)
-class Element:
+class AtspiElement:
+    """One object, which the stages of a read fill in."""
+
     ref: Ref
     key: str
-    parent: "Element | None" = None
+    parent: "AtspiElement | None" = None
     depth: int = 0
     role: str = ""
     interfaces: frozenset[str] = frozenset()
@@ -23,7 +25,7 @@ class Element:
     marks: set[State] = field(default_factory=set)
     """What the read itself found out, in the tree's words."""
     extents: Rect | None = None
-    """In the toolkit's coordinates, after `shift` has corrected them."""
+    """Its box in the toolkit's coordinates, after `shift` has corrected them."""
     shift: Point = Point(0, 0)  # noqa: RUF009 - a tuple
     clip: Rect | None = None
     """The view that it shows through, in the same coordinates."""
@@ -39,11 +41,11 @@ class Element:
     chosen: str | None = None
     """The name of a closed drop-down's current option."""
     opens_list: bool = False
-    """It is a drop-down in all but its role, together with any entry beside it."""
+    """Whether it is a drop-down in all but its role, together with any entry beside it."""
     actions: tuple[str, ...] = ()
     labelled_by: tuple[str, ...] = ()
     child_count: int = 0
-    children: list["Element"] = field(default_factory=list)
+    children: list["AtspiElement"] = field(default_factory=list)
     cell: tuple[int, int] | None = None
     """Its row and column, in a table that is read cell by cell."""
     rows: Span | None = None
@@ -51,7 +53,7 @@ class Element:
     outside: int = 0
     """How many children are scrolled out of view."""
     outside_before: int = 0
-    """How many of those come before the first that is in view."""
+    """How many of those children come before the first that is in view."""
     scrolled: float = 0
     excerpt: Span | None = None
     first_shown: int = 0
@@ -59,28 +61,29 @@ class Element:
     selected_text: str = ""
     window: int | None = None
 
-    def child(self, ref: Ref) -> "Element":
-        return Element(ref, key_of(ref), self, self.depth + 1, shift=self.shift)
+    def child(self, ref: Ref) -> "AtspiElement":
+        return AtspiElement(ref, key_of(ref), self, self.depth + 1, shift=self.shift)
 
-    def walk(self) -> Iterator["Element"]:
+    def walk(self) -> Iterator["AtspiElement"]:
         stack = [self]
         while stack:
             element = stack.pop()
             yield element
             stack.extend(reversed(element.children))
 
-    def lineage(self) -> Iterator["Element"]:
-        element: Element | None = self
+    def lineage(self) -> Iterator["AtspiElement"]:
+        element: AtspiElement | None = self
         while element:
             yield element
             element = element.parent
 
 
 def shows_in(extents: Rect, view: Rect) -> bool:
-    """A sliver at the edge is under the view's border, where it cannot be read or clicked."""
+    """Whether enough of the box is in the view. A sliver at the edge is under the view's border."""
     seen = extents.overlap(view)
     return bool(seen and all(seen[n] >= min(extents[n], view[n], SLIVER) for n in (2, 3)))
 
 
 def key_of(ref: Ref) -> str:
+    """The key of the node for an object."""
     return ref.bus + ref.path.removeprefix("/org/a11y/atspi/accessible")

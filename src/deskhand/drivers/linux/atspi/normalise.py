@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Callable
 
-from deskhand.drivers.linux.atspi.abilities import named_actions, verbs
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.actions import named_actions, verbs
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
 from deskhand.drivers.linux.atspi.roles import role_of, states_of
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
@@ -20,7 +20,8 @@ _MARKUP = re.compile(r"<(?:/?(?:p|b|i|u|br|span|div|html|body|head|qt|nobr|cente
 _ORDERED = COLLECTIONS | {Role.MENU, Role.MENU_ITEM, Role.MENU_BAR, Role.WEB_AREA, Role.TAB_GROUP}
 
 
-def normalise(element: Element, toolkit: Toolkit) -> Node:
+def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
+    """The node for an object and all below it."""
     role = role_of(element, toolkit)
     children = [normalise(child, toolkit) for child in element.children]
     if any(child.opens_list for child in element.children):
@@ -36,7 +37,7 @@ def normalise(element: Element, toolkit: Toolkit) -> Node:
         states=states_of(element, role, toolkit),
         bounds=element.bounds,
         children=tuple(
-            children if toolkit.is_web or role in _ORDERED else in_screen_order(children)
+            children if toolkit.in_reading_order or role in _ORDERED else in_screen_order(children)
         ),
         can=verbs(element, role, toolkit),
         actions=tuple(actions),
@@ -58,7 +59,7 @@ def normalise(element: Element, toolkit: Toolkit) -> Node:
         return _collection(node, element)
     if role is Role.COMBO_BOX:
         return _combo_box(node, element)
-    if role is Role.TABLE_CELL and element.children and not toolkit.is_web:
+    if role is Role.TABLE_CELL and element.children and toolkit.nests_cells:
         return _merged_cell(node)
     if element.role == "date editor" and any(e.segment is not None for e in element.walk()):
         return _segmented(node)
@@ -71,7 +72,7 @@ def normalise(element: Element, toolkit: Toolkit) -> Node:
 
 
 def with_one_focus(window: Node) -> Node:
-    """A page goes on claiming the focus while the browser's own field has it."""
+    """The window with no focus in its page if the browser's own field has it too."""
     pages = [node for node in window.walk() if node.role is Role.WEB_AREA]
     inside = {node.key for page in pages for node in page.walk()}
     fields = (n for n in window.walk() if n.role in TEXT_ENTRIES and n.key not in inside)
@@ -82,7 +83,7 @@ def with_one_focus(window: Node) -> Node:
     )
 
 
-def _name(element: Element, role: Role, toolkit: Toolkit) -> str:
+def _name(element: AtspiElement, role: Role, toolkit: Toolkit) -> str:
     name = element.name
     if toolkit.names_are_classes and role is not Role.STATIC_TEXT and element.window is None:
         # A notebook calls each of its tabs and pages "Tab". The label within names a tab.
@@ -100,14 +101,14 @@ def _name(element: Element, role: Role, toolkit: Toolkit) -> str:
     return name.replace(EMBEDDED_OBJECT, "").strip()
 
 
-def _is_class(word: str, element: Element) -> bool:
-    """A word like GtkMenuButton, unless a label in the widget shows that very word."""
+def _is_class(word: str, element: AtspiElement) -> bool:
+    """Whether a word is a class's name, like GtkMenuButton, that no label in the widget shows."""
     return bool(_CLASS_NAME.fullmatch(word)) and not any(
         inner.role == "label" and word in inner.name for inner in element.walk()
     )
 
 
-def _value(element: Element, role: Role) -> str | None:
+def _value(element: AtspiElement, role: Role) -> str | None:
     if element.segment is not None:
         return element.segment
     if element.number is not None and not (role is Role.SPIN_BUTTON and element.text):
@@ -118,12 +119,12 @@ def _value(element: Element, role: Role) -> str | None:
 
 
 def _is_number(text: str) -> bool:
-    """GTK 3 describes a slider by its value."""
+    """Whether the text is only a number. GTK 3 describes a slider by its value."""
     return bool(re.fullmatch(r"\W?[\d.,-]+\W?", text))
 
 
 def _plain(description: str) -> str:
-    """Qt's tooltips come as HTML."""
+    """A description as one line of plain text. Qt's tooltips come as HTML."""
     if _MARKUP.search(description):
         description = html.unescape(
             re.sub(r"<style.*?</style>|<[^>]*>", " ", description, flags=re.S)
@@ -142,7 +143,7 @@ def _in_group_box(node: Node, box: Node) -> Node:
     return node.adding(State.BORROWED_NAME) if node.name == box.name else node
 
 
-def _collection(node: Node, element: Element) -> Node:
+def _collection(node: Node, element: AtspiElement) -> Node:
     if State.SHEET in node.states:
         return node
     if element.outside and not element.rows and all(c.role in ROWS for c in node.children):
@@ -153,10 +154,10 @@ def _collection(node: Node, element: Element) -> Node:
     return _with_rows(node, element)
 
 
-def _with_rows(table: Node, element: Element) -> Node:
-    """GTK 3 and Qt list a table's cells with no rows between."""
+def _with_rows(table: Node, element: AtspiElement) -> Node:
+    """The table with its cells put in rows. GTK 3 and Qt list them with no rows between."""
 
-    def row_of(pair: tuple[Element, Node]) -> int:
+    def row_of(pair: tuple[AtspiElement, Node]) -> int:
         raw, cell = pair
         return raw.cell[0] if raw.cell else cell.bounds.y if cell.bounds else 0
 
@@ -170,7 +171,7 @@ def _with_rows(table: Node, element: Element) -> Node:
 
 
 def _segmented(field: Node) -> Node:
-    """A date or a time, which has a spin button for each of its parts and no text of its own."""
+    """A date or time field, with a value put together from the spin buttons of its parts."""
     leaves = [node for node in field.walk() if not node.children]
     spins = [node for node in leaves if node.role is Role.SPIN_BUTTON]
     buttons = [node for node in leaves if node.role is Role.BUTTON]
@@ -190,7 +191,7 @@ def _segmented(field: Node) -> Node:
 
 
 def _merged_cell(cell: Node) -> Node:
-    """GTK 3 has a cell within the cell for each icon, text and check box drawn in it."""
+    """A cell with its parts folded in. GTK 3 has one for each icon, text and check box."""
     toggles = tuple(
         part._replace(role=Role.CHECK_BOX)
         for part in cell.children
@@ -202,8 +203,11 @@ def _merged_cell(cell: Node) -> Node:
     return cell._replace(name=name, children=toggles)
 
 
-def _combo_box(node: Node, element: Element) -> Node:
-    """Its value is in its selected option, its own name, its entry or the label on its button."""
+def _combo_box(node: Node, element: AtspiElement) -> Node:
+    """A drop-down with its value, and with its list only while that is open.
+
+    The value is in its selected option, its own name, its entry or the label on its button.
+    """
 
     current = _current_item(node)
 
@@ -236,8 +240,8 @@ def _combo_box(node: Node, element: Element) -> Node:
     )
 
 
-def _assembled_combo_box(parts: list[Node], box: Element) -> Node:
-    """Without an entry, nothing tells what it shows."""
+def _assembled_combo_box(parts: list[Node], box: AtspiElement) -> Node:
+    """One drop-down from LibreOffice's button and entry. With no entry its value is unknown."""
     entries = tuple(part for part in parts if part.role in TEXT_ENTRIES)
     button = next(part for part in parts if part.role not in TEXT_ENTRIES)
     opened = {State.EXPANDED} if State.CHECKED in button.states else set()
@@ -251,7 +255,7 @@ def _assembled_combo_box(parts: list[Node], box: Element) -> Node:
 
 
 def _current_item(combo: Node) -> Node | None:
-    """A libadwaita row shows its title, and its value in a list of one item beside that."""
+    """The list of one item in which a libadwaita row shows its value, if there is one."""
     for inner in combo.children:
         if State.POPUP in inner.states or inner.role is Role.MENU:
             continue

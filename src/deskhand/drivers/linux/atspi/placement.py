@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi import native
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi import wayland_placement
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.linux.atspi.walk import MENUS
 from deskhand.tree.geometry import Rect
@@ -17,7 +17,7 @@ _SAME_SIZE = 24
 
 
 class Placement(NamedTuple):
-    """From the toolkit's coordinates to the screen's."""
+    """The scale and offset from the toolkit's coordinates to the screen's."""
 
     scale: float = 1
     dx: float = 0
@@ -29,31 +29,33 @@ class Placement(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """How well a top-level object matches a window, and the placement if it is that window's."""
+
     size_error: float
     place_error: float
     placement: Placement
 
 
 def pair(
-    tops: list[Element], windows: Sequence[Window], toolkit: Toolkit
-) -> dict[Element, tuple[Window, Placement]]:
-    """Nothing links the two, so they are matched by title, then size, then position."""
+    tops: list[AtspiElement], windows: Sequence[Window], toolkit: Toolkit
+) -> dict[AtspiElement, tuple[Window, Placement]]:
+    """Each top-level object's window. Nothing links them, so title, size and position decide."""
     ranked = []
     for top, window in itertools.product(tops, windows):
         if top.extents and top.extents.area and top.role != "tool tip":
-            if not isinstance(window, native.NativeWindow):
+            if not isinstance(window, wayland_placement.WaylandWindow):
                 fit = _fit(top.extents, window, toolkit)
             elif not window.popup:
                 # Twins are told apart by the focus, and else by the order in which they opened.
                 rank = (("active" in top.states) != window.focused) * 2**40 + window.handle
-                fit = Fit(native.size_error(top.extents, window), rank, Placement())
+                fit = Fit(wayland_placement.size_error(top.extents, window), rank, Placement())
             else:
                 continue
             same_title = bool(top.name) and top.name == window.title and not window.popup
             alone = len(tops) == len(windows) == 1
             if same_title or alone or fit.size_error <= _SAME_SIZE:
                 ranked.append(((not same_title, *fit[:2]), top, window, fit.placement))
-    pairs: dict[Element, tuple[Window, Placement]] = {}
+    pairs: dict[AtspiElement, tuple[Window, Placement]] = {}
     for _, top, window, placement in sorted(ranked, key=lambda entry: entry[0]):
         if top not in pairs and all(window is not taken for taken, _ in pairs.values()):
             pairs[top] = window, placement
@@ -61,7 +63,10 @@ def pair(
 
 
 def _fit(extents: Rect, window: Window, toolkit: Toolkit) -> Fit:
-    """Toolkits measure a window with or without its frame and shadow, in scaled pixels or not."""
+    """The best match of a box to a window.
+
+    Toolkits measure a window with or without its frame and shadow, in scaled pixels or not.
+    """
     fits = []
     steps = 1 if toolkit.window_relative else 20
     for rect in (window.bounds, window.surface, window.frame)[
@@ -81,7 +86,9 @@ def _fit(extents: Rect, window: Window, toolkit: Toolkit) -> Fit:
     return min(fits)
 
 
-def place(top: Element, placement: Placement, popups: Sequence[Window], toolkit: Toolkit) -> None:
+def place(
+    top: AtspiElement, placement: Placement, popups: Sequence[Window], toolkit: Toolkit
+) -> None:
     """Give every element its visible bounds, and mark those that are drawn in a popup."""
     stack = [(top, placement)]
     while stack:
@@ -96,7 +103,7 @@ def place(top: Element, placement: Placement, popups: Sequence[Window], toolkit:
         stack.extend((child, placement) for child in element.children)
 
 
-def measure(top: Element, placement: Placement | None) -> None:
+def measure(top: AtspiElement, placement: Placement | None) -> None:
     """Give a part of a Wayland window its visible bounds, or none if its place is unknown."""
     stack = [(top, placement)]
     while stack:
@@ -107,16 +114,15 @@ def measure(top: Element, placement: Placement | None) -> None:
         stack.extend((child, placement) for child in element.children)
 
 
-def _bound(element: Element, placement: Placement | None) -> None:
+def _bound(element: AtspiElement, placement: Placement | None) -> None:
     if (extents := element.extents) and extents.area:
-        seen = (
-            element.clip and State.OFFSCREEN not in element.marks and extents.overlap(element.clip)
-        )
-        element.bounds = placement and placement(seen or extents)
+        if element.clip and State.OFFSCREEN not in element.marks:
+            extents = extents.overlap(element.clip) or extents
+        element.bounds = placement(extents) if placement else None
 
 
-def _page_placement(page: Element, outer: Placement) -> Placement:
-    """On a scaled output Chromium measures a page in pixels, and its view in units."""
+def _page_placement(page: AtspiElement, outer: Placement) -> Placement:
+    """A page's placement. On a scaled output Chromium measures it in pixels, its view in units."""
     holder = page.parent
     if not (holder and holder.bounds and page.extents and page.extents.area):
         return outer
@@ -129,16 +135,18 @@ def _page_placement(page: Element, outer: Placement) -> Placement:
     return Placement(scale, x - page.extents.x * scale, y - page.extents.y * scale)
 
 
-def _is_in_pixels(page: Element, top: Element, placement: Placement) -> bool:
-    """Chromium measures its frame in scaled units, and the page within it in real pixels."""
+def _is_in_pixels(page: AtspiElement, top: AtspiElement, placement: Placement) -> bool:
+    """Whether Chromium measures this page in real pixels, though its frame is in scaled units."""
     holder = page.parent or top
     if placement.scale == 1 or not (page.extents and holder.extents):
         return False
     return page.extents.width > holder.extents.width * (1 + placement.scale) / 2
 
 
-def _popover_placement(popover: Element, outer: Placement, popups: Sequence[Window]) -> Placement:
-    """GTK 4 reports a popover as if its window began at its parent's corner."""
+def _popover_placement(
+    popover: AtspiElement, outer: Placement, popups: Sequence[Window]
+) -> Placement:
+    """A popover's placement. GTK 4 reports it as if its window began at its parent's corner."""
     anchor = popover.parent.extents if popover.parent else None
     if not (anchor and popover.extents):
         return outer
@@ -153,7 +161,7 @@ def _popover_placement(popover: Element, outer: Placement, popups: Sequence[Wind
     )
 
 
-def _mark_popup(element: Element, popups: Sequence[Window]) -> None:
+def _mark_popup(element: AtspiElement, popups: Sequence[Window]) -> None:
     parent = element.parent
     if not (parent and element.bounds):
         return

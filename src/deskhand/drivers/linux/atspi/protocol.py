@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dbus_fast import Variant
 
-from deskhand.drivers.linux.atspi.connection import Call
+from deskhand.drivers.linux.atspi.connection import MethodCall
 
 PREFIX = "org.a11y.atspi."
 NULL_PATH = "/org/a11y/atspi/null"
@@ -48,16 +48,16 @@ class Ref(NamedTuple):
     bus: str
     path: str
 
-    def call(self, interface: str, member: str, signature: str = "", *body: Any) -> Call:
-        return Call(self.bus, self.path, PREFIX + interface, member, signature, body)
+    def call(self, interface: str, member: str, signature: str = "", *body: Any) -> MethodCall:
+        return MethodCall(self.bus, self.path, PREFIX + interface, member, signature, body)
 
-    def get(self, interface: str, name: str) -> Call:
+    def get(self, interface: str, name: str) -> MethodCall:
         # Qt 5 can crash on Properties.GetAll, so each property is asked for by itself.
-        return Call(self.bus, self.path, _PROPERTIES, "Get", "ss", (PREFIX + interface, name))
+        return MethodCall(self.bus, self.path, _PROPERTIES, "Get", "ss", (PREFIX + interface, name))
 
-    def set_number(self, number: float) -> Call:
+    def set_number(self, number: float) -> MethodCall:
         body = (PREFIX + "Value", "CurrentValue", Variant("d", number))
-        return Call(self.bus, self.path, _PROPERTIES, "Set", "ssv", body)
+        return MethodCall(self.bus, self.path, _PROPERTIES, "Set", "ssv", body)
 
 
 REGISTRY = Ref(PREFIX + "Registry", "/org/a11y/atspi/registry")

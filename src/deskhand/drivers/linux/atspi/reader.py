@@ -3,45 +3,47 @@
 from collections.abc import Sequence
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi.details import Details
-from deskhand.drivers.linux.atspi.element import Element
-from deskhand.drivers.linux.atspi.guests import Guests
-from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.atspi.lives import Lives
-from deskhand.drivers.linux.atspi.native import NativeWindow, mark_tops
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
+from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
 from deskhand.drivers.linux.atspi.normalise import normalise, with_one_focus
 from deskhand.drivers.linux.atspi.placement import Placement, pair, place
 from deskhand.drivers.linux.atspi.popups import Popups
+from deskhand.drivers.linux.atspi.properties import PropertyReader
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
 from deskhand.drivers.linux.atspi.walk import Walker
+from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
 from deskhand.drivers.shaping import application, shaped
 from deskhand.tree.nodes import Node, State
 
 
-class Reader:
-    def __init__(self, link: Link, popups: Popups) -> None:
-        self._popups = popups
-        self._link = link
-        self.walker = Walker(link)
-        self.guests = Guests(link, self.walker)
-        self._details = Details(link)
-        self._lives = Lives()
-        self._in_view: dict[str, Element] = {}
-        self._beyond: dict[str, Element] = {}
+class TreeReader:
+    """Reads an app's tree, and remembers the object behind each node."""
 
-    def element(self, node: Node) -> Element | None:
+    def __init__(self, connection: AppConnection, popups: Popups) -> None:
+        self._popups = popups
+        self._connection = connection
+        self.walker = Walker(connection)
+        self.embedded_dialogs = EmbeddedDialogs(connection, self.walker)
+        self._properties = PropertyReader(connection)
+        self._generations = PathGenerations()
+        self._in_view: dict[str, AtspiElement] = {}
+        self._beyond: dict[str, AtspiElement] = {}
+
+    def element(self, node: Node) -> AtspiElement | None:
         """The object that the latest read found behind a node."""
         key = node.stands_for or node.key
         return self._in_view.get(key) or self._beyond.get(key)
 
     async def read(self, windows: Sequence[Window], *, offscreen: bool) -> Node:
-        tops = await self.guests.top_levels()
-        toolkit = self._link.toolkit
+        tops = await self.embedded_dialogs.top_levels()
+        toolkit = self._connection.toolkit
         pairs = pair(tops, windows, toolkit)
         paired = {top: window for top, (window, _) in pairs.items()}
         for top, window in paired.items():
-            _take_after(top, window)
-        native = next((w for w in windows if isinstance(w, NativeWindow) and not w.popup), None)
+            _copy_window_state(top, window)
+        native = next((w for w in windows if isinstance(w, WaylandWindow) and not w.popup), None)
         if native:
             mark_tops(tops, paired, native, toolkit)
         order = {window.handle: index for index, window in enumerate(windows)}
@@ -50,7 +52,7 @@ class Reader:
         popups = [window for window in windows if window.popup]
         await self._descend(tops, offscreen=offscreen, popups=bool(native or popups))
         elements = [element for top in tops for element in top.walk()]
-        await self._details.fill_in(elements)
+        await self._properties.fill_in(elements)
         if native:
             await self._popups.place(tops, paired, native, toolkit)
         for top in () if native else tops:
@@ -58,17 +60,17 @@ class Reader:
         for top, window in paired.items():
             top.bounds = window.bounds
         if toolkit.reuses_paths:
-            self._lives.tell_apart(elements)
+            self._generations.tell_apart(elements)
         for element in elements if toolkit.renews_tree_cells else ():
             if element.cell and element.parent and element.parent.role == "tree":
                 element.key = "{} cell {} {}".format(element.parent.key, *element.cell)
         found = {element.key: element for element in elements}
         self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
         nodes = [shaped(normalise(top, toolkit)) for top in tops]
-        nodes = list(map(with_one_focus, nodes)) if toolkit.is_web else nodes
-        return application(self._link.app.name, nodes, windows)
+        nodes = list(map(with_one_focus, nodes)) if toolkit.keeps_page_focused else nodes
+        return application(self._connection.app.name, nodes, windows)
 
-    async def _descend(self, tops: list[Element], *, offscreen: bool, popups: bool) -> None:
+    async def _descend(self, tops: list[AtspiElement], *, offscreen: bool, popups: bool) -> None:
         open_ = [top for top in tops if not top.marks & {State.BLOCKED, State.MINIMIZED}]
         seen: set[Ref] = set()
         # GTK 3 lists a drop-down's menu twice. It belongs under the drop-down, so that goes first.
@@ -77,7 +79,7 @@ class Reader:
             await self.walker.descend(level, seen, offscreen=offscreen, popups=popups)
 
 
-def _take_after(top: Element, window: Window) -> None:
+def _copy_window_state(top: AtspiElement, window: Window) -> None:
     top.window = window.handle
     top.name = top.name or ("" if window.popup else window.title)
     facts = {
@@ -88,19 +90,19 @@ def _take_after(top: Element, window: Window) -> None:
     top.marks.update(state for state, holds in facts.items() if holds)
 
 
-def _is_modal(top: Element) -> bool:
+def _is_modal(top: AtspiElement) -> bool:
     return State.POPUP not in top.marks and (State.MODAL in top.marks or "modal" in top.states)
 
 
-def _rank(top: Element, order: dict[int, int]) -> tuple[bool, bool, bool, bool, int]:
-    """First the window that takes the keys. One that is still opening will be on top."""
+def _rank(top: AtspiElement, order: dict[int, int]) -> tuple[bool, bool, bool, bool, int]:
+    """A sort key that puts first the window that takes the keys. One still opening is on top."""
     passing = State.POPUP in top.marks or top.role == "tool tip" or not (top.window or top.name)
     height = order.get(top.window or 0, -1)
     active = "active" in top.states or _is_modal(top)
     return passing, not _is_modal(top), State.MINIMIZED in top.marks, not active, height
 
 
-def _block_behind_modal(tops: list[Element]) -> None:
+def _block_behind_modal(tops: list[AtspiElement]) -> None:
     if tops and _is_modal(tops[0]):
         for top in tops[1:]:
             if State.POPUP not in top.marks and top.role != "tool tip":

@@ -1,6 +1,6 @@
 """AT-SPI's roles and states in the tree's vocabulary."""
 
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
@@ -61,7 +61,8 @@ _SCROLLERS = {"scroll pane", "directory pane"}
 _MENUS = {"menu", "menu bar", "popup menu"}
 
 
-def role_of(element: Element, toolkit: Toolkit) -> Role:
+def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
+    """The element's role in the tree."""
     name, parent = element.role, element.parent
     role = _ROLES.get(name, Role.GROUP)
     if role is Role.TEXT_FIELD and "multi line" in element.states:
@@ -72,7 +73,7 @@ def role_of(element: Element, toolkit: Toolkit) -> Role:
     if parent is None:
         return Role.WINDOW if role in {Role.GROUP, Role.UNKNOWN} else role
     # In GTK 3 the entry that opens a menu is that menu.
-    if name == "menu" and parent.role in _MENUS and element.name and not toolkit.is_web:
+    if name == "menu" and parent.role in _MENUS and element.name and toolkit.menu_is_its_entry:
         return Role.MENU_ITEM
     if role is Role.TAB and element.extents and not element.extents.area:
         return Role.GROUP
@@ -86,7 +87,8 @@ def role_of(element: Element, toolkit: Toolkit) -> Role:
     return Role.SWITCH if name == "toggle button" and element.actions == ("toggle",) else role
 
 
-def states_of(element: Element, role: Role, toolkit: Toolkit) -> frozenset[State]:
+def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[State]:
+    """The element's states in the tree."""
     raw = element.states
     states = {state for name, state in _STATES.items() if name in raw} | element.marks
     # GTK 4 says only "sensitive", and LibreOffice's documents only "enabled".
@@ -146,13 +148,13 @@ def states_of(element: Element, role: Role, toolkit: Toolkit) -> frozenset[State
     return frozenset(states)
 
 
-def _is_opaque(element: Element) -> bool:
-    """A widget that an app draws itself: it scrolls and takes the keys, yet has nothing in it."""
+def _is_opaque(element: AtspiElement) -> bool:
+    """Whether the app draws the widget itself: it scrolls and takes keys, yet holds nothing."""
     is_blank = element.role in _BLANKS and not element.child_count and element.text is None
     scrolls = element.parent and element.parent.role in _SCROLLERS
     return bool(is_blank and scrolls and "focusable" in element.states)
 
 
-def _has_submenu(item: Element) -> bool:
+def _has_submenu(item: AtspiElement) -> bool:
     in_bar = item.parent is not None and item.parent.role == "menu bar"
     return in_bar or "ShowMenu" in item.actions or "has popup" in item.states

@@ -1,8 +1,8 @@
 """Reads the part of a spreadsheet that is in view."""
 
-from deskhand.drivers.linux.atspi.element import Element
-from deskhand.drivers.linux.atspi.hits import edge_points, hit
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
+from deskhand.drivers.linux.atspi.hit_test import edge_points, hit
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref, state_names
 from deskhand.tree.addresses import CellRange, address, parse_address
 from deskhand.tree.geometry import Point, Rect
@@ -11,19 +11,27 @@ from deskhand.tree.nodes import Span, State
 _CELLS_AT_ONCE = 100
 
 
-async def sheet_cells(link: Link, sheet: Element, view: Rect) -> list[Element]:
+async def sheet_cells(
+    connection: AppConnection, sheet: AtspiElement, view: Rect
+) -> list[AtspiElement]:
     """The filled cells in view, and the one with the cursor."""
     sheet.marks.add(State.SHEET)
-    rows, columns = [await _lines_in_view(link, sheet, view, across=way) for way in (False, True)]
+    rows, columns = [
+        await _lines_in_view(connection, sheet, view, across=way) for way in (False, True)
+    ]
     if not (rows and columns):
         return []
     sheet.cells = CellRange((rows[0], columns[0]), (rows[-1], columns[-1]))
-    sheet.rows = Span(rows[0], rows[-1] + 1, await link.one(sheet.ref.get("Table", "NRows")) or 0)
+    sheet.rows = Span(
+        rows[0], rows[-1] + 1, await connection.one(sheet.ref.get("Table", "NRows")) or 0
+    )
     places = [(row, column) for row in rows for column in columns]
-    answers = await link.ask([sheet.ref.call("Table", "GetAccessibleAt", "ii", *p) for p in places])
+    answers = await connection.ask(
+        [sheet.ref.call("Table", "GetAccessibleAt", "ii", *p) for p in places]
+    )
     found = [(place, ref) for place, a in zip(places, answers, strict=True) if (ref := as_ref(a))]
-    lengths = await link.ask([ref.get("Text", "CharacterCount") for _, ref in found])
-    cursor = await _first_focused(link, [ref for _, ref in found])
+    lengths = await connection.ask([ref.get("Text", "CharacterCount") for _, ref in found])
+    cursor = await _first_focused(connection, [ref for _, ref in found])
     cells = []
     for (place, ref), length in zip(found, lengths, strict=True):
         if length or ref == cursor:
@@ -35,12 +43,14 @@ async def sheet_cells(link: Link, sheet: Element, view: Rect) -> list[Element]:
     return cells
 
 
-async def _lines_in_view(link: Link, sheet: Element, view: Rect, *, across: bool) -> list[int]:
-    """A sheet's rows or columns. It has more cells than an index can count, so names are used."""
+async def _lines_in_view(
+    connection: AppConnection, sheet: AtspiElement, view: Rect, *, across: bool
+) -> list[int]:
+    """The sheet's rows or columns in view. Cells go by name, as an index cannot count them all."""
 
     async def lines_at(points: list[Point]) -> list[int]:
-        cells = await hit(link, sheet, points)
-        names = await link.ask([cell.get("Accessible", "Name") for cell in cells])
+        cells = await hit(connection, sheet, points)
+        names = await connection.ask([cell.get("Accessible", "Name") for cell in cells])
         places = (parse_address(word) for name in names for word in (name or "").split())
         return sorted({place[across] for place in places if place})
 
@@ -52,10 +62,10 @@ async def _lines_in_view(link: Link, sheet: Element, view: Rect, *, across: bool
     return await lines_at(points)
 
 
-async def _first_focused(link: Link, cells: list[Ref]) -> Ref | None:
+async def _first_focused(connection: AppConnection, cells: list[Ref]) -> Ref | None:
     for start in range(0, len(cells), _CELLS_AT_ONCE):
         some = cells[start : start + _CELLS_AT_ONCE]
-        states = await link.ask([cell.call("Accessible", "GetState") for cell in some])
+        states = await connection.ask([cell.call("Accessible", "GetState") for cell in some])
         for cell, state in zip(some, states, strict=True):
             if "focused" in state_names(state):
                 return cell

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Callable, Iterable
 
-from deskhand.drivers.linux.atspi.connection import Call
-from deskhand.drivers.linux.atspi.element import SLIVER, Element
-from deskhand.drivers.linux.atspi.hits import edge_points, hit
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.connection import MethodCall
+from deskhand.drivers.linux.atspi.element import SLIVER, AtspiElement
+from deskhand.drivers.linux.atspi.hit_test import edge_points, hit
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
 from deskhand.drivers.linux.atspi.sheets import sheet_cells
 from deskhand.tree.geometry import Rect
@@ -20,20 +20,24 @@ MOST_CHILDREN = 3000
 _PROBES = 8
 
 
-async def children_in_view(link: Link, parent: Element, offscreen: bool) -> list[Element] | None:
+async def children_in_view(
+    connection: AppConnection, parent: AtspiElement, offscreen: bool
+) -> list[AtspiElement] | None:
     """The children worth a closer look, or None if the parent can simply be asked for all."""
     view = _view(parent)
     if "Table" in parent.interfaces and "manages descendants" in parent.states:
-        return await _cells(link, parent, view, offscreen) if view else []
+        return await _cells(connection, parent, view, offscreen) if view else []
     count = parent.child_count
     most = _MOST_ROWS_LISTED if parent.role in _ROW_HOLDERS else _MOST_LISTED
     if count <= (MOST_CHILDREN if offscreen else most):
         return None
 
-    def child_at(index: int) -> Call:
+    def child_at(index: int) -> MethodCall:
         return parent.ref.call("Accessible", "GetChildAtIndex", "i", index)
 
-    found = view and not offscreen and await _search(link, parent, child_at, count, view)
+    found = (
+        await _search(connection, parent, child_at, count, view) if view and not offscreen else None
+    )
     if found:
         parent.rows = Span(found.start, found.stop, count)
         parent.marks |= {State.TRUNCATED} if len(found) > MOST_CHILDREN else set()
@@ -44,20 +48,20 @@ async def children_in_view(link: Link, parent: Element, offscreen: bool) -> list
     else:
         parent.marks.add(State.TRUNCATED)
         indexes = list(range(MOST_CHILDREN))
-    refs = map(as_ref, await link.ask([child_at(index) for index in indexes]))
+    refs = map(as_ref, await connection.ask([child_at(index) for index in indexes]))
     return [parent.child(ref) for ref in refs if ref]
 
 
-def _view(parent: Element) -> Rect | None:
+def _view(parent: AtspiElement) -> Rect | None:
     if not parent.extents or not parent.extents.area:
         return None
     return parent.extents.overlap(parent.clip) if parent.clip else parent.extents
 
 
 async def _search(
-    link: Link,
-    parent: Element,
-    ask_for: Callable[[int], Call],
+    connection: AppConnection,
+    parent: AtspiElement,
+    ask_for: Callable[[int], MethodCall],
     count: int,
     view: Rect,
     *,
@@ -70,10 +74,11 @@ async def _search(
     start, stop, gaps = 0, count, [range(count)] if count else []
     while gaps:
         indexes = sorted({index for gap in gaps for index in _spread(gap)})
-        refs = [as_ref(answer) for answer in await link.ask([ask_for(i) for i in indexes])]
-        answers = iter(await link.ask([link.extents(ref) for ref in refs if ref]))
+        refs = [as_ref(answer) for answer in await connection.ask([ask_for(i) for i in indexes])]
+        answers = iter(await connection.ask([connection.extents(ref) for ref in refs if ref]))
         for index, ref in zip(indexes, refs, strict=True):
-            rect = Rect(*((ref and next(answers)) or (0, 0, 0, 0))).moved(*parent.shift)
+            extents = next(answers) if ref else None
+            rect = Rect(*(extents or (0, 0, 0, 0))).moved(*parent.shift)
             span = (rect.x, rect.right) if across else (rect.y, rect.bottom)
             spans[index] = span if rect.area else None
         placed = {index: span for index, span in sorted(spans.items()) if span}
@@ -99,21 +104,23 @@ def _spread(gap: range) -> set[int]:
     return {gap[(len(gap) - 1) * step // _PROBES] for step in range(_PROBES + 1)}
 
 
-async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> list[Element]:
-    """A table that manages its descendants may claim 2^31 children, so it is never listed."""
-    sizes = await link.ask([table.ref.get("Table", name) for name in ("NRows", "NColumns")])
+async def _cells(
+    connection: AppConnection, table: AtspiElement, view: Rect, offscreen: bool
+) -> list[AtspiElement]:
+    """The cells in view of a table that may claim 2^31 children, and so is never listed."""
+    sizes = await connection.ask([table.ref.get("Table", name) for name in ("NRows", "NColumns")])
     height, width = (size or 0 for size in sizes)
     if width < 1:
         return []
     if table.parent and table.parent.role == "document spreadsheet":
-        return await sheet_cells(link, table, view)
+        return await sheet_cells(connection, table, view)
 
-    def cell_at(row: int, column: int) -> Call:
+    def cell_at(row: int, column: int) -> MethodCall:
         return table.ref.call("Table", "GetAccessibleAt", "ii", row, column)
 
     columns: Iterable[int] = range(min(width, _MOST_ROWS_LISTED))
-    if width > _MOST_ROWS_LISTED and height and not link.toolkit.hides_far_cells:
-        found = await _search(link, table, lambda c: cell_at(0, c), width, view, across=True)
+    if width > _MOST_ROWS_LISTED and height and not connection.toolkit.hides_far_cells:
+        found = await _search(connection, table, lambda c: cell_at(0, c), width, view, across=True)
         columns = found or columns
     columns = list(columns)
     if len(columns) < width:
@@ -121,10 +128,12 @@ async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> lis
     rows: list[int]
     if offscreen:
         rows = list(range(min(height, MOST_CHILDREN // max(len(columns), 1))))
-    elif link.toolkit.hides_far_cells:
-        rows = await _rows_of(link, table, await hit(link, table, edge_points(view, across=False)))
+    elif connection.toolkit.hides_far_cells:
+        rows = await _rows_of(
+            connection, table, await hit(connection, table, edge_points(view, across=False))
+        )
     else:
-        found = await _search(link, table, lambda r: cell_at(r, columns[0]), height, view)
+        found = await _search(connection, table, lambda r: cell_at(r, columns[0]), height, view)
         rows = list(found or range(min(height, _MOST_ROWS_LISTED)))
     if rows and len(rows) < height:
         table.rows = Span(rows[0], rows[-1] + 1, height)
@@ -135,15 +144,15 @@ async def _cells(link: Link, table: Element, view: Rect, offscreen: bool) -> lis
         for r, c in places
     ]
     cells = []
-    for place, answer in zip(places, await link.ask(calls), strict=True):
+    for place, answer in zip(places, await connection.ask(calls), strict=True):
         if ref := as_ref(answer):
             cells.append(table.child(ref))
             cells[-1].cell = place
     return cells
 
 
-async def _rows_of(link: Link, table: Element, cells: list[Ref]) -> list[int]:
-    indexes = await link.ask([cell.call("Accessible", "GetIndexInParent") for cell in cells])
+async def _rows_of(connection: AppConnection, table: AtspiElement, cells: list[Ref]) -> list[int]:
+    indexes = await connection.ask([cell.call("Accessible", "GetIndexInParent") for cell in cells])
     valid = [index for index in indexes if isinstance(index, int) and index >= 0]
-    rows = await link.ask([table.ref.call("Table", "GetRowAtIndex", "i", i) for i in valid])
+    rows = await connection.ask([table.ref.call("Table", "GetRowAtIndex", "i", i) for i in valid])
     return sorted({row for row in rows if isinstance(row, int) and row >= 0})

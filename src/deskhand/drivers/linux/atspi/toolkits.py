@@ -1,12 +1,14 @@
 """What is known of each toolkit, as data. docs/toolkits.md has the observations behind it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deskhand.drivers.base import Quirks
 
 
 @dataclass(frozen=True)
 class Toolkit:
+    """One toolkit's quirks. Those in `quirks` are for the engine, and the rest for this driver."""
+
     quirks: Quirks = field(default_factory=Quirks)
     reports_showing: bool = True
     """GTK 4 leaves `showing` off its widgets, and gives hidden ones no area instead."""
@@ -22,8 +24,34 @@ class Toolkit:
     """A GTK 4 toggle button is a plain button that stays `pressed`."""
     finds_text_at_point: bool = True
     """GTK 4.8 never answers GetOffsetAtPoint."""
-    is_web: bool = False
-    """Children are in reading order and may lie outside their parent; text embeds them."""
+    menu_is_its_entry: bool = True
+    """In GTK 3 a submenu and the entry that opens it are one object. In a browser they are two."""
+    nests_cells: bool = True
+    """GTK 3 has a cell within the cell for each thing drawn in it. A page's cells hold anything."""
+    selects_children: bool = True
+    """A list's Selection interface chooses an item as a click would. A browser's does not."""
+    overflows: bool = False
+    """In a browser a child may lie outside its parent, so only `showing` says what is in view."""
+    in_reading_order: bool = False
+    """A browser lists children in the order in which they are read."""
+    text_embeds_children: bool = False
+    """In a browser a node's text holds that of its plain children, and a mark for each other."""
+    has_stock_actions: bool = False
+    """A browser gives every node the same actions. Only the first is the node's own."""
+    scrolls_by_action: bool = False
+    """A browser has no scroll bars in its tree. It has named actions, and ScrollTo."""
+    keeps_page_focused: bool = False
+    """A page goes on claiming the focus while the browser's own field has it."""
+    has_stale_sliders: bool = False
+    """Chromium notices that a slider was dragged only when something hit-tests it."""
+    selects_in_hidden_list: bool = False
+    """A browser's closed drop-down has no Selection interface, but its hidden list has."""
+    press_leaves_popup_open: bool = False
+    """Chromium's action chooses an option and leaves its popup open."""
+    draws_own_popups: bool = False
+    """A browser's menus are nameless frames or parts of a page, and open with no real click."""
+    hosts_gtk_dialogs: bool = False
+    """A browser announces GTK's file dialogs, but leaves them out of its windows."""
     hides_far_cells: bool = False
     """GTK 3 gives no position for a cell that is out of view, so rows are found by hit test."""
     embeds_foreign_panes: bool = False
@@ -80,8 +108,26 @@ QT = Toolkit(
     pointer_roles=_ROWS | {"menu item", "check menu item", "radio menu item"},
     keyed_roles=frozenset({"text", "password text", "spin button"}),
 )
-CHROMIUM = Toolkit(
-    Quirks(
+# Firefox is taken to be as Chromium is, but for how that takes input.
+GECKO = Toolkit(
+    menu_is_its_entry=False,
+    nests_cells=False,
+    selects_children=False,
+    overflows=True,
+    in_reading_order=True,
+    text_embeds_children=True,
+    has_stock_actions=True,
+    scrolls_by_action=True,
+    keeps_page_focused=True,
+    has_stale_sliders=True,
+    selects_in_hidden_list=True,
+    press_leaves_popup_open=True,
+    draws_own_popups=True,
+    hosts_gtk_dialogs=True,
+)
+CHROMIUM = replace(
+    GECKO,
+    quirks=Quirks(
         window_keys=True,
         window_clicks=True,
         window_wheel=True,
@@ -90,14 +136,13 @@ CHROMIUM = Toolkit(
         lag_seconds=0.6,
         is_browser=True,
     ),
-    is_web=True,
     focus_raises=False,
 )
-GECKO = Toolkit(is_web=True)
 OTHER = Toolkit()
 
 
 def identify(name: str, version: str) -> Toolkit:
+    """The toolkit that an app's ToolkitName and Version mean."""
     name = name.lower()
     if name in {"gtk", "gail", "vcl"}:
         return GTK3 if name != "gtk" or version.startswith(("2.", "3.")) else GTK4

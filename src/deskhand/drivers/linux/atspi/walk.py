@@ -3,9 +3,9 @@
 from typing import Any
 
 from deskhand.drivers.linux.atspi import tables
-from deskhand.drivers.linux.atspi.element import Element, shows_in
-from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.atspi.pages import without_hidden_pages
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
+from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
     Ref,
@@ -33,35 +33,40 @@ _NOWHERE = -(2**24)
 
 
 class Walker:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    """Builds an app's tree of elements, with their roles, states and boxes."""
+
+    def __init__(self, connection: AppConnection) -> None:
+        self._connection = connection
         self.kinds: dict[Ref, tuple[str, frozenset[str]]] = {}
         """Each object's role and interfaces, which it keeps for life."""
 
     @property
     def _toolkit(self) -> Toolkit:
-        return self._link.toolkit
+        return self._connection.toolkit
 
     async def listed_windows(self) -> list[Ref]:
-        refs = await self._link.one(self._link.root.call("Accessible", "GetChildren")) or ()
+        refs = (
+            await self._connection.one(self._connection.root.call("Accessible", "GetChildren"))
+            or ()
+        )
         return [ref for ref in dict.fromkeys(map(as_ref, refs)) if ref]
 
-    async def top_levels(self, refs: list[Ref]) -> list[Element]:
-        """Those of the windows that are showing."""
+    async def top_levels(self, refs: list[Ref]) -> list[AtspiElement]:
+        """The elements for the windows that are showing."""
         if len(self.kinds) > _MOST_REMEMBERED or self._toolkit.reuses_paths:
             self.kinds.clear()
-        found = list(map(Element(self._link.root, "").child, refs))
+        found = list(map(AtspiElement(self._connection.root, "").child, refs))
         await self._read_states(found)
         shown = {"showing", "iconified"} if self._toolkit.reports_showing else {"visible"}
         found = [top for top in found if top.states & shown]
         await self._read_shapes(found)
-        names = await self._link.ask([top.ref.get("Accessible", "Name") for top in found])
+        names = await self._connection.ask([top.ref.get("Accessible", "Name") for top in found])
         for top, name in zip(found, names, strict=True):
             top.parent, top.name = None, name or ""
         return found
 
     async def descend(
-        self, level: list[Element], seen: set[Ref], *, offscreen: bool, popups: bool
+        self, level: list[AtspiElement], seen: set[Ref], *, offscreen: bool, popups: bool
     ) -> None:
         """Fill in the children of `level`, all the way down. `seen` guards against cycles."""
         seen.update(element.ref for element in level)
@@ -80,53 +85,64 @@ class Walker:
             if self._toolkit.window_relative and popups:
                 await self._mark_popovers(found)
             if not self._toolkit.reports_showing:
-                found = await without_hidden_pages(self._link, found)
+                found = await without_hidden_pages(self._connection, found)
             level = [child for child in found if self._admit(child, offscreen)]
 
     async def _children_of(
-        self, level: list[Element], offscreen: bool, popups: bool
-    ) -> list[Element]:
+        self, level: list[AtspiElement], offscreen: bool, popups: bool
+    ) -> list[AtspiElement]:
         parents = [e for e in level if e.child_count > 0 and e.role not in _LEAVES]
-        if self._toolkit.is_web:
+        if self._toolkit.text_embeds_children:
             parents = await self._without_plain_text(parents)
-        elif not popups:
+        if not (popups or self._toolkit.draws_own_popups):
             # With no popup on the screen, every menu in a menu bar is closed.
             parents = [p for p in parents if not (p.parent and p.parent.role == "menu bar")]
         found, listed = [], []
         for parent in parents:
             if parent.depth >= DEEPEST:
                 parent.marks.add(State.TRUNCATED)
-            elif (sample := await tables.children_in_view(self._link, parent, offscreen)) is None:
+            elif (
+                sample := await tables.children_in_view(self._connection, parent, offscreen)
+            ) is None:
                 listed.append(parent)
             else:
                 found += sample
-        lists = await self._link.ask([p.ref.call("Accessible", "GetChildren") for p in listed])
+        lists = await self._connection.ask(
+            [p.ref.call("Accessible", "GetChildren") for p in listed]
+        )
         for parent, refs in zip(listed, lists, strict=True):
             found += [parent.child(ref) for ref in map(as_ref, refs or ()) if ref]
         return found
 
-    async def _without_plain_text(self, parents: list[Element]) -> list[Element]:
-        """A web node whose text embeds no object says in one call what its children would."""
+    async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
+        """The parents whose children must be read. A text that embeds no object says it all."""
         asked = [p for p in parents if "Text" in p.interfaces and p.child_count <= _MOST_TEXT_RUNS]
-        texts = await self._link.ask([p.ref.call("Text", "GetText", "ii", 0, -1) for p in asked])
+        texts = await self._connection.ask(
+            [p.ref.call("Text", "GetText", "ii", 0, -1) for p in asked]
+        )
         for parent, text in zip(asked, texts, strict=True):
             if text and EMBEDDED_OBJECT not in text:
                 parent.text = text
         return [parent for parent in parents if parent.text is None]
 
-    async def _read_states(self, elements: list[Element]) -> None:
-        answers = await self._link.ask([e.ref.call("Accessible", "GetState") for e in elements])
+    async def _read_states(self, elements: list[AtspiElement]) -> None:
+        answers = await self._connection.ask(
+            [e.ref.call("Accessible", "GetState") for e in elements]
+        )
         for element, answer in zip(elements, answers, strict=True):
             element.states = state_names(answer)
 
-    async def _read_shapes(self, elements: list[Element]) -> None:
+    async def _read_shapes(self, elements: list[AtspiElement]) -> None:
         # An event may take an object out of `kinds` while the answers are awaited.
         kinds = {e.ref: self.kinds[e.ref] for e in elements if e.ref in self.kinds}
         new = [element.ref for element in elements if element.ref not in kinds]
         calls = [ref.call("Accessible", m) for ref in new for m in ("GetRole", "GetInterfaces")]
         for element in elements:
-            calls += (self._link.extents(element.ref), element.ref.get("Accessible", "ChildCount"))
-        answers = iter(await self._link.ask(calls))
+            calls += (
+                self._connection.extents(element.ref),
+                element.ref.get("Accessible", "ChildCount"),
+            )
+        answers = iter(await self._connection.ask(calls))
         for ref in new:
             kinds[ref] = self.kinds[ref] = role_name(next(answers)), interface_names(next(answers))
         for element in elements:
@@ -134,34 +150,34 @@ class Walker:
             element.extents = self._corrected(element, next(answers))
             element.child_count = next(answers) or 0
 
-    async def _mark_popovers(self, elements: list[Element]) -> None:
-        """In GTK 4 a popover is an ordinary child. Only its layer tells it apart."""
+    async def _mark_popovers(self, elements: list[AtspiElement]) -> None:
+        """Mark GTK 4's popovers, which only their layer tells from ordinary children."""
         asked = [e for e in elements if e.role in MENUS | {"filler", "dialog"} and e.extents]
-        layers = await self._link.ask([e.ref.call("Component", "GetLayer") for e in asked])
+        layers = await self._connection.ask([e.ref.call("Component", "GetLayer") for e in asked])
         for element, layer in zip(asked, layers, strict=True):
             if layer == _POPUP_LAYER:
                 element.marks.add(State.POPUP)
 
-    def _corrected(self, element: Element, answer: Any) -> Rect | None:
+    def _corrected(self, element: AtspiElement, answer: Any) -> Rect | None:
         if not answer:
             return None
         raw = Rect(*answer)
-        around = element.parent and element.parent.extents
+        around = element.parent.extents if element.parent else None
         is_pane = self._toolkit.embeds_foreign_panes and element.role in _FOREIGN_PANES
         # A pane that is exactly as large as its parent can only lie exactly on it.
         if is_pane and around and raw[2:] == around[2:] and raw.x > _NOWHERE:
             element.shift = Point(around.x - raw.x, around.y - raw.y)
         return raw.moved(*element.shift)
 
-    def _may_be_drawn(self, element: Element) -> bool:
+    def _may_be_drawn(self, element: AtspiElement) -> bool:
         if "defunct" in element.states or not element.states & {"visible", "showing"}:
             return False
         if "showing" in element.states or not self._toolkit.reports_showing:
             return True
         # Visible yet not showing is either scrolled away, or in a menu that is closed.
-        return bool(element.parent and element.parent.role not in MENUS) or self._toolkit.is_web
+        return bool(element.parent and element.parent.role not in MENUS) or self._toolkit.overflows
 
-    def _admit(self, element: Element, offscreen: bool) -> bool:
+    def _admit(self, element: AtspiElement, offscreen: bool) -> bool:
         """Hang the element in the tree if it is wanted, and say whether it was."""
         parent, extents = element.parent, element.extents
         assert parent
@@ -169,22 +185,22 @@ class Walker:
         showing = "showing" in element.states or not self._toolkit.reports_showing
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
         if extents is None or (
-            not extents.area and (self._toolkit.is_web or element.role == "page tab")
+            not extents.area and (self._toolkit.overflows or element.role == "page tab")
         ):
             wanted = showing and element.child_count > 0
         elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
             wanted = False
-        elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.is_web:
+        elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.overflows:
             wanted = self._out_of_view(element, offscreen)
         else:
-            wanted = showing or (self._toolkit.is_web and self._out_of_view(element, offscreen))
+            wanted = showing or (self._toolkit.overflows and self._out_of_view(element, offscreen))
         if wanted:
             if State.OFFSCREEN in parent.marks:
                 element.marks.add(State.OFFSCREEN)
             parent.children.append(element)
         return wanted
 
-    def _out_of_view(self, element: Element, offscreen: bool) -> bool:
+    def _out_of_view(self, element: AtspiElement, offscreen: bool) -> bool:
         parent = element.parent
         if offscreen:
             element.marks.add(State.OFFSCREEN)
@@ -195,13 +211,13 @@ class Walker:
             parent.outside_before += not parent.children
         return offscreen
 
-    def _view_inside(self, parent: Element, child: Element) -> Rect | None:
-        """What the parent lets its child show through. A popup is a window of its own."""
+    def _view_inside(self, parent: AtspiElement, child: AtspiElement) -> Rect | None:
+        """The box that the parent lets its child show through. A popup is clipped by none."""
         if MENUS & {parent.role, child.role} or State.POPUP in child.marks:
             return None
         if parent.role == "combo box" and child.role == "list":
             return None
-        is_view = parent.role in ({"document web"} if self._toolkit.is_web else VIEWS)
+        is_view = parent.role in ({"document web"} if self._toolkit.overflows else VIEWS)
         if not (is_view and parent.extents and parent.extents.area):
             return parent.clip
         if not parent.clip:

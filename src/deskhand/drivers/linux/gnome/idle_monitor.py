@@ -13,12 +13,12 @@ from contextlib import AbstractAsyncContextManager
 from typing import Self
 
 from deskhand.drivers.linux import deadline
-from deskhand.drivers.linux.atspi.connection import Call, Connection
+from deskhand.drivers.linux.atspi.connection import DbusConnection, MethodCall
 from deskhand.errors import NoDesktop
 from deskhand.waiting import poll_until
 
 _MONITOR = "org.gnome.Mutter.IdleMonitor"
-_GET_IDLE_TIME = Call(_MONITOR, "/org/gnome/Mutter/IdleMonitor/Core", _MONITOR, "GetIdletime")
+_GET_IDLE_TIME = MethodCall(_MONITOR, "/org/gnome/Mutter/IdleMonitor/Core", _MONITOR, "GetIdletime")
 # The counter is in milliseconds, and one event can reach the compositor as two.
 _TICK_SECONDS = 0.002
 # A press and its release may reset the counter once or twice. The second is waited for briefly,
@@ -32,7 +32,7 @@ class IdleMonitor:
 
     is_watching = True
 
-    def __init__(self, bus: Connection) -> None:
+    def __init__(self, bus: DbusConnection) -> None:
         self._bus = bus
         self._active_at = self._accounted_until = self._straggler_until = -math.inf
         self._asking = asyncio.Lock()
@@ -42,7 +42,7 @@ class IdleMonitor:
     async def open(cls, env: Mapping[str, str]) -> Self | None:
         """The counter, or None if this desktop has none."""
         with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
-            bus = await Connection.open(env.get("DBUS_SESSION_BUS_ADDRESS", ""))
+            bus = await DbusConnection.open(env.get("DBUS_SESSION_BUS_ADDRESS", ""))
             stack.callback(bus.close)
             await bus.hello()
             if isinstance(await bus.call(_GET_IDLE_TIME), int):

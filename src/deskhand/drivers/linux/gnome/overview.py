@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dbus_fast import Variant
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi.connection import Call, Connection
+from deskhand.drivers.linux.atspi.connection import DbusConnection, MethodCall
 from deskhand.drivers.linux.gnome.shell import Actor, Shell
 from deskhand.drivers.linux.portal.remote_desktop import RemoteDesktop
 from deskhand.errors import Refused
@@ -66,11 +66,11 @@ class Overview:
     async def _show(self, shown: bool) -> None:
         with (
             contextlib.suppress(OSError),
-            contextlib.closing(await Connection.open(self._address)) as bus,
+            contextlib.closing(await DbusConnection.open(self._address)) as bus,
         ):
             await bus.hello()
             setting = (_SHELL, "OverviewActive", Variant("b", shown))
-            await bus.call(Call(*_PROPERTIES, "Set", "ssv", setting))
+            await bus.call(MethodCall(*_PROPERTIES, "Set", "ssv", setting))
 
 
 async def _is_free(shell: Shell) -> bool:

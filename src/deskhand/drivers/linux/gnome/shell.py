@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from deskhand.drivers.base import App
 from deskhand.drivers.linux.atspi.app import AtspiApp
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.atspi.connection import Call
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.connection import MethodCall
 from deskhand.drivers.linux.atspi.protocol import (
     WINDOW_COORDINATES,
     Ref,
@@ -51,32 +51,32 @@ class Shell:
     def __init__(self, bus: AtspiBus, pid: int) -> None:
         self._bus = bus
         self._app = App(pid, PROGRAM)
-        self._link: Link | None = None
+        self._connection: AppConnection | None = None
         self._spine: list[Ref] = []
         """The stage, the group that holds all of the interface, and the windows' group."""
 
     @property
     def is_answering(self) -> bool:
-        return self._link is not None
+        return self._connection is not None
 
     async def connect(self) -> None:
         """Find the shell on the bus, which it may join late or again."""
         with contextlib.suppress(DeskhandError):
             access = await self._bus.access(self._app)
-            if isinstance(access, AtspiApp) and access.link is not self._link:
-                self._link, self._spine = access.link, []
+            if isinstance(access, AtspiApp) and access.connection is not self._connection:
+                self._connection, self._spine = access.connection, []
 
     async def stack(self) -> Stack:
         await self.connect()
         with contextlib.suppress(AppGone):
             return await self._read_stack()
-        self._link = None
+        self._connection = None
         return Stack()
 
-    async def ask(self, calls: Sequence[Call]) -> list[Any]:
-        if not self._link:
+    async def ask(self, calls: Sequence[MethodCall]) -> list[Any]:
+        if not self._connection:
             raise AppGone("GNOME Shell has left the accessibility bus. Try again.")
-        return await self._link.ask(calls)
+        return await self._connection.ask(calls)
 
     async def order(self) -> list[str] | None:
         if not self._spine:
@@ -113,7 +113,7 @@ class Shell:
         return found
 
     async def read(self, refs: Sequence[Ref]) -> list[Actor]:
-        calls: list[Call] = []
+        calls: list[MethodCall] = []
         for ref in refs:
             calls += (ref.call("Accessible", m) for m in ("GetRole", "GetState", "GetChildren"))
             calls.append(ref.call("Component", "GetExtents", "u", WINDOW_COORDINATES))
@@ -139,12 +139,12 @@ class Shell:
         return Stack(tuple(layers), _is_free(stage.states, group.states))
 
     async def _read_spine(self) -> list[Actor]:
-        if not (link := self._link):
+        if not (connection := self._connection):
             return []
         actors = await self.read(self._spine)
         if actors and actors[1].children[:1] == (actors[2].ref,):
             return actors
-        actors = await self.read([link.root])
+        actors = await self.read([connection.root])
         while len(actors) < 4 and actors[-1].children:
             actors += await self.read(actors[-1].children[:1])
         actors = actors[1:] if len(actors) == 4 else []

@@ -8,8 +8,8 @@ import psutil
 
 from deskhand.drivers.base import App
 from deskhand.drivers.linux.atspi.app import AtspiApp
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.atspi.link import Link
 from deskhand.drivers.linux.wayland import toplevels
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.errors import DeskhandError, NoDesktop
@@ -26,7 +26,7 @@ class AppRegistry:
         self._bus = bus
         self._compositor = compositor
         self._withheld = (_PORTAL_BACKENDS, *withheld)
-        self._links: dict[int, Link] = {}
+        self._connections: dict[int, AppConnection] = {}
         self._toplevels: dict[int, list[Toplevel]] = {}
         self._asking: dict[int, asyncio.Task[None]] = {}
 
@@ -34,8 +34,8 @@ class AppRegistry:
         """Whether no agent may see or touch this process, whatever the guards allow."""
         return pid == self._compositor or program(pid).startswith(self._withheld)
 
-    def link(self, pid: int) -> Link | None:
-        return self._links.get(pid)
+    def connection(self, pid: int) -> AppConnection | None:
+        return self._connections.get(pid)
 
     def toplevels(self, *, but: Collection[int]) -> list[tuple[int, Toplevel]]:
         """Each window with its pid, as of the latest `refresh`."""
@@ -48,7 +48,7 @@ class AppRegistry:
         apps: dict[int, App] = {}
         with contextlib.suppress(NoDesktop):
             apps = {app.pid: app for app in await self._bus.apps()}
-        for known in (self._links, self._toplevels):
+        for known in (self._connections, self._toplevels):
             for pid in known.keys() - apps.keys():
                 del known[pid]
         self._asking = {pid: task for pid, task in self._asking.items() if not task.done()}
@@ -75,8 +75,8 @@ class AppRegistry:
         if self.is_withheld(app.pid):
             return
         if isinstance(access := await self._bus.access(app), AtspiApp):
-            self._links[app.pid] = access.link
-            self._toplevels[app.pid] = await toplevels.read(access.link)
+            self._connections[app.pid] = access.connection
+            self._toplevels[app.pid] = await toplevels.read(access.connection)
 
 
 def program(pid: int) -> str:

@@ -19,13 +19,13 @@ class InputTarget:
         self.xwayland = windows.xwayland_of(window)
         self._windows = windows
         self._stacking: list[str] | None = None
-        self._link = windows.apps.link(window.pid)
+        self._connection = windows.apps.connection(window.pid)
         self._is_withheld = windows.apps.is_withheld(window.pid)
 
     @property
     def takes_numbered_characters(self) -> bool:
         """Whether the app has Ctrl+Shift+U built in, as GTK and Chromium do."""
-        return bool(self._link and self._link.toolkit in (GTK3, GTK4, CHROMIUM))
+        return bool(self._connection and self._connection.toolkit in (GTK3, GTK4, CHROMIUM))
 
     async def has_keyboard(self) -> bool:
         windows, pid = self._windows, self.window.pid
@@ -34,7 +34,9 @@ class InputTarget:
         if self.xwayland:
             return await self.xwayland.has_keyboard(pid)
         calls = [top.ref.call("Accessible", "GetState") for top in windows.tops(pid)]
-        if self._link and any("active" in state_names(s) for s in await self._link.ask(calls)):
+        if self._connection and any(
+            "active" in state_names(s) for s in await self._connection.ask(calls)
+        ):
             return True
         await windows.refresh(pid)
         return await windows.active() in {window.handle for window in await windows.windows(pid)}
@@ -80,5 +82,5 @@ class InputTarget:
         """Return once the app has had a turn since the events that were sent."""
         if self.xwayland:
             await self.xwayland.flush(self.window.pid)
-        elif self._link:
-            await self._link.ping()
+        elif self._connection:
+            await self._connection.ping()

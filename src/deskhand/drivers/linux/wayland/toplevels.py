@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from deskhand.drivers.linux.atspi.element import Element
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
 from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, QT, Toolkit
 from deskhand.drivers.linux.atspi.walk import Walker
@@ -62,32 +62,32 @@ class Toplevel:
         return ((scale, margins) for scale in _SCALES for margins in (Margins(), *own))
 
 
-async def read(link: Link) -> list[Toplevel]:
+async def read(connection: AppConnection) -> list[Toplevel]:
     found = []
-    walker = Walker(link)
+    walker = Walker(connection)
     for top in await walker.top_levels(await walker.listed_windows()):
-        if top.extents and top.extents.area and not _is_popup(top, link.toolkit):
+        if top.extents and top.extents.area and not _is_popup(top, connection.toolkit):
             whole = top.extents._replace(x=0, y=0)
-            content = await _content(link, top.ref, top.extents) or whole
+            content = await _content(connection, top.ref, top.extents) or whole
             size = (whole.width, whole.height)
-            found.append(Toplevel(top.ref, top.name, size, content, link.toolkit, top.states))
+            found.append(Toplevel(top.ref, top.name, size, content, connection.toolkit, top.states))
     return found
 
 
-def _is_popup(top: Element, toolkit: Toolkit) -> bool:
+def _is_popup(top: AtspiElement, toolkit: Toolkit) -> bool:
     """Whether it is a popup, which the reader finds. Chromium's are frames, some never shown."""
-    if not top.name and (toolkit.is_web or top.role == "window"):
+    if not top.name and (toolkit.draws_own_popups or top.role == "window"):
         return True
     return top.role in _POPUP_ROLES
 
 
-async def _content(link: Link, top: Ref, extents: Rect) -> Rect | None:
+async def _content(connection: AppConnection, top: Ref, extents: Rect) -> Rect | None:
     """The window without its shadow, which GTK 3 and Chromium count in. None if it has none."""
     level = [top]
-    for _ in range(next((n for toolkit, n in _CONTENT_DEPTHS if toolkit is link.toolkit), 0)):
-        lists = await link.ask([ref.call("Accessible", "GetChildren") for ref in level])
+    for _ in range(next((n for toolkit, n in _CONTENT_DEPTHS if toolkit is connection.toolkit), 0)):
+        lists = await connection.ask([ref.call("Accessible", "GetChildren") for ref in level])
         level = [ref for refs in lists for ref in map(as_ref, refs or ()) if ref][:_MOST_CHILDREN]
-        answers = await link.ask([link.extents(ref) for ref in level])
+        answers = await connection.ask([connection.extents(ref) for ref in level])
         parts = [part for answer in answers if answer and (part := Rect(*answer).overlap(extents))]
         if parts and (content := parts[0].union(*parts)) != extents:
             return content.moved(-extents.x, -extents.y)

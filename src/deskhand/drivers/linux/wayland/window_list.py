@@ -11,11 +11,11 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from deskhand.drivers.base import Window
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.bus import AtspiBus
-from deskhand.drivers.linux.atspi.link import Link
-from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland.app import WaylandApp
 from deskhand.drivers.linux.wayland.app_registry import AppRegistry
@@ -138,15 +138,15 @@ class WindowList:
 
     def xwayland_of(self, window: Window) -> XWayland | None:
         """XWayland, if the window is one of its."""
-        return None if isinstance(window, NativeWindow) else self.xwayland
+        return None if isinstance(window, WaylandWindow) else self.xwayland
 
-    def _open_app(self, link: Link, popups: Popups) -> WaylandApp:
-        pid = link.app.pid
+    def _open_app(self, connection: AppConnection, popups: Popups) -> WaylandApp:
+        pid = connection.app.pid
 
         async def is_placed() -> bool:
-            return all(isinstance(w, NativeWindow) and w.placed for w in await self.windows(pid))
+            return all(isinstance(w, WaylandWindow) and w.placed for w in await self.windows(pid))
 
-        return WaylandApp(link, popups, lambda: self.refresh(pid), is_placed)
+        return WaylandApp(connection, popups, lambda: self.refresh(pid), is_placed)
 
     def _ordered(self, others: list[Window], pid: int | None = None) -> list[Window]:
         natives = [window for window in self._windows if pid in {None, window.pid}]
@@ -257,7 +257,7 @@ class WindowList:
 
 def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Window:
     bounds = top.bounds_in(layer.surface) if layer else None
-    return NativeWindow(
+    return WaylandWindow(
         handle,
         pid,
         top.title,

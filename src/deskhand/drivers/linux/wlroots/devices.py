@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deskhand.drivers.base import BeforeKey, Button, Devices, Direction, Pacing, Window
-from deskhand.drivers.linux.atspi.native import NativeWindow
+from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.keysyms import BY_NUMBER, keysym
 from deskhand.drivers.linux.wayland.wire import BUTTON_CODES
 from deskhand.drivers.linux.wlroots import keymap
@@ -59,7 +59,7 @@ class WlrootsDevices(Devices):
             await self._seat.watchdog.register(buttons=())
 
     async def notch(self, direction: Direction) -> None:
-        if not (self._has_turned_wheel or isinstance(self._window, NativeWindow)):
+        if not (self._has_turned_wheel or isinstance(self._window, WaylandWindow)):
             # An X11 app takes the first turn after the pointer has entered as the wheel's zero.
             self._seat.pointer.touch_wheel(direction)
         self._has_turned_wheel = True
@@ -119,5 +119,5 @@ def _is_native_chromium(window: Window) -> bool:
     with contextlib.suppress(OSError):
         process = Path(f"/proc/{window.pid}")
         folder = process / "root" / (process / "exe").readlink().parent.relative_to("/")
-        return isinstance(window, NativeWindow) and (folder / "chrome_100_percent.pak").exists()
+        return isinstance(window, WaylandWindow) and (folder / "chrome_100_percent.pak").exists()
     return False

@@ -6,7 +6,7 @@ from PIL import ImageOps
 from PIL.Image import Image
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi.native import NativeWindow
+from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.wlroots.edge_detection import PADDING, find_outline
 from deskhand.drivers.linux.wlroots.screencopy import Screencopy
 from deskhand.tree.geometry import Rect
@@ -26,7 +26,7 @@ class PopupLocator:
         self._plain.append((window, image))
 
     async def find(self, window: Window, width: int, height: int, by: Rect) -> Rect | None:
-        if not (isinstance(window, NativeWindow) and window.focused):
+        if not (isinstance(window, WaylandWindow) and window.focused):
             return None
         near = by.grown(*[_REACH] * 4)
         across, down = width + 2 * PADDING, height + 2 * PADDING

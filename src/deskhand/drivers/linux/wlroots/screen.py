@@ -3,8 +3,8 @@
 import dataclasses
 
 from deskhand.drivers.base import Monitor, Picture, Window
-from deskhand.drivers.linux.atspi.native import NativeWindow
 from deskhand.drivers.linux.atspi.popups import Popups
+from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.wayland.matching import uncovered
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.xwayland import XWayland
@@ -70,7 +70,7 @@ class SwayScreen:
     async def capture(self, window: Window) -> Picture | None:
         before = await self._sway.tree()
         view = before.view(window.handle)
-        if not isinstance(window, NativeWindow):
+        if not isinstance(window, WaylandWindow):
             handle = view.x_window if view and view.x_window else window.handle
             if picture := await self._xwayland.capture(dataclasses.replace(window, handle=handle)):
                 return picture
@@ -101,7 +101,7 @@ class SwayScreen:
     async def _window(self, view: View, tree: SwayTree) -> Window:
         fields = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
         if not view.x_window:
-            return NativeWindow(*fields, minimized=view.stowed, focused=view.id == tree.focus)
+            return WaylandWindow(*fields, minimized=view.stowed, focused=view.id == tree.focus)
         window = Window(*fields, minimized=view.stowed)
         # Only the X server knows of an X11 window's shadow and modality.
         for known in await self._xwayland.describe(view.x_window, view.pid):

@@ -1,4 +1,4 @@
-"""The ways to one app, and the edge at which D-Bus trouble becomes a Deskhand error."""
+"""The connections to one app, and the edge at which D-Bus trouble becomes a Deskhand error."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,12 @@ from typing import Any
 import psutil
 
 from deskhand.drivers.base import App, not_responding
-from deskhand.drivers.linux.atspi.connection import DEADLINE_SECONDS, Call, Connection, Failure
+from deskhand.drivers.linux.atspi.connection import (
+    DEADLINE_SECONDS,
+    DbusConnection,
+    ErrorReply,
+    MethodCall,
+)
 from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, WINDOW_COORDINATES, Ref
 from deskhand.drivers.linux.atspi.toolkits import OTHER, identify
 from deskhand.drivers.linux.watchdog import Watchdog
@@ -19,14 +24,17 @@ _VANISHED = {f"org.freedesktop.DBus.Error.{name}" for name in ("ServiceUnknown",
 _ANSWER_SECONDS = 0.05
 
 
-class Link:
-    """Reads go straight to the app where it offers that, which spares the bus daemon's time."""
+class AppConnection:
+    """Sends calls to one app.
+
+    Reads go straight to the app where it offers that, which spares the bus daemon's time.
+    """
 
     def __init__(
         self,
         app: App,
         root: Ref,
-        bus: Connection,
+        bus: DbusConnection,
         watchdog: Watchdog,
         windows: Callable[[], Awaitable[set[int]]],
     ) -> None:
@@ -34,13 +42,14 @@ class Link:
         self.root = root
         self.toolkit = OTHER
         self._bus = bus
-        self._direct: Connection | None = None
+        self._direct: DbusConnection | None = None
         self._address = ""
         self._watchdog = watchdog
         self._windows = windows
-        self._writers: dict[Connection, set[int]] = {}
+        self._writers: dict[DbusConnection, set[int]] = {}
 
     async def open(self) -> None:
+        """Identify the app's toolkit, and connect to its own socket if it has one."""
         names = [self.root.get("Application", name) for name in ("ToolkitName", "Version")]
         name, version, address = await self.ask(
             [*names, self.root.call("Application", "GetApplicationBusAddress")]
@@ -49,15 +58,15 @@ class Link:
         if address:
             # A sandboxed app's socket is out of reach.
             with contextlib.suppress(OSError):
-                self._direct = await Connection.open(address)
+                self._direct = await DbusConnection.open(address)
                 self._address = address
 
     def close(self) -> None:
-        for connection in filter(None, (self._direct, *self._writers)):
-            connection.close()
+        for peer in filter(None, (self._direct, *self._writers)):
+            peer.close()
 
-    async def ask(self, calls: Sequence[Call]) -> list[Any]:
-        """Answers in order; a falsy `Failure` where an object has gone or lacks the interface."""
+    async def ask(self, calls: Sequence[MethodCall]) -> list[Any]:
+        """The answers to calls, in order. One is a falsy `ErrorReply` where its call failed."""
         with self._translating():
             # An embedded part, such as a web view, may live in another process.
             if self._direct and all(call.destination == self.root.bus for call in calls):
@@ -67,27 +76,28 @@ class Link:
                 _raise_if_vanished(answers[-1])
             return answers
 
-    async def one(self, call: Call) -> Any:
+    async def one(self, call: MethodCall) -> Any:
         return (await self.ask([call]))[0]
 
     async def ping(self) -> None:
-        """A round trip by the bus, behind every event that the app has sent so far."""
+        """Make a round trip by the bus, which ends after every event that the app has sent."""
         with self._translating():
             _raise_if_vanished(await self._bus.call(self.root.call("Accessible", "GetRole")))
 
-    def extents(self, ref: Ref) -> Call:
+    def extents(self, ref: Ref) -> MethodCall:
+        """The call that asks for an object's box, in the coordinates that the toolkit knows."""
         relative = self.toolkit.window_relative
         kind = WINDOW_COORDINATES if relative else SCREEN_COORDINATES
         return ref.call("Component", "GetExtents", "u", kind)
 
-    async def write(self, call: Call) -> bool:
+    async def write(self, call: MethodCall) -> bool:
         """Send a call that changes the app. False means that the app turned it down."""
         if self.toolkit.blocks_on_dialogs and not self._address:
             return False
         with self._translating():
             private = self.toolkit.blocks_on_dialogs and call.destination == self.root.bus
-            connection = await self._free_writer() if private else self._bus
-            answer = asyncio.ensure_future(connection.call(call, DEADLINE_SECONDS * 2))
+            peer = await self._free_writer() if private else self._bus
+            answer = asyncio.ensure_future(peer.call(call, DEADLINE_SECONDS * 2))
             try:
                 return await self._accepted(answer)
             finally:
@@ -101,21 +111,21 @@ class Link:
                 return True
         result = answer.result()
         _raise_if_vanished(result)
-        return result is not False and not isinstance(result, Failure)
+        return result is not False and not isinstance(result, ErrorReply)
 
-    async def _free_writer(self) -> Connection:
-        """A connection of its own for a write, which the watchdog holds open too.
+    async def _free_writer(self) -> DbusConnection:
+        """A private connection for a write, which the watchdog holds open too.
 
-        One that ran a dialog must stay open and silent until that closes, so it is reused only
-        when the app has no window that it lacked then. The app never frees a connection, so a
-        new one for each write would slow it down.
+        One that ran a dialog must stay open and silent until that closes, so it is reused only when
+        the app has no window that it lacked then. The app never frees a connection, so a new one
+        for each write would slow it down.
         """
         windows = await self._windows()
         free = (c for c, then in self._writers.items() if windows <= then and not c.closed)
-        connection = next(free, None) or await Connection.open(self._address)
-        self._writers[connection] = windows
-        await self._watchdog.hold(connection.fileno(), self.app.pid, windows)
-        return connection
+        peer = next(free, None) or await DbusConnection.open(self._address)
+        self._writers[peer] = windows
+        await self._watchdog.hold(peer.fileno(), self.app.pid, windows)
+        return peer
 
     @contextlib.contextmanager
     def _translating(self) -> Iterator[None]:
@@ -131,5 +141,5 @@ class Link:
 
 
 def _raise_if_vanished(answer: Any) -> None:
-    if isinstance(answer, Failure) and answer.name in _VANISHED:
+    if isinstance(answer, ErrorReply) and answer.name in _VANISHED:
         raise ConnectionResetError

@@ -20,15 +20,19 @@ _PRESSES_AND_RELEASES = (2, 5)
 _DELIVERED = (2, 35)
 
 
-class Tapped(NamedTuple):
+class RecordedEvent(NamedTuple):
+    """One event as the server recorded it."""
+
     client: int
-    """Who it was delivered to; 0 for what a device made, whoever then gets it."""
+    """The client that it was delivered to, or 0 for a device's own event, whoever then gets it."""
     time: int
     event: bytes
     """Its first 32 bytes."""
 
 
-class Tap:
+class RecordStream:
+    """A recording context, and the connection that its events come by."""
+
     def __init__(self, control: Display, env: Mapping[str, str]) -> None:
         if not control.core.QueryExtension(6, "RECORD").reply().present:
             raise NoDesktop("The X server lacks its RECORD extension. Start it with that enabled.")
@@ -40,7 +44,7 @@ class Tap:
         self.fileno: int = self._data.x.get_file_descriptor()
 
     def start(self, windows: Sequence[int]) -> None:
-        """Take the events that go to the clients that own the windows."""
+        """Start recording the devices, and the events that go to these windows' clients."""
         self._control.x(record.key).CreateContextChecked(
             self._context, _WITH_SERVER_TIME, len(windows), 1, windows, [_range()]
         ).check()
@@ -48,7 +52,8 @@ class Tap:
         self._data.x.flush()
         self._next(wait=True)
 
-    def drain(self, *, to_the_end: bool = False) -> Iterator[Tapped]:
+    def drain(self, *, to_the_end: bool = False) -> Iterator[RecordedEvent]:
+        """The events that have come so far. With `to_the_end`, stop recording and give them all."""
         if to_the_end:
             self._control.x(record.key).DisableContextChecked(self._context).check()
         while reply := self._next(wait=to_the_end):
@@ -56,13 +61,15 @@ class Tap:
             if category == _END_OF_DATA:
                 return
             if category == _FROM_SERVER:
-                yield from (Tapped(client, *e) for e in _ELEMENT.iter_unpack(reply[_HEADER_BYTES:]))
+                yield from (
+                    RecordedEvent(client, *e) for e in _ELEMENT.iter_unpack(reply[_HEADER_BYTES:])
+                )
 
     def close(self) -> None:
         self._data.close()
 
     def _next(self, *, wait: bool) -> bytes | None:
-        """xcffib expects one reply to a request, and this one has them without end."""
+        """The next raw reply. xcffib expects one to a request, and this has them without end."""
         ffi, xcb, connection = xcffib.ffi, xcffib.lib, self._data.x._conn
         place = ffi.new("void **")
         if wait:
@@ -83,7 +90,7 @@ def _range() -> record.Range:
         return record.Range8.synthetic(first, last)
 
     nothing = record.ExtRange.synthetic(span(), record.Range16.synthetic(0, 0))
-    made = span(*_PRESSES_AND_RELEASES)
+    from_devices = span(*_PRESSES_AND_RELEASES)
     return record.Range.synthetic(
-        span(), span(), nothing, nothing, span(*_DELIVERED), made, span(), False, False
+        span(), span(), nothing, nothing, span(*_DELIVERED), from_devices, span(), False, False
     )

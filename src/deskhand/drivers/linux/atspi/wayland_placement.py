@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from deskhand.drivers.base import Window
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.linux.atspi.walk import MENUS
 from deskhand.tree.geometry import Rect
@@ -16,16 +16,16 @@ _SMALLEST_ZOOM = 1.05
 
 
 @dataclass(frozen=True)
-class NativeWindow(Window):
+class WaylandWindow(Window):
     """A Wayland window. Its `surface` is its `bounds` where the desktop does not tell."""
 
     focused: bool = field(default=False, compare=False)
 
 
 def mark_tops(
-    tops: list[Element], pairs: Mapping[Element, Window], front: Window, toolkit: Toolkit
+    tops: list[AtspiElement], pairs: Mapping[AtspiElement, Window], front: Window, toolkit: Toolkit
 ) -> None:
-    """What a window manager would have told."""
+    """Mark the popups and modal dialogs that an X11 window manager would have told of."""
     for top in tops:
         # A frame or a dialog that has no window yet is still opening.
         if top not in pairs and top.role in MENUS | {"window"}:
@@ -47,7 +47,7 @@ def size_error(extents: Rect, window: Window) -> float:
     return abs(across) + abs(down)
 
 
-def origin(top: Element, window: Window) -> tuple[float, float, float]:
+def origin(top: AtspiElement, window: Window) -> tuple[float, float, float]:
     """The scale, and where the toolkit's (0, 0) is on the screen. It needs `top`'s children."""
     extents, bounds = top.extents or Rect(0, 0, 1, 1), window.bounds
     for known in (bounds, window.surface):
@@ -64,7 +64,7 @@ def origin(top: Element, window: Window) -> tuple[float, float, float]:
     return zoom, bounds.x + left - content.x * zoom, bounds.y + above - content.y * zoom
 
 
-def _content(top: Element, extents: Rect, bounds: Rect) -> Rect:
+def _content(top: AtspiElement, extents: Rect, bounds: Rect) -> Rect:
     """The window without its shadow: the first level of children that does not fill it."""
     if extents.width <= bounds.width and extents.height <= bounds.height:
         return extents
@@ -83,7 +83,7 @@ def _multiple(extents: Rect, rect: Rect) -> int:
 
 
 def _zoom(extents: Rect, bounds: Rect) -> float:
-    """A toolkit that is told to scale by itself measures in units larger than the desktop's."""
+    """How much larger the toolkit's units are than the desktop's, where it scales by itself."""
     zoom = bounds.width / extents.width
     is_even = abs(extents.height * zoom - bounds.height) <= 2 * zoom
     return zoom if is_even and zoom >= _SMALLEST_ZOOM else 1

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deskhand.drivers.linux.atspi.element import Element
+from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, ROWS, TEXT_ENTRIES, Role
@@ -16,19 +16,19 @@ _WORDINGS = {"activate": "Open", "expand or contract": "Expand", "edit": "Edit"}
 _UNREMARKABLE = {"open", "edit", "increase", "decrease", "increment", "decrement"}
 
 
-def press_index(element: Element, role: Role, toolkit: Toolkit) -> int | None:
-    """The action that does what a click would."""
+def press_index(element: AtspiElement, role: Role, toolkit: Toolkit) -> int | None:
+    """The index of the action that does what a click would, if there is one."""
     if element.role in toolkit.pointer_roles or role in TEXT_ENTRIES or role in COLLECTIONS:
         return None
-    # Chromium's action chooses an option and leaves its popup open.
-    if toolkit.is_web and State.POPUP in element.marks:
+    if toolkit.press_leaves_popup_open and State.POPUP in element.marks:
         return None
     names = [name.lower() for name in element.actions]
     wanted = (*_PRESSES, "activate") if role in PRESSABLE else _PRESSES
     return next((names.index(name) for name in wanted if name in names), None)
 
 
-def verbs(element: Element, role: Role, toolkit: Toolkit) -> frozenset[Verb]:
+def verbs(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[Verb]:
+    """What the accessibility route can do to the element."""
     can = set()
     interfaces, parent = element.interfaces, element.parent
     if press_index(element, role, toolkit) is not None:
@@ -36,7 +36,7 @@ def verbs(element: Element, role: Role, toolkit: Toolkit) -> frozenset[Verb]:
     if "focusable" in element.states and not toolkit.focus_raises and role not in ROWS:
         can.add(Verb.FOCUS)
     is_item = role in ROWS or role in {Role.TAB, Role.TABLE_CELL}
-    if is_item and parent and "Selection" in parent.interfaces and not toolkit.is_web:
+    if is_item and parent and "Selection" in parent.interfaces and toolkit.selects_children:
         can.add(Verb.SELECT)
     if role is Role.COMBO_BOX and "Selection" in interfaces and toolkit.reports_showing:
         can.add(Verb.CHOOSE)
@@ -58,11 +58,11 @@ class NamedAction(NamedTuple):
     """Whether it is worth a mention on the node's line."""
 
 
-def named_actions(element: Element, toolkit: Toolkit) -> dict[str, NamedAction]:
+def named_actions(element: AtspiElement, toolkit: Toolkit) -> dict[str, NamedAction]:
     """The actions other than the plain press, by the names that callers use."""
     offered = {}
     for index, raw in enumerate(element.actions):
-        if raw.lower() in _EVERYWHERE or raw.lower() in _PRESSES or toolkit.is_web:
+        if raw.lower() in _EVERYWHERE or raw.lower() in _PRESSES or toolkit.has_stock_actions:
             continue
         name = _WORDINGS.get(raw, raw)
         if name == "Expand":

@@ -1,8 +1,8 @@
 """Listens to what a person does to one app, with the RECORD extension.
 
 A device's event has the position and the modifiers, but not who gets it. The copy that is delivered
-says that, but is cut off before the rest. So a deed is a pair of them, and input that went to
-another app, a lock screen or the window manager never finds its other half.
+says that, but is cut off before the rest. So an `InputEvent` is a pair of them, and input that went
+to another app, a lock screen or the window manager never finds its other half.
 """
 
 import asyncio
@@ -32,7 +32,7 @@ from deskhand.drivers.input_listener import (
 from deskhand.drivers.linux.keysyms import keysym
 from deskhand.drivers.linux.x11.display import Display, reply
 from deskhand.drivers.linux.x11.layout import MASKS, Layout, modifiers_of
-from deskhand.drivers.linux.x11.tap import Tap, Tapped
+from deskhand.drivers.linux.x11.xrecord import RecordedEvent, RecordStream
 from deskhand.errors import BadArgument, NoDesktop
 from deskhand.keys import Chord
 from deskhand.tree.geometry import Point
@@ -54,7 +54,9 @@ _LONGEST_HOLD_MS = 30_000
 _CLOCK = 2**32
 
 
-class _Made(NamedTuple):
+class _DeviceEvent(NamedTuple):
+    """A device's event that is waiting for its delivered copy."""
+
     kind: int
     detail: int
     time: int
@@ -63,13 +65,15 @@ class _Made(NamedTuple):
 
 
 class X11InputListener:
+    """The `InputListener` of an X11 desktop."""
+
     def __init__(self, env: Mapping[str, str], hotkeys: Sequence[Chord]) -> None:
         self.rearrangements = self.motions = 0
-        self._made: deque[_Made] = deque(maxlen=_MOST_HELD_BACK)
+        self._from_devices: deque[_DeviceEvent] = deque(maxlen=_MOST_HELD_BACK)
         self._events: list[InputEvent] = []
         self._tops: dict[int, int] = {}
         self._popups: set[int] = set()
-        self._last_press: _Made | None = None
+        self._last_press: _DeviceEvent | None = None
         self._is_remapped = False
         self._loop = asyncio.get_running_loop()
         with contextlib.ExitStack() as stack:
@@ -77,7 +81,7 @@ class X11InputListener:
             if display.is_xwayland():
                 raise not_x11("XWayland")
             self._xinput = display.core.QueryExtension(15, "XInputExtension").reply().major_opcode
-            self._tap = stack.enter_context(contextlib.closing(Tap(display, env)))
+            self._stream = stack.enter_context(contextlib.closing(RecordStream(display, env)))
             self._layout = Layout(display)
             stack.callback(lambda: self._layout.close())
             self._hotkeys = {self._grab(chord): chord for chord in hotkeys}
@@ -86,20 +90,20 @@ class X11InputListener:
 
     def follow(self, windows: Sequence[int]) -> None:
         with _connected():
-            self._tap.start([*windows, self._display.own_window])
-        self._loop.add_reader(self._tap.fileno, self._on_readable)
-        self._open.callback(self._loop.remove_reader, self._tap.fileno)
+            self._stream.start([*windows, self._display.own_window])
+        self._loop.add_reader(self._stream.fileno, self._on_readable)
+        self._open.callback(self._loop.remove_reader, self._stream.fileno)
 
     def take(self) -> list[InputEvent]:
         with _connected():
             # The server sends what it has recorded only when it has something else to send.
             self._display.sync()
-            return self._taken(self._tap.drain())
+            return self._taken(self._stream.drain())
 
     def finish(self) -> list[InputEvent]:
-        self._loop.remove_reader(self._tap.fileno)
+        self._loop.remove_reader(self._stream.fileno)
         with _connected():
-            return self._taken(self._tap.drain(to_the_end=True))
+            return self._taken(self._stream.drain(to_the_end=True))
 
     def close(self) -> None:
         self._open.close()
@@ -121,25 +125,29 @@ class X11InputListener:
 
     def _on_readable(self) -> None:
         try:
-            self._events = self._taken(self._tap.drain())
+            self._events = self._taken(self._stream.drain())
         except xcffib.ConnectionException:
-            self._loop.remove_reader(self._tap.fileno)
+            self._loop.remove_reader(self._stream.fileno)
 
-    def _taken(self, stream: Iterator[Tapped]) -> list[InputEvent]:
-        for tapped in stream:
-            if found := self._note(tapped):
+    def _taken(self, stream: Iterator[RecordedEvent]) -> list[InputEvent]:
+        for recorded in stream:
+            if found := self._note(recorded):
                 self._events.append(found)
         events, self._events = self._events, []
         return events
 
-    def _note(self, tapped: Tapped) -> InputEvent | None:
-        event = tapped.event
-        while self._made and _since(self._made[0].time, tapped.time) > _LONGEST_HOLD_MS:
-            self._made.popleft()
+    def _note(self, recorded: RecordedEvent) -> InputEvent | None:
+        """The input event that a recorded one completes, if any. It updates the counters too."""
+        event = recorded.event
+        while (
+            self._from_devices
+            and _since(self._from_devices[0].time, recorded.time) > _LONGEST_HOLD_MS
+        ):
+            self._from_devices.popleft()
         kind, detail, stamp, window, x, y, state = _CORE_INPUT.unpack(event)
-        if not tapped.client:
+        if not recorded.client:
             if kind != _KEY_RELEASE:
-                self._made.append(_Made(kind, detail, stamp, Point(x, y), state))
+                self._from_devices.append(_DeviceEvent(kind, detail, stamp, Point(x, y), state))
             return None
         if kind == _GENERIC and detail == self._xinput:
             kind, stamp, detail, window = _XINPUT.unpack(event)
@@ -159,52 +167,62 @@ class X11InputListener:
             elif kind == _UNMAP:
                 self._popups.discard(subject)
         if kind & 0x7F == _CLIENT_MESSAGE:
-            return self._closing(tapped)
+            return self._closing(recorded)
         # Input that a program has sent, as Deskhand does, has the top bit of its kind set.
         if kind not in {_KEY_PRESS, _BUTTON_PRESS, _BUTTON_RELEASE}:
             return None
-        if not (made := next((m for m in self._made if m[:3] == (kind, detail, stamp)), None)):
+        if not (
+            original := next(
+                (m for m in self._from_devices if m[:3] == (kind, detail, stamp)), None
+            )
+        ):
             return None
-        self._made.remove(made)
-        position = EventPosition(self._moment(tapped.time), made.point, self._top(window))
-        return self._key(made, position) if kind == _KEY_PRESS else self._button(made, position)
+        self._from_devices.remove(original)
+        position = EventPosition(self._moment(recorded.time), original.point, self._top(window))
+        return (
+            self._key(original, position)
+            if kind == _KEY_PRESS
+            else self._button(original, position)
+        )
 
-    def _key(self, made: _Made, position: EventPosition) -> InputEvent | None:
-        if hotkey := self._hotkeys.get((made.detail, made.state & sum(MASKS.values()))):
-            return Hotkey(position._replace(window=self._window_at(made.point)), hotkey)
+    def _key(self, original: _DeviceEvent, position: EventPosition) -> InputEvent | None:
+        if hotkey := self._hotkeys.get((original.detail, original.state & sum(MASKS.values()))):
+            return Hotkey(position._replace(window=self._window_at(original.point)), hotkey)
         if position.window == self._display.root:
             return None
         if self._is_remapped:
             self._is_remapped, old, self._layout = False, self._layout, Layout(self._display)
             old.close()
-        meaning = self._layout.decode(made.detail, made.state)
+        meaning = self._layout.decode(original.detail, original.state)
         return meaning and KeyPress(position, *meaning, has_popup=bool(self._popups))
 
-    def _button(self, made: _Made, position: EventPosition) -> InputEvent | None:
-        if made.kind == _BUTTON_RELEASE:
-            return None if made.detail in _WHEEL else ButtonRelease(position)
-        if made.detail in _WHEEL:
-            return WheelStep(position, _WHEEL[made.detail], modifiers_of(made.state))
-        last, self._last_press = self._last_press, made
+    def _button(self, original: _DeviceEvent, position: EventPosition) -> InputEvent | None:
+        if original.kind == _BUTTON_RELEASE:
+            return None if original.detail in _WHEEL else ButtonRelease(position)
+        if original.detail in _WHEEL:
+            return WheelStep(position, _WHEEL[original.detail], modifiers_of(original.state))
+        last, self._last_press = self._last_press, original
         repeats = bool(
             last
-            and last.detail == made.detail
-            and _since(last.time, made.time) <= _DOUBLE_CLICK_MS
-            and math.dist(last.point, made.point) <= _DOUBLE_CLICK_PIXELS
+            and last.detail == original.detail
+            and _since(last.time, original.time) <= _DOUBLE_CLICK_MS
+            and math.dist(last.point, original.point) <= _DOUBLE_CLICK_PIXELS
         )
-        return ButtonPress(position, _BUTTONS.get(made.detail), modifiers_of(made.state), repeats)
+        return ButtonPress(
+            position, _BUTTONS.get(original.detail), modifiers_of(original.state), repeats
+        )
 
-    def _closing(self, tapped: Tapped) -> CloseRequest | None:
-        window, *request = struct.unpack_from("=3I", tapped.event, 4)
+    def _closing(self, recorded: RecordedEvent) -> CloseRequest | None:
+        window, *request = struct.unpack_from("=3I", recorded.event, 4)
         if request != [self._display.atom(n) for n in ("WM_PROTOCOLS", "WM_DELETE_WINDOW")]:
             return None
-        return CloseRequest(EventPosition(self._moment(tapped.time), Point(0, 0), window))
+        return CloseRequest(EventPosition(self._moment(recorded.time), Point(0, 0), window))
 
     def _moment(self, server_time: int) -> float:
         return self._epoch[1] + _since(self._epoch[0], server_time) / 1000
 
     def _top(self, window: int) -> int:
-        """A toolkit may take input in a window inside the one that the desktop knows."""
+        """The top-level window around a window. A toolkit may take input in an inner one."""
         if window not in self._tops:
             tree = reply(self._display.core.QueryTree(window))
             is_inner = tree and tree.parent and self._owner(tree.parent) == self._owner(window)
@@ -234,7 +252,7 @@ def _epoch(display: Display) -> tuple[int, float]:
 
 
 def _since(earlier: int, later: int) -> int:
-    """In milliseconds. The server's clock starts again after 49 days."""
+    """The milliseconds between two of the server's times. Its clock starts again after 49 days."""
     return (later - earlier + _CLOCK // 2) % _CLOCK - _CLOCK // 2
 
 

@@ -1,11 +1,11 @@
-"""Asks each object in view what it says. Each step of the inquiry is one batch for them all."""
+"""Reads the name, text, value and actions of each object in view, in shared batches of calls."""
 
 from collections.abc import Generator, Iterable, Sequence
 from typing import Any
 
-from deskhand.drivers.linux.atspi.connection import Call
-from deskhand.drivers.linux.atspi.element import Element, key_of
-from deskhand.drivers.linux.atspi.link import Link
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.connection import MethodCall
+from deskhand.drivers.linux.atspi.element import AtspiElement, key_of
 from deskhand.drivers.linux.atspi.protocol import (
     LABELLED_BY,
     SCREEN_COORDINATES,
@@ -29,14 +29,15 @@ _NUMERIC = {"slider", "spin button", "progress bar", "level bar", "dial", "ratin
 _LABELLED = ENTRIES | _NUMERIC | {"combo box", "list", "list box", "table", "tree", "tree table"}
 _LABELLED |= {"check box", "radio button", "toggle button", "switch"}
 
-Inquiry = Generator[Sequence[Call], list[Any], None]
-"""Yields calls, and is sent their answers."""
+Inquiry = Generator[Sequence[MethodCall], list[Any], None]
+"""A read of some properties in steps. It yields calls, and is sent their answers."""
 
 
-async def run_together(link: Link, inquiries: Iterable[Inquiry]) -> None:
+async def run_together(connection: AppConnection, inquiries: Iterable[Inquiry]) -> None:
+    """Run the inquiries side by side, with one batch of calls for each of their steps."""
     steps: list[tuple[Inquiry, Any]] = [(inquiry, None) for inquiry in inquiries]
     while steps:
-        calls: list[Call] = []
+        calls: list[MethodCall] = []
         waiting = []
         for inquiry, answers in steps:
             try:
@@ -45,25 +46,29 @@ async def run_together(link: Link, inquiries: Iterable[Inquiry]) -> None:
                 continue
             waiting.append((inquiry, len(calls), len(asked)))
             calls += asked
-        results = await link.ask(calls)
+        results = await connection.ask(calls)
         steps = [(inquiry, results[start : start + n]) for inquiry, start, n in waiting]
 
 
-class Details:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+class PropertyReader:
+    """Fills in the elements that a walk has found."""
+
+    def __init__(self, connection: AppConnection) -> None:
+        self._connection = connection
         self._actions: dict[tuple[Ref, frozenset[str]], tuple[str, ...]] = {}
 
     @property
     def _toolkit(self) -> Toolkit:
-        return self._link.toolkit
+        return self._connection.toolkit
 
-    async def fill_in(self, elements: list[Element]) -> None:
+    async def fill_in(self, elements: list[AtspiElement]) -> None:
         if len(self._actions) > _MOST_REMEMBERED:
             self._actions.clear()
         inquiries: list[Inquiry] = []
         for element in elements:
-            if "scroll bar" in {element.role, element.parent and element.parent.role}:
+            if element.role == "scroll bar" or (
+                element.parent and element.parent.role == "scroll bar"
+            ):
                 inquiries += [self._position(element)] if "Value" in element.interfaces else []
                 continue
             if element.role in _MUTE:
@@ -77,25 +82,30 @@ class Details:
                 inquiries.append(self._choice(element))
             if element.role == "toggle button" and self._toolkit.embeds_foreign_panes:
                 inquiries.append(self._stands_in(element))
-        await run_together(self._link, inquiries)
+        await run_together(self._connection, inquiries)
 
-    def _may_act(self, element: Element) -> bool:
-        if self._toolkit.is_web:
+    def _may_act(self, element: AtspiElement) -> bool:
+        if self._toolkit.has_stock_actions:
             return element.role not in {"static", "panel", "label"}
         return element.role not in _STRUCTURE and element.role not in ENTRIES
 
-    def actions(self, element: Element) -> Inquiry:
+    def actions(self, element: AtspiElement) -> Inquiry:
         ref, known = element.ref, (element.ref, element.states)
-        if known not in self._actions or self._toolkit.is_web or self._toolkit.reuses_paths:
-            # A web node's first action is the one that it has of its own.
-            (count,) = (1,) if self._toolkit.is_web else (yield [ref.get("Action", "NActions")])
+        if (
+            known not in self._actions
+            or self._toolkit.has_stock_actions
+            or self._toolkit.reuses_paths
+        ):
+            (count,) = (
+                (1,) if self._toolkit.has_stock_actions else (yield [ref.get("Action", "NActions")])
+            )
             # Action.GetActions would say it all at once, but is suspected of crashing apps.
             indexes = range(min(count or 0, _MOST_ACTIONS))
             names = yield [ref.call("Action", "GetName", "i", index) for index in indexes]
             self._actions[known] = tuple(name or "" for name in names)
         element.actions = self._actions[known]
 
-    def _words(self, element: Element) -> Inquiry:
+    def _words(self, element: AtspiElement) -> Inquiry:
         ref = element.ref
         calls = [ref.get("Accessible", "Name")]
         is_wrapper = element.role in _STRUCTURE and len(element.children) != 1
@@ -112,7 +122,7 @@ class Details:
         if holds_value or not (element.name or element.children):
             yield from self._text(element)
 
-    def _text(self, element: Element) -> Inquiry:
+    def _text(self, element: AtspiElement) -> Inquiry:
         ref = element.ref
         (length,) = yield [ref.get("Text", "CharacterCount")]
         length = length or 0
@@ -134,8 +144,10 @@ class Details:
         if "focused" in element.states:
             yield from self._selection(element)
 
-    def _first_shown(self, element: Element) -> Generator[Sequence[Call], list[Any], int]:
-        view = element.extents and element.clip and element.extents.overlap(element.clip)
+    def _first_shown(
+        self, element: AtspiElement
+    ) -> Generator[Sequence[MethodCall], list[Any], int]:
+        view = element.extents.overlap(element.clip) if element.extents and element.clip else None
         has_lines = "multi line" in element.states and element.role in ENTRIES
         if not (view and has_lines and self._toolkit.finds_text_at_point):
             return 0
@@ -145,7 +157,7 @@ class Details:
         ]
         return max(offset or 0, 0)
 
-    def _selection(self, element: Element) -> Inquiry:
+    def _selection(self, element: AtspiElement) -> Inquiry:
         ref = element.ref
         caret, count = yield [ref.get("Text", "CaretOffset"), ref.call("Text", "GetNSelections")]
         element.caret = caret if isinstance(caret, int) else None
@@ -156,7 +168,7 @@ class Details:
             (text,) = yield [ref.call("Text", "GetText", "ii", start, stop)]
             element.selected_text = text or ""
 
-    def _field(self, element: Element) -> Inquiry:
+    def _field(self, element: AtspiElement) -> Inquiry:
         ref = element.ref
         calls = [ref.call("Accessible", "GetRelationSet")]
         if element.role in ENTRIES:
@@ -164,8 +176,7 @@ class Details:
         if has_number := element.role in _NUMERIC and "Value" in element.interfaces:
             calls.append(ref.get("Value", "CurrentValue"))
         relations, *rest = yield calls
-        if self._toolkit.is_web and element.role == "slider" and element.extents:
-            # Chromium notices that a slider was dragged only when something hit-tests it.
+        if self._toolkit.has_stale_sliders and element.role == "slider" and element.extents:
             point = (*element.extents.centre, SCREEN_COORDINATES)
             yield [ref.call("Component", "GetAccessibleAtPoint", "iiu", *point)]
         element.labelled_by = tuple(
@@ -186,14 +197,17 @@ class Details:
         if has_number and isinstance(rest[-1], float):
             element.number = rest[-1]
 
-    def _position(self, bar: Element) -> Inquiry:
+    def _position(self, bar: AtspiElement) -> Inquiry:
         (position,) = yield [bar.ref.get("Value", "CurrentValue")]
         pane = next((e for e in bar.lineage() if e.role == "scroll pane"), None)
         if pane and isinstance(position, float):
             pane.scrolled += position
 
-    def _stands_in(self, button: Element) -> Inquiry:
-        """LibreOffice hides each GtkComboBox between an entry and a button, which do its work."""
+    def _stands_in(self, button: AtspiElement) -> Inquiry:
+        """Find out whether a toggle button is a drop-down's.
+
+        LibreOffice hides each GtkComboBox between an entry and a button, which do its work.
+        """
         box = button.parent
         if box and box.role == "filler" and box.child_count == 3 and len(box.children) < 3:
             (answer,) = yield [box.ref.call("Accessible", "GetChildAtIndex", "i", 1)]
@@ -201,11 +215,11 @@ class Details:
                 (role,) = yield [hidden.call("Accessible", "GetRole")]
                 button.opens_list = role_name(role) == "combo box"
 
-    def _choice(self, element: Element) -> Inquiry:
-        """A closed drop-down may give its value only as the selected child of its hidden list."""
+    def _choice(self, element: AtspiElement) -> Inquiry:
+        """Read a closed drop-down's value, which may be only its hidden list's selection."""
         holder: Ref | None = element.ref
         if "Selection" not in element.interfaces:
-            if not self._toolkit.is_web or not element.child_count:
+            if not self._toolkit.selects_in_hidden_list or not element.child_count:
                 return
             holder = as_ref((yield [element.ref.call("Accessible", "GetChildAtIndex", "i", 0)])[0])
         if holder and (
