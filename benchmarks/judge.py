@@ -38,14 +38,14 @@ def cases(folder: Path, name: str) -> list[Case]:
 
 
 @functools.cache
-def scene_of(folder: Path, screen: str) -> JudgeInput:
+def input_of(folder: Path, screen: str) -> JudgeInput:
     return load(folder / "screens" / f"{screen}.json")
 
 
 async def run_picks(folder: Path) -> list[Result]:
     results = []
     for case in cases(folder, "picks"):
-        pick = await LocalJudge().pick(scene_of(folder, case["screen"]), case["target"], Kind.HOVER)
+        pick = await LocalJudge().pick(input_of(folder, case["screen"]), case["target"], Kind.HOVER)
         answer, expected = pick.node.id if pick.node else None, case.get("expect", [])
         if answer is None:
             results.append(Result(case, answer, "abstained" if expected else "right"))
@@ -57,14 +57,14 @@ async def run_picks(folder: Path) -> list[Result]:
 async def run_claims(folder: Path) -> list[Result]:
     results = []
     for case in cases(folder, "claims"):
-        (verdict,) = await LocalJudge().claims(scene_of(folder, case["screen"]), [case["claim"]])
+        (verdict,) = await LocalJudge().claims(input_of(folder, case["screen"]), [case["claim"]])
         answer = "yes" if verdict.p >= SURELY else "no" if verdict.p <= SURELY_NOT else "unsure"
         outcome = "right" if (answer == "yes") == case.get("expect") else "wrong"
         results.append(Result(case, answer, "abstained" if answer == "unsure" else outcome))
     return results
 
 
-def crowded(scenes: list[JudgeInput]) -> JudgeInput:
+def crowded(screens: list[JudgeInput]) -> JudgeInput:
     """One screen of 500 nodes, made of the windows of as many screens as that takes."""
     windows: list[Node] = []
     room = _TIMED_NODES - 1
@@ -77,19 +77,19 @@ def crowded(scenes: list[JudgeInput]) -> JudgeInput:
         return node._replace(key=str(number), id=number, children=children)
 
     while room > 0:
-        windows += [copy(w) for scene in scenes for w in scene.tree.root.children if room > 0]
+        windows += [copy(w) for judged in screens for w in judged.tree.root.children if room > 0]
     return JudgeInput(Tree(Node("app", Role.APPLICATION, children=tuple(windows))))
 
 
 async def pick_milliseconds(folder: Path) -> float:
     """The 95th percentile. Each pick indexes the screen afresh, with no text remembered."""
     picks = cases(folder, "picks")
-    scene = crowded([scene_of(folder, name) for name in sorted({c["screen"] for c in picks})])
+    judged = crowded([input_of(folder, name) for name in sorted({c["screen"] for c in picks})])
     times = []
     for case in picks:
         text_of.cache_clear()
         start = time.perf_counter()
-        await LocalJudge().pick(scene, case["target"], Kind.HOVER)
+        await LocalJudge().pick(judged, case["target"], Kind.HOVER)
         times.append((time.perf_counter() - start) * 1000)
     return sorted(times)[len(times) * 95 // 100]
 

@@ -108,16 +108,29 @@ def test_only_a_toolbars_check_box_is_drawn_as_a_button():
     assert names(tree.having(State.DRAWN_AS_BUTTON)) == ["Bold"]
 
 
-def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():
-    def element(role, name, *children, **more):
-        made = AtspiElement(
-            Ref("", role), role, role=role, name=name, children=list(children), **more
-        )
-        for child in children:
-            child.parent = made
-        return made
+def element(role, name, *children, **more):
+    key = f"{role} {name}"
+    made = AtspiElement(Ref("", key), key, role=role, name=name, children=list(children), **more)
+    for child in children:
+        child.parent = made
+    return made
 
-    label = element("label", "Width:", bounds=Rect(0, 0, 50, 20), labelled_by=("panel",))
-    field = element("spin button", "Window", bounds=Rect(60, 0, 50, 20), labelled_by=("panel",))
+
+def test_a_pages_submenu_is_a_menu_and_is_locked_by_the_role_that_it_had():
+    direct = element("menu", "File", element("menu item", "Open"))
+    wrapped = element("menu", "Edit", element("menu item", "Cut"))
+    top = element("frame", "Pad", element("menu bar", "", direct, element("section", "", wrapped)))
+    menus = shapes.open_menus(Tree(shaped(normalise(top, toolkits.CHROMIUM))))
+    assert [(menu.role, menu.locked_role) for menu in menus] == [
+        ("menu", "menu_item"),
+        ("menu", "menu"),
+    ]
+
+
+def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():
+    label = element("label", "Width:", bounds=Rect(0, 0, 50, 20), labelled_by=("panel Window",))
+    field = element(
+        "spin button", "Window", bounds=Rect(60, 0, 50, 20), labelled_by=("panel Window",)
+    )
     top = element("frame", "Pad", element("panel", "Window", label, field))
     assert Tree(shaped(normalise(top, toolkits.QT))).by_key[field.key].name == "Width"

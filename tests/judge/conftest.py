@@ -20,6 +20,6 @@ def tuned():
 
 
 @pytest.fixture(scope="session")
-def scenes(benchmark, tuned):
+def screens(benchmark, tuned):
     files = [(folder, path.stem) for folder in tuned for path in sorted(folder.glob("screens/*"))]
-    return {name: benchmark.scene_of(folder, name) for folder, name in files}
+    return {name: benchmark.input_of(folder, name) for folder, name in files}

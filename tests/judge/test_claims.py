@@ -72,7 +72,7 @@ def test_claims_about_a_form(claim, expected):
 
 
 @pytest.mark.parametrize(
-    ("scene", "claim", "expected"),
+    ("judged", "claim", "expected"),
     [
         (SCROLLED, "Lime is in the list", True),
         (SCROLLED, "Plum is in the list", None),
@@ -93,8 +93,8 @@ def test_claims_about_a_form(claim, expected):
         (SHEET, "Cell B99 is empty", None),
     ],
 )
-def test_a_cut_tree_proves_only_what_it_shows(scene, claim, expected):
-    assert answer(scene, claim) is expected
+def test_a_cut_tree_proves_only_what_it_shows(judged, claim, expected):
+    assert answer(judged, claim) is expected
 
 
 def test_a_verdict_rests_on_its_subject_alone():

@@ -18,7 +18,7 @@ from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import Role
 
 SAVE, QUIT = Node("save", Role.BUTTON, "Save"), Node("quit", Role.BUTTON, "Quit")
-SCENE = JudgeInput(Tree(Node("app", Role.APPLICATION, children=(SAVE, QUIT))))
+JUDGED = JudgeInput(Tree(Node("app", Role.APPLICATION, children=(SAVE, QUIT))))
 
 
 class Fixed:
@@ -27,7 +27,7 @@ class Fixed:
     def __init__(self, answer=None):
         self.answer, self.asked, self.closed, self.usage = answer, [], False, Usage()
 
-    async def pick(self, scene, *arguments):
+    async def pick(self, judged, *arguments):
         self.asked.append(arguments)
         self.usage.calls += 1
         if isinstance(self.answer, Exception):
@@ -36,7 +36,7 @@ class Fixed:
 
     read = classify = pick
 
-    async def claims(self, scene, claims):
+    async def claims(self, judged, claims):
         self.asked.append(claims)
         return [self.answer[claim] for claim in claims]
 
@@ -63,7 +63,7 @@ def test_the_second_is_asked_only_where_the_first_is_unsure(method, arguments, s
     for first_answer, asked in ((sure, []), (unsure, [arguments])):
         second = Fixed(sure)
         judge = FallbackJudge(Fixed(first_answer), second)
-        assert asyncio.run(getattr(judge, method)(SCENE, *arguments)) == sure
+        assert asyncio.run(getattr(judge, method)(JUDGED, *arguments)) == sure
         assert second.asked == asked
         assert judge.usage.calls == len(asked)
 
@@ -74,9 +74,9 @@ def test_only_unsure_claims_are_passed_on_and_the_order_is_kept():
     )
     second = Fixed({"b": Verdict(0.01), "d": Verdict(0.6, "cut")})
     judge = FallbackJudge(first, second)
-    verdicts = asyncio.run(judge.claims(SCENE, "abcd"))
+    verdicts = asyncio.run(judge.claims(JUDGED, "abcd"))
     assert verdicts == [Verdict(0.9), Verdict(0.01), Verdict(0.1), Verdict(0.6, "two fit; cut")]
-    asyncio.run(judge.claims(SCENE, "ac"))
+    asyncio.run(judge.claims(JUDGED, "ac"))
     assert second.asked == [["b", "d"]]
 
 
@@ -85,16 +85,16 @@ def test_when_both_abstain_the_first_guesses_and_both_reasons_remain():
     judge = FallbackJudge(
         Fixed(Pick(None, 0.4, near, "No such name.")), Fixed(Pick(None, 0, reason="none fits"))
     )
-    pick = asyncio.run(judge.pick(SCENE, "Sv", Kind.CLICK))
+    pick = asyncio.run(judge.pick(JUDGED, "Sv", Kind.CLICK))
     assert pick == Pick(None, 0.4, near, "No such name; none fits")
     judge = FallbackJudge(Fixed(Passage(None, None, 0.4, near)), Fixed(Passage(None, None, 0)))
-    assert asyncio.run(judge.read(SCENE, "Why?")).guesses == near
+    assert asyncio.run(judge.read(JUDGED, "Why?")).guesses == near
 
 
 def test_a_failure_of_the_second_is_not_passed_off_as_doubt():
     judge = FallbackJudge(Fixed(Pick(None, 0)), Fixed(DeskhandError("bad key")))
     with pytest.raises(DeskhandError, match="bad key"):
-        asyncio.run(judge.pick(SCENE, "Save", Kind.CLICK))
+        asyncio.run(judge.pick(JUDGED, "Save", Kind.CLICK))
 
 
 def test_the_second_is_closed_even_if_closing_the_first_fails():

@@ -99,25 +99,25 @@ def test_only_hovering_takes_plain_text():
 
 def test_an_ordinal_counts_the_rows_that_are_scrolled_away():
     items = [node("list_item", name) for name in ("Fig", "Kiwi", "Lime")]
-    scene = window(node("list", "Fruit", *items, rows=Span(4, 7, 20)))
-    assert pick(scene, "the sixth item").node == items[1]
-    assert pick(scene, "the first item").node is None
-    assert pick(scene, "the last item").node is None
+    judged = window(node("list", "Fruit", *items, rows=Span(4, 7, 20)))
+    assert pick(judged, "the sixth item").node == items[1]
+    assert pick(judged, "the first item").node is None
+    assert pick(judged, "the last item").node is None
 
 
 @pytest.mark.parametrize("target", ["the document", "the text area", "the editor"])
 def test_an_office_document_is_filled_through_its_paragraph(target):
     paragraph = node("text_field", value="", states="editable")
     font = node("text_field", "Font", value="Serif", states="editable")
-    scene = window(font, node("web_area", "Letter", paragraph))
-    assert pick(scene, target, Kind.FILL).node == paragraph
+    judged = window(font, node("web_area", "Letter", paragraph))
+    assert pick(judged, target, Kind.FILL).node == paragraph
 
 
 def test_a_cell_of_a_sheet_is_found_by_its_address():
     cells = [node("table_cell", name, value="7", states="sheet") for name in ("B3", "B30")]
-    scene = window(node("table", "Sheet1", *cells, states="sheet"))
-    assert pick(scene, "cell B3", Kind.FILL).node == cells[0]
-    assert pick(scene, "cell B4", Kind.FILL).node is None
+    judged = window(node("table", "Sheet1", *cells, states="sheet"))
+    assert pick(judged, "cell B3", Kind.FILL).node == cells[0]
+    assert pick(judged, "cell B4", Kind.FILL).node is None
 
 
 @pytest.mark.parametrize(
@@ -142,9 +142,11 @@ def test_a_field_goes_by_the_title_on_the_line_above_it():
         return node("static_text", name, bounds=Rect(x, y, 60, 17))
 
     owners, others = field(25), field(125)
-    scene = window(text("Owner:", 0, 0), text("Ada", 80, 0), owners, text("Others", 0, 100), others)
-    assert pick(scene, "the Others drop-down", Kind.SELECT).node == others
-    assert pick(scene, "the Ada drop-down", Kind.SELECT).node is None
+    judged = window(
+        text("Owner:", 0, 0), text("Ada", 80, 0), owners, text("Others", 0, 100), others
+    )
+    assert pick(judged, "the Others drop-down", Kind.SELECT).node == others
+    assert pick(judged, "the Ada drop-down", Kind.SELECT).node is None
 
 
 def test_a_column_of_a_board_is_its_heading_unless_a_table_has_one():
@@ -191,13 +193,13 @@ def listing(*files):
     "target", ["Docs", "the Docs folder", "the Documents folder", "the Python directory"]
 )
 def test_a_missing_folder_does_not_turn_into_a_file_by_its_type(target):
-    scene, _ = listing(("a.json", "JSON document"), ("b.py", "Python script"))
-    assert pick(scene, target).node is None
-    assert answer(scene, f"There is {target.replace('the', 'a')}") is not True
+    judged, _ = listing(("a.json", "JSON document"), ("b.py", "Python script"))
+    assert pick(judged, target).node is None
+    assert answer(judged, f"There is {target.replace('the', 'a')}") is not True
 
 
 def test_a_file_goes_by_its_type_and_a_folder_by_part_of_its_name():
-    scene, (_, folder) = listing(("b.py", "Python script"), ("Python 3 notes", "Folder"))
-    assert pick(scene, "the Python folder").node == folder
-    scene, (script, _) = listing(("b.py", "Python script"), ("Notes", "Folder"))
-    assert pick(scene, "the Python file").node == script
+    judged, (_, folder) = listing(("b.py", "Python script"), ("Python 3 notes", "Folder"))
+    assert pick(judged, "the Python folder").node == folder
+    judged, (script, _) = listing(("b.py", "Python script"), ("Notes", "Folder"))
+    assert pick(judged, "the Python file").node == script

@@ -35,15 +35,15 @@ def test_the_tuned_sets_stay_right(benchmark, tuned, run, floor):
     assert Counter(result.outcome for result in results)["right"] >= floor * len(results) > 0
 
 
-def test_every_passing_verdict_has_facts_that_hold(benchmark, tuned, scenes):
+def test_every_passing_verdict_has_facts_that_hold(benchmark, tuned, screens):
     claims = [case for folder in tuned for case in benchmark.cases(folder, "claims")]
-    passing = [case for case in claims if answer(scenes[case["screen"]], case["claim"])]
+    passing = [case for case in claims if answer(screens[case["screen"]], case["claim"])]
     assert len(passing) > 80
     for case in passing:
-        scene = scenes[case["screen"]]
-        facts = verdict(scene, case["claim"]).facts
+        judged = screens[case["screen"]]
+        facts = verdict(judged, case["claim"]).facts
         assert facts, case
-        assert all(holds(fact, scene.tree) for fact in facts), case
+        assert all(holds(fact, judged.tree) for fact in facts), case
 
 
 def test_answers_need_no_labels(benchmark, tuned, tmp_path):
@@ -60,33 +60,33 @@ def test_answers_need_no_labels(benchmark, tuned, tmp_path):
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(text=PHRASES, kind=st.sampled_from(Kind))
-def test_any_text_gets_an_answer_or_an_abstention(scenes, text, kind):
-    scene = scenes["web_team"]
-    found = pick(scene, text, kind)
+def test_any_text_gets_an_answer_or_an_abstention(screens, text, kind):
+    judged = screens["web_team"]
+    found = pick(judged, text, kind)
     assert (found.node is not None) == (found.confidence >= ACCEPTED)
     assert len(found.guesses) <= 3
-    assert 0 <= verdict(scene, text).p <= 1
-    reading = asyncio.run(LocalJudge().read(scene, text))
+    assert 0 <= verdict(judged, text).p <= 1
+    reading = asyncio.run(LocalJudge().read(judged, text))
     assert (reading.first is not None) == (reading.confidence >= ACCEPTED)
 
 
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("part", ["row in ", "the last ", "button left of ", "a is and ", "'", "x"])
 @pytest.mark.parametrize("times", [10, 15, 100_000])
-def test_repetition_does_not_blow_up(scenes, part, times):
+def test_repetition_does_not_blow_up(screens, part, times):
     text = part * times + "zebra"
-    assert pick(scenes["web_team"], text).node is None
-    assert answer(scenes["web_team"], text) is None
+    assert pick(screens["web_team"], text).node is None
+    assert answer(screens["web_team"], text) is None
 
 
-def test_nearly_every_node_has_words_that_pick_it(scenes):
+def test_nearly_every_node_has_words_that_pick_it(screens):
     worded = total = 0
-    for scene in scenes.values():
-        for node in scene.tree.nodes:
+    for judged in screens.values():
+        for node in judged.tree.nodes:
             total += 1
-            if words := words_for(scene.tree, node, Kind.HOVER):
+            if words := words_for(judged.tree, node, Kind.HOVER):
                 worded += 1
-                assert pick(scene, words, Kind.HOVER).node == node
+                assert pick(judged, words, Kind.HOVER).node == node
                 assert f"#{node.id}" not in words
     print(f"{worded} of {total} nodes have words")
     assert worded >= 0.97 * total
@@ -103,8 +103,8 @@ def test_nearly_every_node_has_words_that_pick_it(scenes):
         ("featherpad_main", 55, Kind.FILL, None),
     ],
 )
-def test_words_are_plain(scenes, screen, number, kind, words):
-    tree = scenes[screen].tree
+def test_words_are_plain(screens, screen, number, kind, words):
+    tree = screens[screen].tree
     assert words_for(tree, tree.by_id[number], kind) == words
 
 
@@ -121,15 +121,15 @@ def test_words_are_plain(scenes, screen, number, kind, words):
         ("web_shop", "What is the total?", (77, 77)),
     ],
 )
-def test_a_question_is_answered_with_the_lines_that_hold_it(scenes, screen, question, ends):
-    reading = asyncio.run(LocalJudge().read(scenes[screen], question))
+def test_a_question_is_answered_with_the_lines_that_hold_it(screens, screen, question, ends):
+    reading = asyncio.run(LocalJudge().read(screens[screen], question))
     assert (reading.first and (reading.first.id, reading.last.id)) == ends
 
 
-def test_a_screen_is_classified_and_its_regions_ranked(scenes):
+def test_a_screen_is_classified_and_its_regions_ranked(screens):
     def classify(screen, *regions, intent=""):
-        nodes = [scenes[screen].tree.by_id[number] for number in regions]
-        return asyncio.run(LocalJudge().classify(scenes[screen], nodes, intent))
+        nodes = [screens[screen].tree.by_id[number] for number in regions]
+        return asyncio.run(LocalJudge().classify(screens[screen], nodes, intent))
 
     assert classify("mousepad_prefs").screen == "form"
     assert classify("thunar").screen == "results"

@@ -7,10 +7,6 @@ import subprocess
 import pytest
 from support.agent import DESKHAND
 from support.apps import APPS
-from support.trees import node
-
-from deskhand.specs.locators import locked_role
-from deskhand.tree.nodes import Tree
 
 
 @pytest.mark.desktop
@@ -22,9 +18,3 @@ def test_a_spec_through_gtk_3s_menus_replays_with_no_judge(released):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert [step["status"] for step in json.loads(done.stdout)["steps"]] == ["pass"] * 29
-
-
-def test_a_pages_named_submenu_is_locked_as_the_item_that_it_was_taken_for():
-    submenu, context = node("menu", "File"), node("menu", "Actions")
-    tree = Tree(node("web_area", "", node("menu_bar", "", submenu), context))
-    assert [locked_role(tree, menu) for menu in (submenu, context)] == ["menu_item", "menu"]

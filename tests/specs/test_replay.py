@@ -56,11 +56,11 @@ def toolbar(names):
     return window(*buttons)
 
 
-def run(words, scene, mode=Mode.JUDGE, entries=None, judge=None):
+def run(words, judged, mode=Mode.JUDGE, entries=None, judge=None):
     """The name of what is picked, the step's result, and the entries that it would record."""
     step = parse_step({"click": words})
     locked = LockedJudge(judge or LocalJudge(), mode, entries or {}, step, 0, Placeholders(), step)
-    picked = asyncio.run(locked.pick(scene, words, Kind.CLICK)).node
+    picked = asyncio.run(locked.pick(judged, words, Kind.CLICK)).node
     result = StepResult(step.label)
     if picked:
         result.status, result.picks[words] = Status.PASS, picked
@@ -153,9 +153,9 @@ def test_a_lock_never_picks_another_item_than_the_words_do(words, order):
 class MiddleJudge(LocalJudge):
     """Stands for a hosted judge, which knows words that the local one does not."""
 
-    async def pick(self, scene, target, kind, goal=""):
+    async def pick(self, judged, target, kind, goal=""):
         self.usage.calls += 1
-        items = [n for n in scene.tree.nodes if n.role == "list_item"]
+        items = [n for n in judged.tree.nodes if n.role == "list_item"]
         return Pick(middle := items[len(items) // 2], 1, (Guess(middle, 1),))
 
 

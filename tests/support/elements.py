@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from deskhand.drivers.base import Quirks, Window
 from deskhand.drivers.shaping import application, shaped
-from deskhand.drivers.xa11y.view import View
+from deskhand.drivers.xa11y.view import TreeBuilder
 from deskhand.drivers.xa11y.walk import Walk
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Tree
@@ -43,7 +43,7 @@ def window(handle, title, box, **more):
 
 def read(tops, *windows):
     found = Walk([w.frame for w in windows], offscreen=False).run(tops, lambda: None)
-    nodes = View(windows, Quirks(), lambda _: False, offscreen=False).tops(found)
+    nodes = TreeBuilder(windows, Quirks(), lambda _: False, offscreen=False).tops(found)
     return Tree(application("App", [shaped(node) for node in nodes], windows))
 
 

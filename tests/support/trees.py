@@ -25,14 +25,14 @@ def window(*children):
     return app(node("window", "Draft - Pad", *children))
 
 
-def pick(scene, target, kind=Kind.CLICK):
-    return asyncio.run(LocalJudge().pick(scene, target, kind))
+def pick(judged, target, kind=Kind.CLICK):
+    return asyncio.run(LocalJudge().pick(judged, target, kind))
 
 
-def verdict(scene, claim):
-    return asyncio.run(LocalJudge().claims(scene, [claim]))[0]
+def verdict(judged, claim):
+    return asyncio.run(LocalJudge().claims(judged, [claim]))[0]
 
 
-def answer(scene, claim):
-    p = verdict(scene, claim).p
+def answer(judged, claim):
+    p = verdict(judged, claim).p
     return True if p >= SURELY else False if p <= SURELY_NOT else None

@@ -117,7 +117,7 @@ def _with_menus(node: Node) -> Node:
         # In GTK 3 a menu is one object with the entry that opens it.
         node = node._replace(children=(_menu_of_entries(node),))
     elif _is_popover_menu(node):
-        node = node._replace(role=Role.MENU)
+        node = node._replace(role=Role.MENU, former_role=node.role)
     if node.role in _LISTS and any(State.POPUP in child.states for child in node.children):
         node = node.adding(State.POPUP)
     if not any(child.role in _LISTS for child in node.children):
@@ -190,14 +190,14 @@ def _with_lists_tied(root: Node) -> Node:
 
 
 def _as_popup(window: Node) -> Node:
-    """A popup's window is no more than what it holds."""
+    """A popup's window as no more than what it holds."""
     if len(window.children) == 1 and window.children[0].children:
         return window.children[0].adding(State.POPUP)
     return window._replace(role=Role.GROUP, window=None)
 
 
 def in_screen_order(nodes: list[Node]) -> list[Node]:
-    """Line by line, then from the left. Toolkits list children in the order they were added."""
+    """The nodes line by line, then from the left. Toolkits list them as they were added."""
     placed = [(box, node) for node in nodes if (box := _box(node))]
     if len(placed) < 2 or len(placed) < len(nodes):
         return nodes
@@ -215,6 +215,7 @@ def _box(node: Node) -> Rect | None:
 
 
 def row_of_cells(cells: list[Node]) -> Node:
+    """A made-up row around the cells of one line."""
     boxes = [cell.bounds for cell in cells if cell.bounds]
     shared = frozenset.intersection(*(cell.states for cell in cells))
     shared &= {State.SELECTABLE, State.SELECTED, State.DISABLED, State.OFFSCREEN}

@@ -7,24 +7,10 @@ from dataclasses import replace
 
 from deskhand.specs.lock_entries import Locator, PlainLocator
 from deskhand.steps.placeholders import Placeholders
-from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import ROWS, Role
 
 _PLAIN_IDENTITY = re.compile(r'(\w+)(?: ("(?:[^"\\]|\\.)*"))?(?:.*? in (\w+) ("(?:[^"\\]|\\.)*"))?')
-
-
-def locked_role(tree: Tree, node: Node) -> Role:
-    """The role that locks know a node by, which is the one that release 0.1.0 gave it.
-
-    That release took a GTK 3 popover menu for a group, and a page's named submenu for an item.
-    """
-    if node.role is not Role.MENU:
-        return node.role
-    if State.MODAL in node.states and State.POPUP not in node.states and not node.name:
-        return Role.GROUP
-    parent = tree.parent(node)
-    is_nested = parent is not None and parent.role in {Role.MENU, Role.MENU_BAR}
-    return Role.MENU_ITEM if node.name and is_nested else Role.MENU
 
 
 def locked_nodes(tree: Tree) -> list[Node]:
@@ -77,9 +63,8 @@ class Locators:
             None,
         )
         name, row_text = self._name(node), self._restore(row.text) if row else ""
-        container = f"{self._role(holder)} {self._name(holder)}" if holder else ""
-        role = str(self._role(node))
-        return Locator(role, name, "" if row_text == name else row_text, container)
+        container = f"{holder.locked_role} {self._name(holder)}" if holder else ""
+        return Locator(str(node.locked_role), name, "" if row_text == name else row_text, container)
 
     def short_hash(self, node: Node) -> str:
         """Four characters that stand for the node's identity. Locks hold these: never change it."""
@@ -87,9 +72,6 @@ class Locators:
         parts = {"role": found.role, "name": found.name, "row": found.row, "in": found.container}
         text = json.dumps({key: value for key, value in parts.items() if value})
         return hashlib.sha256(text.encode()).hexdigest()[:4]
-
-    def _role(self, node: Node) -> Role:
-        return locked_role(self._tree, node)
 
     def _name(self, node: Node) -> str:
         """The node's name, unless it is a title that changes with the open document."""
@@ -99,13 +81,13 @@ class Locators:
 
     def _alike(self, identity: Locator) -> list[Node]:
         role, name = identity.role, identity.name
-        named = (n for n in self._tree.nodes if self._role(n) == role and self._name(n) == name)
+        named = (n for n in self._tree.nodes if n.locked_role == role and self._name(n) == name)
         return [node for node in named if self.identity(node) == identity]
 
     def _place(self, node: Node) -> int:
         parent = self._tree.parent(node)
         start = parent.rows.start if parent and parent.rows else 0
-        peers = [n.key for n in self._tree.nodes if self._role(n) is self._role(node)]
+        peers = [n.key for n in self._tree.nodes if n.locked_role is node.locked_role]
         return start + peers.index(node.key)
 
 

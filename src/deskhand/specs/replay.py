@@ -21,7 +21,7 @@ from deskhand.judge.base import (
 )
 from deskhand.judge.positional import goes_by_position, is_in_position
 from deskhand.settings import Mode
-from deskhand.specs.locators import Locators, locked_nodes, locked_role
+from deskhand.specs.locators import Locators, locked_nodes
 from deskhand.specs.lock_entries import (
     EvidenceEntry,
     Locator,
@@ -243,9 +243,7 @@ class LockedJudge:
         return Verdict(_UNSURE if truth is None else float(truth), reason, (fact,))
 
     def _tree_hash(self, tree: Tree) -> str:
-        lines = [
-            (locked_role(tree, n), n.name, n.value, checked_word(n)) for n in locked_nodes(tree)
-        ]
+        lines = [(n.locked_role, n.name, n.value, checked_word(n)) for n in locked_nodes(tree)]
         return hashlib.sha256(self._placeholders.restore(compact(lines)).encode()).hexdigest()
 
 

@@ -96,6 +96,8 @@ class Node(NamedTuple):
     """On the outermost nodes of a tab's page, the key of the tab."""
     stands_for: str = ""
     """On a node that the driver made up, such as a row, the key of the object to act on."""
+    former_role: Role | None = None
+    """The role that release 0.1.0 gave it, where that was another. Locks know it by that one."""
     rows: Span | None = None
     """Which rows of a list or table are in view, where not all are."""
     cells: CellRange | None = None
@@ -137,6 +139,11 @@ class Node(NamedTuple):
     def text(self) -> str:
         """What a row or an option is known by: the first name in it that is no cell's address."""
         return next((n.name for n in self.walk() if n.name and State.SHEET not in n.states), "")
+
+    @property
+    def locked_role(self) -> Role:
+        """The role that locks know the node by."""
+        return self.former_role or self.role
 
     @property
     def is_partial(self) -> bool:

@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from support.jev_scenes import QUICK
+from support.jev_inputs import QUICK
 from support.jev_stand_in import JevStandIn
 
 from deskhand.judge.jev import JevJudge

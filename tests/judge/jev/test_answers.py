@@ -1,5 +1,5 @@
 import pytest
-from support.jev_scenes import PAD, QUIT, SAVE, buttons, click, is_unsure, node, scene
+from support.jev_inputs import PAD, QUIT, SAVE, buttons, click, is_unsure, judged, node
 from support.jev_stand_in import Reply
 
 from deskhand.judge.base import SURELY, Kind
@@ -40,7 +40,7 @@ def test_no_match_or_a_tie_is_an_abstention(jev, judge, choose, reason):
     ],
 )
 def test_only_elements_that_suit_the_kind_are_offered(jev, judge, kind, names):
-    form = scene(
+    form = judged(
         QUIT,
         node(Role.CHECK_BOX, "Wrap", states=[State.CHECKABLE, State.DISABLED]),
         node(Role.TEXT_FIELD, "Subject", states=[State.EDITABLE]),
@@ -67,7 +67,7 @@ def test_twins_are_told_apart_by_their_row_and_rank(jev, judge):
         for name in ("Ada", "Bo")
     ]
     jev.choose = 'button "Delete" in table_row "Bo Delete" (2 of 2 alike)'
-    assert click(judge, scene(*rows)).node == rows[1].children[1]
+    assert click(judge, judged(*rows)).node == rows[1].children[1]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_bounds_are_sent_only_for_words_of_place_or_size(jev, judge, words, spat
 def test_a_thousand_candidates_go_in_heats_and_a_run_off(jev, judge):
     items = buttons(1000)
     jev.choose = lambda option, _: ('"Item 3"' in option) + 9 * ('"Item 987"' in option)
-    assert click(judge, scene(*items)).node == items[987]
+    assert click(judge, judged(*items)).node == items[987]
     assert [request.status for request in jev.requests] == [200] * 5
     *heats, run_off = (request.questions[0]["criteria"] for request in jev.requests)
     assert len({name for heat in heats for name in heat} - {"none"}) == 1000
@@ -93,7 +93,7 @@ def test_a_thousand_candidates_go_in_heats_and_a_run_off(jev, judge):
 
 def test_every_heat_sees_the_elements_that_the_target_names(jev, judge):
     total = node(Role.STATIC_TEXT, "Total")
-    click(judge, scene(SAVE, *buttons(300), total), f"between Total and #{SAVE.id}")
+    click(judge, judged(SAVE, *buttons(300), total), f"between Total and #{SAVE.id}")
     assert len(jev.requests) == 2
     for request in jev.requests:
         assert 'static_text "Total"' in request.state["screen"]
@@ -102,20 +102,20 @@ def test_every_heat_sees_the_elements_that_the_target_names(jev, judge):
 
 def test_a_few_candidates_on_a_huge_screen_take_one_request(jev, judge):
     prose = [node(Role.STATIC_TEXT, "語" * 100) for _ in range(400)]
-    assert click(judge, scene(SAVE, *prose, QUIT)).node == SAVE
+    assert click(judge, judged(SAVE, *prose, QUIT)).node == SAVE
     assert len(jev.requests) == 1
 
 
 def test_equal_winners_of_two_heats_are_a_tie(jev, judge):
     jev.choose = lambda option, _: '"Item 3"' in option or '"Item 299"' in option
-    assert click(judge, scene(*buttons(300))).node is None
+    assert click(judge, judged(*buttons(300))).node is None
 
 
 @pytest.mark.parametrize("status", [400, 413, 422])
 def test_an_overflowing_pick_is_halved_and_loses_no_candidate(jev, judge, status):
     items = buttons(100)
     jev.choose, jev.budget, jev.overflow = '"Item 99"', 1500, status
-    assert click(judge, scene(*items)).node == items[99]
+    assert click(judge, judged(*items)).node == items[99]
     assert jev.requests[0].status == status
 
 
@@ -155,7 +155,7 @@ def test_claims_are_answered_in_order_however_many(jev, judge):
     ],
 )
 def test_a_partial_tree_proves_what_it_shows_and_no_absence(jev, judge, cut):
-    partial = scene(SAVE, cut)
+    partial = judged(SAVE, cut)
     jev.believe = 0.99
     shown, quoting, *wider = judge.claims(
         partial,
@@ -172,7 +172,7 @@ def test_a_partial_tree_proves_what_it_shows_and_no_absence(jev, judge, cut):
 @pytest.mark.parametrize("status", [400, 422])
 def test_a_halved_tree_does_not_refute_what_was_cut(jev, judge, status):
     jev.budget, jev.overflow, jev.believe = 1500, status, 0.01
-    [verdict] = judge.claims(scene(*buttons(300)), ["Item 299 is shown"])
+    [verdict] = judge.claims(judged(*buttons(300)), ["Item 299 is shown"])
     assert (jev.requests[0].status, jev.requests[-1].status) == (status, 200)
     assert "Item 299" not in jev.requests[-1].state["screen"]
     assert is_unsure(verdict.p)
@@ -180,7 +180,7 @@ def test_a_halved_tree_does_not_refute_what_was_cut(jev, judge, status):
 
 
 def test_what_is_plainly_over_the_budget_is_never_sent(jev, judge):
-    judge.claims(scene(*(node(Role.STATIC_TEXT, "語" * 500) for _ in range(200))), ["It is long"])
+    judge.claims(judged(*(node(Role.STATIC_TEXT, "語" * 500) for _ in range(200))), ["It is long"])
     with pytest.raises(JevError, match="too large"):
         judge.claims(PAD, ["word " * 30_000])
     assert [request.status for request in jev.requests] == [200]
@@ -192,20 +192,20 @@ def test_what_is_plainly_over_the_budget_is_never_sent(jev, judge):
 def test_a_reading_may_cross_from_one_part_to_the_next(jev, judge):
     items = buttons(298)
     jev.choose = lambda option, asked: f'"Item {150 if "last line" in asked else 146}"' in option
-    reading = judge.read(scene(*items), "Which are on offer?")
+    reading = judge.read(judged(*items), "Which are on offer?")
     assert (reading.first, reading.last) == (items[146], items[150])
 
 
 def test_a_row_and_its_cells_count_as_one_answer(jev, judge):
     row = node(Role.TABLE_ROW, "Ada", node(Role.TABLE_CELL, "Ada"), node(Role.TABLE_CELL, "Ada L"))
     jev.choose = "Ada"
-    assert judge.read(scene(row, *buttons(9)), "Who?").first == row
+    assert judge.read(judged(row, *buttons(9)), "Who?").first == row
 
 
 @pytest.mark.parametrize("choose", ["absent", '"'])
 def test_no_answer_or_flat_odds_are_not_a_reading(jev, judge, choose):
     jev.choose = choose
-    reading = judge.read(scene(*buttons(9)), "Who?")
+    reading = judge.read(judged(*buttons(9)), "Who?")
     assert (reading.first, reading.last, len(reading.guesses)) == (None, None, 3)
 
 
@@ -218,9 +218,9 @@ def test_a_screen_is_classified_and_each_region_weighed(jev, judge):
 
     items = buttons(70)
     jev.choose, jev.believe = "form:", believe
-    found = judge.classify(scene(*items), items, "item 68")
+    found = judge.classify(judged(*items), items, "item 68")
     assert (found.screen, found.confidence > SURELY) == ("form", True)
     assert found.signals == {"blockingDialog": 0.02, "error": 0.95, "loading": 0.02}
     assert found.relevance == tuple(float(number == 68) for number in range(70))
-    cut = judge.classify(scene(node(Role.GROUP, outside=3)), [])
+    cut = judge.classify(judged(node(Role.GROUP, outside=3)), [])
     assert (cut.signals["error"], is_unsure(cut.signals["loading"])) == (0.95, True)

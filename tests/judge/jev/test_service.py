@@ -5,7 +5,7 @@ import sys
 import traceback
 
 import pytest
-from support.jev_scenes import PAD, SAVE, buttons, click, is_unsure, node, scene
+from support.jev_inputs import PAD, SAVE, buttons, click, is_unsure, judged, node
 from support.jev_stand_in import KEY, SILENCE, JevStandIn, Reply
 
 from deskhand.errors import BadArgument
@@ -35,7 +35,7 @@ from deskhand.tree.roles import Role
 def test_each_provider_gets_its_own_key_and_no_other(jev, connect, extra, provider, model, path):
     judge = connect(jev.env(provider) | extra)
     shown = [node(Role.STATIC_TEXT, key) for key in extra.values()]
-    assert click(judge, scene(SAVE, *shown)).node == SAVE
+    assert click(judge, judged(SAVE, *shown)).node == SAVE
     assert (judge.provider, judge.model) == (provider, model)
     assert [request.path for request in jev.requests] == [path]
     assert "other-key" not in repr(jev.requests)
@@ -116,7 +116,7 @@ def test_no_secret_reaches_the_wire_or_the_trace(jev, connect):
         node(Role.TEXT_FIELD, "Code", value="never-typed", states=[State.SECRET]),
         *(node(Role.TEXT_AREA, value="x" * (n - 6) + secret) for n in (60, 100, 200, 400, 2000)),
     )
-    where = scene(SAVE, region, title=secret)
+    where = judged(SAVE, region, title=secret)
     judge.pick(where, secret, Kind.CLICK, secret)
     judge.claims(where, [secret])
     judge.read(where, secret)
@@ -130,14 +130,14 @@ def test_no_secret_reaches_the_wire_or_the_trace(jev, connect):
 
 def test_a_masked_claim_is_not_matched_with_a_masked_field(jev, connect):
     jev.believe = 0.99
-    login = scene(node(Role.TEXT_FIELD, "Code", value="other", states=[State.SECRET]))
+    login = judged(node(Role.TEXT_FIELD, "Code", value="other", states=[State.SECRET]))
     judge = connect(mask=lambda text: text.replace("hunter2", MASK))
     masked, plain = judge.claims(login, ["Code holds hunter2", "Code is filled in"])
     assert (is_unsure(masked.p), plain.p) == (True, 0.99)
 
 
 def test_broken_unicode_does_not_stop_a_request(judge):
-    assert click(judge, scene(SAVE, title="a\ud800"), "b\udfff").node == SAVE
+    assert click(judge, judged(SAVE, title="a\ud800"), "b\udfff").node == SAVE
 
 
 # Failures
@@ -204,7 +204,7 @@ def test_a_service_that_is_down_is_named_as_unreachable(jev, connect):
 def test_a_failed_heat_fails_the_pick(jev, judge):
     jev.choose, jev.script = "Item 299", [Reply(403)]
     with pytest.raises(JevError, match="refused the key"):
-        click(judge, scene(*buttons(300)))
+        click(judge, judged(*buttons(300)))
 
 
 def test_a_redirect_does_not_carry_the_screen_elsewhere(jev, judge):

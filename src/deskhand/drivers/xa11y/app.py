@@ -15,7 +15,7 @@ from deskhand.drivers.xa11y.identity import with_lasting_keys
 from deskhand.drivers.xa11y.messages import Cause, Change, Plain, Request, Scope
 from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.drivers.xa11y.system import System
-from deskhand.drivers.xa11y.view import View
+from deskhand.drivers.xa11y.view import TreeBuilder
 from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 from deskhand.errors import AppGone, NoDesktop, NotReady, UnknownElement
 from deskhand.tree.nodes import Node, State
@@ -63,7 +63,7 @@ class Xa11yApp:
             self.quirks = dataclasses.replace(
                 self.quirks, lag_seconds=_PAGE_LAG_SECONDS, is_browser=True
             )
-        view = View(windows, self.quirks, self._is_secret, offscreen=offscreen)
+        view = TreeBuilder(windows, self.quirks, self._is_secret, offscreen=offscreen)
         # Whether a field is secret may have to be asked of the app.
         tops = await asyncio.to_thread(lambda: [shaped(top) for top in view.tops(found)])
         root, places = with_lasting_keys(application(self._app.name, tops, windows))

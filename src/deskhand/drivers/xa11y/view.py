@@ -1,4 +1,4 @@
-"""Cuts an app's facts down to what is in view, window by window."""
+"""Turns xa11y's raw elements into nodes, window by window, and keeps what is in view."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -21,7 +21,9 @@ _SAME_WINDOW = 0.6
 _SLIVER = 6
 
 
-class View:
+class TreeBuilder:
+    """Builds the nodes of one read."""
+
     def __init__(
         self,
         windows: Sequence[Window],
@@ -38,7 +40,7 @@ class View:
         self._claimed: set[Window] = set()
 
     def tops(self, found: Sequence[RawElement]) -> list[Node]:
-        """The window that takes the keys comes first."""
+        """A node for each window. The one that takes the keys comes first."""
         for top in found:
             # On X11, xa11y gives a GTK 3 menu's window the bounds of the app's main window.
             if top.native_role == "window" and [c.native_role for c in top.children] == ["menu"]:
@@ -65,7 +67,7 @@ class View:
         return window.popup, not is_modal, window.minimized, not is_active, place
 
     def _menu_bar(self, bar: RawElement) -> Node:
-        """A Mac's is at the top of the screen, and is shown in the window that it acts on."""
+        """A Mac's menu bar, which is at the top of the screen, as a part of the front window."""
         items = (self._node(item, Rect(0, 0, 0, 0), in_page=False) for item in bar.children)
         return Node(bar.path, Role.MENU_BAR, bounds=bar.bounds, children=tuple(items))
 
@@ -90,38 +92,40 @@ class View:
             children=() if is_blocked or window.minimized else node.children,
         )
 
-    def _node(self, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
-        role = roles.role_of(facts)
-        if facts.bounds and platform_quirks.floats(facts):
-            clip = facts.bounds
-        actions = roles.named_actions(facts, role)
+    def _node(self, element: RawElement, clip: Rect, *, in_page: bool) -> Node:
+        role = roles.role_of(element)
+        if element.bounds and platform_quirks.floats(element):
+            clip = element.bounds
+        actions = roles.named_actions(element, role)
         node = Node(
-            facts.path,
+            element.path,
             role,
-            roles.name_of(facts, role),
-            roles.value_of(facts, role),
-            " ".join(facts.description.split()) if role is not Role.SLIDER else "",
-            states=roles.states_of(facts, role),
-            bounds=facts.bounds and (facts.bounds.overlap(clip) or facts.bounds),
-            can=roles.verbs(facts, role, self._quirks),
+            roles.name_of(element, role),
+            roles.value_of(element, role),
+            " ".join(element.description.split()) if role is not Role.SLIDER else "",
+            states=roles.states_of(element, role),
+            bounds=(element.bounds.overlap(clip) or element.bounds) if element.bounds else None,
+            can=roles.verbs(element, role, self._quirks),
             actions=actions,
             notable_actions=tuple(name for name in actions if name in roles.NOTABLE_ACTIONS),
         )
         if role in TEXT_ENTRIES:
-            is_masked = bool(facts.value) and set(facts.value) <= _BULLETS
-            is_hidden = facts.native_role == "password text" or is_masked or self._is_secret(facts)
+            is_masked = bool(element.value) and set(element.value) <= _BULLETS
+            is_hidden = (
+                element.native_role == "password text" or is_masked or self._is_secret(element)
+            )
             return node.adding(State.SECRET) if is_hidden else node
-        if role is Role.STATIC_TEXT and [child.name for child in facts.children] == [node.name]:
+        if role is Role.STATIC_TEXT and [child.name for child in element.children] == [node.name]:
             return node
         if role in _OPENERS:
-            return self._opener(node, facts, clip, in_page=in_page)
+            return self._opener(node, element, clip, in_page=in_page)
         if role in COLLECTIONS | {Role.WEB_AREA} or State.SCROLLABLE in node.states:
             clip = node.bounds or clip
-        return self._filled(node, facts, clip, in_page=in_page or role is Role.WEB_AREA)
+        return self._filled(node, element, clip, in_page=in_page or role is Role.WEB_AREA)
 
-    def _filled(self, node: Node, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
-        bars = (child.number or 0 for child in facts.children if child.role == "scroll_bar")
-        members = [child for child in facts.children if child.role != "scroll_bar"]
+    def _filled(self, node: Node, element: RawElement, clip: Rect, *, in_page: bool) -> Node:
+        bars = (child.number or 0 for child in element.children if child.role == "scroll_bar")
+        members = [child for child in element.children if child.role != "scroll_bar"]
         is_list = node.role in COLLECTIONS
         if is_list:
             members = [c for c in members if c.bounds or "visible" in c.flags or _shows(c, clip)]
@@ -142,16 +146,16 @@ class View:
             return node._replace(outside=0 if self._offscreen else len(outside))
         return _with_rows(node, [] if self._offscreen else outside)
 
-    def _opener(self, node: Node, facts: RawElement, clip: Rect, *, in_page: bool) -> Node:
-        """Its menu or list counts only while that is open, and lies in a popup if it has one."""
+    def _opener(self, node: Node, element: RawElement, clip: Rect, *, in_page: bool) -> Node:
+        """A menu item or a drop-down, with its menu or list only while that is open."""
         parts = []
-        for child in facts.children:
+        for child in element.children:
             if popup := self._popup_of(child):
                 self._claimed.add(popup)
                 inner = self._node(_placed_in(child, popup), popup.bounds, in_page=in_page)
                 parts.append(inner.mapped(lambda part: part.adding(State.POPUP)))
             elif _shows(child, clip) and (
-                child.role == "text_field" or (facts.expanded and not self._popups)
+                child.role == "text_field" or (element.expanded and not self._popups)
             ):
                 parts.append(self._node(child, clip, in_page=in_page))
         node = node._replace(children=tuple(parts))
@@ -159,59 +163,61 @@ class View:
             node = node.adding(State.EXPANDED)
         if node.role is not Role.COMBO_BOX:
             return node
-        value = _choice(facts)
+        value = _choice(element)
         return node._replace(name="" if node.name == value else node.name, value=value)
 
-    def _popup_of(self, facts: RawElement) -> Window | None:
-        options = (option for option in _options(facts) if "visible" in option.flags)
+    def _popup_of(self, element: RawElement) -> Window | None:
+        options = (option for option in _options(element) if "visible" in option.flags)
         box = next((option.bounds for option in options if option.bounds), None)
-        if facts.native_role == "AXMenu":
+        if element.native_role == "AXMenu":
             # The first items of a long one may be scrolled out of its window.
-            box = facts.bounds
-        if not (box and "visible" in facts.flags):
+            box = element.bounds
+        if not (box and "visible" in element.flags):
             return None
         # An option may be wider than the window that shows it.
         start = box._replace(width=min(box.width, box.height)).centre
         return next((window for window in self._popups if window.bounds.holds(start)), None)
 
 
-def _placed_in(facts: RawElement, popup: Window) -> RawElement:
-    """Chromium gives an open list the place of its drop-down."""
-    if roles.role_of(facts) in {Role.MENU, Role.LIST}:
-        facts.bounds = popup.bounds
-    return facts
+def _placed_in(element: RawElement, popup: Window) -> RawElement:
+    """A menu or list with its popup's bounds. Chromium gives it those of its drop-down."""
+    if roles.role_of(element) in {Role.MENU, Role.LIST}:
+        element.bounds = popup.bounds
+    return element
 
 
 def _captioned(before: Node, node: Node) -> Node:
-    """xa11y gives no relations, so the caption that a field is named after would show twice."""
+    """A field, labelled by the text before it if that is its name. xa11y gives no relations."""
     said = [(part.role, part.name.rstrip(": ")) for part in before.walk() if part.name]
     is_caption = said == [(Role.STATIC_TEXT, node.name)]
     is_field = node.role in FIELDS | COLLECTIONS
     return node._replace(labelled_by=(before.key,)) if is_caption and is_field else node
 
 
-def _shows(facts: RawElement, clip: Rect) -> bool:
-    if platform_quirks.holds_rows(facts) and any(_shows(child, clip) for child in facts.children):
+def _shows(element: RawElement, clip: Rect) -> bool:
+    if platform_quirks.holds_rows(element) and any(
+        _shows(child, clip) for child in element.children
+    ):
         return True
-    if "visible" not in facts.flags:
+    if "visible" not in element.flags:
         return False
-    if facts.bounds and facts.bounds.area:
-        part = facts.bounds.overlap(clip)
-        sides = zip(part[2:], facts.bounds[2:], strict=True) if part else ()
+    if element.bounds and element.bounds.area:
+        part = element.bounds.overlap(clip)
+        sides = zip(part[2:], element.bounds[2:], strict=True) if part else ()
         return bool(part) and all(shown >= min(whole, _SLIVER) for shown, whole in sides)
-    return any(_shows(child, clip) for child in facts.children)
+    return any(_shows(child, clip) for child in element.children)
 
 
 def _options(holder: RawElement) -> list[RawElement]:
-    return [facts for facts in holder.walk() if facts.role in _OPTIONS and facts.name]
+    return [element for element in holder.walk() if element.role in _OPTIONS and element.name]
 
 
 def _choice(combo: RawElement) -> str:
-    """Its value is its own text, its entry's, its name, or its selected option."""
+    """A drop-down's value: its own text, its entry's, its name, or its selected option."""
     options = _options(combo)
     texts = (
         combo.value.replace(roles.EMBEDDED_OBJECT, ""),
-        *(facts.value for facts in combo.walk() if facts.role == "text_field"),
+        *(element.value for element in combo.walk() if element.role == "text_field"),
         *(option.name for option in options if option.name == combo.name),
         *(option.name for option in options if "selected" in option.flags),
     )
@@ -219,7 +225,7 @@ def _choice(combo: RawElement) -> str:
 
 
 def _place_far_rows(rows: Sequence[RawElement]) -> None:
-    """GTK 3 has no position for a row that is out of view. This one only says where to scroll."""
+    """Estimate a box to scroll to for each row that is out of view, where GTK 3 gives none."""
     placed = [(index, row.bounds) for index, row in enumerate(rows) if row.bounds]
     if placed:
         start, first = placed[0]
@@ -232,10 +238,10 @@ def _place_far_rows(rows: Sequence[RawElement]) -> None:
 
 
 def _with_rows(table: Node, outside: Sequence[int]) -> Node:
-    """Some toolkits list a table's cells with no rows between."""
+    """The table with its cells put in rows. Some toolkits list them with no rows between."""
     rows, per_line = list(table.children), 1
     if rows and all(cell.role is Role.TABLE_CELL for cell in rows):
-        grouped = itertools.groupby(rows, lambda cell: cell.bounds and cell.bounds.y)
+        grouped = itertools.groupby(rows, lambda cell: cell.bounds.y if cell.bounds else None)
         lines = [list(line) for _, line in grouped]
         per_line = max(map(len, lines))
         rows = [
@@ -251,7 +257,7 @@ def _with_rows(table: Node, outside: Sequence[int]) -> Node:
 
 
 def _pair_with_owned(tops: list[RawElement], windows: Sequence[Window]) -> dict[RawElement, Window]:
-    """A child that turns out to be a window of its own is taken out of its owner."""
+    """Each top-level element's window. A child that is a window of its own leaves its owner."""
     pairs, owners = _pair(tops, windows), list(tops)
     while owners:
         owner = owners.pop()
@@ -264,7 +270,7 @@ def _pair_with_owned(tops: list[RawElement], windows: Sequence[Window]) -> dict[
 
 
 def _pair(tops: Sequence[RawElement], windows: Sequence[Window]) -> dict[RawElement, Window]:
-    """By where they are, then by title. What the system does not list is not on the screen."""
+    """Each element's window, by position and title. One with no window is not on the screen."""
 
     def likeness(pair: tuple[RawElement, Window]) -> float:
         top, window = pair

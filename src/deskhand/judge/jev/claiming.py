@@ -7,7 +7,7 @@ from deskhand.judge.base import SURELY, SURELY_NOT, Verdict
 from deskhand.judge.jev import prompts
 from deskhand.judge.jev.limits import in_parts, shortening
 from deskhand.judge.jev.page import Page, is_spatial
-from deskhand.judge.jev.questions import Ask, Question, Request
+from deskhand.judge.jev.questions import Ask, JevRequest, Question
 from deskhand.tree.nodes import State
 from deskhand.tree.redact import MASK
 
@@ -46,7 +46,7 @@ async def _judge(
     }
     wordings = [prompts.CLAIM] if whole else [prompts.CLAIM, prompts.CLAIM_IS_SHOWN]
     questions = [Question(w.format(index=i)) for w in wordings for i in range(len(claims))]
-    answers = await ask(Request(state, questions))
+    answers = await ask(JevRequest(state, questions))
     has_secret = any(node.value for node in page.tree.having(State.SECRET))
     verdicts = []
     for index, claim in enumerate(claims):

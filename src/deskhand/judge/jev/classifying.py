@@ -8,7 +8,7 @@ from deskhand.judge.jev import prompts
 from deskhand.judge.jev.claiming import UNSURE
 from deskhand.judge.jev.limits import in_parts, shortening
 from deskhand.judge.jev.page import Page
-from deskhand.judge.jev.questions import Answer, Ask, Question, Request
+from deskhand.judge.jev.questions import Answer, Ask, JevRequest, Question
 from deskhand.tree.nodes import Node
 
 _MOST_REGIONS = 64
@@ -21,7 +21,7 @@ async def classify(ask: Ask, page: Page, regions: Sequence[Node], intent: str) -
 
     async def attempt(lines: Sequence[int]) -> tuple[list[Answer], bool]:
         state = {"title": page.title, "screen": page.text(lines)}
-        return await ask(Request(state, questions)), page.is_whole(len(lines))
+        return await ask(JevRequest(state, questions)), page.is_whole(len(lines))
 
     (screen, *answers), whole = await shortening(range(len(page.nodes)), attempt)
     signals = {
@@ -39,7 +39,7 @@ async def _relevance(
         excerpts = [_excerpt(page, region) for region in part]
         state = {"title": page.title, "intent": page.mask(intent), "screen": excerpts}
         questions = [Question(prompts.RELEVANCE.format(index=i)) for i in range(len(part))]
-        return await ask(Request(state, questions))
+        return await ask(JevRequest(state, questions))
 
     parts = await in_parts(regions, _MOST_REGIONS, attempt)
     return tuple(answer.p for answers in parts for answer in answers)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from deskhand.judge.base import SURELY, Guess
 from deskhand.judge.jev.limits import MOST_OPTIONS, in_parts
 from deskhand.judge.jev.page import Page
-from deskhand.judge.jev.questions import NONE, Answer, Ask, Request, TooLarge
+from deskhand.judge.jev.questions import NONE, Answer, Ask, JevRequest, TooLarge
 
 # More than one goes on from a heat, or two equally good lines in it would pass for a clear winner.
 _BEST = 3
 
 
 async def contest(
-    ask: Ask, lines: Sequence[int], request: Callable[[Sequence[int]], Request]
+    ask: Ask, lines: Sequence[int], request: Callable[[Sequence[int]], JevRequest]
 ) -> Answer:
     """The best of the lines, by heats and a run-off. `request` offers some lines, and "none"."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from deskhand.judge.jev.questions import Request, TooLarge
+from deskhand.judge.jev.questions import JevRequest, TooLarge
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,7 +33,7 @@ class RequestTimes:
     """Before the first retry. It doubles, and a `retry-after` header replaces it."""
 
 
-def fits(request: Request) -> bool:
+def fits(request: JevRequest) -> bool:
     """Whether the request is within the service's token budget, by estimate."""
     state = _PER_REQUEST + _tokens(request.state)
     each = [_tokens(q) + _PER_ITEM * (1 + len(q.options or ())) for q in request.questions]

@@ -7,7 +7,7 @@ from deskhand.judge.jev import prompts
 from deskhand.judge.jev.candidates import LONGEST_TEXT, candidates
 from deskhand.judge.jev.contest import contest, guesses
 from deskhand.judge.jev.page import Page, is_spatial
-from deskhand.judge.jev.questions import NONE, Ask, Question, Request
+from deskhand.judge.jev.questions import NONE, Ask, JevRequest, Question
 
 _SMALL_SCREEN_BYTES = 24_000
 _MOST_LANDMARKS = 10
@@ -29,7 +29,7 @@ async def pick(ask: Ask, page: Page, target: str, kind: Kind, goal: str) -> Pick
         # A part of the candidates comes with a part of the screen, so halving shrinks both.
         return page.text(page.around([*part, *landmarks], reach=2), LONGEST_TEXT, spatial)
 
-    def request(part: Sequence[int]) -> Request:
+    def request(part: Sequence[int]) -> JevRequest:
         state = {
             "title": page.title,
             "target": page.mask(target),
@@ -38,7 +38,7 @@ async def pick(ask: Ask, page: Page, target: str, kind: Kind, goal: str) -> Pick
             "screen": context(part),
         }
         options = {NONE: prompts.NO_ELEMENT} | {str(line): described[line] for line in part}
-        return Request(state, [Question(instructions, options)])
+        return JevRequest(state, [Question(instructions, options)])
 
     answer = await contest(ask, list(described), request)
     best = guesses(page, answer)

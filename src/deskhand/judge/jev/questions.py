@@ -35,12 +35,12 @@ class Answer(NamedTuple):
     probabilities: Mapping[str, float] = {}
 
 
-class Request(NamedTuple):
+class JevRequest(NamedTuple):
     """The state that Jev is shown, and the questions about it."""
 
     state: dict[str, Any]
     questions: list[Question]
 
 
-Ask = Callable[[Request], Awaitable[list[Answer]]]
+Ask = Callable[[JevRequest], Awaitable[list[Answer]]]
 """Gives one answer for each question, in order."""

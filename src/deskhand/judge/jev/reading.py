@@ -7,7 +7,7 @@ from deskhand.judge.jev import prompts
 from deskhand.judge.jev.contest import contest, guesses
 from deskhand.judge.jev.limits import MOST_OPTIONS, shortening
 from deskhand.judge.jev.page import Page, is_spatial
-from deskhand.judge.jev.questions import NONE, Answer, Ask, Question, Request
+from deskhand.judge.jev.questions import NONE, Answer, Ask, JevRequest, Question
 
 _LONGEST_TEXT = 400
 
@@ -20,7 +20,7 @@ async def read(ask: Ask, page: Page, question: str) -> Passage:
     """
     spatial = is_spatial(question)
 
-    def request(instructions: str, lines: Sequence[int], others: dict[str, str]) -> Request:
+    def request(instructions: str, lines: Sequence[int], others: dict[str, str]) -> JevRequest:
         state = {
             "title": page.title,
             "question": page.mask(question),
@@ -28,7 +28,7 @@ async def read(ask: Ask, page: Page, question: str) -> Passage:
             "screen": page.text(page.around(lines, reach=2), _LONGEST_TEXT, spatial),
         }
         options = others | {str(line): page.line(line, limit=60) for line in lines}
-        return Request(state, [Question(instructions, options)])
+        return JevRequest(state, [Question(instructions, options)])
 
     async def find_end(lines: Sequence[int]) -> Answer:
         return (await ask(request(prompts.LAST_LINE.format(first=lines[0]), lines, {})))[0]

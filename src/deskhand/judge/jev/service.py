@@ -12,7 +12,7 @@ from deskhand.errors import BadArgument
 from deskhand.judge.base import Usage
 from deskhand.judge.jev.limits import MOST_AT_ONCE, RequestTimes, fits
 from deskhand.judge.jev.providers import Account
-from deskhand.judge.jev.questions import Answer, JevError, Question, Request, TooLarge
+from deskhand.judge.jev.questions import Answer, JevError, JevRequest, Question, TooLarge
 from deskhand.tree.text import one_line
 
 _OVERFLOW = re.compile(r"max_tokens|\btokens\b|token limit|too (large|long)|\bsize\b", re.I)
@@ -51,7 +51,7 @@ class Service:
             compression=False,
         )
 
-    async def ask(self, request: Request) -> list[Answer]:
+    async def ask(self, request: JevRequest) -> list[Answer]:
         if not fits(request):
             raise TooLarge(f"The request is too large for Jev. {_SHRINK}")
         questions = {f"q{i}": _on_the_wire(q) for i, q in enumerate(request.questions)}

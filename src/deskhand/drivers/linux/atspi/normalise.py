@@ -8,7 +8,7 @@ from collections.abc import Callable
 from deskhand.drivers.linux.atspi.actions import named_actions, verbs
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
-from deskhand.drivers.linux.atspi.roles import role_of, states_of
+from deskhand.drivers.linux.atspi.roles import is_named_submenu, role_of, states_of
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
 from deskhand.tree.nodes import Node, Span, State
@@ -55,6 +55,8 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
     )
     if role is Role.GROUP and any(node.key in child.labelled_by for child in children):
         return node._replace(children=tuple(_in_group_box(child, node) for child in node.children))
+    if role is Role.MENU and is_named_submenu(element):
+        return node._replace(former_role=Role.MENU_ITEM)
     if role in COLLECTIONS:
         return _collection(node, element)
     if role is Role.COMBO_BOX:

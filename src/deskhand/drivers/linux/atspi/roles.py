@@ -72,8 +72,7 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
         return Role.TEXT_FIELD if "editable" in element.states else Role.STATIC_TEXT
     if parent is None:
         return Role.WINDOW if role in {Role.GROUP, Role.UNKNOWN} else role
-    # In GTK 3 the entry that opens a menu is that menu.
-    if name == "menu" and parent.role in _MENUS and element.name and toolkit.menu_is_its_entry:
+    if toolkit.menu_is_its_entry and is_named_submenu(element):
         return Role.MENU_ITEM
     if role is Role.TAB and element.extents and not element.extents.area:
         return Role.GROUP
@@ -85,6 +84,12 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
     if role in {Role.WINDOW, Role.DIALOG} and name != "dialog":
         return Role.GROUP
     return Role.SWITCH if name == "toggle button" and element.actions == ("toggle",) else role
+
+
+def is_named_submenu(element: AtspiElement) -> bool:
+    """Whether it is a menu with a name, directly in another menu or in a menu bar."""
+    parent = element.parent
+    return bool(element.role == "menu" and element.name and parent and parent.role in _MENUS)
 
 
 def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[State]:

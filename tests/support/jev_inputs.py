@@ -17,7 +17,7 @@ def node(role, name="", *children, states=(), **fields):
     return Node(f"k{id}", role, name, children=children, states=frozenset(states), id=id, **fields)
 
 
-def scene(*children, title="Pad"):
+def judged(*children, title="Pad"):
     return JudgeInput(
         Tree(node(Role.APPLICATION, "Pad", node(Role.WINDOW, "Draft", *children))), title
     )
@@ -29,7 +29,7 @@ def buttons(count):
 
 SAVE = node(Role.BUTTON, "Save", bounds=Rect(10, 20, 30, 40))
 QUIT = node(Role.BUTTON, "Quit", states=[State.DISABLED])
-PAD = scene(SAVE, QUIT)
+PAD = judged(SAVE, QUIT)
 
 
 def click(judge, where=PAD, target="the disk icon"):
