@@ -1,4 +1,6 @@
+import asyncio
 import contextlib
+import time
 
 import pytest
 from hypothesis import settings
@@ -7,6 +9,13 @@ pytest.register_assert_rewrite("support")
 
 from support.agent import Driven, connect  # noqa: E402
 from support.apps import TOOLKITS, Fixture, form_command  # noqa: E402
+from support.memory import Desk, start_form  # noqa: E402
+from support.virtual_time import VirtualTimeLoop  # noqa: E402
+
+from deskhand import runtime  # noqa: E402
+from deskhand.drivers import choice  # noqa: E402
+from deskhand.drivers.memory import MemoryDriver  # noqa: E402
+from deskhand.settings import COMPOSITOR_VARIABLE  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,6 +24,52 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--target", action="append", help="Where tests/conformance runs. Repeatable.")
     parser.addoption("--toolkit", action="append", help="Its forms, if not the target's own.")
+    parser.addoption("--quick", action="store_true", help="Only the tests that need no desktop.")
+
+
+def needs_desktop(item):
+    return bool({"desktop", "stage"} & set(item.fixturenames) or item.get_closest_marker("desktop"))
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if needs_desktop(item)])
+        items[:] = [item for item in items if not needs_desktop(item)]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A test that starts a desktop without saying so fails, and so `--quick` stays quick."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not needs_desktop(item):
+            patch.setenv(COMPOSITOR_VARIABLE, "none, since this test has no desktop mark")
+        return (yield)
+
+
+@pytest.fixture
+def memory(monkeypatch, tmp_path_factory):
+    """A desktop in memory, which is then the one that any engine in this process opens."""
+    driver, folder = MemoryDriver(), tmp_path_factory.mktemp("runtime")
+    monkeypatch.setattr(choice, "find_desktop", dict)
+    monkeypatch.setattr(choice, "open_driver", lambda _: driver.connect())
+    monkeypatch.setattr(runtime, "user_folder", lambda **_: folder)
+    return driver
+
+
+@pytest.fixture
+def desk(memory, monkeypatch, tmp_path):
+    """An engine and its clients on that desktop, in virtual time."""
+    with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner, monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", runner.get_loop().now)
+        env = {"XDG_CONFIG_HOME": str(tmp_path)}
+        with contextlib.closing(Desk(memory, runner, env, tmp_path)) as opened:
+            yield opened
+
+
+@pytest.fixture
+def pad(desk):
+    """The form, in memory."""
+    return start_form(desk.driver)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import sys
 
 import psutil
 import pytest
+from support.memory import start_form
 from support.waiting import is_alive
 
 import deskhand
@@ -27,6 +28,15 @@ def test_importing_the_package_or_its_plugin_loads_no_engine():
     assert sorted(eval(loaded)) == ["deskhand.errors", "deskhand.files", "deskhand.pytest_plugin"]
 
 
+def test_a_failed_step_has_a_line_for_each_thing_that_it_says(memory):
+    start_form(memory, "Draft — Pad")
+    with deskhand.Desktop(timeout=0) as desktop, pytest.raises(deskhand.StepFailed) as caught:
+        desktop.open("Pad").click("the Order Again button")
+    _, miss, *_, guesses = str(caught.value).split("\n  ")
+    assert ('in "Draft — Pad"' in miss, guesses[:4]) == (True, "top:")
+
+
+@pytest.mark.desktop
 def test_mousepad(tmp_path):
     with deskhand.Desktop(headless=True) as desktop:
         app = desktop.launch(["mousepad"])

@@ -9,19 +9,17 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from deskhand.config.loading import load_config
 from deskhand.drivers.base import App as RunningApp
-from deskhand.drivers.capabilities import Capability
-from deskhand.engine.launching import launch
-from deskhand.engine.session import Session
-from deskhand.errors import DeskhandError, NoDesktop, NotReady
+from deskhand.engine import Session
+from deskhand.errors import DeskhandError, NoDesktop, NotReady, explained
 from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
 from deskhand.settings import Choices
 from deskhand.steps import queries
-from deskhand.steps.asking import Asker
-from deskhand.steps.records import StepRecord, keep
+from deskhand.steps.records import StepRecord, to_record
+from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import StepResult
-from deskhand.steps.running import Patience, run_step
+from deskhand.steps.running import Timeouts, run_step
 from deskhand.steps.step import claim_list, parse_step, phrase
 
 _Result = TypeVar("_Result")
@@ -31,14 +29,15 @@ _LONGEST_SNAPSHOT = 60_000
 class StepFailed(DeskhandError, AssertionError):
     """A step did not pass. It says what was expected, what was there, and the near misses."""
 
-    def __init__(self, record: StepRecord) -> None:
-        super().__init__(
-            "\n  ".join((f"{record.label}: {record.status}", *record.detail.split(" — ")))
-        )
+    def __init__(self, record: StepRecord, details: Sequence[str] = ()) -> None:
+        lines = details or [record.detail]
+        super().__init__("\n  ".join((f"{record.label}: {record.status}", *lines)))
         self.record = record
 
 
 class Element(NamedTuple):
+    """An element as `App.find` gives it."""
+
     id: int
     role: str
     name: str
@@ -46,7 +45,7 @@ class Element(NamedTuple):
     states: frozenset[str]
 
     def __str__(self) -> str:
-        """As a target: `app.click(str(element))`."""
+        """The element as a target: `app.click(str(element))`."""
         return f"#{self.id}" if self.id >= 0 else self.name
 
 
@@ -71,7 +70,7 @@ class Desktop:
         config = load_config(os.environ if env is None else env, Path.cwd())
         variables, choices = config.env, config.completed(Choices(input))
         self._judge = choose_judge(
-            judge, variables, lambda text: self._session.engine.secrets.mask(text)
+            judge, variables, lambda text: self._session.secrets.mask(text)
         ).judge
         # On a thread of its own, it works from inside a running event loop too.
         self._loop = asyncio.new_event_loop()
@@ -92,11 +91,11 @@ class Desktop:
     @property
     def env(self) -> dict[str, str]:
         """The environment that puts a program on this desktop."""
-        return dict(self._session.engine.desktop)
+        return dict(self._session.desktop)
 
     def apps(self) -> list[tuple[str, int]]:
         """The name and pid of each running app."""
-        return [(app.name, app.pid) for app, _, _ in self._wait(self._session.running)]
+        return [(app.name, app.pid) for app, _, _ in self._wait(self._session.running_apps)]
 
     def open(self, app: str | int) -> "App":
         """Attach to a running app by its name or pid."""
@@ -107,7 +106,7 @@ class Desktop:
     ) -> "App":
         """Start a program, and return once its window can be read."""
         argv = [command] if isinstance(command, str) else list(map(str, command))
-        return App(self, self._wait(lambda: launch(self._session, argv, timeout, cwd=cwd)))
+        return App(self, self._wait(lambda: self._session.launch(argv, timeout, cwd=cwd)))
 
     def close(self) -> None:
         if not self._loop.is_closed():
@@ -118,13 +117,15 @@ class Desktop:
                 self._stop()
 
     def _wait(self, start: Callable[[], Coroutine[Any, Any, _Result]]) -> _Result:
+        """Run a coroutine on the desktop's thread. Whatever it raises becomes a `DeskhandError`."""
+        __tracebackhide__ = True
         if self._loop.is_closed():
             raise NoDesktop("This Desktop has been closed.")
         future = asyncio.run_coroutine_threadsafe(start(), self._loop)
         try:
             return future.result()
-        except DeskhandError as error:
-            raise error.with_traceback(None) from None
+        except Exception as error:
+            raise explained(error).with_traceback(None) from None
         finally:
             future.cancel()
 
@@ -135,8 +136,9 @@ class Desktop:
 
 
 class App:
-    """A target is words such as "the Save button", or an id such as "#41".
+    """A running app.
 
+    A target is words such as "the Save button", or an id such as "#41".
     Each step returns its record, or raises `StepFailed`.
     """
 
@@ -150,16 +152,16 @@ class App:
         """Any step, written as in a spec."""
         __tracebackhide__ = True
         desktop, parsed = self._desktop, parse_step(step)
-        session, patience = desktop._session, Patience(desktop.timeout, desktop.timeout)
+        session, timeouts = desktop._session, Timeouts(desktop.timeout, desktop.timeout)
 
-        async def run() -> tuple[bool, StepRecord]:
-            result = await run_step(session, desktop._judge, self._app, parsed, patience)
-            return result.goes_on, await keep(session, result, picture=False)
+        async def run() -> StepRecord:
+            result = await run_step(session, desktop._judge, self._app, parsed, timeouts)
+            record = await to_record(session, result, screenshot=False)
+            if not result.goes_on:
+                raise StepFailed(record, session.secrets.mask_data(result.details))
+            return record
 
-        goes_on, record = desktop._wait(run)
-        if not goes_on:
-            raise StepFailed(record)
-        return record
+        return desktop._wait(run)
 
     def click(self, target: str) -> StepRecord:
         return self.step({"click": target})
@@ -210,37 +212,37 @@ class App:
         return self.step({"wait": {"that": claims, "within": within} if within else claims})
 
     def find(self, target: str) -> Element:
-        """Raises `Unclear`, with the near misses, if the words pick no one element."""
+        """The element that some words pick. Raises, with the near misses, if they pick no one."""
         words, seconds = phrase(target, "the target"), self._desktop.timeout
-        node = self._query(lambda asker: asker.find(words, Kind.REGION, seconds)).node
+        node = self._query(lambda resolver: resolver.find(words, Kind.REGION, seconds)).node
         assert node
         return Element(
             node.id, str(node.role), node.name, node.value, frozenset(map(str, node.states))
         )
 
     def ask(self, claim: str, *, within: str | None = None) -> bool | None:
-        """None where the judge is unsure."""
-        claims = claim_list(self._desktop._session.engine.secrets.mask(claim))
-        (answer,) = self._query(lambda asker: queries.ask(asker, claims, within))["answers"]
+        """Whether a claim is true; None where the judge is unsure."""
+        claims = claim_list(self._desktop._session.secrets.mask(claim))
+        (answer,) = self._query(lambda resolver: queries.ask(resolver, claims, within))["answers"]
         return {"yes": True, "no": False}.get(answer["answer"])
 
     def read(self, question: str, *, within: str | None = None) -> str | None:
         """The lines of the tree that answer the question."""
         words = phrase(question, "the question")
-        return self._query(lambda asker: queries.read(asker, words, within)).get("answer")
+        return self._query(lambda resolver: queries.read(resolver, words, within)).get("answer")
 
     def snapshot(self, *, within: str | None = None) -> str:
         answer = self._query(
-            lambda asker: queries.snapshot(asker, "raw", _LONGEST_SNAPSHOT, within, None)
+            lambda resolver: queries.snapshot(resolver, "raw", _LONGEST_SNAPSHOT, within, None)
         )
         return str(answer["aria"])
 
     def screenshot(self, path: str | Path | None = None) -> bytes:
         """A PNG of the window, also written to `path` if one is given."""
 
-        async def take(asker: Asker) -> bytes:
-            await asker.session.engine.request_permission(Capability.CAPTURE)
-            if not (shot := await asker.session.picture(await asker.look())):
+        async def take(resolver: Resolver) -> bytes:
+            await resolver.session.request_capture()
+            if not (shot := await resolver.session.screenshot(await resolver.snapshot())):
                 raise NotReady("The app has no window that is drawing.")
             return shot.png
 
@@ -249,7 +251,7 @@ class App:
             write_atomically(Path(path), png)
         return png
 
-    def _query(self, ask: Callable[[Asker], Coroutine[Any, Any, _Result]]) -> _Result:
+    def _query(self, ask: Callable[[Resolver], Coroutine[Any, Any, _Result]]) -> _Result:
         desktop = self._desktop
-        asker = Asker(desktop._session, desktop._judge, self._app, StepResult(""))
-        return desktop._wait(lambda: ask(asker))
+        resolver = Resolver(desktop._session, desktop._judge, self._app, StepResult(""))
+        return desktop._wait(lambda: ask(resolver))

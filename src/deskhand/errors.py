@@ -64,6 +64,32 @@ class NoEffect(DeskhandError):
     """A write was sent and did not take."""
 
 
+class Unclear(DeskhandError):
+    """The words pick no one element. `notes` says why, and what came close."""
+
+    def __init__(self, message: str, *notes: str) -> None:
+        super().__init__(" — ".join((message, *notes)))
+        self.parts = (message, *notes)
+
+
+class InternalError(DeskhandError):
+    """Something failed that Deskhand did not expect to. The message names the cause."""
+
+
+def explained(error: Exception) -> DeskhandError:
+    """The error itself if it is Deskhand's own, and otherwise one that names it and its place."""
+    if isinstance(error, DeskhandError):
+        return error
+    import traceback
+
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
+    cause = " ".join(f"{type(error).__name__}{place}: {error}".split()).rstrip(":.")
+    return InternalError(f"Deskhand failed unexpectedly ({cause}). Please report this.")
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence, with its leading space, that names the nearest choice; empty if none is near."""
     by_fold = {choice.casefold(): choice for choice in choices}

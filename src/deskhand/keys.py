@@ -1,9 +1,13 @@
-"""Key chords, as callers write them: `ctrl+shift+s`, `Enter`, `Control+ArrowUp`."""
+"""Key chords as callers write them (`ctrl+shift+s`, `Control+ArrowUp`), and text to be typed."""
 
+import re
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from deskhand.errors import BadArgument, did_you_mean
+
+LONGEST_TEXT = 100_000
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 class Modifier(StrEnum):
@@ -86,3 +90,11 @@ def unknown_key(key: str) -> BadArgument:
         f'Unknown key "{key}".{did_you_mean(key, NAMED_KEYS)} A key is one character or a name '
         "such as Return, Tab, Escape, Page_Down or F5; for text, type it instead."
     )
+
+
+def check_text(text: str) -> None:
+    """Raise unless a text is short enough to type, and holds no control character."""
+    if len(text) > LONGEST_TEXT:
+        raise BadArgument(f"The text is over {LONGEST_TEXT:,} characters. Send it in parts.")
+    if found := _UNWRITABLE.search(text):
+        raise BadArgument(f"U+{ord(found[0]):04X} is not text. Remove it; press keys as keys.")

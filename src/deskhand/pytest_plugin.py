@@ -108,17 +108,21 @@ class SpecItem(pytest.Item):
 
         from deskhand.config.loading import load_config
         from deskhand.settings import NO_CHOICES, Mode
-        from deskhand.specs.attempt import Conditions
-        from deskhand.specs.runner import Plan, Runner
+        from deskhand.specs.attempt import AttemptOptions
+        from deskhand.specs.runner import Runner, RunOptions
         from deskhand.specs.spec import load_spec
 
         config = load_config(os.environ, self.config.rootpath)
         spec = load_spec(self.path, config.variables)
         mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
-        timeouts = config.values.timeout or Conditions.timeout_ms, config.values.spec_timeout
-        conditions = Conditions(Mode(mode), *timeouts, pictures=True, variables=config.variables)
+        timeouts = config.values.timeout or AttemptOptions.timeout_ms, config.values.spec_timeout
+        attempt_options = AttemptOptions(
+            Mode(mode), *timeouts, screenshots=True, variables=config.variables
+        )
         choices = config.completed(NO_CHOICES)
-        runner = Runner(Plan(config.env, conditions, headless=not attach, choices=choices), [])
+        runner = Runner(
+            RunOptions(config.env, attempt_options, headless=not attach, choices=choices), []
+        )
         (outcome,) = asyncio.run(runner.run_all([spec])).specs
         if runner.run.stopped:
             raise KeyboardInterrupt

@@ -6,7 +6,7 @@ from support.agent import Stepping
 from support.apps import running
 from support.waiting import eventually
 
-from deskhand.engine.session import Session
+from deskhand.engine import Session
 
 
 def test_a_file_in_an_icon_view_is_not_called_absent(desktop, agents, tmp_path):
@@ -28,7 +28,7 @@ def test_a_view_that_names_itself_at_each_read_is_read_only_once(desktop, xserve
         session = await Session.open(desktop.env)
         try:
             app = await session.find_app(str(pid))
-            readings = [await session.look(app) for _ in range(6)]
+            readings = [await session.snapshot(app) for _ in range(6)]
             return readings[-1] is readings[-2] and not readings[-1].has_no_tree
         finally:
             await session.close()

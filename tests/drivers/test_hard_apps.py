@@ -12,7 +12,7 @@ from support.agent import Driven, connect
 from support.apps import APPS, SYSTEM_PYTHON, Fixture, form_command, running
 from support.waiting import eventually
 
-from deskhand.engine.session import Session
+from deskhand.engine import Session
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.headless.programs import accessible_command
 
@@ -64,10 +64,10 @@ def test_an_app_that_missed_a_roll_call_keeps_its_tree_with_no_new_one(desktop, 
         try:
             oddities.process.signal(signal.SIGSTOP)
             (app,) = [
-                entry.app for entry in await session.running() if entry.app.pid == oddities.pid
+                entry.app for entry in await session.running_apps() if entry.app.pid == oddities.pid
             ]
             oddities.process.signal(signal.SIGCONT)
-            return [(await session.look(app)).has_no_tree for _ in range(2)]
+            return [(await session.snapshot(app)).has_no_tree for _ in range(2)]
         finally:
             await session.close()
 
@@ -157,10 +157,8 @@ def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities
     async def read_while_forgetting():
         session = await Session.open(desktop.env)
         try:
-            access = (
-                await session.engine.observer(await session.find_app(str(oddities.pid)))
-            ).access
-            windows = await session.engine.driver.screen.windows(oddities.pid)
+            live = await session.live_app(await session.find_app(str(oddities.pid)))
+            access, windows = live._observer.access, await live.windows()
             first, ask = await access.read(windows), access.link.ask
 
             async def ask_and_expire(calls):

@@ -1,12 +1,10 @@
-"""After any run of actions, what is served from the last reading equals a fresh one."""
+"""After any run of actions, what is served from the last snapshot equals a fresh one."""
 
 import asyncio
 import random
 
 from deskhand.drivers.base import Direction
-from deskhand.engine import clicking, filling, keying, scrolling
-from deskhand.engine.readiness import ready
-from deskhand.engine.session import Session
+from deskhand.engine import Session, commands
 from deskhand.keys import Chord
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import COLLECTIONS, Role
@@ -14,19 +12,16 @@ from deskhand.tree.roles import COLLECTIONS, Role
 STEPS = 20
 
 
-async def act_at_random(action, chance):
-    usable = [n for n in action.now.tree.nodes[2:] if State.DISABLED not in n.states and n.name]
+def random_command(tree, chance):
+    usable = [n for n in tree.nodes[2:] if State.DISABLED not in n.states and n.name]
     node = chance.choice([n for n in usable if n.role not in {Role.WINDOW, Role.DIALOG}])
-    node = await ready(action, node.id)
     if node.role in COLLECTIONS:
-        return await scrolling.scroll(
-            action, node, chance.choice([Direction.DOWN, Direction.UP]), 1.0
-        )
+        return commands.Scroll(node.id, chance.choice([Direction.DOWN, Direction.UP]), 1.0)
     if node.role in {Role.SLIDER, Role.SPIN_BUTTON, Role.TEXT_AREA}:
-        return await filling.set_value(action, node, str(chance.randrange(100)))
+        return commands.Fill(node.id, str(chance.randrange(100)))
     if node.role is Role.STATIC_TEXT:
-        return await keying.press_key(action, Chord("Tab"))
-    return await clicking.click(action, node)
+        return commands.Press(Chord("Tab"))
+    return commands.Click(node.id)
 
 
 def test_what_is_served_equals_a_fresh_read(desktop, app, form, xserver, toolkit):
@@ -51,16 +46,16 @@ def test_what_is_served_equals_a_fresh_read(desktop, app, form, xserver, toolkit
         target = await session.find_app(str(form.pid))
         reused = 0
         for step in range(STEPS):
-            await session.look(target)
-            await session.act(target, lambda action: act_at_random(action, chance))
-            if not form["dialog"] and not (await session.look(target)).popups:
+            tree = (await session.snapshot(target)).tree
+            await session.perform(target, random_command(tree, chance))
+            if not form["dialog"] and not (await session.snapshot(target)).popups:
                 interfere(step)
-            async with session.observing(target) as observer:
-                # While the app is still moving, two readings differ however they were made.
-                while (served := await observer.look()) is not await observer.look():
+            async with session._observing(target) as observer:
+                # While the app is still moving, two snapshots differ however they were made.
+                while (served := await observer.snapshot()) is not await observer.snapshot():
                     await asyncio.sleep(0.01)
                 events = observer.access.events
-                fresh = await observer.look(afresh=True)
+                fresh = await observer.snapshot(afresh=True)
                 if fresh.pictures == served.pictures and observer.access.events == events:
                     reused += 1
                     assert fresh.tree.nodes == served.tree.nodes, f"step {step}"

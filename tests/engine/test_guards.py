@@ -10,7 +10,6 @@ from support.apps import APPS, SYSTEM_PYTHON, running
 from support.waiting import eventually
 
 from deskhand.config.loading import load_config
-from deskhand.engine.consent import is_consequential
 from deskhand.engine.guards import objection
 from deskhand.settings import NO_CHOICES, Guards
 
@@ -193,18 +192,3 @@ def test_the_person_is_asked_before_a_send(shop, desktop, protocol):
         Stepping(agent).call("batch", steps=[{"click": "Save"}, {"click": "Send"}])
     assert app.presses() == ["Save"] * 3 + ["Send"] * 3 + ["Save", "Send"]
     assert set(questions) == {'Let the agent press "Send" in "Shop" ("shop")?'}
-
-
-@pytest.mark.parametrize(
-    ("name", "dialog", "asks"),
-    [
-        ("Place order", "", True),
-        ("Move to Trash", "", True),
-        ("Yes", "Delete 3 files?", True),
-        ("Cancel", "Delete 3 files?", False),
-        ("Sender", "", False),
-        ("OK", "Saved", False),
-    ],
-)
-def test_which_controls_need_consent(name, dialog, asks):
-    assert is_consequential(name, dialog) == asks

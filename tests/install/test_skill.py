@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 
 from deskhand.install import skill
 from deskhand.steps.step import parse_step
-from deskhand.toolsets import screen
 from deskhand.toolsets.parameters import parse_arguments
+from deskhand.toolsets.screen import tools as screen
 from deskhand.toolsets.toolbox import TOOLSETS
 
 ROOT = Path(__file__).parents[2]

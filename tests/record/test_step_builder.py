@@ -22,7 +22,7 @@ from deskhand.record.text_simulation import SimulatedText
 from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
 from deskhand.specs.spec import load_spec
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Tree
 from deskhand.tree.redact import MASK
@@ -204,7 +204,7 @@ def test_a_click_is_named_by_what_was_there_before_it():
     )
     timeline.snapshots.append(snapshot(1.1, "Bach"))
     StepBuilder(timeline, script).add([ClickGesture(position, position, times=2)])
-    assert script.lines == [Step("dblclick", ("the Music item",))]
+    assert script.lines == [Step(StepKind.DBLCLICK, ("the Music item",))]
 
 
 def test_a_claim_that_took_a_while_to_come_true_is_waited_for():
@@ -216,7 +216,7 @@ def test_a_claim_that_took_a_while_to_come_true_is_waited_for():
     StepBuilder(timeline, script).add(
         [ClickGesture(save, save), Hotkey(EventPosition(6, Point(9, 9), 7), Chord("F8"))]
     )
-    assert script.lines[-1] == Step("wait", claims=('The Name field is "Saved"',))
+    assert script.lines[-1] == Step(StepKind.WAIT, claims=('The Name field is "Saved"',))
 
 
 def test_a_field_stays_secret_when_its_password_is_shown():
@@ -237,7 +237,10 @@ def test_two_passwords_share_a_name_only_if_they_are_the_same():
 
 def test_a_password_is_taken_out_of_steps_that_came_before_it():
     script = Script()
-    script.lines += [Step("fill", ("the Name field",), "ada hunter2"), Gap('a click on "hunter2"')]
+    script.lines += [
+        Step(StepKind.FILL, ("the Name field",), "ada hunter2"),
+        Gap('a click on "hunter2"'),
+    ]
     script.password("hunter2")
     text = script.text("flow", "form", [])
     assert "hunter2" not in text
@@ -255,7 +258,7 @@ texts = st.lists(tricky | st.text(characters, max_size=4), max_size=4).map("".jo
 @given(texts, texts)
 def test_any_text_comes_back_from_the_spec_as_it_was(tmp_path_factory, value, remark):
     script, path = Script(), tmp_path_factory.getbasetemp() / "flow.yaml"
-    script.lines += [Gap(remark), Step("fill", ("the Name field",), value)]
+    script.lines += [Gap(remark), Step(StepKind.FILL, ("the Name field",), value)]
     path.write_text(script.text("flow", "form", ["pad", "--new"]), encoding="utf-8")
     spec = load_spec(path, {})
     resolve = Placeholders(env=spec.env).resolve

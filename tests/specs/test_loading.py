@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from deskhand import yaml_files
+from deskhand.drivers.base import Direction
 from deskhand.errors import BadFile
 from deskhand.specs.spec import KEYS, load_spec
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.step import KINDS, Step, parse_step
+from deskhand.steps.step import KINDS, Step, StepKind, parse_step
 
 ROOT = Path(__file__).parents[2]
 HEAD = "name: n\napp: a\n"
@@ -120,16 +121,21 @@ phrases = (
     .filter(bool)
 )
 steps = st.one_of(
-    st.builds(Step, st.just("click"), st.tuples(phrases), optional=st.booleans()),
+    st.builds(Step, st.just(StepKind.CLICK), st.tuples(phrases), optional=st.booleans()),
     st.builds(
         Step,
-        st.just("fill"),
+        st.just(StepKind.FILL),
         st.tuples(phrases),
         phrases | st.sampled_from(["", " 007", "a\r\n\tb\n"]),
     ),
-    st.builds(Step, st.just("scroll"), st.tuples(phrases), st.just("up")),
     st.builds(
-        Step, st.just("wait"), claims=st.tuples(phrases, phrases), within=phrases | st.just("")
+        Step, st.just(StepKind.SCROLL), st.tuples(phrases), direction=st.sampled_from(Direction)
+    ),
+    st.builds(
+        Step,
+        st.just(StepKind.WAIT),
+        claims=st.tuples(phrases, phrases),
+        within=phrases | st.just(""),
     ),
 )
 

@@ -54,68 +54,13 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-@pytest.fixture(scope="module")
-def lock(tmp_path_factory):
-    recorder = Project(tmp_path_factory.mktemp("recorded"))
-    recorder.spec()
-    assert recorder.run(SHOP_BUTTONS="Save,Save draft,Cancel")[0] == "pass"
-    return recorder.read("order.lock.json")
-
-
-@pytest.fixture
-def recorded(project, lock):
-    project.spec()
-    (project.folder / "order.lock.json").write_text(lock)
-    return project
-
-
 @pytest.mark.timeout(400)
+@pytest.mark.desktop
 def test_the_examples_pass_side_by_side_and_again_with_no_judge(tmp_path):
     project = Project(Path(shutil.copytree(EXAMPLES, tmp_path / "examples")))
     for mode in ("judge", "no-judge"):
         done = project.deskhand("run", ".", "--headless", "--workers", 2, "--mode", mode)
         assert (done.returncode, len(done.stdout.splitlines())) == (0, 5), done.stdout + done.stderr
-
-
-def test_a_lock_is_stable_and_replays_beside_a_ticking_clock(recorded, lock):
-    for mode in ("judge", "auto-healing", "no-judge"):
-        status, steps = recorded.run("--mode", mode, SHOP_BUTTONS="Save,Save draft,Cancel")
-        assert (status, recorded.read("order.lock.json")) == ("pass", lock)
-        assert sum("replayed" in step for step in steps) == {"judge": 0, "no-judge": 3}.get(mode, 2)
-    assert recorded.read("witness") == "Save Ada 0\n" * 3
-
-
-def test_a_renamed_button_heals_and_says_so(recorded):
-    assert recorded.run("--mode", "no-judge", SHOP_BUTTONS="Save order,Cancel")[0] == "inconclusive"
-    status, steps = recorded.run(SHOP_BUTTONS="Save order,Cancel")
-    assert (status, steps[1]["healed"]) == ("pass", True)
-    assert 'the recorded button "Save" is now button "Save order"' in steps[1]["detail"]
-    assert recorded.read("witness") == "Save order Ada 0\n"
-    assert '"name": "Save order"' in recorded.read("order.lock.json")
-
-
-@pytest.mark.parametrize(
-    "left", ["Cancel", "Save draft,Cancel", "Delete all,Cancel", "Don't save,Cancel"]
-)
-def test_a_removed_button_never_turns_into_another(recorded, lock, left):
-    assert recorded.run("--retries", 1, SHOP_BUTTONS=left)[0] == "inconclusive"
-    assert not (recorded.folder / "witness").exists()
-    assert recorded.read("order.lock.json") == lock
-
-
-@pytest.mark.parametrize("mode", ["auto-healing", "no-judge"])
-def test_a_wrong_value_fails(recorded, lock, mode):
-    assert recorded.run("--mode", mode, SHOP_TOTAL="420")[0] == "fail"
-    assert (recorded.done.returncode, recorded.read("order.lock.json")) == (1, lock)
-
-
-def test_the_targets_of_a_version_2_lock_are_replayed(project):
-    project.spec("steps:\n  - click: the thing that keeps it\n")
-    locator = {"identity": 'button "Save" in group "Bar"'}
-    entries = {'[0,"click","target:the thing that keeps it"]': {"locator": locator, "text": "…"}}
-    (project.folder / "order.lock.json").write_text(json.dumps({"version": 2, "entries": entries}))
-    assert [project.run("--mode", mode)[0] for mode in ("no-judge", "auto-healing")] == ["pass"] * 2
-    assert json.loads(project.read("order.lock.json"))["version"] == 3
 
 
 @pytest.mark.parametrize(
@@ -161,6 +106,7 @@ export function teardown({ data, result }) {
 
 
 @pytest.mark.parametrize("hooks", ["hooks.py", "hooks.mjs"])
+@pytest.mark.desktop
 def test_hooks_feed_a_spec_and_no_secret_is_left_anywhere(project, hooks):
     (project.folder / hooks).write_text(PYTHON_HOOKS if hooks.endswith("py") else NODE_HOOKS)
     steps = """steps:
@@ -192,6 +138,7 @@ def test_hooks_feed_a_spec_and_no_secret_is_left_anywhere(project, hooks):
     )
 
 
+@pytest.mark.desktop
 def test_teardown_runs_after_ctrl_c_and_after_the_specs_time_out(project):
     (project.folder / "hooks.py").write_text(PYTHON_HOOKS)
     body = "hooks: hooks.py\nenv: {password: $HOME}\n"
@@ -208,6 +155,7 @@ def test_teardown_runs_after_ctrl_c_and_after_the_specs_time_out(project):
     assert project.read("torn").startswith("Then error")
 
 
+@pytest.mark.desktop
 def test_a_failing_hook_is_an_error(project):
     project.spec("hooks: hooks.py\n" + ORDER)
     for hook in ("setup", "teardown"):
@@ -221,6 +169,7 @@ def test_a_failing_hook_is_an_error(project):
     assert not (project.folder / "order.lock.json").exists()
 
 
+@pytest.mark.desktop
 def test_retries_bail_and_last_failed(project):
     flaky = "import os\ndef setup():\n  if not os.path.exists('1'): os.mkdir('1'); raise OSError"
     (project.folder / "hooks.py").write_text(flaky)

@@ -6,8 +6,8 @@ import subprocess
 import threading
 
 from deskhand.drivers.input_listener import ButtonPress, WheelStep, open_listener
-from deskhand.engine.session import Session
-from deskhand.engine.settling import calm
+from deskhand.engine import Session
+from deskhand.engine.settling import wait_until_quiet
 from deskhand.errors import AppNotFound
 from deskhand.keys import parse_chord
 from deskhand.record.recorder import Recorder
@@ -23,7 +23,7 @@ async def _usable(session, pid):
     while True:
         with contextlib.suppress(AppNotFound):
             app = await session.find_app(str(pid))
-            reading = await session.look(app)
+            reading = await session.snapshot(app)
             if reading.window and any(n.role in TEXT_ENTRIES for n in reading.tree.nodes):
                 return app
         await asyncio.sleep(0.02)
@@ -79,7 +79,7 @@ class Person:
         # After a popup, GTK 4 misses a click unless the pointer has moved there as a hand does.
         for short in (2, 0):
             self.xdotool("mousemove", box.x + int(box.width * across) - short, box.centre.y)
-            self._do(calm(self._observer.access))
+            self._do(wait_until_quiet(self._observer))
 
     def click(self, role, name=None, *, button=1, times=1, across=0.5, elsewhere=False):
         """With `elsewhere`, another app covers the spot."""
@@ -113,12 +113,12 @@ class Person:
     @contextlib.contextmanager
     def rush(self):
         self._rushing = self.look()
-        self._do(self._observer.lock.acquire())
+        self._do(self._observer.mutex.acquire())
         try:
             yield
         finally:
             self._rushing = None
-            self._loop.call_soon_threadsafe(self._observer.lock.release)
+            self._loop.call_soon_threadsafe(self._observer.mutex.release)
 
     def _with_a_press(self, *words):
         """The window manager holds a press back, and can lose one that comes right behind it."""
@@ -145,7 +145,7 @@ class Person:
 
         listener.take = counting
         app = await _usable(session, self._pid)
-        self._observer = await session.engine.observer(app)
+        self._observer = await session._engine.observer(app, session.settings.guards)
         self.recorder = Recorder(session, app, listener, STOP_KEY, self.script)
         await self.recorder.begin()
 

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from deskhand.cli.fast_path import run_without_parser
-from deskhand.errors import BadArgument, DeskhandError
+from deskhand.errors import BadArgument, explained
 
 _COMMANDS = {
     "demo": ("demo:demo", "Drive a real app on a private desktop, with nothing to configure."),
@@ -42,13 +42,13 @@ def main() -> None:
         # Importing the parser takes longer than the host takes to answer.
         code = run_without_parser(words)
         sys.exit(_parse_and_run(words) if code is None else code)
-    except DeskhandError as error:
-        print(f"deskhand: {error}", file=sys.stderr)
-        sys.exit(WRONG_USAGE if isinstance(error, BadArgument) else FAILED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
         os._exit(FAILED)
+    except Exception as error:
+        print(f"deskhand: {explained(error)}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if isinstance(error, BadArgument) else FAILED)
 
 
 def _parse_and_run(words: list[str]) -> Any:

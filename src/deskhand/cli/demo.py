@@ -10,8 +10,8 @@ from deskhand.files import write_atomically
 from deskhand.headless.processes import require_linux
 from deskhand.headless.programs import DESKTOP_PROGRAMS, Program, locate
 from deskhand.reports.choice import make_reporters
-from deskhand.specs.attempt import Conditions
-from deskhand.specs.runner import Plan
+from deskhand.specs.attempt import AttemptOptions
+from deskhand.specs.runner import RunOptions
 from deskhand.specs.spec import load_spec
 
 _MOUSEPAD = Program("mousepad", ("mousepad",) * 3)
@@ -31,7 +31,9 @@ def demo(
     listeners = make_reporters([("text", None), ("html", report)], out=sys.stdout, err=sys.stderr)
     # The spec's words are the English ones.
     env = {**os.environ, "LANGUAGE": "en"}
-    plan = Plan(env, Conditions(pictures=True), headless=True, judge="local", uses_locks=False)
+    plan = RunOptions(
+        env, AttemptOptions(screenshots=True), headless=True, judge="local", uses_locks=False
+    )
     with as_file(files("deskhand") / "demo/mousepad.yaml") as spec:
         run = run_specs(plan, [load_spec(spec, env)], listeners)
     attempts = run.specs[0].attempts

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from deskhand.cli.options import DEFAULTS, Options
-from deskhand.engine.checkup import check_up
+from deskhand.engine import check_desktop
 from deskhand.install.doctor import check_clients
 
 _MARKS = {True: "ok  ", False: "FAIL", None: "note"}
@@ -19,7 +19,7 @@ def doctor(*, options: Options = DEFAULTS) -> int:
     async def run() -> bool:
         failed = False
         for findings in (
-            check_up(config.env, config.completed(options.choices)),
+            check_desktop(config.env, config.completed(options.choices)),
             check_clients(os.environ, Path.cwd()),
         ):
             async for part, ok, detail in findings:

@@ -12,7 +12,7 @@ from cyclopts import Parameter
 
 from deskhand.cli.options import Options, Repeated, Switch
 from deskhand.drivers.input_listener import open_listener
-from deskhand.engine.session import Session
+from deskhand.engine import Session
 from deskhand.errors import BadArgument, DeskhandError
 from deskhand.keys import Chord, Modifier, parse_chord
 from deskhand.record.destination import Destination
@@ -64,7 +64,7 @@ async def _record(
     session = await Session.open(config.env, config.completed(options.choices))
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(session.close)
-        listener = open_listener(session.engine.desktop, hotkeys)
+        listener = open_listener(session.desktop, hotkeys)
         stack.callback(listener.close)
         app, command = await find_or_start(session, query)
         script = Script()

@@ -19,10 +19,10 @@ from deskhand.reports.choice import make_reporters
 from deskhand.settings import Mode
 from deskhand.signals import on_stop
 from deskhand.specs import selection
-from deskhand.specs.attempt import Conditions
+from deskhand.specs.attempt import AttemptOptions
 from deskhand.specs.lock_files import read_lock
 from deskhand.specs.outcomes import Listener, Run, SpecOutcome
-from deskhand.specs.runner import Plan, Runner
+from deskhand.specs.runner import Runner, RunOptions
 from deskhand.specs.spec import Spec
 from deskhand.toolsets.opening import open_trace
 from deskhand.tree.text import one_line
@@ -119,16 +119,16 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     trace = open_trace(options.trace or values.trace, Path.cwd())
     listeners = _listeners(values, [spec.file for spec in found])
     has_html = any(reporter.name == "html" for reporter in values.reporters or ())
-    conditions = Conditions(
+    attempt_options = AttemptOptions(
         values.mode or Mode.AUTO_HEALING,
-        values.timeout or Conditions.timeout_ms,
+        values.timeout or AttemptOptions.timeout_ms,
         values.spec_timeout,
-        pictures=bool(trace or values.artifacts_dir or has_html),
+        screenshots=bool(trace or values.artifacts_dir or has_html),
         variables=config.variables,
     )
-    plan = Plan(
+    plan = RunOptions(
         config.env,
-        conditions,
+        attempt_options,
         headless=flags.headless,
         launches_headless=bool(values.headless),
         workers=workers,
@@ -157,7 +157,7 @@ def _listeners(values: ConfigValues, spec_files: Sequence[Path]) -> list[Listene
 
 
 def run_specs(
-    plan: Plan, specs: Sequence[Spec | SpecOutcome], listeners: Sequence[Listener]
+    plan: RunOptions, specs: Sequence[Spec | SpecOutcome], listeners: Sequence[Listener]
 ) -> Run:
     async def stoppably() -> Run:
         runner = Runner(plan, listeners)

@@ -8,11 +8,11 @@ from deskhand.cli.options import DEFAULTS, Options, Switch
 from deskhand.cli.run import run_specs
 from deskhand.errors import BadArgument
 from deskhand.parsing import to_milliseconds
-from deskhand.specs.attempt import Conditions
-from deskhand.specs.runner import Plan
+from deskhand.specs.attempt import AttemptOptions
+from deskhand.specs.runner import RunOptions
 from deskhand.specs.spec import Placed, Spec
 from deskhand.steps import planner
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.toolsets.opening import open_trace
 from deskhand.tree.text import quoted
 
@@ -33,7 +33,7 @@ def do(
     *,
     app: str | None = None,
     yes: Switch = False,
-    timeout: str = str(Conditions.timeout_ms),
+    timeout: str = str(AttemptOptions.timeout_ms),
     options: Options = DEFAULTS,
 ) -> int:
     """Carry out a sentence in a running app.
@@ -57,14 +57,14 @@ def do(
             raise BadArgument(f"{item.step.label} may be hard to undo. Add --yes to do it.")
     if not (app and items):
         raise BadArgument("There is nothing to do." if app else "Name the app, with --app.")
-    steps = (item.step or Step("expect", claims=(item.text,)) for item in items)
+    steps = (item.step or Step(StepKind.EXPECT, claims=(item.text,)) for item in items)
     file = Path("sentence").absolute()
     spec = Spec(file, "do", app, steps=[Placed(step, file, n) for n, step in enumerate(steps)])
-    conditions = Conditions(timeout_ms=to_milliseconds(timeout, "--timeout"))
+    attempt_options = AttemptOptions(timeout_ms=to_milliseconds(timeout, "--timeout"))
     config = options.load()
-    how = Plan(
+    how = RunOptions(
         config.env,
-        conditions,
+        attempt_options,
         choices=config.completed(options.choices),
         judge=options.judge,
         trace=open_trace(options.trace, Path.cwd()),

@@ -1,1 +1,27 @@
-"""Observes and acts: ids, readiness, routes, settling and checked effects."""
+"""Observes apps and performs commands on them. Only these names and `commands` are public."""
+
+from deskhand.engine.approval import Ask
+from deskhand.engine.apps import RunningApp, match_app
+from deskhand.engine.doctor import check_desktop
+from deskhand.engine.engine import Engine
+from deskhand.engine.live_app import LiveApp
+from deskhand.engine.outcome import Effect, Outcome
+from deskhand.engine.routes import Route
+from deskhand.engine.screenshot import Screenshot
+from deskhand.engine.session import Session
+from deskhand.engine.snapshot import Snapshot
+
+__all__ = [
+    "Ask",
+    "Effect",
+    "Engine",
+    "LiveApp",
+    "Outcome",
+    "Route",
+    "RunningApp",
+    "Screenshot",
+    "Session",
+    "Snapshot",
+    "check_desktop",
+    "match_app",
+]

@@ -14,6 +14,8 @@ _MOST_NAMED = 12
 
 
 class RunningApp(NamedTuple):
+    """An app with its program's name and its windows."""
+
     app: App
     program: str
     windows: tuple[Window, ...]
@@ -25,7 +27,7 @@ class RunningApp(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        """Those that a guard goes by. A title is the app's to choose, and is not among them."""
+        """The names that a guard goes by. A title is the app's to choose, and is not among them."""
         of_windows = (name for w in self.windows for name in (w.program, w.bundle_id))
         return {self.app.name, self.app.bundle_id, self.program, *of_windows} - {""}
 
@@ -46,7 +48,7 @@ async def running_apps(
 
 
 def match_app(query: str, running: Sequence[RunningApp]) -> App:
-    """By exact name, bundle id or pid, then in any case, then by a part that only one has."""
+    """The app that a query means: by its exact name or pid, else in any case, else by a part."""
     wanted = query.strip().casefold()
 
     def aliases(entry: RunningApp) -> list[str]:
@@ -79,7 +81,7 @@ def match_app(query: str, running: Sequence[RunningApp]) -> App:
 
 def _listing(entries: Sequence[RunningApp]) -> str:
     named = [f"{one_line(entry.app.name)} (pid {entry.app.pid})" for entry in entries]
-    return ", ".join(named[:_MOST_NAMED] + ["…"] * (len(named) > _MOST_NAMED))
+    return ", ".join([*named[:_MOST_NAMED], "…"] if len(named) > _MOST_NAMED else named)
 
 
 def _program(pid: int) -> str:

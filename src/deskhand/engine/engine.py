@@ -1,83 +1,126 @@
-"""What all clients of one desktop share: the driver, the ids, the readings and the input lock."""
+"""What all clients of one desktop share: the driver, the ids, the secrets and the snapshots."""
 
 import asyncio
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from deskhand import runtime
+from deskhand.drivers import choice
 from deskhand.drivers.base import App, Driver
 from deskhand.drivers.capabilities import Capability, NeedsPermission, unsupported_error
-from deskhand.drivers.choice import find_desktop, open_driver
+from deskhand.engine import guards
 from deskhand.engine.apps import RunningApp, running_apps
-from deskhand.engine.courtesy import Loan
+from deskhand.engine.focus_restore import SavedDesktopState
 from deskhand.engine.ids import Ids
+from deskhand.engine.input_mutex import input_mutex
 from deskhand.engine.observer import Observer
-from deskhand.engine.screenshot import Darkroom
-from deskhand.errors import NoDesktop
+from deskhand.engine.screenshot import ScreenshotEncoder
+from deskhand.errors import DeskhandError, NoDesktop
 from deskhand.headless.desktop import PrivateDesktop
-from deskhand.settings import PRIVATE_DESKTOP_VARIABLE
+from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Guards
 from deskhand.tree.geometry import Point
 from deskhand.tree.redact import Secrets
+from deskhand.waiting import poll_until, uncancellable
 
 _TURN_POLL_SECONDS = 0.25
 _USE_THE_TREE = "Name an element, and set its value or use one of its actions instead."
 
 
+class LastClick(NamedTuple):
+    """The position and time of the last click that Deskhand sent."""
+
+    point: Point
+    at: float
+
+
 class Engine:
-    def __init__(self, desktop: Mapping[str, str], own: PrivateDesktop | None = None) -> None:
+    """One desktop. Its owner opens, connects and closes it; all else is done through a `Session`.
+
+    `numbers` supplies the ids, which otherwise count from 0.
+    """
+
+    def __init__(
+        self,
+        desktop: Mapping[str, str],
+        own: PrivateDesktop | None = None,
+        numbers: Iterator[int] | None = None,
+    ) -> None:
         self.desktop = desktop
         """The environment variables that lead to the desktop."""
         self.own = own
         """The desktop itself, if it ends with this engine."""
         self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
-        self.ids = Ids()
+        self.ids = Ids(numbers)
         self.secrets = Secrets()
-        self.loan: Loan | None = None
-        """What an earlier action could not give back yet, because it left a menu open."""
-        self.last_click = (Point(0, 0), -math.inf)
-        """Where and when."""
-        self._turn: asyncio.Task[None] | None = None
+        self.last_click = LastClick(Point(0, 0), -math.inf)
         self._driver: Driver | None = None
         self._connecting = asyncio.Lock()
         self._observers: dict[int, Observer] = {}
+        self._unrestored: SavedDesktopState | None = None
+        self._turn: asyncio.Task[None] | None = None
 
     @classmethod
     async def open(cls, env: Mapping[str, str], *, headless: bool = False) -> Self:
-        """On the desktop that an environment leads to, or on a new private one."""
+        """An engine on the desktop that an environment leads to, or on a new private one."""
         if not headless:
-            return cls(find_desktop(env))
-        own = PrivateDesktop(env=env)
-        starting = asyncio.get_running_loop().run_in_executor(None, own.__enter__)
-        try:
-            await asyncio.shield(starting)
-        except asyncio.CancelledError:
-            (await starting).__exit__()
-            raise
-        return cls(own.env, own)
+            return cls(choice.find_desktop(env))
+        with contextlib.ExitStack() as on_failure:
+            own = PrivateDesktop(env=env)
+            await uncancellable(asyncio.to_thread(on_failure.enter_context, own))
+            engine = cls(own.env, own)
+            on_failure.pop_all()
+        return engine
+
+    async def connect(self) -> None:
+        """Open the driver, unless there is one that still reaches the desktop."""
+        async with self._connecting:
+            if self._driver and not self._driver.is_connected:
+                lost, self._driver, self._unrestored = self._driver, None, None
+                self._forget(set(self._observers))
+                await lost.close()
+            self._driver = self._driver or await choice.open_driver(self.desktop)
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(self._driver and self._driver.is_connected)
+
+    def supports(self, capability: Capability) -> bool:
+        return capability not in self.driver.unsupported
+
+    async def end_turn(self) -> None:
+        """Hide the agent's cursor, and put back what its last command could not yet."""
+        if self._driver:
+            self._driver.cursor.hide()
+            with contextlib.suppress(DeskhandError):
+                await self._restore_desktop()
+
+    async def close(self) -> None:
+        async with contextlib.AsyncExitStack() as stack:
+            if own := self.own:
+                self.own = None
+                stack.push_async_callback(asyncio.to_thread, own.__exit__)
+            if self._turn:
+                self._turn.cancel()
+            if self._driver:
+                stack.push_async_callback(self._driver.close)
+                await self.end_turn()
+                self._driver = None
+
+    # The rest is for this package alone.
+
+    @property
+    def driver(self) -> Driver:
+        if not self._driver:
+            raise NoDesktop("The desktop has stopped. Start it again.")
+        return self._driver
 
     @property
     def folder(self) -> Path:
         """The desktop's runtime folder, which is made again if it has been removed."""
         return runtime.desktop_folder(self.desktop)
-
-    @property
-    def driver(self) -> Driver:
-        """The driver of the latest `connect`."""
-        if not self._driver:
-            raise NoDesktop("The connection to the desktop has been lost. Try again.")
-        return self._driver
-
-    async def connect(self) -> Driver:
-        """Open the driver, or a new one if its connection has been lost."""
-        async with self._connecting:
-            if (lost := self._driver) and not lost.is_connected:
-                self._driver, self._observers, self.loan = None, {}, None
-                await lost.close()
-            self._driver = self._driver or await open_driver(self.desktop)
-            return self._driver
 
     def require(self, capability: Capability, advice: str = _USE_THE_TREE) -> None:
         """Refuse what the driver has declared that it cannot do."""
@@ -85,62 +128,84 @@ class Engine:
             raise unsupported_error(capability, self.driver.name, reason, advice)
 
     async def request_permission(self, capability: Capability) -> None:
-        """Require it, and get the person's consent where the desktop asks for that."""
-        await self.connect()
+        """Require a capability, and get the person's permission where the desktop asks for it."""
         self.require(capability)
         if isinstance(self.driver, NeedsPermission):
             await self.driver.request_permission(capability)
 
+    def why_no_input(self, limits: Guards) -> str:
+        """Why no input may be sent just now; empty if it may."""
+        if limits.read_only:
+            return (
+                "This server is read-only, so it sends no input. Ask the person if you need to act."
+            )
+        if runtime.is_paused(self.folder):
+            return (
+                "The person has paused all agents. Wait for them to resume; do not work round it."
+            )
+        return ""
+
     async def apps(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
-        running = await running_apps(await self.connect(), ping=ping, unmanaged=unmanaged)
-        for pid in (
-            () if unmanaged else self._observers.keys() - {entry.app.pid for entry in running}
-        ):
-            del self._observers[pid]
+        """The running apps, guarded ones too. `unmanaged` adds popups and the like."""
+        running = await running_apps(self.driver, ping=ping, unmanaged=unmanaged)
+        if not unmanaged:
+            self._forget(self._observers.keys() - {entry.app.pid for entry in running})
         return running
 
-    async def observer(self, app: App) -> Observer:
-        access = await (await self.connect()).accessibility.access(app)
+    async def observer(self, app: App, limits: Guards) -> Observer:
+        """An app's observer. Every snapshot and command gets it here, and so passes the guards."""
+        entry = RunningApp.of(app, tuple(await self.driver.screen.windows(app.pid)))
+        guards.check(limits, entry.names, app.name)
+        access = await self.driver.accessibility.access(app)
         known = self._observers.get(app.pid)
         if not known or known.access is not access:
             known = Observer(app, access, self.driver.screen, self.ids, self.secrets)
             self._observers[app.pid] = known
         return known
 
-    def darkroom(self, app: App) -> Darkroom:
+    def encoder(self, app: App) -> ScreenshotEncoder:
         observer = self._observers.get(app.pid)
-        return observer.darkroom if observer else Darkroom()
+        return observer.encoder if observer else ScreenshotEncoder()
 
     def point_at(self, point: Point, *, pulse: bool) -> None:
+        """Show the agent's cursor at a point, until the turn ends."""
         self.driver.cursor.point_at(point, pulse=pulse)
-        self._turn = self._turn or asyncio.create_task(self._wait_for_turn_end())
+        self._watch_for_turn_end()
 
-    async def end_turn(self) -> None:
-        if self._driver:
-            self._driver.cursor.hide()
-            with contextlib.suppress(NoDesktop):
-                await self.give_back()
+    async def save_desktop_state(self, app: App) -> SavedDesktopState:
+        """The desktop as the person left it, which may be from before the last command."""
+        earlier = self._unrestored
+        if earlier and earlier.pid == app.pid:
+            self._unrestored = None
+            if await earlier.is_undisturbed():
+                return earlier
+        await self._restore_desktop()
+        return await SavedDesktopState.save(self.driver, app.pid)
 
-    async def _wait_for_turn_end(self) -> None:
-        """`deskhand turn-ended` is another process, which leaves a sign in the desktop's folder."""
-        seen = runtime.last_turn_end(self.folder)
-        while runtime.last_turn_end(self.folder) == seen:
-            await asyncio.sleep(_TURN_POLL_SECONDS)
-        self._turn = None
-        await self.end_turn()
+    def restore_later(self, saved: SavedDesktopState) -> None:
+        """Keep what an open menu or a hover stands in the way of, until the turn ends."""
+        self._unrestored = saved
+        self._watch_for_turn_end()
 
-    async def give_back(self) -> None:
-        loan, self.loan = self.loan, None
-        if loan and await loan.is_undisturbed():
-            await loan.give_back()
+    async def _restore_desktop(self) -> None:
+        saved, self._unrestored = self._unrestored, None
+        if saved and await saved.is_undisturbed() and await saved.needs_restoring():
+            async with input_mutex(self.desktop):
+                await saved.restore()
 
-    async def close(self) -> None:
-        if self._turn:
-            self._turn.cancel()
-        if self._driver:
+    def _watch_for_turn_end(self) -> None:
+        """Watch for the sign that `deskhand turn-ended`, another process, leaves in the folder."""
+
+        async def watch(seen: int) -> None:
+            await poll_until(
+                lambda: runtime.last_turn_end(self.folder) > seen, math.inf, _TURN_POLL_SECONDS
+            )
+            self._turn = None
             await self.end_turn()
-            await self._driver.close()
-            self._driver = None
-        if own := self.own:
-            self.own = None
-            await asyncio.to_thread(own.__exit__)
+
+        self._turn = self._turn or asyncio.create_task(watch(runtime.last_turn_end(self.folder)))
+
+    def _forget(self, pids: set[int]) -> None:
+        for pid in pids:
+            del self._observers[pid]
+            self.ids.release(pid)

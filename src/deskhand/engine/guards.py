@@ -38,6 +38,7 @@ def check(guards: Guards, names: Iterable[str], shown: str) -> None:
 
 
 def objection(guards: Guards, names: Iterable[str]) -> str:
+    """Why an app that goes by these names is guarded; empty if it is not."""
     known = {_bare(name) for name in names} - {""}
 
     def is_in(listed: Iterable[str]) -> bool:
@@ -62,14 +63,14 @@ def objection(guards: Guards, names: Iterable[str]) -> str:
 
 
 def screened(guards: Guards, entry: RunningApp) -> RunningApp:
-    """A guarded app is listed, but its titles say what is in it."""
+    """The app as it is listed: a guarded one loses its titles, which say what is in it."""
     if not objection(guards, entry.names):
         return entry
     return entry._replace(windows=tuple(replace(w, title="(guarded)") for w in entry.windows))
 
 
 def check_no_prompt(guards: Guards, running: Iterable[RunningApp]) -> None:
-    """A password prompt or a lock screen grabs the real keyboard, wherever the focus is."""
+    """Raise if a password prompt or a lock screen is up, since it grabs the real keyboard."""
     for entry in running:
         is_prompt = any(_PROMPTS.search(_bare(name)) for name in entry.names)
         if is_prompt and entry.windows and objection(guards, entry.names):

@@ -1,4 +1,4 @@
-"""Numbers for elements. One lasts as long as its element, and is never given to another."""
+"""Ids: numbers for elements. One lasts as long as its element, and is never given to another."""
 
 import itertools
 from collections import OrderedDict
@@ -11,11 +11,13 @@ from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import ROWS
 from deskhand.tree.text import mention, quoted
 
-# Past this many, those that have gone longest without being seen are forgotten.
-MOST_REMEMBERED = 20_000
+MOST_OUT_OF_SIGHT = 20_000
+"""How many elements that are in no app's latest snapshot keep their ids."""
 
 
 class Identity(NamedTuple):
+    """What makes an element the same one in two trees."""
+
     pid: int
     key: str
     row: str
@@ -23,32 +25,47 @@ class Identity(NamedTuple):
 
 
 class Sighting(NamedTuple):
+    """An element as it was last read."""
+
     identity: Identity
     app: str
     node: Node
 
 
 class Ids:
+    """The ids of all the elements on one desktop."""
+
     def __init__(self, numbers: Iterator[int] | None = None) -> None:
         self._counter = numbers or itertools.count()
         self._numbers: dict[Identity, int] = {}
-        self._sightings: OrderedDict[int, Sighting] = OrderedDict()
+        self._sightings: dict[int, Sighting] = {}
+        self._in_view: dict[int, set[int]] = {}
+        """By pid. An unchanged app is not read again, so these must outlast all others."""
+        self._out_of_sight: OrderedDict[int, None] = OrderedDict()
         self._published: set[int] = set()
 
-    def assign(self, app: App, root: Node) -> Node:
+    def assign(self, app: App, root: Node, *, in_view: bool = True) -> Node:
+        """The tree with its ids. Unless it is `in_view`, it reaches beyond the app's snapshot."""
         windows = tuple(self._numbered(app, window, "") for window in root.children)
-        while len(self._sightings) > MOST_REMEMBERED:
-            number, oldest = self._sightings.popitem(last=False)
-            del self._numbers[oldest.identity]
-            self._published.discard(number)
+        seen = {node.id for window in windows for node in window.walk()}
+        shown = self._in_view.get(app.pid, set())
+        if in_view:
+            self._in_view[app.pid] = seen
+            for number in seen - shown:
+                self._out_of_sight.pop(number, None)
+        self._put_out_of_sight(shown - seen if in_view else seen - shown)
         return root._replace(children=windows)
+
+    def release(self, pid: int) -> None:
+        """Note that an app has no snapshot any more, so that its ids may be forgotten."""
+        self._put_out_of_sight(self._in_view.pop(pid, set()))
 
     def publish(self, nodes: Iterable[Node]) -> None:
         """Note that a caller has been told these elements' numbers."""
         self._published.update(node.id for node in nodes)
 
     def check_published(self, number: int) -> None:
-        """A number that no caller was told comes from another process, or from a guess."""
+        """Refuse a number that no caller was told: it comes from another process, or is a guess."""
         if number not in self._published:
             raise _unknown(number)
 
@@ -81,6 +98,15 @@ class Ids:
             hint = "It may be in a menu, tab or window that has closed."
         return UnknownElement(f"{mention(old)} is no longer shown. {hint} Read the state again.")
 
+    def _put_out_of_sight(self, numbers: set[int]) -> None:
+        for number in sorted(numbers):
+            self._out_of_sight[number] = None
+            self._out_of_sight.move_to_end(number)
+        while len(self._out_of_sight) > MOST_OUT_OF_SIGHT:
+            number, _ = self._out_of_sight.popitem(last=False)
+            del self._numbers[self._sightings.pop(number).identity]
+            self._published.discard(number)
+
     def _numbered(self, app: App, node: Node, row: str) -> Node:
         if node.role in ROWS:
             row = node.text
@@ -91,7 +117,6 @@ class Ids:
         self._sightings[number] = Sighting(
             identity, app.name, Node(node.key, node.role, node.name, bounds=node.bounds, id=number)
         )
-        self._sightings.move_to_end(number)
         children = tuple(self._numbered(app, child, row) for child in node.children)
         return node._replace(id=number, children=children)
 

@@ -1,94 +1,142 @@
-"""Reads an app, and reuses the last reading while no event has come and no pixel has changed."""
+"""Takes an app's snapshots, and reuses the last until an event comes or a pixel changes."""
 
 import asyncio
 import time
 
 from deskhand.drivers.base import App, AppAccess, Picture, Screen, Window
-from deskhand.engine.effects import Background
 from deskhand.engine.ids import Ids
-from deskhand.engine.screenshot import Darkroom
+from deskhand.engine.noise import NoiseFilter
+from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.snapshot import Snapshot
+from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State, Tree
-from deskhand.tree.redact import Secrets
+from deskhand.tree.redact import Secrets, legible_secrets
 
+QUIET_SECONDS = 0.02
+"""How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
 # The width of a caret, with the hook that some draw on it, on a screen of twice the density.
 _WIDEST_CARET = 4
 
 
 class Observer:
-    """One app's readings. Hold `lock` around any use, so that they follow one another."""
+    """One app's snapshots. Hold `mutex` around any use, so that they follow one another."""
 
     def __init__(
         self, app: App, access: AppAccess, screen: Screen, ids: Ids, secrets: Secrets
     ) -> None:
         self.app = app
         self.access = access
-        self.lock = asyncio.Lock()
-        self.background = Background()
-        self.darkroom = Darkroom()
-        self.develops_ahead = False
-        """Set while the caller is going to want a screenshot."""
+        self.mutex = asyncio.Lock()
+        self.noise = NoiseFilter()
+        self.encoder = ScreenshotEncoder()
+        self.prefetch_screenshot = False
+        """Whether to encode a screenshot while the tree is read, for a caller who will want it."""
         self.latest: Snapshot | None = None
+        self.is_current = False
+        """Whether `latest` has been checked since the command began, waited or sent input."""
+        self.has_unsettled_input = False
+        """Whether input has been sent since the app was last seen to be quiet."""
         self.odd_windows: set[str] = set()
-        """Those that stayed unknown to the app or to the desktop, and are not waited for again."""
+        """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
-        self._basis = self._news = (-1, -1)
+        self._all_events = self._significant_events = (-1, -1)
         self._read_at = self._still_since = 0.0
+        self._legible: dict[int, list[Rect]] = {}
 
-    async def look(self, *, afresh: bool = False) -> Snapshot:
+    async def snapshot(self, *, afresh: bool = False) -> Snapshot:
+        """The app as it is now. With `afresh`, the tree is read even if nothing seems changed."""
         latest, asked_at = self.latest, time.monotonic()
-        snapshot = await self._look(afresh)
-        self.background.known_until = asked_at
-        if snapshot is latest:
-            return snapshot
-        # Some desktops learn of an app's popups only from its tree.
-        popups = [window for window in await self._screen.windows(self.app.pid) if window.popup]
-        return snapshot if popups == snapshot.popups else await self._look(afresh=True)
+        snapshot = await self._snapshot(afresh)
+        self.noise.known_until = asked_at
+        if snapshot is not latest:
+            # Some desktops learn of an app's popups only from its tree.
+            if [window for window in await self._windows() if window.popup] != snapshot.popups:
+                snapshot = await self._snapshot(afresh=True)
+        self.is_current = True
+        return snapshot
 
-    async def _look(self, afresh: bool) -> Snapshot:
+    async def cached(self) -> Snapshot | None:
+        """The latest snapshot, if nothing but an animation is known to have happened since."""
         await self.access.catch_up()
-        basis = (self.access.events, len(self._secrets))
-        news = (self.access.significant_events, len(self._secrets))
-        windows = tuple(await self._screen.windows(self.app.pid))
+        latest = self.latest
+        if latest and self._versions()[1] == self._significant_events:
+            if list(await self._windows()) == latest.windows:
+                return latest
+        return None
+
+    async def tree_beyond_view(self) -> Tree:
+        """The tree with what is scrolled out of view, as far as the limits of a read allow."""
+        return await self._read(await self._windows(), offscreen=True)
+
+    async def pause(self) -> None:
+        """Wait for the app's next event, or for a moment. It is the pause between two polls."""
+        await self.access.next_event(QUIET_SECONDS)
+
+    def note_input(self) -> None:
+        """Note that the app is being sent input, so that what changes next is not its own doing."""
+        self.is_current, self.has_unsettled_input, self.noise.is_acting = False, True, True
+
+    @property
+    def has_caught_up(self) -> bool:
+        """Whether the latest tree was read late enough to have caught up with the pixels."""
+        return self._read_at - self._still_since >= self.access.quirks.lag_seconds
+
+    def secrets_behind_dialogs(self) -> list[Rect]:
+        """Where blocked windows, whose contents are not read, last showed a secret legibly."""
+        tops = self.latest.tree.having(State.BLOCKED) if self.latest else []
+        return [
+            box.moved(*top.bounds.origin)
+            for top in tops
+            if top.bounds and top.window
+            for box in self._legible.get(top.window, ())
+        ]
+
+    async def _snapshot(self, afresh: bool) -> Snapshot:
+        await self.access.catch_up()
+        all_events, significant_events = self._versions()
+        windows = await self._windows()
         pictures = {window: await self._screen.capture(window) for window in windows}
         now, latest = time.monotonic(), self.latest
         if not (latest and _looks_the_same(latest, pictures)):
             self._still_since = now
-        elif not afresh and basis == self._basis and self.is_trusted:
+        elif not afresh and all_events == self._all_events and self.has_caught_up:
             return latest
-        if self.develops_ahead and (top := next((w for w in windows if not w.popup), None)):
-            self.darkroom.start(top, pictures)
+        if self.prefetch_screenshot and (top := next((w for w in windows if not w.popup), None)):
+            self.encoder.start(top, pictures)
         snapshot = Snapshot(self.app, await self._read(windows), pictures)
         if latest:
-            self.background.note(latest.tree, snapshot.tree)
+            self.noise.note(latest.tree, snapshot.tree)
+            self._remember_secrets(latest.tree, snapshot.tree)
         else:
-            # Nothing has been seen to keep still before the first reading has ended.
-            self.background = Background()
-        self.latest, self._basis, self._news, self._read_at = snapshot, basis, news, now
+            # Nothing has been seen to keep still before the first snapshot has ended.
+            self.noise = NoiseFilter()
+        self.latest, self._read_at = snapshot, now
+        self._all_events, self._significant_events = all_events, significant_events
         return snapshot
 
-    async def recall(self) -> Snapshot | None:
-        """The latest reading, if nothing but an animation is known to have happened since."""
-        await self.access.catch_up()
-        latest = self.latest
-        if not latest or (self.access.significant_events, len(self._secrets)) != self._news:
-            return None
-        return latest if await self._screen.windows(self.app.pid) == latest.windows else None
+    def _remember_secrets(self, before: Tree, after: Tree) -> None:
+        """Keep the places of a window's legible secrets for as long as a dialog blocks it."""
+        blocked = {top.window for top in after.root.children if State.BLOCKED in top.states}
+        self._legible = {
+            top.window: self._legible.get(top.window)
+            or [box.moved(-top.bounds.x, -top.bounds.y) for box in legible_secrets(top)]
+            for top in before.root.children
+            if top.window and top.bounds and top.window in blocked
+        }
 
-    @property
-    def is_trusted(self) -> bool:
-        """Whether the latest tree was read late enough to have caught up with the pixels."""
-        return self._read_at - self._still_since >= self.access.quirks.lag_seconds
+    def _versions(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """The counts of all events and of significant ones. A new secret outdates a tree too."""
+        secrets = len(self._secrets)
+        return (self.access.events, secrets), (self.access.significant_events, secrets)
 
-    async def look_beyond_view(self) -> Tree:
-        """The tree with what is scrolled out of view, as far as the limits of a read allow."""
-        return await self._read(tuple(await self._screen.windows(self.app.pid)), offscreen=True)
+    async def _windows(self) -> tuple[Window, ...]:
+        return tuple(await self._screen.windows(self.app.pid))
 
     async def _read(self, windows: tuple[Window, ...], *, offscreen: bool = False) -> Tree:
-        root = await self.access.read(windows, offscreen=offscreen)
-        return Tree(self._ids.assign(self.app, self._secrets.mask_tree(root)))
+        root = self._secrets.mask_tree(await self.access.read(windows, offscreen=offscreen))
+        return Tree(self._ids.assign(self.app, root, in_view=not offscreen))
 
 
 def _looks_the_same(old: Snapshot, pictures: dict[Window, Picture | None]) -> bool:

@@ -1,4 +1,4 @@
-"""The picture of an app that a caller gets, and the way back from its pixels to the screen."""
+"""The screenshot of an app that a caller gets, and the way back from its pixels to the screen."""
 
 import asyncio
 import io
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from deskhand.drivers.base import Picture, Window
+from deskhand.drivers.pictures import black_out
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.tree.geometry import Point, Rect
@@ -19,20 +20,22 @@ LONGEST_SIDE = 1280
 MOST_BYTES = 900_000
 _SHRINK = 0.85
 # One thread, because the allocator keeps a pool of image-sized blocks for each.
-_DEVELOPER = ThreadPoolExecutor(1)
+_ENCODING_THREAD = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
 class Screenshot:
+    """A window and its open popups as a PNG, scaled down to what clients accept."""
+
     png: bytes
     size: tuple[int, int]
     window: Window
-    """As it was then."""
+    """The window as it was when the pixels were taken."""
     area: Rect
     """The part of the screen that is shown: the window and its open popups."""
 
 
-class Darkroom:
+class ScreenshotEncoder:
     """Makes one app's screenshots in a thread, and can start on one while the tree is read."""
 
     def __init__(self) -> None:
@@ -44,7 +47,7 @@ class Darkroom:
         what = (window, list(blanks))
         if not (self._job and self._job[0] is pictures and self._job[1] == what):
             work = asyncio.get_running_loop().run_in_executor(
-                _DEVELOPER, _develop, window, pictures, blanks
+                _ENCODING_THREAD, _encode, window, pictures, blanks
             )
             self._job = pictures, what, work
         return self._job[2]
@@ -56,7 +59,7 @@ class Darkroom:
         return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks))
 
 
-def _develop(
+def _encode(
     window: Window, pictures: Mapping[Window, Picture | None], blanks: Sequence[Rect]
 ) -> Screenshot | None:
     if not (picture := pictures[window]):
@@ -67,9 +70,7 @@ def _develop(
     if area != window.bounds:
         content, image = image, Image.new("RGB", (area.width, area.height))
         image.paste(content, (window.bounds.x - area.x, window.bounds.y - area.y))
-    for secret in blanks:
-        box = secret.moved(-area.x, -area.y)
-        image.paste("black", (box.x, box.y, box.right, box.bottom))
+    black_out(image, blanks, area.origin)
     for popup in reversed(popups):
         if picture := pictures[popup]:
             image.paste(picture.image(), (popup.bounds.x - area.x, popup.bounds.y - area.y))

@@ -1,49 +1,106 @@
-"""One client's use of an engine."""
+"""The door into the engine: one client's way to read apps and perform commands on them."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+import dataclasses
+import functools
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
-from deskhand.drivers.base import App
+from deskhand.drivers.base import App, AppUse, Monitor, Window
 from deskhand.drivers.capabilities import Capability, NeedsPermission
-from deskhand.engine import guards, settling
-from deskhand.engine.action import Action, why_no_input
+from deskhand.engine import dispatch, displays, guards, launching, settling
+from deskhand.engine.approval import Approvals, Approver, Ask
 from deskhand.engine.apps import RunningApp, match_app
-from deskhand.engine.consent import Consent
-from deskhand.engine.effects import Outcome
+from deskhand.engine.commands import Command
+from deskhand.engine.context import Context
 from deskhand.engine.engine import Engine
+from deskhand.engine.input_lease import InputLease
+from deskhand.engine.live_app import LiveApp
 from deskhand.engine.observer import Observer
+from deskhand.engine.outcome import Outcome
+from deskhand.engine.routes import Routes
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import Refused
+from deskhand.errors import Refused, explained
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
-from deskhand.headless.programs import ACCESSIBILITY_ON
+from deskhand.headless.programs import ACCESSIBILITY_ON, accessible_command
+from deskhand.keys import Chord
 from deskhand.settings import NO_CHOICES, Choices, Settings
-from deskhand.tree.nodes import Tree
+from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.redact import Secrets
 
 _MOST_SCREENSHOTS = 16
+_NO_TREE = "This window has no accessibility tree, so use the screenshot, coordinates and keys."
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+def _door(
+    method: Callable[Concatenate["Session", _P], Coroutine[Any, Any, _T]],
+) -> Callable[Concatenate["Session", _P], Coroutine[Any, Any, _T]]:
+    """The one way in and out. It connects first, and masks the secrets in all that leaves.
+
+    Whatever is raised leaves as a `DeskhandError` that names its cause.
+    """
+
+    @functools.wraps(method)
+    async def through(session: "Session", /, *arguments: _P.args, **options: _P.kwargs) -> _T:
+        try:
+            await session._engine.connect()
+            return cast(_T, _masked(await method(session, *arguments, **options), session.secrets))
+        except Exception as raised:
+            error = explained(raised)
+        error.args = (session.secrets.mask(str(error)),)
+        raise error from None
+
+    return through
+
+
+def _masked(value: object, secrets: Secrets) -> object:
+    """A value with its texts masked. A tree is masked as it is read, before it gets its ids."""
+    match value:
+        case str():
+            return secrets.mask(value)
+        case Outcome():
+            return dataclasses.replace(value, detail=secrets.mask(value.detail))
+        case RunningApp():
+            windows = (dataclasses.replace(w, title=secrets.mask(w.title)) for w in value.windows)
+            return value._replace(windows=tuple(windows))
+        case list():
+            return [_masked(item, secrets) for item in value]
+    return value
 
 
 class Session:
+    """One client's settings, approvals, latest screenshots and programs, on an engine.
+
+    `screenshots` is where those that coordinates refer to are kept, if they outlast the session.
+    """
+
     def __init__(
         self,
         engine: Engine,
         settings: Settings,
         *,
         owns_engine: bool = False,
-        shown: dict[int, Screenshot] | None = None,
+        screenshots: dict[int, Screenshot] | None = None,
     ) -> None:
-        self.engine = engine
         self.settings = settings
-        self.wants_screenshots = False
-        """Set by a toolset that sends one with each state, to have it made meanwhile."""
-        self._consent = Consent()
+        self.desktop = engine.desktop
+        """The environment variables that lead to the desktop."""
+        self.secrets = engine.secrets
+        """For secrets that the caller knows of, and for text that has not come from the engine."""
+        self.prefetch_screenshots = False
+        """Whether each snapshot's screenshot is encoded while its tree is read."""
+        self._engine = engine
         self._owns_engine = owns_engine
-        self._shown = {} if shown is None else shown
-        self._started: ProcessGroup | None = None
+        self._approvals = Approvals()
+        self._screenshots = {} if screenshots is None else screenshots
+        self._programs: ProcessGroup | None = None
 
     @classmethod
     async def open(
@@ -56,103 +113,196 @@ class Session:
         return cls(engine, settings, owns_engine=True)
 
     async def close(self) -> None:
-        started, self._started = self._started, None
-        if started:
-            await asyncio.to_thread(started.close)
-        if self._owns_engine:
-            await self.engine.close()
+        programs, self._programs = self._programs, None
+        try:
+            if programs:
+                await asyncio.to_thread(programs.close)
+        finally:
+            if self._owns_engine:
+                await self._engine.close()
 
-    def start(self, argv: Sequence[str], *, cwd: Path | None, lasting: bool) -> Started:
-        """Start a program on the desktop. Unless it is `lasting`, it ends with the session."""
-        self.check_input()
-        guards.check(self.settings.guards, [Path(argv[0]).name], argv[0])
-        if self.engine.own:
-            return self.engine.own.launch(argv, cwd=cwd)
-        env = {**self.engine.desktop, **ACCESSIBILITY_ON}
-        if lasting:
-            return Child(argv, env, cwd, start_detached)
-        self._started = self._started or new_process_group()
-        return self._started.launch(argv, env, cwd)
+    async def end_turn(self) -> None:
+        await self._engine.end_turn()
 
-    async def running(self, *, ping: bool = False, unmanaged: bool = False) -> list[RunningApp]:
-        """Only with `ping` is it known which apps respond."""
-        running = await self.engine.apps(ping=ping, unmanaged=unmanaged)
-        return [guards.screened(self.settings.guards, entry) for entry in running]
+    # Apps
 
+    @_door
+    async def running_apps(self, *, ping: bool = False) -> list[RunningApp]:
+        """The running apps. Only with `ping` is it known which of them respond."""
+        return await self._running_apps(ping)
+
+    @_door
+    async def recent_apps(self) -> list[AppUse]:
+        """What the system remembers of the apps that were used, less the guarded ones."""
+        uses, limits = await self._engine.driver.recent_apps(), self.settings.guards
+        return [use for use in uses if not guards.objection(limits, (use.name, use.bundle_id))]
+
+    @_door
     async def find_app(self, query: str) -> App:
-        return match_app(query, await self.running())
+        """The running app that a name, a title or a pid means."""
+        return match_app(query, await self._running_apps())
 
-    def why_no_input(self) -> str:
-        return why_no_input(self.engine, self.settings)
+    @_door
+    async def front_app(self) -> App | None:
+        """The app that has the focus."""
+        return await displays.front_app(self._engine)
 
-    def check_input(self) -> None:
-        if reason := self.why_no_input():
-            raise Refused(reason)
+    @_door
+    async def launch(
+        self, argv: Sequence[str], seconds: float, *, cwd: Path | None = None, lasting: bool = False
+    ) -> App:
+        """Start a program with its tree on. Unless it is `lasting`, it ends with the session."""
+        engine, limits = self._engine, self.settings.guards
+        self.check_input()
+        guards.check(limits, [Path(argv[0]).name], argv[0])
+        old = await launching.window_handles(engine)
+        command = accessible_command(argv, engine.desktop, private=engine.is_private)
+        process = self._start(command, cwd, lasting)
+        return await launching.wait_until_usable(engine, limits, process, argv[0], old, seconds)
 
-    async def look(self, app: App) -> Snapshot:
-        async with self.observing(app) as observer:
-            snapshot = await settling.opened(observer)
-        self.engine.ids.publish(snapshot.tree.nodes)
+    # Reading
+
+    @_door
+    async def snapshot(self, app: App) -> Snapshot:
+        """The app as it is now. From here on, its ids may be used."""
+        async with self._observing(app) as observer:
+            snapshot = await settling.wait_for_windows(observer)
+        self._engine.ids.publish(snapshot.tree.nodes)
         return snapshot
 
-    async def look_beyond_view(self, app: App) -> Tree:
-        async with self.observing(app) as observer:
-            tree = await observer.look_beyond_view()
-        self.engine.ids.publish(tree.nodes)
+    @_door
+    async def tree_beyond_view(self, app: App) -> Tree:
+        """The app's tree with what is scrolled out of view."""
+        async with self._observing(app) as observer:
+            tree = await observer.tree_beyond_view()
+        self._engine.ids.publish(tree.nodes)
         return tree
 
-    async def may_show_guarded_menu(self) -> bool:
-        """Where pixels are cut from the whole screen, another app's open menu cannot be blanked."""
-        driver = self.engine.driver
-        if Capability.COVERED_CAPTURE not in driver.unsupported:
-            return False
-        running = await self.engine.apps()
-        active = (await driver.input.arrangement()).active
-        return any(
-            guards.objection(self.settings.guards, entry.names)
-            for entry in running
-            if any(window.handle == active for window in entry.windows)
-        )
+    @_door
+    async def element(self, app: App, number: int, within: Tree | None = None) -> Node:
+        """The element with an id: as it was last seen, or in a tree, where it must then be."""
+        ids = self._engine.ids
+        ids.check_published(number)
+        if not within:
+            return ids.last_seen(app, number)
+        if number not in within.by_id:
+            raise ids.gone(app, number, within)
+        return within.by_id[number]
 
-    async def why_no_picture(self) -> str:
-        driver, hidden = self.engine.driver, "the window is hidden or not drawing"
-        if await self.may_show_guarded_menu():
+    @_door
+    async def live_app(self, app: App) -> LiveApp:
+        """A reader for an app that a person is using."""
+        observer = await self._engine.observer(app, self.settings.guards)
+        return LiveApp(observer, self._engine.driver.screen)
+
+    @_door
+    async def no_tree_note(self) -> str:
+        """What to tell a caller of a window that has no tree."""
+        return f"{_NO_TREE} {self._engine.driver.no_tree_advice}".strip()
+
+    # Pixels
+
+    @_door
+    async def supports(self, capability: Capability) -> bool:
+        return self._engine.supports(capability)
+
+    @_door
+    async def request_capture(self) -> None:
+        """Raise unless pixels can be had, and get the person's permission where it is needed."""
+        await self._engine.request_permission(Capability.CAPTURE)
+
+    @_door
+    async def screenshot(
+        self, snapshot: Snapshot, *, for_points: bool = False
+    ) -> Screenshot | None:
+        """A snapshot's screenshot. With `for_points`, this client's coordinates are its pixels."""
+        pid, shot = snapshot.app.pid, None
+        if for_points:
+            self._screenshots.pop(pid, None)
+        if not await displays.may_show_guarded_menu(self._engine, self.settings.guards):
+            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot)
+        if shot and for_points:
+            self._screenshots[pid] = shot
+            if len(self._screenshots) > _MOST_SCREENSHOTS:
+                del self._screenshots[next(iter(self._screenshots))]
+        return shot
+
+    @_door
+    async def why_no_screenshot(self) -> str:
+        driver, hidden = self._engine.driver, "the window is hidden or not drawing"
+        if await displays.may_show_guarded_menu(self._engine, self.settings.guards):
             return "a guarded app has the focus, and its menus could show"
         if isinstance(driver, NeedsPermission):
             hidden += ", or the person has not yet shared the screen"
         return driver.unsupported.get(Capability.CAPTURE, hidden)
 
-    async def picture(self, snapshot: Snapshot) -> Screenshot | None:
-        if await self.may_show_guarded_menu():
-            return None
-        return await self.engine.darkroom(snapshot.app).screenshot(snapshot)
+    @_door
+    async def monitors(self) -> list[Monitor]:
+        return await self._engine.driver.screen.monitors()
 
-    async def screenshot(self, snapshot: Snapshot) -> Screenshot | None:
-        """The snapshot's picture. From now on, this client's coordinates are its pixels."""
-        self._shown.pop(snapshot.app.pid, None)
-        if not (shot := await self.picture(snapshot)):
-            return None
-        self._shown[snapshot.app.pid] = shot
-        if len(self._shown) > _MOST_SCREENSHOTS:
-            del self._shown[next(iter(self._shown))]
-        return shot
+    @_door
+    async def capture_display(self, monitor: Monitor) -> displays.DisplayCapture:
+        return await displays.capture(self._engine, self.settings.guards, monitor)
 
-    async def act(self, app: App, do: Callable[[Action], Awaitable[Outcome]]) -> Outcome:
+    @_door
+    async def app_at(self, point: Point) -> tuple[App, Window]:
+        """The app and the window at a point of the screen. Raises if the app is guarded."""
+        return await displays.app_at(self._engine, self.settings.guards, point)
+
+    # Input
+
+    def why_no_input(self) -> str:
+        """Why this client may send no input just now; empty if it may."""
+        return self._engine.why_no_input(self.settings.guards)
+
+    def check_input(self) -> None:
+        if reason := self.why_no_input():
+            raise Refused(reason)
+
+    @_door
+    async def check_key(self, chord: Chord) -> None:
+        """Raise `BadArgument` if this desktop has no such key."""
+        self._engine.driver.input.check_key(chord)
+
+    @_door
+    async def perform(
+        self, app: App, command: Command, *, ask: Ask | None = None, enable_seconds: float = 0
+    ) -> Outcome:
+        """Do something to an app, and say what came of it.
+
+        `ask` puts a question to the person, where the client can. `enable_seconds` is how much
+        longer than usual a disabled element is waited for.
+        """
         self.check_input()
-        async with self.observing(app) as observer:
-            shown = self._shown.get(app.pid)
-            action = Action(self.engine, self.settings, observer, shown, self._consent)
-            outcome = await action.run(do)
-        self.engine.ids.publish(outcome.after.tree.nodes if outcome.after else ())
+        engine = self._engine
+        observer = await engine.observer(app, self.settings.guards)
+        observer.prefetch_screenshot = self.prefetch_screenshots
+        routes = Routes(observer.access.quirks, engine.driver.unsupported, self.settings)
+        lease = InputLease(engine, observer, routes)
+        approver = Approver(ask, self._approvals) if ask and not engine.is_private else None
+        shown = self._screenshots.get(app.pid)
+        context = Context(engine, observer, routes, lease, approver, shown, enable_seconds)
+        outcome = await dispatch.perform(context, command)
+        if outcome.after:
+            engine.ids.publish(outcome.after.tree.nodes)
         return outcome
 
+    async def _running_apps(self, ping: bool = False) -> list[RunningApp]:
+        running = await self._engine.apps(ping=ping)
+        return [guards.screened(self.settings.guards, entry) for entry in running]
+
     @contextlib.asynccontextmanager
-    async def observing(self, app: App) -> AsyncIterator[Observer]:
-        """Every reading and every action passes here, and so past the guards."""
-        driver = await self.engine.connect()
-        entry = RunningApp.of(app, tuple(await driver.screen.windows(app.pid)))
-        guards.check(self.settings.guards, entry.names, app.name)
-        observer = await self.engine.observer(app)
-        async with observer.lock:
-            observer.develops_ahead = self.wants_screenshots
+    async def _observing(self, app: App) -> AsyncIterator[Observer]:
+        observer = await self._engine.observer(app, self.settings.guards)
+        async with observer.mutex:
+            observer.prefetch_screenshot = self.prefetch_screenshots
             yield observer
+
+    def _start(self, argv: Sequence[str], cwd: Path | None, lasting: bool) -> Started:
+        if self._engine.own:
+            return self._engine.own.launch(argv, cwd=cwd)
+        env = {**self.desktop, **ACCESSIBILITY_ON}
+        if lasting:
+            return Child(argv, env, cwd, start_detached)
+        self._programs = self._programs or new_process_group()
+        return self._programs.launch(argv, env, cwd)

@@ -1,4 +1,4 @@
-"""One reading of an app: its tree, its windows and their pixels."""
+"""A snapshot: an app at one moment, as its tree, its windows and their pixels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ class Snapshot:
     app: App
     tree: Tree
     pictures: Mapping[Window, Picture | None]
-    """Of each window from the top down, taken just before the tree was read."""
+    """The pixels of each window from the top down, taken just before the tree was read."""
 
     @property
     def windows(self) -> list[Window]:
@@ -35,6 +35,7 @@ class Snapshot:
         return bool(tops) and not any(top.children or top.is_partial for top in tops[:1])
 
     def window_of(self, node: Node) -> Window | None:
+        """The window that holds a node, or else the one that takes the keys."""
         tops = (self._window_of_top(holder) for holder in self.tree.lineage(node))
         return next(filter(None, tops), None) or self.window
 

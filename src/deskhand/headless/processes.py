@@ -16,6 +16,8 @@ from deskhand.headless.process_group import ProcessGroup, cannot_start
 
 _KILLED = -9
 
+HAS_PRIVATE_DESKTOPS = sys.platform == "linux"
+
 
 class Process:
     """A program running on a private desktop."""
@@ -100,7 +102,7 @@ def new_process_group() -> ProcessGroup:
 
 
 def require_linux() -> None:
-    if sys.platform != "linux":
+    if not HAS_PRIVATE_DESKTOPS:
         raise NoDesktop(
             "A private desktop needs Linux. Leave out --headless (for pytest, add "
             "--deskhand-attach) to use this desktop."

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 from typing import Self
 
-from deskhand.engine.consent import Ask
+from deskhand.engine import Ask
 from deskhand.host import wire
 from deskhand.host.paths import system
 from deskhand.host.wire import Message, NotSent, WireError

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from deskhand.drivers.choice import find_desktop
-from deskhand.engine.consent import Ask
+from deskhand.engine import Ask, Engine
 from deskhand.errors import DeskhandError, NoDesktop
 from deskhand.host.async_client import AsyncClient
-from deskhand.host.id_allocator import IdAllocator, engine_with_unique_ids
+from deskhand.host.id_allocator import IdAllocator
 from deskhand.host.lost_calls import is_action, lost_call_result
 from deskhand.host.sync_client import open_on_host
 from deskhand.host.wire import Message, WireError
@@ -89,6 +89,7 @@ class Dispatcher:
 
     async def _open_after_host(self) -> Toolbox:
         """The agent still holds that host's ids, which must mean nothing here."""
-        engine = engine_with_unique_ids(IdAllocator(find_desktop(self._request.env)))
+        desktop = find_desktop(self._request.env)
+        engine = Engine(desktop, numbers=IdAllocator(desktop))
         self._stack.push_async_callback(engine.close)
         return await self._stack.enter_async_context(open_toolbox(self._request, engine))

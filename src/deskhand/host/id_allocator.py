@@ -10,8 +10,6 @@ from pathlib import Path
 from filelock import lock_descriptor, unlock_descriptor
 
 from deskhand import runtime
-from deskhand.engine.engine import Engine
-from deskhand.engine.ids import Ids
 from deskhand.host.paths import IDS, HostPaths
 
 FIRST = 100_000
@@ -50,9 +48,3 @@ class IdAllocator(Iterator[int]):
             return first
 
         return runtime.in_desktop_folder(self.desktop, advance)
-
-
-def engine_with_unique_ids(allocator: IdAllocator) -> Engine:
-    engine = Engine(allocator.desktop)
-    engine.ids = Ids(allocator)
-    return engine

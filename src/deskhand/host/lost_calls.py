@@ -2,7 +2,7 @@
 
 from deskhand.errors import DeskhandError, OutcomeUnknown
 from deskhand.host.wire import Message, NotSent, WireError
-from deskhand.toolsets.leases import Coded
+from deskhand.toolsets.base import CodedError
 from deskhand.toolsets.toolbox import Toolbox, as_json
 
 
@@ -13,7 +13,7 @@ def is_action(toolbox: Toolbox, name: str) -> bool:
 
 
 def lost_call_result(toolbox: Toolbox, name: str, failure: WireError) -> Message:
-    error: DeskhandError = Coded(failure.code, f"{failure} Nothing was changed.")
+    error: DeskhandError = CodedError(failure.code, f"{failure} Nothing was changed.")
     if is_action(toolbox, name) and not isinstance(failure, NotSent):
         error = OutcomeUnknown(
             f"{failure} The action had been sent, so its outcome is unknown. Read the state before "

@@ -8,19 +8,20 @@ from pathlib import Path
 
 from deskhand import runtime
 from deskhand.drivers.capabilities import Capability
+from deskhand.engine import Engine
 from deskhand.errors import BadArgument
 from deskhand.host import wire
 from deskhand.host.connection import ClientConnection
 from deskhand.host.endpoint import Endpoint
-from deskhand.host.id_allocator import IdAllocator, engine_with_unique_ids
+from deskhand.host.id_allocator import IdAllocator
 from deskhand.host.paths import IDS
 from deskhand.settings import Request
 from deskhand.signals import on_stop
-from deskhand.toolsets.opening import Memory, open_toolbox
+from deskhand.toolsets.opening import ClientPictures, open_toolbox
 from deskhand.toolsets.toolbox import Toolbox
 
 _WATCH_SECONDS = 0.25
-_MOST_MEMORIES = 16
+_MOST_FOLDERS = 16
 
 
 class Host:
@@ -29,14 +30,14 @@ class Host:
         # Now, because an upgrade changes what is installed and not what is running.
         self._version = wire.installed_version()
         self._ids = IdAllocator(dict(os.environ))
-        self._engine = engine_with_unique_ids(self._ids)
+        self._engine = Engine(self._ids.desktop, numbers=self._ids)
         self._endpoint = Endpoint(self._ids.desktop, mutex, generation, self._accept)
         self._connections: dict[ClientConnection, asyncio.Task[None]] = {}
-        self._memories: dict[str, Memory] = {}
+        self._pictures: dict[str, ClientPictures] = {}
         self._stop = asyncio.Event()
 
     async def run(self) -> None:
-        self._driver = await self._engine.connect()
+        await self._engine.connect()
         on_stop(self._stop.set)
         # Otherwise the collector walks all that was imported, in the middle of a call.
         gc.freeze()
@@ -52,13 +53,8 @@ class Host:
 
     async def _watch(self) -> None:
         """Serve until the host is stopped, its desktop ends, or another host takes its place."""
-        seen = runtime.last_turn_end(self._endpoint.paths.folder)
-        while self._driver.is_connected and await self._endpoint.keep_open():
-            folder = self._endpoint.paths.folder
-            self._restore_removed_files(folder)
-            if (latest := runtime.last_turn_end(folder)) > seen:
-                seen = latest
-                await self._engine.end_turn()
+        while self._engine.is_connected and await self._endpoint.keep_open():
+            self._restore_removed_files(self._endpoint.paths.folder)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._stop.wait(), _WATCH_SECONDS)
                 return
@@ -81,23 +77,24 @@ class Host:
 
     def _status(self) -> wire.Message:
         status = {"generation": self._generation, "pid": os.getpid(), "version": self._version}
-        return status | {"captures": Capability.CAPTURE not in self._driver.unsupported}
+        captures = self._engine.is_connected and self._engine.supports(Capability.CAPTURE)
+        return status | {"captures": captures}
 
     def _open_toolbox(self, request: Request, resumes: bool) -> Toolbox:
-        memory = self._memory(request.folder) if resumes else None
+        pictures = self._pictures_of(request.folder) if resumes else None
         try:
             # Errors name a config file from the working folder. Nothing else runs meanwhile.
             with contextlib.chdir(request.folder):
-                return open_toolbox(request, self._engine, memory)
+                return open_toolbox(request, self._engine, pictures)
         except OSError as error:
             raise BadArgument(f"The host cannot use {error.filename}: {error.strerror}.") from None
 
-    def _memory(self, folder: str) -> Memory:
-        """Agents give each command a new shell, so their working folder is what they keep."""
-        memory = self._memories[folder] = self._memories.pop(folder, Memory())
-        if len(self._memories) > _MOST_MEMORIES:
-            del self._memories[next(iter(self._memories))]
-        return memory
+    def _pictures_of(self, folder: str) -> ClientPictures:
+        """The pictures shown in a working folder, which is all that an agent's commands share."""
+        pictures = self._pictures[folder] = self._pictures.pop(folder, ClientPictures())
+        if len(self._pictures) > _MOST_FOLDERS:
+            del self._pictures[next(iter(self._pictures))]
+        return pictures
 
 
 def serve(mutex: int, generation: str) -> None:

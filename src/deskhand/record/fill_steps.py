@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from deskhand.engine.keying import check_text
 from deskhand.errors import BadArgument
 from deskhand.judge.base import Kind
+from deskhand.keys import check_text
 from deskhand.record import phrases
 from deskhand.record.click_target import Hit
 from deskhand.record.edits import Edit, EditRun
@@ -13,7 +13,7 @@ from deskhand.record.pending_steps import PendingSteps
 from deskhand.record.pointer_steps import PointerSteps, step_for
 from deskhand.record.script import Gap, SecretFill
 from deskhand.record.timeline import Timeline
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
@@ -35,7 +35,7 @@ class FillSteps:
 
     def go_to(self, found: Hit) -> None:
         """Note that the person has put the focus in a field."""
-        self._pending.go_to(found, step_for("click", Kind.CLICK, found))
+        self._pending.go_to(found, step_for(StepKind.CLICK, Kind.CLICK, found))
 
     def write(self, edit: Edit, run: EditRun, send: Callable[[Step], None]) -> None:
         """Write the step for an edit. `send` writes a step that needs the focus."""
@@ -59,9 +59,9 @@ class FillSteps:
         self.left.pop(field.key, None)
         self.left[field.key] = MASK if is_secret and value != "" else value
         if is_secret and words and value != "":
-            pending.fill(field, SecretFill("fill", (words,)), None if field.value else value)
+            pending.fill(field, SecretFill(StepKind.FILL, (words,)), None if field.value else value)
         elif not is_secret and (typed := self._as_typed(edit, run, is_named=bool(words))):
-            send(Step("type", value=typed))
+            send(Step(StepKind.TYPE, value=typed))
         elif value is None or not _is_text(value):
             pending.write(Gap(f"an edit of {phrases.described(field)} that could not be read"))
         elif not words:
@@ -69,7 +69,9 @@ class FillSteps:
         else:
             is_number = field.role in {Role.SLIDER, Role.SPIN_BUTTON}
             value = phrases.number_in(value, field.role) if is_number else value
-            pending.fill(field, Step("select" if is_choice else "fill", (words,), value))
+            pending.fill(
+                field, Step(StepKind.SELECT if is_choice else StepKind.FILL, (words,), value)
+            )
 
     def _as_typed(self, edit: Edit, run: EditRun, *, is_named: bool) -> str:
         """The text for a `type`, where that serves better than a `fill`."""

@@ -18,7 +18,7 @@ from deskhand.record.pointer_steps import PointerSteps, step_for
 from deskhand.record.script import Gap
 from deskhand.record.text_simulation import SimulatedText, moves, selects, writes
 from deskhand.record.timeline import TimedSnapshot, Timeline
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import Node
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
 
@@ -155,7 +155,7 @@ class KeySteps:
             pending.tab(_press(key))
         elif name == "Return" and pending.has_tabbed and focus and focus.role is Role.BUTTON:
             pending.go_to(None)
-            pending.write(step_for("click", Kind.CLICK, Hit(focus, snapshot)))
+            pending.write(step_for(StepKind.CLICK, Kind.CLICK, Hit(focus, snapshot)))
         else:
             self._send(_press(key), snapshot)
 
@@ -221,7 +221,7 @@ class KeySteps:
         after = self._timeline.after(key.position.at)
         now = after.find(opener.node) if after else None
         if now and now.value and now.value != opener.node.value and opener.words:
-            pending.write(Step("select", (opener.words,), now.value))
+            pending.write(Step(StepKind.SELECT, (opener.words,), now.value))
         elif not now or now.value != opener.node.value:
             pending.write(Gap(f"a choice by keyboard in {phrases.described(opener.node)}"))
 
@@ -240,9 +240,9 @@ class KeySteps:
             return False
         self.run = None
         self._pending.go_to(None)
-        self._pending.write(Step("fill", (f"cell {cell.name}",), text))
+        self._pending.write(Step(StepKind.FILL, (f"cell {cell.name}",), text))
         if str(key.chord) == "Tab":
-            self._pending.go_to(Hit(cell, snapshot), Step("click", (f"cell {cell.name}",)))
+            self._pending.go_to(Hit(cell, snapshot), Step(StepKind.CLICK, (f"cell {cell.name}",)))
             self._pending.tab(_press(key))
         return True
 
@@ -262,7 +262,7 @@ class KeySteps:
                 for key in keys:
                     self._send(_press(key), snapshot)
             elif any(_has_gained(snapshot, later, text) for later in self._timeline.since(run.end)):
-                self._send(Step("type", value=text), snapshot)
+                self._send(Step(StepKind.TYPE, value=text), snapshot)
             else:
                 self._pending.write(
                     Gap("typing that was not seen in the app, and may be a password")
@@ -270,7 +270,7 @@ class KeySteps:
 
 
 def _press(key: KeyPress) -> Step:
-    return Step("press", value=phrases.key_name(key.chord))
+    return Step(StepKind.PRESS, value=phrases.key_name(key.chord))
 
 
 def _has_gained(before: TimedSnapshot, after: TimedSnapshot, text: str) -> bool:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from deskhand.record.click_target import Hit
 from deskhand.record.script import Gap, Script, ScriptEntry, SecretFill
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import Node
 
 
@@ -61,13 +61,13 @@ class PendingSteps:
         self.flush()
         last = next(reversed(self._script.lines), None)
         if isinstance(last, Step) and last.kind in {
-            "rightclick",
-            "press",
-            "click",
-            "expect",
-            "wait",
+            StepKind.RIGHTCLICK,
+            StepKind.PRESS,
+            StepKind.CLICK,
+            StepKind.EXPECT,
+            StepKind.WAIT,
         }:
-            self.write(Step("press", value="Escape"))
+            self.write(Step(StepKind.PRESS, value="Escape"))
 
     def scroll(self, view: Node, line: ScriptEntry) -> None:
         """Hold a scroll of a view."""
@@ -82,7 +82,11 @@ class PendingSteps:
 
     @property
     def has_tabbed(self) -> bool:
-        return bool(self._way) and isinstance(last := self._way[-1], Step) and last.kind == "press"
+        return (
+            bool(self._way)
+            and isinstance(last := self._way[-1], Step)
+            and last.kind is StepKind.PRESS
+        )
 
     def go_to(self, field: Hit | None, click: ScriptEntry | None = None) -> None:
         """Note the field that has the focus, and the click that would put it there."""

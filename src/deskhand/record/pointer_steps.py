@@ -5,7 +5,6 @@ import re
 
 from deskhand.drivers.base import Button
 from deskhand.drivers.input_listener import EventPosition, WheelStep
-from deskhand.engine.aiming import aim as centre_of
 from deskhand.judge.base import Kind
 from deskhand.judge.position_words import begins_with_ordinal
 from deskhand.record.click_target import Hit, find_hit
@@ -15,7 +14,8 @@ from deskhand.record.pending_steps import Opener, PendingSteps
 from deskhand.record.phrases import described, target
 from deskhand.record.script import Gap, ScriptEntry
 from deskhand.record.timeline import Timeline
-from deskhand.steps.step import Step, menu_path
+from deskhand.steps.step import Step, StepKind, menu_path
+from deskhand.tree.click_point import click_point
 from deskhand.tree.diff import changes, has_scrolled
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
@@ -28,7 +28,7 @@ _TALLEST_ICON = 128
 _TOO_SOON = "before the app could be read; do it again a little slower"
 
 
-def step_for(kind: str, wanted: Kind, found: Hit, what: str = "a click") -> ScriptEntry:
+def step_for(kind: StepKind, wanted: Kind, found: Hit, what: str = "a click") -> ScriptEntry:
     """The step of this kind on the element that was hit, or a gap if no words pick it."""
     if words := target(found.snapshot.tree, found.node, wanted):
         return Step(kind, (words,))
@@ -86,7 +86,7 @@ class PointerSteps:
         elif self._is_entry(found) or found.node.role is Role.MENU_ITEM:
             self._entry(click, found)
         elif click.button is Button.RIGHT:
-            self._write(self._exactly("rightclick", Kind.HOVER, found, what), found)
+            self._write(self._exactly(StepKind.RIGHTCLICK, Kind.HOVER, found, what), found)
         else:
             self._left(click, found)
 
@@ -98,7 +98,7 @@ class PointerSteps:
             was = State.CHECKED in node.states
         on = node.role is Role.RADIO_BUTTON or not was
         self._toggled[node.key] = at, on
-        self._write(step_for("check" if on else "uncheck", Kind.CHECK, found), found)
+        self._write(step_for(StepKind.CHECK if on else StepKind.UNCHECK, Kind.CHECK, found), found)
 
     def scroll(self, wheel: WheelStep, found: Hit | None) -> None:
         pending = self._pending
@@ -109,7 +109,7 @@ class PointerSteps:
         view = _view(snapshot.tree, node)
         words = None if wheel.modifiers else target(snapshot.tree, view, Kind.SCROLL)
         if words:
-            pending.scroll(view, Step("scroll", (words,), wheel.direction))
+            pending.scroll(view, Step(StepKind.SCROLL, (words,), direction=wheel.direction))
         else:
             held = "".join(f"{modifier}+" for modifier in wheel.modifiers)
             pending.scroll(view, Gap(f"{held}scrolling in {described(view)}"))
@@ -127,12 +127,13 @@ class PointerSteps:
             self._open(found, None)
         elif node.role in PRESSABLE:
             for _ in range(click.times):
-                self._write(step_for("click", Kind.CLICK, found), found)
+                self._write(step_for(StepKind.CLICK, Kind.CLICK, found), found)
         else:
-            kind, what = ("dblclick", "a double click") if click.times > 1 else ("click", "a click")
+            kind = StepKind.DBLCLICK if click.times > 1 else StepKind.CLICK
+            what = "a double click" if click.times > 1 else "a click"
             self._write(self._exactly(kind, Kind.CLICK, found, what), found)
 
-    def _exactly(self, kind: str, wanted: Kind, found: Hit, what: str) -> ScriptEntry:
+    def _exactly(self, kind: StepKind, wanted: Kind, found: Hit, what: str) -> ScriptEntry:
         """The step for a click, or a gap if the element's middle is something else.
 
         A step clicks an element's middle.
@@ -144,7 +145,9 @@ class PointerSteps:
                 for top in snapshot.tree.lineage(node)
                 if snapshot.tree.parent(top) is snapshot.tree.root
             )
-            middle = element_at(snapshot, EventPosition(0, centre_of(node), top.window))
+            middle = element_at(
+                snapshot, EventPosition(0, click_point(node) or node.bounds.centre, top.window)
+            )
             is_opaque = _is_canvas(node) or node.role in WINDOWS
             if middle is not node or is_opaque:
                 return _on_nothing(what, node)
@@ -165,7 +168,9 @@ class PointerSteps:
         pending, again = self._pending, [o.node.key for o in self._pending.openers[:1]]
         pending.openers = []
         if again != [found.node.key]:
-            pending.openers.append(Opener(found.node, step_for("click", Kind.CLICK, found), words))
+            pending.openers.append(
+                Opener(found.node, step_for(StepKind.CLICK, Kind.CLICK, found), words)
+            )
 
     def _entry(self, click: ClickGesture, found: Hit) -> None:
         """Write the step for a click on a menu's entry or a drop-down's option."""
@@ -176,9 +181,9 @@ class PointerSteps:
             words = combo.words if combo else target(tree, box, Kind.SELECT)
             if words and node.role in TARGETS and node.text:
                 pending.openers = []
-                pending.write(Step("select", (words,), node.text))
+                pending.write(Step(StepKind.SELECT, (words,), node.text))
             elif node.role in TARGETS:
-                pending.write(step_for("click", Kind.CLICK, found))
+                pending.write(step_for(StepKind.CLICK, Kind.CLICK, found))
             return
         if node.role not in TARGETS or State.DISABLED in node.states:
             return
@@ -192,21 +197,26 @@ class PointerSteps:
             if not is_in_bar and (opener.node.role is Role.BUTTON or not snapshot.find(opener.node))
         ]
         if State.EXPANDABLE in node.states:
-            opened = (Opener(n, step_for("click", Kind.CLICK, Hit(n, snapshot))) for n in chain)
+            opened = (
+                Opener(n, step_for(StepKind.CLICK, Kind.CLICK, Hit(n, snapshot))) for n in chain
+            )
             pending.openers = [*earlier, *opened]
             return
         path = [_TRAILER.sub("", n.name, count=1) for n in (*(o.node for o in earlier), *chain)]
         siblings = (tree.parent(node) or node).children
         is_alone = sum(other.name == node.name for other in siblings) <= 1
-        if is_alone and all(path) and menu_path(" > ".join(path)) == path:
+        if is_alone and all(path) and menu_path(" > ".join(path)) == tuple(path):
             pending.openers = []
             if path[0] == "Edit" and pending.focused and snapshot.find(pending.focused.node):
                 pending.take_focus()
-            pending.write(Step("menu", value=" > ".join(path)))
+            pending.write(Step(StepKind.MENU, value=" > ".join(path)))
         else:
-            above = (Opener(n, step_for("click", Kind.CLICK, Hit(n, snapshot))) for n in chain[:-1])
+            above = (
+                Opener(n, step_for(StepKind.CLICK, Kind.CLICK, Hit(n, snapshot)))
+                for n in chain[:-1]
+            )
             pending.openers = [*earlier, *above]
-            pending.write(step_for("click", Kind.CLICK, found))
+            pending.write(step_for(StepKind.CLICK, Kind.CLICK, found))
 
     def _drag(self, click: ClickGesture, source: Hit) -> None:
         tree, pending = source.snapshot.tree, self._pending
@@ -233,7 +243,7 @@ class PointerSteps:
         movable = source.node.role in TARGETS or _is_small(source.node)
         if click.button is Button.LEFT and movable and goal and goal is not source.node:
             if ends[0] and ends[1] and goal.role not in WINDOWS and not _is_canvas(goal):
-                return pending.write(Step("drag", (ends[0], ends[1])))
+                return pending.write(Step(StepKind.DRAG, (ends[0], ends[1])))
         return pending.write(Gap(f"a drag from {described(source.node)} to a place with no name"))
 
     def _is_one_click(self, click: ClickGesture, found: Hit) -> bool:

@@ -6,9 +6,9 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from deskhand.drivers.base import App, Window
+from deskhand.drivers.base import App
 from deskhand.drivers.input_listener import ButtonPress, Hotkey, InputEvent, InputListener, KeyPress
-from deskhand.engine.session import Session
+from deskhand.engine import Session
 from deskhand.errors import AppGone, DeskhandError, NotReady, NotResponding
 from deskhand.keys import Chord
 from deskhand.record.gestures import ClickGesture, ending, gestures
@@ -50,9 +50,8 @@ class Recorder:
 
     async def begin(self) -> None:
         """Take the first snapshot and start listening. Raises if the app cannot be recorded."""
-        async with self._session.observing(self._app) as observer:
-            self._access = observer.access
-        if not (windows := await self._windows()):
+        self._live = await self._session.live_app(self._app)
+        if not (windows := await self._live.windows()):
             raise NotReady(f"{quoted(self._app.name)} has no window to record. Open one.")
         first = await self._read()
         if not any(top.children or top.is_partial for top in first.tree.root.children):
@@ -60,7 +59,7 @@ class Recorder:
                 f"{quoted(self._app.name)} has no accessibility tree, so nothing in it can be "
                 "named. Quit it, and let this command start it with the tree on."
             )
-        self._timeline = Timeline(first, self._access.quirks)
+        self._timeline = Timeline(first, self._live.quirks)
         self._builder = StepBuilder(self._timeline, self._script)
         self._listener.follow([window.handle for window in windows])
         self._changed_at = self._had_windows = time.monotonic()
@@ -158,19 +157,15 @@ class Recorder:
     async def _has_quit(self) -> bool:
         """Whether the app has had no window for a while. One that is killed sends no event."""
         now = time.monotonic()
-        if now - self._had_windows > _REFRESH_SECONDS and await self._windows():
+        if now - self._had_windows > _REFRESH_SECONDS and await self._live.windows():
             self._had_windows = now
         return now - self._had_windows > _WINDOWLESS_SECONDS
-
-    async def _windows(self) -> tuple[Window, ...]:
-        driver = await self._session.engine.connect()
-        return tuple(await driver.screen.windows(self._app.pid))
 
     def _counters(self) -> tuple[int, int, int]:
         """The counts of window changes, significant events and pointer motions."""
         return (
             self._listener.rearrangements,
-            self._access.significant_events,
+            self._live.significant_events,
             self._listener.motions,
         )
 
@@ -179,23 +174,24 @@ class Recorder:
 
     async def _read(self, earlier: Sequence[TimedSnapshot] = ()) -> TimedSnapshot:
         """Take a snapshot with no pictures, which would have the desktop redraw its windows."""
-        async with self._session.observing(self._app) as observer:
-            access = self._access = observer.access
+        # An app that gets its tree late, or joins the bus again, needs a new reader.
+        live = self._live = await self._session.live_app(self._app)
+        async with live.reading():
             started = time.monotonic()
-            was_working = access.is_working()
-            await access.catch_up()
+            was_working = live.is_working()
+            await live.catch_up()
             seen = self._counters()
-            windows = await self._windows()
-            root = keep_secret(await access.read(windows), self._secret_keys)
+            windows = await live.windows()
+            root = keep_secret(await live.read(windows), self._secret_keys)
             tree = next((s.tree for s in earlier[-1:] if s.tree.root == root), None) or Tree(root)
             focus, text = tree.focus, None
             if focus and focus.role in TEXT_ENTRIES and State.SECRET not in focus.states:
-                text = await access.controls.text_state(focus)
+                text = await live.text_state(focus)
             # Some apps, such as Thunar, announce a change whenever they are read.
             repeats = [snapshot.tree is tree for snapshot in earlier]
-            quiet = not was_working and (access.significant_events == seen[1] or any(repeats[-1:]))
+            quiet = not was_working and (live.significant_events == seen[1] or any(repeats[-1:]))
             if repeats == [True, True]:
-                await access.catch_up()
-                seen = seen[0], access.significant_events, seen[2]
+                await live.catch_up()
+                seen = seen[0], live.significant_events, seen[2]
             self._seen = seen
             return TimedSnapshot(started, time.monotonic(), tree, windows, text, quiet)

@@ -13,7 +13,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from deskhand import yaml_files
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import Secrets
 from deskhand.tree.text import one_line
 
@@ -88,7 +88,7 @@ class Script:
         step = line.rewritten(lambda text: restore(_literal(text)))
         if isinstance(line, SecretFill):
             return Step(step.kind, step.targets, f"${{env.{line.value}}}")
-        return line if line.kind == "press" else step
+        return line if line.kind is StepKind.PRESS else step
 
 
 def _literal(text: str) -> str:

@@ -16,7 +16,7 @@ from deskhand.record.pending_steps import PendingSteps
 from deskhand.record.pointer_steps import PointerSteps
 from deskhand.record.script import Gap, Script
 from deskhand.record.timeline import Timeline
-from deskhand.steps.step import Step
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import ROWS, Role
 
@@ -118,7 +118,7 @@ class StepBuilder:
                 pending.take_focus()
             # If the person had to wait for it, so must the spec.
             first = self._timeline.after(last) or snapshot
-            kind = "expect" if is_true(first.tree, claim) else "wait"
+            kind = StepKind.EXPECT if is_true(first.tree, claim) else StepKind.WAIT
             pending.write(Step(kind, claims=(claim,)))
             self._expected = claim
 
@@ -129,7 +129,7 @@ class StepBuilder:
         top, after = self._timeline.before(at).top(handle), self._timeline.after(at)
         if top and (top.role is not Role.WINDOW or State.MODAL in top.states):
             self._pending.go_to(None)
-            self._pending.write(Step("press", value="Escape"))
+            self._pending.write(Step(StepKind.PRESS, value="Escape"))
         # A spec ends the app by itself, so that is no loss unless more windows follow.
         elif after and any(window.handle != handle for window in after.windows):
             self._pending.write(Gap("closing a window by its title bar; use the app's own command"))

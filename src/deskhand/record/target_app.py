@@ -9,9 +9,7 @@ from pathlib import Path
 import psutil
 
 from deskhand.drivers.base import App
-from deskhand.engine.apps import match_app
-from deskhand.engine.launching import launch
-from deskhand.engine.session import Session
+from deskhand.engine import Session, match_app
 from deskhand.errors import AppNotFound
 from deskhand.headless.installed import find_installed
 
@@ -26,15 +24,15 @@ async def find_or_start(session: Session, query: str) -> tuple[App, list[str]]:
 
     An installed app of that name comes before a window that only has it in its title.
     """
-    desktop, names, installed = session.engine.desktop, {query.strip()}, None
+    desktop, names, installed = session.desktop, {query.strip()}, None
     with contextlib.suppress(AppNotFound):
         installed = find_installed(query, desktop)
         names |= {installed.entry, installed.name}
         names |= {Path(installed.argv[0]).name} if len(installed.argv) == 1 else set()
-    wanted, running = set(map(str.casefold, names)), await session.running()
+    wanted, running = set(map(str.casefold, names)), await session.running_apps()
     named = [e for e in running if e.windows and wanted & set(map(str.casefold, e.names))]
     if installed and not named:
-        return await launch(session, installed.argv, _LAUNCH_SECONDS, lasting=True), installed.argv
+        return await session.launch(installed.argv, _LAUNCH_SECONDS, lasting=True), installed.argv
     # A terminal shows this very command in its title.
     terminals = {str(parent.pid) for parent in psutil.Process().parents()} - {query}
     others = [entry for entry in running if str(entry.app.pid) not in terminals]

@@ -27,7 +27,7 @@ class Totals:
         attempts = [attempt for spec in specs for attempt in spec.attempts]
         steps = [step for attempt in attempts for step in attempt.steps]
         return cls(
-            judge_calls=sum(attempt.jev_calls for attempt in attempts),
+            judge_calls=sum(attempt.judge_calls for attempt in attempts),
             tokens=sum(attempt.tokens for attempt in attempts),
             passed=sum(spec.status is Status.PASS for spec in specs),
             failed=sum(spec.status in FAILURES for spec in specs),

@@ -8,19 +8,19 @@ from typing import Any
 
 from mcp import types
 
-from deskhand.engine.consent import Ask
+from deskhand.engine import Ask
 
 ANSWER_SECONDS = 300
 _SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
 _KEY = "approval"
 Reply = types.CallToolResult | types.InputRequiredResult
-Call = Callable[[Ask | None], Awaitable[types.CallToolResult]]
+ToolCall = Callable[[Ask | None], Awaitable[types.CallToolResult]]
 
 
 class _Waiting:
     """A call that goes on running between the requests that carry its questions and answers."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: ToolCall) -> None:
         self.questions: asyncio.Queue[str] = asyncio.Queue()
         self.answer: asyncio.Future[bool] | None = None
         self.task = asyncio.ensure_future(call(self._ask))
@@ -34,10 +34,14 @@ class _Waiting:
 
 
 class Questions:
+    """Runs tool calls, and carries their questions to the client."""
+
     def __init__(self) -> None:
         self._waiting: dict[str, _Waiting] = {}
 
-    async def run(self, context: Any, request: types.CallToolRequestParams, call: Call) -> Reply:
+    async def run(
+        self, context: Any, request: types.CallToolRequestParams, call: ToolCall
+    ) -> Reply:
         session = context.session
         if request.request_state is not None:
             return await self._resume(request)
@@ -57,7 +61,7 @@ class Questions:
         return await call(ask)
 
     async def _resume(self, request: types.CallToolRequestParams) -> Reply:
-        """Running the call afresh would repeat the steps of a batch that it has already done."""
+        """Go on with the call that asked. Running it afresh would repeat a batch's steps."""
         if not (waiting := self._waiting.pop(request.request_state or "", None)):
             text = types.TextContent(type="text", text="That question has lapsed. Read the state.")
             return types.CallToolResult(content=[text], is_error=True)

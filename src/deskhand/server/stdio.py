@@ -8,7 +8,7 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from deskhand.engine.consent import Ask
+from deskhand.engine import Ask
 from deskhand.host.dispatcher import Dispatcher
 from deskhand.server.questions import Questions, Reply
 

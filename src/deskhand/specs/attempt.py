@@ -2,16 +2,14 @@
 
 import asyncio
 import contextlib
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from deskhand.drivers.base import App
-from deskhand.engine.launching import launch
-from deskhand.engine.session import Session
-from deskhand.errors import AppNotFound, DeskhandError
+from deskhand.engine import Session
+from deskhand.errors import AppNotFound, DeskhandError, explained
 from deskhand.judge.base import Judge
 from deskhand.settings import Mode
 from deskhand.specs.hooks import Hooks
@@ -20,31 +18,35 @@ from deskhand.specs.outcomes import Attempt
 from deskhand.specs.replay import LockedJudge
 from deskhand.specs.spec import Placed, Spec
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.records import StepRecord, keep
+from deskhand.steps.records import StepRecord, to_record
 from deskhand.steps.results import Status, StepResult
-from deskhand.steps.running import Patience, run_step
-from deskhand.steps.step import Step
+from deskhand.steps.running import Timeouts, as_spoken, run_step
+from deskhand.steps.step import Step, StepKind
 from deskhand.steps.views import from_the_top
-from deskhand.tree.redact import sounds_secret
+from deskhand.tree.redact import Secrets, sounds_secret
+from deskhand.waiting import poll_until, uncancellable
 
 _NO_JUDGE_EXPECT_SECONDS = 3.0
+_POLL_SECONDS = 0.05
 _LONGEST_TREE = 60_000
 # Starting an office suite on a busy machine takes longer than any step.
 _LEAST_LAUNCH_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
-class Conditions:
+class AttemptOptions:
+    """How each attempt is made."""
+
     mode: Mode = Mode.AUTO_HEALING
     timeout_ms: int = 15_000
     spec_timeout_ms: int | None = None
-    pictures: bool = False
+    screenshots: bool = False
     variables: Mapping[str, str] = field(default_factory=dict)
-    """For the hooks, under those of the desktop."""
+    """The hooks' environment, under that of the desktop."""
 
 
-class Attempting:
-    """`locks` holds the entries of each file that has steps; `recorded` gets the new ones."""
+class AttemptRunner:
+    """Makes one attempt. `locks` has the entries of each file, and `recorded` gets the new ones."""
 
     def __init__(
         self,
@@ -52,7 +54,7 @@ class Attempting:
         attempt: Attempt,
         session: Session,
         judge: Judge,
-        conditions: Conditions,
+        options: AttemptOptions,
         locks: Mapping[Path, Entries],
         on_step: Callable[[StepRecord], None],
     ) -> None:
@@ -61,22 +63,22 @@ class Attempting:
         self._attempt = attempt
         self._session = session
         self._judge = judge
-        self._conditions = conditions
+        self._options = options
         self._locks = locks
         self._on_step = on_step
-        self._secrets = session.engine.secrets
+        self._secrets = session.secrets
         self._last: StepResult | None = None
         self._doing = "setup"
 
     async def run(self) -> None:
         spec = self._spec
         self._know_secrets(Placeholders(env=spec.env), spec.secrets)
-        env = {**self._conditions.variables, **self._session.engine.desktop}
+        env = {**self._options.variables, **self._session.desktop}
         hooks = Hooks(spec.hooks, env, self._secrets.mask) if spec.hooks else None
         data: dict[str, Any] | None = None
         try:
             async with self._failures():
-                limit = spec.timeout_ms or self._conditions.spec_timeout_ms
+                limit = spec.timeout_ms or self._options.spec_timeout_ms
                 try:
                     async with asyncio.timeout(limit and limit / 1000):
                         data = await hooks.setup(spec.as_json()) if hooks else {}
@@ -84,34 +86,41 @@ class Attempting:
                 except TimeoutError:
                     raise DeskhandError(f"spec timeout after {limit} ms") from None
         finally:
-            await to_the_end(self._wind_up(hooks, data))
+            await uncancellable(self._wind_up(hooks, data))
 
     async def _wind_up(self, hooks: Hooks | None, data: dict[str, Any] | None) -> None:
-        attempt, seen = self._attempt, self._last and (self._last.after or self._last.before)
-        if seen:
-            attempt.final_tree = self._secrets.mask(from_the_top(seen.tree, _LONGEST_TREE).text)
-            shot = await self._session.picture(seen) if self._conditions.pictures else None
-            attempt.final_screenshot = shot.png if shot else None
+        self._doing = "teardown"
+        async with self._failures():
+            await self._keep_last_screen()
         if hooks:
-            self._doing = "teardown"
             async with self._failures():
                 if data is not None:
-                    steps = [step.as_json() for step in attempt.steps]
-                    await hooks.teardown(data, {"status": attempt.status, "steps": steps})
+                    steps = [step.as_json() for step in self._attempt.steps]
+                    await hooks.teardown(data, {"status": self._attempt.status, "steps": steps})
             await hooks.close()
+
+    async def _keep_last_screen(self) -> None:
+        if seen := self._last and (self._last.after or self._last.before):
+            attempt = self._attempt
+            attempt.final_tree = self._secrets.mask(from_the_top(seen.tree, _LONGEST_TREE).text)
+            if self._options.screenshots:
+                # The desktop may have stopped, which the steps will have said.
+                with contextlib.suppress(DeskhandError):
+                    shot = await self._session.screenshot(seen)
+                    attempt.final_screenshot = shot.png if shot else None
 
     async def _run_steps(self, placeholders: Placeholders) -> None:
         self._doing = "open/interpolate"
         self._know_secrets(placeholders, [])
         resolve = placeholders.resolve
         steps = [(placed, placed.step.rewritten(resolve)) for placed in self._spec.steps]
-        fills = (step for _, step in steps if step.kind == "fill")
+        fills = (step for _, step in steps if step.kind is StepKind.FILL)
         self._know_secrets(placeholders, [s.value for s in fills if sounds_secret(s.targets[0])])
         app = await self._open(resolve(self._spec.app), [*map(resolve, self._spec.launch)])
         for placed, step in steps:
             self._doing = placed.prefix + placed.step.label
             result = self._last = await self._run_step(app, placed, step, placeholders)
-            self._note(await keep(self._session, result, picture=self._conditions.pictures))
+            self._note(await to_record(self._session, result, screenshot=self._options.screenshots))
             if not result.goes_on:
                 self._attempt.status = result.status
                 break
@@ -119,13 +128,15 @@ class Attempting:
     async def _run_step(
         self, app: App, placed: Placed, step: Step, names: Placeholders
     ) -> StepResult:
-        mode, seconds = self._conditions.mode, self._conditions.timeout_ms / 1000
-        spoken = step.rewritten(self._secrets.mask)
+        mode, seconds = self._options.mode, self._options.timeout_ms / 1000
+        spoken = as_spoken(step, self._session)
         judge = LockedJudge(
             self._judge, mode, self._locks[placed.file], placed.step, placed.number, names, spoken
         )
-        patience = Patience(seconds, seconds, _NO_JUDGE_EXPECT_SECONDS * (mode is Mode.NO_JUDGE))
-        result = await run_step(self._session, judge, app, step, patience, self._spec.goal)
+        timeouts = Timeouts(
+            seconds, seconds, _NO_JUDGE_EXPECT_SECONDS if mode is Mode.NO_JUDGE else 0
+        )
+        result = await run_step(self._session, judge, app, step, timeouts, self._spec.goal)
         result.label = self._doing
         if (
             mode is Mode.NO_JUDGE
@@ -138,18 +149,18 @@ class Attempting:
         return result
 
     async def _open(self, name: str, command: list[str]) -> App:
-        seconds, session = self._conditions.timeout_ms / 1000, self._session
+        seconds, session = self._options.timeout_ms / 1000, self._session
         if command:
             folder = self._spec.file.parent
-            return await launch(session, command, max(seconds, _LEAST_LAUNCH_SECONDS), cwd=folder)
-        deadline = time.monotonic() + seconds
-        while True:
-            try:
+            return await session.launch(command, max(seconds, _LEAST_LAUNCH_SECONDS), cwd=folder)
+
+        async def found() -> App | None:
+            with contextlib.suppress(AppNotFound):
                 return await session.find_app(name)
-            except AppNotFound:
-                if time.monotonic() > deadline:
-                    raise
-                await asyncio.sleep(0.05)
+            return None
+
+        # The last try is for its error, which lists what is running.
+        return await poll_until(found, seconds, _POLL_SECONDS) or await session.find_app(name)
 
     def _know_secrets(self, placeholders: Placeholders, others: list[str]) -> None:
         for secret in (*placeholders.secrets(), *others):
@@ -160,12 +171,11 @@ class Attempting:
         """Turn a failure outside a step, or in the middle of one, into an entry of its own."""
         try:
             yield
-        except (DeskhandError, asyncio.CancelledError) as error:
-            self._attempt.status = Status.ERROR
-            self._attempt.error = self._secrets.mask(str(error) or "interrupted")
-            label = self._secrets.mask(self._doing)
-            self._note(StepRecord(label, Status.ERROR, self._attempt.error, ms={"total": 0}))
-            if not isinstance(error, DeskhandError):
+        except (Exception, asyncio.CancelledError) as error:
+            record = failure_record(self._doing, error, self._secrets)
+            self._attempt.status, self._attempt.error = record.status, record.detail
+            self._note(record)
+            if isinstance(error, asyncio.CancelledError):
                 raise
 
     def _note(self, record: StepRecord) -> None:
@@ -173,11 +183,9 @@ class Attempting:
         self._on_step(record)
 
 
-async def to_the_end(work: Awaitable[None]) -> None:
-    """Finish a clean-up even if Ctrl-C comes in the middle of it."""
-    task = asyncio.ensure_future(work)
-    try:
-        await asyncio.shield(task)
-    except asyncio.CancelledError:
-        await task
-        raise
+def failure_record(
+    label: str, error: Exception | asyncio.CancelledError, secrets: Secrets
+) -> StepRecord:
+    """The entry for a failure that is no step's own result."""
+    detail = str(explained(error)) if isinstance(error, Exception) else "interrupted"
+    return StepRecord(secrets.mask(label), Status.ERROR, secrets.mask(detail), ms={"total": 0})

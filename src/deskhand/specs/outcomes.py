@@ -11,6 +11,8 @@ from deskhand.steps.results import Status
 
 @dataclass(frozen=True)
 class Artifact:
+    """A file that an attempt left behind."""
+
     kind: str
     """screenshot, trace or dump."""
     path: Path
@@ -19,13 +21,15 @@ class Artifact:
 
 @dataclass
 class Attempt:
+    """One try at a spec."""
+
     number: int
     """From 0."""
     name: str
     status: Status = Status.PASS
     steps: list[StepRecord] = field(default_factory=list)
     """A failure outside the steps is an entry named setup, open/interpolate, teardown or close."""
-    jev_calls: int = 0
+    judge_calls: int = 0
     tokens: int = 0
     duration_ms: int = 0
     error: str = ""
@@ -41,13 +45,15 @@ class Attempt:
             "name": self.name,
             "status": str(self.status),
             "steps": [step.as_json() for step in self.steps],
-            "jevCalls": self.jev_calls,
+            "jevCalls": self.judge_calls,
             "totalTokens": self.tokens,
         }
 
 
 @dataclass
 class SpecOutcome:
+    """A spec's attempts, or why it had none."""
+
     file: Path
     """Absolute."""
     name: str
@@ -70,6 +76,8 @@ class SpecOutcome:
 
 @dataclass
 class Run:
+    """All the specs of one `deskhand run`."""
+
     started_at: datetime
     cwd: Path
     provider: str = "local"

@@ -10,13 +10,14 @@ from deskhand.errors import BadArgument, BadFile
 from deskhand.files import write_atomically
 from deskhand.specs.lock_files import Entries, lock_path, update_lock
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.step import Step
-from deskhand.trace.writer import mapped_strings
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import Secrets
 
 
 @dataclass
 class Recording:
+    """The steps that have passed since an app was opened, with their lock entries."""
+
     app: str
     launch: tuple[str, ...] = ()
     goal: str = ""
@@ -36,10 +37,10 @@ class Recording:
             raise BadArgument("No step has passed since open, so there is nothing to save.")
         refuse_to_replace_other_files(path)
         steps, env = self._without_secrets(secrets)
-        hooks = self.hooks and Path(os.path.relpath(self.hooks, path.parent)).as_posix()
+        hooks = Path(os.path.relpath(self.hooks, path.parent)).as_posix() if self.hooks else None
         extras = {"launch": list(self.launch), "goal": self.goal, "hooks": hooks, "env": env}
         spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
-        text = yaml_files.dump(mapped_strings(spec, secrets.mask) | {"steps": steps})
+        text = yaml_files.dump(secrets.mask_data(spec) | {"steps": steps})
         write_atomically(path, text.encode())
         # A step's key holds its words, and so would hold a secret that they quote.
         entries = {key: entry for key, entry in self.entries.items() if secrets.mask(key) == key}
@@ -47,11 +48,11 @@ class Recording:
             update_lock(path, entries, afresh=True)
         else:
             lock_path(path).unlink(missing_ok=True)
-        saved = {"lock": entries and str(lock_path(path)), "env": env}
+        saved = {"lock": str(lock_path(path)) if entries else None, "env": env}
         return {"path": str(path), "steps": len(steps)} | {k: v for k, v in saved.items() if v}
 
     def _without_secrets(self, secrets: Secrets) -> tuple[list[dict[str, Any]], dict[str, str]]:
-        typed = [step.value for step in self.steps if step.kind in {"fill", "type"}]
+        typed = [step.value for step in self.steps if step.kind in {StepKind.FILL, StepKind.TYPE}]
         typed += [
             text for step in self.steps for text in (*step.targets, *step.claims, step.within)
         ]

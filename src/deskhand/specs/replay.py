@@ -97,7 +97,7 @@ class LockedJudge:
             by_lock.append(self._mode is Mode.NO_JUDGE)
         result.healed, result.replayed = bool(healings), any(by_lock) and not healings
         if healings or result.replayed:
-            result.detail += f" (healed; {'; '.join(healings)})" if healings else " (replayed)"
+            result.annotate(f"healed; {'; '.join(healings)}" if healings else "replayed")
         return (
             self._entries_for(result, saved or self._step) if result.status is Status.PASS else {}
         )

@@ -10,7 +10,7 @@ from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, shown_path
 from deskhand.parsing import to_milliseconds
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
-from deskhand.steps.step import Step, folded, parse_step, phrase
+from deskhand.steps.step import Step, StepKind, folded, parse_step, phrase
 from deskhand.tree.redact import sounds_secret
 
 MOST_STEPS = 10_000
@@ -164,7 +164,7 @@ class _Loader:
                     raise BadArgument(f"step {index}: {error}") from None
                 step.rewritten(self._checked)
                 if (
-                    step.kind == "fill"
+                    step.kind is StepKind.FILL
                     and sounds_secret(step.targets[0])
                     and _is_literal(step.value)
                 ):

@@ -12,6 +12,8 @@ PLACEHOLDER = re.compile(r"\$\{\s*([^{}\s.]+\.[^{}\s]+)\s*\}")
 
 
 class Placeholders:
+    """The values that a spec or a session may name, by namespace."""
+
     def __init__(self, **namespaces: Mapping[str, Any]) -> None:
         self.values = dict(_leaves(namespaces, ""))
         self._namespaces = list(namespaces)
@@ -41,7 +43,7 @@ class Placeholders:
 
 
 def names_a_secret(name: str) -> bool:
-    """For the name of a variable, in snake, camel or dotted case."""
+    """Whether a variable's name, in snake, camel or dotted case, sounds like a secret's."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.\d-]+", " ", name).lower().strip()
     return sounds_secret(words) or words.endswith(("pass", "pwd"))
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from deskhand.errors import BadArgument
 from deskhand.keys import NAMED_KEYS, parse_chord
-from deskhand.steps.step import Step, parse_step
+from deskhand.risky_words import is_hard_to_undo
+from deskhand.steps.step import Step, StepKind, parse_step
 
 LONGEST_SENTENCE = 4000
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|(?<!\w)\'[^\']*\'(?!\w)')
@@ -24,18 +25,14 @@ _BREAK = re.compile(
 _LEAD_IN = re.compile(
     r"^(?:(?:please|first|then|now|next|after that|finally|and),?\s+)+", re.IGNORECASE
 )
-_HARD_TO_UNDO = re.compile(
-    r"\b(delet|remov|eras|discard|trash|wip(e|ing)|destroy|format|reset|overwrit|replace all|empty"
-    r"|send|submit|post\b|publish|shar(e|ing)|upload|reply|forward|pay|buy|purchas|order|checkout"
-    r"|transfer|approv|accept|confirm|sign|uninstall|quit|shut ?down|restart|log ?out"
-    r"|don.t save|without saving|yes\b|ok\b|apply)",
-    re.IGNORECASE,
-)
 _RISKY_KEYS = {"Return", "KP_Enter", "Delete"}
+_HARMLESS = {StepKind.FILL, StepKind.SCROLL, StepKind.HOVER, StepKind.WAIT, StepKind.RIGHTCLICK}
 
 
 @dataclass(frozen=True)
 class Item:
+    """One part of a sentence."""
+
     kind: str
     """open, step, ask, stop or unknown."""
     text: str = ""
@@ -44,28 +41,22 @@ class Item:
     @property
     def risky(self) -> bool:
         """Whether the step may be hard to undo."""
-        if not (step := self.step) or step.kind in {
-            "fill",
-            "scroll",
-            "hover",
-            "wait",
-            "rightclick",
-        }:
+        if not (step := self.step) or step.kind in _HARMLESS:
             return False
-        if step.kind == "press":
+        if step.kind is StepKind.PRESS:
             chord = parse_chord(step.value)
             return chord.key in _RISKY_KEYS or bool(
                 chord.modifiers and chord.key in {"q", "w", "F4"}
             )
-        if step.kind == "type":
+        if step.kind is StepKind.TYPE:
             return "\n" in step.value
-        return bool(_HARD_TO_UNDO.search(" ".join((*step.targets, step.value))))
+        return is_hard_to_undo(" ".join((*step.targets, step.value)))
 
     def as_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
             "open": {"app": self.text},
             "ask": {"claim": self.text},
-            "step": {"step": self.step and self.step.as_data(), "risky": self.risky},
+            "step": {"step": self.step.as_data() if self.step else None, "risky": self.risky},
             "unknown": {"text": self.text, "reason": "it names no action that Deskhand knows"},
         }
         return {"kind": self.kind, **fields.get(self.kind, {})}
@@ -87,7 +78,7 @@ def plan(sentence: str) -> list[Item]:
 
 
 def _item(text: str, veiled: str) -> Item:
-    for pattern, build in _READINGS:
+    for pattern, build in _PATTERNS:
         if match := re.fullmatch(pattern, veiled, re.IGNORECASE | re.DOTALL):
             parts = [text[slice(*match.span(n + 1))] for n in range(len(match.groups()))]
             try:
@@ -117,7 +108,7 @@ def _fill(target: str, value: str) -> dict[str, Any]:
 
 
 _PART = r"(?:menu|tab|dialog|drop-?down|list|button|link|item|settings|preferences|window)"
-_READINGS: list[tuple[str, Callable[..., Item | dict[str, Any] | None]]] = [
+_PATTERNS: list[tuple[str, Callable[..., Item | dict[str, Any] | None]]] = [
     (r"stop(?: there| here)?|that's all|never mind", lambda: Item("stop")),
     (r"(?:verify|expect|ensure|assert|make sure)(?: that)? (.+)", lambda c: Item("ask", c)),
     (r"(?:check|confirm|see) (?:that|if|whether) (.+)", lambda c: Item("ask", c)),

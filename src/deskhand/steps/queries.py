@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.errors import DeskhandError
+from deskhand.errors import DeskhandError, Unclear
 from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.steps import views
-from deskhand.steps.asking import Asker, Unclear
+from deskhand.steps.resolver import Resolver
+from deskhand.steps.results import Phase
 from deskhand.tree.nodes import Node
 from deskhand.tree.outline import describe, outline
 
@@ -14,11 +15,12 @@ _LONGEST_ANSWER = 6000
 _MOST_CONTEXT = 4
 _REGION_SECONDS = 2.0
 Answer = dict[str, Any]
+"""A tool's answer, as the JSON that it is documented to be."""
 
 
-async def find(asker: Asker, target: str, kind: Kind) -> Answer:
+async def find(resolver: Resolver, target: str, kind: Kind) -> Answer:
     try:
-        pick = await asker.find(target, kind, 0)
+        pick = await resolver.find(target, kind, 0)
     except Unclear as error:
         return {"found": False, "detail": str(error)}
     assert pick.node
@@ -27,31 +29,31 @@ async def find(asker: Asker, target: str, kind: Kind) -> Answer:
     return {"found": True, "detail": detail, "confidence": round(pick.confidence, 3)}
 
 
-async def ask(asker: Asker, claims: Sequence[str], within: str | None) -> Answer:
-    region, scene = await _scene(asker, within)
-    verdicts = await asker.verdicts(await asker.look(), claims, region)
+async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> Answer:
+    region, judge_input = await _judge_input(resolver, within)
+    verdicts = await resolver.verdicts(await resolver.snapshot(), claims, region)
     answers = []
     for claim, verdict in zip(claims, verdicts, strict=True):
         word = "yes" if verdict.p >= SURELY else "no" if verdict.p <= SURELY_NOT else "unsure"
         why = {"reason": verdict.reason} if word != "yes" and verdict.reason else {}
         answers.append({"claim": claim, "p": round(verdict.p, 3), "answer": word, **why})
-    note = {"note": "Part of the tree is out of view."} if views.is_cut(scene.tree) else {}
+    note = {"note": "Part of the tree is out of view."} if views.is_cut(judge_input.tree) else {}
     return {
         "answers": answers,
-        "url": scene.url,
-        "title": scene.title,
+        "url": judge_input.url,
+        "title": judge_input.title,
         **note,
-        "ms": asker.result.ms,
+        "ms": resolver.result.ms,
     }
 
 
-async def read(asker: Asker, question: str, within: str | None) -> Answer:
-    _, scene = await _scene(asker, within)
-    with asker.result.timing("jev"):
-        reading = await asker.judge.read(scene, question)
-    lines = list(outline(scene.tree.root))
+async def read(resolver: Resolver, question: str, within: str | None) -> Answer:
+    _, judge_input = await _judge_input(resolver, within)
+    with resolver.result.timing(Phase.JUDGE):
+        reading = await resolver.judge.read(judge_input, question)
+    lines = list(outline(judge_input.tree.root))
     numbers = {line.node.key: number for number, line in enumerate(lines)}
-    shared = {"confidence": round(reading.confidence, 3), "ms": asker.result.ms}
+    shared = {"confidence": round(reading.confidence, 3), "ms": resolver.result.ms}
     shared |= {"scanned": {"lines": len(lines), "of": len(lines)}}
     if not (reading.first and reading.last and reading.confidence >= ACCEPTED):
         guesses = [(lines[numbers[node.key]].text.strip(), p) for node, p in reading.guesses[:3]]
@@ -62,28 +64,28 @@ async def read(asker: Asker, question: str, within: str | None) -> Answer:
         }
     first, last = sorted((numbers[reading.first.key], numbers[reading.last.key]))
     answer = "\n".join(line.text for line in lines[first : last + 1])[:_LONGEST_ANSWER]
-    holders = list(scene.tree.lineage(lines[first].node))[1 : _MOST_CONTEXT + 1]
+    holders = list(judge_input.tree.lineage(lines[first].node))[1 : _MOST_CONTEXT + 1]
     context = [describe(holder, 100) for holder in reversed(holders)]
     return {"found": True, "answer": answer, "context": context, **shared}
 
 
 async def snapshot(
-    asker: Asker, mode: str, budget: int, within: str | None, intent: str | None
+    resolver: Resolver, mode: str, budget: int, within: str | None, intent: str | None
 ) -> Answer:
-    _, scene = await _scene(asker, within)
-    head = {"url": scene.url, "title": scene.title}
+    _, judge_input = await _judge_input(resolver, within)
+    head = {"url": judge_input.url, "title": judge_input.title}
     if mode == "raw":
-        view = views.from_the_top(scene.tree, budget)
+        view = views.from_the_top(judge_input.tree, budget)
         return {**head, "aria": view.text, "truncated": view.truncated}
     inferred, relevant, unassessed = (
-        await _infer(asker, scene, intent) if mode == "smart" else ({}, [], 0)
+        await _infer(resolver, judge_input, intent) if mode == "smart" else ({}, [], 0)
     )
-    with asker.result.timing("projection"):
-        view = views.most_telling(scene.tree, budget, relevant)
+    with resolver.result.timing(Phase.PROJECTION):
+        view = views.most_telling(judge_input.tree, budget, relevant)
     smart = {"inferred": inferred} if inferred else {}
     coverage = view.coverage | ({"unassessedRegions": unassessed} if inferred else {})
-    ms = {phase: asker.result.ms[phase] for phase in ("projection", "jev")}
-    ms["total"] = asker.result.ms.total()
+    ms = {phase.value: resolver.result.ms[phase] for phase in (Phase.PROJECTION, Phase.JUDGE)}
+    ms["total"] = resolver.result.ms.total()
     return {**head, "mode": mode, "observed": {"aria": view.text}, **smart} | {
         "coverage": coverage,
         "truncated": view.truncated,
@@ -91,19 +93,19 @@ async def snapshot(
     }
 
 
-async def _scene(asker: Asker, within: str | None) -> tuple[Node | None, JudgeInput]:
-    region = (await asker.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
-    return region, asker.scene((await asker.look()).tree, region)
+async def _judge_input(resolver: Resolver, within: str | None) -> tuple[Node | None, JudgeInput]:
+    region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+    return region, resolver.judge_input((await resolver.snapshot()).tree, region)
 
 
 async def _infer(
-    asker: Asker, scene: JudgeInput, intent: str | None
+    resolver: Resolver, judge_input: JudgeInput, intent: str | None
 ) -> tuple[Answer, list[Node], int]:
-    every = views.regions(scene.tree) if intent else []
+    every = views.regions(judge_input.tree) if intent else []
     regions = every[: views.MOST_REGIONS]
     try:
-        with asker.result.timing("jev"):
-            found = await asker.judge.classify(scene, regions, intent or "")
+        with resolver.result.timing(Phase.JUDGE):
+            found = await resolver.judge.classify(judge_input, regions, intent or "")
     except DeskhandError as error:
         fallback = {"selection": {"status": "fallback", "matchedRegions": 0, "uncertainRegions": 0}}
         return (
@@ -113,7 +115,7 @@ async def _infer(
         )
 
     def signal(p: float) -> Answer:
-        is_absent = p <= SURELY_NOT and not views.is_cut(scene.tree)
+        is_absent = p <= SURELY_NOT and not views.is_cut(judge_input.tree)
         status = "present" if p >= SURELY else "absent" if is_absent else "inconclusive"
         return {"status": status, "probability": round(p, 3)}
 
@@ -135,4 +137,5 @@ async def _infer(
             "uncertainRegions": sum(SURELY_NOT < p < ACCEPTED for p in found.relevance),
         }
     # What was never assessed cannot be ruled out.
-    return inferred, relevant and relevant + every[len(regions) :], len(every) - len(regions)
+    unassessed = every[len(regions) :]
+    return inferred, relevant + unassessed if relevant else [], len(unassessed)

@@ -4,8 +4,7 @@ import contextlib
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from deskhand.engine.screenshot import Screenshot
-from deskhand.engine.session import Session
+from deskhand.engine import Screenshot, Session
 from deskhand.errors import DeskhandError
 from deskhand.steps.results import Status, StepResult, changed_lines
 from deskhand.trace.writer import Trace
@@ -16,7 +15,7 @@ _MOST_LINES = 60
 
 @dataclass(frozen=True)
 class StepRecord:
-    """Its texts have had their secrets masked."""
+    """What came of a step, with its secrets masked."""
 
     label: str
     status: Status
@@ -43,29 +42,37 @@ class StepRecord:
         return {"step": self.label, "status": self.status, **given, "ms": self.ms}
 
 
-async def keep(session: Session, result: StepResult, *, picture: bool) -> StepRecord:
+async def to_record(session: Session, result: StepResult, *, screenshot: bool) -> StepRecord:
+    """The one way by which a step leaves for a report, a trace, a hook or a caller."""
     before, after = result.before, result.after
     added, removed = changed_lines(before.tree, after.tree) if before and after else ([], [])
     seen = before if (result.route and result.goes_on) or not after else after
-    shot = await session.picture(seen) if picture and seen else None
-    # An entry of a menu that the step itself opened is not in the picture.
-    shown = [seen.tree.by_id.get(node.id) for node in result.targets] if seen else []
-    bounds = [node.bounds for node in shown if node and node.bounds and node.window is None]
-    mask = session.engine.secrets.mask
+    shot, outlines = None, []
+    if screenshot and seen:
+        # A desktop that has stopped costs the record its picture, and no more.
+        with contextlib.suppress(DeskhandError):
+            shot = await session.screenshot(seen)
+    if shot and seen:
+        shown = filter(None, (seen.tree.by_id.get(node.id) for node in result.targets))
+        outlines = [_in_picture(n.bounds, shot) for n in shown if n.bounds and n.window is None]
+    # The step's own words, and what was read before a secret became known, may hold one.
+    texts: dict[str, Any] = {
+        "label": result.label,
+        "detail": result.detail,
+        "reasons": tuple(result.reasons),
+        "added": _capped(added),
+        "removed": _capped(removed),
+    }
     return StepRecord(
-        mask(result.label),
-        result.status,
-        mask(result.detail),
-        result.replayed,
-        result.healed,
-        dict(result.ms),
-        str(result.route or ""),
-        str(result.effect or ""),
-        tuple(map(mask, result.reasons)),
-        added=tuple(map(mask, _capped(added))),
-        removed=tuple(map(mask, _capped(removed))),
+        **session.secrets.mask_data(texts),
+        status=result.status,
+        replayed=result.replayed,
+        healed=result.healed,
+        ms=dict(result.ms),
+        route=str(result.route or ""),
+        effect=str(result.effect or ""),
         screenshot=shot.png if shot else None,
-        outlines=tuple(dict.fromkeys(_in_picture(box, shot) for box in bounds)) if shot else (),
+        outlines=tuple(dict.fromkeys(outlines)),
     )
 
 
@@ -73,13 +80,13 @@ def trace_step(trace: Trace | None, record: StepRecord) -> None:
     if trace:
         picture = None
         with contextlib.suppress(DeskhandError):
-            picture = record.screenshot and trace.save_picture(record.screenshot)
+            picture = trace.save_picture(record.screenshot) if record.screenshot else None
         trace.write("engine", "step", asdict(record) | {"screenshot": picture})
 
 
-def _capped(lines: list[str]) -> list[str]:
+def _capped(lines: list[str]) -> tuple[str, ...]:
     more = len(lines) - _MOST_LINES
-    return lines if more <= 0 else [*lines[:_MOST_LINES], f"({more} more)"]
+    return tuple(lines) if more <= 0 else (*lines[:_MOST_LINES], f"({more} more)")
 
 
 def _in_picture(box: Rect, shot: Screenshot) -> Rect:

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
-from deskhand.engine.effects import Effect, Outcome, Route
-from deskhand.engine.snapshot import Snapshot
+from deskhand.engine import Effect, Outcome, Route, Snapshot
 from deskhand.steps.step import Step
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.outline import outline
@@ -25,18 +24,32 @@ class Status(StrEnum):
     SKIPPED = auto()
 
 
+class Phase(StrEnum):
+    """A part of a step's time. The value is its key in a result's `ms`."""
+
+    TOTAL = auto()
+    CAPTURE = auto()
+    JUDGE = "jev"
+    ACT = auto()
+    IDLE = auto()
+    PROJECTION = auto()
+
+
 @dataclass
 class StepResult:
+    """A step's status, timings and snapshots, filled in as it runs."""
+
     label: str
     status: Status = Status.PASS
-    detail: str = ""
+    details: list[str] = field(default_factory=list)
+    """What was picked, what was seen and what came close, each by itself."""
     replayed: bool = False
     healed: bool = False
     ms: Counter[str] = field(default_factory=Counter)
     route: Route | None = None
     effect: Effect | None = None
     reasons: list[str] = field(default_factory=list)
-    """The judge's, in its own words."""
+    """The judge's reasons, in its own words."""
     targets: list[Node] = field(default_factory=list)
     picks: dict[str, Node] = field(default_factory=dict)
     """What each phrase that the judge was asked about turned out to mean."""
@@ -47,19 +60,28 @@ class StepResult:
 
     @property
     def goes_on(self) -> bool:
+        """Whether the steps after this one are run."""
         return self.status in {Status.PASS, Status.SKIPPED}
+
+    @property
+    def detail(self) -> str:
+        return " — ".join(self.details)
+
+    def annotate(self, note: str) -> None:
+        """Add a note in brackets to the end of the detail."""
+        self.details[-1:] = [" ".join((*self.details[-1:], f"({note})"))]
 
     def take(self, outcome: Outcome) -> None:
         self.before, self.after = self.before or outcome.before, outcome.after
-        self.route, self.effect, self.detail = outcome.route, outcome.effect, outcome.detail
+        self.route, self.effect, self.details = outcome.route, outcome.effect, [outcome.detail]
 
     @contextlib.contextmanager
-    def timing(self, phase: str) -> Iterator[None]:
+    def timing(self, phase: Phase) -> Iterator[None]:
         began = time.monotonic()
         try:
             yield
         finally:
-            self.ms[phase] += round((time.monotonic() - began) * 1000)
+            self.ms[phase.value] += round((time.monotonic() - began) * 1000)
 
 
 def changed_lines(before: Tree, after: Tree) -> tuple[list[str], list[str]]:

@@ -1,94 +1,74 @@
 """Runs a step against an app."""
 
+import contextlib
 import dataclasses
 from dataclasses import dataclass
 
-from deskhand.drivers.base import App, Button, Direction
-from deskhand.engine import choosing, clicking, filling, keying, scrolling
-from deskhand.engine.action import Action
-from deskhand.engine.effects import Effect, Outcome
-from deskhand.engine.readiness import ready
-from deskhand.engine.session import Session
-from deskhand.errors import BadArgument, DeskhandError
+from deskhand.drivers.base import App
+from deskhand.engine import Ask, Effect, Session
+from deskhand.errors import DeskhandError, InternalError, Unclear, explained
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Pick, Verdict
+from deskhand.judge.menus import first_entry
 from deskhand.judge.wording import words_for
-from deskhand.keys import parse_chord
-from deskhand.steps import menus
-from deskhand.steps.asking import Asker, Unclear
-from deskhand.steps.results import Status, StepResult
-from deskhand.steps.step import Step, menu_path
-from deskhand.tree.geometry import Point
+from deskhand.steps.commands import command_for, wanted_for
+from deskhand.steps.resolver import Resolver
+from deskhand.steps.results import Phase, Status, StepResult
+from deskhand.steps.step import Step, StepKind, menu_path
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.outline import describe
 
-_WANTED_FOR = {
-    **dict.fromkeys(("check", "uncheck"), Kind.CHECK),
-    "fill": Kind.FILL,
-    "select": Kind.SELECT,
-    "scroll": Kind.SCROLL,
-    **dict.fromkeys(("hover", "drag", "rightclick"), Kind.HOVER),
-}
-_CLICKS = {"click": (Button.LEFT, 1), "dblclick": (Button.LEFT, 2), "rightclick": (Button.RIGHT, 1)}
-_THREE_LINES_PIXELS = 54
 # An optional step is for something that is often not there, so it is not waited for long.
 _OPTIONAL_SECONDS = 1.0
+_MAY_QUIT_THE_APP = {StepKind.CLICK, StepKind.PRESS, StepKind.MENU}
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
+    """How long a step waits for its target, for a `wait` and for an `expect`."""
+
     target_seconds: float = 2.0
     wait_seconds: float = 15.0
     expect_seconds: float = 0.0
 
 
 async def run_step(
-    session: Session, judge: Judge, app: App, step: Step, patience: Patience, goal: str = ""
+    session: Session,
+    judge: Judge,
+    app: App,
+    step: Step,
+    timeouts: Timeouts,
+    goal: str = "",
+    ask: Ask | None = None,
 ) -> StepResult:
-    """Whatever goes wrong is in the result."""
+    """Run one step. Whatever goes wrong is in the result."""
     result = StepResult(step.label)
-    asker = Asker(session, judge, app, result, goal)
-    # The tree has its secrets masked, so words that quote one must have too.
-    mask = session.engine.secrets.mask
-    step = dataclasses.replace(step.rewritten(mask), value=step.value)
-    seconds = patience.target_seconds
-    seconds = min(seconds, _OPTIONAL_SECONDS) if step.optional else seconds
-    with result.timing("total"):
+    resolver = Resolver(session, judge, app, result, goal)
+    step, seconds = as_spoken(step, session), timeouts.target_seconds
+    if step.optional:
+        seconds = min(seconds, _OPTIONAL_SECONDS)
+    with result.timing(Phase.TOTAL):
         try:
-            if step.claims:
-                waits = patience.wait_seconds if step.kind == "wait" else patience.expect_seconds
-                await _judge(asker, step, seconds, waits)
+            if step.kind is StepKind.WAIT:
+                await _judge(resolver, step, seconds, timeouts.wait_seconds)
+            elif step.kind is StepKind.EXPECT:
+                await _judge(resolver, step, seconds, timeouts.expect_seconds)
             else:
-                await _act(asker, step, seconds)
-        except DeskhandError as error:
-            unclear = isinstance(error, Unclear) and not step.claims
-            result.status = Status.INCONCLUSIVE if unclear else Status.ERROR
-            result.detail = str(error)
+                await _act(resolver, step, seconds, ask)
+        except Exception as raised:
+            error = explained(raised)
+            is_unclear = isinstance(error, Unclear) and not step.claims
+            result.status = Status.INCONCLUSIVE if is_unclear else Status.ERROR
+            result.details = list(error.parts) if isinstance(error, Unclear) else [str(error)]
+            if isinstance(error, InternalError):
+                return result
     if step.optional and result.status in {Status.ERROR, Status.INCONCLUSIVE}:
         result.status = Status.SKIPPED
     return result
 
 
-async def _judge(asker: Asker, step: Step, target_seconds: float, wait_seconds: float) -> None:
-    result, region, polls = asker.result, None, 0
-    if step.within:
-        region = (await asker.find(step.within, Kind.REGION, target_seconds)).node
-    async for snapshot in asker.changes(wait_seconds):
-        polls += 1
-        if region and region.id not in snapshot.tree.by_id and State.OFFSCREEN not in region.states:
-            region = (await asker.find(step.within, Kind.REGION, target_seconds)).node
-        verdicts = await asker.verdicts(snapshot, step.claims, region)
-        if (status := status_of(verdicts)) is Status.PASS:
-            break
-    result.status = Status.INCONCLUSIVE if step.kind == "wait" and status is Status.FAIL else status
-    result.reasons += [verdict.reason for verdict in verdicts if verdict.reason]
-    result.targets = [fact.subject for verdict in verdicts for fact in verdict.facts]
-    doubts = [verdict.reason for verdict in verdicts if verdict.p < SURELY and verdict.reason]
-    result.detail = f"p={', '.join(f'{v.p:.2f}' for v in verdicts)} after {polls} poll(s)"
-    result.detail += "".join(f" — {doubt}" for doubt in doubts)
-    within = _worded(asker, step.within, region, Kind.REGION) if region else ""
-    if within is not None:
-        claims = tuple(asker.without_ids(claim, snapshot.tree) for claim in step.claims)
-        result.worded = dataclasses.replace(step, claims=claims, within=within)
+def as_spoken(step: Step, session: Session) -> Step:
+    """The step as the judge is asked about it: a tree's secrets are masked, so its words' are."""
+    return dataclasses.replace(step.rewritten(session.secrets.mask), value=step.value)
 
 
 def status_of(verdicts: list[Verdict]) -> Status:
@@ -98,74 +78,69 @@ def status_of(verdicts: list[Verdict]) -> Status:
     return Status.PASS if lowest >= SURELY else Status.INCONCLUSIVE
 
 
-async def _act(asker: Asker, step: Step, seconds: float) -> None:
-    result, kind = asker.result, _WANTED_FOR.get(step.kind, Kind.CLICK)
-    picks = [await asker.find(words, kind, seconds) for words in step.targets]
-    result.targets = [pick.node for pick in picks if pick.node]
-    if step.kind == "menu":
-        async for snapshot in asker.changes(seconds):
-            if menus.has_start(snapshot.tree, menu_path(step.value)):
-                break
-    result.before = result.after or await asker.look()
-    pairs = zip(step.targets, result.targets, strict=True)
-    wordings = [_worded(asker, words, node, kind) for words, node in pairs]
+async def _judge(resolver: Resolver, step: Step, target_seconds: float, seconds: float) -> None:
+    result, region, polls = resolver.result, None, 0
+    if step.within:
+        region = (await resolver.find(step.within, Kind.REGION, target_seconds)).node
+    async for snapshot in resolver.changes(seconds):
+        polls += 1
+        if region and region.id not in snapshot.tree.by_id and State.OFFSCREEN not in region.states:
+            region = (await resolver.find(step.within, Kind.REGION, target_seconds)).node
+        verdicts = await resolver.verdicts(snapshot, step.claims, region)
+        if (status := status_of(verdicts)) is Status.PASS:
+            break
+    has_timed_out = step.kind is StepKind.WAIT and status is Status.FAIL
+    result.status = Status.INCONCLUSIVE if has_timed_out else status
+    result.reasons += [verdict.reason for verdict in verdicts if verdict.reason]
+    result.targets = [fact.subject for verdict in verdicts for fact in verdict.facts]
+    doubts = [verdict.reason for verdict in verdicts if verdict.p < SURELY and verdict.reason]
+    result.details = [f"p={', '.join(f'{v.p:.2f}' for v in verdicts)} after {polls} poll(s)"]
+    result.details += doubts
+    within = _worded(result, step.within, region, Kind.REGION) if region else ""
+    if within is not None:
+        claims = [await resolver.without_ids(claim, snapshot.tree) for claim in step.claims]
+        result.worded = dataclasses.replace(step, claims=tuple(claims), within=within)
+
+
+async def _act(resolver: Resolver, step: Step, seconds: float, ask: Ask | None) -> None:
+    result, kind = resolver.result, wanted_for(step)
+    picks = [await resolver.find(words, kind, seconds) for words in step.targets]
+    nodes = result.targets = [pick.node for pick in picks if pick.node]
+    if step.kind is StepKind.MENU:
+        result.targets = await _wait_for_menu(resolver, step, seconds)
+    result.before = result.after or await resolver.snapshot()
+    pairs = zip(step.targets, nodes, strict=True)
+    wordings = [_worded(result, words, node, kind) for words, node in pairs]
     if None not in wordings:
         result.worded = dataclasses.replace(step, targets=tuple(filter(None, wordings)))
-    with result.timing("act"):
-        outcome = await asker.session.act(asker.app, lambda a: _do(a, step, result, seconds))
+    with result.timing(Phase.ACT):
+        outcome = await resolver.session.perform(
+            resolver.app, command_for(step, nodes), ask=ask, enable_seconds=seconds
+        )
     result.take(outcome)
-    if not outcome.after and step.kind not in {"click", "press", "menu"}:
+    if not outcome.after and step.kind not in _MAY_QUIT_THE_APP:
         raise DeskhandError(outcome.detail)
-    seen = (
-        outcome.detail if outcome.effect is Effect.CONFIRMED else f"unconfirmed: {outcome.detail}"
-    )
-    result.detail = " — ".join((*[" ".join(map(_arrow, picks))] * bool(picks), seen))
+    if outcome.effect is Effect.UNCONFIRMED:
+        result.details = [f"unconfirmed: {outcome.detail}"]
+    if picks:
+        result.details.insert(0, " ".join(map(_arrow, picks)))
 
 
-async def _do(action: Action, step: Step, result: StepResult, seconds: float) -> Outcome:
-    if step.kind == "type":
-        return await keying.type_text(action, step.value)
-    if step.kind == "press":
-        return await keying.press_key(action, parse_chord(step.value))
-    if step.kind == "menu":
-        return await menus.follow(action, menu_path(step.value), result.targets)
-    if step.kind == "mouse":
-        point = Point(*map(int, step.value.split(",")))
-        if not any(window.bounds.holds(point) for window in action.now.windows):
-            raise BadArgument(f"({step.value}) is outside the app's windows.")
-        return await clicking.hover(action, point)
-    enabled = step.kind not in {"hover", "scroll"}
-    nodes = [
-        await ready(action, n.id if n.id >= 0 else n.name, enabled=enabled, seconds=seconds)
-        for n in reversed(result.targets)
-    ]
-    return await _do_to(action, step, *reversed(nodes))
+async def _wait_for_menu(resolver: Resolver, step: Step, seconds: float) -> list[Node]:
+    """The entry at which a path begins, once it shows. If none does, the command says why."""
+    async for snapshot in resolver.changes(seconds):
+        with contextlib.suppress(Unclear):
+            return [first_entry(snapshot.tree, menu_path(step.value))]
+    return []
 
 
-async def _do_to(action: Action, step: Step, node: Node, *others: Node) -> Outcome:
-    match step.kind:
-        case "fill":
-            return await filling.set_value(action, node, step.value)
-        case "select":
-            return await choosing.choose(action, node, step.value)
-        case "check" | "uncheck":
-            return await clicking.set_checked(action, node, step.kind == "check")
-        case "hover":
-            return await clicking.hover(action, node)
-        case "drag":
-            return await clicking.drag(action, node, *others)
-        case "scroll":
-            return await scrolling.scroll(
-                action, node, Direction(step.value), pixels=_THREE_LINES_PIXELS
-            )
-    return await clicking.click(action, node, *_CLICKS[step.kind])
-
-
-def _worded(asker: Asker, words: str, node: Node, kind: Kind) -> str | None:
-    if not words.startswith("#") or words != f"#{node.id}":
+def _worded(result: StepResult, words: str, node: Node, kind: Kind) -> str | None:
+    """A target as a spec can hold it: an id becomes words, or None if none single it out."""
+    if words != f"#{node.id}":
         return words
-    tree = asker.result.after and asker.result.after.tree
-    return words_for(tree, node, kind) if tree and node.id in tree.by_id else None
+    if not result.after or node.id not in result.after.tree.by_id:
+        return None
+    return words_for(result.after.tree, node, kind)
 
 
 def _arrow(pick: Pick) -> str:

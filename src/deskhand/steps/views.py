@@ -31,7 +31,10 @@ def from_the_top(tree: Tree, budget: int) -> View:
 
 
 def most_telling(tree: Tree, budget: int, relevant: Sequence[Node] = ()) -> View:
-    """Lines are kept whole, with their ancestors. With `relevant`, only what is critical beside."""
+    """The lines that say most, whole and with their ancestors.
+
+    With `relevant`, only those regions and what is critical.
+    """
     lines = list(outline(tree.root))
     by_key = {line.node.key: line for line in lines}
     wanted = {node.key for region in relevant for node in region.walk()}

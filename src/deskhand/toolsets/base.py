@@ -2,14 +2,22 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from deskhand.toolsets.client import Client
+from deskhand.errors import DeskhandError
 from deskhand.toolsets.parameters import Parameter
+
+if TYPE_CHECKING:
+    from deskhand.toolsets.call import Call
+
+Arguments = dict[str, Any]
+"""A call's arguments, converted, with the defaults filled in."""
 
 
 @dataclass(frozen=True)
 class Result:
+    """A tool's answer: text, an image or both."""
+
     text: str
     image: bytes | None = None
     is_error: bool = False
@@ -18,11 +26,30 @@ class Result:
 
 
 @dataclass(frozen=True)
+class JsonAnswer:
+    """An answer as data that echoes the caller's words. The toolbox masks it, and writes it out."""
+
+    data: Any
+    went_well: bool = True
+
+
+class CodedError(DeskhandError):
+    """An error that has a code of its own in the screen tools."""
+
+    def __init__(self, code: str, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.details = details
+
+
+@dataclass(frozen=True)
 class Tool:
+    """A tool's schema, and the function that runs it."""
+
     name: str
     description: str
     parameters: Mapping[str, Parameter]
-    run: Callable[[Client, dict[str, Any]], Awaitable[Result]]
+    run: Callable[["Call", Arguments], Awaitable[Result | JsonAnswer]]
     read_only: bool = False
 
     def listing(self) -> dict[str, Any]:

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskhand.config.loading import load_config
-from deskhand.engine.engine import Engine
-from deskhand.engine.screenshot import Screenshot
-from deskhand.engine.session import Session
+from deskhand.engine import Engine, Screenshot, Session
 from deskhand.errors import BadArgument
 from deskhand.settings import Request, Settings
-from deskhand.toolsets.leases import Leases
+from deskhand.toolsets.screen.captures import Captures
 from deskhand.toolsets.toolbox import Toolbox
 from deskhand.trace.writer import Trace
 
@@ -17,17 +15,17 @@ _BROWSER_TRACES = {"on", "on-failure", "always"}
 
 
 @dataclass(frozen=True)
-class Memory:
+class ClientPictures:
     """The pictures that a client's coordinates refer to, which may outlast its toolbox."""
 
-    shown: dict[int, Screenshot] = field(default_factory=dict)
-    leases: Leases = field(default_factory=Leases)
+    screenshots: dict[int, Screenshot] = field(default_factory=dict)
+    captures: Captures = field(default_factory=Captures)
 
 
 def open_toolbox(
-    request: Request, engine: Engine | None = None, memory: Memory | None = None
+    request: Request, engine: Engine | None = None, pictures: ClientPictures | None = None
 ) -> Toolbox:
-    """Without an `engine` to share, it opens one of its own at the first call."""
+    """A client's toolbox. Without an `engine` to share, it opens its own at the first call."""
     folder = Path(request.folder)
     config = load_config(request.env, folder, folder / request.config if request.config else None)
     choices = config.completed(request.choices)
@@ -37,7 +35,7 @@ def open_toolbox(
         if not engine:
             return await Session.open(config.env, choices, headless=request.headless)
         settings = Settings.choose(config.env, choices, private=engine.is_private)
-        return Session(engine, settings, shown=memory.shown if memory else None)
+        return Session(engine, settings, screenshots=pictures.screenshots if pictures else None)
 
     trace = open_trace(request.trace, folder)
     return Toolbox(
@@ -47,7 +45,7 @@ def open_toolbox(
         folder,
         judge=request.judge,
         trace=trace,
-        leases=memory.leases if memory else None,
+        captures=pictures.captures if pictures else None,
     )
 
 

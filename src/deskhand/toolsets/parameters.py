@@ -14,10 +14,12 @@ from deskhand.tree.text import one_line
 
 @dataclass(frozen=True)
 class Parameter:
+    """One argument of a tool."""
+
     kind: str
     description: str
     convert: Callable[[Any], Any]
-    """Raises `ValueError` with what the value must be."""
+    """Turns what was given into a value, or raises `ValueError` with what it must be."""
     required: bool = False
     default: Any = None
     constraints: Mapping[str, Any] = field(default_factory=dict)
@@ -65,7 +67,7 @@ def text(description: str, *, required: bool = False, may_be_empty: bool = False
 
 
 def phrase(description: str, *, required: bool = False) -> Parameter:
-    """Words for the judge."""
+    """A parameter that takes words for the judge."""
 
     def convert(value: Any) -> str:
         if not 0 < len(words := text("").convert(value).strip()) <= LONGEST_PHRASE:

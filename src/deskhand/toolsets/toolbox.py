@@ -3,23 +3,25 @@
 import asyncio
 import base64
 import contextlib
+import json
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from deskhand.engine import consent
-from deskhand.engine.consent import Ask
-from deskhand.engine.session import Session
-from deskhand.errors import BadArgument, DeskhandError, UnknownTool, did_you_mean
+from deskhand.engine import Ask, Session
+from deskhand.errors import BadArgument, DeskhandError, UnknownTool, did_you_mean, explained
 from deskhand.judge.choice import choose_judge
-from deskhand.toolsets import indexed, screen, steps
-from deskhand.toolsets.base import Result, Tool
-from deskhand.toolsets.client import Client
-from deskhand.toolsets.leases import Leases
+from deskhand.toolsets.base import JsonAnswer, Result, Tool
+from deskhand.toolsets.call import Call
+from deskhand.toolsets.indexed import tools as indexed
 from deskhand.toolsets.parameters import parse_arguments
-from deskhand.trace.writer import Trace, mapped_strings
-from deskhand.tree.redact import MASK
+from deskhand.toolsets.screen import tools as screen
+from deskhand.toolsets.screen.captures import Captures
+from deskhand.toolsets.steps import tools as steps
+from deskhand.toolsets.steps.attachment import StepsState
+from deskhand.trace.writer import Trace
+from deskhand.tree.redact import MASK, Secrets
 from deskhand.tree.text import quoted
 
 TOOLSETS = {"steps": steps, "indexed": indexed, "screen": screen}
@@ -27,7 +29,7 @@ _NEVER_SECRET = {"app", "pid", "element_index", "target", "click", "check", "unc
 
 
 class Toolbox:
-    """It looks for the desktop at the first call, so that a client can list tools without one."""
+    """One client's tools. The desktop is looked for at the first call, so listing needs none."""
 
     def __init__(
         self,
@@ -38,7 +40,7 @@ class Toolbox:
         *,
         judge: str | None = None,
         trace: Trace | None = None,
-        leases: Leases | None = None,
+        captures: Captures | None = None,
     ) -> None:
         for name in toolsets:
             if name not in TOOLSETS:
@@ -50,15 +52,20 @@ class Toolbox:
             self._tools.pop("read", None)
         self.instructions = "\n\n".join(TOOLSETS[name].INSTRUCTIONS for name in toolsets)
         self._judge = choose_judge(
-            judge, env, self._mask, trace.judge_traffic if trace else None
+            judge,
+            env,
+            lambda text: self._secrets.mask(text),
+            trace.judge_traffic if trace else None,
         ).judge
         self._open_session = open_session
         self._env = env
         self._folder = folder
         self._only_screen = set(toolsets) == {"screen"}
         self._trace = trace
-        self._leases = leases or Leases()
-        self._client: Client | None = None
+        self._captures = captures or Captures()
+        self._steps = StepsState()
+        self._session: Session | None = None
+        self._secrets = Secrets()
         self._opening = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -68,40 +75,46 @@ class Toolbox:
         await self.close()
 
     async def close(self) -> None:
-        async with self._opening:
-            if self._client:
-                await self._client.close()
+        async with self._opening, contextlib.AsyncExitStack() as stack:
+            if self._session:
+                stack.push_async_callback(self._session.close)
+                stack.push_async_callback(self._judge.close)
+                await self._steps.detach()
 
     def listing(self) -> list[dict[str, Any]]:
         return [tool.listing() for tool in self._tools.values()]
 
     async def call(self, name: str, arguments: Mapping[str, Any], ask: Ask | None = None) -> Result:
-        """`ask` puts a question to the person, where the client can."""
+        """Run a tool. Whatever goes wrong is in the result, and no known secret is.
+
+        `ask` puts a question to the person, where the client can.
+        """
         began = time.monotonic()
-        consent.ask.set(ask)
         with self._trace.call(name) if self._trace else contextlib.nullcontext():
             try:
-                result = await self._call(name, arguments)
-            except DeskhandError as error:
-                result = self.failure(name, error)
+                result = self._written_out(await self._run(name, arguments, ask))
+            except Exception as error:
+                result = self.failure(name, explained(error))
             if self._trace:
                 failed = result.is_error or not result.went_well
-                asked = mapped_strings(
-                    _without_text(arguments) if failed else arguments, self._mask
-                )
+                asked = _without_text(arguments, self._secrets) if failed else arguments
+                asked = self._secrets.mask_data(asked)
                 self._trace.answer(name, asked, result.text, result.is_error, began)
         return result
 
     def failure(self, name: str, error: DeskhandError) -> Result:
-        text = self._mask(str(error))
+        """An error as the result of a tool."""
+        text = self._secrets.mask(str(error))
         is_coded = self._only_screen or name.startswith("computer_use_")
-        return Result(screen.word_error(error, text) if is_coded else text, is_error=True)
+        return Result(screen.coded_error(error, text) if is_coded else text, is_error=True)
 
     async def turn_ended(self) -> None:
-        if self._client:
-            await self._client.session.engine.end_turn()
+        if self._session:
+            await self._session.end_turn()
 
-    async def _call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+    async def _run(
+        self, name: str, arguments: Mapping[str, Any], ask: Ask | None
+    ) -> Result | JsonAnswer:
         if not (tool := self._tools.get(name)):
             raise UnknownTool(
                 f"unsupportedTool({quoted(name)}).{did_you_mean(name, self._tools)} "
@@ -109,23 +122,28 @@ class Toolbox:
             )
         given = parse_arguments(tool.parameters, arguments)
         async with self._opening:
-            if not self._client:
-                session = await self._open_session()
-                self._client = Client(
-                    session, self._judge, self._env, self._folder, self._trace, leases=self._leases
-                )
-        return await tool.run(self._client, given)
+            self._session = session = self._session or await self._open_session()
+            self._secrets = session.secrets
+        state = self._steps, self._captures
+        call = Call(session, self._judge, self._env, self._folder, self._trace, ask, *state)
+        return await tool.run(call, given)
 
-    def _mask(self, text: str) -> str:
-        return self._client.session.engine.secrets.mask(text) if self._client else text
+    def _written_out(self, answer: Result | JsonAnswer) -> Result:
+        if isinstance(answer, Result):
+            return answer
+        data = self._secrets.mask_data(answer.data)
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return Result(text, went_well=answer.went_well)
 
 
-def _without_text(data: Any, key: str = "") -> Any:
-    """A write that failed never reached its field, so nobody knows whether its text is a secret."""
+def _without_text(data: Any, secrets: Secrets, key: str = "") -> Any:
+    """A failed call's arguments less any text, since no field has told whether that is secret."""
     if isinstance(data, Mapping):
-        return {name: _without_text(value, name) for name, value in data.items()}
+        return {
+            secrets.mask(name): _without_text(value, secrets, name) for name, value in data.items()
+        }
     if isinstance(data, list):
-        return [_without_text(item, key) for item in data]
+        return [_without_text(item, secrets, key) for item in data]
     return data if key in _NEVER_SECRET else MASK
 
 

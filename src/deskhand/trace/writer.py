@@ -16,10 +16,9 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -79,12 +78,3 @@ class Trace:
             if sys.platform != "win32":
                 os.fchmod(file.fileno(), OWNER_ONLY)
             file.write(line)
-
-
-def mapped_strings(data: Any, change: Callable[[str], str]) -> Any:
-    """JSON data with `change` applied to each string in it, other than a word such as a status."""
-    if isinstance(data, Mapping):
-        return {key: mapped_strings(value, change) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [mapped_strings(item, change) for item in data]
-    return change(data) if isinstance(data, str) and not isinstance(data, StrEnum) else data

@@ -19,6 +19,13 @@ class Change(NamedTuple):
     before: Node | None
     after: Node | None
 
+    @property
+    def node(self) -> Node:
+        """The node as it is now, or as it was if it has gone."""
+        node = self.after or self.before
+        assert node
+        return node
+
 
 def changes(before: Tree, after: Tree) -> list[Change]:
     """The nodes that came, went, or now say something else. Moving is no change."""

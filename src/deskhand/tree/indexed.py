@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from deskhand.tree.nodes import Node, State, Tree, Verb
+from deskhand.tree.nodes import RAISE, Node, State, Tree, Verb
 from deskhand.tree.roles import TEXT_ENTRIES, Role
 from deskhand.tree.text import checked_word, missing_parts, one_line, role_words
 
@@ -78,7 +78,7 @@ def _traits(node: Node) -> list[str]:
 
 
 def _actions(node: Node) -> str:
-    names = ("Raise",) if node.window is not None else node.notable_actions
+    names = (RAISE,) if node.window is not None else node.notable_actions
     return f", Secondary Actions: {', '.join(map(one_line, names))}" if names else ""
 
 

@@ -59,6 +59,10 @@ class Verb(StrEnum):
     SET_NUMBER = auto()
 
 
+RAISE = "Raise"
+"""The named action that every window has. It brings the window to the front."""
+
+
 class Span(NamedTuple):
     """The part of a longer sequence that is present: `start` up to `stop`, of `total`."""
 

@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import Any, TypeVar, cast
 
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
@@ -17,6 +20,7 @@ _SECRET_LABEL = re.compile(
 )
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
 _MASKED_ANYWHERE_FROM = 4
+_T = TypeVar("_T")
 
 
 def sounds_secret(label: str) -> bool:
@@ -65,6 +69,10 @@ class Secrets:
     def mask(self, text: str) -> str:
         return self._pattern.sub(MASK, text) if self._pattern else text
 
+    def mask_data(self, data: _T) -> _T:
+        """Data such as JSON holds, with each of its strings masked."""
+        return mapped_strings(data, self.mask)
+
     def mask_tree(self, root: Node) -> Node:
         return root.mapped(self._mask_node) if self._pattern else root
 
@@ -99,3 +107,15 @@ def finder(text: str) -> str:
         # The password "password" must not swallow the words "the password field".
         return rf'(?<![^"]){literal}(?![^"])'
     return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"
+
+
+def mapped_strings(data: _T, change: Callable[[str], str]) -> _T:
+    """JSON data with `change` applied to each string in it, other than a word such as a status."""
+    mapped: Any = data
+    if isinstance(data, Mapping):
+        mapped = {key: mapped_strings(value, change) for key, value in data.items()}
+    elif isinstance(data, list | tuple):
+        mapped = type(data)(mapped_strings(item, change) for item in data)
+    elif isinstance(data, str) and not isinstance(data, StrEnum):
+        mapped = change(data)
+    return cast(_T, mapped)

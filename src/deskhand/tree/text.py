@@ -1,7 +1,6 @@
 """The wording that every rendering of a node shares."""
 
 import re
-import sys
 
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -9,12 +8,6 @@ from deskhand.tree.roles import Role
 # Control characters, line and paragraph separators and direction overrides could forge or hide a
 # line of a result, or drive a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-NO_TREE = "This window has no accessibility tree, so use the screenshot, coordinates and keys."
-if sys.platform == "linux":
-    NO_TREE += (
-        " To turn the tree on, restart Chromium or an Electron app with ACCESSIBILITY_ENABLED=1 "
-        "and --force-renderer-accessibility, or a Qt app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
-    )
 OPAQUE = "the app does not tell what it shows here; switch to a list view, or take a screenshot"
 _ROLE_WORDS = {
     Role.GROUP: "container",

@@ -13,8 +13,8 @@ from support.macos.desk import Part
 from deskhand.drivers import choice
 from deskhand.drivers.xa11y import worker
 from deskhand.drivers.xa11y.worker_client import WorkerClient
-from deskhand.engine.session import Session
-from deskhand.toolsets import app_list
+from deskhand.engine import Session
+from deskhand.toolsets.indexed import app_list
 
 
 @pytest.fixture
@@ -49,6 +49,6 @@ def test_an_app_is_listed_found_by_its_bundle_id_read_and_pictured(desk, session
         "Mail — org.example.Mail [frontmost, running, pid=20, window=Inbox]",
         "Pad — org.example.Pad [running, pid=10, window=Draft]",
     ]
-    reading = run(session.look(run(session.find_app("org.example.pad"))))
+    reading = run(session.snapshot(run(session.find_app("org.example.pad"))))
     assert [node.name for node in reading.tree.nodes] == ["Pad", "Draft", "", "File"]
     assert run(session.screenshot(reading)).size == (200, 100)

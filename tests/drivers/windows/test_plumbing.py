@@ -19,7 +19,7 @@ from support.waiting import eventually, is_alive
 
 import deskhand as package
 from deskhand import runtime
-from deskhand.engine import input_lock
+from deskhand.engine import input_mutex
 from deskhand.errors import AppNotFound, Refused
 from deskhand.files import write_atomically
 from deskhand.headless.installed import find_installed
@@ -123,11 +123,11 @@ def test_launched_programs_and_their_orphans_end_when_deskhand_is_killed(tmp_pat
     eventually(lambda: not is_alive(orphan))
 
 
-def test_the_input_lock_admits_one_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(input_lock, "PATIENCE_SECONDS", 0)
+def test_the_input_mutex_admits_one_at_a_time(monkeypatch):
+    monkeypatch.setattr(input_mutex, "LONGEST_WAIT_SECONDS", 0)
 
     async def twice():
-        async with input_lock.input_lock(tmp_path), input_lock.input_lock(tmp_path):
+        async with input_mutex.input_mutex({}), input_mutex.input_mutex({}):
             pass
 
     with pytest.raises(Refused, match="Another agent"):

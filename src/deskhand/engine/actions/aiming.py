@@ -1,0 +1,84 @@
+"""Where the pointer goes for a target, and the gestures that take it there."""
+
+import asyncio
+import time
+
+from deskhand.drivers.base import Window
+from deskhand.drivers.capabilities import Capability
+from deskhand.drivers.gestures import Gestures
+from deskhand.engine.commands import ScreenPoint
+from deskhand.engine.context import Context
+from deskhand.engine.routes import Route
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import NotReady
+from deskhand.tree.click_point import click_point
+from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.text import mention
+
+_DOUBLE_CLICK_SECONDS = 0.5
+_DOUBLE_CLICK_PIXELS = 8
+
+
+async def reach(
+    context: Context, target: Node | ScreenPoint, route: Route
+) -> tuple[Gestures, Point]:
+    """The pointer for a target's window, and where the target is once that is in hand."""
+    window = _window_for(context.latest, target)
+    # The title bar is the window manager's, which takes only the real pointer.
+    if isinstance(target, ScreenPoint) and not (window and window.bounds.holds(target.point)):
+        route = Route.FOREGROUND
+    if route is Route.FOREGROUND:
+        context.engine.require(Capability.POINTER)
+        if window and not window.placed:
+            context.engine.require(Capability.POSITIONS)
+    gestures = await context.lease.gestures(window, route, "This needs the real pointer")
+    if isinstance(target, ScreenPoint):
+        return gestures, target.point
+    # Waiting for the person, or coming to the front, may have moved things.
+    now = await context.current()
+    if not (node := now.tree.by_id.get(target.id)):
+        raise context.engine.ids.gone(context.app, target.id, now.tree)
+    return gestures, _locate(now, node)[1]
+
+
+def place_of(target: Node | ScreenPoint) -> Node | Point:
+    return target.point if isinstance(target, ScreenPoint) else target
+
+
+def point_of(context: Context, target: Node | ScreenPoint) -> Point:
+    """Where a target is now, whether or not that is inside its window."""
+    if isinstance(target, ScreenPoint):
+        return target.point
+    node = context.latest.tree.by_id.get(target.id, target)
+    return _click_point(node)
+
+
+async def keep_clicks_apart(context: Context, point: Point) -> None:
+    """Wait until a press here would not make a double click with the last one."""
+    last = context.engine.last_click
+    if max(abs(point.x - last.point.x), abs(point.y - last.point.y)) <= _DOUBLE_CLICK_PIXELS:
+        await asyncio.sleep(last.at + _DOUBLE_CLICK_SECONDS - time.monotonic())
+
+
+def _window_for(now: Snapshot, target: Node | ScreenPoint) -> Window | None:
+    if isinstance(target, Node):
+        return _locate(now, target)[0] if now.window else None
+    if target.window:
+        return next((w for w in now.windows if w.handle == target.window.handle), None)
+    return next((w for w in now.popups if w.bounds.holds(target.point)), now.window)
+
+
+def _locate(now: Snapshot, node: Node) -> tuple[Window, Point]:
+    candidates = now.popups if now.tree.within(node, State.POPUP) else [now.window_of(node)]
+    for window in filter(None, candidates):
+        if node.bounds and (visible := node.bounds.overlap(window.bounds)):
+            point = _click_point(node)
+            return window, point if visible.holds(point) else visible.centre
+    raise NotReady(f"{mention(node)} has no place in its window. Use a named action or keys.")
+
+
+def _click_point(node: Node) -> Point:
+    if point := click_point(node):
+        return point
+    raise NotReady(f"{mention(node)} has no place on the screen. Use a named action or keys.")

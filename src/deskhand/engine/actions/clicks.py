@@ -1,0 +1,204 @@
+"""The commands that click: Click, and SetChecked, which clicks if it must."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from functools import partial
+
+from deskhand.drivers.base import Button
+from deskhand.engine import approval, settling
+from deskhand.engine.actions import aiming, readiness
+from deskhand.engine.commands import Click, ClickMethod, ScreenPoint, SetChecked
+from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck, Expectation
+from deskhand.engine.engine import LastClick
+from deskhand.engine.outcome import Conclusion, confirmed
+from deskhand.engine.pipeline import (
+    Action,
+    Prepared,
+    Send,
+    nothing_to_send,
+    run,
+    run_as_preparation,
+)
+from deskhand.engine.routes import Route
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument, NoEffect
+from deskhand.tree import shapes
+from deskhand.tree.nodes import Node, State, Tree, Verb
+from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.text import checked_word, mention
+
+_OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
+
+
+async def prepare_click(context: Context, command: Click) -> Prepared:
+    target = await readiness.ready_target(context, command.target)
+    presses: approval.Presses = approval.nothing
+    if command.button is Button.LEFT:
+        presses = partial(approval.clicked, aiming.place_of(target))
+    if isinstance(target, ScreenPoint) or (command.button, command.count) != (Button.LEFT, 1):
+        if command.method is ClickMethod.ACCESSIBILITY:
+            raise BadArgument("click_method 'accessibility' is for one left click on an element.")
+        return Prepared(_pointer_actions(context, command, target), presses)
+    if target.role in _OPENERS and State.EXPANDED in target.states:
+        if context.latest.tree.within(target, State.POPUP):
+            return nothing_to_send(confirmed(f"{mention(target)} is open already"))
+        return Prepared(_closing_actions(context, target), presses)
+    return Prepared(_element_actions(context, command, target), presses)
+
+
+async def click(context: Context, node: Node) -> Conclusion:
+    """Click an element, as the part of a composite command that is sent."""
+    return await run(context, partial(prepare_click, context, Click(node.id)))
+
+
+async def click_to_prepare(context: Context, node: Node) -> None:
+    """Click an element on the way to something else, as to open a menu or to focus a field."""
+    await run_as_preparation(context, partial(prepare_click, context, Click(node.id)))
+
+
+async def set_checked(context: Context, command: SetChecked) -> Conclusion:
+    node = await readiness.ready(context, command.target)
+    word = "on" if command.checked else "off"
+    if State.CHECKABLE not in node.states:
+        raise BadArgument(f"{mention(node)} cannot be checked. Click it instead.")
+    if State.MIXED in node.states:
+        raise BadArgument(f"{mention(node)} is neither on nor off. Click it, and see what it does.")
+    if checked_word(node) == word:
+        return confirmed(f"{mention(node)} was {word} already")
+    if node.role is Role.RADIO_BUTTON and not command.checked:
+        raise BadArgument(f"{mention(node)} turns off only when another of its group is chosen.")
+    conclusion = await click(context, node)
+    after = context.latest.tree.by_id.get(node.id)
+    if after and checked_word(after) != word:
+        raise NoEffect(f"{mention(node)} was clicked, but did not turn {word}. Read the state.")
+    return conclusion
+
+
+async def _element_actions(context: Context, command: Click, node: Node) -> AsyncIterator[Action]:
+    """One left click on an element: by its own action where it has one, and else by the pointer."""
+    await _lead_up(context, node)
+    window, item = context.latest.window_of(node), _item(context.latest.tree, node)
+    if node.role is Role.COMBO_BOX or (node.role is Role.MENU_ITEM and _opens(node)):
+        await context.lease.before_menu(window)
+    reads_back = State.CHECKABLE in node.states and node.role is not Role.MENU_ITEM
+
+    async def verify(check: EffectCheck, delay: float = 0) -> Conclusion:
+        conclusion = await check.conclude(_intended(check.baseline.tree, node), delay=delay)
+        after = context.latest.tree.by_id.get(node.id)
+        if node.role in TEXT_ENTRIES and after and State.FOCUSED in after.states:
+            await context.write(lambda controls: controls.caret_to_end(node))
+        return conclusion
+
+    match context.routes.click_verb(node, item, command.method):
+        case Verb.PRESS:
+            delay = context.quirks.press_seconds if node.role is Role.BUTTON else 0
+            press = partial(context.write, lambda controls: controls.press(node))
+            yield Action(press, partial(verify, delay=delay), reads_back)
+        case Verb.FOCUS:
+            need = "A field takes the focus only in the active window"
+            await context.lease.give_focus(window, need)
+            yield Action(partial(context.write, lambda controls: controls.focus(node)), verify)
+        case Verb.SELECT if item:
+            select = partial(context.write, lambda controls: controls.select(item))
+            yield Action(select, verify, reads_back)
+    yield Action(await _aim(context, command, node), verify, reads_back)
+
+
+async def _pointer_actions(
+    context: Context, command: Click, target: Node | ScreenPoint
+) -> AsyncIterator[Action]:
+    """A click that only the pointer can make: at a point, with another button, or a double one."""
+    await _lead_up(context, target)
+    if command.button is Button.RIGHT:
+        await context.lease.before_menu(None)
+    yield Action(await _aim(context, command, target))
+
+
+async def _closing_actions(context: Context, opener: Node) -> AsyncIterator[Action]:
+    """A click on the title of an open menu, which closes it."""
+    await _lead_up(context, opener)
+    yield Action(partial(readiness.close_popups, context))
+
+
+async def _lead_up(context: Context, target: Node | ScreenPoint) -> None:
+    """Show the cursor, and wait out the time in which a new dialog ignores clicks."""
+    context.show_cursor(aiming.place_of(target), pulse=True)
+    if isinstance(target, Node) and (deaf := context.quirks.dialog_deaf_seconds):
+        holders = list(context.latest.tree.lineage(target))
+        dialog = next((h for h in holders if h.role in {Role.DIALOG, Role.ALERT}), None)
+        # A dialog within a page is the page's own.
+        if dialog and all(holder.role is not Role.WEB_AREA for holder in holders):
+            await asyncio.sleep(deaf - context.observer.noise.seconds_open(dialog))
+
+
+async def _aim(context: Context, command: Click, target: Node | ScreenPoint) -> Send:
+    """Bring the pointer to a target, and give what then sends the click."""
+    route = context.routes.click(command.method)
+    gestures, point = await aiming.reach(context, target, route)
+    if context.lease.route is Route.FOREGROUND:
+        # The pointer arrives first, as a person's does, and what that changes is no effect.
+        await gestures.move(point)
+        await settling.wait_until_quiet(context.observer)
+    await aiming.keep_clicks_apart(context, point)
+
+    async def send() -> None:
+        await gestures.click(point, command.button, command.count)
+        context.engine.last_click = LastClick(point, time.monotonic())
+
+    return send
+
+
+def _item(tree: Tree, node: Node) -> Node | None:
+    """The row or tab that a click on the node selects."""
+    if node.role is Role.TAB:
+        holders = [node]
+    elif node.role in ROWS | {Role.TABLE_CELL, Role.STATIC_TEXT, Role.IMAGE}:
+        holders = [holder for holder in tree.lineage(node) if holder.role is not Role.TAB]
+    else:
+        return None
+    return next((h for h in holders if State.SELECTABLE in h.states or Verb.SELECT in h.can), None)
+
+
+def _opens(node: Node) -> bool:
+    return State.EXPANDABLE in node.states
+
+
+def _intended(tree: Tree, node: Node) -> Expectation | None:
+    """The state that a click on this kind of element is for, if there is one."""
+    if node.role in _OPENERS and _opens(node):
+        return partial(_is_open, node)
+    if node.role is Role.MENU_ITEM or tree.within(node, State.POPUP):
+        return None
+    if node.role in TEXT_ENTRIES:
+        return partial(_is_focused, node)
+    if State.CHECKABLE in node.states:
+        return partial(_is_toggled, node)
+    item = _item(tree, node)
+    return partial(_is_selected, node, item) if item and not _opens(node) else None
+
+
+def _is_open(node: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    return f"{mention(node)} is open" if current and shapes.is_open(now.tree, current) else None
+
+
+def _is_focused(node: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    return f"{mention(node)} has the focus" if current and State.FOCUSED in current.states else None
+
+
+def _is_toggled(node: Node, now: Snapshot) -> str | None:
+    if not (current := now.tree.by_id.get(node.id)):
+        return None
+    word = checked_word(current) or "off"
+    reached = word == "on" if node.role is Role.RADIO_BUTTON else word != checked_word(node)
+    return f"{mention(node)} is {word}" if reached else None
+
+
+def _is_selected(node: Node, item: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    holders = now.tree.lineage(current) if current else ()
+    rows = (h for h in holders if h.id == item.id or h.role is Role.TABLE_ROW)
+    return f"{mention(item)} is selected" if any(State.SELECTED in r.states for r in rows) else None

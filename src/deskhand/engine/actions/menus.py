@@ -1,0 +1,43 @@
+"""The Menu command: it follows a path such as File > Save As, and presses the last entry."""
+
+from deskhand.engine import approval
+from deskhand.engine.actions import clicks, readiness
+from deskhand.engine.commands import Menu
+from deskhand.engine.context import Context
+from deskhand.engine.effect_check import describe
+from deskhand.engine.outcome import Conclusion, Effect, confirmed
+from deskhand.errors import AppGone
+from deskhand.judge.menus import entry_under, first_entry
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.text import quoted
+
+_ONLY_CLOSED = "the menu closed, and nothing else has changed yet"
+
+
+async def follow(context: Context, command: Menu) -> Conclusion:
+    await approval.obtain_ahead(context, command.path[-1])
+    closed = (await context.current()).tree
+    first = await readiness.ready(context, first_entry(closed, command.path).id)
+    async with readiness.closing_popups_on_failure(context):
+        conclusion = await clicks.click(context, await _open_up_to_last(context, first, command))
+    if conclusion.effect is Effect.UNCONFIRMED or context.latest.popups:
+        return conclusion
+    # That the menu has closed again would drown what its entry did.
+    evidence = context.observer.noise.weigh(closed, context.latest.tree)
+    changes = evidence.solid or evidence.doubtful
+    return confirmed(describe(changes) if changes else _ONLY_CLOSED)
+
+
+async def _open_up_to_last(context: Context, entry: Node, command: Menu) -> Node:
+    """Open each menu on the path, and give its last entry."""
+    try:
+        for name in command.path[1:]:
+            if State.EXPANDED not in entry.states:
+                await clicks.click_to_prepare(context, entry)
+            entry = await readiness.ready(context, entry_under(context.latest.tree, entry, name).id)
+    except AppGone:
+        raise AppGone(
+            f"{quoted(context.app.name)} quit as {quoted(entry.name)} opened, so "
+            f"{quoted(command.path[-1])} was never pressed."
+        ) from None
+    return entry

@@ -1,0 +1,66 @@
+"""Scrolls until an element is in view, and waits for any scroll to end."""
+
+from functools import partial
+
+from deskhand.drivers.base import Direction
+from deskhand.engine.actions import aiming
+from deskhand.engine.context import Context
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import NotReady
+from deskhand.tree.diff import has_scrolled
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.text import mention
+
+# Toolkits move between 20 and 120 pixels for a notch of the wheel.
+_NOTCH_PIXELS = 70
+_MOST_NOTCHES = 500
+_MOST_TRIES = 12
+
+
+def notches(pixels: float) -> int:
+    """How far to turn the wheel for a distance."""
+    return min(max(round(pixels / _NOTCH_PIXELS), 1), _MOST_NOTCHES)
+
+
+async def wait_for_rest(context: Context, start: Tree) -> bool:
+    """Wait for a scroll, which glides and sends no events, to end. Says whether anything moved."""
+    last = start
+
+    def is_at_rest(now: Snapshot) -> bool:
+        nonlocal last
+        previous, last = last, now.tree
+        is_still = not has_scrolled(previous, last)
+        return is_still and context.observer.has_caught_up and has_scrolled(start, last)
+
+    await context.wait_for(is_at_rest, context.quirks.lag_seconds * 2)
+    return has_scrolled(start, last)
+
+
+async def reveal(context: Context, beyond: Tree, node: Node) -> None:
+    """Scroll until a node of the tree that reaches beyond the view is in view."""
+    for attempt in range(_MOST_TRIES):
+        start = context.latest.tree
+        if attempt or not await context.lease.write(partial(context.controls.reveal, node)):
+            in_view = (start.by_id.get(holder.id) for holder in beyond.lineage(node))
+            view = next((holder for holder in in_view if holder and holder.bounds), None)
+            if not (view and view.bounds and node.bounds):
+                break
+            direction, pixels = _way(view.bounds, node.bounds)
+            gestures, point = await aiming.reach(context, view, context.routes.wheel)
+            await gestures.wheel(point, direction, notches(pixels))
+        moved = await wait_for_rest(context, start)
+        if node.id in context.latest.tree.by_id:
+            return
+        beyond = await context.observer.tree_beyond_view()
+        if (attempt and not moved) or node.id not in beyond.by_id:
+            break
+        node = beyond.by_id[node.id]
+    raise NotReady(f"{mention(node)} is out of view, and would not scroll in. Scroll to it first.")
+
+
+def _way(view: Rect, target: Rect) -> tuple[Direction, int]:
+    dx, dy = target.centre.x - view.centre.x, target.centre.y - view.centre.y
+    if view.y <= target.centre.y < view.bottom:
+        return Direction.RIGHT if dx > 0 else Direction.LEFT, abs(dx)
+    return Direction.DOWN if dy > 0 else Direction.UP, abs(dy)

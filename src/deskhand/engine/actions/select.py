@@ -1,0 +1,122 @@
+"""The Select command: it chooses an option of a drop-down, a list or a tab group by its text."""
+
+import contextlib
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+
+from deskhand.engine.actions import clicks, readiness
+from deskhand.engine.commands import Select
+from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck
+from deskhand.engine.outcome import Conclusion, Effect, confirmed
+from deskhand.engine.pipeline import Action, NoRouteTook, after_sending, run_actions
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument, NoEffect, did_you_mean
+from deskhand.tree import shapes
+from deskhand.tree.nodes import Node, State, Tree, Verb
+from deskhand.tree.roles import Role
+from deskhand.tree.text import mention, quoted
+
+_MOST_NAMED = 20
+
+
+async def select(context: Context, command: Select) -> Conclusion:
+    node, text = await readiness.ready(context, command.target), command.option
+    if node.role is not Role.COMBO_BOX and State.EXPANDABLE not in node.states and node.children:
+        return await _click_option(context, node, text)
+    node = (await context.current()).tree.by_id.get(node.id, node)
+    if node.value == text:
+        return confirmed(f"{mention(node)} shows {quoted(text)} already")
+    if Verb.CHOOSE in node.can and any(names := await context.controls.options(node)):
+        with contextlib.suppress(NoRouteTook):
+            return await run_actions(context, _choosing(context, node, names, text))
+    return await _open_and_click(context, node, text)
+
+
+async def _click_option(context: Context, node: Node, text: str) -> Conclusion:
+    """Choose in a list or a tab group, whose options are there to be clicked."""
+    option = await _option(context, node, text, context.latest.tree)
+    conclusion = await clicks.click(context, option)
+    if conclusion.effect is Effect.UNCONFIRMED:
+        raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
+    return conclusion
+
+
+async def _choosing(
+    context: Context, node: Node, names: Sequence[str], text: str
+) -> AsyncIterator[Action]:
+    """Choose by the accessibility route, which leaves the drop-down closed."""
+    index = _match(node, names, text)
+
+    async def verify(check: EffectCheck) -> Conclusion:
+        return await _confirm(context, node, names[index], names, check.baseline)
+
+    yield Action(partial(context.write, lambda controls: controls.choose(node, index)), verify)
+
+
+async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion:
+    closed = context.latest.tree
+    if State.EXPANDED not in node.states:
+        await clicks.click_to_prepare(context, node)
+    async with readiness.closing_popups_on_failure(context):
+        option = await _option(context, node, text, closed)
+        opened = context.latest
+        conclusion = await clicks.click(context, option)
+    if node.role is not Role.COMBO_BOX:
+        return conclusion
+    names = [other.text for other in shapes.options(opened.tree, node, closed)]
+    with after_sending(context):
+        return await _confirm(context, node, option.text, names, opened)
+
+
+async def _option(context: Context, node: Node, text: str, closed: Tree) -> Node:
+    options = shapes.options(context.latest.tree, node, closed)
+    if not any(option.text == text for option in options):
+        options = shapes.options(await context.observer.tree_beyond_view(), node, closed)
+    chosen = options[_match(node, [option.text for option in options], text)]
+    return await readiness.ready(context, chosen.id)
+
+
+def _match(node: Node, names: Sequence[str], text: str) -> int:
+    for fold in (str, lambda name: name.strip().casefold()):
+        found = [index for index, name in enumerate(names) if fold(name) == fold(text)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise BadArgument(
+                f"{mention(node)} has {len(found)} options {quoted(text)}. Click one."
+            )
+    listing = ", ".join(map(quoted, names[:_MOST_NAMED]))
+    if len(names) > _MOST_NAMED:
+        listing += ", …"
+    raise BadArgument(
+        f"{mention(node)} has no option {quoted(text)}.{did_you_mean(text, names)} "
+        f"It offers: {listing or 'none that the app reveals; open it and use the arrow keys'}."
+    )
+
+
+async def _confirm(
+    context: Context, node: Node, name: str, offered: Sequence[str], before: Snapshot
+) -> Conclusion:
+    """Read back what a drop-down shows. `before` is the app as the choice was made."""
+
+    def shows(now: Snapshot) -> str | None:
+        current = now.tree.by_id.get(node.id)
+        if not current:
+            return f"{quoted(name)} was chosen, and {mention(node)} went away"
+        if current.value is None and not now.popups and before.popups:
+            return f"{quoted(name)} was chosen; {mention(node)} does not tell what it shows"
+        return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
+
+    if detail := shows(context.latest) or await context.wait_for(shows):
+        return confirmed(detail)
+    current = context.latest.tree.by_id[node.id]
+    shown = quoted(current.value or "")
+    if current.value == node.value:
+        raise NoEffect(
+            f"{quoted(name)} was chosen, but {mention(node)} did not change. Read the state."
+        )
+    if current.value in offered:
+        raise NoEffect(f"{quoted(name)} was chosen, but {mention(node)} shows {shown}.")
+    # A drop-down may show its choice in a shorter form.
+    return confirmed(f"{mention(node)} shows {shown}")

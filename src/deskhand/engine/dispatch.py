@@ -1,0 +1,57 @@
+"""Hands a command to the code for its kind, and makes the outcome."""
+
+from functools import partial
+from typing import assert_never
+
+from deskhand.engine import commands, settling
+from deskhand.engine.actions import clicks, fill, keys, menus, named, pointer, scroll, select
+from deskhand.engine.commands import Command
+from deskhand.engine.context import Context
+from deskhand.engine.outcome import Conclusion, Effect, Outcome
+from deskhand.engine.pipeline import QuitAfterSending, run
+
+
+async def perform(context: Context, command: Command) -> Outcome:
+    for number in commands.ids_in(command):
+        context.engine.ids.check_published(number)
+    async with context.lease as lease:
+        observer = context.observer
+        before = await observer.cached() or await settling.wait_for_windows(observer)
+        try:
+            effect, detail = await _dispatch(context, command)
+        except QuitAfterSending as quit_:
+            return Outcome(Effect.UNCONFIRMED, lease.route, str(quit_), before, None)
+        return Outcome(effect, lease.route, detail, before, context.latest)
+
+
+async def _dispatch(context: Context, command: Command) -> Conclusion:
+    match command:
+        # A simple command passes through the pipeline once.
+        case commands.Click():
+            return await run(context, partial(clicks.prepare_click, context, command))
+        case commands.Hover():
+            return await run(context, partial(pointer.prepare_hover, context, command))
+        case commands.Drag():
+            return await run(context, partial(pointer.prepare_drag, context, command))
+        case commands.Scroll():
+            return await run(context, partial(scroll.prepare_scroll, context, command))
+        case commands.Wheel():
+            return await run(context, partial(scroll.prepare_wheel, context, command))
+        case commands.Press():
+            return await run(context, partial(keys.prepare_press, context, command))
+        case commands.Invoke():
+            return await run(context, partial(named.prepare_invoke, context, command))
+        case commands.Raise():
+            return await run(context, partial(named.prepare_raise, context, command))
+        # A composite one chooses simple ones by what it finds, and runs those.
+        case commands.SetChecked():
+            return await clicks.set_checked(context, command)
+        case commands.Fill():
+            return await fill.fill(context, command)
+        case commands.Select():
+            return await select.select(context, command)
+        case commands.Menu():
+            return await menus.follow(context, command)
+        case commands.Type():
+            return await keys.type_text(context, command)
+    assert_never(command)

@@ -1,0 +1,89 @@
+"""What `doctor` says of a desktop: it tries each part, and says how to mend the ones that fail."""
+
+from collections.abc import AsyncIterator, Awaitable, Mapping
+
+from deskhand.drivers.capabilities import Capability, Finding, NeedsPermission
+from deskhand.engine.engine import Engine
+from deskhand.engine.session import Session
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import DeskhandError, NoDesktop, explained
+from deskhand.headless.processes import HAS_PRIVATE_DESKTOPS
+from deskhand.settings import Choices, Settings
+from deskhand.tree.text import quoted
+
+
+async def check_desktop(env: Mapping[str, str], choices: Choices) -> AsyncIterator[Finding]:
+    """The findings. The caller's desktop is only read, and input is tried on a private one."""
+    Settings.choose(env, choices, private=False)
+    try:
+        engine = await Engine.open(env)
+        try:
+            settings = Settings.choose(env, choices, private=engine.is_private)
+            async for finding in _check_engine(engine, settings):
+                yield finding
+        finally:
+            await engine.close()
+    except NoDesktop as error:
+        yield Finding("desktop", False, str(error))
+    if HAS_PRIVATE_DESKTOPS:
+        yield await _attempt("private desktop", _try_private_desktop(env))
+
+
+async def _check_engine(engine: Engine, settings: Settings) -> AsyncIterator[Finding]:
+    await engine.connect()
+    driver = engine.driver
+    windows = len(await driver.screen.windows())
+    yield Finding("desktop", True, f"{driver.name}, {windows} windows, --input {settings.input}")
+    for finding in await driver.findings():
+        yield finding
+    for capability, reason in driver.unsupported.items():
+        yield Finding("limit", None, f"cannot {capability}: {reason}")
+    async for finding in _check_reading(engine, Session(engine, settings)):
+        yield finding
+    yield await _attempt("input", driver.input.self_test(send=False))
+
+
+async def _attempt(part: str, trial: Awaitable[str]) -> Finding:
+    try:
+        return Finding(part, True, await trial)
+    except Exception as error:
+        return Finding(part, False, str(explained(error)))
+
+
+async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Finding]:
+    try:
+        running = await session.running_apps(ping=True)
+    except DeskhandError as error:
+        yield Finding("accessibility", False, str(error))
+        return
+    yield Finding("accessibility", True, f"it answers, {len(running)} apps")
+    snapshots: list[Snapshot] = []
+    for entry in running:
+        if entry.windows:
+            try:
+                snapshots.append(await session.snapshot(entry.app))
+            except DeskhandError as error:
+                yield Finding(f"app {quoted(entry.app.name)}", None, str(error))
+    if not snapshots:
+        yield Finding("trees", None, "no app has a window; open one to try reading and screenshots")
+        return
+    bare = [quoted(snapshot.app.name) for snapshot in snapshots if snapshot.has_no_tree]
+    read = len(snapshots) - len(bare)
+    advice = f"; none in {', '.join(bare)}. {await session.no_tree_note()}" if bare else ""
+    yield Finding("trees", bool(read), f"read {read} of {len(snapshots)} apps{advice}")
+    if shots := [shot for snapshot in snapshots if (shot := await session.screenshot(snapshot))]:
+        yield Finding("screenshots", True, f"captured {len(shots)} windows")
+    elif isinstance(engine.driver, NeedsPermission):
+        yield Finding("screenshots", None, "the desktop asks for consent when one is first wanted")
+    elif engine.supports(Capability.CAPTURE):
+        yield Finding("screenshots", False, "no window has pixels; restore one")
+
+
+async def _try_private_desktop(env: Mapping[str, str]) -> str:
+    engine = await Engine.open(env, headless=True)
+    try:
+        await engine.connect()
+        await engine.apps()
+        return f"it starts; {await engine.driver.input.self_test(send=True)}"
+    finally:
+        await engine.close()

@@ -1,0 +1,108 @@
+"""Decides whether an action had an effect, by comparing the app with its baseline."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from deskhand.engine import settling
+from deskhand.engine.context import Context
+from deskhand.engine.noise import STEADY_SECONDS, Evidence
+from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.snapshot import Snapshot
+from deskhand.tree.diff import Change
+from deskhand.tree.nodes import State
+from deskhand.tree.roles import WINDOWS
+from deskhand.tree.text import checked_word, mention, quoted
+
+Expectation = Callable[[Snapshot], str | None]
+"""Says in a few words that a state has come about, or gives None while it has not."""
+
+
+@dataclass(frozen=True)
+class EffectCheck:
+    context: Context
+    baseline: Snapshot
+    """The app just before the action was sent, with all that prepared for it."""
+    is_exact: bool
+    """If not, the baseline may be old, and only a window that came or went is evidence."""
+
+    @classmethod
+    async def begin(cls, context: Context, *, exact: bool) -> Self:
+        """Take the baseline. Nothing else does."""
+        baseline = await context.current() if exact else context.latest
+        return cls(context, baseline, context.observer.is_current)
+
+    async def conclude(
+        self,
+        intended: Expectation | None = None,
+        *,
+        delay: float = 0,
+        lesser: Expectation = lambda _: None,
+    ) -> Conclusion:
+        """Wait for the intended state or, failing that, for any change that the action caused.
+
+        `delay` is how long the app takes to begin, and `lesser` sees effects that are no change.
+        """
+        context, not_before = self.context, time.monotonic() + delay
+
+        def has_answered(now: Snapshot) -> bool:
+            if intended and intended(now):
+                return True
+            # The app may answer with a dialog instead of the intended state.
+            if time.monotonic() < not_before or (intended and self._has_same_windows(now)):
+                return False
+            return any(self._evidence(now)) or bool(lesser(now))
+
+        await context.wait_for(has_answered, delay + context.quirks.lag_seconds / 2)
+        if intended and (detail := intended(context.latest)):
+            return confirmed(detail)
+        if not self.is_exact and self._has_same_windows(context.latest):
+            return unconfirmed()
+        evidence = self._evidence(context.latest)
+        if not evidence.solid and (detail := lesser(context.latest)):
+            return confirmed(detail)
+        if evidence.doubtful and not evidence.solid:
+            await self._watch_for_ticking()
+            evidence = self._evidence(context.latest)
+        return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
+
+    def _evidence(self, now: Snapshot) -> Evidence:
+        return self.context.observer.noise.weigh(self.baseline.tree, now.tree)
+
+    def _has_same_windows(self, now: Snapshot) -> bool:
+        return len(now.windows) == len(self.baseline.windows)
+
+    async def _watch_for_ticking(self) -> None:
+        """Tell a counter from a clock, whose figures would move again by themselves."""
+        context, observer = self.context, self.context.observer
+        await observer.access.next_event(context.quirks.lag_seconds / 3)
+        await settling.settled_snapshot(observer)
+        observer.noise.is_acting = False
+        if not await context.wait_for(lambda now: not self._evidence(now).doubtful, STEADY_SECONDS):
+            # A slow snapshot may have begun too early to tell.
+            await observer.snapshot()
+
+
+def describe(changes: list[Change]) -> str:
+    """The most telling change, in a few words."""
+
+    def weight(change: Change) -> tuple[bool, ...]:
+        node, came_or_went = change.node, not (change.before and change.after)
+        return (
+            came_or_went and bool(node.window),
+            came_or_went and node.role in WINDOWS,
+            State.POPUP in node.states and not change.before,
+            bool(change.after),
+            not came_or_went,
+        )
+
+    change = max(changes, key=weight)
+    old, new = change.before, change.after
+    more = f", and {len(changes) - 1} more changed" if len(changes) > 1 else ""
+    if not (old and new):
+        return f"{mention(change.node)} {'appeared' if new else 'went away'}{more}"
+    if old.name != new.name:
+        return f"{mention(old)} now reads {quoted(new.name)}{more}"
+    value = checked_word(new) or (quoted(new.value or "") if old.value != new.value else "")
+    return f"{mention(new)} {f'is now {value}' if value else 'changed state'}{more}"

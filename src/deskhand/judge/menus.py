@@ -1,0 +1,56 @@
+"""Finds a menu's entry by its name."""
+
+import re
+from collections.abc import Sequence
+
+from deskhand.errors import Unclear, did_you_mean
+from deskhand.judge.wording import menu_called, without_aside
+from deskhand.tree import shapes
+from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.roles import Role
+from deskhand.tree.text import quoted
+
+# An ellipsis, and a shortcut that some toolkits put in the name.
+_TRAILER = re.compile(r"(\.{3}|…)?\s*(\t.*|\s(ctrl|alt|shift)\+\S+)?$")
+
+
+def first_entry(tree: Tree, path: Sequence[str]) -> Node:
+    """Where a path begins: in an open menu, else in a menu bar, else at a menu button."""
+    name = path[0]
+    items = [node for node in tree.nodes if node.role is Role.MENU_ITEM]
+    in_bar = shapes.menu_titles(tree)
+    buttons = [node for node in tree.nodes if node.role is Role.BUTTON]
+    for group in ([n for n in items if n not in in_bar], in_bar, buttons):
+        if any(_plain(name) in {_plain(n.name), _plain(n.description)} for n in group):
+            return _match(name, group)
+    # To open the wrong menu does no harm, so only the entries within must be named exactly.
+    return (len(path) > 1 and menu_called(tree, name)) or _match(name, items)
+
+
+def entry_under(tree: Tree, opener: Node, name: str) -> Node:
+    """The entry of that name in the menu that `opener` has opened."""
+    return _match(name, shapes.entries_of(tree, opener))
+
+
+def _match(name: str, entries: list[Node]) -> Node:
+    for same in (
+        lambda entry: entry.name == name,
+        lambda entry: _plain(entry.name) == _plain(name),
+        lambda entry: _plain(entry.description) == _plain(name),
+        lambda entry: _plain(without_aside(entry.name)) == _plain(name),
+    ):
+        if len(found := list(filter(same, entries))) == 1:
+            return found[0]
+        if found:
+            raise Unclear(
+                f"{len(found)} menu entries are called {quoted(name)}. Click one by its id."
+            )
+    names = [entry.name for entry in entries if entry.name]
+    raise Unclear(
+        f"no menu entry {quoted(name)}.{did_you_mean(name, names)} "
+        f"There are: {', '.join(map(quoted, names)) or 'none'}."
+    )
+
+
+def _plain(name: str) -> str:
+    return " ".join(_TRAILER.sub("", name.strip().casefold(), count=1).split())

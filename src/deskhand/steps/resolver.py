@@ -1,0 +1,146 @@
+"""Puts questions about one app to the judge, waiting and looking beyond the view where it helps."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+
+from deskhand.drivers.base import App
+from deskhand.engine import Session, Snapshot
+from deskhand.errors import BadArgument, Unclear
+from deskhand.judge.base import SURELY, SURELY_NOT, Judge, JudgeInput, Kind, Pick, Verdict
+from deskhand.judge.wording import words_for
+from deskhand.steps.results import Phase, StepResult
+from deskhand.tree.addresses import parse_address
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.outline import describe
+from deskhand.tree.roles import Role
+from deskhand.tree.text import OPAQUE, mention, quoted
+
+_ID = re.compile(r"#(\d{1,9})")
+_ID_IN_CLAIM = re.compile(r"\"[^\"]*\"|(?:^|(?<=\b(?:of|in) )|(?<=above )|(?<=below ))#(\d{1,9})\b")
+_CELL = re.compile(r"(?:the )?(?:cell )?(\w+)(?: cell)?", re.IGNORECASE)
+_POLL_SECONDS = 0.05
+_MOST_HOSTED_CALLS = 8
+
+
+@dataclass
+class Resolver:
+    """Turns a step's words into elements and verdicts."""
+
+    session: Session
+    judge: Judge
+    app: App
+    result: StepResult
+    """Collects the timings, the targets and the judge's reasons."""
+    goal: str = ""
+
+    async def snapshot(self) -> Snapshot:
+        with self.result.timing(Phase.CAPTURE):
+            self.result.after = await self.session.snapshot(self.app)
+        self.result.before = self.result.before or self.result.after
+        return self.result.after
+
+    def judge_input(self, tree: Tree, region: Node | None = None) -> JudgeInput:
+        if region:
+            tree = Tree(tree.by_id.get(region.id, region))
+        return JudgeInput(tree, self.app.name, f"desktop://{self.app.pid}")
+
+    async def changes(self, seconds: float) -> AsyncIterator[Snapshot]:
+        """The app as it is, and again whenever it has changed, until the time is up."""
+        deadline, calls, seen = time.monotonic() + seconds, self.judge.usage.calls, None
+        while True:
+            snapshot = await self.snapshot()
+            if not seen or snapshot.tree.root != seen.tree.root:
+                yield snapshot
+            seen = snapshot
+            if time.monotonic() >= deadline or self.judge.usage.calls - calls >= _MOST_HOSTED_CALLS:
+                return
+            with self.result.timing(Phase.IDLE):
+                await asyncio.sleep(_POLL_SECONDS)
+
+    async def find(self, words: str, kind: Kind, seconds: float) -> Pick:
+        """The one element that the words mean, or `Unclear` with the best guesses."""
+        if match := _ID.fullmatch(words):
+            return await self._by_id(int(match[1]))
+        async for snapshot in self.changes(seconds):
+            if cell := _cell(snapshot.tree, words):
+                return Pick(cell, 1, exact=True)
+            pick = await self._pick(snapshot.tree, words, kind)
+            if not pick.exact and _reaches_beyond_view(snapshot.tree):
+                wider = await self._pick(await self._beyond_view(), words, kind)
+                pick = wider if wider.exact or (wider.node and not pick.node) else pick
+            if pick.node:
+                if pick.reason:
+                    self.result.reasons.append(pick.reason)
+                self.result.picks[words] = pick.node
+                return pick
+        raise self._near_misses(pick, words, snapshot)
+
+    async def verdicts(
+        self, snapshot: Snapshot, claims: Sequence[str], region: Node | None
+    ) -> list[Verdict]:
+        claims = [await self.without_ids(claim, snapshot.tree) for claim in claims]
+        with self.result.timing(Phase.JUDGE):
+            verdicts = await self.judge.claims(self.judge_input(snapshot.tree, region), claims)
+        unsure = [n for n, verdict in enumerate(verdicts) if SURELY_NOT < verdict.p < SURELY]
+        if unsure and _reaches_beyond_view(snapshot.tree):
+            judge_input = self.judge_input(await self._beyond_view(), region)
+            with self.result.timing(Phase.JUDGE):
+                wider = await self.judge.claims(judge_input, [claims[n] for n in unsure])
+            for number, verdict in zip(unsure, wider, strict=True):
+                verdicts[number] = verdict
+        return verdicts
+
+    async def without_ids(self, claim: str, tree: Tree) -> str:
+        """A claim with words for an id that is its subject or landmark. "Order #41" stays."""
+        words = {}
+        for digits in filter(None, _ID_IN_CLAIM.findall(claim)):
+            node = await self.session.element(self.app, int(digits), tree)
+            if not (found := words_for(tree, node, Kind.REGION)):
+                raise BadArgument(f"No words single out #{node.id}. Use it as `within` instead.")
+            words[digits] = found
+        return _ID_IN_CLAIM.sub(lambda match: words.get(match[1], match[0]), claim)
+
+    async def _by_id(self, number: int) -> Pick:
+        last_seen = await self.session.element(self.app, number)
+        node = (await self.snapshot()).tree.by_id.get(number, last_seen)
+        self.result.picks[f"#{number}"] = node
+        return Pick(node, 1, exact=True)
+
+    async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
+        with self.result.timing(Phase.JUDGE):
+            return await self.judge.pick(self.judge_input(tree), words, kind, self.goal)
+
+    async def _beyond_view(self) -> Tree:
+        with self.result.timing(Phase.CAPTURE):
+            return await self.session.tree_beyond_view(self.app)
+
+    def _near_misses(self, pick: Pick, words: str, snapshot: Snapshot) -> Unclear:
+        tops = snapshot.tree.root.children
+        where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
+        if any(State.BLOCKED in top.states for top in tops):
+            where = f"the dialog {where}, which blocks the window behind it,"
+        guesses = " | ".join(f"{describe(n, 100)} #{n.id} (p={p:.2f})" for n, p in pick.guesses)
+        notes = [pick.reason] if pick.reason else []
+        notes += [f"{mention(node)}: {OPAQUE}" for node in snapshot.tree.having(State.OPAQUE)[:1]]
+        return Unclear(
+            f"no matching element for {quoted(words)} in {where} c={pick.confidence:.2f}",
+            *notes,
+            f"top: {guesses}" if guesses else "no candidates",
+        )
+
+
+def _reaches_beyond_view(tree: Tree) -> bool:
+    return any((n.rows or n.outside) and State.SHEET not in n.states for n in tree.nodes)
+
+
+def _cell(tree: Tree, words: str) -> Node | None:
+    """A stand-in for a spreadsheet's cell, which is in the tree only while filled and in view."""
+    match = _CELL.fullmatch(words)
+    if not (match and parse_address(match[1]) and tree.having(State.SHEET)):
+        return None
+    name = match[1].upper()
+    shown = (node for node in tree.having(State.SHEET) if node.name == name)
+    return next(shown, Node("", Role.TABLE_CELL, name, states=frozenset({State.SHEET})))

@@ -1,0 +1,40 @@
+"""What one call of a tool works with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from deskhand.drivers.base import App
+from deskhand.engine import Ask, Outcome, Session
+from deskhand.engine.commands import Command, ids_in
+from deskhand.judge.base import Judge
+from deskhand.steps.records import to_record, trace_step
+from deskhand.steps.results import Phase, StepResult
+from deskhand.toolsets.screen.captures import Captures
+from deskhand.toolsets.steps.attachment import StepsState
+from deskhand.trace.writer import Trace
+
+
+@dataclass(frozen=True)
+class Call:
+    session: Session
+    judge: Judge
+    env: Mapping[str, str]
+    folder: Path
+    """The client's working folder, which it may not save outside."""
+    trace: Trace | None
+    ask: Ask | None
+    """Puts a question to the person, if this call's client can."""
+    steps: StepsState
+    captures: Captures
+
+    async def perform(self, label: str, app: App, command: Command) -> Outcome:
+        """Perform a command, and put it in the trace with its element outlined."""
+        step = StepResult(label)
+        with step.timing(Phase.TOTAL):
+            outcome = await self.session.perform(app, command, ask=self.ask)
+        if self.trace:
+            step.take(outcome)
+            step.targets = [n for n in outcome.before.tree.nodes if n.id in ids_in(command)]
+            trace_step(self.trace, await to_record(self.session, step, screenshot=True))
+        return outcome

@@ -1,0 +1,1 @@
+"""The toolset that addresses elements by their number."""

@@ -1,0 +1,1 @@
+"""The toolset that goes by a screenshot of a whole display."""

@@ -1,0 +1,1 @@
+"""The toolset that takes plain English."""

@@ -1,0 +1,42 @@
+"""Typing, which is a sequence of lines and of the keys between them."""
+
+import pytest
+
+
+@pytest.fixture
+def app(desk, pad):
+    pad.set_focus(pad["Name"])
+    return desk.indexed(pad)
+
+
+def test_a_tab_moves_on_and_a_newline_presses_the_default_button(app, pad):
+    pad["Order"].states.add("default")
+    assert 'now reads "Order 1"' in app.do("type_text", text="Ada\ta@b\r\n").text
+    assert (pad["Name"].value, pad["Email"].value, pad.presses) == ("Ada", "a@b", ["Order"])
+
+
+@pytest.mark.parametrize("text", ["a\tb\n", "\n"])
+def test_a_text_area_takes_its_tabs_and_newlines_as_text(app, pad, text):
+    pad.set_focus(pad["Notes"])
+    app.do("type_text", text=text)
+    assert (pad["Notes"].value, pad.inputs) == (text, ["insert Notes"])
+
+
+def test_text_is_not_typed_at_a_button(app, pad):
+    pad.set_focus(pad["Order"])
+    assert "Nothing editable has the focus" in app.fails("type_text", text="a b")
+    assert pad.inputs == []
+
+
+@pytest.mark.parametrize(
+    ("text", "says"), [("a\nb", "Only part of the text was sent"), ("a\n", "It was sent, and then")]
+)
+def test_an_app_that_quits_on_return_is_said_to_have_had_all_of_the_text_or_part(
+    app, pad, text, says
+):
+    pad.shortcuts["Return"] = pad.crash
+    assert says in app.fails("type_text", text=text)
+
+
+def test_a_key_that_only_moves_the_focus_is_confirmed_by_that(app):
+    assert 'the focus is on text field "Email"' in app.do("press_key", key="Tab").text

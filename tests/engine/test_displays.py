@@ -1,0 +1,47 @@
+"""A display's screenshot never shows a secret that an app is drawing legibly."""
+
+import json
+
+import pytest
+from support.agent import Pointing
+from support.memory import widget
+
+
+@pytest.fixture
+def bank(desk, pad):
+    return desk.driver.start(
+        "bank", widget("text_field", "PIN", value="9021"), widget("button", "Go")
+    )
+
+
+@pytest.fixture
+def black(desk, pad, bank):
+    """Gives the names of those that a new screenshot has blacked out, and its note."""
+    screen = Pointing(desk.agent())
+    boxes = {"PIN": bank.pid, "Go": bank.pid, "Order": pad.pid}
+    boxes = {name: screen.bounds(pid, name) for name, pid in boxes.items()}
+
+    def observe():
+        reply = screen.agent.call("computer_use_observe")
+        image = reply.image
+        dark = (n for n, b in boxes.items() if max(image.getpixel((b["x"] + 99, b["y"] + 9))) < 16)
+        return list(dark), json.loads(reply.text).get("note", "")
+
+    return observe
+
+
+def test_only_the_secret_is_blacked_out_while_its_app_answers(black):
+    assert black() == (["PIN"], "")
+
+
+def test_an_app_that_does_not_answer_is_blacked_out_whole_and_named(black, bank):
+    bank.hang()
+    names, note = black()
+    assert (names, '"bank"' in note) == (["PIN", "Go"], True)
+
+
+def test_a_secret_behind_a_modal_dialog_stays_blacked_out(black, bank):
+    bank.open_dialog("Sure?", widget("button", "Yes"))
+    assert black()[0] == ["PIN"]
+    bank["Yes"].name = "Yes, indeed"
+    assert black()[0] == ["PIN"]

@@ -1,0 +1,56 @@
+"""An id means the element that the caller was shown, for as long as that lives."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+from support.memory import widget
+
+from deskhand.drivers.base import App
+from deskhand.engine import ids
+from deskhand.tree.nodes import Node
+from deskhand.tree.roles import Role
+
+
+def test_an_unchanged_app_keeps_its_ids_however_much_is_seen_in_others(desk, pad, monkeypatch):
+    monkeypatch.setattr(ids, "MOST_OUT_OF_SIGHT", 200)
+    app, session, log = desk.indexed(pad), desk.session(), desk.driver.start("log")
+    order = app.last.id("button Order")
+    for _ in range(4):
+        log.tops[0].children = [widget("button", "Line") for _ in range(150)]
+        desk.run(session.snapshot(log.identity))
+    app.do("click", element_index=order)
+    assert (pad.presses, app.last.id("button Order")) == (["Order"], order)
+
+
+def test_the_id_of_a_row_whose_widget_now_shows_another_record_is_refused(desk):
+    rows = (
+        widget("table_row", "", widget("table_cell", name), widget("button", "Remove"))
+        for name in ("Ada", "Bob")
+    )
+    table = desk.driver.start("people", widget("table", "People", *rows))
+    app = desk.indexed(table)
+    adas = app.last.id("button Remove")
+    table.resort(table["People"], [1, 0])
+    assert "is no longer shown" in app.fails("click", element_index=adas)
+    assert table.presses == []
+
+
+@given(st.lists(st.tuples(st.integers(1, 3), st.sets(st.integers(0, 9)), st.booleans())))
+def test_what_is_in_view_keeps_its_id_and_the_rest_is_bounded(reads):
+    limit, ids.MOST_OUT_OF_SIGHT = ids.MOST_OUT_OF_SIGHT, 4
+    try:
+        book, in_view, meanings = ids.Ids(), {}, {}
+        for pid, keys, is_in_view in reads:
+            root = Node(
+                "", Role.APPLICATION, children=tuple(Node(str(k), Role.BUTTON) for k in keys)
+            )
+            nodes = book.assign(App(pid, "app"), root, in_view=is_in_view).children
+            earlier = {node.key: node.id for node in in_view.get(pid, ())}
+            for node in nodes:
+                assert earlier.get(node.key, node.id) == node.id
+                assert meanings.setdefault(node.id, (pid, node.key)) == (pid, node.key)
+            in_view |= {pid: nodes} if is_in_view else {}
+            for owner, shown in in_view.items():
+                assert all(book.last_seen(App(owner, "app"), n.id).key == n.key for n in shown)
+            assert len(book._sightings) <= sum(map(len, in_view.values())) + 4
+    finally:
+        ids.MOST_OUT_OF_SIGHT = limit

@@ -1,0 +1,79 @@
+"""A step waits for its target and its claims, and says why it did not pass."""
+
+import pytest
+from support.memory import widget
+
+from deskhand.judge.local import LocalJudge
+from deskhand.steps.running import Timeouts, run_step
+from deskhand.steps.step import KINDS, parse_step
+
+
+@pytest.fixture
+def run(desk, pad):
+    session = desk.session()
+    return lambda **step: desk.run(
+        run_step(session, LocalJudge(), pad.identity, parse_step(step), Timeouts())
+    )
+
+
+def test_an_unclear_target_is_inconclusive_with_its_guesses(run, pad):
+    assert run(click="the button").status == "inconclusive"
+    assert run(click="the Launch button", optional=True).status == "skipped"
+    assert run(click="the Order Again button").details[-1].startswith('top: button "Order" #')
+    assert pad.inputs == []
+
+
+def test_a_target_is_waited_for_until_it_is_there_and_enabled(run, pad):
+    later = widget("button", "Later", states="disabled")
+    pad.after(1.5, lambda: pad.tops[0].children.append(later))
+    pad.after(3, later.states.clear)
+    assert (run(click="the Later button").status, pad.presses) == ("pass", ["Later"])
+
+
+def test_a_target_that_stays_disabled_is_an_error(run, pad):
+    assert "is disabled, so nothing was sent" in run(click="the Delete button").detail
+    assert pad.inputs == []
+
+
+def test_expect_judges_at_once_and_wait_waits(run, pad):
+    pad.after(5, lambda: pad["Subscribe"].states.add("checked"))
+    assert run(expect="Subscribe is checked").status == "fail"
+    assert run(wait="Subscribe is checked").status == "pass"
+    assert run(wait="Subscribe is unchecked").status == "inconclusive"
+
+
+def test_only_a_click_a_key_or_a_menu_may_end_with_the_app_gone(run, pad):
+    pad["Name"].accept = lambda text: pad.crash() or text
+    result = run(fill={"target": "Name", "value": "Ada"})
+    assert (result.status, result.detail) == ("error", 'it was sent, and then "form" quit')
+
+
+def test_a_judge_that_raises_gives_an_error_that_names_the_cause(run, monkeypatch):
+    monkeypatch.setattr(LocalJudge, "claims", lambda *_: [][0])
+    result = run(expect="Subscribe is checked", optional=True)
+    assert (result.status, "IndexError at test_running.py" in result.detail) == ("error", True)
+
+
+def test_a_point_outside_the_app_is_refused(run):
+    assert run(mouse={"x": 1999, "y": 5}).detail == "(1999, 5) is outside the app's windows."
+
+
+STEPS = {
+    **dict.fromkeys(("click", "dblclick", "rightclick", "hover"), "Order"),
+    **dict.fromkeys(("check", "uncheck"), "Subscribe"),
+    **dict.fromkeys(("expect", "wait"), "Order is enabled"),
+    "fill": {"target": "Name", "value": "Ada"},
+    "select": {"target": "Size", "value": "Large"},
+    "drag": {"source": "Name", "target": "Email"},
+    "mouse": {"x": 20, "y": 50},
+    "scroll": "down: Fruit",
+    "menu": "File > Print",
+    "press": "F5",
+    "type": "a",
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_step_runs_and_is_written_back_as_it_was_given(run, kind):
+    step = {kind: STEPS[kind]}
+    assert (run(**step).status, parse_step(step).as_data()) == ("pass", step)
