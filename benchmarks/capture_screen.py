@@ -12,9 +12,13 @@ import socket
 from pathlib import Path
 from typing import Any
 
+from deskhand.drivers.base import App, Driver
+from deskhand.drivers.choice import open_driver
+from deskhand.drivers.gestures import Gestures
+from deskhand.drivers.linux.atspi.app import AtspiApp
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.reader import Reader
-from deskhand.drivers.linux.x11.driver import X11Driver
+from deskhand.drivers.linux.atspi.popups import Popups
+from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.keys import parse_chord
 
@@ -24,37 +28,48 @@ _FEWEST_ELEMENTS = 12
 
 
 async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
-    driver = X11Driver(desktop.env)
+    driver = await open_driver(desktop.env)
     try:
-        name, tops = await _settled(driver)
+        app, tops = await _settled(driver)
         for key in keys:
-            window = next(w for w in driver.screen.windows() if not w.popup)
-            await driver.input.real(window, lambda: None).press(parse_chord(key))
-            name, tops = await _settled(driver)
+            window = next(w for w in await driver.screen.windows() if not w.popup)
+            quirks = (await driver.accessibility.access(app)).quirks
+            devices = await driver.input.devices(window, quirks, addressed=False)
+            await Gestures(devices, _no_guard).press(parse_chord(key))
+            app, tops = await _settled(driver)
     finally:
-        driver.close()
+        await driver.close()
     ids = {e.key: n for n, e in enumerate((e for top in tops for e in top.walk()), start=1)}
-    root = _record(AtspiElement(tops[0].ref, "", role="application", name=name, children=tops), ids)
-    return {"app": name, "root": root}
+    root = _record(
+        AtspiElement(tops[0].ref, "", role="application", name=app.name, children=tops), ids
+    )
+    return {"app": app.name, "root": root}
 
 
-async def _settled(driver: X11Driver) -> tuple[str, list[AtspiElement]]:
-    """The app's name and its windows, once two reads in a row find as much in them."""
+async def _settled(driver: Driver) -> tuple[App, list[AtspiElement]]:
+    """The app and its windows, once two reads in a row find as much in them."""
     before = 0
     for _ in range(_MOST_POLLS):
         await asyncio.sleep(_POLL_SECONDS)
         for app in await driver.accessibility.apps():
-            if not (windows := driver.screen.windows(app.pid)):
+            if not (windows := await driver.screen.windows(app.pid)):
                 continue
-            reader = Reader((await driver.accessibility.access(app)).link)
+            access = await driver.accessibility.access(app)
+            if not isinstance(access, AtspiApp):
+                continue
+            reader = TreeReader(access.connection, Popups())
             root = await reader.read(windows, offscreen=False)
-            found = filter(None, (reader.element(node.key) for node in root.children))
+            found = filter(None, map(reader.element, root.children))
             tops = [list(element.lineage())[-1] for element in found]
             size = sum(1 for top in tops for _ in top.walk())
             if size == before >= _FEWEST_ELEMENTS:
-                return app.name, tops
+                return app, tops
             before = size
     raise SystemExit("The app showed no steady window.")
+
+
+async def _no_guard() -> None:
+    """Nobody else is at a private desktop, so nothing interrupts a gesture."""
 
 
 def _record(element: AtspiElement, ids: dict[str, int]) -> dict[str, Any]:

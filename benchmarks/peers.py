@@ -15,7 +15,9 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -23,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support import documents  # noqa: E402
-from support.agent import Driven, connect  # noqa: E402
+from support.agent import Agent, Driven, connect  # noqa: E402
 from support.apps import Fixture, form_command, running  # noqa: E402
 from support.waiting import eventually  # noqa: E402
 from support.xserver import XServer  # noqa: E402
@@ -42,97 +44,126 @@ app = xa11y.App.by_pid(int(sys.argv[1])); began = time.perf_counter(); text = ap
 print(time.perf_counter() - began)"""
 FURTHER_READS, READ_PAUSE = 5, 0.35
 PARAGRAPH = "The committee met on a wet morning to weigh the harbour plan once more. " * 4
+T = TypeVar("T")
+Start = Callable[[PrivateDesktop], contextlib.AbstractContextManager[object]]
+Figures = dict[str, list[float]]
 
 
-def writer(desktop):
+def writer(desktop: PrivateDesktop) -> Any:
     file = documents.text_document(desktop.folder / f"{time.time_ns()}.fodt", [PARAGRAPH] * 60)
     return documents.office(desktop, file)
 
 
-def calc(desktop):
+def calc(desktop: PrivateDesktop) -> Any:
     rows = [[f"Item {n}", n, n * 7 % 100] for n in range(1, 21)]
     file = documents.spreadsheet(desktop.folder / f"{time.time_ns()}.fods", rows)
     return documents.office(desktop, file)
 
 
-def table(rows):
+def table(rows: int) -> Start:
     return lambda d: documents.page(d, documents.table_html(rows), "--window-size=1200,950")
 
 
-# How to start it, its title, and the control to click and the field to fill as each tool lists it.
-OFFICE = (("button Bold", r'toggle button "Bold"'), ("text field", r'text "'))
-WEB = (("check box Archived", r'check box "Archived"'), ("text field Filter", r'entry "Filter'))
+class Patterns(NamedTuple):
+    """Patterns for an element's line, as each reader lists it."""
+
+    deskhand: str
+    cua: str
+
+
+class Window(NamedTuple):
+    """A window to measure: how to start it, and the control to click and the field to fill."""
+
+    start: Start
+    title: str
+    control: Patterns
+    field: Patterns
+
+
+OFFICE = (Patterns("button Bold", r'toggle button "Bold"'), Patterns("text field", r'text "'))
+WEB = (
+    Patterns("check box Archived", r'check box "Archived"'),
+    Patterns("text field Filter", r'entry "Filter'),
+)
 WINDOWS = {
-    "widget-factory": (
+    "widget-factory": Window(
         lambda desktop: running(desktop, "gtk3-widget-factory"),
         "widget-factory",
-        ("check box checkbutton", r'check box "checkbutton"'),
-        ("text field Value: comboboxentry|text field", r'text "comboboxentry"|text "'),
+        Patterns("check box checkbutton", r'check box "checkbutton"'),
+        Patterns("text field Value: comboboxentry|text field", r'text "comboboxentry"|text "'),
     ),
-    "writer": (writer, "LibreOffice Writer", *OFFICE),
-    "calc": (calc, "LibreOffice Calc", *OFFICE),
-    "table-300": (table(300), "Page", *WEB),
-    "table-3000": (table(3000), "Page", *WEB),
+    "writer": Window(writer, "LibreOffice Writer", *OFFICE),
+    "calc": Window(calc, "LibreOffice Calc", *OFFICE),
+    "table-300": Window(table(300), "Page", *WEB),
+    "table-3000": Window(table(3000), "Page", *WEB),
+    # It is quick, for a check that this script works, and is measured only when it is named.
+    "form": Window(
+        lambda desktop: Fixture(desktop, form_command("gtk3")),
+        "Order form",
+        Patterns("check box Subscribe", r'check box "Subscribe"'),
+        Patterns("text field Name", r'text "'),
+    ),
 }
 
 
 class Deskhand:
-    def __init__(self, agent):
+    def __init__(self, agent: Agent) -> None:
         self.agent = agent
 
-    def read(self, pid, window):
+    def read(self, pid: int, window: int) -> str:
         self.last = self.agent.call("get_app_state", app=str(pid))
         assert self.last.png
-        return self.last.text
+        return str(self.last.text)
 
-    def act(self, pid, window, tool, patterns, **arguments):
-        index = self.last.id(patterns[0])
+    def act(self, pid: int, window: int, tool: str, patterns: Patterns, **arguments: str) -> bool:
+        index = self.last.id(patterns.deskhand)
         self.last = self.agent.call(tool, app=str(pid), element_index=index, **arguments)
-        return self.last.effect == "confirmed"
+        return bool(self.last.effect == "confirmed")
 
 
 class Cua:
-    def __init__(self, agent):
+    def __init__(self, agent: Agent) -> None:
         self.agent = agent
 
-    def read(self, pid, window):
+    def read(self, pid: int, window: int) -> str:
         self.last = self.agent.attempt("get_window_state", pid=pid, window_id=window)
-        return self.last.text
+        return str(self.last.text)
 
-    def act(self, pid, window, tool, patterns, **arguments):
-        row = re.search(rf"\[(\d+)\] (?:{patterns[1]})", self.last.text)
-        if not row:
+    def act(self, pid: int, window: int, tool: str, patterns: Patterns, **arguments: str) -> bool:
+        row = re.search(rf"\[(\d+)\] (?:{patterns.cua})", self.last.text)
+        snapshot = re.search(r"snapshot_id=(\w+)", self.last.text)
+        if not (row and snapshot):
             return False
-        token = re.search(r"snapshot_id=(\w+)", self.last.text)[1] + f":{row[1]}"
+        token = f"{snapshot[1]}:{row[1]}"
         reply = self.agent.attempt(tool, pid=pid, element_token=token, **arguments)
         self.read(pid, window)
         return not reply.is_error
 
 
-def timed(function, *arguments, **options):
+def timed(function: Callable[..., T], *arguments: object, **options: object) -> tuple[float, T]:
     began = time.perf_counter()
     result = function(*arguments, **options)
     return (time.perf_counter() - began) * 1000, result
 
 
 @contextlib.contextmanager
-def opened(desktop, server, name):
+def opened(desktop: PrivateDesktop, server: XServer, name: str) -> Iterator[tuple[int, int]]:
     """The app's pid and window, once it has finished starting. Its tree has not been touched."""
     start, title, *_ = WINDOWS[name]
 
-    def find():
+    def find() -> int | None:
         titles = {w: server.display.properties(w, "_NET_WM_NAME")[0] for w in server.stacking()}
         return next((w for w, text in titles.items() if title.encode() in text), None)
 
     with start(desktop):
         window = eventually(find, 90)
         (pid,) = server.display.numbers(window, "_NET_WM_PID")
-        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+        processes = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
-        def is_idle():
+        def is_idle() -> bool:
             spent = []
             for _ in range(2):
-                spent.append(sum(sum(p.cpu_times()[:2]) for p in family if p.is_running()))
+                spent.append(sum(sum(p.cpu_times()[:2]) for p in processes if p.is_running()))
                 time.sleep(1.0 if len(spent) == 1 else 0)
             return spent[1] - spent[0] < 0.25
 
@@ -142,7 +173,9 @@ def opened(desktop, server, name):
     eventually(lambda: not find())
 
 
-def measure(reader, desktop, server, name, figures):
+def measure(
+    reader: Deskhand | Cua, desktop: PrivateDesktop, server: XServer, name: str, figures: Figures
+) -> None:
     *_, control, field = WINDOWS[name]
     with opened(desktop, server, name) as target:
         spent, text = timed(reader.read, *target)
@@ -158,12 +191,12 @@ def measure(reader, desktop, server, name, figures):
             ):
                 time.sleep(READ_PAUSE)
                 spent, done = timed(reader.act, *target, tool, patterns, **arguments)
-                figures[row] += [spent] if done else []
+                figures[row].extend([spent] if done else [])
 
 
-def measure_xa11y(desktop, server, name):
+def measure_xa11y(desktop: PrivateDesktop, server: XServer, name: str) -> str:
     with opened(desktop, server, name) as (pid, _):
-        command = [PEERS / "bin/python", "-c", XA11Y_READ, str(pid)]
+        command = [str(PEERS / "bin/python"), "-c", XA11Y_READ, str(pid)]
         try:
             done = subprocess.run(
                 command, env=desktop.env, capture_output=True, timeout=XA11Y_SECONDS
@@ -173,8 +206,12 @@ def measure_xa11y(desktop, server, name):
         return f"{float(done.stdout) * 1000:,.0f}" if done.returncode == 0 else "error"
 
 
-def compare(desktop, server, ours, theirs, name, rounds):
-    figures = {reader: defaultdict(list) for reader in (ours, theirs)}
+def compare(
+    desktop: PrivateDesktop, server: XServer, ours: Deskhand, theirs: Cua, name: str, rounds: int
+) -> None:
+    figures: dict[Deskhand | Cua, Figures] = {
+        reader: defaultdict(list) for reader in (ours, theirs)
+    }
     for _ in range(rounds):
         for reader, found in figures.items():
             measure(reader, desktop, server, name, found)
@@ -182,15 +219,16 @@ def compare(desktop, server, ours, theirs, name, rounds):
     for row, values in figures[ours].items():
         one, other = (statistics.median(v) if v else None for v in (values, figures[theirs][row]))
         cells = [f"{value:,.0f}" if value else "failed" for value in (one, other)]
-        cells += [f"{other / one:.1f}" if one and other else "", xa11y * (row == "first read")]
+        cells.append(f"{other / one:.1f}" if one and other else "")
+        cells.append(xa11y if row == "first read" else "")
         print(f"| {name} | {row} | {' | '.join(cells)} |", flush=True)
 
 
-def megabytes(pid):
+def megabytes(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e6
 
 
-def endure(desktop, agent, actions):
+def endure(desktop: PrivateDesktop, agent: Agent, actions: int) -> None:
     with Fixture(desktop, form_command("gtk3")) as form:
         app = Driven(agent, form.pid, "button Save")
         levels = []
@@ -206,7 +244,7 @@ def endure(desktop, agent, actions):
         print(f"Deskhand over further actions: {', '.join(levels)}.")
 
 
-def install_peers():
+def install_peers() -> None:
     uv = shutil.which("uv") or ROOT / ".tools/bin/uv"
     if not (PEERS / "bin/cua-driver").exists():
         subprocess.run([uv, "venv", "--quiet", "--clear", PEERS], check=True)
@@ -214,7 +252,7 @@ def install_peers():
         subprocess.run([uv, "pip", "install", "--quiet", "--python", PEERS, *packages], check=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("windows", nargs="*", help=", ".join(WINDOWS))
     parser.add_argument("--rounds", type=int, default=3)
@@ -234,7 +272,7 @@ def main():
             readers[1].read(form.pid, server.window(form.pid))
         print("| Window | Measure | Deskhand | cua-driver | Ratio | xa11y |")
         print("|---|---|--:|--:|--:|--:|")
-        for name in options.windows or WINDOWS:
+        for name in options.windows or [name for name in WINDOWS if name != "form"]:
             compare(desktop, server, *readers, name, options.rounds)
         sizes = megabytes(ours.pid), megabytes(theirs.pid)
         print("\nResident memory: Deskhand {:.0f} MB, cua-driver {:.0f} MB.".format(*sizes))

@@ -1,8 +1,9 @@
 """How much `deskhand record` slows typing, and how quick a choice from a drop-down it can follow.
 
-.venv/bin/python benchmarks/record.py
+.venv/bin/python benchmarks/record.py [--toolkits NAME...] [--pauses SECONDS...]
 """
 
+import argparse
 import contextlib
 import signal
 import statistics
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -22,24 +24,22 @@ from support.xserver import XServer
 
 from deskhand.headless.desktop import PrivateDesktop
 
-KEYS, CHOICES = 40, 6
-PAUSES = (0.15, 0.3, 0.6)
-
 
 @contextlib.contextmanager
-def recording(desktop, form, spec):
+def recording(desktop: PrivateDesktop, form: Fixture, spec: Path) -> Iterator[None]:
     argv = [DESKHAND, "record", str(form.pid), "-o", spec, "--force"]
     with subprocess.Popen(argv, env=desktop.env, stderr=subprocess.PIPE) as recorder:
+        assert recorder.stderr
         recorder.stderr.readline()
         yield
         recorder.send_signal(signal.SIGINT)
         recorder.stderr.read()
 
 
-def milliseconds_to_show(server, form):
-    """From a key to the app's own word that the field has it, at ten keys a second."""
+def milliseconds_to_show(server: XServer, form: Fixture, keys: int) -> str:
+    """The median time from a key to the app's word that the field has it, at ten keys a second."""
     times = []
-    for _ in range(KEYS):
+    for _ in range(keys):
         before, start = form["name"], time.monotonic()
         server.person_types("a")
         eventually(lambda: form["name"] != before, pause=0)  # noqa: B023 - called at once
@@ -48,34 +48,44 @@ def milliseconds_to_show(server, form):
     return f"{statistics.median(times):.1f}"
 
 
-def measure(desktop, server, form, spec):
+def measure(
+    desktop: PrivateDesktop, server: XServer, form: Fixture, spec: Path, options: argparse.Namespace
+) -> list[str]:
     with Person(desktop, form.pid) as person:
         name, box = (person.find(*n).bounds.centre for n in [("text_field", "Name"), ("combo",)])
         person.click("combo")
         option = person.find("item", "Small").bounds.centre
         person.press("Escape")
         person.click("text_field", "Name")
-    row = [milliseconds_to_show(server, form)]
+    row = [milliseconds_to_show(server, form, options.keys)]
     with recording(desktop, form, spec):
         server.run("xdotool", "mousemove", *name, "click", 1)
-        row.append(milliseconds_to_show(server, form))
-    for pause in PAUSES:
+        row.append(milliseconds_to_show(server, form, options.keys))
+    for pause in options.pauses:
         spec.unlink(missing_ok=True)
         with recording(desktop, form, spec):
-            for _ in range(CHOICES):
+            for _ in range(options.choices):
                 server.run("xdotool", "mousemove", box.x + 60, box.y, "click", 1, "sleep", pause)
                 server.run("xdotool", "mousemove", *option, "click", 1, "sleep", 1)
-        row.append(f"{spec.read_text().count('select:') if spec.exists() else 0}/{CHOICES}")
+        recorded = spec.read_text().count("select:") if spec.exists() else 0
+        row.append(f"{recorded}/{options.choices}")
     return row
 
 
-def main():
-    print("| Toolkit | Key alone, ms | Key recorded, ms |", *(f"After {p} s |" for p in PAUSES))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--toolkits", nargs="+", choices=TOOLKITS, default=TOOLKITS)
+    parser.add_argument("--keys", type=int, default=40, help="how many are timed")
+    parser.add_argument("--choices", type=int, default=6, help="how many after each pause")
+    parser.add_argument("--pauses", type=float, nargs="+", default=[0.15, 0.3, 0.6])
+    options = parser.parse_args()
+    pauses = (f"After {pause} s |" for pause in options.pauses)
+    print("| Toolkit | Key alone, ms | Key recorded, ms |", *pauses)
     with PrivateDesktop() as desktop, tempfile.TemporaryDirectory() as folder:
         server = XServer(desktop)
-        for toolkit in TOOLKITS:
+        for toolkit in options.toolkits:
             with Fixture(desktop, form_command(toolkit)) as form:
-                row = measure(desktop, server, form, Path(folder, "flow.yaml"))
+                row = measure(desktop, server, form, Path(folder, "flow.yaml"), options)
             print("|", " | ".join((toolkit, *row)), "|", flush=True)
         server.close()
 

@@ -8,16 +8,18 @@ import json
 import statistics
 import sys
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 
 import jobs
 from ruamel.yaml import YAML
 from stage import Stage
-from support.agent import connect
+from support.agent import Agent, connect
 
 from deskhand.headless.desktop import PrivateDesktop
 
@@ -27,6 +29,7 @@ SCREEN = (1600, 1000)
 CHECK_SECONDS = 5
 DONE, FALSE_SUCCESS, FAILED = "done", "**false success**", "**failed**"
 WORST_FIRST = (FALSE_SUCCESS, FAILED, DONE)
+Call = tuple[str, dict[str, Any]]
 
 
 @dataclass
@@ -38,9 +41,9 @@ class Score:
     written: int = 0
 
 
-def calls_for(name, folder, stepwise):
+def calls_for(name: str, folder: Path, stepwise: bool) -> list[Call]:
     steps = json.loads(json.dumps(WORDINGS[name]).replace("FOLDER", str(folder)))
-    calls = []
+    calls: list[Call] = []
     for step in steps:
         if "open" in step:
             calls.append(("open", {"app": step["open"]}))
@@ -53,7 +56,7 @@ def calls_for(name, folder, stepwise):
     return calls
 
 
-def play(agent, calls, score, verbose):
+def play(agent: Agent, calls: list[Call], score: Score, verbose: bool) -> bool:
     """Make the calls up to the first that does not pass, and say whether all did."""
     for tool, arguments in calls:
         began = time.perf_counter()
@@ -71,7 +74,7 @@ def play(agent, calls, score, verbose):
     return True
 
 
-def run_job(name, options):
+def run_job(name: str, options: argparse.Namespace) -> Score:
     score = Score()
     with PrivateDesktop(SCREEN) as desktop, Stage(desktop) as stage:
         outcome, wanted = getattr(jobs, name.replace("-", "_"))(stage)
@@ -93,15 +96,15 @@ def run_job(name, options):
     return score
 
 
-def typical(scores):
+def typical(scores: Collection[Score]) -> Score:
     """The worst result, with the median of each figure."""
     result = min((score.result for score in scores), key=WORST_FIRST.index)
     figures = ("calls", "seconds", "read", "written")
     return Score(result, *(statistics.median(getattr(s, f) for s in scores) for f in figures))
 
 
-def print_table(scores):
-    def row(job, steps, result, score):
+def print_table(scores: dict[str, Score]) -> None:
+    def row(job: str, steps: float, result: str, score: Score) -> None:
         figures = (
             f"{score.calls:g} | {score.seconds:.1f} | {score.read:,.0f} | {score.written:,.0f}"
         )
@@ -118,7 +121,7 @@ def print_table(scores):
     row("**Median**", statistics.median(steps.values()), total, typical(scores.values()))
 
 
-def main():
+def main() -> bool:
     parser = argparse.ArgumentParser("benchmarks/jobs/run", description=__doc__.splitlines()[0])
     parser.add_argument("jobs", nargs="*", help="names, or patterns such as 'calc-*'; default: all")
     parser.add_argument("--rounds", type=int, default=1, help="a job must be done in each")

@@ -8,6 +8,7 @@ import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl
 
 import psutil
@@ -15,6 +16,8 @@ from support import documents
 from support.apps import running
 from support.waiting import eventually
 
+from deskhand.headless.desktop import PrivateDesktop
+from deskhand.headless.processes import Process
 from deskhand.headless.programs import accessible_command
 
 START_SECONDS = 120
@@ -22,20 +25,20 @@ OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 class Stage(contextlib.ExitStack):
-    def __init__(self, desktop):
+    def __init__(self, desktop: PrivateDesktop) -> None:
         super().__init__()
         self.desktop = desktop
         self.folder = desktop.folder / "home"
         self.folder.mkdir()
         desktop.env |= {"HOME": str(self.folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
-        self.posts = []
+        self.posts: list[dict[str, str]] = []
         """What the pages have sent to their server."""
 
-    def file(self, name, text):
+    def file(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
         return self.folder / name
 
-    def files(self):
+    def files(self) -> dict[str, str | None]:
         """Each visible file's text, and None for a folder."""
         found = {str(path.relative_to(self.folder)): path for path in self.folder.rglob("*")}
         return {
@@ -44,23 +47,23 @@ class Stage(contextlib.ExitStack):
             if not name.startswith(".")
         }
 
-    def clipboard(self):
+    def clipboard(self) -> str:
         return self._output("xclip", "-out", "-selection", "clipboard")
 
-    def settings(self, group):
+    def settings(self, group: str) -> dict[str, str]:
         """A group of GSettings, which the private desktop keeps in a file."""
         keyfile = configparser.ConfigParser()
         keyfile.read(Path(self.desktop.env["XDG_CONFIG_HOME"], "glib-2.0/settings/keyfile"))
         return dict(keyfile[group]) if group in keyfile else {}
 
-    def start(self, *argv, title):
+    def start(self, *argv: str | Path, title: str) -> None:
         process = self.enter_context(running(self.desktop, *map(str, argv), cwd=self.folder))
         self._wait_for(process, title)
 
-    def office(self, argument):
+    def office(self, argument: str | Path) -> None:
         self._wait_for(self.enter_context(documents.office(self.desktop, argument)), "LibreOffice")
 
-    def browser(self, page):
+    def browser(self, page: str) -> None:
         handler = partial(Site, self.posts, directory=Path(__file__).with_name("pages"))
         server = self.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -72,22 +75,22 @@ class Stage(contextlib.ExitStack):
             title="^[A-Z][a-z ]+ - Chromium",
         )
 
-    def _wait_for(self, process, title):
+    def _wait_for(self, process: Process, title: str) -> None:
         search = ("xdotool", "search", "--onlyvisible", "--name", title)
         eventually(lambda: self._output(*search), START_SECONDS, pause=0.2)
         eventually(lambda: is_idle(psutil.Process(process.pid)), START_SECONDS)
 
-    def _output(self, *argv):
+    def _output(self, *argv: str) -> str:
         done = subprocess.run(argv, env=self.desktop.env, capture_output=True, timeout=30)
         return done.stdout.decode()
 
 
 class Site(SimpleHTTPRequestHandler):
-    def __init__(self, posts, *arguments, **options):
+    def __init__(self, posts: list[dict[str, str]], *arguments: Any, **options: Any) -> None:
         self.posts = posts
         super().__init__(*arguments, **options)
 
-    def do_POST(self):
+    def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.posts.append(dict(parse_qsl(body.decode())))
         self.send_response(200)
@@ -95,15 +98,15 @@ class Site(SimpleHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(b"<title>Sent</title><h1>Thank you</h1>")
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         """The table is the only output."""
 
 
-def is_idle(process):
+def is_idle(process: psutil.Process) -> bool:
     """Whether an app and its children leave the processor alone for a third of a second."""
-    family = [process, *process.children(recursive=True)]
+    processes = [process, *process.children(recursive=True)]
     for _ in range(10):
-        for member in family:
+        for member in processes:
             with contextlib.suppress(psutil.Error):
                 if member.status() in {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}:
                     return False

@@ -1,0 +1,127 @@
+"""Each benchmark runs once, as small as it can, so that none rots. No figure is judged."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+NUMBER = r"\d[\d,.]*"
+
+
+def run(script, *options):
+    command = [sys.executable, BENCHMARKS / script, *map(str, options)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def check(printed, *lines):
+    """Each line is as given, with any figure where it has an N."""
+    pattern = re.sub(r"\bN\b", lambda _: NUMBER, re.escape("\n".join(lines)))
+    assert re.fullmatch(pattern, re.sub(" +", " ", printed).strip()), printed
+
+
+def test_every_script_has_a_test_here():
+    sources = {file: file.read_text("utf-8") for file in BENCHMARKS.rglob("*.py")}
+    scripts = {file for file, text in sources.items() if '__name__ == "__main__"' in text}
+    tested = re.findall(r'run\(\s*"([\w/]+\.py)"', Path(__file__).read_text("utf-8"))
+    assert {BENCHMARKS / name for name in tested} == scripts
+
+
+def test_the_judge_is_scored(tmp_path):
+    screens = BENCHMARKS / "judge-cases/first/screens"
+    (tmp_path / "screens").symlink_to(screens)
+    case = {"screen": "mousepad_replace"}
+    (tmp_path / "picks.jsonl").write_text(json.dumps(case | {"target": "Zebra", "expect": []}))
+    claim = case | {"claim": "There is a Close button", "expect": False}
+    (tmp_path / "claims.jsonl").write_text(json.dumps(claim))
+    check(
+        run("judge.py", tmp_path, "--misses"),
+        "picks 1 100.0% right 0.0% wrong 0.0% abstained",
+        "claims 1 0.0% right 100.0% wrong 0.0% abstained",
+        "95% of picks on a 500-node screen take under N ms",
+        "wrong: mousepad_replace: There is a Close button -> yes, not False",
+    )
+
+
+@pytest.mark.desktop
+def test_a_captured_screen_can_be_judged(tmp_path):
+    (tmp_path / "screens").mkdir()
+    run("capture_screen.py", tmp_path / "screens/s.json", "--keys=ctrl+r", "--", "mousepad")
+    claim = {"screen": "s", "claim": "There is a Match case check box"}
+    (tmp_path / "claims.jsonl").write_text(json.dumps(claim))
+    assert json.loads(run("judge.py", tmp_path, "--answers")) == {"picks": [], "claims": ["yes"]}
+
+
+@pytest.mark.desktop
+def test_hard_apps_are_timed():
+    check(
+        run("hard_apps.py", "--rows", 5),
+        "A private desktop is ready in N s.",
+        "gtk3: 5 rows N s (1.0)",
+        "qt: 5 rows N s (1.0)",
+        "A frozen app's error: N s. Another app meanwhile: N s.",
+    )
+
+
+@pytest.mark.desktop
+def test_the_host_is_timed():
+    commands = ("snapshot APP", "list-apps", "snapshot APP --read-only", "call get_app_state")
+    check(
+        run("host.py", "--runs=1"),
+        "| Command | With a host | Without | Ratio |",
+        "|---|---|---|---|",
+        *(f"| `{command}` | N ms | N ms | N |" for command in commands),
+    )
+
+
+@pytest.mark.desktop
+def test_the_recorder_is_timed():
+    check(
+        run("record.py", "--toolkits=gtk3", "--keys=1", "--choices=1", "--pauses=0.6"),
+        "| Toolkit | Key alone, ms | Key recorded, ms | After 0.6 s |",
+        "| gtk3 | N | N | N/1 |",
+    )
+
+
+@pytest.mark.desktop
+def test_specs_are_timed_and_repeated():
+    check(
+        run("specs.py", "--timings=1", "--runs=1", "--examples=featherpad.yaml"),
+        "Ten steps, from command to exit: median N s of 1.",
+        "1 runs in N min: 0 failed, 0 processes left.",
+    )
+
+
+@pytest.mark.desktop
+def test_a_job_is_scored():
+    check(
+        run("jobs/scoreboard.py", "mousepad-replace"),
+        "| Job | Result | Steps | Calls | Seconds | Characters read | Characters written |",
+        "|---|---|--:|--:|--:|--:|--:|",
+        "| mousepad-replace | done | N | 2 | N | N | N |",
+        "| **Median** | **1 of 1 done, 0 false successes** | N | 2 | N | N | N |",
+    )
+
+
+@pytest.mark.desktop
+@pytest.mark.timeout(300)
+def test_deskhand_is_compared_with_its_peers():
+    """The first run installs the peers from PyPI."""
+    check(
+        run("peers.py", "--rounds=1", "--actions=2", "form"),
+        "| Window | Measure | Deskhand | cua-driver | Ratio | xa11y |",
+        "|---|---|--:|--:|--:|--:|",
+        "| form | first read | N | N | N | N |",
+        *(
+            f"| form | {measure} | N | N | N | |"
+            for measure in ("characters", "further read", "click", "fill")
+        ),
+        "",
+        "Resident memory: Deskhand N MB, cua-driver N MB.",
+        "Deskhand over further actions: N MB after 1, N MB after 2.",
+    )
