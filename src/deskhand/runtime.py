@@ -42,7 +42,7 @@ class _Identity(NamedTuple):
     """Which desktop an environment leads to."""
 
     name: str
-    """Such as the display's number. The next desktop will have it again."""
+    """Its name, such as the display's number. The next desktop will have it again."""
     start: str
     """What tells it from the earlier desktops of that name."""
     server: DisplayServer | None = None

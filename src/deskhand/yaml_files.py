@@ -1,4 +1,4 @@
-"""YAML as people mean it: every value is the text that was typed, and knows its line."""
+"""Reads and writes YAML. Every value that is read is the text that was typed, with its line."""
 
 import io
 import re
@@ -16,19 +16,25 @@ from deskhand.tree.text import quoted
 
 DEEPEST = 32
 MOST_VALUES = 200_000
-"""Once aliases are expanded."""
+"""The most values in a file, once its aliases are expanded."""
 
 
 class YamlText(str):
+    """A scalar, with its line and whether it had no quotes."""
+
     line = 1
     is_plain = False
 
 
 class YamlList(list[Any]):
+    """A sequence, with its line and how many values it holds once aliases are expanded."""
+
     line = size = 1
 
 
 class YamlMap(dict[YamlText, Any]):
+    """A mapping, with its line and how many values it holds once aliases are expanded."""
+
     line = size = 1
 
 
@@ -93,7 +99,7 @@ def _explained(problem: str, text: str) -> str:
 
 
 class _Builder:
-    """Builds from the parser's events, so that limits apply before anything is expanded."""
+    """Builds values from the parser's events, so that limits apply before any is expanded."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

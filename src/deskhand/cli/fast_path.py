@@ -1,4 +1,4 @@
-"""Prints what a tool reads. With a host running, it imports nothing heavy."""
+"""`list-apps` and `snapshot` with no argument parser. With a host, nothing heavy is imported."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from deskhand.settings import Request
 
 
 def run_without_parser(words: list[str]) -> int | None:
-    """Run `list-apps` or `snapshot APP` if it has no flags, and so no need of a parser."""
+    """Run `list-apps` or `snapshot APP` and return the exit code. None for any other words."""
     call: ToolCall
     match words:
         case ["list-apps"]:
@@ -21,6 +21,7 @@ def run_without_parser(words: list[str]) -> int | None:
 
 
 def print_call(request: Request, call: ToolCall) -> int:
+    """Make one call, print its text, and return the exit code."""
     (result,) = run_calls(request, [call])
     text = "".join(part.get("text", "") for part in result["content"])
     print(text, file=sys.stderr if result["isError"] else sys.stdout)

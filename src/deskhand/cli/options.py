@@ -22,7 +22,7 @@ Compositor = Annotated[
 
 
 def choose_compositor(name: str | None, *, headless: bool) -> None:
-    """The flag is a way to set the variable, which every private desktop goes by."""
+    """Apply --compositor, by setting the variable that every private desktop goes by."""
     if name is not None:
         if not headless:
             raise BadArgument("--compositor chooses a private desktop. Add --headless.")

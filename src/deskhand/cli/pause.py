@@ -1,4 +1,4 @@
-"""`deskhand pause`, `resume` and `turn-ended`: signs to every agent on the desktop."""
+"""`deskhand pause`, `resume` and `turn-ended`, which reach every agent on the desktop."""
 
 import os
 from typing import Annotated

@@ -20,6 +20,7 @@ from deskhand.record.phrases import key_name
 from deskhand.record.recorder import Recorder
 from deskhand.record.script import Gap, Script
 from deskhand.record.target_app import find_or_start
+from deskhand.reports.wording import counted
 from deskhand.tree.text import one_line
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
@@ -94,7 +95,7 @@ def _save(script: Script, destination: Destination, app: str, command: list[str]
     except DeskhandError as error:
         sys.stdout.write(text)
         raise DeskhandError(f"{error} The spec is on standard output instead.") from None
-    _say(f"Wrote {steps} step{'s' * (steps > 1)} to {path}.")
+    _say(f"Wrote {counted(steps, 'step')} to {path}.")
     if gaps:
         _say(f'{gaps} could not be recorded: see the comments that begin "Not recorded".')
     if variables := script.variables:

@@ -57,6 +57,8 @@ def trace(
 
 @dataclass
 class _Report:
+    """A trace's HTML file, which may be written many times. Each message is printed once."""
+
     folder: Path
     rollout: Path | None
     file: Path
@@ -101,7 +103,7 @@ def _table(pairs: list[CallPair]) -> Iterator[str]:
 
 
 def _changes(files: list[Path]) -> Iterator[None]:
-    """Yields at once, and then whenever one of the files has changed its size."""
+    """Yield at once, and then whenever one of the files has changed its size."""
     seen = None
     while True:
         if (sizes := [_size(file) for file in files]) != seen:

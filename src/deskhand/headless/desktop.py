@@ -60,6 +60,8 @@ _OPENBOX_CONFIG = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 
 
 class Compositor(StrEnum):
+    """The display server that a private desktop runs."""
+
     X11 = auto()
     SWAY = auto()
 

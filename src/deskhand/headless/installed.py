@@ -18,6 +18,8 @@ _APPLICATIONS = ("/Applications", "/System/Applications")
 
 
 class InstalledApp(NamedTuple):
+    """An app in the desktop's menu, and the command that starts it."""
+
     name: str
     entry: str
     """Its desktop file's name, such as org.xfce.mousepad, its bundle's id or its program's stem."""
@@ -25,7 +27,7 @@ class InstalledApp(NamedTuple):
 
 
 def find_installed(query: str, env: Mapping[str, str]) -> InstalledApp:
-    """By its menu name, its entry or its program. The query itself is never run."""
+    """The one app with that menu name, entry or program. The query itself is never run."""
     apps, wanted = list(_installed(env)), query.strip().casefold()
     for names in (
         lambda app: {app.name, app.entry},

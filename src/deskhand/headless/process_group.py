@@ -1,17 +1,17 @@
-"""Programs on the person's desktop: those that end with a session, and those that stay."""
+"""Starts programs on the person's desktop: in a group that ends with a session, or detached."""
 
 import contextlib
 import os
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 from deskhand.errors import BadArgument
 from deskhand.signals import APART
+from deskhand.waiting import poll_until_sync
 
 if sys.platform == "win32":
     from deskhand.win32.jobs import CREATE_SUSPENDED, Job
@@ -20,6 +20,8 @@ _GRACE_SECONDS = 2
 
 
 class Started(Protocol):
+    """A program that was started, and can be waited for."""
+
     @property
     def pid(self) -> int: ...
 
@@ -72,14 +74,14 @@ def cannot_start(name: str, reason: str | None) -> BadArgument:
 
 
 def _wait_for(children: Sequence[Child]) -> None:
-    deadline = time.monotonic() + _GRACE_SECONDS
-    for child in children:
-        child.wait(max(deadline - time.monotonic(), 0))
+    poll_until_sync(lambda: None not in [child.wait(0) for child in children], _GRACE_SECONDS)
 
 
 if sys.platform == "win32":
 
     class JobGroup:
+        """A process group for Windows: a job object that ends its members when it is closed."""
+
         def __init__(self) -> None:
             self._job = Job()
             self._children: list[Child] = []
@@ -101,7 +103,7 @@ if sys.platform == "win32":
 else:
 
     class PosixGroup:
-        """A process group, for macOS. A program that leaves the group is not ended.
+        """A POSIX process group, for macOS. A program that leaves the group is not ended.
 
         Its leader is a shell that ends it when Deskhand's pipe closes. While that lives, no other
         group can be given the number.

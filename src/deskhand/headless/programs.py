@@ -76,7 +76,7 @@ def is_root() -> bool:
 
 
 def accessible_command(argv: Sequence[str], env: Mapping[str, str], *, private: bool) -> list[str]:
-    """The command with the flags without which Chromium and Electron show no tree."""
+    """The command, plus the flags that Chromium and Electron need in order to show a tree."""
     file = Path(shutil.which(argv[0], path=env.get("PATH")) or argv[0]).resolve()
     has_chromium = any((d / "chrome_100_percent.pak").exists() for d in file.parents[:2])
     if not (has_chromium or Path(argv[0]).name.startswith(_BROWSERS)):

@@ -31,6 +31,8 @@ _prctl = ctypes.CDLL(None).prctl
 
 
 class Supervisor:
+    """Starts programs on request, reports their exits, and ends them all."""
+
     def __init__(self) -> None:
         self._status_pipes: dict[int, int] = {}
         self._signals, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)

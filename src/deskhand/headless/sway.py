@@ -38,7 +38,10 @@ _SPARE_USERS = range(60_706, 61_184)
 
 
 class SwaySetup:
-    """Lays its files out in the desktop's folder. sway refuses root, and so gets a spare user."""
+    """sway's files, command and environment, laid out in the desktop's folder.
+
+    sway refuses to run as root, and so gets a spare user.
+    """
 
     def __init__(self, desktop: Path, size: tuple[int, int], programs: Mapping[str, str]) -> None:
         self.folder = folder = desktop / "sway"
@@ -69,7 +72,7 @@ class SwaySetup:
                 ) from None
 
     def variables(self, report: str, runtime: Path) -> dict[str, str]:
-        """Those that lead an app to sway, from the line that it wrote when it was ready."""
+        """The variables that lead an app to sway, from the line that it wrote when ready."""
         socket, display, ipc = report.split(" ", 2)
         (runtime / socket).symlink_to(self.folder / socket)
         return {"WAYLAND_DISPLAY": socket, "DISPLAY": display, "SWAYSOCK": ipc}

@@ -1,1 +1,4 @@
-"""One background process for a desktop, and the ways to it. Importing this imports nothing."""
+"""The host, one background process for a desktop, and its clients.
+
+Importing this package imports nothing.
+"""

@@ -1,4 +1,4 @@
-"""A connection to the host for many requests at once, with questions and cancellation."""
+"""The host's client for asyncio: many requests at once, with questions and cancellation."""
 
 import asyncio
 import contextlib
@@ -20,6 +20,8 @@ async def read_frame(reader: asyncio.StreamReader) -> Message:
 
 
 class AsyncClient:
+    """A connection to the host that routes each reply to the request with its id."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.is_open = True
         self._writer = writer
@@ -32,6 +34,7 @@ class AsyncClient:
         return cls(*await system.streams(connection))
 
     async def request(self, method: str, params: Message, ask: Ask | None = None) -> Message:
+        """Send a request, and return its reply's data. `ask` answers the host's questions."""
         if not self.is_open:
             raise NotSent("IPC_ERROR", "The host has stopped, so nothing was sent.")
         self._send(number := str(next(self._numbers)), method, params)
@@ -51,7 +54,7 @@ class AsyncClient:
                 task.cancel()
 
     def close(self, why: WireError | None = None) -> None:
-        """The host then stops whatever it is doing for this client."""
+        """Drop the connection, which makes the host cancel this client's calls."""
         self.is_open = False
         self._writer.transport.abort()
         self._routing.cancel()

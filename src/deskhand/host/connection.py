@@ -13,9 +13,12 @@ from deskhand.host.async_client import read_frame
 from deskhand.host.wire import Message, NotSent, WireError
 from deskhand.settings import Request
 from deskhand.toolsets.toolbox import Toolbox, as_json
+from deskhand.waiting import uncancellable
 
 
 class ClientConnection:
+    """One client of the host: its toolbox, its calls under way and its open questions."""
+
     def __init__(
         self,
         writer: asyncio.StreamWriter,
@@ -32,7 +35,7 @@ class ClientConnection:
         self._closing: asyncio.Task[None] | None = None
 
     async def serve(self, reader: asyncio.StreamReader) -> None:
-        """Until the connection ends or carries a bad frame. Then its calls are stopped."""
+        """Answer requests until the connection ends or a frame is bad, then cancel its calls."""
         try:
             while True:
                 self._take(await read_frame(reader))
@@ -100,11 +103,11 @@ class ClientConnection:
         self._toolbox = self._open_toolbox(request, params.get("resumes") is True)
 
     async def _close(self) -> None:
-        """A client that leaves while it waits for its teardown must not cut that short."""
+        """Close the toolbox. A client that leaves meanwhile does not cut its teardown short."""
         if toolbox := self._toolbox:
             self._toolbox, self._closing = None, asyncio.create_task(toolbox.close())
         if self._closing:
-            await asyncio.shield(self._closing)
+            await uncancellable(self._closing)
 
     async def _ask(self, number: str, question: str) -> bool:
         answer = self._answers[number] = asyncio.get_running_loop().create_future()

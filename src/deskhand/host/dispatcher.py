@@ -1,4 +1,4 @@
-"""Carries a long-lived client's calls to the host, or to an engine of the client's own."""
+"""Sends a long-lived client's calls to the host, or to an engine of the client's own."""
 
 import asyncio
 import contextlib
@@ -19,9 +19,10 @@ from deskhand.toolsets.toolbox import Toolbox, as_json
 
 
 class Dispatcher:
-    """It looks for a host at the first call, and again only when it has lost one.
+    """Runs tool calls on the host if one answers, and otherwise in this process.
 
-    Once it has worked alone it stays alone: its ids, open app and recording cannot move.
+    It looks for a host at the first call, and again only when it has lost one. Once it has worked
+    alone it stays alone: its ids, open app and recording cannot move.
     """
 
     def __init__(self, request: Request) -> None:
@@ -49,7 +50,7 @@ class Dispatcher:
                             raise
 
     async def call(self, name: str, arguments: Mapping[str, Any], ask: Ask | None) -> Message:
-        """The result as MCP sends it."""
+        """Call a tool, and return its result as MCP sends it."""
         try:
             backend = await self._choose()
             lost_host, self._lost_host = self._lost_host, False
@@ -88,7 +89,7 @@ class Dispatcher:
             return self._backend
 
     async def _open_after_host(self) -> Toolbox:
-        """The agent still holds that host's ids, which must mean nothing here."""
+        """A local toolbox whose ids differ from the lost host's, which the agent still holds."""
         desktop = find_desktop(self._request.env)
         engine = Engine(desktop, numbers=IdAllocator(desktop))
         self._stack.push_async_callback(engine.close)

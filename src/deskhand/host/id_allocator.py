@@ -1,4 +1,4 @@
-"""Ids that no other engine on the desktop has shown or will show.
+"""Allocates ids that no other engine on the desktop has shown or will show.
 
 A shell command cannot say where an id came from, so the number itself has to.
 """
@@ -13,7 +13,7 @@ from deskhand import runtime
 from deskhand.host.paths import IDS, HostPaths
 
 FIRST = 100_000
-"""The numbers below are left to processes that never met a host, which count from 0."""
+"""The lowest id. Those below are left to processes that never met a host, which count from 0."""
 _BLOCK = 1000
 
 

@@ -1,4 +1,4 @@
-"""Starts, asks after and stops a desktop's host. Each gives a receipt or raises `Failure`."""
+"""Starts, asks after and stops a desktop's host, each with a receipt or a `LifecycleError`."""
 
 import contextlib
 import json
@@ -29,6 +29,8 @@ _STALE, _UNMANAGED = "STALE_OR_AMBIGUOUS", "RUNNING_UNMANAGED"
 
 
 class LifecycleError(DeskhandError):
+    """A failure of `deskhand host`, with the receipt to print for it."""
+
     def __init__(self, code: str, message: str, status: str = "error") -> None:
         super().__init__(message)
         self.receipt = {"success": False, "status": status, "code": code, "error": message}
@@ -160,7 +162,7 @@ def _check_nothing_is_left(paths: HostPaths, *, answering: str, silent: str) -> 
 
 
 def _process_of(owner: Message) -> psutil.Process:
-    """A pid from a file may be another process's by now, but no other has this generation."""
+    """The host's process, checked by its generation, since its pid may have been reused."""
     if isinstance(pid := owner.get("pid"), int):
         process = psutil.Process(pid)
         with contextlib.suppress(psutil.AccessDenied):
@@ -173,7 +175,7 @@ def _process_of(owner: Message) -> psutil.Process:
 
 
 def _terminate(process: psutil.Process, paths: HostPaths) -> bool:
-    """Says whether it had to be killed."""
+    """End the host's process, and say whether it had to be killed."""
 
     def has_exited() -> bool:
         with contextlib.suppress(psutil.NoSuchProcess):

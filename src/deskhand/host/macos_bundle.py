@@ -33,7 +33,7 @@ _RECIPE_KEY = "DeskhandRecipe"
 
 
 def stage(env: Mapping[str, str]) -> Message:
-    """A bundle that is as it should be is left untouched."""
+    """Build the bundle, and return a receipt. One that is up to date is left untouched."""
     if sys.platform != "darwin":
         raise LifecycleError(
             "UNSUPPORTED_PLATFORM",

@@ -22,7 +22,10 @@ __all__ = ["IDS", "LOG", "MUTEX", "HostPaths", "system", "write_status"]
 
 
 class HostPaths:
-    """A folder that `runtime.desktop_folder` has checked, and that must stay the same one."""
+    """The host's files in a folder from `runtime.desktop_folder`.
+
+    Each use checks that the folder is still the same one.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -34,11 +37,12 @@ class HostPaths:
         return open_private(self._checked(name), flags)
 
     def socket_inode(self) -> tuple[int, int] | None:
+        """The device and inode of the socket's file, or None if there is no such file."""
         self._check_folder()
         return _inode_if_own(self.socket, system.SOCKET_KIND, "socket")
 
     def connect(self) -> system.Connection | None:
-        """None if nothing listens."""
+        """A connection to the host's socket, or None if nothing listens."""
         if not self.socket_inode():
             return None
         with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
@@ -50,7 +54,7 @@ class HostPaths:
         return None
 
     def remove_socket(self, inode: tuple[int, int] | None) -> None:
-        """Only if it is still the one that was looked at."""
+        """Delete the socket's file, if it still has this inode."""
         if inode and self.socket_inode() == inode:
             system.remove(self.socket)
 
@@ -66,7 +70,7 @@ class HostPaths:
         return _inode(self._checked(MUTEX)) == (found.st_dev, found.st_ino)
 
     def owner(self) -> dict[str, Any] | None:
-        """What the lock's holder has said of itself, which is nothing at first."""
+        """The status that the mutex's holder has written: empty at first, None with no holder."""
         try:
             if (shared := system.open_locked(self._checked(MUTEX), exclusive=False)) is not None:
                 os.close(shared)
@@ -89,6 +93,7 @@ class HostPaths:
 
 
 def write_status(mutex: int, status: str, generation: str) -> None:
+    """Write the host's status into the mutex's file, where `HostPaths.owner` reads it."""
     record = json.dumps({"status": status, "generation": generation, "pid": os.getpid()})
     os.lseek(mutex, 0, os.SEEK_SET)
     # Padded, so that one write replaces all of the last.

@@ -25,6 +25,8 @@ _MOST_FOLDERS = 16
 
 
 class Host:
+    """Serves the desktop's clients, each with a toolbox of its own over one engine."""
+
     def __init__(self, mutex: int, generation: str) -> None:
         self._generation = generation
         # Now, because an upgrade changes what is installed and not what is running.

@@ -18,7 +18,7 @@ ToolCall = tuple[str, dict[str, Any]]
 def run_calls(
     request: Request, calls: Sequence[ToolCall], pause: float = 0, *, resumes: bool = False
 ) -> list[Message]:
-    """The results as MCP sends them, up to the first error."""
+    """Make the calls up to the first error, and return their results as MCP sends them."""
     if not (client := open_on_host(request, resumes=resumes)):
         return _run_locally(request, calls, pause)
     with contextlib.closing(client):

@@ -1,4 +1,4 @@
-"""A connection to the host for one request at a time. It imports nothing heavy."""
+"""The host's blocking client: one request at a time. It imports nothing heavy."""
 
 import contextlib
 import itertools
@@ -14,11 +14,14 @@ from deskhand.settings import Request
 
 
 class SyncClient:
+    """A blocking connection to the host."""
+
     def __init__(self, connection: system.Connection) -> None:
         self.socket = connection
         self._numbers = itertools.count()
 
     def request(self, method: str, params: Message, *, seconds: float | None = None) -> Message:
+        """Send a request, and return its reply's data. `seconds` bounds each silence."""
         number = str(next(self._numbers))
         frame = wire.encode({"id": number, "method": method, "params": params})
         self.socket.settimeout(seconds or wire.SILENCE_SECONDS)
@@ -52,9 +55,9 @@ class SyncClient:
 
 
 def open_on_host(request: Request, *, resumes: bool = False) -> SyncClient | None:
-    """A line with the client's toolbox open at its far end, or None if no host answers.
+    """Connect to the host and open the request's toolbox there. None if no host answers.
 
-    One that `resumes` takes over the screenshots of earlier commands in the same folder.
+    A client that `resumes` takes over the screenshots of earlier commands in the same folder.
     """
     if request.headless or not (connection := _connect(request.env)):
         return None

@@ -1,4 +1,4 @@
-"""The host's socket and lock on Linux and macOS. A shell command is spared importing asyncio."""
+"""The host's socket and mutex on Linux and macOS. A shell command is spared importing asyncio."""
 
 import fcntl
 import os
@@ -78,7 +78,7 @@ def remove(path: Path) -> None:
 
 
 def open_locked(path: Path, *, exclusive: bool) -> int | None:
-    """None if the lock is taken. Only an exclusive one creates the file."""
+    """Open and lock a file, or return None if it is taken. Only `exclusive` creates it."""
     descriptor = open_private(path, os.O_RDWR | os.O_CREAT if exclusive else os.O_RDONLY)
     try:
         fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)

@@ -1,4 +1,4 @@
-"""The host's pipe and lock on Windows. In the socket's place is a file with the pipe's name."""
+"""The host's pipe and mutex on Windows. In the socket's place is a file with the pipe's name."""
 
 import asyncio
 import os
@@ -48,7 +48,7 @@ def remove(path: Path) -> None:
 
 
 def open_locked(path: Path, *, exclusive: bool) -> int | None:
-    """None if the lock is taken. It is held by being the file's one writer."""
+    """Open a file as its one writer, or as a reader of one that has none. None if taken."""
     try:
         flags = os.O_RDWR | os.O_CREAT if exclusive else os.O_RDONLY
         return files.open_private(path, flags, files.SHARE_READ)

@@ -14,9 +14,9 @@ from deskhand.settings import Choices, Guards, Request
 HEADER_BYTES = 4
 LARGEST_FRAME = 16 << 20
 HEARTBEAT_SECONDS = 1
-"""A call may rightly take minutes, so the host says this often that it is still at work."""
+"""How often the host says that it is still at work, since a call may rightly take minutes."""
 SILENCE_SECONDS = 10.0
-"""A host that says nothing for this long is taken to hang."""
+"""How long a host may say nothing before it is taken to hang."""
 # What the config files, the settings and the judge go by.
 _NEEDED = re.compile(
     r"(DESKHAND|OPEN_COMPUTER_USE|PLAIN|JEV|TYPESAFE)_.*|AI_GATEWAY_API_KEY"
@@ -26,7 +26,7 @@ Message = dict[str, Any]
 
 
 class WireError(DeskhandError):
-    """A request got no answer. The code is one of the screen tools'."""
+    """The failure of a request to the host. Its code is one of the screen tools'."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
@@ -34,7 +34,7 @@ class WireError(DeskhandError):
 
 
 class NotSent(WireError):
-    """The host cannot have received the request."""
+    """A `WireError` for a request that the host cannot have received."""
 
 
 def disconnect_error() -> WireError:
@@ -95,7 +95,10 @@ def unpack_request(data: Message) -> Request:
 
 
 def installed_version() -> str:
-    """From the name of the metadata's folder: importlib.metadata takes longer than a call does."""
+    """Deskhand's version, from the name of its metadata folder.
+
+    Importing importlib.metadata takes longer than a whole call through the host.
+    """
     for folder in sys.path:
         with contextlib.suppress(OSError):
             for name in os.listdir(folder or "."):

@@ -13,26 +13,31 @@ from deskhand.files import write_atomically
 
 @dataclass(frozen=True)
 class Write:
+    """One file to write or delete."""
+
     path: Path
     text: str | None
-    """None deletes the file."""
+    """The new text. None deletes the file."""
     mode: int = 0o666
-    """For a new file."""
+    """The permissions, if the file is new."""
     replaces: str | None = None
     """What the file must still hold, since a running client writes to its own config."""
 
 
 @dataclass(frozen=True)
 class InstallChange:
+    """One line of what `install` reports, with the writes that carry it out."""
+
     verb: str
     """add, update, remove, or keep for what is left as it is."""
     what: str
     writes: list[Write] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
-    """To delete afterwards, if they are empty."""
+    """Folders to delete afterwards, if they are empty."""
 
 
 def check_writable(changes: Iterable[InstallChange]) -> None:
+    """Refuse the changes, before any is made, if one of them could not be written."""
     for write in (write for change in changes for write in change.writes):
         if re.search("[\ud800-\udfff]", f"{write.path}{write.text}"):
             raise DeskhandError("The name of Deskhand's folder, or of this one, is not UTF-8.")

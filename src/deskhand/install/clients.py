@@ -17,8 +17,10 @@ _SHARED_SKILLS = ".agents/skills"
 
 @dataclass(frozen=True)
 class Scope:
+    """Where a client keeps its servers and skills for the user, or for one project."""
+
     files: tuple[Path, ...]
-    """The client reads them all. The first is made if there is none."""
+    """The config files, all of which the client reads. The first is made if there is none."""
     skills: Path
     tables: tuple[Keys, ...] = (_SERVERS,)
     """Where in a file the servers may be. The last is made if there is none."""
@@ -28,6 +30,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Folders:
+    """The folders from which a client's paths are worked out."""
+
     env: Mapping[str, str]
     project: Path
 
@@ -42,13 +46,15 @@ class Folders:
 
 @dataclass(frozen=True)
 class AgentClient:
+    """An agent's program that can use MCP servers, and the format of its config."""
+
     title: str
     format: Format
     scopes: Callable[[Folders], dict[str, Scope]]
     fixed: Mapping[str, str] = field(default_factory=dict)
     """What a new entry has beside its command."""
     has_args: bool = True
-    """Otherwise the command is one list, with its arguments."""
+    """Whether an entry has `args`. Otherwise its `command` is one list, with the arguments."""
     env_key: str = "env"
     variable: str | None = None
     """A pattern for the variables that it expands in an entry: a name, and perhaps a default."""
@@ -111,7 +117,7 @@ def _antigravity(folders: Folders) -> dict[str, Scope]:
 
 
 def _repository(folder: Path) -> Path:
-    """Claude Code knows a project by the root of its repository's main working tree."""
+    """The root of the repository's main working tree, by which Claude Code knows a project."""
     folder = folder.resolve()
     root = next((f for f in (folder, *folder.parents) if os.path.exists(f / ".git")), folder)
     with contextlib.suppress(OSError, ValueError):

@@ -31,6 +31,7 @@ def own_launchers() -> list[list[str]]:
 
 
 def stable_launcher() -> list[str]:
+    """The command to write into a client's config. One in a cache would not last."""
     # uv also tags each environment that it makes, so only the folders above one count.
     for folder in Path(sys.prefix).resolve().parents:
         if os.path.exists(folder / "CACHEDIR.TAG"):

@@ -34,7 +34,9 @@ async def check_clients(env: Mapping[str, str], project: Path) -> AsyncIterator[
             if (place := (scope.files, scope.tables)) in seen:
                 continue
             seen.add(place)
-            remedy = f"deskhand install {name}" + f" --scope {scope_name}" * (scope_name != "user")
+            remedy = f"deskhand install {name}"
+            if scope_name != "user":
+                remedy += f" --scope {scope_name}"
             part = f"{client.title} ({scope_name})"
             try:
                 entries = configured(client, scope)
@@ -75,8 +77,9 @@ async def _check(
         )
     tools = ",".join(command.toolsets(command.tools_in(flags)))
     detail = await probe.run([*own, "mcp", "--tools", tools], {})
-    has_more = entry.env or command.with_tools(flags, tools) != ["--tools", tools]
-    return True, detail + ", without the project's own flags and variables" * bool(has_more)
+    if entry.env or command.with_tools(flags, tools) != ["--tools", tools]:
+        detail += ", without the project's own flags and variables"
+    return True, detail
 
 
 def _own(launcher: Sequence[str]) -> list[str] | None:
@@ -100,7 +103,7 @@ def _expanded(client: AgentClient, text: str, env: Mapping[str, str]) -> str:
 
 
 class _ServerProbe:
-    """Several clients mostly have the same command, which is started once."""
+    """Starts a server and checks its tools, once for each distinct command."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.env = env

@@ -19,7 +19,7 @@ _BOM = "\ufeff"
 
 
 class ClientConfig:
-    """Its text is edited in memory. One that does not exist is empty."""
+    """A client's config file, edited in memory. One that does not exist is empty."""
 
     def __init__(self, client: AgentClient, path: Path) -> None:
         self.client, self.path, self.exists = client, path, os.path.exists(path)
@@ -30,7 +30,7 @@ class ClientConfig:
 
     @property
     def text(self) -> str:
-        return _BOM * self._has_bom + self._text
+        return _BOM + self._text if self._has_bom else self._text
 
     def table(self, keys: Keys) -> dict[str, Any] | None:
         data: Any = self._data
@@ -61,6 +61,8 @@ class ClientConfig:
 
 @dataclass(frozen=True)
 class ServerEntry:
+    """The place for Deskhand's server in one table of a config file, filled or not."""
+
     file: ClientConfig
     table: Keys
 
@@ -74,7 +76,7 @@ class ServerEntry:
 
     @property
     def argv(self) -> list[str]:
-        """Empty if it has no command that a client could start."""
+        """The entry's command, or nothing if it has none that a client could start."""
         fields = self.fields or {}
         words = fields.get("command")
         if self.file.client.has_args:
@@ -99,7 +101,7 @@ class ServerEntry:
         self.file.put(self.keys, {**client.fixed, **command})
 
     def change(self, argv: Sequence[str]) -> None:
-        """Word by word, so that the comments and the layout between the words stay."""
+        """Set the command word by word, so that comments and layout between the words stay."""
         old = self.argv
         for index, word in enumerate(argv):
             if old[index : index + 1] != [word]:
@@ -132,6 +134,7 @@ def configured(client: AgentClient, scope: Scope) -> list[ServerEntry]:
 
 
 def _verbatim(path: Path) -> str:
+    """A file's text, with its byte-order mark and its line ends as they are."""
     if not path.is_file():
         raise BadFile(path, None, "it is not a file.")
     # That checks it, but drops its byte-order mark and its kind of line end.

@@ -7,6 +7,8 @@ Keys = tuple[str | int, ...]
 
 
 class Malformed(Exception):
+    """The reason that a text is not valid in its format, and the line if that is known."""
+
     def __init__(self, reason: str, line: int | None = None) -> None:
         super().__init__(reason)
         self.line = line

@@ -15,6 +15,8 @@ _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """A key or index in an object or array, with its offsets in the text."""
+
     key: str | int
     start: int
     value_start: int
@@ -23,6 +25,8 @@ class _Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Json:
+    """The editor for JSON, with the extensions that a client allows."""
+
     comments: bool = False
     trailing_commas: bool = False
 
@@ -73,7 +77,8 @@ class Json:
         lines = (label + _dumped(value, step)).split("\n")
         added = "".join(ending + lead + line for line in lines)
         has_trailing_comma = "," in plain[last:closing]
-        added += "," * has_trailing_comma
+        if has_trailing_comma:
+            added += ","
         # After any comment on the last member, and before the white space that leads to the end.
         gap = text[last:closing]
         at = last + len(gap.rstrip())
@@ -138,7 +143,7 @@ def _members(plain: str, opening: int) -> list[_Member]:
 
 
 def _without(pattern: re.Pattern[str], text: str) -> str:
-    """Spaces in place of the pattern's group, so that all else keeps its offset and its line."""
+    """The text with the pattern's group blanked, so that all else keeps its offset and line."""
 
     def blank(found: re.Match[str]) -> str:
         is_unclosed = found[0].startswith("/*") and not found[0].endswith("*/", 2)
@@ -158,14 +163,15 @@ def _margin(plain: str, position: int) -> str:
 
 
 def _indentation(plain: str, position: int) -> str | None:
-    """None if something comes before `position` on its line."""
+    """The white space before `position`, or None if anything else precedes it on its line."""
     margin = _margin(plain, position)
     return margin if plain.endswith("\n" + margin, 0, position) else None
 
 
 def _step(plain: str) -> str:
     first = _skip(plain, _skip(plain, 0) + 1)
-    return (plain[first] == '"' and _indentation(plain, first)) or "  "
+    indentation = _indentation(plain, first) if plain[first] == '"' else None
+    return indentation or "  "
 
 
 def _dumped(value: Any, indent: str | None = None) -> str:

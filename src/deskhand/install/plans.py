@@ -14,7 +14,10 @@ from deskhand.tree.text import quoted
 def plan_install(
     client: AgentClient, scope: Scope, launcher: Sequence[str], tools: str | None
 ) -> list[InstallChange]:
-    """Without `tools`, an entry keeps those that it has."""
+    """The changes that add or update the server and the skill.
+
+    Without `tools`, an entry keeps those that it has.
+    """
     candidates, changes = candidate_entries(client, scope), []
     for entry in [e for e in candidates if e.fields is not None] or candidates[:1]:
         is_new, before = entry.fields is None, entry.file.text
@@ -27,11 +30,12 @@ def plan_install(
         # Such a file tends to gather keys.
         mode = 0o600 if scope.is_personal else 0o666
         write = Write(entry.file.path, entry.file.text, mode, before)
-        changes.append(InstallChange(verb, what, [write] * (verb != "keep")))
+        changes.append(InstallChange(verb, what, [] if verb == "keep" else [write]))
     return changes + skill.add(scope.skills)
 
 
 def plan_removal(client: AgentClient, scope: Scope, folders: Folders) -> list[InstallChange]:
+    """The changes that remove the server, and the skill unless another client uses it."""
     changes = []
     for entry in configured(client, scope):
         file = entry.file
@@ -79,12 +83,14 @@ def _other_users(client: AgentClient, scope: Scope, folders: Folders) -> list[st
             if is_same or os.path.realpath(theirs.skills) != os.path.realpath(scope.skills):
                 continue
             try:
-                titles += [other.title] * bool(configured(other, theirs))
+                if configured(other, theirs):
+                    titles.append(other.title)
             except BadFile:
                 titles.append(other.title)
     return list(dict.fromkeys(titles))
 
 
 def _where(file: ClientConfig) -> str:
-    link = f" (a link to {quoted(os.path.realpath(file.path), 500)})"
-    return f"{file.path}{link * file.path.is_symlink()}"
+    if not file.path.is_symlink():
+        return str(file.path)
+    return f"{file.path} (a link to {quoted(os.path.realpath(file.path), 500)})"

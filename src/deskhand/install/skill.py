@@ -39,9 +39,9 @@ def remove(skills: Path) -> list[InstallChange]:
         if not _is_unedited(text)
     ]
     emptied = [folder / "references", folder, skills]
-    return [InstallChange("remove", f"the skill in {folder}", writes, emptied)] * bool(
-        writes
-    ) + edited
+    if not writes:
+        return edited
+    return [InstallChange("remove", f"the skill in {folder}", writes, emptied), *edited]
 
 
 def _pages(folder: Path) -> dict[Path, str]:

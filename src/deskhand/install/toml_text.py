@@ -21,14 +21,18 @@ _TOKEN = re.compile(
 
 
 class _Statement(NamedTuple):
+    """A table's header, a key with its value, a comment or a blank line."""
+
     text: str
     keys: Keys = ()
-    """From the top of the file. A comment or a blank line has none."""
+    """Its keys from the top of the file. A comment or a blank line has none."""
     own_keys: Keys = ()
-    """Those before the equals sign. A table's header has none."""
+    """The keys before the equals sign. A table's header has none."""
 
 
 class Toml:
+    """The editor for TOML."""
+
     def load(self, text: str) -> dict[str, Any]:
         try:
             return tomlkit.parse(text).unwrap()
@@ -65,7 +69,7 @@ def _holds(statement: _Statement, keys: Keys) -> bool:
 
 
 def _edited(statement: _Statement, keys: Keys, value: Any) -> str:
-    """None, which TOML cannot hold, takes the value away."""
+    """The statement's text with a value set, or removed if it is None."""
     document = tomlkit.parse(statement.text)
     *way, last = *statement.own_keys, *keys[len(statement.keys) :]
     holder: Any = document

@@ -18,6 +18,8 @@ _LONGEST_NAME = 200
 
 
 class _ArtifactFile(NamedTuple):
+    """A file to keep for an attempt."""
+
     kind: str
     name: str
     data: bytes
@@ -25,7 +27,10 @@ class _ArtifactFile(NamedTuple):
 
 
 class Artifacts(Listener):
-    """It goes before the reporters, which list what it adds to `attempt.artifacts`."""
+    """Writes each attempt's files, and lists them in `attempt.artifacts`.
+
+    It must come before the reporters, which show that list.
+    """
 
     def __init__(
         self, folder: Path, screenshot: str, cwd: Path, spec_files: Sequence[Path], err: TextIO

@@ -27,6 +27,8 @@ NAMES = (*_PRINTED, *_FILED)
 
 @dataclass
 class FileReporter(Listener):
+    """A reporter that renders the whole run to one file when the run ends."""
+
     render: Callable[[Run], bytes]
     file: Path
     err: TextIO
@@ -41,7 +43,7 @@ class FileReporter(Listener):
 def make_reporters(
     choices: Sequence[tuple[str, Path | None]], *, out: TextIO, err: TextIO
 ) -> list[Listener]:
-    """Nothing is printed or written until the listeners hear of a run."""
+    """The listeners for these choices. Nothing is printed or written until a run begins."""
     choices = choices or [("text" if out.isatty() else "jsonl", None)]
     for name, file in choices:
         _check(name, file)

@@ -9,6 +9,8 @@ from deskhand.specs.outcomes import Listener, Run, SpecOutcome
 
 
 class JsonLinesReporter(Listener):
+    """Prints each spec's last attempt as JSON, and on `err` why a spec did not run."""
+
     def __init__(self, out: TextIO, err: TextIO) -> None:
         self._out, self._err = out, err
         self._cwd = Path()

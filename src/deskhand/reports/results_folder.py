@@ -14,7 +14,10 @@ MARKER = ".plain-results"
 
 
 class ResultsFolder:
-    """Each line of the marker is a file's SHA-256, a space, and its path in the folder."""
+    """The folder for a run's artifacts.
+
+    Each line of its marker is a file's SHA-256, a space, and its path in the folder.
+    """
 
     def __init__(self, folder: Path, cwd: Path, spec_files: Sequence[Path]) -> None:
         """Claim the folder, and remove what an earlier run left in it."""
@@ -26,7 +29,7 @@ class ResultsFolder:
         write_atomically(self._marker, b"")
 
     def write(self, name: Path, data: bytes) -> Path:
-        """Where the name is taken by someone else's file, the new one gets a number."""
+        """Write a file and return its path, which gets a number if the name is taken."""
         wanted = self._root / name
         if _real(wanted.parent) != wanted.parent:
             raise DeskhandError(f"{wanted.parent} leads through a symbolic link.")

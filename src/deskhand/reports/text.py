@@ -26,6 +26,8 @@ _UNWRAPPED = "\x1b[?7l{}\x1b[?7h\r"
 
 
 class TextReporter(Listener):
+    """Prints results for a person, with colour and a progress line on a terminal."""
+
     def __init__(self, out: TextIO) -> None:
         self._out = out
         self._live = out.isatty() and os.environ.get("TERM") != "dumb"

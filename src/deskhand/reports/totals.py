@@ -10,12 +10,12 @@ from deskhand.steps.results import Status
 
 @dataclass(frozen=True)
 class Totals:
-    """Calls, tokens and steps are counted over every attempt."""
+    """The counts for some specs. Calls, tokens and steps are counted over every attempt."""
 
     judge_calls: int
     tokens: int
     passed: int
-    """Flaky specs too."""
+    """The specs that passed, flaky ones included."""
     failed: int
     flaky: int
     skipped: int

@@ -26,10 +26,12 @@ _HOSTS = Path(__file__).parent / "hook_hosts"
 
 
 class HookFailed(DeskhandError):
-    """A hook raised, ran too long, or its process ended."""
+    """The error for a hook that raised or ran too long, or whose process ended."""
 
 
 class Hooks:
+    """The child process that runs one hooks file for one attempt."""
+
     def __init__(
         self,
         file: Path,
@@ -44,7 +46,7 @@ class Hooks:
         self._stack = contextlib.AsyncExitStack()
 
     async def setup(self, spec: Mapping[str, Any]) -> dict[str, Any]:
-        """Call `close` afterwards, whatever comes of it."""
+        """Start the process and return what `setup` gives. Call `close` even if this raises."""
         await self._start()
         self._spec = spec
         data = await self._call("setup", {"spec": spec})

@@ -86,7 +86,7 @@ class LockedJudge:
         self._screen = ""
 
     def conclude(self, result: StepResult, saved: Step | None = None) -> Entries:
-        """Mark the result as replayed or healed, and give the entries for a step that passed.
+        """Mark the result as replayed or healed, and return the entries for a step that passed.
 
         `saved` is the step as it will be written, if that has words where this one had ids.
         """

@@ -20,6 +20,8 @@ LAST_RUN = Path(".plain/last-run.json")
 
 @dataclass(frozen=True)
 class Filter:
+    """What the flags and the config ask of the specs that are to run."""
+
     grep: str | None = None
     grep_invert: str | None = None
     tags: Sequence[str] = ()
@@ -44,7 +46,7 @@ def load_all(
 
 
 def select(specs: Sequence[Spec | SpecOutcome], wanted: Filter) -> list[Spec | SpecOutcome]:
-    """One that does not load is never filtered out: nothing is known of it."""
+    """The specs that pass the filter, and those that did not load: nothing is known of them."""
     grep, invert = _pattern(wanted.grep, "--grep"), _pattern(wanted.grep_invert, "--grep-invert")
     failed = _last_failed() if wanted.last_failed else None
 
@@ -67,6 +69,7 @@ def select(specs: Sequence[Spec | SpecOutcome], wanted: Filter) -> list[Spec | S
 
 
 def remember(run: Run) -> None:
+    """Write the run's statuses to the file that --last-failed reads."""
     specs = [{"file": str(s.file), "status": s.status, "flaky": s.flaky} for s in run.specs]
     finished = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     record = {"schemaVersion": 1, "finishedAt": finished, "engine": "desktop", "specs": specs}

@@ -31,6 +31,8 @@ class Placed(NamedTuple):
 
 @dataclass
 class Spec:
+    """A loaded spec, with its flows' steps in place of its includes."""
+
     file: Path
     name: str
     app: str = ""
@@ -53,7 +55,7 @@ class Spec:
             "launch": self.launch,
             "env": self.env,
             "dir": str(self.file.parent),
-            "hooks": self.hooks and str(self.hooks),
+            "hooks": str(self.hooks) if self.hooks else None,
             "goal": self.goal or None,
             "tags": self.tags,
             "timeout": self.timeout_ms,
@@ -62,7 +64,7 @@ class Spec:
 
 
 def load_spec(path: Path, variables: Mapping[str, str], *, need_variables: bool = True) -> Spec:
-    """Without `need_variables`, one that is not set is only a warning."""
+    """Load and check a spec. Without `need_variables`, an unset variable is only a warning."""
     return _Loader(path.absolute(), variables, need_variables).load()
 
 
@@ -76,6 +78,8 @@ def is_flow(path: Path) -> bool:
 
 
 class _Loader:
+    """Builds one `Spec` from its file and the flows that it includes."""
+
     def __init__(self, path: Path, variables: Mapping[str, str], need_variables: bool) -> None:
         self._path = path
         self._variables = variables
@@ -145,7 +149,8 @@ class _Loader:
             if self._need_variables:
                 raise BadFile(self._path, getattr(value, "line", 1), reason)
             self._warn(self._path, value, reason)
-        self._spec.secrets += [found] * names_a_secret(variable)
+        if names_a_secret(variable):
+            self._spec.secrets.append(found)
         return found
 
     def _steps(
@@ -193,7 +198,7 @@ class _Loader:
         yield from self._steps(flow, steps, (*chain, flow), f"{prefix}{written} › ")
 
     def _checked(self, text: str) -> str:
-        """What the hooks will give is not known yet."""
+        """The text, once its placeholders are known to resolve. The hooks' cannot be yet."""
         for match in PLACEHOLDER.finditer(text):
             if not match[1].startswith("hooks."):
                 self._placeholders.resolve(match[0])
@@ -223,7 +228,7 @@ def _command(value: Any) -> list[str]:
 
 
 def _relative(written: str) -> str:
-    """A spec that was written on Windows works elsewhere."""
+    """A path with forward slashes, so that a spec written on Windows works elsewhere."""
     return written.replace("\\", "/")
 
 

@@ -14,7 +14,7 @@ _DEEPEST = 100
 
 
 class DamagedLine(Exception):
-    """Says what is wrong with a line without quoting it: a rollout's lines hold secrets."""
+    """What is wrong with a line. It never quotes the line: a rollout's lines hold secrets."""
 
 
 def read_lines(file: Path, take: Callable[[JsonObject], None]) -> list[str]:
@@ -47,7 +47,7 @@ def parse_object(text: str | bytes) -> JsonObject:
 
 
 def member(line: JsonObject, name: str, kind: type[T], default: T | None = None) -> T:
-    """The member is required unless there is a default."""
+    """A member of a line, checked to be of this type. It is required unless it has a default."""
     value = default if line.get(name) is None else line[name]
     if not isinstance(value, kind):
         raise DamagedLine(f'"{name}" is {"missing" if value is None else "of the wrong type"}')

@@ -1,4 +1,4 @@
-"""Sets Codex's calls beside Deskhand's. The two logs share no id, so content and time decide."""
+"""Pairs Codex's calls with Deskhand's. The two logs share no id, so content and time decide."""
 
 import json
 from bisect import bisect_left, bisect_right
@@ -19,6 +19,8 @@ _COMPARED_CHARACTERS = 200
 
 
 class Delivery(StrEnum):
+    """How far a call got on its way from Codex to Deskhand and back."""
+
     DELIVERED = "delivered"
     NEVER_REACHED = "never reached Deskhand"
     NEVER_ANSWERED = "never answered"
@@ -28,7 +30,7 @@ class Delivery(StrEnum):
 
 @dataclass(frozen=True)
 class CallPair:
-    """It holds no value from the rollout, so all of it may be shown."""
+    """One call as the two logs show it. It holds no value from the rollout, so it may be shown."""
 
     time: datetime
     tool: str
@@ -65,7 +67,10 @@ def pair_calls(ours: Sequence[TracedCall], theirs: Sequence[CodexCall]) -> list[
 
 
 def _our_servers(ours: Sequence[TracedCall], theirs: Sequence[CodexCall]) -> set[str]:
-    """The user names the server. Under any other name it is known by the calls that it got."""
+    """The names that Codex has for Deskhand's servers.
+
+    The user chooses them. One without "deskhand" in it is known by the calls that it got.
+    """
     named = {call.server for call in theirs if "deskhand" in call.server.lower()}
     return named or {theirs[their].server for _, their, _ in _candidates(ours, theirs)}
 
@@ -101,12 +106,12 @@ def _delivery(ours: TracedCall | None, theirs: CodexCall) -> Delivery:
     if not ours.answer:
         return Delivery.NEVER_ANSWERED
     # Codex writes an output for a call that timed out too, so it has to be our answer.
-    got_back = theirs.ended and _contains_answer(theirs.output, ours.answer.text)
+    got_back = theirs.ended is not None and _contains_answer(theirs.output, ours.answer.text)
     return Delivery.DELIVERED if got_back else Delivery.NEVER_RETURNED
 
 
 def _contains_answer(output: str, answer: str) -> bool:
-    """Codex puts a header before an answer, and may have written it as a JSON string."""
+    """Whether Codex's output holds our answer, after a header and perhaps as a JSON string."""
     cut = answer.find(MASK, _COMPARED_CHARACTERS - len(MASK), _COMPARED_CHARACTERS + len(MASK))
     start = answer[: _COMPARED_CHARACTERS if cut < 0 else cut]
     spellings = (start, json.dumps(start, ensure_ascii=False)[1:-1])

@@ -17,6 +17,8 @@ _LARGEST_NUMBER = 10**12
 
 @dataclass(frozen=True)
 class TracedAnswer:
+    """A call's arguments and its answer, which are written together."""
+
     arguments: dict[str, Any]
     text: str
     is_error: bool
@@ -54,10 +56,12 @@ class Exchange:
 
 @dataclass
 class TracedCall:
+    """One call, with the lines of all three layers that belong to it."""
+
     id: str
     time: datetime
     tool: str = ""
-    """Empty for lines whose call is not in the trace."""
+    """The tool's name. It is empty for lines whose call is not in the trace."""
     answer: TracedAnswer | None = None
     steps: list[TracedStep] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
@@ -65,8 +69,10 @@ class TracedCall:
 
 @dataclass(frozen=True)
 class TraceContents:
+    """The calls in a trace, and a message for each part that could not be read."""
+
     calls: list[TracedCall]
-    """In the order of their arrival."""
+    """The calls, in the order of their arrival."""
     problems: list[str]
 
 
@@ -84,17 +90,19 @@ def read_trace(folder: Path) -> TraceContents:
     reader = _Reader(folder)
     damage = [problem for file in files for problem in read_lines(file, reader.take)]
     calls = sorted(reader.calls.values(), key=lambda call: call.time)
-    return TraceContents(calls, [*damage, *reader.missing_pictures])
+    return TraceContents(calls, [*damage, *reader.missing_screenshots])
 
 
 class _Reader:
+    """Gathers a trace's lines into calls."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.calls: dict[str, TracedCall] = {}
-        self.missing_pictures: list[str] = []
+        self.missing_screenshots: list[str] = []
 
     def take(self, line: JsonObject) -> None:
-        """Events that a later version may add are passed over."""
+        """Add a line to its call. Events that a later version may add are passed over."""
         name = member(line, "call", str)
         call = self.calls.get(name) or TracedCall(name, time_member(line, "time"))
         match member(line, "event", str):
@@ -125,11 +133,14 @@ class _Reader:
             added=_texts(line, "added"),
             removed=_texts(line, "removed"),
             outlines=tuple(map(_rect, member(line, "outlines", list, []))),
-            screenshot=self._picture(member(line, "screenshot", str, "")),
+            screenshot=self._screenshot(member(line, "screenshot", str, "")),
         )
 
-    def _picture(self, name: str) -> bytes | None:
-        """A trace may be someone else's, and must not pull this machine's files into a report."""
+    def _screenshot(self, name: str) -> bytes | None:
+        """A screenshot's bytes, if it is a plain file directly in the trace's folder.
+
+        A trace may be someone else's, and must not pull this machine's files into a report.
+        """
         if not name:
             return None
         file = self._folder / name
@@ -139,7 +150,7 @@ class _Reader:
             cause = "is not a file in that folder"
         except OSError as error:
             cause = f"cannot be read: {error.strerror}"
-        self.missing_pictures.append(f"{self._folder}: the screenshot {quoted(name)} {cause}.")
+        self.missing_screenshots.append(f"{self._folder}: the screenshot {quoted(name)} {cause}.")
         return None
 
 

@@ -24,7 +24,7 @@ from deskhand.trace.lines import (
 
 @dataclass
 class CodexCall:
-    """Its arguments and output are not masked: they are for comparing, never for showing."""
+    """An MCP call in a rollout. Its arguments and output are unmasked: never show them."""
 
     time: datetime
     server: str
@@ -36,6 +36,8 @@ class CodexCall:
 
 @dataclass(frozen=True)
 class Rollout:
+    """The MCP calls in a rollout, and a message for each damaged line."""
+
     calls: list[CodexCall]
     problems: list[str]
 
@@ -66,7 +68,7 @@ def read_rollout(file: Path) -> Rollout:
 
 
 def _call(item: JsonObject, time: datetime) -> CodexCall | None:
-    """None for one of Codex's own tools, whose names have no server in them."""
+    """The MCP call in an item. None for one of Codex's own tools, whose names have no server."""
     name, namespace = member(item, "name", str), member(item, "namespace", str, "")
     full = f"{namespace.rstrip('_')}__{name.lstrip('_')}" if namespace else name
     server, _, tool = full.removeprefix("mcp__").rpartition("__")

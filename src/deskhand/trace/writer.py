@@ -30,7 +30,7 @@ _call: ContextVar[str] = ContextVar("call", default="")
 
 
 class Trace:
-    """Several processes may share a folder: each line is appended in one write."""
+    """Writes to a trace's folder. Processes may share one: each line is a single write."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
@@ -45,7 +45,7 @@ class Trace:
 
     @contextlib.contextmanager
     def call(self, tool: str) -> Iterator[None]:
-        """What this task writes meanwhile belongs to the call."""
+        """Record a new call, and give its id to all that this task writes meanwhile."""
         token = _call.set(f"{self._run}-{next(self._numbers)}")
         try:
             self.write("calls", "asked", {"tool": tool})
@@ -54,7 +54,10 @@ class Trace:
             _call.reset(token)
 
     def write(self, layer: str, event: str, fields: Mapping[str, Any]) -> None:
-        """The caller has masked the fields. A full disk costs the trace, and not the action."""
+        """Append a line whose fields the caller has masked.
+
+        A full disk costs the trace, and not the action.
+        """
         head = {"time": datetime.now(UTC).isoformat(), "run": self._run, "call": _call.get()}
         with contextlib.suppress(OSError):
             self._append(layer, json.dumps({**head, "event": event, **fields}).encode() + b"\n")

@@ -21,6 +21,8 @@ _PNG_SIZE = struct.Struct(">II")
 
 
 class TextBlock(NamedTuple):
+    """A titled piece of preformatted text, which the reader can fold."""
+
     title: str
     text: str
     folded: bool = False
@@ -28,7 +30,7 @@ class TextBlock(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    """An attempt at a spec, or all of a call."""
+    """The part of an entry for one attempt at a spec, or for all of a call."""
 
     title: str = ""
     status: str = ""
@@ -40,7 +42,7 @@ class Section:
 
 @dataclass(frozen=True)
 class ReportEntry:
-    """A spec or a call."""
+    """A spec or a call, as the report lists it."""
 
     id: str
     title: str
@@ -64,13 +66,15 @@ class ReportEntry:
 
     @property
     def groups(self) -> list[str]:
-        """The filters that show it."""
+        """The names of the filters that show this entry."""
         outcome = "skipped" if self.status == "skipped" else "passed"
         return ["failed" if self.failed else outcome, *self.marks]
 
 
 @dataclass(frozen=True)
 class ReportPage:
+    """All that one HTML report shows."""
+
     title: str
     facts: Sequence[str]
     entries: Sequence[ReportEntry]
@@ -80,6 +84,8 @@ class ReportPage:
 
 
 class _Image(NamedTuple):
+    """A screenshot as the page embeds it."""
+
     id: str
     width: int
     height: int
@@ -88,11 +94,12 @@ class _Image(NamedTuple):
 
 @dataclass
 class _Images:
-    """Each distinct screenshot is embedded once, and drawn by reference."""
+    """The page's screenshots. Each distinct one is embedded once, and drawn by reference."""
 
     by_png: dict[bytes, _Image] = field(default_factory=dict)
 
     def add_image(self, png: bytes | None) -> _Image | None:
+        """The image for a PNG, added if it is new. None for anything that is no PNG."""
         if not png or not png.startswith(_PNG_START) or len(png) < len(_PNG_START) + _PNG_SIZE.size:
             return None
         if png not in self.by_png:

@@ -27,7 +27,7 @@ def load(file: Path) -> ModuleType:
 
 
 def call(runner: asyncio.Runner, hook: Any, arguments: dict[str, Any]) -> Any:
-    """A hook takes whichever of the arguments it names."""
+    """Call a hook with whichever of the arguments it names, and wait for it if it is async."""
     wanted = inspect.signature(hook).parameters
     takes_all = any(p.kind is p.VAR_KEYWORD for p in wanted.values())
     value = hook(**{name: v for name, v in arguments.items() if takes_all or name in wanted})
@@ -42,7 +42,7 @@ def main(file: Path, channel: io.FileIO) -> None:
             try:
                 module = module or load(file)
                 hook = getattr(module, request["hook"], None)
-                value = hook and call(runner, hook, request["arguments"])
+                value = call(runner, hook, request["arguments"]) if hook else None
                 reply = json.dumps({"value": value}, default=os.fspath)
             except Exception as error:  # Whatever the hook raises is its author's to read.
                 traceback.print_exc()
