@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from support.apps import APPS, SYSTEM_PYTHON
 
 LAUNCH = [SYSTEM_PYTHON, str(APPS / "shop.py"), "witness"]
@@ -20,6 +21,7 @@ def pytest_in(folder, *arguments):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
+@pytest.mark.desktop
 def test_the_fixture_and_specs_under_xdist(tmp_path):
     (tmp_path / "test_shop.py").write_text(TESTS)
     for name, claim in {"good": "unchecked", "bad": "checked"}.items():

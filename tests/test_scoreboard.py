@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.desktop
+
 OPTIONS = argparse.Namespace(trace=None, input=None, stepwise=False, verbose=False)
 
 

@@ -85,6 +85,7 @@ def test_an_app_that_restarts_is_read_again_and_its_old_ids_are_dead(desktop, ag
 
 
 @pytest.mark.parametrize("part", ["at-spi-bus-launcher", "at-spi2-registryd"])
+@pytest.mark.desktop
 def test_the_accessibility_bus_may_restart(part):
     with PrivateDesktop() as desktop, connect(desktop.env, "--tools", "indexed") as agent:
         with Fixture(desktop, ["oddities.py"]) as first:

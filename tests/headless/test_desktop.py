@@ -11,6 +11,8 @@ import pytest
 from support.agent import DESKHAND
 from support.waiting import eventually, is_alive
 
+pytestmark = pytest.mark.desktop
+
 # It leaves behind a process that has cut every tie, and that ignores a polite request to end.
 LITTER = (
     "(trap '' TERM; env -i setsid sleep 600 &); echo $DISPLAY $DESKHAND_PRIVATE_DESKTOP; read x"

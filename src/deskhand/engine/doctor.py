@@ -7,7 +7,7 @@ from deskhand.engine.engine import Engine
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import DeskhandError, NoDesktop, explained
-from deskhand.headless.processes import HAS_PRIVATE_DESKTOPS
+from deskhand.headless.processes import has_private_desktops
 from deskhand.settings import Choices, Settings
 from deskhand.tree.text import quoted
 
@@ -25,7 +25,7 @@ async def check_desktop(env: Mapping[str, str], choices: Choices) -> AsyncIterat
             await engine.close()
     except NoDesktop as error:
         yield Finding("desktop", False, str(error))
-    if HAS_PRIVATE_DESKTOPS:
+    if has_private_desktops():
         yield await _attempt("private desktop", _try_private_desktop(env))
 
 

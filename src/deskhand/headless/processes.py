@@ -16,8 +16,6 @@ from deskhand.headless.process_group import ProcessGroup, cannot_start
 
 _KILLED = -9
 
-HAS_PRIVATE_DESKTOPS = sys.platform == "linux"
-
 
 class Process:
     """A program running on a private desktop."""
@@ -101,8 +99,12 @@ def new_process_group() -> ProcessGroup:
     return SupervisorClient() if sys.platform == "linux" else process_group.PosixGroup()
 
 
+def has_private_desktops() -> bool:
+    return sys.platform == "linux"
+
+
 def require_linux() -> None:
-    if not HAS_PRIVATE_DESKTOPS:
+    if not has_private_desktops():
         raise NoDesktop(
             "A private desktop needs Linux. Leave out --headless (for pytest, add "
             "--deskhand-attach) to use this desktop."

@@ -50,6 +50,7 @@ def test_a_compositor_and_its_xwayland_are_one_desktop():
         choose({}, [], [ONE | native, TWO])
 
 
+@pytest.mark.desktop
 def test_xwayland_leads_to_its_compositor_and_a_later_x_server_to_itself():
     with PrivateDesktop(compositor="sway") as sway, running(sway, "sleep", "60"):
         wayland = {name: sway.env[name] for name in ("WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")}

@@ -25,6 +25,8 @@ from deskhand.drivers.overlay.sprite import FILL
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.tree.geometry import Point, Rect
 
+pytestmark = pytest.mark.desktop
+
 OBSERVATION = "OPEN_COMPUTER_USE_VISUAL_CURSOR_OBSERVATION_FILE"
 SPOT = Point(300, 200)
 ON_THE_ARROW = Point(SPOT.x + 9, SPOT.y + 9)

@@ -10,6 +10,8 @@ from support.xserver import XServer
 
 from deskhand.headless.desktop import PrivateDesktop
 
+pytestmark = pytest.mark.desktop
+
 TEXT = "Zy@^ é Ж 世 ok"
 CAPS_LOCK = 0xFFE5
 
