@@ -12,7 +12,7 @@ from support.agent import DESKHAND
 from support.apps import Fixture, form_command, stop
 from support.waiting import eventually
 
-from deskhand.drivers.input_listener import open_listener
+from deskhand.drivers.choice import open_listener
 from deskhand.errors import BadArgument, Refused
 from deskhand.record.destination import Destination
 from deskhand.record.target_app import safe_command

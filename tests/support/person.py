@@ -5,7 +5,8 @@ import contextlib
 import subprocess
 import threading
 
-from deskhand.drivers.input_listener import ButtonPress, WheelStep, open_listener
+from deskhand.drivers.choice import open_listener
+from deskhand.drivers.input_listener import ButtonPress, WheelStep
 from deskhand.engine import Session
 from deskhand.engine.settling import wait_until_quiet
 from deskhand.errors import AppNotFound

@@ -11,7 +11,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from deskhand.cli.options import Options, Repeated, Switch
-from deskhand.drivers.input_listener import open_listener
+from deskhand.drivers.choice import open_listener
 from deskhand.engine import Session
 from deskhand.errors import BadArgument, DeskhandError
 from deskhand.keys import Chord, Modifier, parse_chord

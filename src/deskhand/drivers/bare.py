@@ -11,18 +11,25 @@ from deskhand.tree.text import quoted
 
 
 def bare_window(window: Window) -> Node:
-    facts = {State.NO_TREE: True, State.MODAL: window.modal, State.MINIMIZED: window.minimized}
+    """The node of a window that has no tree."""
+    states_held = {
+        State.NO_TREE: True,
+        State.MODAL: window.modal,
+        State.MINIMIZED: window.minimized,
+    }
     return Node(
         f"window {window.handle}",
         Role.WINDOW,
         window.title,
-        states=frozenset(state for state, holds in facts.items() if holds),
+        states=frozenset(state for state, holds in states_held.items() if holds),
         bounds=window.bounds,
         window=window.handle,
     )
 
 
 class BareAccess:
+    """The `AppAccess` of an app with no tree."""
+
     events = significant_events = 0
 
     def __init__(self, app: App, quirks: Quirks | None = None) -> None:
@@ -34,7 +41,7 @@ class BareAccess:
         return Node("", Role.APPLICATION, self._app.name, children=children)
 
     async def catch_up(self) -> None:
-        """It has no events to wait for."""
+        """Do nothing: it has no events to wait for."""
 
     async def next_event(self, seconds: float) -> bool:
         await asyncio.sleep(seconds)

@@ -1,11 +1,13 @@
-"""Chooses the driver for this platform, and imports no other."""
+"""Chooses the driver and the input listener for this platform, and imports no others."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from deskhand.drivers.base import Driver
+from deskhand.drivers.input_listener import InputListener, not_x11
 from deskhand.drivers.xa11y.system import System
 from deskhand.errors import BadArgument, NoDesktop
+from deskhand.keys import Chord
 
 _DRIVERS = ("auto", "xa11y")
 
@@ -38,6 +40,18 @@ async def open_driver(desktop: Mapping[str, str]) -> Driver:
     from deskhand.drivers.xa11y.worker_client import WorkerClient
 
     return Xa11yDriver(WorkerClient(desktop), await _open_system(desktop))
+
+
+def open_listener(desktop: Mapping[str, str], hotkeys: Sequence[Chord]) -> InputListener:
+    """This desktop's listener. Call it on the loop that will use it.
+
+    Until the listener is closed, no app receives the hotkeys.
+    """
+    if sys.platform != "linux" or desktop.get("WAYLAND_DISPLAY"):
+        raise not_x11("Wayland" if sys.platform == "linux" else "another system")
+    from deskhand.drivers.linux.x11.input_listener import X11InputListener
+
+    return X11InputListener(desktop, hotkeys)
 
 
 async def _open_system(desktop: Mapping[str, str]) -> System:

@@ -1,7 +1,6 @@
 """The person's input to one app, as that app receives it, and the interface that listens to it."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from deskhand.drivers.base import Button, Direction
@@ -89,18 +88,6 @@ class InputListener(Protocol):
         """Stop listening, and return the remaining events."""
 
     def close(self) -> None: ...
-
-
-def open_listener(desktop: Mapping[str, str], hotkeys: Sequence[Chord]) -> InputListener:
-    """This desktop's listener. Call it on the loop that will use it.
-
-    Until the listener is closed, no app receives the hotkeys.
-    """
-    if sys.platform != "linux" or desktop.get("WAYLAND_DISPLAY"):
-        raise not_x11("Wayland" if sys.platform == "linux" else "another system")
-    from deskhand.drivers.linux.x11.input_listener import X11InputListener
-
-    return X11InputListener(desktop, hotkeys)
 
 
 def not_x11(desktop: str) -> Refused:

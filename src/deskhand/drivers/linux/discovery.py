@@ -83,7 +83,7 @@ def _display(env: Mapping[str, str]) -> str:
 
 
 def _innermost(env: Mapping[str, str]) -> dict[str, str]:
-    """Without a WAYLAND_DISPLAY that has ended, or that an X server started later has inherited."""
+    """`env`, less a WAYLAND_DISPLAY that has ended, or that a later X server has inherited."""
     outer = not env.get("WAYLAND_DISPLAY")
     if not outer and _display(env) and (compositor := _name(env)):
         started = _started(compositor)

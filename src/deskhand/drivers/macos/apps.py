@@ -26,7 +26,7 @@ _SPOTLIGHT_SECONDS = 2
 
 @pooled
 def in_the_dock(pids: Iterable[int]) -> list[App]:
-    """Those that a person thinks of as running apps, unlike the system's many agents."""
+    """The processes that a person thinks of as running apps, unlike the system's many agents."""
     return [
         App(pid, str(app.localizedName() or pid), bundle_id=str(app.bundleIdentifier() or ""))
         for pid in pids
@@ -37,14 +37,14 @@ def in_the_dock(pids: Iterable[int]) -> list[App]:
 
 @pooled
 def bundle_id(pid: int) -> str | None:
-    """None for a process that is no app, or not yet."""
+    """An app's bundle id. None for a process that is no app, or not yet."""
     app = _running(pid)
     return None if app is None else str(app.bundleIdentifier() or "")
 
 
 @pooled
 def activate(pid: int) -> None:
-    """Since macOS 14 this is a request, which the app in front may overrule."""
+    """Ask for an app to come to the front. Since macOS 14 the one in front may overrule that."""
     if (app := _running(pid)) is not None:
         app.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
 
@@ -64,7 +64,7 @@ def tree_switch(pid: int) -> str | None:
 
 
 async def recently_used() -> list[AppUse]:
-    """In the last 14 days. Where Spotlight is off or slow, none."""
+    """The apps used in the last 14 days. Where Spotlight is off or slow, none."""
     search = await asyncio.create_subprocess_exec(
         *(bundle.TOOLS / "mdfind", "-0", _RECENT),
         stdin=asyncio.subprocess.DEVNULL,

@@ -21,7 +21,7 @@ class Signature(NamedTuple):
 
 
 def location(env: Mapping[str, str]) -> Path:
-    """Where the file chooser of System Settings finds it easily."""
+    """The bundle's path, where the file chooser of System Settings finds it easily."""
     return Path(env.get("HOME") or Path.home(), "Applications", f"{NAME}.app")
 
 
@@ -30,7 +30,7 @@ def staged(env: Mapping[str, str]) -> Path | None:
 
 
 def launcher(bundle: Path) -> list[str]:
-    """Put before a command, this runs it with the bundle's permissions, not its parent's."""
+    """The words that, put before a command, run it with the bundle's permissions."""
     relay = Path(__file__).with_name("relay.py")
     return [sys.executable, "-I", "-S", str(relay), "ask", str(TOOLS / "open"), str(bundle)]
 

@@ -20,18 +20,18 @@ from deskhand.errors import Refused
 from deskhand.tree.geometry import Rect
 
 DEADLINE_SECONDS = 5.0
-# Every reading captures, and must not wait out the deadline each time while the service is stuck.
+# Every snapshot captures, and must not wait out the deadline each time while the service is stuck.
 _REST_SECONDS = 30.0
 
 
 def why_not() -> str:
-    """Empty if the screen can be captured. Trying without the permission would prompt for it."""
+    """Why the screen cannot be captured, if so. Trying without the permission would prompt."""
     if not hasattr(Kit, "SCScreenshotManager"):
         return "it needs macOS 14 or later"
     return "" if permissions.may_capture() else "the Screen Recording permission is missing"
 
 
-class Camera:
+class MacCapture:
     def __init__(self) -> None:
         self._displays: dict[int, Any] = {}
         self._windows: dict[int, Any] = {}
@@ -128,7 +128,7 @@ async def _answer(method: Callable[..., None], *arguments: Any) -> Any:
 
 @pooled
 def _pixels(shot: Any, width: int, height: int) -> Image.Image:
-    """Drawing it leaves the display's byte order, depth and colour profile to the system."""
+    """A CGImage as RGB. Drawing it leaves byte order, depth and colour profile to the system."""
     pixels = bytearray(4 * width * height)
     colours = Quartz.CGColorSpaceCreateWithName(Quartz.kCGColorSpaceSRGB)
     context = Quartz.CGBitmapContextCreate(

@@ -19,7 +19,7 @@ _KEY_DOWN, _LONGEST = 0, 4
 
 
 def read() -> dict[str, dict[str, dict[str, int]]]:
-    """For the current layout and the latest Latin one: by modifiers, each character's key."""
+    """Each character's key by modifiers, for the current layout and the latest Latin one."""
     carbon = ctypes.CDLL(_CARBON)
     sources = {
         "current": "TISCopyCurrentKeyboardLayoutInputSource",
@@ -43,7 +43,7 @@ def _layers(carbon: ctypes.CDLL, source: int | None) -> dict[str, dict[str, int]
     )
 
     def typed(key: int, state: int) -> str:
-        """Nothing for a dead key, which would change the next one instead."""
+        """What a key types. Nothing for a dead key, which would change the next one instead."""
         dead, length, units = c_uint32(), c_ulong(), (c_uint16 * _LONGEST)()
         results = (byref(dead), _LONGEST, byref(length), units)
         error = translate(layout, key, _KEY_DOWN, state, keyboard, 0, *results)

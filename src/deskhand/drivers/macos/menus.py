@@ -24,6 +24,8 @@ _DEEPEST = 32
 
 
 class MenuPart:
+    """A menu bar, a menu or an item, which passes for an element of xa11y's."""
+
     value = description = numeric_value = min_value = max_value = expanded = None
     focused = focusable = active = editable = modal = False
     visible = True
@@ -69,7 +71,7 @@ def of_app(pid: int, windows: Sequence[Rect]) -> list[MenuPart]:
 
 
 def _outermost_menu(element: Any) -> Any:
-    """For a part of the menu bar, the bar."""
+    """The outermost menu that holds an element. For a part of the menu bar, the bar."""
     outermost = None
     for _ in range(_DEEPEST):
         if element is None or get(element, "AXRole") not in _ROLES:
@@ -79,7 +81,7 @@ def _outermost_menu(element: Any) -> Any:
 
 
 def _bounds(element: Any) -> Rect | None:
-    """A menu that is closed has no size."""
+    """An element's box. None for a closed menu, which has no size."""
     place, size = get(element, "AXPosition"), get(element, "AXSize")
     if place is None or size is None:
         return None

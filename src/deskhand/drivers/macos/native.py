@@ -29,7 +29,7 @@ class _CGPoint(ctypes.Structure):
 
 
 def pooled(function: Callable[_P, _T]) -> Callable[_P, _T]:
-    """With no run loop to drain them, Cocoa's temporary objects would pile up for good."""
+    """Run a function in an autorelease pool: with no run loop, temporary objects pile up."""
 
     @functools.wraps(function)
     def run(*args: _P.args, **kwargs: _P.kwargs) -> _T:
@@ -47,7 +47,7 @@ def window_number(element: Any) -> int | None:
 
 
 def set_window_location(event: Any, x: float, y: float) -> bool:
-    """Without this, a pointer event that is posted to a process lands in its window's corner."""
+    """Give a posted pointer event its place in its window, or it lands in the corner."""
     if place := _function(_GRAPHICS, "CGEventSetWindowLocation", None, c_void_p, _CGPoint):
         place(objc.pyobjc_id(event), _CGPoint(x, y))
     return place is not None
@@ -60,7 +60,7 @@ def responsible_pid(pid: int) -> int | None:
 
 
 def has_running_thread(pid: int) -> bool:
-    """psutil calls every living process on macOS running."""
+    """Whether a thread of it is running. psutil says so of every living process on macOS."""
     ask = _function(_SYSTEM, "proc_pidinfo", c_int, c_int, c_int, c_uint64, c_void_p, c_int)
     info = ctypes.create_string_buffer(_TASK_INFO.size)
     is_filled = ask(pid, _PROC_PIDTASKINFO, 0, info, len(info)) == len(info)

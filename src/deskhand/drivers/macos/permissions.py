@@ -23,6 +23,8 @@ _ASK_SECONDS = 30
 
 
 class Grants(NamedTuple):
+    """Which permissions a process has, and whose they are."""
+
     holder: str
     """The app, or failing that the program, that macOS holds responsible. Empty if unknown."""
     granted: dict[str, bool]
@@ -41,7 +43,7 @@ def own_grants() -> Grants:
 
 
 def host_grants(app: Path, env: Mapping[str, str]) -> Grants:
-    """A process can ask only about itself, so one is started as the host would be."""
+    """The host's permissions. A process can ask only about itself, so one is started like it."""
     command = [*bundle.launcher(app), sys.executable, "-P", "-m", __name__]
     try:
         asked = subprocess.run(
@@ -62,7 +64,7 @@ def holder() -> str:
 
 
 def outermost_app(program: str) -> str:
-    """An editor's terminal runs under a helper app inside the editor's own bundle."""
+    """The outermost bundle of a program: an editor's terminal runs under a helper inside it."""
     apps = [folder for folder in PurePosixPath(program).parents if folder.suffix == ".app"]
     return str(apps[-1]) if apps else program
 

@@ -8,7 +8,7 @@ import Quartz
 
 from deskhand.drivers.base import Monitor, Picture, Window
 from deskhand.drivers.macos import apps, elements, stacking
-from deskhand.drivers.macos.capture import Camera
+from deskhand.drivers.macos.capture import MacCapture
 from deskhand.drivers.macos.displays import monitors
 from deskhand.drivers.macos.native import pooled
 from deskhand.drivers.macos.stacking import NO_LISTING, Surface, WindowListing
@@ -21,7 +21,7 @@ _REST_SECONDS = 2.0
 
 class MacScreen:
     def __init__(self) -> None:
-        self._camera = Camera()
+        self._capture = MacCapture()
         self._bundle_ids: dict[int, str] = {}
         self._listings: dict[int, WindowListing] = {}
         self._busy_until: dict[int, float] = {}
@@ -49,10 +49,10 @@ class MacScreen:
         return monitors()
 
     async def capture_area(self, area: Rect) -> Picture:
-        return ImagePicture(await self._camera.area(area))
+        return ImagePicture(await self._capture.area(area))
 
     async def capture(self, window: Window) -> Picture | None:
-        image = None if window.minimized else await self._camera.window(window)
+        image = None if window.minimized else await self._capture.window(window)
         return ImagePicture(image) if image else None
 
     def owners(self) -> set[int]:

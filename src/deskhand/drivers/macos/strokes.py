@@ -8,7 +8,7 @@ from deskhand.errors import BadArgument
 from deskhand.keys import Chord, Modifier, unknown_key
 
 Layouts = Mapping[str, Mapping[str, Mapping[str, int]]]
-"""As `layout.read` gives them."""
+"""The keyboard layouts, as `layout.read` gives them."""
 
 # The codes are those of HIToolbox's Events.h, and the flags those of CGEventTypes.h.
 MODIFIER_KEYS = {
@@ -46,6 +46,8 @@ _BLANKS = {" ": "space", "\t": "Tab", "\n": "Return", "\r": "Return"}
 
 
 class Stroke(NamedTuple):
+    """A key, and what is held for it."""
+
     code: int | None
     """None where only the modifiers are pressed."""
     modifiers: tuple[Modifier, ...] = ()
@@ -92,7 +94,7 @@ def in_layout(chord: Chord, layouts: Layouts) -> Stroke:
 
 
 def _command_rearranges(layers: Mapping[str, Mapping[str, int]]) -> bool:
-    """If so, what Shift gives a key says nothing of what it gives it together with Command."""
+    """Whether Command moves the letters. Shift's layer then says nothing of a shortcut's keys."""
     plain, commanded = layers.get("", {}), layers.get("super", {})
     return any(plain.get(letter) != commanded.get(letter) for letter in string.ascii_lowercase)
 

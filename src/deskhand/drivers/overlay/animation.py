@@ -1,4 +1,4 @@
-"""The heart of a process that draws the cursor. Orders are its input, and reports its output."""
+"""The loop of a process that draws the cursor. Orders are its input, and reports its output."""
 
 import os
 import time
@@ -16,7 +16,7 @@ _FRAME_SECONDS = 1 / 60
 _SECONDS_BETWEEN_FRAMES = {Phase.HIDDEN: None, Phase.IDLE: 1 / 20}
 
 
-class Surface(Protocol):
+class CursorSurface(Protocol):
     """The cursor's window: on top, and deaf to the pointer and the keyboard."""
 
     def screen(self) -> Rect:
@@ -28,11 +28,11 @@ class Surface(Protocol):
         """Leave the screen, and return once what was covered is back."""
 
     def rest(self) -> None:
-        """It has withdrawn, and may not be called again for a long time."""
+        """Free what is not needed after withdrawing. The next call may be long in coming."""
 
 
 class Animation:
-    def __init__(self, surface: Surface, env: Mapping[str, str]) -> None:
+    def __init__(self, surface: CursorSurface, env: Mapping[str, str]) -> None:
         self._surface = surface
         self._observation = Observation(env)
         self._motion = Motion()
@@ -40,7 +40,7 @@ class Animation:
         self._unread = b""
 
     def run(self) -> None:
-        """Until the orders end."""
+        """Draw until the orders end."""
         then = time.monotonic()
         try:
             while True:

@@ -5,13 +5,13 @@ import contextlib
 import os
 import subprocess
 import sys
-import time
 from collections.abc import AsyncIterator, Callable, Mapping
 
 from deskhand.drivers.overlay import pipes
 from deskhand.drivers.overlay.messages import SHOWING, Order
 from deskhand.signals import APART
 from deskhand.tree.geometry import Point
+from deskhand.waiting import poll_until
 
 _ANSWER_SECONDS = 1.5
 _POLL_SECONDS = 0.002
@@ -20,7 +20,7 @@ _MOST_FAILED_STARTS = 3
 
 
 class Overlay:
-    """The process that draws starts with the first `point_at`, and again if it is lost."""
+    """The cursor. The process that draws it starts at the first `point_at`, and again if lost."""
 
     def __init__(
         self, module: str, env: Mapping[str, str], after_kill: Callable[[], None] | None = None
@@ -46,7 +46,7 @@ class Overlay:
 
     @contextlib.asynccontextmanager
     async def hidden(self) -> AsyncIterator[None]:
-        """Within this, the screen's pixels hold nothing of the cursor."""
+        """Keep the cursor out of the screen's pixels while this is open."""
         self._concealments += 1
         try:
             self._tell(Order.CONCEAL)
@@ -88,19 +88,23 @@ class Overlay:
                 self._starts_left = _MOST_FAILED_STARTS
 
     async def _left_the_screen(self) -> None:
-        deadline = time.monotonic() + _ANSWER_SECONDS
-        while self._painter and self._painter.is_showing():
-            if time.monotonic() > deadline or self._painter.process.poll() is not None:
-                # The desktop destroys the window of a process that has ended.
-                self._drop()
-            await asyncio.sleep(_POLL_SECONDS)
+        def is_hidden() -> bool:
+            return not (self._painter and self._painter.is_showing())
+
+        def is_decided() -> bool:
+            return is_hidden() or bool(self._painter and self._painter.process.poll() is not None)
+
+        await poll_until(is_decided, _ANSWER_SECONDS, _POLL_SECONDS)
+        if not is_hidden():
+            # The desktop destroys the window of a process that has ended.
+            self._drop()
         if dropped := [painter for painter in self._dropped if painter.is_showing()]:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_ANSWER_SECONDS):
-                    await asyncio.to_thread(self._see_off, dropped)
+                    await asyncio.to_thread(self._wait_until_gone, dropped)
             self._dropped = [painter for painter in self._dropped if painter not in dropped]
 
-    def _see_off(self, painters: list["_Painter"]) -> None:
+    def _wait_until_gone(self, painters: list["_Painter"]) -> None:
         for painter in painters:
             painter.process.wait()
         if self._after_kill:
@@ -131,7 +135,7 @@ class _Painter:
         return bool(self._latest_report)
 
     def tell(self, order: str) -> bool:
-        """False if the process has died, or is a pipeful of orders behind."""
+        """Send an order. False if the process has died, or is a pipeful of orders behind."""
         self._read_reports()
         try:
             os.write(self._orders.fileno(), f"{order}\n".encode())

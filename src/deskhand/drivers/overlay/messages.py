@@ -10,7 +10,7 @@ SHOWING, GONE = b"+", b"-"
 
 
 class Order(StrEnum):
-    """Sent as a line. POINT and CLICK are followed by x and y."""
+    """An order, sent as a line. POINT and CLICK are followed by x and y."""
 
     POINT = auto()
     CLICK = auto()

@@ -3,11 +3,12 @@
 import os
 import select
 import sys
-import time
 
 if sys.platform == "win32":
     import _winapi
     import msvcrt
+
+    from deskhand.waiting import poll_until_sync
 
 _MOST_BYTES = 65536
 _PIPE_NOWAIT = 1
@@ -15,7 +16,7 @@ _POLL_SECONDS = 0.004
 
 
 def fail_when_full(pipe: int) -> None:
-    """A write that does not fit then raises `OSError`."""
+    """Make a write that does not fit raise `OSError`."""
     if sys.platform == "win32":
         _winapi.SetNamedPipeHandleState(msvcrt.get_osfhandle(pipe), _PIPE_NOWAIT, None, None)
     else:
@@ -34,15 +35,14 @@ def read(pipe: int, seconds: float | None = 0) -> bytes:
 if sys.platform == "win32":
 
     def _is_ready(pipe: int, seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
+        handle = msvcrt.get_osfhandle(pipe)
         try:
-            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0]:
-                if time.monotonic() >= deadline:
-                    return False
-                time.sleep(_POLL_SECONDS)
+            waiting = poll_until_sync(
+                lambda: _winapi.PeekNamedPipe(handle)[0], seconds, _POLL_SECONDS
+            )
         except BrokenPipeError:
             raise EOFError from None
-        return True
+        return bool(waiting)
 
 else:
 

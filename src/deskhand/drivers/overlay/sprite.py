@@ -11,7 +11,7 @@ from deskhand.cursor.paths import RESTING_HEADING
 from deskhand.tree.geometry import Rect
 
 FILL = (109, 74, 251)
-"""In no common palette, so that a pixel of it on the screen can be taken for the cursor's."""
+"""The cursor's colour. It is in no common palette, so a pixel of it can be taken for ours."""
 SIDE = 72
 _WHITE, _SHADOW = (255, 255, 255), (20, 10, 60)
 # Pillow draws no smooth edges, so the picture is drawn large and reduced.
@@ -28,7 +28,7 @@ def area(pose: Pose) -> Rect:
 
 
 def sprite(pose: Pose, *, shadow: bool = True) -> Image.Image:
-    """In RGBA. Poses that look alike share one picture, which must not be changed."""
+    """A pose's picture in RGBA. Those that look alike share one, which must not be changed."""
     # It leaves by shrinking, which unlike fading needs no compositor.
     size = (1 - 0.15 * pose.pulse) * (0.4 + 0.6 * pose.presence)
     return _draw(round(math.degrees(pose.rotation)), round(size, 2), round(pose.pulse, 1), shadow)

@@ -21,7 +21,7 @@ _flush = function("gdi32.GdiFlush", BOOL)
 
 
 class Bitmap:
-    """It starts black. `context` draws on it, until the end of its `with` block."""
+    """A bitmap that starts black. `context` draws on it, until the end of its `with` block."""
 
     def __init__(self, width: int, height: int) -> None:
         self._size, self._bits = (width, height), LPVOID()
@@ -44,6 +44,6 @@ class Bitmap:
         return Image.frombytes("RGB", self._size, pixels, "raw", "BGRX")
 
     def put(self, picture: Image.Image) -> None:
-        """An RGBA picture of its size. Windows takes colours already multiplied by their alpha."""
+        """Fill it with an RGBA picture. Windows takes colours already multiplied by their alpha."""
         pixels = picture.tobytes("raw", "BGRa")
         ctypes.memmove(self._bits, pixels, len(pixels))

@@ -94,7 +94,9 @@ class RealDevices(Devices):
         if send_input.pointer() != self._at:
             raise Refused("The pointer did not go to the point: something else is holding it.")
 
-    def _set(self, what: Button | Modifier, down: bool, events: list[send_input.Event]) -> None:
+    def _set(
+        self, what: Button | Modifier, down: bool, events: list[send_input.SendInputEvent]
+    ) -> None:
         """Send events that leave a button or a modifier down, or up."""
         if down:
             self._held[what] = stack = contextlib.ExitStack()
@@ -102,7 +104,7 @@ class RealDevices(Devices):
         with contextlib.nullcontext() if down else self._held.pop(what, contextlib.ExitStack()):
             self._send(events)
 
-    def _send(self, events: Sequence[send_input.Event]) -> None:
+    def _send(self, events: Sequence[send_input.SendInputEvent]) -> None:
         send_input.send(events)
         self._sent()
 

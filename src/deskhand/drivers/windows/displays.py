@@ -30,7 +30,7 @@ class _MonitorInfo(ctypes.Structure):
 
 @contextlib.contextmanager
 def physical() -> Iterator[None]:
-    """Within this, Windows scales no coordinate. Put it round every call that has one.
+    """Stop Windows from scaling coordinates. Put it round every call that has one.
 
     It is set for the thread, since the process may be a user's program with windows of its own.
     """

@@ -86,7 +86,7 @@ def title(handle: int) -> str:
 
 @physical()
 def surface(handle: int) -> Rect:
-    """With the invisible border by which it is resized."""
+    """A window's box, with the invisible border by which it is resized."""
     _window_rect(handle, byref(box := RECT()))
     return as_rect(box)
 
@@ -113,12 +113,12 @@ def top_at(point: Point) -> int:
 
 
 def send(handle: int, message: int = 0, wparam: int = 0, lparam: int = 0) -> bool:
-    """Says whether the window answered in time. By default the message is WM_NULL."""
+    """Send a message, by default WM_NULL, and say whether the window answered in time."""
     return bool(_send(handle, message, wparam, lparam, _SMTO_ABORTIFHUNG, _ANSWER_MS, None))
 
 
 def _is_cloaked(handle: int) -> bool:
-    """As on another virtual desktop, or when an app from the Store is suspended."""
+    """Whether it is hidden, as on another virtual desktop or in a suspended Store app."""
     _attribute(handle, _DWMWA_CLOAKED, byref(cloaked := DWORD()), 4)
     return bool(cloaked.value)
 

@@ -49,7 +49,7 @@ def is_popup(handle: int) -> bool:
 
 
 def _solid() -> list[int]:
-    """Without what clicks pass through, such as the agent's cursor, and what has no size."""
+    """The windows that show, less those with no size and those that clicks pass through."""
     return [
         handle
         for handle in handles.showing()

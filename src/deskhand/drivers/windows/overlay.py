@@ -52,7 +52,7 @@ class _WindowClass(ctypes.Structure):
 
 
 class CursorWindow:
-    """It exists only while it shows: one that took no messages would hold up every broadcast."""
+    """The cursor's window. It exists only while it shows: an idle one would hold up broadcasts."""
 
     screen = staticmethod(displays.whole)
 
@@ -89,7 +89,7 @@ class CursorWindow:
             self._places.clear()
 
     def rest(self) -> None:
-        """It holds nothing once it has withdrawn."""
+        """Do nothing: it holds nothing once it has withdrawn."""
 
     def _take_messages(self) -> None:
         while _peek(byref(message := MSG()), None, 0, 0, _PM_REMOVE):

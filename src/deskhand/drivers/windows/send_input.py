@@ -47,7 +47,9 @@ class _Either(ctypes.Union):
     _fields_ = (("mouse", _Mouse), ("key", _Key))
 
 
-class Event(ctypes.Structure):
+class SendInputEvent(ctypes.Structure):
+    """Windows' INPUT structure."""
+
     _fields_ = (("kind", DWORD), ("of", _Either))
 
 
@@ -64,9 +66,11 @@ _map_key = function("user32.MapVirtualKeyExW", UINT, UINT, UINT, HANDLE)
 
 
 @displays.physical()
-def send(events: Sequence[Event]) -> None:
+def send(events: Sequence[SendInputEvent]) -> None:
     """Send events as one: no other input comes between them, and no kill can either."""
-    if _send(len(events), (Event * len(events))(*events), ctypes.sizeof(Event)) != len(events):
+    if _send(
+        len(events), (SendInputEvent * len(events))(*events), ctypes.sizeof(SendInputEvent)
+    ) != len(events):
         raise Refused("Windows took no input: the screen is locked, or shows a security prompt.")
 
 
@@ -87,13 +91,13 @@ def move(point: Point) -> None:
         _set_position(*point)
 
 
-def button(which: Button, *, down: bool) -> Event:
+def button(which: Button, *, down: bool) -> SendInputEvent:
     # The flags name the physical buttons, which a left-handed person has swapped.
     flag = _PRESSES[_SWAPPED.get(which, which) if displays.metric(_SM_SWAPBUTTON) else which]
     return _mouse(flag if down else flag << 1)
 
 
-def notch(direction: Direction) -> Event:
+def notch(direction: Direction) -> SendInputEvent:
     return _mouse(_WHEEL if direction.is_vertical else _HWHEEL, data=wheel_delta(direction))
 
 
@@ -101,24 +105,24 @@ def wheel_delta(direction: Direction) -> int:
     return WHEEL_DELTA if direction in {Direction.UP, Direction.RIGHT} else -WHEEL_DELTA
 
 
-def nothing() -> Event:
+def nothing() -> SendInputEvent:
     return _mouse(0)
 
 
-def strokes(keys: Sequence[Key], window: int) -> list[Event]:
+def strokes(keys: Sequence[Key], window: int) -> list[SendInputEvent]:
     """The events that put each key down in turn, and then up again."""
 
-    def event(key: Key, flags: int) -> Event:
+    def event(key: Key, flags: int) -> SendInputEvent:
         stroke = _Key(key.code, scan_code(key, window), flags | (_EXTENDED if key.extended else 0))
-        return Event(_KEYBOARD, _Either(key=stroke))
+        return SendInputEvent(_KEYBOARD, _Either(key=stroke))
 
     return [*(event(key, 0) for key in keys), *(event(key, _KEY_UP) for key in reversed(keys))]
 
 
-def characters(text: str) -> list[Event]:
+def characters(text: str) -> list[SendInputEvent]:
     """The events that type text. They need no key in the layout."""
     keys = (_Key(0, unit, _UNICODE | up) for unit in code_units(text) for up in (0, _KEY_UP))
-    return [Event(_KEYBOARD, _Either(key=key)) for key in keys]
+    return [SendInputEvent(_KEYBOARD, _Either(key=key)) for key in keys]
 
 
 def find_key(window: int, character: str) -> int:
@@ -143,8 +147,8 @@ def idle_seconds() -> float:
     return float(max(milliseconds, 1) / 1000)
 
 
-def _mouse(flags: int, **fields: int) -> Event:
-    return Event(_MOUSE, _Either(mouse=_Mouse(flags=flags, **fields)))
+def _mouse(flags: int, **fields: int) -> SendInputEvent:
+    return SendInputEvent(_MOUSE, _Either(mouse=_Mouse(flags=flags, **fields)))
 
 
 if __name__ == "__main__":

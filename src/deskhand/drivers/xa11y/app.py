@@ -25,12 +25,12 @@ _PAGE_LAG_SECONDS = 0.6
 _T = TypeVar("_T")
 
 
-class _Reading(NamedTuple):
+class _Read(NamedTuple):
     """One read of the app, and the worker that holds its elements."""
 
     root: Node
-    facts: dict[str, RawElement]
-    """By the keys of their nodes."""
+    elements: dict[str, RawElement]
+    """The elements, by the keys of their nodes."""
     generation: int
 
 
@@ -48,7 +48,7 @@ class Xa11yApp:
         self._worker = worker
         self._system = system
         self._windows: Sequence[Window] = ()
-        self._readings: dict[bool, _Reading] = {}
+        self._reads: dict[bool, _Read] = {}
 
     @property
     def controls(self) -> Self:
@@ -57,9 +57,9 @@ class Xa11yApp:
     async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
         areas = [window.frame for window in windows if not window.minimized]
         found = await self._ask(messages.Read(Scope(self._app.pid, offscreen), areas))
-        by_path = {facts.path: facts for top in found for facts in top.walk()}
+        by_path = {element.path: element for top in found for element in top.walk()}
         self._worker.count(len(by_path))
-        if any(facts.role == "web_area" for facts in by_path.values()):
+        if any(element.role == "web_area" for element in by_path.values()):
             self.quirks = dataclasses.replace(
                 self.quirks, lag_seconds=_PAGE_LAG_SECONDS, is_browser=True
             )
@@ -68,11 +68,11 @@ class Xa11yApp:
         tops = await asyncio.to_thread(lambda: [shaped(top) for top in view.tops(found)])
         root, places = with_lasting_keys(application(self._app.name, tops, windows))
         known = {key: by_path[path] for key, path in places.items() if path in by_path}
-        before = self._readings.get(offscreen)
+        before = self._reads.get(offscreen)
         if not offscreen and before and before.root != root:
             self.significant_events += 1
         self._windows = windows
-        self._readings[offscreen] = _Reading(root, known, self._worker.generation)
+        self._reads[offscreen] = _Read(root, known, self._worker.generation)
         return root
 
     async def catch_up(self) -> None:
@@ -99,8 +99,8 @@ class Xa11yApp:
         return TextState(text, len(text), len(text))
 
     async def press(self, node: Node) -> bool:
-        _, facts = await self._find(node)
-        action = roles.press_action(facts, roles.role_of(facts), self.quirks)
+        _, element = await self._find(node)
+        action = roles.press_action(element, roles.role_of(element), self.quirks)
         return action is not None and await self._write(node, messages.Perform(action))
 
     async def perform(self, node: Node, action: str) -> bool:
@@ -145,17 +145,17 @@ class Xa11yApp:
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         return False
 
-    def _is_secret(self, facts: RawElement) -> bool:
-        return self._system.is_secret(self._app.pid, facts.raw, facts.bounds)
+    def _is_secret(self, element: RawElement) -> bool:
+        return self._system.is_secret(self._app.pid, element.raw, element.bounds)
 
     async def _find(self, node: Node) -> tuple[Scope, RawElement]:
         for offscreen in (False, True):
-            reading = self._readings.get(offscreen)
-            if reading and node.key in reading.facts:
-                if reading.generation != self._worker.generation:
+            read = self._reads.get(offscreen)
+            if read and node.key in read.elements:
+                if read.generation != self._worker.generation:
                     await self.read(self._windows, offscreen=offscreen)
-                if facts := self._readings[offscreen].facts.get(node.key):
-                    return Scope(self._app.pid, offscreen), facts
+                if element := self._reads[offscreen].elements.get(node.key):
+                    return Scope(self._app.pid, offscreen), element
         raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")
 
     async def _afresh(self, node: Node) -> RawElement:
@@ -168,9 +168,9 @@ class Xa11yApp:
 
     async def _write(self, node: Node, change: Change) -> bool:
         """Whether a change was sent. An action counts as sent unless xa11y says that it was not."""
-        scope, facts = await self._find(node)
+        scope, element = await self._find(node)
         try:
-            await self._worker.call(messages.Write(scope, facts.path, change))
+            await self._worker.call(messages.Write(scope, element.path, change))
         except TimeoutError:
             raise not_responding(self._app) from None
         except Failed as failure:

@@ -13,7 +13,7 @@ from deskhand.tree.roles import ROWS, Role
 
 
 def with_lasting_keys(root: Node) -> tuple[Node, dict[str, str]]:
-    """Takes a tree whose keys are places. Also gives each new key's place."""
+    """The tree with lasting keys in place of its paths, and each new key's path."""
     places: dict[str, str] = {}
     keys: dict[str, str] = {}
 

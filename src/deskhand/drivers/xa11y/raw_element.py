@@ -8,6 +8,8 @@ from deskhand.tree.geometry import Rect
 
 @dataclass(eq=False)
 class RawElement:
+    """An element in xa11y's own words."""
+
     path: str
     """Its place in one read, such as `0/2/1`."""
     role: str
@@ -19,13 +21,13 @@ class RawElement:
     actions: tuple[str, ...] = ()
     bounds: Rect | None = None
     flags: frozenset[str] = frozenset()
-    """Those of xa11y's boolean states that hold."""
+    """The boolean states that hold."""
     checked: str | None = None
     expanded: bool | None = None
     raw: Mapping[str, object] = field(default_factory=dict)
     children: list["RawElement"] = field(default_factory=list)
     is_cut: bool = False
-    """A limit kept its children from being read."""
+    """Whether a limit kept its children from being read."""
 
     @property
     def native_role(self) -> str:

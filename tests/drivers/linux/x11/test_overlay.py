@@ -17,7 +17,7 @@ from xcffib import xproto
 from deskhand.cursor.parameters import Parameters
 from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.display import ALL_BITS, raw_reply
-from deskhand.drivers.linux.x11.overlay import Overlay
+from deskhand.drivers.linux.x11.overlay import X11Overlay
 from deskhand.drivers.linux.x11.overlay.lab import layout
 from deskhand.drivers.linux.x11.screen import X11Screen
 from deskhand.drivers.linux.x11.windows import CURSOR_CLASS, Windows
@@ -62,7 +62,7 @@ class Desk:
     def __init__(self, desktop, server, letter):
         self.env, self.server, self.letter = desktop.env, server, letter
         self.file = desktop.folder / "cursor.json"
-        self.overlay = Overlay({**desktop.env, OBSERVATION: str(self.file)})
+        self.overlay = X11Overlay({**desktop.env, OBSERVATION: str(self.file)})
 
     def seen(self):
         return colours(pixels(self.server, PAGE))
@@ -217,13 +217,13 @@ def test_a_stalled_painter_holds_nobody_up_and_is_replaced(desk):
 def test_it_dies_with_a_killed_parent(any_desk):
     script = (
         "import os, sys; from deskhand.tree.geometry import Point;"
-        "from deskhand.drivers.linux.x11.overlay import Overlay;"
-        "overlay = Overlay(os.environ); overlay.point_at(Point(300, 200)); sys.stdin.read()"
+        "from deskhand.drivers.linux.x11.overlay import X11Overlay;"
+        "overlay = X11Overlay(os.environ); overlay.point_at(Point(300, 200)); sys.stdin.read()"
     )
     any_desk.overlay.close()
     eventually(lambda: not any_desk.cursor_windows() and any_desk.seen() == {MAGENTA})
     assert any_desk.observed().get("phase", "hidden") == "hidden"
-    any_desk.overlay = Overlay({**any_desk.env, OBSERVATION: str(any_desk.file)})
+    any_desk.overlay = X11Overlay({**any_desk.env, OBSERVATION: str(any_desk.file)})
     command = [sys.executable, "-c", script]
     with subprocess.Popen(command, env=any_desk.env, stdin=subprocess.PIPE) as parent:
         eventually(lambda: FILL in colours(pixels(any_desk.server, Rect(0, 0, 400, 300))))
@@ -259,12 +259,12 @@ def test_nothing_starts_before_the_first_point_or_after_closing(desktop, started
         overlay.close()
         overlay.point_at(SPOT)
 
-    asyncio.run(use(Overlay(desktop.env)))
+    asyncio.run(use(X11Overlay(desktop.env)))
     assert started == []
 
 
 def test_where_it_cannot_draw_it_gives_up_quietly(locked_out, started):
-    with contextlib.closing(Overlay(locked_out)) as overlay:
+    with contextlib.closing(X11Overlay(locked_out)) as overlay:
         for _ in range(6):
             overlay.point_at(SPOT)
             started[-1].wait()

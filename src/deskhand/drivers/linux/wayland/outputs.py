@@ -43,8 +43,7 @@ class Outputs:
         self._bound: dict[Global, Output] = {}
 
     async def all(self) -> list[Output]:
-        """The outputs as they are now, from the left."""
-        await self._wire.sync()
+        """The outputs from the left. The compositor announces each change to them."""
         offers = self._wire.offered("wl_output")
         if offers != list(self._bound):
             self._bound = {offer: self._bound.get(offer) or self._bind(offer) for offer in offers}
@@ -53,6 +52,7 @@ class Outputs:
 
     async def monitors(self) -> list[Monitor]:
         """The outputs as monitors. Wayland has no primary one, so the first stands in."""
+        await self._wire.sync()
         return [
             Monitor(
                 number,

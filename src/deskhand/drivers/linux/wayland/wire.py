@@ -173,10 +173,14 @@ class Wire:
         closing = encode(_DISPLAY, _SYNC, self.new(lambda _: setattr(self, "is_echo", False)))
         self.write(opening + requests + closing)
 
+    def after_sync(self, callback: Callable[[], None]) -> None:
+        """Have `callback` run once the compositor has carried out every request so far."""
+        self.send(_DISPLAY, _SYNC, self.new(lambda _: callback()))
+
     async def sync(self) -> None:
         """Return once the compositor has carried out every request, and hand out its events."""
         done = self._loop.create_future()
-        self.send(_DISPLAY, _SYNC, self.new(lambda _: deadline.wake(done)))
+        self.after_sync(lambda: deadline.wake(done))
         self._syncs.add(done)
         try:
             await deadline.answer(done, _WHO)

@@ -28,7 +28,7 @@ _UNSUPPORTED = dict.fromkeys(
 )
 
 
-class _Screen:
+class _GenericScreen:
     def __init__(
         self, windows: WindowList, outputs: Outputs, activity: WlrootsUserActivity
     ) -> None:
@@ -38,7 +38,7 @@ class _Screen:
 
     async def windows(self, pid: int | None = None) -> list[Window]:
         # Whatever the caller goes on to do begins here, so `unsupported` is fresh for it.
-        await self._activity.probe()
+        self._activity.probe()
         return await self._windows.windows(pid)
 
     async def everything(self) -> list[Window]:
@@ -54,7 +54,7 @@ class _Screen:
         """No picture, since nothing says which pixels are the window's own."""
 
 
-class _Seat(Seat):
+class _GenericSeat(Seat):
     def __init__(
         self, wire: Wire, outputs: Outputs, watchdog: Watchdog, windows: WindowList
     ) -> None:
@@ -68,7 +68,7 @@ class _Seat(Seat):
         return False
 
 
-class _Input(WlrootsInput):
+class _GenericInput(WlrootsInput):
     def __init__(self, seat: Seat, windows: WindowList) -> None:
         super().__init__(seat)
         self._windows = windows
@@ -92,9 +92,9 @@ class GenericWlrootsDriver(WlrootsDriver):
         super().__init__(env, wire, WlrootsUserActivity(wire))
         self.name = f"Wayland {env.get('WAYLAND_DISPLAY', '')}"
         outputs, windows = Outputs(wire), WindowList(env, self._watchdog, wire.pid)
-        self.screen = _Screen(windows, outputs, self.activity)
+        self.screen = _GenericScreen(windows, outputs, self.activity)
         self.accessibility = WaylandAccessibility(windows)
-        self.input = _Input(_Seat(wire, outputs, self._watchdog, windows), windows)
+        self.input = _GenericInput(_GenericSeat(wire, outputs, self._watchdog, windows), windows)
         self._parts.callback(windows.close)
 
     @property

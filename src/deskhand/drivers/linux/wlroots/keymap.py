@@ -63,7 +63,7 @@ modifier_map Mod1 {{ Alt_L, Alt_R }}; modifier_map Mod4 {{ Super_L, Super_R }}; 
 }};\0"""
 
 
-class Batch(NamedTuple):
+class KeyRun(NamedTuple):
     """Strokes that one keymap serves."""
 
     lent: Mapping[int, int]
@@ -71,7 +71,7 @@ class Batch(NamedTuple):
     strokes: list[Stroke]
 
 
-def batches(symbols: Sequence[int]) -> Iterator[Batch]:
+def batches(symbols: Sequence[int]) -> Iterator[KeyRun]:
     """The symbols as strokes, in as few keymaps as will do.
 
     Only printing keys are lent: Chromium acts on any other by its place, or drops it.
@@ -101,9 +101,9 @@ def source(lent: Mapping[int, int]) -> bytes:
     ).encode()
 
 
-def _lend(run: list[int]) -> Batch:
+def _lend(run: list[int]) -> KeyRun:
     used = {_STROKES[symbol].keycode for symbol in run if symbol in _STROKES}
     lacking = dict.fromkeys(symbol for symbol in run if symbol not in _STROKES)
     places = dict(zip(lacking, (code for code in _PRINTING if code not in used), strict=False))
     strokes = [_STROKES.get(symbol) or Stroke(places[symbol]) for symbol in run]
-    return Batch({code: symbol for symbol, code in places.items()}, strokes)
+    return KeyRun({code: symbol for symbol, code in places.items()}, strokes)

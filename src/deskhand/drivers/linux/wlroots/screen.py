@@ -11,7 +11,7 @@ from deskhand.drivers.linux.wayland.xwayland import XWayland
 from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.popup_locator import PopupLocator
 from deskhand.drivers.linux.wlroots.screencopy import Screencopy
-from deskhand.drivers.linux.wlroots.sway_tree import SwayTree, View
+from deskhand.drivers.linux.wlroots.sway_tree import SwayTree, SwayView
 from deskhand.drivers.linux.wlroots.user_activity import WlrootsUserActivity
 from deskhand.drivers.pictures import ImagePicture, PartPicture, black_out
 from deskhand.errors import NoDesktop
@@ -37,7 +37,7 @@ class SwayScreen:
 
     async def windows(self, pid: int | None = None) -> list[Window]:
         # Whatever the caller goes on to do begins here, so `unsupported` is fresh for it.
-        await self._activity.probe()
+        self._activity.probe()
         tree = await self._sway.tree()
         views = [view for view in tree.views if pid in {None, view.pid}]
         found = [await self._window(view, tree) for view in views]
@@ -98,7 +98,7 @@ class SwayScreen:
         covers = [part for other in others if (part := other.overlap(window.bounds))]
         return covers if uncovered(window.bounds, covers) else None
 
-    async def _window(self, view: View, tree: SwayTree) -> Window:
+    async def _window(self, view: SwayView, tree: SwayTree) -> Window:
         fields = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
         if not view.x_window:
             return WaylandWindow(*fields, minimized=view.stowed, focused=view.id == tree.focus)

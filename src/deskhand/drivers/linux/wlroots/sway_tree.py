@@ -11,7 +11,7 @@ _SCRATCHPAD = "__i3_scratch"
 _TILED, _FLOATING, _FULLSCREEN, _OVER_FULLSCREEN = range(4)
 
 
-class View(NamedTuple):
+class SwayView(NamedTuple):
     """A window, as sway knows it."""
 
     id: int
@@ -31,7 +31,7 @@ class View(NamedTuple):
 class SwayTree:
     """All of sway's windows at one moment."""
 
-    views: tuple[View, ...]
+    views: tuple[SwayView, ...]
     focus: int | None
     """The focused view or container. None while a launcher or the lock screen has the keyboard."""
     workspaces: Mapping[int, str]
@@ -48,20 +48,20 @@ class SwayTree:
         )
 
     @property
-    def focused(self) -> View | None:
+    def focused(self) -> SwayView | None:
         return self.view(self.focus)
 
     @property
-    def visible(self) -> list[View]:
+    def visible(self) -> list[SwayView]:
         return [view for view in self.views if view.visible]
 
-    def view(self, number: int | None) -> View | None:
+    def view(self, number: int | None) -> SwayView | None:
         return next((view for view in self.views if view.id == number), None)
 
-    def at(self, point: Point) -> View | None:
+    def at(self, point: Point) -> SwayView | None:
         return next((view for view in self.visible if view.frame.holds(point)), None)
 
-    def above(self, view: View) -> list[View]:
+    def above(self, view: SwayView) -> list[SwayView]:
         return self.visible[: self.visible.index(view)]
 
 
@@ -71,7 +71,7 @@ def _walk(node: _Node) -> Iterator[_Node]:
         yield from _walk(child)
 
 
-def _layered(space: _Node) -> Iterator[tuple[int, View]]:
+def _layered(space: _Node) -> Iterator[tuple[int, SwayView]]:
     """A workspace's views with their layers. sway lists those that float from the bottom up."""
     filling = [node for node in _walk(space) if node is not space and node["fullscreen_mode"]]
     full = {inner["id"] for node in filling for inner in _walk(node)}
@@ -81,7 +81,7 @@ def _layered(space: _Node) -> Iterator[tuple[int, View]]:
             yield _FULLSCREEN if node["id"] in full else layer, _view(node, space)
 
 
-def _view(node: _Node, space: _Node) -> View:
+def _view(node: _Node, space: _Node) -> SwayView:
     rect, inner, bar = (_rect(node[name]) for name in ("rect", "window_rect", "deco_rect"))
     if node["type"] == "floating_con" and bar.height:
         # On a stacked workspace sway takes a title bar off for each floating window.
@@ -89,7 +89,7 @@ def _view(node: _Node, space: _Node) -> View:
         rect = rect._replace(y=top, height=rect.bottom - top)
     # sway counts a border at the top even under a tab, and where it hides that border.
     border = 0 if bar.height else max(min(inner.y, rect.height - inner.height), 0)
-    return View(
+    return SwayView(
         node["id"],
         node["pid"],
         node["name"] or "",

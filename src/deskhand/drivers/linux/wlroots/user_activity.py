@@ -12,6 +12,7 @@ from deskhand.drivers.linux.wlroots.sway_tree import SwayTree
 _STANDARD, _KDE = "ext_idle_notifier_v1", "org_kde_kwin_idle"
 _RESUMED = 1
 _DESTROY = 0
+_TIMERS_OFF = "an app, such as a video player, has turned the idle timers off"
 # A timer of no length reports every event, which is too many to hear of all day.
 _PAUSE_MILLISECONDS = 20
 
@@ -34,22 +35,23 @@ class WlrootsUserActivity:
         self.why_unseen = "" if self._maker else "the compositor offers no idle protocol"
         """Why the person's input would go unnoticed, as of the latest `probe`, if it would."""
 
-    async def probe(self) -> None:
-        """Find out whether the idle timers run. Nothing announces that an app has stopped them."""
+    def probe(self) -> None:
+        """Ask whether the idle timers run. Nothing announces that an app has stopped them."""
         if not self._maker:
             return
         events: list[Event] = []
+
+        def note() -> None:
+            self.why_unseen = "" if events else _TIMERS_OFF
+
         timer = self._start_timer(0, events.append)
-        try:
-            await self._wire.sync()
-        finally:
-            self._wire.send(timer, _DESTROY)
-        stopped = "an app, such as a video player, has turned the idle timers off"
-        self.why_unseen = "" if events else stopped
+        self._wire.after_sync(note)
+        self._wire.send(timer, _DESTROY)
 
     @contextlib.asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
-        await self.probe()
+        self.probe()
+        await self._wire.sync()
         timer = self._start_timer(0, self._on_input)
         try:
             yield

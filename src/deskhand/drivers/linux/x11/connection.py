@@ -24,7 +24,7 @@ from deskhand.drivers.linux.x11.display import (
     RawEvents,
     as_numbers,
     client_message,
-    reply,
+    raw,
 )
 from deskhand.drivers.linux.x11.images import SERVER, Images, server_stopped
 from deskhand.errors import NoDesktop
@@ -39,12 +39,15 @@ _ATOMS = """
 """
 # Not every change that is waited for sends an event.
 _POLL_SECONDS = 0.01
+# libxcb also writes whenever its buffer is full. A socket with room takes this many requests.
+_MOST_UNCHECKED = 64
 
 
 class _NonBlocking(RawEvents):
     """A connection that raises `NoDesktop` for xcffib's errors, and where a write would block."""
 
     _is_clogged = False
+    _unchecked = 0
 
     def invalid(self) -> None:
         """Raise if the connection is lost. xcffib calls this around everything that it does."""
@@ -54,12 +57,27 @@ class _NonBlocking(RawEvents):
             raise server_stopped()
 
     def send_request(self, *request: Any) -> int:
-        self._check_room()
-        return int(super().send_request(*request))
+        self._unchecked += 1
+        if self._unchecked > _MOST_UNCHECKED:
+            self._check_room()
+        self.invalid()
+        return int(xcffib.lib.xcb_send_request(self._conn, *request))
 
     def flush(self) -> None:
         self._check_room()
-        super().flush()
+        self.invalid()
+        xcffib.lib.xcb_flush(self._conn)
+        self.invalid()
+
+    def poll_for_reply(self, cookie: Any) -> tuple[bool, Any]:
+        """Whether a request has been answered, and its reply, which is None if it failed."""
+        ffi, place = xcffib.ffi, xcffib.ffi.new("void **")
+        is_answered = xcffib.lib.xcb_poll_for_reply(self._conn, cookie.sequence, place, ffi.NULL)
+        if not place[0]:
+            return bool(is_answered), None
+        data = ffi.gc(place[0], xcffib.lib.free)
+        size = 32 + 4 * ffi.cast("xcb_generic_reply_t *", data).length
+        return True, cookie.reply_type(xcffib.CffiUnpacker(data, known_max=size))
 
     @functools.cached_property
     def _room(self) -> select.poll:
@@ -70,6 +88,7 @@ class _NonBlocking(RawEvents):
     def _check_room(self) -> None:
         """A server that has left a socketful of requests unread is given up for good."""
         self._is_clogged = self._is_clogged or not self._room.poll(0)
+        self._unchecked = 0
 
 
 class XConnection:
@@ -83,7 +102,7 @@ class XConnection:
         self.extension = display.extension
         self.scratch_id: int = display.x.generate_id()
         """An id for a resource that is freed again before the next await."""
-        self.is_xwayland = display.is_xwayland()
+        self.is_xwayland = display.is_xwayland
         self.atoms = display.intern(_ATOMS.split())
         self.compositor_selection = display.atom(f"_NET_WM_CM_S{display.x.pref_screen}")
         self.extension("Composite").QueryVersion(0, 4).reply()
@@ -95,7 +114,7 @@ class XConnection:
         self.core.ChangeWindowAttributes(self.root, xproto.CW.EventMask, [mask])
         self.images = Images(env)
         self._fd: int = display.x.get_file_descriptor()
-        self._round_trips: deque[tuple[int, asyncio.Future[None]]] = deque()
+        self._round_trips: deque[tuple[Any, asyncio.Future[Any]]] = deque()
         self._woken = asyncio.Event()
 
     @classmethod
@@ -119,30 +138,30 @@ class XConnection:
             self._display.close()
 
     async def ask(self, *cookies: Any) -> list[Any]:
-        """The replies to requests, in one round trip. One that failed gives None."""
+        """The replies to requests, given in the order they were made. A failed one gives None."""
+        if not cookies:
+            return []
+        # The server answers in order, so the others have arrived once the last has.
+        *earlier, last = cookies
         try:
-            await self._round_trip()
+            answer = await self.one(last)
         except BaseException:
-            for cookie in cookies if self.is_open else ():
+            for cookie in earlier if self.is_open else ():
                 cookie.discard_reply()
             raise
-        return [reply(cookie) for cookie in cookies]
+        return [*(self._display.x.poll_for_reply(cookie)[1] for cookie in earlier), answer]
 
     async def one(self, cookie: Any) -> Any:
-        return (await self.ask(cookie))[0]
+        """The reply to the request that has just been made, or None if it failed."""
+        self._display.x.flush()
+        self._round_trips.append((cookie, done := asyncio.get_running_loop().create_future()))
+        answer = await deadline.answer(done, SERVER)
+        self._display.x.invalid()
+        return answer
 
     async def sync(self) -> None:
         """Return once the server has carried out every request, and hand out its events."""
-        await self.ask()
-
-    async def succeeds(self, cookie: Any) -> bool:
-        """Whether the server carried out a checked request that has no reply."""
-        await self.sync()
-        try:
-            cookie.check()
-        except xcffib.Error:
-            return False
-        return True
+        await self.one(raw(self.core.GetInputFocus()))
 
     def flush(self) -> None:
         """Send what is queued, and wait for nothing."""
@@ -202,14 +221,6 @@ class XConnection:
             async with asyncio.timeout(_POLL_SECONDS):
                 await self._woken.wait()
 
-    async def _round_trip(self) -> None:
-        """The server answers in order, so no earlier reply has to be waited for after this one."""
-        done = asyncio.get_running_loop().create_future()
-        self._round_trips.append((self.core.GetInputFocus().sequence, done))
-        self.flush()
-        await deadline.answer(done, SERVER)
-        self._display.x.invalid()
-
     def _on_readable(self) -> None:
         try:
             # Each of the two may read the socket, and so bring in what the other looks for.
@@ -225,12 +236,11 @@ class XConnection:
         """Wake those whose round trips are over, and say whether there were any."""
         trips, before = self._round_trips, len(self._round_trips)
         while trips:
-            place = xcffib.ffi.new("void **")
-            connection = self._display.x._conn
-            if not xcffib.lib.xcb_poll_for_reply(connection, trips[0][0], place, xcffib.ffi.NULL):
+            is_answered, answer = self._display.x.poll_for_reply(trips[0][0])
+            if not is_answered:
                 break
-            xcffib.lib.free(place[0])
-            deadline.wake(trips.popleft()[1])
+            if not (done := trips.popleft()[1]).done():
+                done.set_result(answer)
         return len(trips) < before
 
     def _stop_reading(self) -> None:
@@ -242,3 +252,12 @@ class XConnection:
 def is_viewable(attributes: Any) -> bool:
     """Whether a reply to GetWindowAttributes, or None, is that of a window on the screen."""
     return bool(attributes and attributes.map_state == xproto.MapState.Viewable)
+
+
+def succeeded(cookie: Any) -> bool:
+    """Whether a checked request with no reply was carried out. A later one must be answered."""
+    try:
+        cookie.check()
+    except xcffib.Error:
+        return False
+    return True

@@ -163,33 +163,45 @@ class RealDevices(_X11Devices):
 
     # An app that polls the pointer would miss a click of no length.
     pacing = Pacing(keys_per_flush=_KEYS_PER_FLUSH, holds_clicks=True, flushes_drag_steps=True)
+    _held: tuple[int, ...] = ()
+    """The keycodes of the modifiers that are held."""
+    _own_focus: int | None = None
+    """The X window that had the focus when that was last found to be the app's."""
 
     async def is_under(self, point: Point) -> bool:
         return await self._context.windows.is_on_top_at(point, self._window.pid)
 
     async def has_focus(self) -> bool:
-        return await self._context.windows.has_keyboard(self._window.pid)
+        # Finding whose the focus is takes three round trips, and seeing that it has stayed one.
+        focus: int = (await self._x.one(self._x.core.GetInputFocus())).focus
+        if focus != self._own_focus:
+            is_own = await self._context.windows.has_keyboard(self._window.pid, focus)
+            self._own_focus = focus if is_own else None
+        return focus == self._own_focus
 
     async def move(self, point: Point) -> None:
         await self._context.activity.fake((MOTION, 0, *point))
 
     async def modifier(self, modifier: Modifier, *, down: bool) -> None:
         key, _ = (await Keymap.read(self._x, self._watchdog)).modifier(modifier)
-        others = tuple(held for held in self._watchdog.pending.keys if held != key)
         if down:
-            await self._watchdog.register(keys=(*others, key))
+            self._held = (*self._held, key)
+            await self._watchdog.register(keys=self._held)
         await self._context.activity.fake((KEY_PRESS if down else KEY_RELEASE, key))
         if not down:
-            await self._watchdog.register(keys=others)
+            self._held = tuple(other for other in self._held if other != key)
+            await self._watchdog.register(keys=self._held)
 
     async def restore_keyboard(self) -> None:
         try:
             await super().restore_keyboard()
         finally:
-            if locks := self._watchdog.pending.locks:
-                cleanup.set_locks(self._x, *locks)
+            pending = self._watchdog.pending
+            if pending.locks:
+                cleanup.set_locks(self._x, *pending.locks)
+            if pending.locks or pending.keys != self._held:
                 await self._x.sync()
-                await self._watchdog.register(locks=None)
+                await self._watchdog.register(keys=self._held, locks=None)
 
     async def _prepare_keyboard(self) -> None:
         # Each keyboard has a layout of its own, and the server shows that of the last one used.
@@ -200,13 +212,14 @@ class RealDevices(_X11Devices):
             cleanup.set_locks(self._x, 0, 0)
 
     async def _tap(self, keycode: int, modifiers: list[tuple[int, int]]) -> None:
-        keys, held = (*(key for key, _ in modifiers), keycode), self._watchdog.pending.keys
-        await self._watchdog.register(keys=(*held, *keys))
+        keys = (*(key for key, _ in modifiers), keycode)
+        await self._watchdog.register(keys=(*self._held, *keys))
         try:
             await self._context.activity.fake(*((KEY_PRESS, key) for key in keys))
         finally:
-            await self._context.activity.fake(*((KEY_RELEASE, key) for key in reversed(keys)))
-            await self._watchdog.register(keys=held)
+            # The next key's check of the focus, or `restore_keyboard`, waits for these.
+            self._context.activity.post(*((KEY_RELEASE, key) for key in reversed(keys)))
+            self._x.flush()
 
     async def _button(self, number: int, states: Sequence[bool]) -> None:
         if states[-1]:

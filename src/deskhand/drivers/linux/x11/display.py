@@ -48,7 +48,8 @@ class Display:
         self.root: int = self.x.setup.roots[self.x.pref_screen].root
         self.listeners: list[Callable[[bytes], None]] = []
         self._atoms: dict[str, int] = {}
-        absent = {"MIT-SCREEN-SAVER"} if self.is_xwayland() else set()
+        self.is_xwayland = self._is_xwayland()
+        absent = {"MIT-SCREEN-SAVER"} if self.is_xwayland else set()
         self._extensions = {n: self._extension(n) for n in _EXTENSIONS if n not in absent}
         self.own_window = self.x.generate_id()
         self.core.CreateWindow(
@@ -59,14 +60,6 @@ class Display:
 
     def extension(self, name: str) -> Any:
         return self._extensions[name]
-
-    def is_xwayland(self) -> bool:
-        """Whether it is XWayland. Before version 23 only the names of its outputs say so."""
-        if self.core.QueryExtension(8, "XWAYLAND").reply().present:
-            return True
-        screens = self._extension("RANDR")
-        outputs = screens.GetScreenResourcesCurrent(self.root).reply().outputs
-        return any(b"XWAYLAND" in (raw_reply(screens.GetOutputInfo(o, 0)) or b"") for o in outputs)
 
     def close(self) -> None:
         self.x.disconnect()
@@ -143,6 +136,14 @@ class Display:
             yield
         finally:
             self.listeners.remove(listener)
+
+    def _is_xwayland(self) -> bool:
+        """Whether it is XWayland. Before version 23 only the names of its outputs say so."""
+        if self.core.QueryExtension(8, "XWAYLAND").reply().present:
+            return True
+        screens = self._extension("RANDR")
+        outputs = screens.GetScreenResourcesCurrent(self.root).reply().outputs
+        return any(b"XWAYLAND" in (raw_reply(screens.GetOutputInfo(o, 0)) or b"") for o in outputs)
 
     def _extension(self, name: str) -> Any:
         if not self.core.QueryExtension(len(name), name).reply().present:

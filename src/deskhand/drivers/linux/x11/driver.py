@@ -10,7 +10,7 @@ from deskhand.drivers.linux.driver import LinuxDriver
 from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.context import X11Context
 from deskhand.drivers.linux.x11.input import X11Input
-from deskhand.drivers.linux.x11.overlay import Overlay
+from deskhand.drivers.linux.x11.overlay import X11Overlay
 from deskhand.drivers.linux.x11.screen import X11Screen
 from deskhand.errors import NoDesktop
 
@@ -24,7 +24,7 @@ class X11Driver(LinuxDriver):
         self.screen = X11Screen(x, context.windows)
         self.input = X11Input(context)
         self.activity = context.activity
-        self.cursor = cursor = Overlay(env)
+        self.cursor = cursor = X11Overlay(env)
         self.accessibility = AtspiBus(
             env, self.screen.windows, self._watchdog, advertised=self._advertised_bus
         )

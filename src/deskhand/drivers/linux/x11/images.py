@@ -22,7 +22,7 @@ from deskhand.tree.geometry import Rect
 SERVER = "The X server"
 
 
-class _Request(NamedTuple):
+class _ImageRequest(NamedTuple):
     window: int
     area: Rect
     result: "asyncio.Future[bytes | None]"
@@ -40,7 +40,7 @@ class Images:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[_ImageRequest | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._x: Any = None
 
@@ -49,7 +49,7 @@ class Images:
         if not self._thread:
             self._thread = threading.Thread(target=self._serve, daemon=True)
             self._thread.start()
-        request = _Request(window, area, asyncio.get_running_loop().create_future())
+        request = _ImageRequest(window, area, asyncio.get_running_loop().create_future())
         self._requests.put(request)
         return await deadline.answer(request.result, SERVER)
 
@@ -63,7 +63,7 @@ class Images:
         if self._x:
             self._x.disconnect()
 
-    def _answer(self, request: _Request) -> None:
+    def _answer(self, request: _ImageRequest) -> None:
         outcome: bytes | NoDesktop | None
         try:
             self._x = self._x or connect(self._env, _LeanConnection)

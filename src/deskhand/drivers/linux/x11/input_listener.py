@@ -78,7 +78,7 @@ class X11InputListener:
         self._loop = asyncio.get_running_loop()
         with contextlib.ExitStack() as stack:
             self._display = display = stack.enter_context(contextlib.closing(Display(env)))
-            if display.is_xwayland():
+            if display.is_xwayland:
                 raise not_x11("XWayland")
             self._xinput = display.core.QueryExtension(15, "XInputExtension").reply().major_opcode
             self._stream = stack.enter_context(contextlib.closing(RecordStream(display, env)))

@@ -3,13 +3,13 @@
 import asyncio
 import struct
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from PIL import Image, ImageChops
 from xcffib import composite, xproto
 
 from deskhand.drivers.base import Monitor, Window
-from deskhand.drivers.linux.x11.connection import XConnection, is_viewable
+from deskhand.drivers.linux.x11.connection import XConnection, is_viewable, succeeded
 from deskhand.drivers.linux.x11.display import raw
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
@@ -104,14 +104,16 @@ class X11Screen:
 
     async def capture(self, window: Window) -> Pixels | None:
         x, handle = self._x, window.handle
+        naming = self._name_pixmap(handle)
         attributes, compositor = await x.ask(
             x.core.GetWindowAttributes(handle), x.core.GetSelectionOwner(x.compositor_selection)
         )
+        has_own_pixels = succeeded(naming) and handle in self._redirected
         if not is_viewable(attributes):
             return None
-        if not compositor.owner:
+        if not (compositor.owner or has_own_pixels):
             async with self._redirecting:
-                if handle not in self._redirected or not await self._is_redirected(handle):
+                if not (handle in self._redirected and await self._is_redirected(handle)):
                     await self._redirect(window)
         if unpainted := self._redirected.get(handle):
             if not await self._repainted(window, unpainted):
@@ -121,9 +123,15 @@ class X11Screen:
 
     async def _is_redirected(self, handle: int) -> bool:
         """Whether Deskhand or another client keeps this window's pixels off the screen."""
+        naming = self._name_pixmap(handle)
+        await self._x.sync()
+        return succeeded(naming)
+
+    def _name_pixmap(self, handle: int) -> Any:
+        """Queue a request that succeeds only for a window that is redirected."""
         naming = self._composite.NameWindowPixmapChecked(handle, self._x.scratch_id)
         self._x.core.FreePixmap(self._x.scratch_id)
-        return await self._x.succeeds(naming)
+        return naming
 
     async def _redirect(self, window: Window) -> None:
         """Give the window a store of its own. It starts as a copy of the screen, cover and all."""

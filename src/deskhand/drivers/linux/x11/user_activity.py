@@ -39,18 +39,21 @@ class X11UserActivity:
         self._sent_at = self._watched_until = self._active_at = self._clicked_at = -math.inf
         x.listeners.append(self._on_event)
 
-    async def fake(self, *events: tuple[int, ...]) -> None:
-        """Send real events of Deskhand's own in one write. A grab may hold their echoes back."""
+    def post(self, *events: tuple[int, ...]) -> None:
+        """Queue real events of Deskhand's own. A grab may hold their echoes back for a while."""
         for kind, *details in events:
             if self._watchers:
                 self._own[kind] += 1
             fake_input(self._x, kind, *details)
-        self._sent_at = time.monotonic()
+        self._note_own_event()
+
+    async def fake(self, *events: tuple[int, ...]) -> None:
+        """Send such events, and return once the server has them and all that were queued."""
+        self.post(*events)
         try:
             await self._x.sync()
         finally:
-            if self.on_own_event:
-                self.on_own_event()
+            self._note_own_event()
 
     @contextlib.asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
@@ -87,6 +90,11 @@ class X11UserActivity:
         """The seconds since anybody's latest input, Deskhand's included."""
         info = await self._x.one(self._x.extension("MIT-SCREEN-SAVER").QueryInfo(self._x.root))
         return int(info.ms_since_user_input) / 1000
+
+    def _note_own_event(self) -> None:
+        self._sent_at = time.monotonic()
+        if self.on_own_event:
+            self.on_own_event()
 
     async def _note_unwatched(self) -> None:
         """Count input that came while nobody was watching as the person's."""

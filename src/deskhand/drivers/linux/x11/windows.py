@@ -59,7 +59,7 @@ class Windows:
         for handle in owners:
             cookies += x.core.GetGeometry(handle), x.core.TranslateCoordinates(handle, x.root, 0, 0)
             cookies += (x.ask_property(handle, name) for name in _PROPERTIES)
-        replies, each = await x.ask(*cookies) if owners else [], 2 + len(_PROPERTIES)
+        replies, each = await x.ask(*cookies), 2 + len(_PROPERTIES)
         found = (
             self._window(handle, pid, replies[index * each :][:each], popup, passive)
             for index, (handle, pid) in enumerate(owners.items())
@@ -80,16 +80,14 @@ class Windows:
     async def focused(self) -> int | None:
         """The top-level window that real keys go to."""
         focus, *listed = await self._x.ask(self._x.core.GetInputFocus(), *self._ask_stacking())
-        handle, tops = focus.focus, await self._stacking_from(*listed)
-        while handle > 1 and handle not in tops:
-            tree = await self._x.one(self._x.core.QueryTree(handle))
-            handle = tree.parent if tree else 0
-        return handle if handle > 1 else None
+        return await self._top_of(focus.focus, await self._stacking_from(*listed))
 
-    async def has_keyboard(self, pid: int) -> bool:
-        """Whether real keys go to a window of that app."""
-        focused = await self.focused()
-        return focused is not None and await self.pid(focused) == pid
+    async def has_keyboard(self, pid: int, focus: int | None = None) -> bool:
+        """Whether real keys go to that app. `focus` is the X window that gets them, if known."""
+        top = await (
+            self.focused() if focus is None else self._top_of(focus, await self.stacking())
+        )
+        return top is not None and await self.pid(top) == pid
 
     async def is_on_top_at(self, point: Point, pid: int) -> bool:
         """Whether a click there would go to a window of that app."""
@@ -165,6 +163,13 @@ class Windows:
             owners[handle] = pids[0] if pids else 0
         return owners
 
+    async def _top_of(self, handle: int, tops: Sequence[int]) -> int | None:
+        """The top-level window that holds a window."""
+        while handle > 1 and handle not in tops:
+            tree = await self._x.one(self._x.core.QueryTree(handle))
+            handle = tree.parent if tree else 0
+        return handle if handle > 1 else None
+
     async def _frame_of(self, handle: int) -> int:
         """The child of the root that holds a window."""
         x = self._x
@@ -178,8 +183,6 @@ class Windows:
     async def _viewable(
         self, handles: Sequence[int], unmanaged: bool | None = None
     ) -> tuple[int, ...]:
-        if not handles:
-            return ()
         replies = await self._x.ask(*map(self._x.core.GetWindowAttributes, handles))
         return tuple(
             handle

@@ -8,11 +8,11 @@ import xcffib
 
 from deskhand.drivers.linux.x11.display import Display
 from deskhand.drivers.linux.x11.overlay.repaint import wait_until_clear
-from deskhand.drivers.overlay import client
+from deskhand.drivers.overlay.client import Overlay
 from deskhand.errors import NoDesktop
 
 
-class Overlay(client.Overlay):
+class X11Overlay(Overlay):
     def __init__(self, env: Mapping[str, str]) -> None:
         # Only `env` says which desktop is meant.
         env = {**os.environ, "DISPLAY": "", "XAUTHORITY": "", **env}
