@@ -1,4 +1,7 @@
-"""Reads and writes YAML. Every value that is read is the text that was typed, with its line."""
+"""Reads and writes YAML. Every value that is read is the text that was typed, with its line.
+
+ruamel.yaml is imported on first use, since most commands read no YAML.
+"""
 
 import io
 import re
@@ -6,9 +9,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from deskhand.errors import BadArgument, BadFile, did_you_mean
 from deskhand.files import read_text
@@ -40,6 +40,9 @@ class YamlMap(dict[YamlText, Any]):
 
 def load(path: Path) -> Any:
     """The one document in a file. A value that was left out is None."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
     text = read_text(path)
     try:
         return _Builder(path).build(YAML(typ="safe", pure=True).parse(text))
@@ -51,6 +54,8 @@ def load(path: Path) -> Any:
 
 
 def dump(data: Any) -> str:
+    from ruamel.yaml import YAML
+
     yaml, stream = YAML(typ="safe", pure=True), io.StringIO()
     yaml.default_flow_style, yaml.width = False, 1000
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
@@ -105,7 +110,9 @@ class _Builder:
         self._path = path
         self._anchors: dict[str, Any] = {}
 
-    def build(self, stream: Iterator[events.Event]) -> Any:
+    def build(self, stream: Iterator[Any]) -> Any:
+        from ruamel.yaml import events
+
         self._stream = stream
         starts = (event for event in stream if isinstance(event, events.DocumentStartEvent))
         documents = [value for _ in starts if (value := self._value(next(stream), 0)) is not None]
@@ -114,6 +121,8 @@ class _Builder:
         return documents[0] if documents else None
 
     def _value(self, event: Any, depth: int) -> Any:
+        from ruamel.yaml import events
+
         line = event.start_mark.line + 1
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:

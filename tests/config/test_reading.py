@@ -114,6 +114,6 @@ import deskhand.cli.run, deskhand.toolsets.opening
 from deskhand.config.loading import load_config
 from deskhand.specs.lock_files import read_lock
 load_config({"XDG_CONFIG_HOME": "."}, pathlib.Path()), read_lock(pathlib.Path("a.yaml"))
-print(sorted({"pydantic", "pydantic_core", "dotenv"} & set(sys.modules)))
+print(sorted({"pydantic", "pydantic_core", "dotenv", "ruamel.yaml"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"[]"

@@ -97,6 +97,11 @@ def test_a_damaged_entry_is_named(tmp_path, key, entry):
     assert f"a.lock.json: the lock is damaged at the entry {key}. Restore" in str(caught.value)
 
 
+def test_a_version_that_is_text_is_shown_as_text(tmp_path):
+    with pytest.raises(BadFile, match="the lock has version '3'; 2 and 3 are read"):
+        read_lock(write(tmp_path, {}, version="3"))
+
+
 def test_entries_that_do_not_change_keep_what_this_version_does_not_know(tmp_path):
     written = {
         entry_key(1, "click", "target:a"): {"text": "…", "locator": {"identity": "button"}},

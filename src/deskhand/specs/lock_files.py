@@ -69,7 +69,7 @@ def _read_json_entries(path: Path) -> dict[str, Any]:
     version = lock.get("version") if isinstance(lock, dict) else None
     if version not in (2, VERSION):
         raise BadFile(
-            path, None, f"the lock has version {version}; 2 and {VERSION} are read. {_REMEDY}"
+            path, None, f"the lock has version {version!r}; 2 and {VERSION} are read. {_REMEDY}"
         )
     entries = lock.get("entries")
     if not isinstance(entries, dict):
