@@ -77,7 +77,8 @@ def test_a_menu_and_its_submenu_are_each_tied_to_their_opener(app, editor, tree_
     ]
     app.step(expect="A menu is open")
     app.step(click='"Tuesday"')
-    assert editor["events"] == ["Tuesday"]
+    app.step(menu="File > Recent > Monday")
+    assert editor["events"] == ["Tuesday", "Monday"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_a_buttons_menu_and_a_context_menu_are_menus(request, toolkit, step, ope
     assert [menu.role for menu in shapes.open_menus(tree)] == [Role.MENU]
     assert names(shapes.open_entries(tree)) == entries
     assert names(shapes.entries_of(tree, named(tree, opener))) == entries
-    app.step(click=f'"{entries[1]}"')
+    app.step(menu=entries[1])
     assert editor["events"] == entries[1:]
 
 

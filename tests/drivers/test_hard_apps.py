@@ -160,7 +160,7 @@ def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities
         try:
             live = await session.live_app(await session.find_app(str(oddities.pid)))
             access, windows = live._observer.access, await live.windows()
-            first, ask = await access.read(windows), access.link.ask
+            first, ask = await access.read(windows), access.connection.ask
 
             async def ask_and_expire(calls):
                 answers = await ask(calls)
@@ -169,7 +169,7 @@ def test_objects_may_expire_while_a_read_waits_for_its_answers(desktop, oddities
                     access.note(SimpleNamespace(**where, body=["defunct"]))
                 return answers
 
-            access.link.ask = ask_and_expire
+            access.connection.ask = ask_and_expire
             return first, await access.read(windows)
         finally:
             await session.close()

@@ -18,9 +18,8 @@ def first_entry(tree: Tree, path: Sequence[str]) -> Node:
     """Where a path begins: in an open menu, else in a menu bar, else at a menu button."""
     name = path[0]
     items = [node for node in tree.nodes if node.role is Role.MENU_ITEM]
-    in_bar = shapes.menu_titles(tree)
     buttons = [node for node in tree.nodes if node.role is Role.BUTTON]
-    for group in ([n for n in items if n not in in_bar], in_bar, buttons):
+    for group in (shapes.open_entries(tree), shapes.menu_titles(tree), buttons):
         if any(_plain(name) in {_plain(n.name), _plain(n.description)} for n in group):
             return _match(name, group)
     # To open the wrong menu does no harm, so only the entries within must be named exactly.
