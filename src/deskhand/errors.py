@@ -65,11 +65,10 @@ class NoEffect(DeskhandError):
 
 
 class Unclear(DeskhandError):
-    """The words pick no one element. `notes` says why, and what came close."""
+    """The words pick no one element. Further arguments say why, and what came close."""
 
-    def __init__(self, message: str, *notes: str) -> None:
-        super().__init__(" — ".join((message, *notes)))
-        self.parts = (message, *notes)
+    def __str__(self) -> str:
+        return " — ".join(self.args)
 
 
 class InternalError(DeskhandError):

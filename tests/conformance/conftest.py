@@ -1,5 +1,8 @@
 """What every driver must do, on each target that `--target` names.
 
+With no `--target`, each test runs on a sample of the usual targets' toolkits and modes, which
+follows from its name. `scripts/test-matrix` runs them all.
+
 A test is skipped where it needs something that the driver has declared that it cannot do: by its
 `needs` mark, or because Deskhand refused for that very reason.
 """
@@ -7,6 +10,7 @@ A test is skipped where it needs something that the driver has declared that it 
 import contextlib
 import dataclasses
 import subprocess
+import zlib
 
 import pytest
 from support import targets
@@ -17,15 +21,23 @@ from deskhand.drivers.capabilities import Capability
 
 
 def pytest_generate_tests(metafunc):
-    cases, wants = [], metafunc.fixturenames
+    cases, wants, named = [], metafunc.fixturenames, metafunc.config.getoption("target")
     only = metafunc.definition.get_closest_marker("one_toolkit")
-    for name in metafunc.config.getoption("target") or targets.DEFAULT:
-        target = targets.find(name)
+    turn = zlib.crc32(metafunc.function.__name__.encode())
+    for name in named or targets.DEFAULT:
+        target, rows = targets.find(name), []
         for toolkit in ("qt",) if only else metafunc.config.getoption("toolkit") or target.toolkits:
-            polite = toolkit in target.polite
-            modes = ["polite"] * polite if "cover" in wants else ["takeover"]
-            modes += ["polite"] * (polite and "both_modes" in wants)
-            cases += [(name, toolkit, mode) for mode in modes]
+            polite = ["polite"] if toolkit in target.polite else []
+            modes = polite if "cover" in wants else ["takeover"]
+            if "both_modes" in wants:
+                modes += polite
+            rows += [[(name, toolkit, mode) for mode in modes]] if modes else []
+        if not named:
+            # Every toolkit on the first target and every other one elsewhere, each in one mode.
+            if name != targets.DEFAULT[0] and len(rows) > 1:
+                rows = rows[turn % 2 :: 2]
+            rows = [[row[(turn // 2 + number) % len(row)]] for number, row in enumerate(rows)]
+        cases += [case for row in rows for case in row]
     metafunc.parametrize(("target", "toolkit", "mode"), cases, ids=map("-".join, cases))
 
 

@@ -54,7 +54,7 @@ def _door(
             return cast(_T, _masked(await method(session, *arguments, **options), session.secrets))
         except Exception as raised:
             error = explained(raised)
-        error.args = (session.secrets.mask(str(error)),)
+        error.args = session.secrets.mask_data(error.args)
         raise error from None
 
     return through

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from deskhand.drivers.choice import find_desktop
 from deskhand.engine import Ask, Engine
-from deskhand.errors import DeskhandError, NoDesktop
+from deskhand.errors import NoDesktop, explained
 from deskhand.host.async_client import AsyncClient
 from deskhand.host.id_allocator import IdAllocator
 from deskhand.host.lost_calls import is_action, lost_call_result
@@ -60,8 +60,8 @@ class Dispatcher:
                     "The host has stopped, and its ids, screenshots and open app went with it. "
                     "Nothing was sent: read the state first."
                 )
-        except DeskhandError as error:
-            return as_json(self._local.failure(name, error))
+        except Exception as error:
+            return as_json(self._local.failure(name, explained(error)))
         if isinstance(backend, Toolbox):
             return as_json(await backend.call(name, arguments, ask))
         try:

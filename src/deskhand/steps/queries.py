@@ -7,7 +7,7 @@ from deskhand.errors import DeskhandError, Unclear
 from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.steps import views
 from deskhand.steps.resolver import Resolver
-from deskhand.steps.results import Phase
+from deskhand.steps.results import Timing
 from deskhand.tree.nodes import Node
 from deskhand.tree.outline import describe, outline
 
@@ -49,7 +49,7 @@ async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> 
 
 async def read(resolver: Resolver, question: str, within: str | None) -> Answer:
     _, judge_input = await _judge_input(resolver, within)
-    with resolver.result.timing(Phase.JUDGE):
+    with resolver.result.timing(Timing.JUDGE):
         reading = await resolver.judge.read(judge_input, question)
     lines = list(outline(judge_input.tree.root))
     numbers = {line.node.key: number for number, line in enumerate(lines)}
@@ -80,11 +80,11 @@ async def snapshot(
     inferred, relevant, unassessed = (
         await _infer(resolver, judge_input, intent) if mode == "smart" else ({}, [], 0)
     )
-    with resolver.result.timing(Phase.PROJECTION):
+    with resolver.result.timing(Timing.PROJECTION):
         view = views.most_telling(judge_input.tree, budget, relevant)
     smart = {"inferred": inferred} if inferred else {}
     coverage = view.coverage | ({"unassessedRegions": unassessed} if inferred else {})
-    ms = {phase.value: resolver.result.ms[phase] for phase in (Phase.PROJECTION, Phase.JUDGE)}
+    ms = {phase.value: resolver.result.ms[phase] for phase in (Timing.PROJECTION, Timing.JUDGE)}
     ms["total"] = resolver.result.ms.total()
     return {**head, "mode": mode, "observed": {"aria": view.text}, **smart} | {
         "coverage": coverage,
@@ -104,7 +104,7 @@ async def _infer(
     every = views.regions(judge_input.tree) if intent else []
     regions = every[: views.MOST_REGIONS]
     try:
-        with resolver.result.timing(Phase.JUDGE):
+        with resolver.result.timing(Timing.JUDGE):
             found = await resolver.judge.classify(judge_input, regions, intent or "")
     except DeskhandError as error:
         fallback = {"selection": {"status": "fallback", "matchedRegions": 0, "uncertainRegions": 0}}

@@ -11,7 +11,7 @@ from deskhand.engine import Session, Snapshot
 from deskhand.errors import BadArgument, Unclear
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, JudgeInput, Kind, Pick, Verdict
 from deskhand.judge.wording import words_for
-from deskhand.steps.results import Phase, StepResult
+from deskhand.steps.results import StepResult, Timing
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import describe
@@ -37,7 +37,7 @@ class Resolver:
     goal: str = ""
 
     async def snapshot(self) -> Snapshot:
-        with self.result.timing(Phase.CAPTURE):
+        with self.result.timing(Timing.CAPTURE):
             self.result.after = await self.session.snapshot(self.app)
         self.result.before = self.result.before or self.result.after
         return self.result.after
@@ -57,7 +57,7 @@ class Resolver:
             seen = snapshot
             if time.monotonic() >= deadline or self.judge.usage.calls - calls >= _MOST_HOSTED_CALLS:
                 return
-            with self.result.timing(Phase.IDLE):
+            with self.result.timing(Timing.IDLE):
                 await asyncio.sleep(_POLL_SECONDS)
 
     async def find(self, words: str, kind: Kind, seconds: float) -> Pick:
@@ -82,12 +82,12 @@ class Resolver:
         self, snapshot: Snapshot, claims: Sequence[str], region: Node | None
     ) -> list[Verdict]:
         claims = [await self.without_ids(claim, snapshot.tree) for claim in claims]
-        with self.result.timing(Phase.JUDGE):
+        with self.result.timing(Timing.JUDGE):
             verdicts = await self.judge.claims(self.judge_input(snapshot.tree, region), claims)
         unsure = [n for n, verdict in enumerate(verdicts) if SURELY_NOT < verdict.p < SURELY]
         if unsure and _reaches_beyond_view(snapshot.tree):
             judge_input = self.judge_input(await self._beyond_view(), region)
-            with self.result.timing(Phase.JUDGE):
+            with self.result.timing(Timing.JUDGE):
                 wider = await self.judge.claims(judge_input, [claims[n] for n in unsure])
             for number, verdict in zip(unsure, wider, strict=True):
                 verdicts[number] = verdict
@@ -110,11 +110,11 @@ class Resolver:
         return Pick(node, 1, exact=True)
 
     async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
-        with self.result.timing(Phase.JUDGE):
+        with self.result.timing(Timing.JUDGE):
             return await self.judge.pick(self.judge_input(tree), words, kind, self.goal)
 
     async def _beyond_view(self) -> Tree:
-        with self.result.timing(Phase.CAPTURE):
+        with self.result.timing(Timing.CAPTURE):
             return await self.session.tree_beyond_view(self.app)
 
     def _near_misses(self, pick: Pick, words: str, snapshot: Snapshot) -> Unclear:

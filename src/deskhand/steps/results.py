@@ -24,7 +24,7 @@ class Status(StrEnum):
     SKIPPED = auto()
 
 
-class Phase(StrEnum):
+class Timing(StrEnum):
     """A part of a step's time. The value is its key in a result's `ms`."""
 
     TOTAL = auto()
@@ -76,7 +76,7 @@ class StepResult:
         self.route, self.effect, self.details = outcome.route, outcome.effect, [outcome.detail]
 
     @contextlib.contextmanager
-    def timing(self, phase: Phase) -> Iterator[None]:
+    def timing(self, phase: Timing) -> Iterator[None]:
         began = time.monotonic()
         try:
             yield

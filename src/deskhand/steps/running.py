@@ -12,7 +12,7 @@ from deskhand.judge.menus import first_entry
 from deskhand.judge.wording import words_for
 from deskhand.steps.commands import command_for, wanted_for
 from deskhand.steps.resolver import Resolver
-from deskhand.steps.results import Phase, Status, StepResult
+from deskhand.steps.results import Status, StepResult, Timing
 from deskhand.steps.step import Step, StepKind, menu_path
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.outline import describe
@@ -46,7 +46,7 @@ async def run_step(
     step, seconds = as_spoken(step, session), timeouts.target_seconds
     if step.optional:
         seconds = min(seconds, _OPTIONAL_SECONDS)
-    with result.timing(Phase.TOTAL):
+    with result.timing(Timing.TOTAL):
         try:
             if step.kind is StepKind.WAIT:
                 await _judge(resolver, step, seconds, timeouts.wait_seconds)
@@ -58,7 +58,7 @@ async def run_step(
             error = explained(raised)
             is_unclear = isinstance(error, Unclear) and not step.claims
             result.status = Status.INCONCLUSIVE if is_unclear else Status.ERROR
-            result.details = list(error.parts) if isinstance(error, Unclear) else [str(error)]
+            result.details = list(error.args) if isinstance(error, Unclear) else [str(error)]
             if isinstance(error, InternalError):
                 return result
     if step.optional and result.status in {Status.ERROR, Status.INCONCLUSIVE}:
@@ -113,7 +113,7 @@ async def _act(resolver: Resolver, step: Step, seconds: float, ask: Ask | None) 
     wordings = [_worded(result, words, node, kind) for words, node in pairs]
     if None not in wordings:
         result.worded = dataclasses.replace(step, targets=tuple(filter(None, wordings)))
-    with result.timing(Phase.ACT):
+    with result.timing(Timing.ACT):
         outcome = await resolver.session.perform(
             resolver.app, command_for(step, nodes), ask=ask, enable_seconds=seconds
         )

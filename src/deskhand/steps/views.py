@@ -12,7 +12,7 @@ _CRITICAL = {Role.DIALOG, Role.ALERT, Role.STATUS}
 _REGIONS = COLLECTIONS | _CRITICAL | {Role.GROUP, Role.TOOLBAR, Role.TAB_GROUP, Role.MENU_BAR}
 
 
-class View(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     coverage: dict[str, int | bool]
 
@@ -21,7 +21,7 @@ class View(NamedTuple):
         return bool(self.coverage["omittedLines"] or self.coverage["sourceTruncated"])
 
 
-def from_the_top(tree: Tree, budget: int) -> View:
+def from_the_top(tree: Tree, budget: int) -> Excerpt:
     lines, kept = list(outline(tree.root)), set()
     for line in lines:
         if (budget := budget - len(line.text) - 1) < 0:
@@ -30,7 +30,7 @@ def from_the_top(tree: Tree, budget: int) -> View:
     return _view(tree, lines, kept, set())
 
 
-def most_telling(tree: Tree, budget: int, relevant: Sequence[Node] = ()) -> View:
+def most_telling(tree: Tree, budget: int, relevant: Sequence[Node] = ()) -> Excerpt:
     """The lines that say most, whole and with their ancestors.
 
     With `relevant`, only those regions and what is critical.
@@ -75,7 +75,7 @@ def _rank(tree: Tree, node: Node, wanted: set[str]) -> int:
     return 2 if node.role in CONTROLS or node.role is Role.HEADING else 3
 
 
-def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[str]) -> View:
+def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[str]) -> Excerpt:
     text = "".join(f"{line.text}\n" for line in lines if line.node.key in kept)
     accounted = kept | filtered
     omitted = [line.node for line in lines if line.node.key not in accounted]
@@ -90,7 +90,7 @@ def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[st
         "sourceChars": sum(len(line.text) + 1 for line in lines),
         "returnedChars": len(text),
     }
-    return View(text, coverage)
+    return Excerpt(text, coverage)
 
 
 def is_cut(tree: Tree) -> bool:

@@ -9,7 +9,7 @@ from deskhand.engine import Ask, Outcome, Session
 from deskhand.engine.commands import Command, ids_in
 from deskhand.judge.base import Judge
 from deskhand.steps.records import to_record, trace_step
-from deskhand.steps.results import Phase, StepResult
+from deskhand.steps.results import StepResult, Timing
 from deskhand.toolsets.screen.captures import Captures
 from deskhand.toolsets.steps.attachment import StepsState
 from deskhand.trace.writer import Trace
@@ -31,7 +31,7 @@ class Call:
     async def perform(self, label: str, app: App, command: Command) -> Outcome:
         """Perform a command, and put it in the trace with its element outlined."""
         step = StepResult(label)
-        with step.timing(Phase.TOTAL):
+        with step.timing(Timing.TOTAL):
             outcome = await self.session.perform(app, command, ask=self.ask)
         if self.trace:
             step.take(outcome)
