@@ -89,8 +89,9 @@ class Desk:
     def wait(self, seconds):
         self.run(asyncio.sleep(seconds))
 
-    def session(self, input="takeover"):
-        return Session(self.engine, Settings.choose({}, Choices(input), private=False))
+    def session(self, **guards):
+        choices = Choices("takeover", guards=Guards(**guards))
+        return Session(self.engine, Settings.choose({}, choices, private=False))
 
     def agent(self, input="takeover", ask=None, trace=None, **guards):
         choices = Choices(input, guards=Guards(**guards))
