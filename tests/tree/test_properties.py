@@ -38,17 +38,23 @@ def nodes(children, roles):
         states=st.frozensets(st.sampled_from(State), max_size=2),
         bounds=st.none() | rects,
         children=children,
+        # Hypothesis makes up every field that is not named. These are the drivers' to set.
+        **dict.fromkeys(("icon", "opener", "page_of", "stands_for"), st.just("")),
+        **dict.fromkeys(("former_role", "cells"), st.none()),
     )
 
 
-@st.composite
-def windows(draw, roles=tuple(role for role in Role if role is not Role.APPLICATION)):
+def windows(roles=tuple(role for role in Role if role is not Role.APPLICATION)):
     leaves = nodes(st.just(()), roles)
     branch = st.recursive(
         leaves, lambda inner: nodes(st.lists(inner, max_size=4).map(tuple), roles), max_leaves=12
     )
+    return st.lists(branch, max_size=3).map(numbered_window)
+
+
+def numbered_window(children):
     numbers = itertools.count()
-    window = Node("", Role.WINDOW, children=tuple(draw(st.lists(branch, max_size=3))))
+    window = Node("", Role.WINDOW, children=tuple(children))
     return window.mapped(lambda node: node._replace(key=str(n := next(numbers)), id=n))
 
 
