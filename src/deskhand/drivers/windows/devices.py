@@ -52,6 +52,9 @@ class RealDevices(Devices):
     async def button(self, button: Button, states: Sequence[bool]) -> None:
         if states[0]:
             self._go_to_point()
+        elif button not in self._held:
+            # Its press was refused, and a release alone would reach whatever is under the pointer.
+            return
         self._set(button, states[-1], [send_input.button(button, down=down) for down in states])
 
     async def notch(self, direction: Direction) -> None:

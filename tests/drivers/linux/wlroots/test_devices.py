@@ -1,5 +1,6 @@
 """Deskhand's virtual devices, beside a person's."""
 
+import asyncio
 import signal
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import pytest
 from support.agent import Driven, connect
 from support.apps import Fixture, form_command
+from support.gestures import retype_by_shift_click
 from support.target_sway import ON_XWAYLAND
 from support.waiting import eventually
 
@@ -45,6 +47,12 @@ def test_a_kill_leaves_no_button_down_and_the_seat_a_keyboard(desktop, form, sea
     person.moves(800, 401)
     person.types("a")
     assert form["volume"] == left
+
+
+@pytest.mark.parametrize("toolkit", ["qt"])
+def test_a_click_has_the_modifier_that_is_held(desktop, form):
+    asyncio.run(retype_by_shift_click(desktop, form))
+    eventually(lambda: form["name"] == "new")
 
 
 @pytest.mark.parametrize("toolkit", ["qt"])
