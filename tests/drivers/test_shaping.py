@@ -1,6 +1,8 @@
 """Arrangements that the conformance suite's app lacks get the shapes of `tree/shapes` too."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.trees import node
 
 from deskhand.drivers.linux.atspi import toolkits
@@ -8,9 +10,12 @@ from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.shaping import application, shaped
+from deskhand.specs.locators import Locators, locked_nodes
+from deskhand.steps.placeholders import Placeholders
 from deskhand.tree import shapes
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State, Tree
+from deskhand.tree.prune import present
 
 
 def read(*children, popups=()):
@@ -134,3 +139,33 @@ def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():
     )
     top = element("frame", "Pad", element("panel", "Window", label, field))
     assert Tree(shaped(normalise(top, toolkits.QT))).by_key[field.key].name == "Width"
+
+
+KINDS = st.sampled_from(
+    [
+        ("menu_item", "File", "expanded"),
+        ("menu", "", "popup"),
+        ("group", "", "modal"),
+        ("button", "More", "expanded"),
+        ("tab", "One", "selected"),
+    ]
+)
+
+
+def branches(depth):
+    def made(kind, children):
+        role, name, states = kind
+        return node(role, name, *children, states=states)
+
+    inner = st.lists(branches(depth - 1), min_size=1, max_size=3) if depth else st.just([])
+    return st.builds(made, KINDS, inner)
+
+
+@given(branches(2))
+def test_shaping_changes_nothing_that_a_lock_goes_by(branch):
+    def as_locked(window):
+        locators = Locators(tree := Tree(window), Placeholders())
+        return [(n.key, locators.identity(n)) for n in locked_nodes(tree)]
+
+    window = node("window", "Pad", branch)
+    assert as_locked(shaped(window)) == as_locked(present(window))

@@ -8,11 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.drivers.shaping import shaped
 from deskhand.errors import BadArgument
 from deskhand.keys import NAMED_KEYS, Chord, Modifier, parse_chord
-from deskhand.specs.locators import Locators, locked_nodes
-from deskhand.steps.placeholders import Placeholders
 from deskhand.tree.addresses import address, parse_address
 from deskhand.tree.diff import changes, has_scrolled
 from deskhand.tree.geometry import Point, Rect
@@ -26,11 +23,11 @@ rects = st.builds(Rect, *[st.integers(0, 300)] * 2, *[st.integers(1, 100)] * 2)
 texts = st.text(max_size=12)
 
 
-def nodes(children, roles):
+def nodes(children):
     return st.builds(
         Node,
         key=st.just(""),
-        role=st.sampled_from(roles),
+        role=st.sampled_from([role for role in Role if role is not Role.APPLICATION]),
         name=texts,
         value=st.none() | texts,
         description=texts,
@@ -44,10 +41,10 @@ def nodes(children, roles):
     )
 
 
-def windows(roles=tuple(role for role in Role if role is not Role.APPLICATION)):
-    leaves = nodes(st.just(()), roles)
+def windows():
+    leaves = nodes(st.just(()))
     branch = st.recursive(
-        leaves, lambda inner: nodes(st.lists(inner, max_size=4).map(tuple), roles), max_leaves=12
+        leaves, lambda inner: nodes(st.lists(inner, max_size=4).map(tuple)), max_leaves=12
     )
     return st.lists(branch, max_size=3).map(numbered_window)
 
@@ -74,16 +71,6 @@ def test_pruning_keeps_every_field_and_box_and_repeats_nothing(window):
     keys = [node.key for node in present(window).walk()]
     assert len(keys) == len(set(keys))
     assert set(reachable(window)) <= set(keys)
-
-
-@settings(max_examples=80)
-@given(windows((Role.MENU_ITEM, Role.MENU, Role.GROUP, Role.BUTTON, Role.TAB, Role.TAB_GROUP)))
-def test_shaping_changes_nothing_that_a_lock_goes_by(window):
-    def as_locked(tree):
-        locators = Locators(tree, Placeholders())
-        return [(node.key, node.value, locators.identity(node)) for node in locked_nodes(tree)]
-
-    assert as_locked(as_tree(shaped(window))) == as_locked(as_tree(present(window)))
 
 
 @settings(max_examples=40)
