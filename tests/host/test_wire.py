@@ -13,6 +13,7 @@ from deskhand.host.serving import Host
 from deskhand.host.sync_client import SyncClient, open_on_host
 from deskhand.runtime import UnsafeFolder
 from deskhand.settings import Choices, Guards, Request
+from deskhand.waiting import poll_until
 
 
 def framed(body):
@@ -139,7 +140,7 @@ def test_the_host_hangs_up_on_another_user(no_host, desktop, strangers, monkeypa
     async def visit(mutex):
         host = Host(mutex, "generation")
         running = asyncio.create_task(host.run())
-        await asyncio.sleep(0)
+        await poll_until(host._endpoint.paths.socket_inode, 30)
         reader, writer = await asyncio.open_unix_connection(host._endpoint.paths.socket)
         try:
             return await asyncio.wait_for(reader.read(), 30)
