@@ -18,13 +18,17 @@ from deskhand.drivers.memory import MemoryDriver  # noqa: E402
 from deskhand.settings import COMPOSITOR_VARIABLE  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=15)
 
 
 def pytest_addoption(parser):
     parser.addoption("--target", action="append", help="Where tests/conformance runs. Repeatable.")
     parser.addoption("--toolkit", action="append", help="Its forms, if not the target's own.")
-    parser.addoption("--quick", action="store_true", help="Only the tests that need no desktop.")
+    parser.addoption("--quick", action="store_true", help="No desktop, and fewer examples.")
+
+
+def pytest_configure(config):
+    settings.load_profile("quick" if config.getoption("quick") else "seeded")
 
 
 def needs_desktop(item):

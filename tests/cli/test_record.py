@@ -1,5 +1,6 @@
 """`deskhand record`: how it begins and ends, and what it does with the file."""
 
+import asyncio
 import contextlib
 import shutil
 import signal
@@ -115,7 +116,7 @@ def test_refusals_name_their_cause(record, flags, code, reason):
 
 def test_wayland_is_refused_even_with_an_x_display(desktop):
     with pytest.raises(Refused, match="needs an X11 desktop, and this is Wayland"):
-        open_listener(desktop.env | {"WAYLAND_DISPLAY": "wayland-1"}, [])
+        asyncio.run(open_listener(desktop.env | {"WAYLAND_DISPLAY": "wayland-1"}, []))
 
 
 @pytest.mark.parametrize(

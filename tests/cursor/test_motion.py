@@ -51,7 +51,6 @@ def test_a_second_click_in_one_place_pulses_at_once():
     assert motion.phase is Phase.PULSE
 
 
-@settings(max_examples=40)
 @given(points, points, points, st.floats(0, 2))
 def test_a_new_target_is_reached_without_a_jump(start, first, second, seconds):
     motion = gliding(first, start)

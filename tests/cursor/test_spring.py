@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.cursor.spring import Spring, has_arrived, progress_spring
@@ -42,7 +42,6 @@ def test_a_higher_setting_is_slower(setting):
     assert steps_to_arrive(setting) < steps_to_arrive(setting + 0.02)
 
 
-@settings(max_examples=40)
 @given(st.floats(0.001, 1), st.floats(0.5, 0.8), st.floats(-4000, 4000))
 def test_a_spring_comes_to_rest_however_stiff(response, damping, start):
     assert course(Spring(response, damping, start), 1500)[-1] == pytest.approx(1, abs=0.01)

@@ -4,7 +4,7 @@ import re
 import tomllib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.install.formats import Malformed
@@ -12,7 +12,6 @@ from deskhand.install.json_text import Json
 from deskhand.install.toml_text import Toml
 
 JSONC, TOML = Json(comments=True, trailing_commas=True), Toml()
-quick = settings(max_examples=80)
 words = st.lists(
     st.sampled_from(
         ["a", "é", "保", " ", '"', "'", "\\", "//", "/*", "*/", "#", ",}", "[", "=", "\n"]
@@ -59,7 +58,6 @@ def is_within(short, long):
     return all(character in rest for character in short)
 
 
-@quick
 @given(json_files(), entries)
 def test_adding_to_json_only_inserts_and_dropping_undoes_it(file, entry):
     data, text = file
@@ -73,7 +71,6 @@ def test_adding_to_json_only_inserts_and_dropping_undoes_it(file, entry):
     assert dropped.count("note") == text.count("note")
 
 
-@quick
 @given(json_files(), words, st.data())
 def test_any_server_or_word_in_json_can_be_changed_or_dropped(file, word, choices):
     data, text = file
@@ -91,7 +88,6 @@ def test_any_server_or_word_in_json_can_be_changed_or_dropped(file, word, choice
         assert (JSONC.load(dropped), is_within(dropped, text)) == (expected, True)
 
 
-@quick
 @given(st.dictionaries(words, entries, max_size=2), st.sampled_from([None, 2, 4, "\t"]), entries)
 def test_plain_json_stays_plain_and_keeps_its_layout(servers, indent, entry):
     def written(servers):
@@ -104,7 +100,6 @@ def test_plain_json_stays_plain_and_keeps_its_layout(servers, indent, entry):
     assert Json().drop(added, ("servers", "deskhand")) == written(servers)
 
 
-@quick
 @given(st.sampled_from([Json(), JSONC, TOML]), st.text("{}[]\",:=/*#\\'\n\r a1", max_size=12))
 def test_any_text_is_either_refused_or_edited(editor, text):
     try:
@@ -156,7 +151,6 @@ def toml_files(draw, ours=("",)):
     return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
 
 
-@quick
 @given(toml_files(), entries)
 def test_adding_to_toml_only_appends_and_dropping_undoes_it(text, entry):
     data, added = tomllib.loads(text), TOML.put(text, ("servers", "deskhand"), entry)
@@ -165,7 +159,6 @@ def test_adding_to_toml_only_appends_and_dropping_undoes_it(text, entry):
     assert TOML.drop(added, ("servers", "deskhand")) == text
 
 
-@quick
 @given(st.sampled_from(OURS).flatmap(toml_files), words)
 def test_an_entry_in_toml_is_edited_however_it_is_written(text, word):
     data, keys = tomllib.loads(text), ("servers", "deskhand")

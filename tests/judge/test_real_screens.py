@@ -58,7 +58,7 @@ def test_answers_need_no_labels(benchmark, tuned, tmp_path):
     assert json.loads(printed) == {"picks": [68, None], "claims": ["yes", "no", "unsure"]}
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=3 * settings().max_examples)
 @given(text=PHRASES, kind=st.sampled_from(Kind))
 def test_any_text_gets_an_answer_or_an_abstention(screens, text, kind):
     judged = screens["web_team"]

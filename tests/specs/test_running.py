@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from support.agent import DESKHAND
 from support.apps import APPS, SYSTEM_PYTHON
 from support.waiting import eventually
 
+from deskhand import cli
 from deskhand.specs.lock_entries import ScreenEntry
 from deskhand.specs.lock_files import entry_key, read_lock, update_lock
 
@@ -189,15 +191,22 @@ def test_retries_bail_and_last_failed(project):
     )
 
 
-def test_choosing_specs(project):
+def test_choosing_specs(project, monkeypatch, capsys):
+    def deskhand(*words):
+        """The exit status and the output, in this process since there are so many."""
+        monkeypatch.setattr(sys, "argv", ["deskhand", *words])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return ended.value.code, capsys.readouterr().out
+
+    monkeypatch.chdir(project.folder)
     for name, tags in {"a": "[x, y]", "b": "x", "c": "[]"}.items():
         project.spec(f"tags: {tags}\n{ORDER}", name)
     (project.folder / "flow.yaml").write_text(ORDER)
 
     def listed(*flags):
         return "".join(
-            line[0]
-            for line in project.deskhand("run", "*.yaml", "--list", *flags).stdout.splitlines()
+            line[0] for line in deskhand("run", "*.yaml", "--list", *flags)[1].splitlines()
         )
 
     assert (listed(), listed("--tag", "x", "--tag", "y"), listed("--grep-invert", "^b")) == (
@@ -206,7 +215,7 @@ def test_choosing_specs(project):
         "ac",
     )
     assert (listed("--shard", "1/2"), listed("--shard", "2/2")) == ("ac", "b")
-    assert project.deskhand("validate", ".").stdout == "✔ a.yaml\n✔ b.yaml\n✔ c.yaml\n"
+    assert deskhand("validate", ".")[1] == "✔ a.yaml\n✔ b.yaml\n✔ c.yaml\n"
     for wrong in (
         ["--shard=3/2"],
         ["--timeout=0"],
@@ -215,8 +224,8 @@ def test_choosing_specs(project):
         ["--grep=("],
         ["--trace=always"],
     ):
-        assert project.deskhand("run", ".", *wrong).returncode == 2
-    assert project.deskhand("run").returncode == 2
+        assert deskhand("run", ".", *wrong)[0] == 2
+    assert deskhand("run")[0] == 2
 
 
 def test_a_sentence_is_done_but_not_a_risky_one_without_yes(project, desktop, oddities, odd):

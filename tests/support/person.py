@@ -64,7 +64,7 @@ class Person:
         """The app's tree, once the recorder has seen all that was done."""
 
         async def caught_up():
-            return self.recorder.has_caught_up and self.recorder.latest.tree
+            return await self.recorder.has_caught_up() and self.recorder.latest.tree
 
         return self._rushing or eventually(lambda: self._do(caught_up()))
 
@@ -125,7 +125,7 @@ class Person:
         """The window manager holds a press back, and can lose one that comes right behind it."""
 
         async def arrived():
-            self.recorder.has_caught_up  # noqa: B018 - asking takes the new events in
+            await self.recorder.has_caught_up()  # Asking takes the new events in
             return self._presses
 
         before = self._do(arrived())
@@ -135,12 +135,12 @@ class Person:
     async def _begin(self):
         session = await Session.open(self._desktop.env)
         self._stack.push_async_callback(session.close)
-        listener = open_listener(self._desktop.env, self._hotkeys)
+        listener = await open_listener(self._desktop.env, self._hotkeys)
         self._stack.callback(listener.close)
         take = listener.take
 
-        def counting():
-            events = take()
+        async def counting():
+            events = await take()
             self._presses += sum(isinstance(event, ButtonPress | WheelStep) for event in events)
             return events
 

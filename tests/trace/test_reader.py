@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from reports.samples import hostile_text, mixed_run, png
 
@@ -76,7 +76,6 @@ def test_a_damaged_line_is_named_and_the_rest_is_read(tmp_path, line, cause):
     assert len(recording.calls) == 2
 
 
-@settings(max_examples=60)
 @given(st.data(), json_values)
 def test_any_value_in_any_field_costs_at_most_its_line(data, value):
     with tempfile.TemporaryDirectory() as name:

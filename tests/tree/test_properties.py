@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.errors import BadArgument
@@ -59,7 +59,6 @@ def as_tree(window):
     return Tree(Node("app", Role.APPLICATION, children=(window,)))
 
 
-@settings(max_examples=40)
 @given(windows())
 def test_pruning_keeps_every_field_and_box_and_repeats_nothing(window):
     def reachable(node):
@@ -73,14 +72,12 @@ def test_pruning_keeps_every_field_and_box_and_repeats_nothing(window):
     assert set(reachable(window)) <= set(keys)
 
 
-@settings(max_examples=40)
 @given(windows())
 def test_no_secret_fields_text_survives(window):
     marked = window.mapped(lambda n: n._replace(value="hunter2") if State.SECRET in n.states else n)
     assert "hunter2" not in repr(present(marked))
 
 
-@settings(max_examples=40)
 @given(windows(), st.integers(1, 20), st.integers(1, 5))
 def test_each_rendered_line_is_one_element_and_each_cut_is_marked(window, most, depth):
     text = render(as_tree(window), Limits(5, most, depth))
@@ -92,7 +89,6 @@ def test_each_rendered_line_is_one_element_and_each_cut_is_marked(window, most, 
         assert (len(numbered) < len(list(window.walk()))) == ("raise max_tree_" in text)
 
 
-@settings(max_examples=40)
 @given(windows(), st.integers(-50, 50))
 def test_a_window_that_has_only_moved_has_neither_changed_nor_scrolled(window, dx):
     window = window._replace(bounds=Rect(0, 0, 400, 400))

@@ -65,7 +65,7 @@ async def _record(
     session = await Session.open(config.env, config.completed(options.choices))
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(session.close)
-        listener = open_listener(session.desktop, hotkeys)
+        listener = await open_listener(session.desktop, hotkeys)
         stack.callback(listener.close)
         app, command = await find_or_start(session, query)
         script = Script()

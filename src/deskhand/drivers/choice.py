@@ -42,16 +42,13 @@ async def open_driver(desktop: Mapping[str, str]) -> Driver:
     return Xa11yDriver(WorkerClient(desktop), await _open_system(desktop))
 
 
-def open_listener(desktop: Mapping[str, str], hotkeys: Sequence[Chord]) -> InputListener:
-    """This desktop's listener. Call it on the loop that will use it.
-
-    Until the listener is closed, no app receives the hotkeys.
-    """
+async def open_listener(desktop: Mapping[str, str], hotkeys: Sequence[Chord]) -> InputListener:
+    """This desktop's listener. Until it is closed, no app receives the hotkeys."""
     if sys.platform != "linux" or desktop.get("WAYLAND_DISPLAY"):
         raise not_x11("Wayland" if sys.platform == "linux" else "another system")
     from deskhand.drivers.linux.x11.input_listener import X11InputListener
 
-    return X11InputListener(desktop, hotkeys)
+    return await X11InputListener.open(desktop, hotkeys)
 
 
 async def _open_system(desktop: Mapping[str, str]) -> System:

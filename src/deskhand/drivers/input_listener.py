@@ -78,13 +78,13 @@ class InputListener(Protocol):
     motions: int
     """How often the pointer has moved over the app."""
 
-    def follow(self, windows: Sequence[int]) -> None:
+    async def follow(self, windows: Sequence[int]) -> None:
         """Start listening to the app that has these windows. Its later windows count too."""
 
-    def take(self) -> list[InputEvent]:
+    async def take(self) -> list[InputEvent]:
         """The events since the last call, in order."""
 
-    def finish(self) -> list[InputEvent]:
+    async def finish(self) -> list[InputEvent]:
         """Stop listening, and return the remaining events."""
 
     def close(self) -> None: ...

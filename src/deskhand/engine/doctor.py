@@ -74,7 +74,7 @@ async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Find
     if shots := [shot for snapshot in snapshots if (shot := await session.screenshot(snapshot))]:
         yield Finding("screenshots", True, f"captured {len(shots)} windows")
     elif isinstance(engine.driver, NeedsPermission):
-        yield Finding("screenshots", None, "the desktop asks for consent when one is first wanted")
+        yield Finding("screenshots", None, "the desktop asks the person when one is first wanted")
     elif engine.supports(Capability.CAPTURE):
         yield Finding("screenshots", False, "no window has pixels; restore one")
 

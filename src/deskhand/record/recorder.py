@@ -61,7 +61,7 @@ class Recorder:
             )
         self._timeline = Timeline(first, self._live.quirks)
         self._builder = StepBuilder(self._timeline, self._script)
-        self._listener.follow([window.handle for window in windows])
+        await self._listener.follow([window.handle for window in windows])
         self._changed_at = self._had_windows = time.monotonic()
 
     def stop(self) -> None:
@@ -71,10 +71,9 @@ class Recorder:
     def latest(self) -> TimedSnapshot:
         return self._timeline.snapshots[-1]
 
-    @property
-    def has_caught_up(self) -> bool:
+    async def has_caught_up(self) -> bool:
         """Whether the latest snapshot shows the effect of all that has happened."""
-        self._listen()
+        await self._listen()
         is_late_enough = self._timeline.shows(self.latest, self._changed_at)
         return is_late_enough and self._counters()[:2] == self._seen[:2]
 
@@ -92,11 +91,11 @@ class Recorder:
                     for line in self._script.lines[told:]:
                         tell(line)
                     told = len(self._script.lines)
-                self._note(self._listener.finish())
+                self._note(await self._listener.finish())
                 await poll_until(self._shows_last_event, math.inf, _POLL_SECONDS)
         finally:
             with contextlib.suppress(DeskhandError):
-                self._listen()
+                await self._listen()
             self._builder.add(gestures(self._events))
             self._builder.finish()
             for line in self._script.lines[told:]:
@@ -110,7 +109,7 @@ class Recorder:
 
     async def _keep_up(self) -> None:
         last, now = self.latest, time.monotonic()
-        is_due = not self.has_caught_up or (
+        is_due = not await self.has_caught_up() or (
             self._counters() != self._seen and now - last.ended > _REFRESH_SECONDS
         )
         # Reading takes the app's time too, so it gets a rest unless the layout may be new.
@@ -121,8 +120,8 @@ class Recorder:
                 await self._read_again()
         await asyncio.sleep(_POLL_SECONDS)
 
-    def _listen(self) -> None:
-        self._note(self._listener.take())
+    async def _listen(self) -> None:
+        self._note(await self._listener.take())
         if self._listener.rearrangements != self._seen[0]:
             self._changed_at = time.monotonic()
 

@@ -8,7 +8,7 @@ import pytest
 from support.apps import Fixture, form_command
 
 from deskhand.drivers.base import Quirks
-from deskhand.drivers.choice import open_driver
+from deskhand.drivers.choice import open_driver, open_listener
 from deskhand.drivers.gestures import Gestures
 from deskhand.drivers.linux import deadline
 from deskhand.errors import NoDesktop
@@ -112,3 +112,20 @@ def test_a_server_that_ends_is_no_desktop(stage):
                     await call
 
     asyncio.run(run())
+
+
+def test_the_recorders_listener_misses_its_deadline_and_listens_on():
+    before = set(psutil.Process().children(recursive=True))
+
+    async def run(env, server):
+        with contextlib.closing(await open_listener(env, [])) as listener:
+            await listener.follow([])
+            with stopped(server):
+                errors = await errors_of([listener.take(), open_listener(env, [])])
+            return errors, await listener.finish()
+
+    with PrivateDesktop(compositor="x11") as desktop:
+        started = set(psutil.Process().children(recursive=True)) - before
+        (server,) = (process for process in started if process.name() == "Xvfb")
+        errors, events = asyncio.run(run(desktop.env, server))
+    assert (["gave no answer" in error for error in errors], events) == ([True, True], [])

@@ -20,7 +20,6 @@ def test_arguments_survive_the_wire(signed, text, last):
     assert Event(1, message[8:], deque()).read("isu") == [signed, text, last]
 
 
-@settings(max_examples=40)
 @given(st.lists(st.integers(32, 126) | st.integers(0x4E00, 0x4E80), min_size=100, max_size=300))
 def test_each_stroke_means_its_character_in_the_keymap_of_its_batch(numbers):
     symbols, meant = [keysym(chr(number)) for number in numbers], []

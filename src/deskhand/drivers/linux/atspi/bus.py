@@ -92,8 +92,13 @@ class AtspiBus:
             return self._bare.setdefault(app.pid, BareAccess(app))
         root = await self._fullest(self._bus, app, roots)
         if root.bus not in self._opened:
+            # A caller who found the app by its window a moment ago has another name for it.
             connection = AppConnection(
-                app, root, self._bus, self._watchdog, lambda: self._handles(app)
+                self._members.get(root, app),
+                root,
+                self._bus,
+                self._watchdog,
+                lambda: self._handles(app),
             )
             await connection.open()
             if not self._members.get(root, app).responding:

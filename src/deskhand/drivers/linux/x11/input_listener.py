@@ -12,7 +12,7 @@ import struct
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import xcffib
 from xcffib import xproto
@@ -30,6 +30,7 @@ from deskhand.drivers.input_listener import (
     not_x11,
 )
 from deskhand.drivers.linux.keysyms import keysym
+from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.display import Display, reply
 from deskhand.drivers.linux.x11.layout import MASKS, Layout, modifiers_of
 from deskhand.drivers.linux.x11.xrecord import RecordedEvent, RecordStream
@@ -65,9 +66,14 @@ class _DeviceEvent(NamedTuple):
 
 
 class X11InputListener:
-    """The `InputListener` of an X11 desktop."""
+    """The `InputListener` of an X11 desktop.
 
-    def __init__(self, env: Mapping[str, str], hotkeys: Sequence[Chord]) -> None:
+    RECORD's requests block, so they are made only just after the server has answered on `x`, which
+    has a deadline.
+    """
+
+    def __init__(self, env: Mapping[str, str], x: XConnection, hotkeys: Sequence[Chord]) -> None:
+        self._x = x
         self.rearrangements = self.motions = 0
         self._from_devices: deque[_DeviceEvent] = deque(maxlen=_MOST_HELD_BACK)
         self._events: list[InputEvent] = []
@@ -77,6 +83,7 @@ class X11InputListener:
         self._is_remapped = False
         self._loop = asyncio.get_running_loop()
         with contextlib.ExitStack() as stack:
+            stack.callback(x.close)
             self._display = display = stack.enter_context(contextlib.closing(Display(env)))
             if display.is_xwayland:
                 raise not_x11("XWayland")
@@ -88,19 +95,26 @@ class X11InputListener:
             self._epoch = _epoch(display)
             self._open = stack.pop_all()
 
-    def follow(self, windows: Sequence[int]) -> None:
+    @classmethod
+    async def open(cls, env: Mapping[str, str], hotkeys: Sequence[Chord]) -> Self:
+        return cls(env, await XConnection.open(env), hotkeys)
+
+    async def follow(self, windows: Sequence[int]) -> None:
+        await self._x.sync()
         with _connected():
             self._stream.start([*windows, self._display.own_window])
         self._loop.add_reader(self._stream.fileno, self._on_readable)
         self._open.callback(self._loop.remove_reader, self._stream.fileno)
 
-    def take(self) -> list[InputEvent]:
+    async def take(self) -> list[InputEvent]:
+        # The server sends what it has recorded only when it has something else to send.
+        await self._x.sync()
         with _connected():
-            # The server sends what it has recorded only when it has something else to send.
-            self._display.sync()
+            self._display.hand_out_events()
             return self._taken(self._stream.drain())
 
-    def finish(self) -> list[InputEvent]:
+    async def finish(self) -> list[InputEvent]:
+        await self._x.sync()
         self._loop.remove_reader(self._stream.fileno)
         with _connected():
             return self._taken(self._stream.drain(to_the_end=True))
