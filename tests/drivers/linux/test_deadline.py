@@ -6,6 +6,7 @@ import contextlib
 import psutil
 import pytest
 from support.apps import Fixture, form_command
+from support.waiting import is_alive
 
 from deskhand.drivers.base import Quirks
 from deskhand.drivers.choice import open_driver, open_listener
@@ -19,15 +20,30 @@ pytestmark = pytest.mark.desktop
 SERVERS = {"x11": "Xvfb", "sway": "sway"}
 
 
+@contextlib.contextmanager
+def with_its_server(compositor):
+    """A new desktop, and its display server's process."""
+
+    def is_server(process):
+        # Some of what starts a desktop ends at once.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.name() == SERVERS[compositor] and is_alive(process)
+
+    before = set(psutil.Process().children(recursive=True))
+    with PrivateDesktop(compositor=compositor) as desktop:
+        started = (p for p in psutil.Process().children(recursive=True) if p not in before)
+        # A parent is listed before its children, which have its name until they have started.
+        yield desktop, next(filter(is_server, started))
+
+
 @pytest.fixture(scope="module", params=SERVERS)
 def stage(request):
     """A desktop of these tests' own, its display server's process, and a form on it."""
-    before = set(psutil.Process().children(recursive=True))
-    with PrivateDesktop(compositor=request.param) as desktop:
-        started = set(psutil.Process().children(recursive=True)) - before
-        (server,) = (process for process in started if process.name() == SERVERS[request.param])
-        with Fixture(desktop, form_command("qt")) as form:
-            yield desktop, server, form
+    with (
+        with_its_server(request.param) as (desktop, server),
+        Fixture(desktop, form_command("qt")) as form,
+    ):
+        yield desktop, server, form
 
 
 @contextlib.contextmanager
@@ -115,8 +131,6 @@ def test_a_server_that_ends_is_no_desktop(stage):
 
 
 def test_the_recorders_listener_misses_its_deadline_and_listens_on():
-    before = set(psutil.Process().children(recursive=True))
-
     async def run(env, server):
         with contextlib.closing(await open_listener(env, [])) as listener:
             await listener.follow([])
@@ -124,8 +138,6 @@ def test_the_recorders_listener_misses_its_deadline_and_listens_on():
                 errors = await errors_of([listener.take(), open_listener(env, [])])
             return errors, await listener.finish()
 
-    with PrivateDesktop(compositor="x11") as desktop:
-        started = set(psutil.Process().children(recursive=True)) - before
-        (server,) = (process for process in started if process.name() == "Xvfb")
+    with with_its_server("x11") as (desktop, server):
         errors, events = asyncio.run(run(desktop.env, server))
     assert (["gave no answer" in error for error in errors], events) == ([True, True], [])
