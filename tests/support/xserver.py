@@ -52,6 +52,12 @@ class XServer:
         return pointer.root_x, pointer.root_y
 
     def activate(self, window):
+        """Go to a window as its person would, and leave the pointer clear of any form.
+
+        An earlier test may have left it over a GTK 4 menu bar, which would then take the focus
+        each time that the form comes to the front.
+        """
+        self.core.WarpPointer(0, self.display.root, 0, 0, 0, 0, 3, 400)
         self.display.ask_window_manager(window, "_NET_ACTIVE_WINDOW", 2, 0)
         eventually(lambda: self.active() == window == self.stacking()[-1])
 
