@@ -41,7 +41,18 @@ def test_an_app_that_does_not_answer_is_blacked_out_whole_and_named(black, bank)
 
 
 def test_a_secret_behind_a_modal_dialog_stays_blacked_out(black, bank):
+    bank["PIN"].value = ""
+    assert black()[0] == []
+    bank["PIN"].value = "1234"
     bank.open_dialog("Sure?", widget("button", "Yes"))
     assert black()[0] == ["PIN"]
     bank["Yes"].name = "Yes, indeed"
     assert black()[0] == ["PIN"]
+
+
+def test_a_window_that_was_blocked_from_the_first_is_blacked_out_and_its_dialog_is_not(desk, bank):
+    window = bank.windows()[0].bounds
+    bank.open_dialog("Sure?", widget("button", "Yes"))
+    dialog = bank.windows()[0].bounds
+    image = desk.agent().call("computer_use_observe").image
+    assert [max(image.getpixel(box.centre)) < 16 for box in (window, dialog)] == [True, False]

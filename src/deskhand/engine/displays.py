@@ -33,6 +33,14 @@ class _Layer(NamedTuple):
     is_guarded: bool
 
 
+class _Secrets(NamedTuple):
+    """Where an app may be showing secrets."""
+
+    in_tree: list[Rect]
+    behind_dialogs: dict[int, list[Rect]]
+    """By the handle of a window that a modal dialog blocks."""
+
+
 async def capture(engine: Engine, limits: Guards, monitor: Monitor) -> DisplayCapture:
     area = monitor.bounds
     await engine.request_permission(Capability.CAPTURE)
@@ -85,7 +93,7 @@ async def _front(engine: Engine) -> RunningApp | None:
     return next((e for e in running if any(w.handle == active for w in e.windows)), None)
 
 
-async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> list[Rect] | None:
+async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets | None:
     """Where an app shows secrets; None if it cannot be read, and so may show one anywhere."""
     try:
         observer = await engine.observer(app, limits)
@@ -94,7 +102,7 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> list[Rec
             snapshot = await settling.wait_for_windows(observer)
     except DeskhandError:
         return None
-    return legible_secrets(snapshot.tree.root) + observer.secrets_behind_dialogs()
+    return _Secrets(legible_secrets(snapshot.tree.root), observer.secrets_behind_dialogs())
 
 
 async def _layers(engine: Engine, limits: Guards) -> list[_Layer]:
@@ -111,16 +119,17 @@ async def _layers(engine: Engine, limits: Guards) -> list[_Layer]:
     return layers
 
 
-def _to_black_out(layers: list[_Layer], secrets: Mapping[int, list[Rect] | None]) -> list[Rect]:
+def _to_black_out(layers: list[_Layer], secrets: Mapping[int, _Secrets | None]) -> list[Rect]:
     """The guarded windows and the secrets, less what another window covers."""
     boxes: list[Rect] = []
     covers: list[Rect] = []
     for window, _, is_guarded in layers:
-        own = secrets.get(window.pid, [])
+        own = secrets.get(window.pid, _Secrets([], {}))
         if is_guarded or own is None:
             parts = [window.frame.union(window.surface)]
         else:
-            parts = [part for box in own if (part := box.overlap(window.bounds))]
+            places = own.in_tree + own.behind_dialogs.get(window.handle, [])
+            parts = [part for box in places if (part := box.overlap(window.bounds))]
         for cover in covers:
             parts = [piece for part in parts for piece in part.without(cover)]
         boxes += parts
