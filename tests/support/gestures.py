@@ -29,6 +29,8 @@ async def retype_by_shift_click(desktop, form, *, addressed=False):
         devices = await driver.input.devices(window, Quirks(), addressed=addressed)
         use = Gestures(devices, lambda: asyncio.sleep(0))
         await use.type("old")
+        # Qt answers a ping with keys still on their way to the field, and a click overtakes them.
+        assert await poll_until(lambda: form["name"] == "old", 30)
         async with use.holding([Modifier.SHIFT]):
             await use.click(Point(box.x + 3, box.centre.y), Button.LEFT, 1)
         await use.type("new")
