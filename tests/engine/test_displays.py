@@ -40,14 +40,15 @@ def test_an_app_that_does_not_answer_is_blacked_out_whole_and_named(black, bank)
     assert (names, '"bank"' in note) == (["PIN", "Go"], True)
 
 
-def test_a_secret_behind_a_modal_dialog_stays_blacked_out(black, bank):
+def test_a_window_behind_a_modal_dialog_is_blacked_out_whatever_it_held_before(black, bank):
     bank["PIN"].value = ""
     assert black()[0] == []
     bank["PIN"].value = "1234"
+    bank.tops[0].children[1] = widget("text_field", "API key", value="where Go was")
     bank.open_dialog("Sure?", widget("button", "Yes"))
-    assert black()[0] == ["PIN"]
+    assert black()[0] == ["PIN", "Go"]
     bank["Yes"].name = "Yes, indeed"
-    assert black()[0] == ["PIN"]
+    assert black()[0] == ["PIN", "Go"]
 
 
 def test_a_window_that_was_blocked_from_the_first_is_blacked_out_and_its_dialog_is_not(desk, bank):

@@ -14,6 +14,7 @@ from deskhand.engine.engine import Engine
 from deskhand.errors import AppNotFound, DeskhandError, Forbidden
 from deskhand.settings import Guards
 from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import State
 from deskhand.tree.redact import legible_secrets
 
 
@@ -36,9 +37,9 @@ class _Layer(NamedTuple):
 class _Secrets(NamedTuple):
     """Where an app may be showing secrets."""
 
-    in_tree: list[Rect]
-    behind_dialogs: dict[int, list[Rect]]
-    """By the handle of a window that a modal dialog blocks."""
+    boxes: list[Rect]
+    unread_windows: set[int | None]
+    """The handles of the windows behind a modal dialog, whose contents are not read."""
 
 
 async def capture(engine: Engine, limits: Guards, monitor: Monitor) -> DisplayCapture:
@@ -102,7 +103,8 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets
             snapshot = await settling.wait_for_windows(observer)
     except DeskhandError:
         return None
-    return _Secrets(legible_secrets(snapshot.tree.root), observer.secrets_behind_dialogs())
+    blocked = {top.window for top in snapshot.tree.having(State.BLOCKED)}
+    return _Secrets(legible_secrets(snapshot.tree.root), blocked)
 
 
 async def _layers(engine: Engine, limits: Guards) -> list[_Layer]:
@@ -124,12 +126,13 @@ def _to_black_out(layers: list[_Layer], secrets: Mapping[int, _Secrets | None]) 
     boxes: list[Rect] = []
     covers: list[Rect] = []
     for window, _, is_guarded in layers:
-        own = secrets.get(window.pid, _Secrets([], {}))
+        own = secrets.get(window.pid, _Secrets([], set()))
         if is_guarded or own is None:
             parts = [window.frame.union(window.surface)]
+        elif window.handle in own.unread_windows:
+            parts = [window.bounds]
         else:
-            places = own.in_tree + own.behind_dialogs.get(window.handle, [])
-            parts = [part for box in places if (part := box.overlap(window.bounds))]
+            parts = [part for box in own.boxes if (part := box.overlap(window.bounds))]
         for cover in covers:
             parts = [piece for part in parts for piece in part.without(cover)]
         boxes += parts

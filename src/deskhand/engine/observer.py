@@ -8,7 +8,6 @@ from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.snapshot import Snapshot
-from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.redact import Secrets
 
@@ -16,8 +15,6 @@ QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
 # The width of a caret, with the hook that some draw on it, on a screen of twice the density.
 _WIDEST_CARET = 4
-_SECRET = {State.SECRET, State.IN_CLEAR}
-_UNREAD = {State.BLOCKED, State.MINIMIZED, State.NO_TREE}
 
 
 class Observer:
@@ -45,7 +42,6 @@ class Observer:
         self._secrets = secrets
         self._all_events = self._significant_events = (-1, -1)
         self._read_at = self._still_since = 0.0
-        self._secret_places: dict[int, list[Rect]] = {}
 
     async def snapshot(self, *, afresh: bool = False) -> Snapshot:
         """The app as it is now. With `afresh`, the tree is read even if nothing seems changed."""
@@ -85,18 +81,6 @@ class Observer:
         """Whether the latest tree was read late enough to have caught up with the pixels."""
         return self._read_at - self._still_since >= self.access.quirks.lag_seconds
 
-    def secrets_behind_dialogs(self) -> dict[int, list[Rect]]:
-        """Where each blocked window, whose contents are not read, may show a secret, by handle.
-
-        That is where it last had one, or anywhere in it if it has never been read.
-        """
-        places = {}
-        for top in self.latest.tree.having(State.BLOCKED) if self.latest else ():
-            if top.window and top.bounds:
-                boxes = self._secret_places.get(top.window, [top.bounds._replace(x=0, y=0)])
-                places[top.window] = [box.moved(*top.bounds.origin) for box in boxes]
-        return places
-
     async def _snapshot(self, afresh: bool) -> Snapshot:
         await self.access.catch_up()
         all_events, significant_events = self._versions()
@@ -112,27 +96,12 @@ class Observer:
         snapshot = Snapshot(self.app, await self._read(windows), pictures)
         if latest:
             self.noise.note(latest.tree, snapshot.tree)
-            self._remember_secrets(latest.tree, snapshot.tree)
         else:
             # Nothing has been seen to keep still before the first snapshot has ended.
             self.noise = NoiseFilter()
         self.latest, self._read_at = snapshot, now
         self._all_events, self._significant_events = all_events, significant_events
         return snapshot
-
-    def _remember_secrets(self, before: Tree, after: Tree) -> None:
-        """Keep the places of a window's secrets for as long as a dialog blocks it."""
-        blocked = {top.window for top in after.root.children if State.BLOCKED in top.states}
-        for top in before.root.children:
-            if top.window and top.bounds and top.window in blocked and not top.states & _UNREAD:
-                # A field that was empty or hidden then may have been filled or shown since.
-                boxes = (n.bounds for n in top.walk() if n.bounds and n.states & _SECRET)
-                self._secret_places[top.window] = [
-                    b.moved(-top.bounds.x, -top.bounds.y) for b in boxes
-                ]
-        self._secret_places = {
-            handle: self._secret_places[handle] for handle in self._secret_places.keys() & blocked
-        }
 
     def _versions(self) -> tuple[tuple[int, int], tuple[int, int]]:
         """The counts of all events and of significant ones. A new secret outdates a tree too."""
