@@ -20,7 +20,7 @@ class Oddities:
         self.stubborn.connect("changed", lambda _: GLib.idle_add(self.put_back))
         self.shouting = Gtk.Entry()
         self.shouting.connect("changed", lambda _: GLib.idle_add(self.shout))
-        self.pin = Gtk.Entry()
+        self.pin, self.search = Gtk.Entry(), Gtk.Entry()
         canvas = Gtk.DrawingArea(height_request=60)
         canvas.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
         canvas.connect("button-press-event", lambda _, e: self.points.append([e.x, e.y, e.button]))
@@ -73,8 +73,19 @@ class Oddities:
 
         GLib.timeout_add(int(milliseconds), advance)
 
+    def pin_takes_only_keys(self):
+        def refuse(entry, *_):
+            if not Gtk.get_current_event():
+                entry.stop_emission_by_name("insert-text")
+
+        self.pin.connect("insert-text", refuse)
+
+    def open_search(self):
+        Gtk.Window(title="Search", child=self.search).show_all()
+
     def state(self):
-        return {"presses": self.presses, "points": self.points, "pin": self.pin.get_text()}
+        texts = {"pin": self.pin.get_text(), "search": self.search.get_text()}
+        return {"presses": self.presses, "points": self.points, **texts}
 
 
 GLib.set_prgname("oddities")

@@ -1,6 +1,7 @@
 """What is reported must be what happened, in an app that makes that hard to tell."""
 
 from support.agent import Driven
+from support.waiting import eventually
 
 
 def test_a_ticking_clock_confirms_nothing(agent, oddities):
@@ -13,6 +14,15 @@ def test_a_ticking_clock_confirms_nothing(agent, oddities):
 
 def test_a_write_that_the_app_undoes_is_an_error(odd):
     assert 'still reads "fixed"' in odd.fails("set_value", "text field Stubborn", value="moved")
+
+
+def test_a_value_is_typed_into_its_fields_window_though_another_is_in_front(odd, oddities):
+    pin = odd.last.id("text field PIN")
+    oddities.tell("pin_takes_only_keys")
+    oddities.tell("open_search")
+    eventually(lambda: 'Window: "Search"' in odd.state().text)
+    odd.do("set_value", element_index=pin, value="1234")
+    assert (oddities["pin"], oddities["search"]) == ("1234", "")
 
 
 def test_a_dialog_that_takes_a_while_comes_back_with_the_click(odd):

@@ -69,8 +69,10 @@ async def _text_actions(context: Context, field: Node, text: str) -> AsyncIterat
         write = partial(context.write, lambda controls: controls.set_text(field, text))
         verify = partial(readback.verify_unless_unchanged, field, before, text)
         yield Action(write, verify, reads_back=True)
-    typing = await keys.keyboard_for(context, field, text)
+    # A text that cannot be typed is refused before the focus moves, perhaps to another window.
+    await keys.keyboard_for(context, field, text)
     await _focus(context, field)
+    typing = await context.lease.keyboard()
     select_all = Chord("a", (context.quirks.command,))
     shortcuts = await context.lease.keyboard(select_all)
 
