@@ -54,6 +54,20 @@ def test_a_judge_that_raises_gives_an_error_that_names_the_cause(run, monkeypatc
     assert (result.status, "IndexError at test_running.py" in result.detail) == ("error", True)
 
 
+@pytest.mark.parametrize("failure", ["bug", "hang"])
+def test_an_optional_step_that_was_sent_and_then_failed_is_not_skipped(run, pad, failure):
+    pad["Order"].on_press = pad.hang if failure == "hang" else lambda: [][0]
+    result = run(click="the Order button", optional=True)
+    assert (result.status, pad.presses) == ("error", ["Order"])
+
+
+def test_a_menu_is_not_held_open_for_an_entry_that_is_disabled(run, pad):
+    pad["Save"].states.add("disabled")
+    pad["File"].on_press = lambda: pad.after(1.5, pad["Save"].states.clear)
+    assert "is disabled, so nothing was sent" in run(menu="File > Save").detail
+    assert (pad.presses, "expanded" in pad["File"].states) == ([], False)
+
+
 def test_a_point_outside_the_app_is_refused(run):
     assert run(mouse={"x": 1999, "y": 5}).detail == "(1999, 5) is outside the app's windows."
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from deskhand.drivers.base import App
 from deskhand.engine import Ask, Effect, Session
-from deskhand.errors import DeskhandError, InternalError, Unclear, explained
+from deskhand.errors import DeskhandError, InternalError, OutcomeUnknown, Unclear, explained
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Pick, Verdict
 from deskhand.judge.menus import first_entry
 from deskhand.judge.wording import words_for
@@ -59,7 +59,7 @@ async def run_step(
             is_unclear = isinstance(error, Unclear) and not step.claims
             result.status = Status.INCONCLUSIVE if is_unclear else Status.ERROR
             result.details = list(error.args) if isinstance(error, Unclear) else [str(error)]
-            if isinstance(error, InternalError):
+            if isinstance(error, InternalError | OutcomeUnknown):
                 return result
     if step.optional and result.status in {Status.ERROR, Status.INCONCLUSIVE}:
         result.status = Status.SKIPPED

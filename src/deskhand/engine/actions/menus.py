@@ -34,7 +34,8 @@ async def _open_up_to_last(context: Context, entry: Node, command: Menu) -> Node
         for name in command.path[1:]:
             if State.EXPANDED not in entry.states:
                 await clicks.click_to_prepare(context, entry)
-            entry = await readiness.ready(context, entry_under(context.latest.tree, entry, name).id)
+            inner = entry_under(context.latest.tree, entry, name)
+            entry = await readiness.ready(context, inner.id, is_entry=True)
     except AppGone:
         raise AppGone(
             f"{quoted(context.app.name)} quit as {quoted(entry.name)} opened, so "

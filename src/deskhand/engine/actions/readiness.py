@@ -40,8 +40,14 @@ async def ready_target(
     return target
 
 
-async def ready(context: Context, target: Element, *, enabled: bool = True) -> Node:
-    """The element, once it has been asked for again, scrolled to and freed of open menus."""
+async def ready(
+    context: Context, target: Element, *, enabled: bool = True, is_entry: bool = False
+) -> Node:
+    """The element, once it has been asked for again, scrolled to and freed of open menus.
+
+    `is_entry` says that the command has opened a menu for it. That holds the keyboard, so the
+    element is given no extra time to be enabled.
+    """
     if isinstance(target, Cell):
         return await _go_to_cell(context, target.address)
     last_seen = context.engine.ids.last_seen(context.app, target)
@@ -53,7 +59,7 @@ async def ready(context: Context, target: Element, *, enabled: bool = True) -> N
             await _bring_into_view(context, last_seen)
     _refuse_if_blocked(context.latest.tree, _find(context, target))
     if enabled and State.DISABLED in _find(context, target).states:
-        await _wait_until_enabled(context, target)
+        await _wait_until_enabled(context, target, 0 if is_entry else context.enable_seconds)
     if _is_outside_open_popup(context.latest.tree, _find(context, target)):
         await close_popups(context)
     return _find(context, target)
@@ -122,13 +128,13 @@ async def _bring_into_view(context: Context, last_seen: Node) -> None:
         raise _blocked(last_seen, modal)
 
 
-async def _wait_until_enabled(context: Context, number: int) -> None:
+async def _wait_until_enabled(context: Context, number: int, extra_seconds: float) -> None:
     """Wait for a control, which apps often enable a moment after the edit that calls for it."""
 
     def is_enabled(_: Snapshot) -> bool:
         return State.DISABLED not in _find(context, number).states
 
-    if not await context.wait_for(is_enabled, context.enable_seconds):
+    if not await context.wait_for(is_enabled, extra_seconds):
         raise NotReady(
             f"{mention(_find(context, number))} is disabled, so nothing was sent. Do first "
             "whatever the app needs to enable it."

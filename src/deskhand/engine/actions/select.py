@@ -74,7 +74,7 @@ async def _option(context: Context, node: Node, text: str, closed: Tree) -> Node
     if not any(option.text == text for option in options):
         options = shapes.options(await context.observer.tree_beyond_view(), node, closed)
     chosen = options[_match(node, [option.text for option in options], text)]
-    return await readiness.ready(context, chosen.id)
+    return await readiness.ready(context, chosen.id, is_entry=True)
 
 
 def _match(node: Node, names: Sequence[str], text: str) -> int:
