@@ -8,6 +8,7 @@ import pytest
 from support.memory import start_form
 
 from deskhand.drivers.capabilities import Capability
+from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.reports.choice import make_reporters
 from deskhand.specs import attempt, runner
 from deskhand.specs.attempt import AttemptOptions
@@ -72,7 +73,13 @@ def test_teardown_runs_when_the_desktop_dies_in_a_run_with_screenshots(memory, p
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(attempt, "to_record"), (attempt, "from_the_top"), (runner, "update_lock")]
+    ("module", "name"),
+    [
+        (attempt, "to_record"),
+        (attempt, "from_the_top"),
+        (runner, "update_lock"),
+        (ScreenshotEncoder, "screenshot"),
+    ],
 )
 def test_an_unexpected_exception_fails_its_spec_by_name(
     desk, pad, project, monkeypatch, module, name

@@ -18,7 +18,7 @@ from deskhand.specs.outcomes import Attempt
 from deskhand.specs.replay import LockedJudge
 from deskhand.specs.spec import Placed, Spec
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.records import StepRecord, to_record
+from deskhand.steps.records import StepRecord, screenshot_if_any, to_record
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.running import Timeouts, as_spoken, run_step
 from deskhand.steps.step import Step, StepKind
@@ -103,11 +103,8 @@ class AttemptRunner:
         if seen := self._last and (self._last.after or self._last.before):
             attempt = self._attempt
             attempt.final_tree = self._secrets.mask(from_the_top(seen.tree, _LONGEST_TREE).text)
-            if self._options.screenshots:
-                # The desktop may have stopped, which the steps will have said.
-                with contextlib.suppress(DeskhandError):
-                    shot = await self._session.screenshot(seen)
-                    attempt.final_screenshot = shot.png if shot else None
+            if self._options.screenshots and (shot := await screenshot_if_any(self._session, seen)):
+                attempt.final_screenshot = shot.png
 
     async def _run_steps(self, placeholders: Placeholders) -> None:
         self._doing = "open/interpolate"

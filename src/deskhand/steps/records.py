@@ -4,8 +4,8 @@ import contextlib
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from deskhand.engine import Screenshot, Session
-from deskhand.errors import DeskhandError
+from deskhand.engine import Screenshot, Session, Snapshot
+from deskhand.errors import DeskhandError, InternalError
 from deskhand.steps.results import Status, StepResult, changed_lines
 from deskhand.trace.writer import Trace
 from deskhand.tree.geometry import Rect
@@ -42,16 +42,23 @@ class StepRecord:
         return {"step": self.label, "status": self.status, **given, "ms": self.ms}
 
 
+async def screenshot_if_any(session: Session, seen: Snapshot) -> Screenshot | None:
+    """A screenshot for a report. A desktop that has stopped costs it the picture, and no more."""
+    try:
+        return await session.screenshot(seen)
+    except InternalError:
+        raise
+    except DeskhandError:
+        return None
+
+
 async def to_record(session: Session, result: StepResult, *, screenshot: bool) -> StepRecord:
     """The one way by which a step leaves for a report, a trace, a hook or a caller."""
     before, after = result.before, result.after
     added, removed = changed_lines(before.tree, after.tree) if before and after else ([], [])
     seen = before if (result.route and result.goes_on) or not after else after
-    shot, outlines = None, []
-    if screenshot and seen:
-        # A desktop that has stopped costs the record its picture, and no more.
-        with contextlib.suppress(DeskhandError):
-            shot = await session.screenshot(seen)
+    shot = await screenshot_if_any(session, seen) if screenshot and seen else None
+    outlines = []
     if shot and seen:
         shown = filter(None, (seen.tree.by_id.get(node.id) for node in result.targets))
         outlines = [_in_picture(n.bounds, shot) for n in shown if n.bounds and n.window is None]
