@@ -64,13 +64,16 @@ class Images:
             self._x.disconnect()
 
     def _answer(self, request: _ImageRequest) -> None:
-        outcome: bytes | NoDesktop | None
+        outcome: bytes | Exception | None
         try:
             self._x = self._x or connect(self._env, _LeanConnection)
             where = (request.window, *request.area)
             outcome = raw_reply(self._x.core.GetImage(xproto.ImageFormat.ZPixmap, *where, ALL_BITS))
         except (NoDesktop, xcffib.ConnectionException):
             outcome = server_stopped()
+        except Exception as error:
+            # It is the caller's to raise: this thread must live to serve the next request.
+            outcome = error
         # The loop may have closed meanwhile.
         with contextlib.suppress(RuntimeError):
             request.result.get_loop().call_soon_threadsafe(_deliver, request.result, outcome)
@@ -80,10 +83,10 @@ def server_stopped() -> NoDesktop:
     return NoDesktop("The X server has stopped. Start the desktop again.")
 
 
-def _deliver(result: "asyncio.Future[bytes | None]", outcome: bytes | NoDesktop | None) -> None:
+def _deliver(result: "asyncio.Future[bytes | None]", outcome: bytes | Exception | None) -> None:
     if result.done():
         return
-    if isinstance(outcome, NoDesktop):
+    if isinstance(outcome, Exception):
         result.set_exception(outcome)
     else:
         result.set_result(outcome)
