@@ -117,6 +117,11 @@ def test_a_double_click_goes_as_one_or_is_held(holds_clicks, clicks):
     assert sent(devices, lambda use: use.click(HERE, Button.LEFT, 2)) == [HERE, "|", *clicks, "|"]
 
 
+def test_nothing_comes_between_a_move_that_has_waited_for_the_app_and_the_click():
+    devices = Noted(move_flushes=True)
+    assert sent(devices, lambda use: use.click(HERE, Button.LEFT, 1)) == [HERE, "v^", "|"]
+
+
 def test_keys_and_notches_are_sent_in_runs():
     assert "".join(sent(Noted(keys_per_flush=2), lambda use: use.type("abcde"))) == "ab|cd|e|"
     turned = sent(Noted(notches_per_flush=2), lambda use: use.wheel(HERE, Direction.UP, 3))

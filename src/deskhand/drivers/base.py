@@ -85,17 +85,17 @@ class Quirks:
     window_clicks: bool = False
     window_wheel: bool = False
     shortcuts_by_position: bool = False
-    """In a layout with no Latin letters, a shortcut is the key where an English one has it."""
+    """Whether a layout with no Latin letters has its shortcuts on an English one's keys."""
     clicks_on_request: bool = False
-    """A click sent to its window may be lost, so one is sent only if the caller insists."""
+    """Whether its window gets a click only if the caller insists, since one may be lost."""
     keys_on_request: bool = False
-    """Its window takes only some keys, so they are sent there only under `--input background`."""
+    """Whether its window gets keys only under `--input background`, since it takes only some."""
     command: Modifier = Modifier.CTRL
     """The modifier of its shortcuts, such as the one that selects all."""
     shortcuts_need_front: bool = False
-    """It obeys a shortcut with `command` only while it is in front."""
+    """Whether it obeys a shortcut with `command` only while it is in front."""
     presses_block: bool = False
-    """Its tree stops answering during a dialog that a press opened, so buttons are clicked."""
+    """Whether its tree stops answering during a dialog that a press, but not a click, opened."""
     press_seconds: float = 0.0
     """How long a pressed button plays its animation before it acts."""
     dialog_deaf_seconds: float = 0.0
@@ -212,6 +212,8 @@ class Pacing:
     """Whether the app is waited for at each point of a drag."""
     confines_drags: bool = False
     """Whether a drag must end over the app's own window."""
+    move_flushes: bool = False
+    """Whether `move`, outside a drag, ends by waiting for the app itself."""
 
 
 BeforeKey = Callable[[], Awaitable[None]]
@@ -271,7 +273,7 @@ class Arrangement(NamedTuple):
     active: int | None
     stacking: tuple[int, ...]
     pointer: Point | None
-    """Its position, or None where the desktop does not tell."""
+    """The pointer's position, or None where the desktop does not tell."""
 
 
 class Input(Protocol):

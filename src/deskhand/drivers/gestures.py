@@ -35,7 +35,8 @@ class Gestures:
     async def move(self, point: Point) -> None:
         await self._check_pointer(point)
         await self._devices.move(point)
-        await self._flush()
+        if not self._pacing.move_flushes:
+            await self._flush()
 
     async def click(self, point: Point, button: Button, count: int) -> None:
         await self.move(point)

@@ -19,7 +19,7 @@ _POINTER_SECONDS = 2.0
 
 
 class PortalDevices(Devices):
-    pacing = Pacing(confines_drags=True)
+    pacing = Pacing(confines_drags=True, move_flushes=True)
 
     def __init__(self, remote: RemoteDesktop, target: InputTarget) -> None:
         self._remote = remote
