@@ -84,6 +84,16 @@ def test_a_cover_is_blanked_and_takes_no_click(cover, app, form, seat):
     assert (form["events"], cover["clicks"]) == ([], 0)
 
 
+def test_a_cover_does_not_show_while_sway_waits_for_it_to_take_a_new_size(cover, app, form, seat):
+    app.state()
+    cover.system.suspend()
+    try:
+        seat.tell(cover.pid, "resize set 1210 730, move position 1200 700")
+        assert MAGENTA not in colours(app.state())
+    finally:
+        cover.system.resume()
+
+
 def test_a_window_on_another_workspace_has_no_screenshot(cover, app, form, seat):
     seat.tell(form.pid, "move to workspace elsewhere")
     assert app.state().png is None
