@@ -184,3 +184,49 @@ def test_a_name_with_a_word_of_position_follows_its_element(words, name):
     _, _, entries = run(words, toolbar([name, "Apple"]))
     picked, result, _ = run(words, toolbar(["Apple", name]), Mode.NO_JUDGE, entries)
     assert (picked, result.replayed) == (name, True)
+
+
+def boxes(*checked):
+    states = {name: "checkable checked" if name in checked else "checkable" for name in FRUITS[:3]}
+    return window(*(node("check_box", name, states=flags) for name, flags in states.items()))
+
+
+def rows(*selected):
+    states = {n: "selectable selected" if n in selected else "selectable" for n in FRUITS[:3]}
+    return window(node("list", "", *(node("list_item", n, states=s) for n, s in states.items())))
+
+
+@both_modes
+@pytest.mark.parametrize(
+    ("words", "screen"),
+    [
+        ("the checked box", boxes),
+        ("the check box that is ticked", boxes),
+        ("the selected item", rows),
+        ("the highlighted item", rows),
+    ],
+)
+def test_a_target_that_goes_by_state_is_replayed_only_while_it_has_that_state(words, screen, mode):
+    _, _, entries = run(words, screen("Banana"))
+    picked, result, _ = run(words, screen("Banana"), mode, entries)
+    assert (picked, result.replayed) == ("Banana", True)
+    moved = run(words, screen("Cherry"), mode, entries)[0]
+    assert moved == (None if mode is Mode.NO_JUDGE else "Cherry")
+    assert run(words, screen(), mode, entries)[0] is None
+
+
+def files(*names):
+    def row(name):
+        return node("table_row", "", node("table_cell", name), node("button", "Delete"))
+
+    return window(node("table", "Files", *map(row, names)))
+
+
+@pytest.mark.parametrize("name", ["Final report", "Middle East", "Game over", "Active users"])
+def test_a_rows_name_with_a_word_of_position_or_state_never_heals_to_another_row(name):
+    words = f"the Delete button in the {name} row"
+    picked, _, entries = run(words, files("Notes", name, f"{name} copy"))
+    assert picked == "Delete"
+    assert run(words, files("Notes", f"{name} copy"), Mode.AUTO_HEALING, entries)[0] is None
+    longer = files("Plan", "Notes", name, f"{name} copy")
+    assert run(words, longer, Mode.NO_JUDGE, entries)[1].replayed

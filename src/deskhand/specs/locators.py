@@ -23,7 +23,7 @@ class Locators:
 
     def __init__(self, tree: Tree, placeholders: Placeholders) -> None:
         self._tree = tree
-        self._restore = placeholders.restore
+        self._restore, self._resolve = placeholders.restore, placeholders.resolve
 
     def describe(self, node: Node, *, by_position: bool = False) -> Locator:
         """The locator that finds this node and no other."""
@@ -65,6 +65,11 @@ class Locators:
         name, row_text = self._name(node), self._restore(row.text) if row else ""
         container = f"{holder.locked_role} {self._name(holder)}" if holder else ""
         return Locator(str(node.locked_role), name, "" if row_text == name else row_text, container)
+
+    def names(self, locator: Locator) -> list[str]:
+        """The names that a locator goes by, as they are shown: its own, its row's, its holder's."""
+        names = locator.name, locator.row, locator.container.partition(" ")[2]
+        return [self._resolve(name) for name in names]
 
     def short_hash(self, node: Node) -> str:
         """Four characters that stand for the node's identity. Locks hold these: never change it."""

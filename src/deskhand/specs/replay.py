@@ -19,7 +19,7 @@ from deskhand.judge.base import (
     Property,
     Verdict,
 )
-from deskhand.judge.positional import goes_by_position, is_in_position
+from deskhand.judge.positional import goes_by_position, goes_by_state, still_answers
 from deskhand.settings import Mode
 from deskhand.specs.locators import Locators, locked_nodes
 from deskhand.specs.lock_entries import (
@@ -134,7 +134,7 @@ class LockedJudge:
         locators = Locators(judged.tree, self._placeholders)
         entry = self._recorded_target(target)
         node = _located(locators, entry) if entry else None
-        if entry and node and _still_fits(judged.tree, target, kind, entry, node):
+        if entry and node and _still_fits(judged.tree, locators, target, kind, entry, node):
             is_marginal = isinstance(entry, TargetEntry) and entry.marginal
             if not is_marginal or self._mode is Mode.NO_JUDGE:
                 return self._replay_target(judged.tree, target, entry, node)
@@ -142,7 +142,7 @@ class LockedJudge:
         if self._mode is Mode.NO_JUDGE:
             why = "nothing is recorded for it"
             if entry:
-                where = "may no longer be in that position" if node else "is not there"
+                where = "may no longer fit those words" if node else "is not there"
                 why = f"the recorded {_described(entry)} {where}"
             return Pick(None, 0, reason=f"{why}, and --mode no-judge asks nobody")
         pick = await self._judge.pick(judged, target, kind, goal)
@@ -200,7 +200,7 @@ class LockedJudge:
 
     def _target_entry(self, tree: Tree, node: Node, words: str, confidence: float) -> TargetEntry:
         locators = Locators(tree, self._placeholders)
-        by_position = goes_by_position(words, node.name)
+        by_position = goes_by_position(words, locators.names(locators.identity(node)))
         peers = (n for n in tree.nodes if n.role is node.role and n.key != node.key)
         others = "" if by_position else " ".join(sorted(set(map(locators.short_hash, peers))))
         element = locators.describe(node, by_position=by_position)
@@ -257,17 +257,21 @@ def _located(locators: Locators, entry: _AnyTargetEntry) -> Node | None:
     return locators.find_plain(entry.locator)
 
 
-def _still_fits(tree: Tree, target: str, kind: Kind, entry: _AnyTargetEntry, node: Node) -> bool:
-    """Whether the recorded node is still where the target says, if that goes by position.
+def _still_fits(
+    tree: Tree, locators: Locators, target: str, kind: Kind, entry: _AnyTargetEntry, node: Node
+) -> bool:
+    """Whether the recorded node still answers to the target, if that goes by position or state.
 
     A recorded `place` does not prove it: the last row keeps its place when another is added. It
     decides only where the position cannot be checked, and 0.1.0 did not record it for all words.
     """
-    if not goes_by_position(target, node.name):
+    names = locators.names(locators.identity(node))
+    by_position = goes_by_position(target, names)
+    if not (by_position or goes_by_state(target, names)):
         return True
-    if (checked := is_in_position(tree, node, target, kind)) is not None:
+    if (checked := still_answers(tree, node, target, kind, names)) is not None:
         return checked
-    return isinstance(entry, TargetEntry) and entry.element.place is not None
+    return not by_position or (isinstance(entry, TargetEntry) and entry.element.place is not None)
 
 
 def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, words: str) -> str:
@@ -276,9 +280,10 @@ def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, word
     picked = mention(pick.node)
     if isinstance(entry, PlainTargetEntry):
         return "" if pick.exact else f"{picked} only resembles it"
-    if goes_by_position(words, pick.node.name):
-        return ""
     old, new = entry.element, locators.identity(pick.node)
+    both = [locators.names(old), locators.names(new)]
+    if all(goes_by_position(words, names) or goes_by_state(words, names) for names in both):
+        return ""
     if locators.short_hash(pick.node) in entry.others.split() and old.of is None:
         return f"{picked} is another control, which was there before"
     if old.role != new.role and old.name != new.name:
