@@ -195,3 +195,21 @@ def test_a_pause_outlasts_its_folder_until_it_is_lifted(root, socket_file_too):
         assert not runtime.is_paused(folder)
         shutil.rmtree(root)
         assert not runtime.is_paused(runtime.desktop_folder(X0))
+
+
+def test_a_resume_is_not_undone_by_a_process_that_has_just_seen_the_pause(root, monkeypatch):
+    exists = os.path.lexists
+
+    def look_and_be_overtaken(path):
+        found = exists(path)
+        if found and Path(path).name == "paused":
+            runtime.set_paused(folder, False)
+        return found
+
+    with x_server():
+        runtime.set_paused(folder := runtime.desktop_folder(X0), True)
+        assert runtime.is_paused(folder)
+        with monkeypatch.context() as patch:
+            patch.setattr(os.path, "lexists", look_and_be_overtaken)
+            runtime.desktop_folder(X0)
+        assert not runtime.is_paused(folder)

@@ -193,7 +193,8 @@ def _make_folder(identity: _Identity) -> Path:
         if (previous := _latest_folders.get(server, folder)) != folder and is_paused(previous):
             _seen_paused.add(folder)
         _latest_folders[server] = folder
-    if folder in _seen_paused and is_paused(folder):
+    # In this order, a resume that is under way always shows one of its two files.
+    if folder in _seen_paused and not any(os.path.lexists(folder / f) for f in (_PAUSED, _RESUMED)):
         (folder / _PAUSED).touch(0o600)
     if is_new:
         if identity.compositor:
