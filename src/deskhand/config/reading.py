@@ -1,15 +1,19 @@
 """Reads one config file or one `.env` file. Each library is imported only if there is a file."""
 
+import functools
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from deskhand import yaml_files
 from deskhand.config import trust
 from deskhand.config.schema import TOP_LEVEL_KEYS, ConfigValues, key_of
 from deskhand.errors import BadFile, shown_path
 from deskhand.files import read_text
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 _FOR_THE_WEB = ("profile", "channel", "cdp", "timing", "server")
 
@@ -66,12 +70,19 @@ def _drop_web_keys(given: dict[str, Any]) -> list[str]:
     return ignored
 
 
+@functools.cache
+def _adapter() -> "TypeAdapter[ConfigValues]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(ConfigValues)
+
+
 def _validated(path: Path, given: dict[str, Any], lines: dict[str, int]) -> ConfigValues:
     """The values, or a `BadFile` for the mistake that is nearest the top of the file."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(ConfigValues).validate_python(given)
+        return _adapter().validate_python(given)
     except ValidationError as invalid:
         line, message = min(
             (lines[str(error["loc"][0]).partition(".")[0]], error["msg"])
