@@ -102,8 +102,8 @@ class Quirks:
     """How long a new dialog ignores clicks, in case they were meant for something else."""
     lag_seconds: float = 0.0
     """How far the tree may trail the pixels without an event to say so."""
-    click_margin: tuple[int, int] = (0, 0)
-    """How far outside its bounds a control may still take clicks, across and down."""
+    chooses_highlighted: bool = False
+    """Whether a click in a drop-down's list chooses what the pointer has highlighted by then."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 

@@ -67,6 +67,11 @@ class EffectCheck:
             evidence = self._evidence(context.latest)
         return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
 
+    def credited(self, changes: list[Change]) -> list[Change]:
+        """Those of some changes since the baseline that the action is to be credited with."""
+        solid = {change.place for change in self._evidence(self.context.latest).solid}
+        return [change for change in changes if change.place in solid]
+
     def _evidence(self, now: Snapshot) -> Evidence:
         return self.context.observer.noise.weigh(self.baseline.tree, now.tree)
 

@@ -64,3 +64,17 @@ def test_a_scroll_is_confirmed_only_if_the_view_moved(app, pad):
     assert "unconfirmed: nothing moved" in app.step(scroll="up: the Fruit list")["detail"]
     assert "the view moved down" in app.step(scroll="down: the Fruit list")["detail"]
     assert pad["Fruit"].first_row > 0
+
+
+@pytest.mark.parametrize(("shown", "says"), [("Small", "did not change"), ("Medium", "but combo")])
+def test_a_click_on_an_option_is_read_back_like_a_choice(app, pad, shown, says):
+    pad["Size"].accept = lambda _: shown
+    app.step(click="the Size dropdown")
+    result = app.attempt(click='"Large"')
+    assert (result["status"], says in result["detail"]) == ("error", True)
+
+
+def test_a_click_on_an_option_that_runs_a_command_is_confirmed_by_that(app, pad):
+    pad["Size"].accept, pad["Large"].on_press = lambda _: "Small", pad["Order"].on_press
+    app.step(click="the Size dropdown")
+    assert 'now reads "Order 0"' in app.step(click='"Large"')["detail"]

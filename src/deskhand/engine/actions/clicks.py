@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.drivers.base import Button
+from deskhand.drivers.gestures import Gestures
 from deskhand.engine import approval, settling
-from deskhand.engine.actions import aiming, readiness
+from deskhand.engine.actions import aiming, drop_downs, readiness
 from deskhand.engine.commands import Click, ClickMethod, ScreenPoint, SetChecked
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck, Expectation
@@ -25,6 +26,7 @@ from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect
 from deskhand.tree import shapes
+from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State, Tree, Verb
 from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
 from deskhand.tree.text import checked_word, mention
@@ -85,6 +87,8 @@ async def _element_actions(context: Context, command: Click, node: Node) -> Asyn
     reads_back = State.CHECKABLE in node.states and node.role is not Role.MENU_ITEM
 
     async def verify(check: EffectCheck, delay: float = 0) -> Conclusion:
+        if box := drop_downs.offering(check.baseline.tree, node):
+            return await drop_downs.verify_click(box, node, check)
         conclusion = await check.conclude(_intended(check.baseline.tree, node), delay=delay)
         after = context.latest.tree.by_id.get(node.id)
         if node.role in TEXT_ENTRIES and after and State.FOCUSED in after.states:
@@ -141,6 +145,8 @@ async def _aim(context: Context, command: Click, target: Node | ScreenPoint) -> 
         # The pointer arrives first, as a person's does, and what that changes is no effect.
         await gestures.move(point)
         await settling.wait_until_quiet(context.observer)
+        if isinstance(target, Node) and context.quirks.chooses_highlighted:
+            await _highlight(context, gestures, target, point)
     await aiming.keep_clicks_apart(context, point)
 
     async def send() -> None:
@@ -148,6 +154,24 @@ async def _aim(context: Context, command: Click, target: Node | ScreenPoint) -> 
         context.engine.last_click = LastClick(point, time.monotonic())
 
     return send
+
+
+async def _highlight(context: Context, gestures: Gestures, node: Node, point: Point) -> None:
+    """Have a drop-down's list highlight the option under the pointer, if the node is one."""
+    tree = context.latest.tree
+    if not (box := drop_downs.offering(tree, node)):
+        return
+
+    def is_highlighted(now: Snapshot) -> bool:
+        return State.SELECTED in now.tree.by_id.get(node.id, node).states
+
+    if await context.wait_for(is_highlighted):
+        return
+    # Only the pointer's entry highlights, and it may have been there before the list was.
+    others = (other.bounds for other in shapes.options(tree, box) if other.key != node.key)
+    for place in (next((bounds.centre for bounds in others if bounds), point), point):
+        await gestures.move(place)
+        await settling.wait_until_quiet(context.observer)
 
 
 def _item(tree: Tree, node: Node) -> Node | None:

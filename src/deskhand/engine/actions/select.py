@@ -4,13 +4,12 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
-from deskhand.engine.actions import clicks, readiness
+from deskhand.engine.actions import clicks, drop_downs, readiness
 from deskhand.engine.commands import Select
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, confirmed
 from deskhand.engine.pipeline import Action, NoRouteTook, after_sending, run_actions
-from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect, did_you_mean
 from deskhand.tree import shapes
 from deskhand.tree.nodes import Node, State, Tree, Verb
@@ -49,7 +48,7 @@ async def _choosing(
     index = _match(node, names, text)
 
     async def verify(check: EffectCheck) -> Conclusion:
-        return await _confirm(context, node, names[index], names, check.baseline)
+        return await drop_downs.confirm(context, node, names[index], names, check.baseline)
 
     yield Action(partial(context.write, lambda controls: controls.choose(node, index)), verify)
 
@@ -66,7 +65,7 @@ async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion
         return conclusion
     names = [other.text for other in shapes.options(opened.tree, node, closed)]
     with after_sending(context):
-        return await _confirm(context, node, option.text, names, opened)
+        return await drop_downs.confirm(context, node, option.text, names, opened)
 
 
 async def _option(context: Context, node: Node, text: str, closed: Tree) -> Node:
@@ -93,30 +92,3 @@ def _match(node: Node, names: Sequence[str], text: str) -> int:
         f"{mention(node)} has no option {quoted(text)}.{did_you_mean(text, names)} "
         f"It offers: {listing or 'none that the app reveals; open it and use the arrow keys'}."
     )
-
-
-async def _confirm(
-    context: Context, node: Node, name: str, offered: Sequence[str], before: Snapshot
-) -> Conclusion:
-    """Read back what a drop-down shows. `before` is the app as the choice was made."""
-
-    def shows(now: Snapshot) -> str | None:
-        current = now.tree.by_id.get(node.id)
-        if not current:
-            return f"{quoted(name)} was chosen, and {mention(node)} went away"
-        if current.value is None and not now.popups and before.popups:
-            return f"{quoted(name)} was chosen; {mention(node)} does not tell what it shows"
-        return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
-
-    if detail := shows(context.latest) or await context.wait_for(shows):
-        return confirmed(detail)
-    current = context.latest.tree.by_id[node.id]
-    shown = quoted(current.value or "")
-    if current.value == node.value:
-        raise NoEffect(
-            f"{quoted(name)} was chosen, but {mention(node)} did not change. Read the state."
-        )
-    if current.value in offered:
-        raise NoEffect(f"{quoted(name)} was chosen, but {mention(node)} shows {shown}.")
-    # A drop-down may show its choice in a shorter form.
-    return confirmed(f"{mention(node)} shows {shown}")

@@ -1,0 +1,73 @@
+"""Checks a choice in a drop-down by reading back what the drop-down shows."""
+
+from collections.abc import Sequence
+
+from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck, describe
+from deskhand.engine.outcome import Conclusion, confirmed
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import NoEffect
+from deskhand.tree import shapes
+from deskhand.tree.diff import changes
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import Role
+from deskhand.tree.text import mention, quoted
+
+
+def offering(tree: Tree, option: Node) -> Node | None:
+    """The open drop-down that this is an option of, if that shows one of its options."""
+    opener = next((holder.opener for holder in tree.lineage(option) if holder.opener), "")
+    box = tree.by_key.get(opener)
+    if not (box and box.role is Role.COMBO_BOX):
+        return None
+    options = shapes.options(tree, box)
+    is_plain = not any(State.EDITABLE in node.states for node in box.walk())
+    is_option = any(option.key == other.key for other in options)
+    return box if is_plain and is_option and box.value in {n.text for n in options} else None
+
+
+async def verify_click(box: Node, option: Node, check: EffectCheck) -> Conclusion:
+    """Check a click on an option. Some open a dialog or run a command, and are never shown."""
+    context, before = check.context, check.baseline
+
+    def has_closed(now: Snapshot) -> bool:
+        return option.id not in now.tree.by_id
+
+    await context.wait_for(has_closed, context.quirks.lag_seconds)
+    offered = [other.text for other in shapes.options(before.tree, box)]
+    try:
+        return await confirm(context, box, option.text, offered, before)
+    except NoEffect:
+        now = context.latest.tree
+        own = {n.key for n in (*box.walk(), *(shapes.menu_of(before.tree, box) or box).walk())}
+        elsewhere = [c for c in changes(before.tree, now) if c.after and c.after.key not in own]
+        if now.by_id[box.id].value == box.value and (effects := check.credited(elsewhere)):
+            return confirmed(describe(effects))
+        raise
+
+
+async def confirm(
+    context: Context, node: Node, name: str, offered: Sequence[str], before: Snapshot
+) -> Conclusion:
+    """Read back what a drop-down shows. `before` is the app as the choice was made."""
+
+    def shows(now: Snapshot) -> str | None:
+        current = now.tree.by_id.get(node.id)
+        if not current:
+            return f"{quoted(name)} was chosen, and {mention(node)} went away"
+        if current.value is None and not now.popups and before.popups:
+            return f"{quoted(name)} was chosen; {mention(node)} does not tell what it shows"
+        return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
+
+    if detail := shows(context.latest) or await context.wait_for(shows):
+        return confirmed(detail)
+    current = context.latest.tree.by_id[node.id]
+    shown = quoted(current.value or "")
+    if current.value == node.value:
+        raise NoEffect(
+            f"{quoted(name)} was chosen, but {mention(node)} did not change. Read the state."
+        )
+    if current.value in offered:
+        raise NoEffect(f"{quoted(name)} was chosen, but {mention(node)} shows {shown}.")
+    # A drop-down may show its choice in a shorter form.
+    return confirmed(f"{mention(node)} shows {shown}")
