@@ -100,11 +100,13 @@ def test_a_modal_panel_is_a_menu_only_if_it_holds_nothing_but_commands():
     assert not shapes.open_menus(read(node("group", "", question, *buttons, states="modal")))
 
 
-def test_a_menu_bar_that_is_not_drawn_is_dropped_beside_one_that_is():
+def test_a_menu_bar_that_is_not_drawn_has_no_titles_beside_one_that_is():
     drawn = node("menu_bar", "", node("menu_item", "File"), bounds=Rect(0, 0, 200, 20))
     undrawn = node("menu_bar", "", node("menu_item", "Edit"))
     assert names(shapes.menu_titles(read(drawn, undrawn))) == ["File"]
     assert names(shapes.menu_titles(read(undrawn))) == ["Edit"]
+    # The locks of 0.1.0 count its entries.
+    assert [bar.key for bar in read(drawn, undrawn).having(State.UNDRAWN)] == [undrawn.key]
 
 
 def test_only_a_toolbars_check_box_is_drawn_as_a_button():
@@ -130,6 +132,11 @@ def test_a_pages_submenu_is_a_menu_and_is_locked_by_the_role_that_it_had():
         ("menu", "menu_item"),
         ("menu", "menu"),
     ]
+
+
+def test_a_closed_menu_of_firefox_is_the_entry_that_opens_it():
+    top = element("frame", "Pad", element("menu bar", "", element("menu", "File")))
+    assert names(shapes.menu_titles(Tree(shaped(normalise(top, toolkits.GECKO))))) == ["File"]
 
 
 def test_a_group_box_does_not_stand_in_for_the_label_beside_a_field():

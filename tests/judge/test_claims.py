@@ -1,9 +1,11 @@
 import pytest
 from support.trees import answer, app, node, verdict, window
 
+from deskhand.drivers.shaping import shaped
 from deskhand.judge.base import Fact, Property
 from deskhand.judge.facts import holds
 from deskhand.tree.addresses import CellRange
+from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Span, Tree
 from deskhand.tree.redact import MASK
 
@@ -126,3 +128,22 @@ def test_a_fact_about_what_is_out_of_view_cannot_be_checked():
     fruit = SCROLLED.tree.root.children[0].children[1]
     assert holds(Fact(fruit, Property.LACKS, "Plum"), SCROLLED.tree) is None
     assert holds(Fact(fruit, Property.LACKS, "kiwi"), SCROLLED.tree) is False
+
+
+def tab(name, y, states=""):
+    return node("tab", name, states=states, bounds=Rect(0 if states else 80 - y, 40 + y, 80, 30))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda page: [node("tab_group", "", tab("General", 0, "selected"), tab("Other", 0), page)],
+        lambda page: [node("tab_group", "", tab("General", 0, "selected"), tab("Other", 80)), page],
+        lambda page: [tab("General", 0, "selected"), tab("Other", 0), page],
+    ],
+    ids=["page among the tabs", "two rows", "no strip"],
+)
+def test_nothing_is_absent_from_a_selected_tab_because_its_page_is_hard_to_find(layout):
+    page = node("static_text", "Error: disk full", bounds=Rect(0, 200, 600, 20))
+    judged = app(shaped(node("window", "Pad", *layout(page))))
+    assert answer(judged, 'There is no "disk full" in the General tab') is False

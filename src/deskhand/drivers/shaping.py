@@ -67,6 +67,9 @@ def _page_beside(tab: Node, holders: tuple[Node, ...]) -> list[Node]:
     start = next((n for n, holder in enumerate(holders) if holder.role is Role.TAB_GROUP), None)
     if start is None or not (strip := _box(holders[start])):
         return []
+    inside = (c for c in holders[start].children if all(n.role is not Role.TAB for n in c.walk()))
+    if within := [c for c in inside if (box := _box(c)) and _is_page_sized(box, tab)]:
+        return within
     tabs = [node.bounds for node in holders[start].walk() if node.role is Role.TAB and node.bounds]
     is_upright = len(tabs) > 1 and not tabs[0].level_with(tabs[1])
 
@@ -85,6 +88,11 @@ def _page_beside(tab: Node, holders: tuple[Node, ...]) -> list[Node]:
     return []
 
 
+def _is_page_sized(box: Rect, tab: Node) -> bool:
+    """Whether a box among the tabs is too large for one of the strip's own buttons."""
+    return bool(tab.bounds and box.area > 4 * tab.bounds.area)
+
+
 def _finished(node: Node) -> Node:
     """A pruned node with its menus in shape, and marks for what the toolkit leaves unsaid."""
     name = node.name
@@ -95,7 +103,7 @@ def _finished(node: Node) -> Node:
         node = node.adding(State.SPINNER)
     if not node.children:
         return node
-    children = _without_undrawn_menu_bar([_finished(child) for child in node.children])
+    children = _marking_undrawn_menu_bar([_finished(child) for child in node.children])
     if node.role is Role.TOOLBAR:
         # Qt calls a toolbar's toggle button a check box.
         children = [
@@ -104,11 +112,12 @@ def _finished(node: Node) -> Node:
     return _with_menus(node._replace(children=tuple(children)))
 
 
-def _without_undrawn_menu_bar(nodes: list[Node]) -> list[Node]:
-    """The nodes, less the second menu bar that LibreOffice lists and does not draw."""
+def _marking_undrawn_menu_bar(nodes: list[Node]) -> list[Node]:
+    """The nodes, with LibreOffice's second menu bar marked. It stays, since locks count it."""
     if not any(node.role is Role.MENU_BAR and node.bounds for node in nodes):
         return nodes
-    return [node for node in nodes if node.role is not Role.MENU_BAR or node.bounds]
+    undrawn = {node.key for node in nodes if node.role is Role.MENU_BAR and not node.bounds}
+    return [node.adding(State.UNDRAWN) if node.key in undrawn else node for node in nodes]
 
 
 def _with_menus(node: Node) -> Node:

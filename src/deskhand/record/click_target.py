@@ -63,8 +63,7 @@ def _at(timeline: Timeline, snapshot: TimedSnapshot, position: EventPosition) ->
             if (cell := element_at(later, position)) and is_cell(cell):
                 return Hit(cell, later)
         return Hit(node, snapshot)
-    margin = timeline.quirks.click_margin
-    if node and node.role in _SURROUNDINGS and (near := control_near(snapshot, position, margin)):
+    if node and node.role in _SURROUNDINGS and (near := control_near(snapshot, position)):
         after = timeline.after(position.at)
         if (
             not after

@@ -6,6 +6,7 @@ from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, ROWS, WINDOWS, Role
 
 TARGETS = CONTROLS | ROWS | {Role.TABLE_CELL}
+_WIDEST_PADDING = (18, 8)
 _LAYERS = WINDOWS | {Role.MENU}
 
 
@@ -24,11 +25,9 @@ def element_at(snapshot: TimedSnapshot, position: EventPosition) -> Node | None:
     return max(under, key=rank)
 
 
-def control_near(
-    snapshot: TimedSnapshot, position: EventPosition, margin: tuple[int, int]
-) -> Node | None:
-    """The nearest control that is within the margin of the position, across and down."""
-    across, down = margin
+def control_near(snapshot: TimedSnapshot, position: EventPosition) -> Node | None:
+    """The nearest control whose padding, which its bounds may leave out, can hold the position."""
+    across, down = _WIDEST_PADDING
 
     def distance(node: Node) -> int:
         assert node.bounds

@@ -56,7 +56,6 @@ class Timeline:
     """The snapshots and the gestures of a recording, each in order of time."""
 
     def __init__(self, first: TimedSnapshot, quirks: Quirks) -> None:
-        self.quirks = quirks
         self.snapshots = [first]
         self.gestures: list[Gesture] = []
         """The recent gestures, including those that have no step yet."""

@@ -41,6 +41,7 @@ class State(StrEnum):
     TRUNCATED = auto()  # a limit stopped the read here
     BORROWED_NAME = auto()  # a field that has only the name of the group that it is in
     DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
+    UNDRAWN = auto()  # a twin that the app lists and does not draw
     SPINNER = auto()  # a sign of waiting, which may or may not be turning
 
 

@@ -36,6 +36,7 @@ def open_entries(tree: Tree) -> list[Node]:
 def menu_titles(tree: Tree) -> list[Node]:
     """The menu items of every menu bar, whether or not their menus are open."""
     bars = (node for node in tree.nodes if node.role is Role.MENU_BAR)
+    bars = (bar for bar in bars if State.UNDRAWN not in bar.states)
     return [title for bar in bars for title in bar.children if title.role is Role.MENU_ITEM]
 
 

@@ -18,6 +18,7 @@ def mended(siblings: list[RawElement], above: Sequence[RawElement]) -> list[RawE
             _mend_macos(element)
         elif is_windows(element):
             _mend_windows(element)
+    _mend_current_tab(siblings)
     holder = above[-1].native_role if above else ""
     if holder in {"AXRow", "AXCell"} and all(element.role != "web_area" for element in above):
         _mend_caption(siblings)
@@ -54,6 +55,15 @@ def _is_surplus(element: RawElement, holder: str) -> bool:
     is_stray_menu = element.native_role == "AXMenu" and holder not in {"", *_MENU_OPENERS}
     is_title_bar = element.raw.get("control_type_id") == _TITLE_BAR
     return element.native_role == "AXColumn" or is_stray_menu or is_title_bar
+
+
+def _mend_current_tab(siblings: list[RawElement]) -> None:
+    """Select the current tab in Qt 5 on Linux, which marks it as focused alone."""
+    tabs = [element for element in siblings if element.native_role == "page tab"]
+    if not any("selected" in tab.flags for tab in tabs):
+        for tab in tabs:
+            if "focused" in tab.flags:
+                tab.flags = tab.flags - {"focused"} | {"selected"}
 
 
 def _mend_macos(element: RawElement) -> None:

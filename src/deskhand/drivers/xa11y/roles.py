@@ -58,10 +58,7 @@ def states_of(element: RawElement, role: Role) -> frozenset[State]:
         State.SCROLLABLE: element.native_role in _SCROLLERS,
         State.TRUNCATED: element.is_cut,
     }
-    flags = element.flags
-    if element.native_role == "page tab" and "focused" in flags and "selected" not in flags:
-        flags = flags - {"focused"} | {"selected"}  # Qt 5 marks the current tab as focused alone.
-    flagged = (state for flag, state in _STATES.items() if flag in flags)
+    flagged = (state for flag, state in _STATES.items() if flag in element.flags)
     return frozenset((*flagged, *(state for state, is_so in holds.items() if is_so)))
 
 

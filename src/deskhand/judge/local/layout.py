@@ -6,6 +6,7 @@ from deskhand.judge.facts import gap, lies
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.screen import Entry, TreeIndex
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
 from deskhand.tree.roles import CONTROLS, Role
 from deskhand.tree.shapes import page_of
 
@@ -106,6 +107,8 @@ def region_of(scope: Entry, screen: TreeIndex) -> Callable[[Entry], bool]:
         return row.holds
     if node.role is Role.TAB:
         page = {inner.key for inner in page_of(screen.tree, node)}
+        if not page and State.SELECTED in node.states:
+            return _around_the_strip(scope)
         return lambda entry: entry.node.key in page or (entry is not scope and scope.holds(entry))
     if scope.children or scope.row or not parent:
         return lambda entry: entry is not scope and scope.holds(entry)
@@ -120,6 +123,13 @@ def region_of(scope: Entry, screen: TreeIndex) -> Callable[[Entry], bool]:
     if node.role in _TITLES and not any(entry.node.role in CONTROLS for entry in level):
         return _section_under(scope, screen)
     return level.__contains__ if node.role in _TITLES | {Role.LINK, Role.IMAGE} else _nothing
+
+
+def _around_the_strip(tab: Entry) -> Callable[[Entry], bool]:
+    """All that can be the page of a selected tab, where the driver could not tell which part is."""
+    strip = next((h for h in tab.lineage() if h.node.role is Role.TAB_GROUP), tab)
+    holder = strip.parent or strip
+    return lambda entry: holder.holds(entry) and entry.node.role is not Role.TAB
 
 
 def _nothing(_: Entry) -> bool:

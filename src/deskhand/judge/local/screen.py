@@ -159,6 +159,8 @@ class TreeIndex:
                 entry.layer = 3 if State.MODAL in node.states else 2
             elif parent and parent.node.role is Role.APPLICATION:
                 entry.layer = 2 if node.role is Role.ALERT else int(State.ACTIVE in node.states)
+            elif State.UNDRAWN in node.states:
+                entry.layer -= 2
             if node.role is Role.HEADING:
                 heading = entry
             elif heading and heading.parent and heading.parent in entry.lineage():

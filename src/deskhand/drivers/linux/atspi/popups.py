@@ -57,7 +57,7 @@ class Popups:
                 found.insert(0, _window(popup, window, await self._locate(popup, window, toolkit)))
             # Without the pointer on it, GTK 3 opens whichever menu lies at the window's corner.
             for item in top.walk() if window.placed else ():
-                if item.role == "menu" and item.bounds and toolkit.menu_is_its_entry:
+                if item.role == "menu" and item.bounds and not toolkit.draws_own_popups:
                     item.actions = ()
         self._open.pop(any_window.pid, None)
         if found:

@@ -25,7 +25,7 @@ class Toolkit:
     finds_text_at_point: bool = True
     """GTK 4.8 never answers GetOffsetAtPoint."""
     menu_is_its_entry: bool = True
-    """In GTK 3 a submenu and the entry that opens it are one object. In a browser they are two."""
+    """In GTK 3 and Firefox a submenu and its entry are one object. In Chromium they are two."""
     nests_cells: bool = True
     """GTK 3 has a cell within the cell for each thing drawn in it. A page's cells hold anything."""
     selects_children: bool = True
@@ -75,11 +75,9 @@ class Toolkit:
 
 
 _ROWS = frozenset({"table cell", "list item", "tree item"})
-# GTK 4 gives a control's bounds, and GTK 3 a tab's, without the padding that takes clicks too.
-_GTK_PADDING = (18, 8)
 
 GTK3 = Toolkit(
-    Quirks(window_keys=True, window_clicks=True, window_wheel=True, click_margin=_GTK_PADDING),
+    Quirks(window_keys=True, window_clicks=True, window_wheel=True),
     misplaces_popups=True,
     hides_far_cells=True,
     embeds_foreign_panes=True,
@@ -88,7 +86,7 @@ GTK3 = Toolkit(
     pointer_roles=_ROWS - {"table cell"},
 )
 GTK4 = Toolkit(
-    Quirks(press_seconds=0.25, click_margin=_GTK_PADDING),
+    Quirks(press_seconds=0.25, chooses_highlighted=True),
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
@@ -108,9 +106,8 @@ QT = Toolkit(
     pointer_roles=_ROWS | {"menu item", "check menu item", "radio menu item"},
     keyed_roles=frozenset({"text", "password text", "spin button"}),
 )
-# Firefox is taken to be as Chromium is, but for how that takes input.
+# Firefox is taken to be as Chromium is, but for its menus and for how that takes input.
 GECKO = Toolkit(
-    menu_is_its_entry=False,
     nests_cells=False,
     selects_children=False,
     overflows=True,
@@ -137,6 +134,7 @@ CHROMIUM = replace(
         is_browser=True,
     ),
     focus_raises=False,
+    menu_is_its_entry=False,
 )
 OTHER = Toolkit()
 
