@@ -222,7 +222,7 @@ class App:
 
     def ask(self, claim: str, *, within: str | None = None) -> bool | None:
         """Whether a claim is true; None where the judge is unsure."""
-        claims = claim_list(self._desktop._session.secrets.mask(claim))
+        claims = claim_list(claim)
         (answer,) = self._query(lambda resolver: queries.ask(resolver, claims, within))["answers"]
         return {"yes": True, "no": False}.get(answer["answer"])
 

@@ -57,3 +57,15 @@ def test_a_window_that_was_blocked_from_the_first_is_blacked_out_and_its_dialog_
     dialog = bank.windows()[0].bounds
     image = desk.agent().call("computer_use_observe").image
     assert [max(image.getpixel(box.centre)) < 16 for box in (window, dialog)] == [True, False]
+
+
+def test_a_secret_in_a_menu_or_a_title_is_blacked_out(desk, pad):
+    app = desk.indexed(pad)
+    app.set("text field Password", "hunter-22")
+    pad["Print"].name = "Copy hunter-22"
+    image = app.click("menu item File").image
+    in_menu = [image.getpixel((400, y)) == (0, 0, 0) for y in (10, 30, 50)]
+    assert in_menu == [False, True, False]
+    assert image.getpixel((100, 10)) != (0, 0, 0)
+    pad.tops[0].name = "form - hunter-22"
+    assert app.state().image.getpixel((100, 10)) == (0, 0, 0)

@@ -1,9 +1,12 @@
 """An effect is what the command changed, in an app that changes by itself too."""
 
+import dataclasses
 import itertools
 
 import pytest
 from support.memory import widget
+
+from deskhand.drivers.memory.driver import BACKGROUND_INPUT
 
 
 @pytest.fixture
@@ -46,3 +49,55 @@ def test_a_box_that_answers_with_a_dialog_is_reported_by_that_and_not_as_ticked(
 
     pad["Subscribe"].on_press = ask_first
     assert '(dialog "Sure?" #' in desk.indexed(pad).click("check box Subscribe").text
+
+
+# None of these is the very instant of a press, when a first turn cannot be told from an effect.
+@pytest.mark.parametrize("phase", [0.15, 0.3, 0.7, 1.0, 1.9])
+@pytest.mark.parametrize("period", [2.0, 3.0])
+def test_a_carousel_confirms_nothing(desk, counter, period, phase):
+    slide, words = counter["12:00:00"], itertools.cycle(["Sale", "News", "Offers"])
+    app = desk.indexed(counter)
+
+    def turn():
+        slide.name = next(words)
+
+    counter.after(phase, lambda: (turn(), counter.every(period, turn)))
+    assert {app.click("button Nothing").effect for _ in range(12)} == {"unconfirmed"}
+    assert app.click("button Add").effect == "confirmed"
+
+
+@pytest.mark.parametrize("seconds", [0.03, 0.4, 1.0])
+def test_a_live_log_confirms_nothing(desk, counter, seconds):
+    counter.tops[0].children.append(log := widget("list", "Log", widget("list_item", "Started")))
+    app = desk.indexed(counter)
+    counter.every(seconds, lambda: log.children.append(widget("list_item", "Checked")))
+    assert {app.click("button Nothing").effect for _ in range(5)} == {"unconfirmed"}
+
+
+def test_a_message_that_comes_a_moment_later_and_stays_is_the_effect(desk, counter):
+    status = counter["12:00:00"]
+    counter["Nothing"].on_press = lambda: counter.after(0.25, lambda: setattr(status, "name", "Ok"))
+    assert 'now reads "Ok"' in desk.indexed(counter).click("button Nothing").text
+
+
+def test_a_message_that_clears_itself_confirms_each_press(desk, counter):
+    status, app = counter["12:00:00"], desk.indexed(counter)
+
+    def flash():
+        status.name = "Saved"
+        counter.after(2, lambda: setattr(status, "name", "Ready"))
+
+    counter["Nothing"].on_press = flash
+    for _ in range(4):
+        assert app.click("button Nothing").effect == "confirmed"
+        desk.wait(3)
+        app.state()
+
+
+def test_a_browser_that_renames_its_own_tab_confirms_nothing(desk):
+    tab, dead = widget("tab", "Shop", states="selected"), widget("button", "Nothing")
+    quirks = dataclasses.replace(BACKGROUND_INPUT, is_browser=True)
+    page = widget("web_area", "Shop", dead)
+    browser = desk.driver.start("browser", widget("tab_group", "", tab), page, quirks=quirks)
+    dead.on_press = lambda: setattr(tab, "name", "Shop - Memory usage - 20 MB")
+    assert desk.indexed(browser).click("button Nothing").effect == "unconfirmed"

@@ -124,12 +124,15 @@ def test_the_person_is_asked_before_a_send(shop, desktop, protocol):
     app, questions, answers = shop(), [], []
 
     async def person(context, request):
+        assert request.requested_schema["required"] == ["allow"]
         questions.append(request.message)
         answer = answers.pop(0)
         return (
             types.ErrorData(code=-32603, message="no screen")
             if answer == "fail"
-            else types.ElicitResult(action=answer, content={} if answer == "accept" else None)
+            else types.ElicitResult(action="accept", content={})
+            if answer == "unseen"
+            else types.ElicitResult(action=answer, content={"allow": answer == "accept"})
         )
 
     own = {name: value for name, value in desktop.env.items() if name != "DESKHAND_PRIVATE_DESKTOP"}
@@ -138,7 +141,7 @@ def test_the_person_is_asked_before_a_send(shop, desktop, protocol):
         assert questions == []
         answers += ["decline", "cancel", "fail" if protocol == "legacy" else "decline"]
         assert all("did not approve" in text for text in app.press_three_ways(agent, "Send"))
-        answers += ["decline"]
+        answers += ["unseen"]
         assert agent.call("press_key", app=app.pid, key="Tab").text.count("button Send") == 2
         assert "did not approve" in agent.fails("press_key", app=app.pid, key="Return")
         assert app.presses() == ["Save"] * 3

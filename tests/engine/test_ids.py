@@ -1,5 +1,6 @@
 """An id means the element that the caller was shown, for as long as that lives."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.memory import widget
@@ -54,3 +55,57 @@ def test_what_is_in_view_keeps_its_id_and_the_rest_is_bounded(reads):
             assert len(book._sightings) <= sum(map(len, in_view.values())) + 4
     finally:
         ids.MOST_OUT_OF_SIGHT = limit
+
+
+def people(desk, *rows):
+    def row(texts):
+        cells = (widget("table_cell", text) for text in texts)
+        return widget(
+            "table_row", "", widget("check_box", "Select"), *cells, widget("button", "End")
+        )
+
+    return desk.driver.start("people", widget("table", "People", *map(row, rows)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Ada", "Oslo"), ("Ada", "Rome")],
+        [("Invoice", "1001"), ("Invoice", "1002")],
+        [("INV-1", "5"), ("INV-2", "5")],
+    ],
+)
+def test_any_cell_tells_one_record_from_another(desk, rows):
+    app = desk.indexed(table := people(desk, *rows))
+    table.resort(table["People"], [1, 0])
+    assert "is no longer shown" in app.fails("click", "button End")
+    assert table.presses == []
+
+
+def test_a_record_whose_figures_move_keeps_its_ids(desk):
+    app = desk.indexed(table := people(desk, ("backup", "3.5%"), ("indexer", "12%")))
+    table["3.5%"].name = "41%"
+    app.click("button End")
+    assert table.presses == ["End"]
+
+
+def test_filling_one_field_of_a_row_leaves_the_ids_of_the_others(desk):
+    def line():
+        return widget("group", "", widget("text_field", "Item"), widget("text_field", "Count"))
+
+    form = desk.driver.start("order", line(), line())
+    app = desk.indexed(form)
+    count = app.last.id("text field Count")
+    app.set("text field Item", "Bolt")
+    app.set("text field Item", "Nut")
+    app.do("set_value", element_index=count, value="3")
+    assert form["Count"].value == "3"
+
+
+def test_a_button_that_its_own_press_relabels_is_confirmed_and_gets_a_new_id(desk, pad):
+    inert = pad["Inert"]
+    inert.on_press = lambda: setattr(inert, "name", "Erase")
+    app = desk.indexed(pad)
+    old = app.last.id("button Inert")
+    assert app.click("button Inert").effect == "confirmed"
+    assert 'now holds button "Erase"' in app.fails("click", element_index=old)

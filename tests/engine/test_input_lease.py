@@ -121,5 +121,43 @@ def test_two_agents_never_interleave_their_input(desk, pad):
         for app, letter in ((pad, "a"), (other, "b"))
     ]
     desk.run(asyncio.wait(calls))
-    assert order == ["a", "Tab", "insert Name", "b", "Tab", "insert Name"]
+    assert order == ["a", "Tab", "a", "b", "Tab", "b"]
     assert (pad["Name"].value, other["Name"].value) == ("a", "b")
+
+
+@pytest.mark.parametrize("seconds", [0.8, 5, 90])
+def test_a_dialog_gives_the_focus_back_however_late_it_opens(desk, stubborn, seconds):
+    found, app = arrangement(desk), desk.indexed(stubborn, input="polite")
+    stubborn["Inert"].on_press = lambda: stubborn.after(
+        seconds, lambda: stubborn.open_dialog("Late")
+    )
+    app.click("button Inert")
+    desk.wait(seconds + 0.1)
+    assert (stubborn.tops[0].name, arrangement(desk)) == ("Late", found)
+    desk.driver.active = chosen = stubborn.windows()[0].handle
+    desk.wait(2)
+    assert desk.driver.active == chosen
+
+
+def test_a_dialog_that_the_person_opened_keeps_the_focus(desk, stubborn):
+    desk.indexed(stubborn, input="polite").click("button Inert")
+    desk.wait(3)
+    desk.driver.person_clicked_at = time.monotonic()
+    stubborn.open_dialog("Mine")
+    desk.wait(2)
+    assert desk.driver.active == stubborn.windows()[0].handle
+
+
+@pytest.mark.parametrize("ending", ["turn", "silence"])
+def test_a_menu_that_the_agent_leaves_open_is_closed(desk, pad, ending):
+    desk.indexed(pad, input="polite").click("menu item File")
+    assert any(window.popup for window in pad.windows())
+    desk.run(desk.engine.end_turn()) if ending == "turn" else desk.wait(61)
+    assert not any(window.popup for window in pad.windows())
+
+
+def test_a_menu_that_the_person_opened_is_left_open(desk, pad):
+    pad.press(pad["File"])
+    desk.indexed(pad, input="polite").do("press_key", key="Down")
+    desk.run(desk.engine.end_turn())
+    assert any(window.popup for window in pad.windows())

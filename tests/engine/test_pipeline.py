@@ -10,7 +10,7 @@ from support.memory import start_form, widget
 from deskhand.drivers.base import Quirks
 from deskhand.drivers.memory.access import MemoryControls
 from deskhand.engine import commands
-from deskhand.errors import InternalError
+from deskhand.errors import InternalError, NoEffect
 
 
 def test_a_crash_as_the_menu_opens_is_an_error_that_says_its_entry_was_never_pressed(desk, pad):
@@ -128,9 +128,9 @@ def test_no_secret_leaves_the_engine_in_a_detail_a_title_or_an_error(desk, pad, 
     session, app = desk.session(), pad.identity
     ids = {node.name: node.id for node in desk.run(session.snapshot(app)).tree.nodes}
     desk.run(session.perform(app, commands.Fill(ids["Password"], "hunter-22")))
-    pad["Name"].accept, pad.tops[0].name = lambda text: f"{text}!", "hunter-22"
-    outcome = desk.run(session.perform(app, commands.Fill(ids["Name"], "hunter-22")))
-    assert outcome.detail.endswith('reads "[REDACTED]!"')
+    pad["Name"].accept, pad.tops[0].name = lambda text: text.replace("22", "22!"), "hunter-22"
+    with pytest.raises(NoEffect, match=r'reads "\[REDACTED\]!", not "\[REDACTED\]"'):
+        desk.run(session.perform(app, commands.Fill(ids["Name"], "hunter-22")))
     assert desk.run(session.running_apps())[0].windows[0].title == "[REDACTED]"
     monkeypatch.setattr(MemoryControls, "is_current", lambda *_: {}["hunter-22"])
     with pytest.raises(InternalError, match=r"KeyError.*\[REDACTED\]") as caught:

@@ -230,7 +230,7 @@ def test_the_person_is_asked_through_the_host(no_host, desktop, client, form):
 
     async def person(_, request):
         questions.append(request.message)
-        return types.ElicitResult(action=answers.pop(0))
+        return types.ElicitResult(action=answers.pop(0), content={"allow": True})
 
     async def run():
         async with client(input="takeover", cursor=False) as call:

@@ -19,7 +19,7 @@ from deskhand.record.gestures import ClickGesture, gestures
 from deskhand.record.script import Gap, Script
 from deskhand.record.step_builder import StepBuilder
 from deskhand.record.text_simulation import SimulatedText
-from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
+from deskhand.record.timeline import TimedSnapshot, Timeline
 from deskhand.specs.spec import load_spec
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step, StepKind
@@ -217,12 +217,6 @@ def test_a_claim_that_took_a_while_to_come_true_is_waited_for():
         [ClickGesture(save, save), Hotkey(EventPosition(6, Point(9, 9), 7), Chord("F8"))]
     )
     assert script.lines[-1] == Step(StepKind.WAIT, claims=('The Name field is "Saved"',))
-
-
-def test_a_field_stays_secret_when_its_password_is_shown():
-    keys, hidden = set(), node("text_field", "Code", states="secret", value=MASK)
-    keep_secret(hidden, keys)
-    assert keep_secret(hidden._replace(states=frozenset(), value="hunter2"), keys).value == MASK
 
 
 def test_a_held_hotkey_adds_one_expect():

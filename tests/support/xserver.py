@@ -45,7 +45,7 @@ class XServer:
         return self.display.numbers(self.display.root, "_NET_CLIENT_LIST_STACKING")
 
     def active(self):
-        return self.display.numbers(self.display.root, "_NET_ACTIVE_WINDOW")[0]
+        return next(iter(self.display.numbers(self.display.root, "_NET_ACTIVE_WINDOW")), None)
 
     def pointer(self):
         pointer = self.core.QueryPointer(self.display.root).reply()

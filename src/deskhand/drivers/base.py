@@ -104,6 +104,12 @@ class Quirks:
     """How far the tree may trail the pixels without an event to say so."""
     chooses_highlighted: bool = False
     """Whether a click in a drop-down's list chooses what the pointer has highlighted by then."""
+    press_focuses: bool = False
+    """Whether a press by the accessibility route gives a control the focus, as a click does."""
+    spins_commit_late: bool = False
+    """Whether a spin button takes a number that was typed only once it is left."""
+    hides_row_boxes: bool = False
+    """Whether a row with a check box says so only while that is on."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 
@@ -137,6 +143,15 @@ class TextState(NamedTuple):
     end: int
 
 
+class Cover(NamedTuple):
+    """Something that an app has drawn over one of its own elements."""
+
+    keys: frozenset[str]
+    """Those of the objects that it is made of."""
+    is_sure: bool
+    """If not, it may be a layer that lets clicks through, or the element's own decoration."""
+
+
 class Controls(Protocol):
     """Acts on the nodes of the latest read. A write returns False if the app turned it down."""
 
@@ -144,6 +159,9 @@ class Controls(Protocol):
         """Ask the app again: is this node still as the read gave it?"""
 
     async def has_focus(self, node: Node) -> bool: ...
+
+    async def cover(self, node: Node, point: Point) -> Cover | None:
+        """What lies over a node at a point. None too where the driver cannot tell."""
 
     async def text_state(self, node: Node) -> TextState:
         """A field's text and selection. A secret field's text is bullets."""
@@ -154,6 +172,7 @@ class Controls(Protocol):
     async def select(self, node: Node) -> bool: ...
     async def set_text(self, node: Node, text: str) -> bool: ...
     async def insert_text(self, node: Node, text: str) -> bool: ...
+    async def select_text(self, node: Node, start: int, end: int) -> bool: ...
     async def caret_to_end(self, node: Node) -> bool: ...
     async def set_number(self, node: Node, number: float) -> bool: ...
     async def number_range(self, node: Node) -> tuple[float, float] | None: ...
@@ -252,6 +271,14 @@ class Devices(Protocol):
 
     async def flush(self) -> None:
         """Return once the app has the events that were sent so far."""
+
+    async def is_reserved(self, chord: Chord) -> bool:
+        """Whether the desktop is known to take a chord for itself, so that no app gets it."""
+        return False
+
+    async def interrupt_focus(self) -> None:
+        """Tell the window that it has lost the keyboard and got it back, as when a menu opens."""
+        return
 
     async def check_text(self, text: str) -> None:
         """Raise if any of this text for a field could not be typed. By default all can."""

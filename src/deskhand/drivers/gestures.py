@@ -36,18 +36,18 @@ class Gestures:
         await self._check_pointer(point)
         await self._devices.move(point)
         if not self._pacing.move_flushes:
-            await self._flush()
+            await self.flush()
 
     async def click(self, point: Point, button: Button, count: int) -> None:
         await self.move(point)
         if self._pacing.holds_clicks:
             for _ in range(count):
                 async with self._holding_button(point, button):
-                    await self._flush()
+                    await self.flush()
         else:
             await self._check_pointer(point)
             await self._devices.button(button, (True, False) * count)
-        await self._flush()
+        await self.flush()
 
     async def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         await self.move(point)
@@ -55,7 +55,7 @@ class Gestures:
             await self._pace(self._pacing.notches_per_flush)
             await self._check_pointer(point)
             await self._devices.notch(direction)
-        await self._flush()
+        await self.flush()
 
     async def drag(self, path: Sequence[Point]) -> None:
         """Drag with the left button. On most platforms the path may end over another app."""
@@ -69,8 +69,8 @@ class Gestures:
                 await self._devices.move(point)
                 await self._end_drag_step()
             if not self._pacing.flushes_drag_steps:
-                await self._flush()
-        await self._flush()
+                await self.flush()
+        await self.flush()
 
     @contextlib.asynccontextmanager
     async def holding(self, modifiers: Sequence[Modifier]) -> AsyncIterator[None]:
@@ -81,22 +81,33 @@ class Gestures:
                 send = functools.partial(self._devices.modifier, modifier)
                 await held.enter_async_context(_undone_by(functools.partial(send, down=False)))
                 await send(down=True)
-            await self._flush()
+            await self.flush()
             yield
-        await self._flush()
+        await self.flush()
 
     async def press(self, chord: Chord) -> None:
         async with self._using_keyboard():
             await self._devices.press(chord, self._before_key)
 
-    async def type(self, text: str, taken: _Step | None = None) -> None:
+    async def type(self, text: str, taken: _Step | None = None, check: _Step | None = None) -> None:
         """Type text. For a field, `taken` returns once the field shows it.
 
         Keys that had to be borrowed are kept until then: a page that has just loaded can answer a
-        ping with keys still to look up.
+        ping with keys still to look up. `check` is awaited before each key, and raises to stop.
         """
+
+        async def before_key() -> None:
+            if check:
+                await check()
+            await self._before_key()
+
         async with self._using_keyboard(taken):
-            await self._devices.type(text, self._before_key, in_field=taken is not None)
+            await self._devices.type(text, before_key, in_field=taken is not None)
+
+    async def interrupt_focus(self) -> None:
+        await self._guard()
+        await self._devices.interrupt_focus()
+        await self.flush()
 
     async def check_text(self, text: str) -> None:
         """Raise if any of this text for a field could not be typed."""
@@ -116,9 +127,9 @@ class Gestures:
                 yield
             except Refused:
                 # The app must look up the keys that it was sent while the keymap still has them.
-                await self._flush()
+                await self.flush()
                 raise
-            await self._flush()
+            await self.flush()
             if taken and self._devices.has_borrowed_keys:
                 await taken()
 
@@ -138,16 +149,17 @@ class Gestures:
 
     async def _end_drag_step(self) -> None:
         if self._pacing.flushes_drag_steps:
-            await self._flush()
+            await self.flush()
         await asyncio.sleep(_DRAG_STEP_SECONDS)
 
     async def _pace(self, events_per_flush: int | None) -> None:
         """Count one more event, first waiting for the app if it has been sent a full run."""
         if self._unflushed == events_per_flush:
-            await self._flush()
+            await self.flush()
         self._unflushed += 1
 
-    async def _flush(self) -> None:
+    async def flush(self) -> None:
+        """Return once the app has the events that were sent so far."""
         await self._devices.flush()
         self._unflushed = 0
 

@@ -13,7 +13,7 @@ from deskhand.engine.routes import Routes
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.geometry import Point
-from deskhand.tree.nodes import Node
+from deskhand.tree.nodes import Node, State
 
 if TYPE_CHECKING:
     from deskhand.engine.approval import Approver
@@ -51,6 +51,14 @@ class Context:
         """The latest snapshot, which may be out of date."""
         assert self.observer.latest
         return self.observer.latest
+
+    def is_editing_other_than(self, node: Node) -> bool:
+        """Whether a field that was written to still has the focus, and is not this element."""
+        tree = self.latest.tree
+        field = tree.by_key.get(self.observer.edited)
+        if not field or not any(State.FOCUSED in part.states for part in field.walk()):
+            return False
+        return all(part.key != node.key for part in field.walk())
 
     async def current(self) -> Snapshot:
         """A snapshot that is up to date, taken only if the latest one may not be."""

@@ -4,11 +4,22 @@ from functools import partial
 from typing import assert_never
 
 from deskhand.engine import commands, settling
-from deskhand.engine.actions import clicks, fill, keys, menus, named, pointer, scroll, select
+from deskhand.engine.actions import (
+    clicks,
+    fill,
+    keys,
+    menus,
+    named,
+    pointer,
+    readiness,
+    scroll,
+    select,
+)
 from deskhand.engine.commands import Command
 from deskhand.engine.context import Context
 from deskhand.engine.outcome import Conclusion, Effect, Outcome
 from deskhand.engine.pipeline import QuitAfterSending, run
+from deskhand.engine.snapshot import Snapshot
 
 
 async def perform(context: Context, command: Command) -> Outcome:
@@ -21,7 +32,22 @@ async def perform(context: Context, command: Command) -> Outcome:
             effect, detail = await _dispatch(context, command)
         except QuitAfterSending as quit_:
             return Outcome(Effect.UNCONFIRMED, lease.route, str(quit_), before, None)
+        finally:
+            _note_open_menus(context, before)
         return Outcome(effect, lease.route, detail, before, context.latest)
+
+
+def _note_open_menus(context: Context, before: Snapshot) -> None:
+    """Have the menus that the agent has opened closed, should it not come back to them."""
+    engine, handles = context.engine, {popup.handle for popup in context.latest.popups}
+
+    async def close() -> None:
+        async with context.lease:
+            if handles & {popup.handle for popup in (await context.current()).popups}:
+                await readiness.close_popups(context)
+
+    is_agents = not before.popups or engine.has_open_menus(context.app)
+    engine.close_menus_later(context.app, close if handles and is_agents else None)
 
 
 async def _dispatch(context: Context, command: Command) -> Conclusion:

@@ -15,7 +15,7 @@ from deskhand.errors import AppNotFound, DeskhandError, Forbidden
 from deskhand.settings import Guards
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import State
-from deskhand.tree.redact import legible_secrets
+from deskhand.tree.redact import Secrets
 
 
 class DisplayCapture(NamedTuple):
@@ -62,7 +62,7 @@ async def capture(engine: Engine, limits: Guards, monitor: Monitor) -> DisplayCa
             "leave it."
         )
     for layers in (before, await _layers(engine, limits)):
-        black_out(image, _to_black_out(layers, secrets), area.origin)
+        black_out(image, _to_black_out(layers, secrets, engine.secrets), area.origin)
     return DisplayCapture(image, tuple(app for app in shown if secrets[app.pid] is None))
 
 
@@ -104,7 +104,7 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets
     except DeskhandError:
         return None
     blocked = {top.window for top in snapshot.tree.having(State.BLOCKED)}
-    return _Secrets(legible_secrets(snapshot.tree.root), blocked)
+    return _Secrets(snapshot.legible_secrets, blocked)
 
 
 async def _layers(engine: Engine, limits: Guards) -> list[_Layer]:
@@ -121,7 +121,9 @@ async def _layers(engine: Engine, limits: Guards) -> list[_Layer]:
     return layers
 
 
-def _to_black_out(layers: list[_Layer], secrets: Mapping[int, _Secrets | None]) -> list[Rect]:
+def _to_black_out(
+    layers: list[_Layer], secrets: Mapping[int, _Secrets | None], known: Secrets
+) -> list[Rect]:
     """The guarded windows and the secrets, less what another window covers."""
     boxes: list[Rect] = []
     covers: list[Rect] = []
@@ -133,6 +135,8 @@ def _to_black_out(layers: list[_Layer], secrets: Mapping[int, _Secrets | None]) 
             parts = [window.bounds]
         else:
             parts = [part for box in own.boxes if (part := box.overlap(window.bounds))]
+        if known.mask(window.title) != window.title:
+            parts += window.frame.without(window.bounds)
         for cover in covers:
             parts = [piece for part in parts for piece in part.without(cover)]
         boxes += parts

@@ -2,17 +2,17 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from deskhand.engine import settling
 from deskhand.engine.context import Context
-from deskhand.engine.noise import STEADY_SECONDS, Evidence
+from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.snapshot import Snapshot
-from deskhand.tree.diff import Change
-from deskhand.tree.nodes import State
-from deskhand.tree.roles import WINDOWS
+from deskhand.tree.diff import Change, changes
+from deskhand.tree.nodes import State, Tree
+from deskhand.tree.roles import WINDOWS, Role
 from deskhand.tree.text import checked_word, mention, quoted
 
 Expectation = Callable[[Snapshot], str | None]
@@ -26,6 +26,8 @@ class EffectCheck:
     """The app just before the action was sent, with all that prepared for it."""
     is_exact: bool
     """If not, the baseline may be old, and only a window that came or went is evidence."""
+    _prompt: list[set[str]] = field(default_factory=list)
+    """Once the app has first settled, one entry: the places that had changed by then."""
 
     @classmethod
     async def begin(cls, context: Context, *, exact: bool) -> Self:
@@ -47,17 +49,19 @@ class EffectCheck:
         context, not_before = self.context, time.monotonic() + delay
 
         def has_answered(now: Snapshot) -> bool:
+            if not self._prompt and time.monotonic() >= not_before:
+                self._prompt.append({c.place for c in changes(self.baseline.tree, now.tree)})
             if intended and intended(now):
                 return True
             # The app may answer with a dialog instead of the intended state.
-            if time.monotonic() < not_before or (intended and self._has_same_windows(now)):
+            if time.monotonic() < not_before or (intended and self.has_same_windows(now)):
                 return False
             return any(self._evidence(now)) or bool(lesser(now))
 
         await context.wait_for(has_answered, delay + context.quirks.lag_seconds / 2)
         if intended and (detail := intended(context.latest)):
             return confirmed(detail)
-        if not self.is_exact and self._has_same_windows(context.latest):
+        if not self.is_exact and self.has_same_windows(context.latest):
             return unconfirmed()
         evidence = self._evidence(context.latest)
         if not evidence.solid and (detail := lesser(context.latest)):
@@ -67,29 +71,55 @@ class EffectCheck:
             evidence = self._evidence(context.latest)
         return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
 
-    def credited(self, changes: list[Change]) -> list[Change]:
+    def credited(self, some: list[Change]) -> list[Change]:
         """Those of some changes since the baseline that the action is to be credited with."""
         solid = {change.place for change in self._evidence(self.context.latest).solid}
-        return [change for change in changes if change.place in solid]
+        return [change for change in some if change.place in solid]
 
     def _evidence(self, now: Snapshot) -> Evidence:
-        return self.context.observer.noise.weigh(self.baseline.tree, now.tree)
+        prompt = next(iter(self._prompt), None)
+        return weigh(self.context, self.baseline.tree, now.tree, prompt)
 
-    def _has_same_windows(self, now: Snapshot) -> bool:
+    def has_same_windows(self, now: Snapshot) -> bool:
         return len(now.windows) == len(self.baseline.windows)
 
     async def _watch_for_ticking(self) -> None:
-        """Tell a counter from a clock, whose figures would move again by themselves."""
+        """Tell a counter from a clock, and a message from a carousel, which would change again."""
         context, observer = self.context, self.context.observer
+
+        def is_settled(now: Snapshot) -> bool:
+            evidence = self._evidence(now)
+            return bool(evidence.solid) or not evidence.doubtful
+
         await observer.access.next_event(context.quirks.lag_seconds / 3)
         await settling.settled_snapshot(observer)
-        observer.noise.is_acting = False
-        if not await context.wait_for(lambda now: not self._evidence(now).doubtful, STEADY_SECONDS):
-            # A slow snapshot may have begun too early to tell.
-            await observer.snapshot()
+        observer.noise.is_acting, observer.noise.is_watching = False, True
+        try:
+            if not await context.wait_for(is_settled, CAROUSEL_SECONDS):
+                # A slow snapshot may have begun too early to tell.
+                await observer.snapshot()
+        finally:
+            observer.noise.is_watching = False
 
 
-def describe(changes: list[Change]) -> str:
+def weigh(context: Context, before: Tree, after: Tree, prompt: set[str] | None = None) -> Evidence:
+    """The changes that may be an action's effect."""
+    evidence = context.observer.noise.weigh(before, after, prompt)
+    if not context.quirks.is_browser:
+        return evidence
+    return Evidence(*([c for c in some if not _is_browsers_own(c, after)] for some in evidence))
+
+
+def _is_browsers_own(change: Change, after: Tree) -> bool:
+    """Whether a browser has renamed its own tab or window, as it does to say "Memory usage"."""
+    _, old, new = change
+    if not (old and new) or old.states - {State.ACTIVE} != new.states - {State.ACTIVE}:
+        return False
+    is_in_page = any(holder.role is Role.WEB_AREA for holder in after.lineage(new))
+    return new.role in {Role.TAB, Role.WINDOW} and not is_in_page
+
+
+def describe(found: list[Change]) -> str:
     """The most telling change, in a few words."""
 
     def weight(change: Change) -> tuple[bool, ...]:
@@ -102,9 +132,9 @@ def describe(changes: list[Change]) -> str:
             not came_or_went,
         )
 
-    change = max(changes, key=weight)
+    change = max(found, key=weight)
     old, new = change.before, change.after
-    more = f", and {len(changes) - 1} more changed" if len(changes) > 1 else ""
+    more = f", and {len(found) - 1} more changed" if len(found) > 1 else ""
     if not (old and new):
         return f"{mention(change.node)} {'appeared' if new else 'went away'}{more}"
     if old.name != new.name:

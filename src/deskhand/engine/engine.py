@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -16,6 +17,7 @@ from deskhand.engine.apps import RunningApp, running_apps
 from deskhand.engine.focus_restore import SavedDesktopState
 from deskhand.engine.ids import Ids
 from deskhand.engine.input_mutex import input_mutex
+from deskhand.engine.late_dialogs import LateDialogs
 from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.errors import DeskhandError, NoDesktop
@@ -26,6 +28,8 @@ from deskhand.tree.redact import Secrets
 from deskhand.waiting import poll_until, uncancellable
 
 _TURN_POLL_SECONDS = 0.25
+# An open menu holds the person's keyboard, and a client may leave without a word.
+_LONGEST_OPEN_MENU_SECONDS = 60.0
 _USE_THE_TREE = "Name an element, and set its value or use one of its actions instead."
 
 
@@ -34,6 +38,13 @@ class LastClick(NamedTuple):
 
     point: Point
     at: float
+
+
+class _OpenMenus(NamedTuple):
+    """The menus that a command has left open in an app."""
+
+    close: Callable[[], Awaitable[object]]
+    since: float
 
 
 class Engine:
@@ -56,10 +67,12 @@ class Engine:
         self.ids = Ids(numbers)
         self.secrets = Secrets()
         self.last_click = LastClick(Point(0, 0), -math.inf)
+        self._open_menus: dict[int, _OpenMenus] = {}
         self._driver: Driver | None = None
         self._connecting = asyncio.Lock()
         self._observers: dict[int, Observer] = {}
         self._unrestored: SavedDesktopState | None = None
+        self._late_dialogs: dict[int, LateDialogs] = {}
         self._turn: asyncio.Task[None] | None = None
 
     @classmethod
@@ -91,9 +104,12 @@ class Engine:
         return capability not in self.driver.unsupported
 
     async def end_turn(self) -> None:
-        """Hide the agent's cursor, and put back what its last command could not yet."""
+        """Hide the agent's cursor, close its menus, and put back what it has borrowed."""
         if self._driver:
             self._driver.cursor.hide()
+            while self._open_menus:
+                with contextlib.suppress(DeskhandError):
+                    await self._open_menus.popitem()[1].close()
             with contextlib.suppress(DeskhandError):
                 await self._restore_desktop()
 
@@ -107,6 +123,8 @@ class Engine:
             if self._driver:
                 stack.push_async_callback(self._driver.close)
                 await self.end_turn()
+                for pid in list(self._late_dialogs):
+                    await self.stop_watching(pid)
                 self._driver = None
 
     # The rest is for this package alone.
@@ -182,6 +200,27 @@ class Engine:
         await self._restore_desktop()
         return await SavedDesktopState.save(self.driver, app.pid)
 
+    async def watch_for_dialogs(self, observer: Observer) -> None:
+        """Go on giving the focus back from an app's new windows, until its next command."""
+        pid = observer.app.pid
+        await self.stop_watching(pid)
+        self._late_dialogs[pid] = LateDialogs(self.driver, self.desktop, observer.access, pid)
+
+    async def stop_watching(self, pid: int) -> None:
+        if watcher := self._late_dialogs.pop(pid, None):
+            await watcher.stop()
+
+    def has_open_menus(self, app: App) -> bool:
+        """Whether the last command left a menu open in an app."""
+        return app.pid in self._open_menus
+
+    def close_menus_later(self, app: App, close: Callable[[], Awaitable[object]] | None) -> None:
+        """Note how to close an app's menus when the turn ends, or with None that it has none."""
+        self._open_menus.pop(app.pid, None)
+        if close:
+            self._open_menus[app.pid] = _OpenMenus(close, time.monotonic())
+            self._watch_for_turn_end()
+
     def restore_later(self, saved: SavedDesktopState) -> None:
         """Keep what an open menu or a hover stands in the way of, until the turn ends."""
         self._unrestored = saved
@@ -196,10 +235,13 @@ class Engine:
     def _watch_for_turn_end(self) -> None:
         """Watch for the sign that `deskhand turn-ended`, another process, leaves in the folder."""
 
+        def is_over(seen: int) -> bool:
+            long_ago = time.monotonic() - _LONGEST_OPEN_MENU_SECONDS
+            is_forgotten = any(menus.since < long_ago for menus in self._open_menus.values())
+            return is_forgotten or runtime.last_turn_end(self.folder) > seen
+
         async def watch(seen: int) -> None:
-            await poll_until(
-                lambda: runtime.last_turn_end(self.folder) > seen, math.inf, _TURN_POLL_SECONDS
-            )
+            await poll_until(lambda: is_over(seen), math.inf, _TURN_POLL_SECONDS)
             self._turn = None
             await self.end_turn()
 
@@ -208,4 +250,6 @@ class Engine:
     def _forget(self, pids: set[int]) -> None:
         for pid in pids:
             del self._observers[pid]
+            if watcher := self._late_dialogs.pop(pid, None):
+                watcher.cancel()
             self.ids.release(pid)

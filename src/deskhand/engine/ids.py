@@ -1,18 +1,27 @@
-"""Ids: numbers for elements. One lasts as long as its element, and is never given to another."""
+"""Ids: numbers for elements. One names what a caller was shown, and is never given to another.
 
+It lasts as long as its object keeps its label, and stays with the same record.
+"""
+
+import contextlib
 import itertools
-from collections import OrderedDict
+import re
+from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from deskhand.drivers.base import App
 from deskhand.errors import UnknownElement
-from deskhand.tree.nodes import Node, Tree
-from deskhand.tree.roles import ROWS
+from deskhand.tree import records
+from deskhand.tree.nodes import Node, Record, Tree, Verb
+from deskhand.tree.roles import PRESSABLE, ROWS, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention, quoted
 
 MOST_OUT_OF_SIGHT = 20_000
 """How many elements that are in no app's latest snapshot keep their ids."""
+_LABELLED = PRESSABLE | TEXT_ENTRIES
+# A star for unsaved changes, or the dots after a menu's entry, make no other label.
+_DECORATION = re.compile(r"^[*\u2022\u25cf ]+(?=\w)|(?<=\w)[*\u2022\u25cf.\u2026: ]+$")
 
 
 class Identity(NamedTuple):
@@ -20,8 +29,8 @@ class Identity(NamedTuple):
 
     pid: int
     key: str
-    row: str
-    """The text of the row that it is in. Lists reuse a row's objects for other content."""
+    label: str
+    record: tuple[str, ...]
 
 
 class Sighting(NamedTuple):
@@ -32,6 +41,16 @@ class Sighting(NamedTuple):
     node: Node
 
 
+class _Read(NamedTuple):
+    """One tree that is being numbered."""
+
+    app: App
+    rows: dict[str, Record]
+    """The record of each row, by its key."""
+    outlines: Counter[tuple[str, ...]]
+    """How many different records have each outline."""
+
+
 class Ids:
     """The ids of all the elements on one desktop."""
 
@@ -39,6 +58,9 @@ class Ids:
         self._counter = numbers or itertools.count()
         self._numbers: dict[Identity, int] = {}
         self._sightings: dict[int, Sighting] = {}
+        self._latest: dict[tuple[int, str], int] = {}
+        """By pid and key, the id that an object had when it was last read."""
+        self._edited: set[str] = set()
         self._in_view: dict[int, set[int]] = {}
         """By pid. An unchanged app is not read again, so these must outlast all others."""
         self._out_of_sight: OrderedDict[int, None] = OrderedDict()
@@ -46,7 +68,12 @@ class Ids:
 
     def assign(self, app: App, root: Node, *, in_view: bool = True) -> Node:
         """The tree with its ids. Unless it is `in_view`, it reaches beyond the app's snapshot."""
-        windows = tuple(self._numbered(app, window, "") for window in root.children)
+        nodes = list(root.walk())
+        rows = {node.key: records.row_record(node) for node in nodes if node.role in ROWS}
+        repeated = (*rows.values(), *(node.record for node in nodes if node.record.is_repeated))
+        distinct = {record.words: record for record in repeated}
+        read = _Read(app, rows, Counter(map(records.outline, distinct.values())))
+        windows = tuple(self._numbered(read, window, None) for window in root.children)
         seen = {node.id for window in windows for node in window.walk()}
         shown = self._in_view.get(app.pid, set())
         if in_view:
@@ -55,6 +82,16 @@ class Ids:
                 self._out_of_sight.pop(number, None)
         self._put_out_of_sight(shown - seen if in_view else seen - shown)
         return root._replace(children=windows)
+
+    @contextlib.contextmanager
+    def editing(self, node: Node | None) -> Iterator[None]:
+        """Within this, a new text in a field or a cell does not make its record another one."""
+        keys = {part.key for part in (node.walk() if node else ())} - self._edited
+        self._edited |= keys
+        try:
+            yield
+        finally:
+            self._edited -= keys
 
     def release(self, pid: int) -> None:
         """Note that an app has no snapshot any more, so that its ids may be forgotten."""
@@ -84,16 +121,14 @@ class Ids:
     def gone(self, app: App, number: int, tree: Tree) -> UnknownElement:
         """The error for an element that is not in the tree, naming the one most like it."""
         old = self.last_seen(app, number)
-        row = self._sightings[number].identity.row
-        alike = [n for n in tree.nodes if (n.role, n.name) == (old.role, old.name) and n.id >= 0]
-        alike = [n for n in alike if self._sightings[n.id].identity.row == row]
-        if alike:
-            successor = min(alike, key=lambda node: _distance(node, old))
+        reused = tree.by_key.get(old.key)
+        if successor := lookalike(old, tree.nodes):
             self.publish([successor])
             hint = f"Its likely successor is {mention(successor)}."
-        elif reused := tree.by_key.get(old.key):
+        elif reused:
             self.publish([reused])
-            hint = f"Its place now holds {mention(reused)}."
+            other = ", of another record" if reused.name == old.name else ""
+            hint = f"Its place now holds {mention(reused)}{other}."
         else:
             hint = "It may be in a menu, tab or window that has closed."
         return UnknownElement(f"{mention(old)} is no longer shown. {hint} Read the state again.")
@@ -104,21 +139,65 @@ class Ids:
             self._out_of_sight.move_to_end(number)
         while len(self._out_of_sight) > MOST_OUT_OF_SIGHT:
             number, _ = self._out_of_sight.popitem(last=False)
-            del self._numbers[self._sightings.pop(number).identity]
+            identity = self._sightings.pop(number).identity
+            del self._numbers[identity]
+            if self._latest.get(identity[:2]) == number:
+                del self._latest[identity[:2]]
             self._published.discard(number)
 
-    def _numbered(self, app: App, node: Node, row: str) -> Node:
-        if node.role in ROWS:
-            row = node.text
-        identity = Identity(app.pid, node.key, row)
-        if identity not in self._numbers:
-            self._numbers[identity] = next(self._counter)
-        number = self._numbers[identity]
-        self._sightings[number] = Sighting(
-            identity, app.name, Node(node.key, node.role, node.name, bounds=node.bounds, id=number)
+    def _numbered(self, read: _Read, node: Node, row: Record | None) -> Node:
+        row = read.rows.get(node.key, row)
+        record = row or node.record
+        is_labelled = node.role in _LABELLED or (node.role is Role.GROUP and Verb.PRESS in node.can)
+        label = _DECORATION.sub("", node.name) if is_labelled else ""
+        identity = Identity(read.app.pid, node.key, label, record.words)
+        last = self._sightings.get(self._latest.get(identity[:2], -1))
+        if last and last.node.record.is_repeated and not record.is_repeated:
+            record = record._replace(is_repeated=True)
+        if identity in self._numbers:
+            number = self._numbers[identity]
+        elif last and self._continues(read, last, label, record):
+            number = self._numbers.pop(last.identity)
+            # What is only out of view for now is still part of it.
+            if record.is_repeated and len(record.texts) < len(last.node.record.texts):
+                record = last.node.record._replace(is_repeated=True)
+            identity = identity._replace(label=label or last.identity.label, record=record.words)
+        else:
+            number = next(self._counter)
+        self._numbers[identity] = self._latest[identity[:2]] = number
+        seen = Node(node.key, node.role, node.name, bounds=node.bounds, record=record, id=number)
+        self._sightings[number] = Sighting(identity, read.app.name, seen)
+        children = tuple(self._numbered(read, child, row) for child in node.children)
+        return node._replace(id=number, record=record, children=children)
+
+    def _continues(self, read: _Read, last: Sighting, label: str, record: Record) -> bool:
+        """Whether an object that has changed since it was last read is still what it was then."""
+        # A field's label may be scrolled out of view.
+        if label != last.identity.label and label and last.identity.label:
+            return False
+        has_lookalike = read.outlines[records.outline(record)] > 1
+        return not record.is_repeated or records.is_same(
+            last.node.record, record, self._edited, has_lookalike=has_lookalike
         )
-        children = tuple(self._numbered(app, child, row) for child in node.children)
-        return node._replace(id=number, children=children)
+
+
+def follow(node: Node, before: Tree, now: Tree) -> Node | None:
+    """An element after an action on it, which may have relabelled it, moved it or rebuilt it."""
+    if found := now.by_id.get(node.id):
+        return found
+    others = (n for n in now.nodes if node.record.is_repeated or n.key not in before.by_key)
+    return lookalike(node, others) or now.by_key.get(node.key)
+
+
+def lookalike(old: Node, nodes: Iterable[Node]) -> Node | None:
+    """The nearest node of the same role, name and record."""
+
+    def is_alike(node: Node) -> bool:
+        is_repeated = old.record.is_repeated or node.record.is_repeated
+        has_record = node.record.words == old.record.words or not is_repeated
+        return (node.role, node.name) == (old.role, old.name) and node.id >= 0 and has_record
+
+    return min(filter(is_alike, nodes), key=lambda node: _distance(node, old), default=None)
 
 
 def _unknown(number: int) -> UnknownElement:

@@ -15,7 +15,7 @@ from deskhand.engine.observer import Observer
 from deskhand.engine.routes import Route, Routes
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady, Refused
-from deskhand.keys import Chord
+from deskhand.keys import Chord, Modifier
 from deskhand.settings import InputMode
 from deskhand.tree.nodes import State
 from deskhand.tree.text import quoted
@@ -25,6 +25,9 @@ IDLE_SECONDS = 1.0
 """How long the person must have left the devices alone before Deskhand takes them."""
 LONGEST_IDLE_WAIT_SECONDS = 10.0
 _IDLE_POLL_SECONDS = 0.05
+_WINDOW_MENU = Chord("space", (Modifier.ALT,))
+# How long the person is waited for where there is another way.
+_SHORT_IDLE_WAIT_SECONDS = 1.5
 
 
 class InputLease:
@@ -61,6 +64,7 @@ class InputLease:
         """Take the app's mutex, and note how the person has left the desktop."""
         await self._held.enter_async_context(self._observer.mutex)
         self._held.callback(setattr, self._observer.noise, "is_acting", False)
+        await self._engine.stop_watching(self._observer.app.pid)
         self._observer.is_current = False
         if self._settings.input is not InputMode.TAKEOVER:
             await self._held.enter_async_context(self._driver.activity.watching())
@@ -103,9 +107,45 @@ class InputLease:
         route, need = self._routes.keys, "This app takes keys only from the real keyboard"
         if chord and self._routes.needs_front(chord):
             route, need = Route.FOREGROUND, "This app takes shortcuts only while it is in front"
+        if chord and route is Route.WINDOW and await self._is_desktops(chord):
+            if chord == _WINDOW_MENU:
+                raise Refused(
+                    f"{chord} opens the window manager's menu, which Deskhand can neither read nor "
+                    "send keys to. Nothing was sent."
+                )
+            route, need = Route.FOREGROUND, f"The desktop takes {chord} only from the real keyboard"
         if route is Route.FOREGROUND:
             self._engine.require(Capability.KEYBOARD)
         return await self.gestures(self._latest.window, route, need)
+
+    async def is_active(self, window: Window | None) -> bool:
+        """Whether a window has the real focus."""
+        return bool(window and (await self._driver.input.arrangement()).active == window.handle)
+
+    async def can_use(self, window: Window | None, route: Route, *, freely: bool = False) -> bool:
+        """Whether gestures on a route can be had soon, for a command that has another way.
+
+        They are had `freely` if that takes nothing from a person.
+        """
+        if not window or window.minimized:
+            return False
+        if route is Route.WINDOW and await self._can_lend_focus(window):
+            return True
+        needs = {Capability.KEYBOARD, Capability.POINTER}
+        needs |= set() if await self.is_active(window) else {Capability.ACTIVATION}
+        needs |= {Capability.IDLE} if self._saved else set()
+        if self._settings.input is InputMode.BACKGROUND or needs & self._driver.unsupported.keys():
+            return False
+        if isinstance(self._driver, NeedsPermission):
+            if freely:
+                return False
+            try:
+                await self._driver.request_permission(Capability.KEYBOARD)
+            except Refused:
+                return False
+        if not self._saved or self._saved.took_foreground:
+            return True
+        return not freely and await self._becomes_idle(_SHORT_IDLE_WAIT_SECONDS)
 
     async def give_focus(self, window: Window | None, need: str) -> None:
         """Have the app treat this window as the one with the keyboard."""
@@ -167,13 +207,29 @@ class InputLease:
         assert self._observer.latest
         return self._observer.latest
 
-    async def _lend_focus(self, window: Window) -> bool:
-        """Give a window the focus without taking the person's. Says whether that could be done."""
+    async def _is_desktops(self, chord: Chord) -> bool:
+        """Whether the window manager, and not the app, would get a person's press of a chord."""
+        if self._routes.is_window_managers(chord):
+            return True
+        if not (window := self._latest.window):
+            return False
+        quirks = self._observer.access.quirks
+        devices = await self._driver.input.devices(window, quirks, addressed=True)
+        return await devices.is_reserved(chord)
+
+    async def _can_lend_focus(self, window: Window) -> bool:
         active, latest = (await self._driver.input.arrangement()).active, self._latest
         if window.popup or latest.popups or active == window.handle:
             return True
         # An app that has the real focus in one window cannot be told that another has it.
-        if self._routes.keys is not Route.WINDOW or any(w.handle == active for w in latest.windows):
+        return self._routes.keys is Route.WINDOW and all(w.handle != active for w in latest.windows)
+
+    async def _lend_focus(self, window: Window) -> bool:
+        """Give a window the focus without taking the person's. Says whether that could be done."""
+        latest = self._latest
+        if window.popup or latest.popups or await self.is_active(window):
+            return True
+        if not await self._can_lend_focus(window):
             return False
         await self.acquire()
         is_felt = window.handle not in {top.window for top in latest.tree.having(State.ACTIVE)}
@@ -193,14 +249,17 @@ class InputLease:
         await change(window)
         await settling.current_snapshot(self._observer)
 
-    async def _wait_for_idle(self, need: str) -> None:
+    async def _becomes_idle(self, seconds: float) -> bool:
         async def is_idle() -> bool:
             return await self._driver.activity.idle_seconds() >= IDLE_SECONDS
 
         if await is_idle():
-            return
+            return True
         self._observer.is_current = False
-        if not await poll_until(is_idle, LONGEST_IDLE_WAIT_SECONDS, _IDLE_POLL_SECONDS):
+        return await poll_until(is_idle, seconds, _IDLE_POLL_SECONDS)
+
+    async def _wait_for_idle(self, need: str) -> None:
+        if not await self._becomes_idle(LONGEST_IDLE_WAIT_SECONDS):
             raise Refused(
                 f"{need}, and the person has kept using the desktop for "
                 f"{LONGEST_IDLE_WAIT_SECONDS:g} s. Nothing was sent. Try again later, or set a "
@@ -228,6 +287,8 @@ class InputLease:
                 self._engine.restore_later(saved)
             else:
                 await self._restore(saved)
+            if Capability.IDLE not in self._driver.unsupported:
+                await self._engine.watch_for_dialogs(self._observer)
         finally:
             self._has_input_mutex = False
             await self._held.aclose()

@@ -2,15 +2,20 @@
 
 import re
 import time
+from collections.abc import Container
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from deskhand.tree.diff import Change, changes
-from deskhand.tree.nodes import Node, Tree
-from deskhand.tree.roles import FIELDS, WINDOWS, Role
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import CONTROLS, FIELDS, WINDOWS, Role
 
-STEADY_SECONDS = 1.1
-"""How long a readout must keep still to show that it is no clock that ticks each second."""
+CLOCK_SECONDS = 1.1
+"""How long a readout or a list must keep still to show that it is no clock, and no live log."""
+CAROUSEL_SECONDS = 3.2
+"""How long a text must keep still to show that it does not take turns with others."""
 _RESTLESS_SECONDS = 70.0
+_RESTLESS = 2
 _MOST_PLACES = 5000
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
@@ -20,7 +25,7 @@ class Evidence(NamedTuple):
 
     solid: list[Change]
     doubtful: list[Change]
-    """Readouts whose figures moved, and that have not yet been seen to keep still."""
+    """Those whose places have not yet been seen to keep still for long enough."""
 
 
 class NoiseFilter:
@@ -29,57 +34,89 @@ class NoiseFilter:
     def __init__(self) -> None:
         self.is_acting = False
         """Whether input has been sent, so that what changes now may be its effect."""
+        self.is_watching = False
+        """Whether a doubtful change is being watched, to see if it comes again."""
         self._began = time.monotonic()
         self.known_until = self._began
         """The time until which the app is known to have been as its latest snapshot shows."""
-        self._changed_at: dict[str, float] = {}
-        self._unprompted: dict[str, tuple[int, float]] = {}
-        self._steady: set[str] = set()
+        self._sources: dict[str, _Source] = {}
         self._dialogs: dict[str, float] = {}
 
     def note(self, before: Tree, after: Tree) -> None:
         """Learn from two trees that were read one after the other."""
         now = time.monotonic()
-        if len(self._changed_at) > _MOST_PLACES:
-            self._changed_at, self._unprompted, self._steady, self._began = {}, {}, set(), now
+        if len(self._sources) > _MOST_PLACES:
+            self._sources, self._began = {}, now
         self._dialogs = {
             node.key: self._dialogs.get(node.key, self._began) if node.key in before.by_key else now
             for node in after.nodes
             if node.role in WINDOWS
         }
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
-        unprompted = {}
-        for change in changes(before, after):
-            if self.is_acting:
-                self._note_if_steady(change.place)
-            self._changed_at[change.place] = now
-            if not self.is_acting:
-                unprompted[_source(change, before, after)] = 2 if _ticks(change) else 1
-        for source, weight in unprompted.items():
-            self._unprompted[source] = (self._restlessness(source) + weight, now)
+        ticking = {_source(c, before, after): _ticks(c) for c in changes(before, after)}
+        for name, ticks in ticking.items():
+            source = self._sources.setdefault(name, _Source(self._began))
+            source.stillness = self._stillness(source)
+            if not self.is_acting and (ticks or self.is_watching):
+                source.note_unprompted(_RESTLESS, now)
+            # A message that an action brought up may go again by itself.
+            elif not (self.is_acting or source.was_prompted):
+                source.note_unprompted(1, now)
+            source.changed_at, source.was_prompted = now, self.is_acting
 
     def seconds_open(self, dialog: Node) -> float:
         """The time since a dialog was first seen."""
         return time.monotonic() - self._dialogs.get(dialog.key, self._began)
 
-    def weigh(self, before: Tree, after: Tree) -> Evidence:
-        """The changes between two trees, less those that the app makes by itself."""
-        own = [
-            c for c in changes(before, after) if self._restlessness(_source(c, before, after)) < 2
-        ]
-        for change in own:
-            self._note_if_steady(change.place)
-        doubtful = [c for c in own if _ticks(c) and c.place not in self._steady]
-        return Evidence([c for c in own if c not in doubtful], doubtful)
+    def weigh(self, before: Tree, after: Tree, prompt: Container[str] | None = None) -> Evidence:
+        """The changes between two trees, less those that the app makes by itself.
 
-    def _note_if_steady(self, place: str) -> None:
-        """Note a place that was seen to keep still. A slow snapshot only makes a tick seem late."""
-        if self.known_until - self._changed_at.get(place, self._began) > STEADY_SECONDS:
-            self._steady.add(place)
+        `prompt` holds the places that had changed once the app first settled; by default, all. A
+        change that comes later had far more time to come by chance.
+        """
+        evidence = Evidence([], [])
+        for change in changes(before, after):
+            source = self._sources.get(_source(change, before, after)) or _Source(self._began)
+            is_prompt = prompt is None or change.place in prompt
+            if source.restlessness < (_RESTLESS if is_prompt else 1):
+                is_sure = self._stillness(source) >= _seconds_to_prove(change, source, is_prompt)
+                (evidence.solid if is_sure else evidence.doubtful).append(change)
+        return evidence
 
-    def _restlessness(self, source: str) -> int:
-        count, when = self._unprompted.get(source, (0, 0.0))
-        return count if time.monotonic() - when < _RESTLESS_SECONDS else 0
+    def _stillness(self, source: "_Source") -> float:
+        """The longest that it was seen to keep still. A slow snapshot makes a tick seem late."""
+        return max(source.stillness, self.known_until - source.changed_at)
+
+
+@dataclass
+class _Source:
+    """What is known of a place that changes."""
+
+    changed_at: float
+    stillness: float = 0
+    was_prompted: bool = False
+    unprompted: int = 0
+    unprompted_at: float = 0
+
+    @property
+    def restlessness(self) -> int:
+        """How often it has lately changed by itself. A tick counts double."""
+        return self.unprompted if time.monotonic() - self.unprompted_at < _RESTLESS_SECONDS else 0
+
+    def note_unprompted(self, weight: int, now: float) -> None:
+        self.unprompted, self.unprompted_at = self.restlessness + weight, now
+
+
+def _seconds_to_prove(change: Change, source: _Source, is_prompt: bool) -> float:
+    """How long the place of a change must keep still for an action to be credited with it."""
+    _, old, new = change
+    node, came_or_went = change.node, not (old and new)
+    if came_or_went and (node.role in WINDOWS | {Role.MENU} or State.POPUP in node.states):
+        return 0
+    is_readout = node.role not in CONTROLS and not (old and new and old.states != new.states)
+    if source.restlessness or (is_readout and not is_prompt):
+        return CAROUSEL_SECONDS
+    return CLOCK_SECONDS if _ticks(change) or (is_readout and came_or_went) else 0
 
 
 def _source(change: Change, before: Tree, after: Tree) -> str:

@@ -9,7 +9,7 @@ from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.nodes import State, Tree
-from deskhand.tree.redact import Secrets
+from deskhand.tree.redact import SecretFields, Secrets
 
 QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
@@ -35,11 +35,14 @@ class Observer:
         """Whether `latest` has been checked since the command began, waited or sent input."""
         self.has_unsettled_input = False
         """Whether input has been sent since the app was last seen to be quiet."""
+        self.edited = ""
+        """The key of the field that was last written to. It is committed when it is left."""
         self.odd_windows: set[str] = set()
         """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
+        self._secret_fields = SecretFields()
         self._all_events = self._significant_events = (-1, -1)
         self._read_at = self._still_since = 0.0
 
@@ -112,8 +115,10 @@ class Observer:
         return tuple(await self._screen.windows(self.app.pid))
 
     async def _read(self, windows: tuple[Window, ...], *, offscreen: bool = False) -> Tree:
-        root = self._secrets.mask_tree(await self.access.read(windows, offscreen=offscreen))
-        return Tree(self._ids.assign(self.app, root, in_view=not offscreen))
+        root = self._secret_fields.redact(await self.access.read(windows, offscreen=offscreen))
+        masked = self._secrets.mask_tree(root)
+        unmasked = Tree(root) if masked is not root and masked != root else None
+        return Tree(self._ids.assign(self.app, masked, in_view=not offscreen), unmasked)
 
 
 def _looks_the_same(old: Snapshot, pictures: dict[Window, Picture | None]) -> bool:

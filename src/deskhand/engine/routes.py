@@ -8,10 +8,13 @@ from deskhand.drivers.base import Quirks
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine.commands import ClickMethod
 from deskhand.errors import Refused
-from deskhand.keys import Chord
+from deskhand.keys import Chord, Modifier
 from deskhand.settings import InputMode, Settings
 from deskhand.tree.nodes import Node, Verb
 from deskhand.tree.roles import TEXT_ENTRIES, Role
+
+_WITH_ALT = {"space", "Tab", "Escape", "F4"}
+_WITH_CTRL_ALT = {"Left", "Right", "Up", "Down", "Delete", "Tab"}
 
 
 class Route(StrEnum):
@@ -53,6 +56,16 @@ class Routes:
     def needs_front(self, chord: Chord) -> bool:
         """Whether the app obeys this shortcut only while it is in front."""
         return self.quirks.shortcuts_need_front and self.quirks.command in chord.modifiers
+
+    def is_window_managers(self, chord: Chord) -> bool:
+        """Whether most desktops keep this chord for themselves, as they do Alt+F4."""
+        held = set(chord.modifiers) - {Modifier.SHIFT}
+        if self.quirks.command is Modifier.SUPER:
+            return held == {Modifier.SUPER} and chord.key in {"Tab", "space"}
+        if Modifier.SUPER in held or chord.key == "Super_L":
+            return True
+        is_alt = held == {Modifier.ALT} and chord.key in _WITH_ALT
+        return is_alt or (held == {Modifier.ALT, Modifier.CTRL} and chord.key in _WITH_CTRL_ALT)
 
     def click(self, method: ClickMethod = ClickMethod.AUTO) -> Route:
         """The route of the pointer. Raises if `method` rules it out."""

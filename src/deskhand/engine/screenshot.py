@@ -13,7 +13,6 @@ from deskhand.drivers.pictures import black_out
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.tree.geometry import Point, Rect
-from deskhand.tree.redact import legible_secrets
 
 # Some clients reject a larger image.
 LONGEST_SIDE = 1280
@@ -55,7 +54,7 @@ class ScreenshotEncoder:
     async def screenshot(self, snapshot: Snapshot) -> Screenshot | None:
         if not snapshot.window:
             return None
-        blanks = legible_secrets(snapshot.tree.root)
+        blanks = snapshot.legible_secrets
         return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks))
 
 
@@ -70,10 +69,10 @@ def _encode(
     if area != window.bounds:
         content, image = image, Image.new("RGB", (area.width, area.height))
         image.paste(content, (window.bounds.x - area.x, window.bounds.y - area.y))
-    black_out(image, blanks, area.origin)
     for popup in reversed(popups):
         if picture := pictures[popup]:
             image.paste(picture.image(), (popup.bounds.x - area.x, popup.bounds.y - area.y))
+    black_out(image, blanks, area.origin)
     scale = min(1, LONGEST_SIDE / max(image.size))
     while True:
         size = (max(round(area.width * scale), 1), max(round(area.height * scale), 1))

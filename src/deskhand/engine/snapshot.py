@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from deskhand.drivers.base import App, Picture, Window
+from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.redact import legible_secrets
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,12 @@ class Snapshot:
         """Whether the app shows a window and says nothing of what is in it."""
         tops = self.tree.root.children
         return bool(tops) and not any(top.children or top.is_partial for top in tops[:1])
+
+    @property
+    def legible_secrets(self) -> list[Rect]:
+        """The boxes that a screenshot must black out."""
+        self_titled = {w.handle for w in self.windows if w.frame.y >= w.bounds.y and not w.popup}
+        return legible_secrets(self.tree.root, self_titled)
 
     def window_of(self, node: Node) -> Window | None:
         """The window that holds a node, or else the one that takes the keys."""

@@ -52,10 +52,13 @@ _MASKED_SERVICES = (
     "org.freedesktop.portal.Documents",
     "org.freedesktop.secrets",
 )
-# With no key bindings, every chord reaches the app.
+# It keeps only the chords that every desktop keeps. All others reach the app.
 _OPENBOX_CONFIG = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 <desktops><number>1</number></desktops><theme><animateIconify>no</animateIconify></theme>
-<keyboard/><mouse><context name="Client"><mousebind button="Left" action="Press">
+<keyboard><keybind key="A-F4"><action name="Close"/></keybind>
+<keybind key="A-Tab"><action name="NextWindow"/></keybind>
+<keybind key="A-space"><action name="Focus"/></keybind></keyboard>
+<mouse><context name="Client"><mousebind button="Left" action="Press">
 <action name="Focus"/><action name="Raise"/></mousebind></context></mouse></openbox_config>"""
 
 

@@ -15,8 +15,9 @@ from deskhand.record.gestures import ClickGesture, ending, gestures
 from deskhand.record.script import Script, ScriptEntry
 from deskhand.record.step_builder import StepBuilder
 from deskhand.record.text_simulation import moves, writes
-from deskhand.record.timeline import TimedSnapshot, Timeline, keep_secret
+from deskhand.record.timeline import TimedSnapshot, Timeline
 from deskhand.tree.nodes import State, Tree
+from deskhand.tree.redact import SecretFields
 from deskhand.tree.roles import TEXT_ENTRIES
 from deskhand.tree.text import quoted
 from deskhand.waiting import poll_until
@@ -45,7 +46,7 @@ class Recorder:
         self._events: list[InputEvent] = []
         self._changed_at = self._last_event = self._last_command = -math.inf
         self._seen = (0, 0, 0)
-        self._secret_keys: set[str] = set()
+        self._secret_fields = SecretFields()
         self._is_stopped = self._is_over = False
 
     async def begin(self) -> None:
@@ -181,7 +182,7 @@ class Recorder:
             await live.catch_up()
             seen = self._counters()
             windows = await live.windows()
-            root = keep_secret(await live.read(windows), self._secret_keys)
+            root = self._secret_fields.redact(await live.read(windows))
             tree = next((s.tree for s in earlier[-1:] if s.tree.root == root), None) or Tree(root)
             focus, text = tree.focus, None
             if focus and focus.role in TEXT_ENTRIES and State.SECRET not in focus.states:

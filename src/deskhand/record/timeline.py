@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from deskhand.drivers.base import Quirks, TextState, Window
 from deskhand.record.gestures import Gesture
-from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.redact import redact_fields
+from deskhand.tree.nodes import Node, Tree
 
 REACTION_SECONDS = 0.05
 """How long an idle app takes to begin on an event."""
@@ -39,17 +38,6 @@ class TimedSnapshot:
     def find(self, node: Node) -> Node | None:
         """The node as it is in this snapshot."""
         return self.tree.by_key.get(node.key)
-
-
-def keep_secret(root: Node, keys: set[str]) -> Node:
-    """The tree with each field that was ever secret redacted. `keys` remembers which those are.
-
-    So a field stays secret when the app is made to show its password.
-    """
-    keys.update(node.key for node in root.walk() if State.SECRET in node.states)
-    if not keys:
-        return root
-    return redact_fields(root.mapped(lambda n: n.adding(State.SECRET) if n.key in keys else n))
 
 
 class Timeline:

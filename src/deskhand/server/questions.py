@@ -11,7 +11,12 @@ from mcp import types
 from deskhand.engine import Ask
 
 ANSWER_SECONDS = 300
-_SCHEMA: dict[str, Any] = {"type": "object", "properties": {}}
+_SCHEMA: dict[str, Any] = {
+    "type": "object",
+    # A client may accept a form with nothing in it, and show it to nobody.
+    "properties": {"allow": {"type": "boolean", "title": "Allow it", "default": False}},
+    "required": ["allow"],
+}
 _KEY = "approval"
 Reply = types.CallToolResult | types.InputRequiredResult
 ToolCall = Callable[[Ask | None], Awaitable[types.CallToolResult]]
@@ -45,7 +50,7 @@ class Questions:
         session = context.session
         if request.request_state is not None:
             return await self._resume(request)
-        if not (session.client_capabilities and session.client_capabilities.elicitation):
+        if not _shows_forms(session.client_capabilities):
             return await call(None)
         if not session.can_send_request:
             return await self._next_reply(_Waiting(call))
@@ -56,7 +61,7 @@ class Questions:
                     answer = await session.elicit_form(question, _SCHEMA, context.request_id)
             except Exception:  # However the client fails to ask, the person has not said yes.
                 return False
-            return bool(answer.action == "accept")
+            return _is_yes(answer)
 
         return await call(ask)
 
@@ -67,7 +72,7 @@ class Questions:
             return types.CallToolResult(content=[text], is_error=True)
         answer = (request.input_responses or {}).get(_KEY)
         if waiting.answer and not waiting.answer.done():
-            waiting.answer.set_result(getattr(answer, "action", None) == "accept")
+            waiting.answer.set_result(_is_yes(answer))
         return await self._next_reply(waiting)
 
     async def _next_reply(self, waiting: _Waiting) -> Reply:
@@ -86,3 +91,15 @@ class Questions:
         form = types.ElicitRequestFormParams(message=asking.result(), requested_schema=_SCHEMA)
         request = types.ElicitRequest(params=form)
         return types.InputRequiredResult(input_requests={_KEY: request}, request_state=state)
+
+
+def _shows_forms(capabilities: types.ClientCapabilities | None) -> bool:
+    """Whether the client has form mode. One that names no mode is from before there were two."""
+    modes = capabilities.elicitation if capabilities else None
+    return modes is not None and (modes.form is not None or modes.url is None)
+
+
+def _is_yes(answer: object) -> bool:
+    if not (isinstance(answer, types.ElicitResult) and answer.action == "accept"):
+        return False
+    return (answer.content or {}).get("allow") is True

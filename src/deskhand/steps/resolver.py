@@ -11,6 +11,7 @@ from deskhand.engine import Session, Snapshot
 from deskhand.errors import BadArgument, Unclear
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, JudgeInput, Kind, Pick, Verdict
 from deskhand.judge.wording import words_for
+from deskhand.steps import unmasking
 from deskhand.steps.results import StepResult, Timing
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State, Tree
@@ -44,7 +45,7 @@ class Resolver:
 
     def judge_input(self, tree: Tree, region: Node | None = None) -> JudgeInput:
         if region:
-            tree = Tree(tree.by_id.get(region.id, region))
+            tree = Tree(tree.by_key.get(region.key, region))
         return JudgeInput(tree, self.app.name, f"desktop://{self.app.pid}")
 
     async def changes(self, seconds: float) -> AsyncIterator[Snapshot]:
@@ -82,16 +83,24 @@ class Resolver:
         self, snapshot: Snapshot, claims: Sequence[str], region: Node | None
     ) -> list[Verdict]:
         claims = [await self.without_ids(claim, snapshot.tree) for claim in claims]
-        with self.result.timing(Timing.JUDGE):
-            verdicts = await self.judge.claims(self.judge_input(snapshot.tree, region), claims)
+        verdicts = await self._judged(snapshot.tree, claims, region)
         unsure = [n for n, verdict in enumerate(verdicts) if SURELY_NOT < verdict.p < SURELY]
         if unsure and _reaches_beyond_view(snapshot.tree):
-            judge_input = self.judge_input(await self._beyond_view(), region)
-            with self.result.timing(Timing.JUDGE):
-                wider = await self.judge.claims(judge_input, [claims[n] for n in unsure])
+            wider = await self._judged(
+                await self._beyond_view(), [claims[n] for n in unsure], region
+            )
             for number, verdict in zip(unsure, wider, strict=True):
                 verdicts[number] = verdict
         return verdicts
+
+    async def _judged(self, tree: Tree, clear: list[str], region: Node | None) -> list[Verdict]:
+        blind = self.judge_input(tree, region), [self.session.secrets.mask(c) for c in clear]
+        with self.result.timing(Timing.JUDGE):
+            verdicts = await self.judge.claims(*blind)
+            if not tree.unmasked and blind[1] == clear:
+                return verdicts
+            seeing = self.judge_input(tree.unmasked or tree, region), clear
+            return await unmasking.corrected(verdicts, blind, seeing)
 
     async def without_ids(self, claim: str, tree: Tree) -> str:
         """A claim with words for an id that is its subject or landmark. "Order #41" stays."""

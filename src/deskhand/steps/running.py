@@ -43,7 +43,9 @@ async def run_step(
     """Run one step. Whatever goes wrong is in the result."""
     result = StepResult(step.label)
     resolver = Resolver(session, judge, app, result, goal)
-    step, seconds = as_spoken(step, session), timeouts.target_seconds
+    # The resolver masks claims itself, since it also needs them as they are.
+    step = dataclasses.replace(as_spoken(step, session), claims=step.claims)
+    seconds = timeouts.target_seconds
     if step.optional:
         seconds = min(seconds, _OPTIONAL_SECONDS)
     with result.timing(Timing.TOTAL):
@@ -98,7 +100,8 @@ async def _judge(resolver: Resolver, step: Step, target_seconds: float, seconds:
     result.details += doubts
     within = _worded(result, step.within, region, Kind.REGION) if region else ""
     if within is not None:
-        claims = [await resolver.without_ids(claim, snapshot.tree) for claim in step.claims]
+        masked = resolver.session.secrets.mask_data(step.claims)
+        claims = [await resolver.without_ids(claim, snapshot.tree) for claim in masked]
         result.worded = dataclasses.replace(step, claims=tuple(claims), within=within)
 
 

@@ -26,6 +26,7 @@ class State(StrEnum):
     DEFAULT = auto()  # the button that Return presses
     HEADER = auto()  # a cell that titles its column or row
     SHEET = auto()  # a spreadsheet, whose empty cells are left out, or one of its cells
+    PARAGRAPH = auto()  # a field that is one paragraph of a document
     SCROLLABLE = auto()
     OFFSCREEN = auto()  # scrolled out of view; such nodes come only from a read that asks for them
     ACTIVE = auto()  # a window that the app believes to have the keyboard
@@ -72,6 +73,19 @@ class Span(NamedTuple):
     total: int
 
 
+class Record(NamedTuple):
+    """The texts that say whom or what a control is for. See `tree/records`."""
+
+    texts: tuple[tuple[str, str], ...] = ()
+    """Each with the key of its node."""
+    is_repeated: bool = False
+    """Whether the control is one of several of its name, so that only these tell it apart."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(text for _, text in self.texts)
+
+
 class Node(NamedTuple):
     """One element of an app."""
 
@@ -101,6 +115,8 @@ class Node(NamedTuple):
     """On the outermost nodes of a tab's page, the key of the tab."""
     stands_for: str = ""
     """On a node that the driver made up, such as a row, the key of the object to act on."""
+    record: Record = Record()
+    """Never shown to a caller: no secret is masked in it."""
     former_role: Role | None = None
     """The role that release 0.1.0 gave it, where that was another. Locks know it by that one."""
     rows: Span | None = None
@@ -160,8 +176,10 @@ class Node(NamedTuple):
 class Tree:
     """A root node, indexed."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Node, unmasked: "Tree | None" = None) -> None:
         self.root = root
+        self.unmasked = unmasked
+        """If a known secret is masked in it, the tree as it was: for verdicts, never for output."""
         self.nodes = list(root.walk())
         self.by_key = {node.key: node for node in self.nodes}
         self.by_id = {node.id: node for node in self.nodes}

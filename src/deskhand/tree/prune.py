@@ -2,6 +2,7 @@
 
 from deskhand.tree.labels import apply_labels
 from deskhand.tree.nodes import Node, State, Verb
+from deskhand.tree.records import with_records
 from deskhand.tree.redact import redact_fields
 from deskhand.tree.roles import CONTROLS, PRESSABLE, ROWS, WINDOWS, Role
 
@@ -16,7 +17,8 @@ _KEEPS_A_WRAPPER = {State.SCROLLABLE, State.POPUP, State.TRUNCATED, State.MODAL}
 def present(window: Node) -> Node:
     """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
-    return _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
+    pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
+    return with_records(pruned, window)
 
 
 def _without_echo(node: Node, title: str) -> Node:

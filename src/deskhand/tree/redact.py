@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
@@ -12,29 +12,54 @@ from deskhand.tree.roles import TEXT_ENTRIES
 
 MASK = "[REDACTED]"
 _SECRET_LABEL = re.compile(
-    r"pass[ -]?(word|phrase|code|key)|passwd|\b(pin|cvv|cvc|otp|secret|token)\b|credential"
-    r"|(api|private|access|recovery)[ _-]?key|(security|one[ -]time|verification) code"
+    r"pass[ -]?(word|phrase|code|key)|passwd|\b(pin|cvv2?|cvc|csc|t?otp|2fa|mfa|secret|token)\b"
+    r"|credential|(api|private|access|recovery|ssh|encryption)[ -]?key"
+    r"|(security|one[ -]time|verification|auth(entication|enticator)?|recovery|backup|sms)[ -]code"
+    r"|(two[ -]factor|\d[ -]digit) code|(seed|recovery|mnemonic|backup) (phrase|words)|mnemonic"
+    r"|(card|cc)[ -]?(number|no\b|num\b)|(credit|debit) card$|social security|\bssn\b"
     r"|passwort|kennwort|mot de passe|contraseña|\bsenha|wachtwoord|lösenord|hasło|\bheslo"
     r"|şifre|парол|密码|密碼|パスワード|暗証番号|비밀번호|암호",
     re.IGNORECASE,
 )
+# These are about a secret, and are none.
+_ABOUT_A_SECRET = re.compile(
+    r"\b(max(imum)?|min(imum)?|number of) (\w+ )?(token|password|pin)"
+    r"|(token|secret|pin|password|key)s? (limit|count|budget|length|size|name|type|label|url|uri"
+    r"|endpoint|lifetime|expiry|expiration|hint|policy|age)\b",
+    re.IGNORECASE,
+)
+_CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.ASCII)
+# Where the words of api_token and accessToken meet.
+_WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
 _MASKED_ANYWHERE_FROM = 4
+_MOST_FIELDS = 1000
+_TITLE_HEIGHT = 56
 _T = TypeVar("_T")
 
 
 def sounds_secret(label: str) -> bool:
     """Whether a field's label suggests a password or the like."""
-    return bool(_SECRET_LABEL.search(label))
+    lines = _WORD_JOINT.sub(" ", label).splitlines()
+    return any(_SECRET_LABEL.search(_ABOUT_A_SECRET.sub("", line).strip()) for line in lines)
+
+
+def _is_card_number(text: str) -> bool:
+    """Whether a text has the form and the check digit of a payment card's number."""
+    if not _CARD_NUMBER.fullmatch(text):
+        return False
+    digits = [int(digit) for digit in reversed(text) if digit.isdecimal()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
 
 
 def redact_fields(root: Node) -> Node:
-    """Remove the text of each field that the toolkit or its label marks as secret."""
+    """Remove the text of each field that its toolkit, label or card number marks as secret."""
 
     def redact(node: Node) -> Node:
         if State.SECRET not in node.states:
-            if node.role not in TEXT_ENTRIES or not sounds_secret(
-                f"{node.name}\n{node.placeholder}\n{node.description}"
+            if node.role not in TEXT_ENTRIES or not (
+                sounds_secret(f"{node.name}\n{node.placeholder}\n{node.description}")
+                or _is_card_number(node.value or "")
             ):
                 return node
             node = node.adding(State.SECRET, State.IN_CLEAR)
@@ -42,6 +67,39 @@ def redact_fields(root: Node) -> Node:
         return node._replace(value=value, selected_text="", excerpt=None, children=())
 
     return root.mapped(redact)
+
+
+class SecretFields:
+    """The fields of one app that have been secret. They stay so when it shows their text."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, None] = {}
+        self._places: dict[str, tuple[str, Rect | None]] = {}
+
+    def redact(self, root: Node) -> Node:
+        """The tree without the text of any such field, or of one that has taken its place."""
+        fields = [node for node in root.walk() if node.role in TEXT_ENTRIES]
+        present = {node.key for node in fields}
+        vacated = [place for key, place in self._places.items() if key not in present]
+        shown = {
+            node.key
+            for node in fields
+            if State.SECRET not in node.states
+            if node.key in self._keys or any(_is_in_place(node, *place) for place in vacated)
+        }
+        secret = [node for node in fields if State.SECRET in node.states or node.key in shown]
+        self._places = {node.key: (node.name, node.bounds) for node in secret}
+        self._keys |= dict.fromkeys(self._places)
+        for key in list(self._keys)[:-_MOST_FIELDS]:
+            del self._keys[key]
+        if not shown:
+            return root
+        marks = State.SECRET, State.IN_CLEAR
+        return redact_fields(root.mapped(lambda n: n.adding(*marks) if n.key in shown else n))
+
+
+def _is_in_place(field: Node, name: str, box: Rect | None) -> bool:
+    return field.name == name and bool(box and field.bounds and field.bounds.holds(box.centre))
 
 
 class Secrets:
@@ -59,12 +117,9 @@ class Secrets:
         """Mask this text from now on."""
         if text := text.strip("\r\n\t"):
             self.texts[text] = None
-            # Arguments and results may hold it as it is written inside a JSON string.
-            escaped = (
-                json.dumps(t, ensure_ascii=a)[1:-1] for t in self.texts for a in (True, False)
-            )
-            longest_first = sorted({*self.texts, *escaped}, key=len, reverse=True)
-            self._pattern = re.compile("|".join((re.escape(MASK), *map(finder, longest_first))))
+            longest_first = sorted(self.texts, key=len, reverse=True)
+            patterns = (finder(text, _however_escaped(text)) for text in longest_first)
+            self._pattern = re.compile("|".join((re.escape(MASK), *patterns)))
 
     def mask(self, text: str) -> str:
         return self._pattern.sub(MASK, text) if self._pattern else text
@@ -86,23 +141,44 @@ class Secrets:
             # A selection may hold only part of the secret.
             selected_text=self.mask(node.selected_text) if value == node.value else "",
         )
-        if (masked.name, masked.value) != (node.name, node.value) and node.window is None:
-            return masked.adding(State.IN_CLEAR)
-        return masked
+        is_shown = (masked.name, masked.value) != (node.name, node.value)
+        return masked.adding(State.IN_CLEAR) if is_shown else masked
 
 
-def legible_secrets(root: Node) -> list[Rect]:
-    """The boxes in which a secret may be legible, which a screenshot must black out."""
+def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
+    """The boxes in which a secret may be legible, which a screenshot must black out.
+
+    `self_titled` holds the handles of the windows that draw their own titles, along the top.
+    """
     return [
-        node.bounds
+        node.bounds if node.window is None else node.bounds._replace(height=_TITLE_HEIGHT)
         for node in root.walk()
         if State.IN_CLEAR in node.states and node.bounds and node.value != ""
+        if node.window is None or node.window in self_titled
     ]
 
 
-def finder(text: str) -> str:
-    """A pattern for the places where a value counts as standing in a text."""
-    literal = re.escape(text)
+def _however_escaped(text: str) -> str:
+    """A pattern for a text as it is, or with any of its characters escaped for JSON or a URL."""
+
+    def ways(character: str) -> str:
+        if character.isascii() and character.isalnum():
+            return character
+        in_url = "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogatepass"))
+        found = {character, in_url, in_url.lower(), in_url.replace("%", "%25")}
+        found |= {json.dumps(character, ensure_ascii=ascii_)[1:-1] for ascii_ in (True, False)}
+        found |= {"+"} if character == " " else set()
+        return f"(?:{'|'.join(map(re.escape, sorted(found, key=len, reverse=True)))})"
+
+    return "".join(map(ways, text))
+
+
+def finder(text: str, literal: str = "") -> str:
+    """A pattern for the places where a value counts as standing in a text.
+
+    `literal` is the pattern for the value itself, if that may be written in several ways.
+    """
+    literal = literal or re.escape(text)
     if _SECRET_LABEL.fullmatch(text):
         # The password "password" must not swallow the words "the password field".
         return rf'(?<![^"]){literal}(?![^"])'

@@ -1,7 +1,9 @@
 """A value is read back, from apps that cut, undo, reformat and lie."""
 
 import pytest
+from support.memory import start_form, widget
 
+from deskhand.drivers.base import Quirks
 from deskhand.tree.nodes import Verb
 
 
@@ -30,7 +32,7 @@ def test_no_key_is_sent_to_a_field_that_does_not_take_the_focus(app, pad):
     pad.set_focus(pad["Email"])
     pad.lies = True
     assert "would not take the focus" in app.fails("set_value", "text field Name", value="x")
-    assert (pad["Email"].value, pad.inputs) == ("", ["set Name", "focus Name"])
+    assert (pad["Email"].value, pad.inputs) == ("", ["focus Name"])
 
 
 def test_a_tab_is_refused_before_anything_is_touched_where_it_would_leave_the_field(app, pad):
@@ -54,8 +56,8 @@ def test_a_text_that_the_app_reformats_is_reported_as_read(app, pad):
 
 
 def test_a_number_that_does_not_take_is_an_error(app, pad):
-    assert 'reads "7"' in app.set("spin button Quantity", "7").text
-    pad.lies = True
+    assert app.set("spin button Quantity", "7").effect == "confirmed"
+    pad["Quantity"].accept = lambda _: "7"
     assert 'still reads "7"' in app.fails("set_value", "spin button Quantity", value="8")
 
 
@@ -64,3 +66,50 @@ def test_a_box_is_clicked_only_if_it_must_be_and_is_an_error_if_it_stays(app, pa
     pad.lies = True
     assert "did not turn on" in app.fails("set_value", "check box Subscribe", value="on")
     assert pad.inputs == ["press Subscribe"]
+
+
+def test_a_field_is_left_and_so_committed_by_the_click_that_follows(app, pad):
+    stored = []
+    pad["Name"].on_leave = lambda: stored.append((pad["Name"].value, list(pad.presses)))
+    app.set("text field Name", "Ada")
+    assert (pad.focus.name, stored) == ("Name", [])
+    app.click("button Order")
+    assert (stored, pad.presses) == ([("Ada", [])], ["Order"])
+
+
+def test_a_write_that_gives_the_app_no_keys_is_not_confirmed(desk):
+    form = start_form(desk.driver, quirks=Quirks())
+    reply = desk.indexed(form, input="background").set("text field Name", "Ada")
+    assert (form["Name"].value, reply.effect, reply.route) == (
+        "Ada",
+        "unconfirmed",
+        "accessibility",
+    )
+
+
+def test_a_batch_stops_at_a_value_that_the_app_changed(desk, pad):
+    pad["Name"].accept = lambda text: text.replace("-", "").replace(".", "")
+    steps = [{"fill": {"target": "Name", "value": "-12.50"}}, {"click": "Order"}]
+    reply = desk.steps(pad).agent.attempt("batch", steps=steps)
+    assert (r"reads \"1250\", not \"-12.50\"" in reply.text, pad.presses) == (True, [])
+
+
+def test_return_waits_for_the_default_button_that_an_edit_enables(desk):
+    save, name = widget("button", "Save", states="default disabled"), widget("text_field", "Name")
+    dialog = desk.driver.start("saver", name, save)
+    app = desk.indexed(dialog)
+    app.set("text field Name", "notes.txt")
+    dialog.after(0.15, lambda: save.states.discard("disabled"))
+    app.do("press_key", key="Return")
+    assert dialog.presses == ["Save"]
+
+
+def test_a_covered_element_is_waited_for_and_then_refused(app, pad):
+    pad.tops[0].children.append(sheet := widget("static_text", "Please wait"))
+    pad.sheet = sheet
+    assert 'covered by a layer that reads "Please wait"' in app.fails("click", "button Order")
+    assert "is covered" in app.fails("set_value", "text field Name", value="x")
+    assert pad.inputs == []
+    pad.after(0.5, lambda: setattr(pad, "sheet", None))
+    app.click("button Order")
+    assert pad.presses == ["Order"]

@@ -22,7 +22,7 @@ def has_popup(app):
     ("can", "refuses", "inputs"),
     [
         ({Verb.PRESS}, False, ["press Size", "press Large"]),
-        ({Verb.CHOOSE}, False, ["choose Size"]),
+        ({Verb.CHOOSE}, False, ["focus Size", "choose Size"]),
         ({Verb.CHOOSE}, True, ["left click", "left click"]),
     ],
 )

@@ -53,7 +53,7 @@ def test_return_follows_the_text_and_the_wheel_turns_both_ways(pad, screen):
     screen.act("click", **screen.at(pad.pid, "Name"))
     screen.act("type", text="Ada", press_enter=True)
     reply = screen.act("scroll", **screen.at(pad.pid, "Banana"), delta_y=70, delta_x=-70)
-    assert pad.inputs == ["left click", "insert Name", "Return", "wheel down", "wheel left"]
+    assert pad.inputs == ["left click", *"Ada", "Return", "wheel down", "wheel left"]
     assert reply["effect"] == "confirmed"
 
 

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 
-from deskhand.drivers.base import Direction, TextState, Window
+from deskhand.drivers.base import Cover, Direction, TextState, Window
 from deskhand.drivers.memory.app import MemoryApp
 from deskhand.drivers.memory.widgets import Widget
 from deskhand.drivers.shaping import application, shaped
 from deskhand.errors import UnknownElement
+from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import mention
 from deskhand.waiting import poll_until
@@ -79,6 +80,12 @@ class MemoryControls:
     async def has_focus(self, node: Node) -> bool:
         return await self._widget(node) is self._app.focus
 
+    async def cover(self, node: Node, point: Point) -> Cover | None:
+        widget, sheet = await self._widget(node), self._app.sheet
+        if not sheet or widget in sheet.walk():
+            return None
+        return Cover(frozenset(part.key for part in sheet.walk()), is_sure=True)
+
     async def text_state(self, node: Node) -> TextState:
         widget = await self._widget(node)
         text = widget.value or ""
@@ -103,6 +110,12 @@ class MemoryControls:
 
     async def insert_text(self, node: Node, text: str) -> bool:
         return await self._write("insert", node, lambda widget: self._app.insert(widget, text))
+
+    async def select_text(self, node: Node, start: int, end: int) -> bool:
+        """Only the whole text can be selected."""
+        if (start, end) != (0, len((await self.text_state(node)).text)):
+            return False
+        return await self._write("select all", node, lambda w: setattr(w, "is_all_selected", True))
 
     async def caret_to_end(self, node: Node) -> bool:
         (await self._widget(node)).is_all_selected = False

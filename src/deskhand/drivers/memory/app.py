@@ -50,6 +50,8 @@ class MemoryApp:
     """Whether it accepts writes by the accessibility route, and ignores them."""
     refuses: bool = False
     """Whether it turns those writes down."""
+    sheet: Widget | None = None
+    """One of its widgets, which lies over all the others."""
     lent_focus: int | None = None
     """The window that believes that it has the keyboard, though it has not."""
     _timers: list[tuple[float, Script]] = field(default_factory=list)
@@ -153,9 +155,12 @@ class MemoryApp:
         return next((widget for widget in front if State.FOCUSED in widget.states), None)
 
     def set_focus(self, widget: Widget) -> None:
+        left = self.focus
         for other in self.widgets:
             other.states.discard(State.FOCUSED)
         widget.states.add(State.FOCUSED)
+        if left and left is not widget and left.on_leave:
+            left.on_leave()
 
     def press(self, widget: Widget) -> None:
         """Do what a left click on a widget does."""
@@ -191,6 +196,8 @@ class MemoryApp:
     def click(self, point: Point, button: Button) -> None:
         self.inputs.append(f"{button} click")
         if button is Button.LEFT and (widget := self.widget_at(point)):
+            if widget.role in CONTROLS - {Role.MENU_ITEM}:
+                self.set_focus(widget)
             self.press(widget)
 
     def insert(self, widget: Widget, text: str) -> None:

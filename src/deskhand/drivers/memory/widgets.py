@@ -28,6 +28,8 @@ class Widget:
     on_press: Callable[[], object] | None = None
     """Runs when it is pressed, chosen or opened."""
     on_hover: Callable[[], object] | None = None
+    on_leave: Callable[[], object] | None = None
+    """Runs when the focus goes to another widget."""
     accept: Callable[[str], str] = str
     """Gives the value that the app makes of the one that it is given."""
     actions: dict[str, Callable[[], object]] = field(default_factory=dict)

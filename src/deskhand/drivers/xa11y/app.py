@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 
 import psutil
 
-from deskhand.drivers.base import App, Direction, Quirks, TextState, Window, not_responding
+from deskhand.drivers.base import App, Cover, Direction, Quirks, TextState, Window, not_responding
 from deskhand.drivers.shaping import application, shaped
 from deskhand.drivers.xa11y import messages, roles
 from deskhand.drivers.xa11y.identity import with_lasting_keys
@@ -18,6 +18,7 @@ from deskhand.drivers.xa11y.system import System
 from deskhand.drivers.xa11y.view import TreeBuilder
 from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 from deskhand.errors import AppGone, NoDesktop, NotReady, UnknownElement
+from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import mention, quoted
 
@@ -90,6 +91,10 @@ class Xa11yApp:
         """Never: only a whole read can tell that a node is still the one that its key names."""
         return False
 
+    async def cover(self, node: Node, point: Point) -> Cover | None:
+        """Never any: xa11y has no hit test, and does not say which of two elements is on top."""
+        return None
+
     async def has_focus(self, node: Node) -> bool:
         return "focused" in (await self._afresh(node)).flags
 
@@ -131,6 +136,9 @@ class Xa11yApp:
     # xa11y has no faithful way to do these, so the engine uses keys and the pointer.
 
     async def insert_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def select_text(self, node: Node, start: int, end: int) -> bool:
         return False
 
     async def options(self, node: Node) -> list[str]:

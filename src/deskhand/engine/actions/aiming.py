@@ -21,7 +21,7 @@ _DOUBLE_CLICK_PIXELS = 8
 
 
 async def reach(
-    context: Context, target: Node | ScreenPoint, route: Route
+    context: Context, target: Node | ScreenPoint, route: Route, offset: Point | None = None
 ) -> tuple[Gestures, Point]:
     """The pointer for a target's window, and where the target is once that is in hand."""
     window = _window_for(context.latest, target)
@@ -39,7 +39,8 @@ async def reach(
     now = await context.current()
     if not (node := now.tree.by_id.get(target.id)):
         raise context.engine.ids.gone(context.app, target.id, now.tree)
-    return gestures, _locate(now, node)[1]
+    x, y = _locate(now, node)[1]
+    return gestures, Point(x + offset.x, y + offset.y) if offset else Point(x, y)
 
 
 def place_of(target: Node | ScreenPoint) -> Node | Point:
@@ -56,9 +57,14 @@ def point_of(context: Context, target: Node | ScreenPoint) -> Point:
 
 async def keep_clicks_apart(context: Context, point: Point) -> None:
     """Wait until a press here would not make a double click with the last one."""
+    await asyncio.sleep(seconds_until_apart(context, point))
+
+
+def seconds_until_apart(context: Context, point: Point) -> float:
     last = context.engine.last_click
-    if max(abs(point.x - last.point.x), abs(point.y - last.point.y)) <= _DOUBLE_CLICK_PIXELS:
-        await asyncio.sleep(last.at + _DOUBLE_CLICK_SECONDS - time.monotonic())
+    if max(abs(point.x - last.point.x), abs(point.y - last.point.y)) > _DOUBLE_CLICK_PIXELS:
+        return 0
+    return max(last.at + _DOUBLE_CLICK_SECONDS - time.monotonic(), 0)
 
 
 def _window_for(now: Snapshot, target: Node | ScreenPoint) -> Window | None:

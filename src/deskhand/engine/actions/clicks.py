@@ -8,27 +8,30 @@ from functools import partial
 from deskhand.drivers.base import Button
 from deskhand.drivers.gestures import Gestures
 from deskhand.engine import approval, settling
-from deskhand.engine.actions import aiming, drop_downs, readiness
+from deskhand.engine.actions import aiming, drop_downs, hit_test, readiness
 from deskhand.engine.commands import Click, ClickMethod, ScreenPoint, SetChecked
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck, Expectation
 from deskhand.engine.engine import LastClick
-from deskhand.engine.outcome import Conclusion, confirmed
+from deskhand.engine.ids import follow
+from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.pipeline import (
     Action,
     Prepared,
     Send,
     nothing_to_send,
     run,
+    run_actions,
     run_as_preparation,
 )
 from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect
+from deskhand.keys import Chord
 from deskhand.tree import shapes
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State, Tree, Verb
-from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.roles import ROWS, TEXT_ENTRIES, TOGGLES, Role
 from deskhand.tree.text import checked_word, mention
 
 _OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
@@ -36,18 +39,21 @@ _OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
 
 async def prepare_click(context: Context, command: Click) -> Prepared:
     target = await readiness.ready_target(context, command.target)
+    reach = await hit_test.reach(context, target) if isinstance(target, Node) else None
+    target = reach.node if reach else target
     presses: approval.Presses = approval.nothing
     if command.button is Button.LEFT:
         presses = partial(approval.clicked, aiming.place_of(target))
-    if isinstance(target, ScreenPoint) or (command.button, command.count) != (Button.LEFT, 1):
+    if not reach or (command.button, command.count) != (Button.LEFT, 1):
         if command.method is ClickMethod.ACCESSIBILITY:
             raise BadArgument("click_method 'accessibility' is for one left click on an element.")
-        return Prepared(_pointer_actions(context, command, target), presses)
+        return Prepared(_pointer_actions(context, command, reach or target), presses)
+    target = reach.node
     if target.role in _OPENERS and State.EXPANDED in target.states:
         if context.latest.tree.within(target, State.POPUP):
             return nothing_to_send(confirmed(f"{mention(target)} is open already"))
         return Prepared(_closing_actions(context, target), presses)
-    return Prepared(_element_actions(context, command, target), presses)
+    return Prepared(_element_actions(context, command, reach), presses)
 
 
 async def click(context: Context, node: Node) -> Conclusion:
@@ -63,23 +69,55 @@ async def click_to_prepare(context: Context, node: Node) -> None:
 async def set_checked(context: Context, command: SetChecked) -> Conclusion:
     node = await readiness.ready(context, command.target)
     word = "on" if command.checked else "off"
-    if State.CHECKABLE not in node.states:
+    is_row = node.role in ROWS | {Role.TABLE_CELL}
+    boxes = [part for part in node.walk() if State.CHECKABLE in part.states] if is_row else []
+    if len(boxes) == 1 and boxes[0] is not node:
+        return await set_checked(context, SetChecked(boxes[0].id, command.checked))
+    if State.CHECKABLE not in node.states and not (is_row and context.quirks.hides_row_boxes):
         raise BadArgument(f"{mention(node)} cannot be checked. Click it instead.")
     if State.MIXED in node.states:
         raise BadArgument(f"{mention(node)} is neither on nor off. Click it, and see what it does.")
-    if checked_word(node) == word:
+    if _word(node) == word:
         return confirmed(f"{mention(node)} was {word} already")
     if node.role is Role.RADIO_BUTTON and not command.checked:
         raise BadArgument(f"{mention(node)} turns off only when another of its group is chosen.")
+    before = context.latest.tree
     conclusion = await click(context, node)
-    after = context.latest.tree.by_id.get(node.id)
-    if after and checked_word(after) != word:
+    after = follow(node, before, context.latest.tree)
+    if after and _word(after) != word and is_row and Verb.PRESS not in node.can:
+        conclusion = await _toggle_by_key(context, after)
+        after = follow(node, before, context.latest.tree)
+    if after and _word(after) != word:
         raise NoEffect(f"{mention(node)} was clicked, but did not turn {word}. Read the state.")
     return conclusion
 
 
-async def _element_actions(context: Context, command: Click, node: Node) -> AsyncIterator[Action]:
-    """One left click on an element: by its own action where it has one, and else by the pointer."""
+async def leave_field(context: Context) -> None:
+    """Have the app commit the field that has the focus, where the focus cannot be moved."""
+    await (await context.lease.keyboard()).interrupt_focus()
+    await context.current()
+
+
+async def _toggle_by_key(context: Context, box: Node) -> Conclusion:
+    """Toggle the box of a row that a click has only selected. Qt does not say where it is."""
+    if State.FOCUSED not in box.states:
+        return unconfirmed()
+
+    async def verify(check: EffectCheck) -> Conclusion:
+        return await check.conclude(partial(_is_toggled, box, check.baseline.tree))
+
+    async def actions() -> AsyncIterator[Action]:
+        gestures = await context.lease.keyboard()
+        yield Action(partial(gestures.press, Chord("space")), verify)
+
+    return await run_actions(context, actions())
+
+
+async def _element_actions(
+    context: Context, command: Click, reach: hit_test.Reach
+) -> AsyncIterator[Action]:
+    """One left click on an element: by its own action where that does all a click would."""
+    node = reach.node
     await _lead_up(context, node)
     window, item = context.latest.window_of(node), _item(context.latest.tree, node)
     if node.role is Role.COMBO_BOX or (node.role is Role.MENU_ITEM and _opens(node)):
@@ -89,14 +127,24 @@ async def _element_actions(context: Context, command: Click, node: Node) -> Asyn
     async def verify(check: EffectCheck, delay: float = 0) -> Conclusion:
         if box := drop_downs.offering(check.baseline.tree, node):
             return await drop_downs.verify_click(box, node, check)
-        conclusion = await check.conclude(_intended(check.baseline.tree, node), delay=delay)
+        tree = check.baseline.tree
+        conclusion = await check.conclude(_intended(tree, node), delay=delay)
+        if reads_back and node.role in TOGGLES and not _is_toggled(node, tree, context.latest):
+            if follow(node, tree, context.latest.tree) and check.has_same_windows(context.latest):
+                return unconfirmed(f"{mention(node)} is still {checked_word(node)}")
         after = context.latest.tree.by_id.get(node.id)
         if node.role in TEXT_ENTRIES and after and State.FOCUSED in after.states:
             await context.write(lambda controls: controls.caret_to_end(node))
         return conclusion
 
-    match context.routes.click_verb(node, item, command.method):
+    verb = context.routes.click_verb(node, item, command.method)
+    if verb and command.method is ClickMethod.AUTO and await _needs_pointer(context, reach, verb):
+        verb = None
+    match verb:
         case Verb.PRESS:
+            if node.role is Role.MENU_ITEM and context.is_editing_other_than(node):
+                if not context.latest.popups and context.routes.keys is Route.WINDOW:
+                    await leave_field(context)
             delay = context.quirks.press_seconds if node.role is Role.BUTTON else 0
             press = partial(context.write, lambda controls: controls.press(node))
             yield Action(press, partial(verify, delay=delay), reads_back)
@@ -107,14 +155,36 @@ async def _element_actions(context: Context, command: Click, node: Node) -> Asyn
         case Verb.SELECT if item:
             select = partial(context.write, lambda controls: controls.select(item))
             yield Action(select, verify, reads_back)
-    yield Action(await _aim(context, command, node), verify, reads_back)
+    yield Action(await _aim(context, command, reach), verify, reads_back)
+
+
+async def _needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> bool:
+    """Whether a click would do more than the element's own action, which moves no focus."""
+    node, now = reach.node, context.latest
+    window, route = now.window_of(node), context.routes.click()
+    if reach.needs_pointer:
+        return True
+    is_in_menu = node.role is Role.MENU_ITEM or now.tree.within(node, State.POPUP)
+    if verb is Verb.FOCUS or is_in_menu or not (window and window.placed and node.bounds):
+        return False
+    point = aiming.point_of(context, node)
+    # A click there has only just done what it does to the focus.
+    if not window.bounds.holds(point) or aiming.seconds_until_apart(context, point):
+        return False
+    if not await context.lease.can_use(window, route, freely=True):
+        is_editing = context.is_editing_other_than(node)
+        return is_editing and await context.lease.can_use(window, route)
+    if context.is_editing_other_than(node):
+        return True
+    takes_focus = State.FOCUSABLE in node.states and State.FOCUSED not in node.states
+    return takes_focus and not context.quirks.press_focuses
 
 
 async def _pointer_actions(
-    context: Context, command: Click, target: Node | ScreenPoint
+    context: Context, command: Click, target: hit_test.Reach | Node | ScreenPoint
 ) -> AsyncIterator[Action]:
     """A click that only the pointer can make: at a point, with another button, or a double one."""
-    await _lead_up(context, target)
+    await _lead_up(context, target.node if isinstance(target, hit_test.Reach) else target)
     if command.button is Button.RIGHT:
         await context.lease.before_menu(None)
     yield Action(await _aim(context, command, target))
@@ -137,10 +207,13 @@ async def _lead_up(context: Context, target: Node | ScreenPoint) -> None:
             await asyncio.sleep(deaf - context.observer.noise.seconds_open(dialog))
 
 
-async def _aim(context: Context, command: Click, target: Node | ScreenPoint) -> Send:
+async def _aim(
+    context: Context, command: Click, place: hit_test.Reach | Node | ScreenPoint
+) -> Send:
     """Bring the pointer to a target, and give what then sends the click."""
     route = context.routes.click(command.method)
-    gestures, point = await aiming.reach(context, target, route)
+    target, offset = place[:2] if isinstance(place, hit_test.Reach) else (place, None)
+    gestures, point = await aiming.reach(context, target, route, offset)
     if context.lease.route is Route.FOREGROUND:
         # The pointer arrives first, as a person's does, and what that changes is no effect.
         await gestures.move(point)
@@ -185,6 +258,10 @@ def _item(tree: Tree, node: Node) -> Node | None:
     return next((h for h in holders if State.SELECTABLE in h.states or Verb.SELECT in h.can), None)
 
 
+def _word(node: Node) -> str:
+    return checked_word(node) or "off"
+
+
 def _opens(node: Node) -> bool:
     return State.EXPANDABLE in node.states
 
@@ -197,8 +274,8 @@ def _intended(tree: Tree, node: Node) -> Expectation | None:
         return None
     if node.role in TEXT_ENTRIES:
         return partial(_is_focused, node)
-    if State.CHECKABLE in node.states:
-        return partial(_is_toggled, node)
+    if State.CHECKABLE in node.states and (Verb.PRESS in node.can or not _item(tree, node)):
+        return partial(_is_toggled, node, tree)
     item = _item(tree, node)
     return partial(_is_selected, node, item) if item and not _opens(node) else None
 
@@ -213,11 +290,11 @@ def _is_focused(node: Node, now: Snapshot) -> str | None:
     return f"{mention(node)} has the focus" if current and State.FOCUSED in current.states else None
 
 
-def _is_toggled(node: Node, now: Snapshot) -> str | None:
-    if not (current := now.tree.by_id.get(node.id)):
+def _is_toggled(node: Node, before: Tree, now: Snapshot) -> str | None:
+    if not (current := follow(node, before, now.tree)):
         return None
-    word = checked_word(current) or "off"
-    reached = word == "on" if node.role is Role.RADIO_BUTTON else word != checked_word(node)
+    word = _word(current)
+    reached = word == "on" if node.role is Role.RADIO_BUTTON else word != _word(node)
     return f"{mention(node)} is {word}" if reached else None
 
 

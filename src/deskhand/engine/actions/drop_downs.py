@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck, describe
+from deskhand.engine.ids import follow
 from deskhand.engine.outcome import Conclusion, confirmed
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NoEffect
@@ -40,8 +41,10 @@ async def verify_click(box: Node, option: Node, check: EffectCheck) -> Conclusio
     except NoEffect:
         now = context.latest.tree
         own = {n.key for n in (*box.walk(), *(shapes.menu_of(before.tree, box) or box).walk())}
+        current = follow(box, before.tree, now) or box
+        own.update(part.key for part in current.walk())
         elsewhere = [c for c in changes(before.tree, now) if c.after and c.after.key not in own]
-        if now.by_id[box.id].value == box.value and (effects := check.credited(elsewhere)):
+        if current.value == box.value and (effects := check.credited(elsewhere)):
             return confirmed(describe(effects))
         raise
 
@@ -52,16 +55,16 @@ async def confirm(
     """Read back what a drop-down shows. `before` is the app as the choice was made."""
 
     def shows(now: Snapshot) -> str | None:
-        current = now.tree.by_id.get(node.id)
+        current = follow(node, before.tree, now.tree)
         if not current:
             return f"{quoted(name)} was chosen, and {mention(node)} went away"
         if current.value is None and not now.popups and before.popups:
             return f"{quoted(name)} was chosen; {mention(node)} does not tell what it shows"
         return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
 
-    if detail := shows(context.latest) or await context.wait_for(shows):
+    if detail := await context.wait_for(shows):
         return confirmed(detail)
-    current = context.latest.tree.by_id[node.id]
+    current = follow(node, before.tree, context.latest.tree) or node
     shown = quoted(current.value or "")
     if current.value == node.value:
         raise NoEffect(

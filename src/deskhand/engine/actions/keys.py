@@ -4,32 +4,33 @@ import re
 from collections.abc import AsyncIterator
 from functools import partial
 
-from deskhand.drivers.gestures import Gestures
 from deskhand.engine import approval
-from deskhand.engine.actions import readback
+from deskhand.engine.actions import fields, hit_test, readback
+from deskhand.engine.actions.typing import Typist, check_typeable
 from deskhand.engine.commands import Press, Type
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action, Prepared, QuitAfterSending, run, run_actions
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import AppGone, BadArgument, NotReady, NotResponding, OutcomeUnknown
-from deskhand.keys import Chord, Modifier, check_text
+from deskhand.errors import AppGone, NotReady, NotResponding, OutcomeUnknown
+from deskhand.keys import Chord, check_text
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import PRESSABLE, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention, quoted
 
-_RUN = 256
-_RUNS = re.compile(f"\n|[^\n]{{1,{_RUN}}}")
-_NEW_LINE = Chord("Return", (Modifier.SHIFT,))
 _LINE_OR_BREAK = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
+_SUBMITTING = {Chord("Return"), Chord("KP_Enter")}
 _BREAKS = {"\t": Chord("Tab"), **dict.fromkeys(("\r\n", "\r", "\n"), Chord("Return"))}
 
 
 async def prepare_press(context: Context, command: Press) -> Prepared:
     chord = command.chord
     context.engine.driver.input.check_key(chord)
-    await _focused(context)
+    if (focus := await _focused(context)) and context.quirks.lag_seconds:
+        await hit_test.refresh(context, focus)
+    if chord in _SUBMITTING:
+        await _wait_for_default_button(context)
 
     async def verify(check: EffectCheck) -> Conclusion:
         return await check.conclude(lesser=partial(_focus_moved, check.baseline))
@@ -53,7 +54,8 @@ async def type_text(context: Context, command: Type) -> Conclusion:
             if part in _BREAKS and not _takes_lines(field):
                 conclusions.append(await _press(context, _BREAKS[part]))
             else:
-                conclusions.append(await run_actions(context, _typing(context, field, part)))
+                with context.engine.ids.editing(field):
+                    conclusions.append(await run_actions(context, _typing(context, field, part)))
     except (AppGone, NotResponding) as error:
         is_sent = isinstance(error, QuitAfterSending)
         is_whole = is_sent and done == len(text) and not command.then_press
@@ -69,37 +71,6 @@ async def type_text(context: Context, command: Type) -> Conclusion:
     return seen[-1] if seen else unconfirmed()
 
 
-async def type_in_runs(
-    context: Context, gestures: Gestures, field: Node, text: str, head: str = "", tail: str = ""
-) -> None:
-    """Type between `head` and `tail`, at the field's pace: a pause cannot stop queued keys."""
-    typed, keeps_pace, since_check = head, True, 0
-
-    async def taken() -> None:
-        nonlocal keeps_pace, since_check
-        if keeps_pace:
-            keeps_pace = await readback.wait_for_text(context, field, typed + tail)
-        since_check = 0
-
-    for piece in _RUNS.findall(re.sub(r"\r\n?", "\n", text)):
-        if since_check >= _RUN:
-            await taken()
-        typed, since_check = typed + piece, since_check + len(piece)
-        # A bare Return might send what is in the field.
-        await (gestures.press(_NEW_LINE) if piece == "\n" else gestures.type(piece, taken))
-
-
-async def keyboard_for(context: Context, field: Node, text: str) -> Gestures:
-    """The keyboard that will type a text into a field. Raises if any of it could not be typed."""
-    if "\t" in text:
-        raise BadArgument(
-            f"{mention(field)} takes text only as keys, and the Tab key would leave it. Use spaces."
-        )
-    gestures = await context.lease.keyboard()
-    await gestures.check_text(text)
-    return gestures
-
-
 async def _press(context: Context, chord: Chord) -> Conclusion:
     return await run(context, partial(prepare_press, context, Press(chord)))
 
@@ -111,6 +82,23 @@ async def _focused(context: Context) -> Node | None:
     front = (await context.current()).tree.root.children[:1]
     focused = [node for top in front for node in top.walk() if State.FOCUSED in node.states]
     return focused[-1] if focused else None
+
+
+async def _wait_for_default_button(context: Context) -> None:
+    """Wait for the button that Return presses, which a dialog may enable a moment after an edit."""
+
+    def is_ready(now: Snapshot) -> bool:
+        focus, front = now.tree.focus, now.tree.root.children[:1]
+        if not focus or focus.key != context.observer.edited or _takes_lines(focus):
+            return True
+        buttons = [n for top in front for n in top.walk() if n.role is Role.BUTTON]
+        defaults = [button for button in buttons if State.DEFAULT in button.states]
+        # GTK 3 names no default while that is disabled.
+        maybe = defaults or (buttons if front[0].role is Role.DIALOG else [])
+        return not any(State.DISABLED in button.states for button in maybe)
+
+    if not is_ready(context.latest):
+        await context.wait_for(is_ready)
 
 
 def _takes_lines(field: Node | None) -> bool:
@@ -130,10 +118,17 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
     before, start, end = await context.controls.text_state(field)
     head, tail = before[:start], before[end:]
     verify = partial(readback.verify_text, field, before, head + text + tail)
-    if Verb.INSERT_TEXT in field.can:
+    if Verb.INSERT_TEXT in field.can and await fields.is_inserted(context, field, text):
         yield Action(partial(context.write, lambda c: c.insert_text(field, text)), verify)
-    gestures = await keyboard_for(context, field, text)
-    yield Action(partial(type_in_runs, context, gestures, field, text, head, tail), verify)
+    check_typeable(field, text)
+    typist = Typist(context, gestures := await context.lease.keyboard(), field)
+    await gestures.check_text(text)
+
+    async def type_in() -> None:
+        await typist.type(text, head, tail)
+        await fields.drop_completion(context, typist, head + text)
+
+    yield Action(type_in, verify)
 
 
 def _focus_moved(before: Snapshot, after: Snapshot) -> str | None:

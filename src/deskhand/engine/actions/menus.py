@@ -4,7 +4,7 @@ from deskhand.engine import approval
 from deskhand.engine.actions import clicks, readiness
 from deskhand.engine.commands import Menu
 from deskhand.engine.context import Context
-from deskhand.engine.effect_check import describe
+from deskhand.engine.effect_check import describe, weigh
 from deskhand.engine.outcome import Conclusion, Effect, confirmed
 from deskhand.errors import AppGone
 from deskhand.judge.menus import entry_under, first_entry
@@ -23,7 +23,7 @@ async def follow(context: Context, command: Menu) -> Conclusion:
     if conclusion.effect is Effect.UNCONFIRMED or context.latest.popups:
         return conclusion
     # That the menu has closed again would drown what its entry did.
-    evidence = context.observer.noise.weigh(closed, context.latest.tree)
+    evidence = weigh(context, closed, context.latest.tree)
     changes = evidence.solid or evidence.doubtful
     return confirmed(describe(changes) if changes else _ONLY_CLOSED)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from deskhand.engine.actions import clicks, readiness
+from deskhand.engine.actions import clicks, hit_test, readiness
 from deskhand.engine.approval import Control
 from deskhand.engine.commands import Click, ClickMethod, Invoke, Raise
 from deskhand.engine.context import Context
@@ -26,6 +26,8 @@ async def prepare_invoke(context: Context, command: Invoke) -> Prepared:
         )
     if chosen == RAISE:
         return await prepare_raise(context, Raise(node.id))
+
+    node = (await hit_test.reach(context, node)).node
 
     async def actions() -> AsyncIterator[Action]:
         context.show_cursor(node, pulse=True)

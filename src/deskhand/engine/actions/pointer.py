@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.engine import approval
-from deskhand.engine.actions import aiming, readiness
-from deskhand.engine.commands import Drag, Hover
+from deskhand.engine.actions import aiming, hit_test, readiness
+from deskhand.engine.commands import Drag, Hover, ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.pipeline import Action, Prepared
 from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import Node
 
 _DRAG_STEPS = 12
 _LINGERINGS = 4
@@ -16,9 +17,10 @@ _LINGERINGS = 4
 
 async def prepare_hover(context: Context, command: Hover) -> Prepared:
     target = await readiness.ready_target(context, command.target, enabled=False)
+    offset = await _uncovered_offset(context, target)
 
     async def actions() -> AsyncIterator[Action]:
-        gestures, point = await aiming.reach(context, target, context.routes.move)
+        gestures, point = await aiming.reach(context, target, context.routes.move, offset)
 
         async def hover() -> None:
             await gestures.move(point)
@@ -32,10 +34,12 @@ async def prepare_hover(context: Context, command: Hover) -> Prepared:
 async def prepare_drag(context: Context, command: Drag) -> Prepared:
     # The source comes last, so that it is the one in view if both cannot be.
     target = await readiness.ready_target(context, command.target)
+    await _uncovered_offset(context, target)
     source = await readiness.ready_target(context, command.source)
+    offset = await _uncovered_offset(context, source)
 
     async def actions() -> AsyncIterator[Action]:
-        gestures, start = await aiming.reach(context, source, context.routes.move)
+        gestures, start = await aiming.reach(context, source, context.routes.move, offset)
         end = aiming.point_of(context, target)
         context.show_cursor(end)
         await aiming.keep_clicks_apart(context, start)
@@ -43,6 +47,10 @@ async def prepare_drag(context: Context, command: Drag) -> Prepared:
 
     # A drag that ends where it began is a click.
     return Prepared(actions(), partial(approval.clicked, aiming.place_of(source)))
+
+
+async def _uncovered_offset(context: Context, target: Node | ScreenPoint) -> Point | None:
+    return (await hit_test.reach(context, target)).offset if isinstance(target, Node) else None
 
 
 def _drag_path(start: Point, end: Point) -> list[Point]:

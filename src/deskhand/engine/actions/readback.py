@@ -3,99 +3,134 @@
 import math
 import time
 
+from deskhand.drivers.base import TextState
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine import settling
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
+from deskhand.engine.ids import follow
+from deskhand.engine.meaning import means_the_same
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
-from deskhand.errors import NoEffect
+from deskhand.errors import BadArgument, NoEffect, UnknownElement
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
 
 _STANDSTILL_SECONDS = 3.0
+_LONGEST_QUOTE = 80
 
 
 async def verify_text(field: Node, before: str, wanted: str, check: EffectCheck) -> Conclusion:
     """Read a field back, and raise unless it has taken the text."""
-    text = await _settled_text(check.context, field, wanted)
-    return await _conclude(field, before, wanted, text, check)
+    return await _conclude(*await _settled_text(check, field, wanted), before, wanted, check)
 
 
 async def verify_unless_unchanged(
     field: Node, before: str, wanted: str, check: EffectCheck
 ) -> Conclusion | None:
     """`verify_text`, but None if the field is just as it was, so that keys may be tried."""
-    text = await _settled_text(check.context, field, wanted)
-    if text == before and not is_same_text(field, before, wanted):
+    field, text = await _settled_text(check, field, wanted)
+    if text == before and not holds(field, before, wanted):
         return None
-    return await _conclude(field, before, wanted, text, check)
+    return await _conclude(field, text, before, wanted, check)
 
 
 async def wait_for_text(
     context: Context, field: Node, wanted: str, seconds: float = _STANDSTILL_SECONDS
 ) -> bool:
-    """Wait until a field holds a text. False once it has stood still as something else."""
+    """Wait until a field holds a text. False once it has stood still as something else, or gone."""
     last, since, changes = None, time.monotonic(), 0
 
     async def is_over() -> bool:
         nonlocal last, since, changes
-        text = (await context.controls.text_state(field)).text
-        if is_same_text(field, text, wanted):
-            last = text
+        state = await text_state(context, field)
+        if not state or holds(field, state.text, wanted):
+            last = state.text if state else None
             return True
         # More changes than characters are not the keys arriving.
-        if text != last and changes <= len(wanted):
-            last, since, changes = text, time.monotonic(), changes + 1
+        if state.text != last and changes <= len(wanted):
+            last, since, changes = state.text, time.monotonic(), changes + 1
         patience = _STANDSTILL_SECONDS if context.observer.access.is_working() else seconds
         return time.monotonic() - since > patience
 
     await poll_until(is_over, math.inf, context.observer.pause)
-    return last is not None and is_same_text(field, last, wanted)
+    return last is not None and holds(field, last, wanted)
 
 
-def is_same_number(one: str, other: str) -> bool:
+async def text_state(context: Context, field: Node) -> TextState | None:
+    """A field's text and selection; None if it has gone."""
     try:
-        return float(one) == float(other)
-    except ValueError:
-        return False
+        return await context.controls.text_state(field)
+    except UnknownElement:
+        return None
 
 
-def is_same_text(field: Node, text: str, wanted: str) -> bool:
+def holds(field: Node, text: str, wanted: str) -> bool:
+    """Whether a field that reads as `text` has what was written to it."""
     if State.SECRET not in field.states:
-        return text in {wanted, wanted.replace("\r\n", "\n").replace("\r", "\n")}
+        return means_the_same(text, wanted, is_numeric=field.role is Role.SPIN_BUTTON)
     # Toolkits draw a bullet for each character, or for each UTF-16 unit.
     return len(text) in {len(wanted), len(wanted.encode("utf-16-le")) // 2}
 
 
-async def _settled_text(context: Context, field: Node, wanted: str) -> str | None:
-    """The field's text once it has arrived and the app has settled; None if the field is gone."""
-    await wait_for_text(
-        context, field, wanted, settling.EFFECT_SECONDS + context.quirks.lag_seconds
-    )
-    if not (shown := (await context.settled()).tree.by_key.get(field.key)):
-        return None
-    text = (await context.controls.text_state(field)).text
+def mismatch(node: Node, shown: str, wanted: str, *, was: str | None) -> NoEffect:
+    """The error for an element that shows something other than what it was given."""
+    # Of a long text, the part where the two begin to differ.
+    same = next((n for n, (a, b) in enumerate(zip(shown, wanted, strict=False)) if a != b), None)
+    same = min(len(shown), len(wanted)) if same is None else same
+    start = max(same - _LONGEST_QUOTE // 2, 0) if same >= _LONGEST_QUOTE else 0
+    one, other = (quoted("…" * bool(start) + text[start:]) for text in (shown, wanted))
+    name = mention(node)
+    if shown == was:
+        return NoEffect(
+            f"{other} did not take: {name} still reads {one}. The app may not allow it."
+        )
+    if shown and wanted.startswith(shown):
+        return NoEffect(
+            f"Only part of the text took: {name} reads {one}, not {other}. It may have a length "
+            "limit."
+        )
+    return NoEffect(f"The app changed the value: {name} reads {one}, not {other}.")
+
+
+async def _settled_text(check: EffectCheck, field: Node, wanted: str) -> tuple[Node, str | None]:
+    """The field, which may have been rebuilt, and its text once that has arrived and settled."""
+    context, seconds = check.context, settling.EFFECT_SECONDS + check.context.quirks.lag_seconds
+    await wait_for_text(context, field, wanted, seconds)
+    if not (shown := follow(field, check.baseline.tree, (await context.settled()).tree)):
+        return field, None
+    if State.SECRET in shown.states:
+        # Some fields can be told to be secret only once they hold something.
+        context.engine.secrets.add(wanted if State.SECRET not in field.states else "")
+    context.observer.edited = shown.key
+    text = (await context.controls.text_state(shown)).text
     if State.SECRET not in shown.states and (shown.value or "") != text:
         await context.observer.snapshot(afresh=True)
-    return text
+    return shown, text
 
 
 async def _conclude(
-    field: Node, before: str, wanted: str, text: str | None, check: EffectCheck
+    field: Node, text: str | None, before: str, wanted: str, check: EffectCheck
 ) -> Conclusion:
+    name, is_secret = mention(field), State.SECRET in field.states
     if text is None:
-        return await check.conclude()
-    name, secret = mention(field), State.SECRET in field.states
-    if is_same_text(field, text, wanted):
-        return confirmed(f"{name} holds {'as many characters' if secret else 'the text'}")
-    if secret and not text and not check.context.engine.supports(Capability.SECRET_LENGTH):
+        return unconfirmed(f"it was sent, and {name} went away before it could be read")
+    if holds(field, text, wanted):
+        if is_secret or text.splitlines() == wanted.splitlines():
+            return confirmed(f"{name} holds {'as many characters' if is_secret else 'the text'}")
+        return confirmed(f"the app reformatted it: {name} reads {quoted(text)}")
+    if not is_secret:
+        # A quotation that is cut could hold a part of a secret, which would not be masked later.
+        text, wanted, before = map(check.context.engine.secrets.mask, (text, wanted, before))
+        raise mismatch(field, text, wanted, was=before)
+    if not text and not check.context.engine.supports(Capability.SECRET_LENGTH):
         return unconfirmed(f"it was sent, but {name} does not tell what it holds")
-    reads = f"holds {len(text)} characters" if secret else f"reads {quoted(text)}"
-    if text == before and not is_same_number(text, wanted):
-        raise NoEffect(f"The text did not take: {name} still {reads}. The app may not allow it.")
-    if secret or (
-        wanted.startswith(text) and text != wanted.rstrip() and not is_same_number(text, wanted)
-    ):
-        raise NoEffect(f"Only part of the text took: {name} {reads}. It may have a length limit.")
-    return confirmed(f"the app reformatted it: {name} {reads}")
+    what = "The text did not take" if text == before else "Only part of the text took"
+    raise NoEffect(f"{what}: {name} holds {len(text)} characters, not {len(wanted)}.")
+
+
+async def check_range(context: Context, node: Node, number: float) -> None:
+    limits = await context.controls.number_range(node)
+    if limits and not limits[0] <= number <= limits[1]:
+        raise BadArgument(f"{mention(node)} takes a number from {limits[0]:g} to {limits[1]:g}.")

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.drivers.base import Direction
-from deskhand.engine.actions import aiming, readiness
+from deskhand.engine.actions import aiming, hit_test, readiness
 from deskhand.engine.actions.revealing import notches, wait_for_rest
 from deskhand.engine.commands import Scroll, Wheel
 from deskhand.engine.context import Context
@@ -17,6 +17,7 @@ from deskhand.tree.roles import COLLECTIONS, ROWS, Role
 
 async def prepare_scroll(context: Context, command: Scroll) -> Prepared:
     node = await readiness.ready(context, command.target, enabled=False)
+    node = (await hit_test.reach(context, node)).node
     view, direction, page = _view_of(context.latest.tree, node), command.direction, 1
     if view.bounds:
         page = view.bounds.height if direction.is_vertical else view.bounds.width

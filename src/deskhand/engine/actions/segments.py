@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.engine.actions.readback import is_same_number
+from deskhand.engine.meaning import means_the_same
 from deskhand.errors import BadArgument
 from deskhand.tree.nodes import Node
 from deskhand.tree.roles import Role
@@ -31,14 +31,42 @@ def split(field: Node, value: str) -> list[str]:
     if _YEAR_FIRST.match(value) and "mm" in hints[:3] and any(years[:3]):
         year, month, day = parts[:3]
         parts[:3] = [year if len(h) == 4 else month if h == "mm" else day for h in hints[:3]]
+    elif _YEAR_FIRST.match(value) and 4 not in {len(hints[0]), len(segments[0].value or "")}:
+        raise _misfit(field, value)
     if any(is_year and len(part) < 4 for is_year, part in zip(years, parts, strict=True)):
         raise _misfit(field, value)
     return parts
 
 
+def spans(text: str) -> list[tuple[int, int]]:
+    """Where the parts are in the text of a field that has no element for each."""
+    return [found.span() for found in _PART.finditer(text)]
+
+
+def split_like(field: Node, value: str) -> list[str]:
+    """The text for each part of such a field, which tells its format only by what it shows."""
+    shown, parts = field.value or "", _PART.findall(re.sub(r"(?<=\d)T(?=\d)", " ", value))
+    models = _PART.findall(shown)
+    misfit = BadArgument(f"{mention(field)} is written like {quoted(shown)}, not {quoted(value)}.")
+    if _YEAR_FIRST.match(value) and not _YEAR_FIRST.match(re.sub(r"[./]", "-", shown)):
+        # Only with dots is it sure that the day comes before the month.
+        if not re.match(r"\d+\.\d+\.", shown):
+            raise misfit
+        parts[:3] = parts[2::-1]
+    if len(parts) != len(models):
+        raise misfit
+    fitted = []
+    for part, model in zip(parts, models, strict=True):
+        is_number = model.isdecimal()
+        if part.isdecimal() != is_number or (is_number and len(part) < len(model) == 4):
+            raise misfit
+        is_short_year = len(model) == 2 and re.fullmatch(r"20\d\d", part)
+        fitted.append(part[2:] if is_short_year else part.zfill(len(model) if is_number else 0))
+    return fitted
+
+
 def shows(segment: Node, part: str) -> bool:
-    shown = segment.value or ""
-    return shown.casefold() == part.casefold() or is_same_number(shown, part)
+    return means_the_same(segment.value or "", part, is_numeric=True)
 
 
 def _misfit(field: Node, value: str) -> BadArgument:

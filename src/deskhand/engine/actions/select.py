@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
-from deskhand.engine.actions import clicks, drop_downs, readiness
+from deskhand.engine.actions import clicks, drop_downs, focus, hit_test, readiness
 from deskhand.engine.commands import Select
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -23,10 +23,12 @@ async def select(context: Context, command: Select) -> Conclusion:
     node, text = await readiness.ready(context, command.target), command.option
     if node.role is not Role.COMBO_BOX and State.EXPANDABLE not in node.states and node.children:
         return await _click_option(context, node, text)
-    node = (await context.current()).tree.by_id.get(node.id, node)
+    reach = await hit_test.reach(context, node)
+    node = reach.node
     if node.value == text:
         return confirmed(f"{mention(node)} shows {quoted(text)} already")
-    if Verb.CHOOSE in node.can and any(names := await context.controls.options(node)):
+    can_choose = Verb.CHOOSE in node.can and not reach.needs_pointer
+    if can_choose and any(names := await context.controls.options(node)):
         with contextlib.suppress(NoRouteTook):
             return await run_actions(context, _choosing(context, node, names, text))
     return await _open_and_click(context, node, text)
@@ -46,6 +48,7 @@ async def _choosing(
 ) -> AsyncIterator[Action]:
     """Choose by the accessibility route, which leaves the drop-down closed."""
     index = _match(node, names, text)
+    await focus.visit(context, node)
 
     async def verify(check: EffectCheck) -> Conclusion:
         return await drop_downs.confirm(context, node, names[index], names, check.baseline)

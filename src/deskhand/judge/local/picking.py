@@ -40,6 +40,11 @@ def _takes_a_check(entry: Entry) -> bool:
     return State.CHECKABLE in entry.node.states
 
 
+def _is_cell(entry: Entry) -> bool:
+    is_cell = entry.node.role in {Role.TABLE_CELL, Role.LIST_ITEM, Role.TREE_ITEM}
+    return is_cell and entry.node.states & {State.HEADER, State.SELECTABLE} == {State.SELECTABLE}
+
+
 def _scrolls(entry: Entry) -> bool:
     return entry.node.role in _SCROLLED or State.SCROLLABLE in entry.node.states
 
@@ -66,12 +71,17 @@ FILTERS: dict[Kind, Filter] = {
     Kind.SELECT: _offers_options,
 }
 
+# A table does not say which of its cells can be edited, nor Qt which of its rows have a box.
+_LAST_RESORTS: dict[Kind, Filter] = {Kind.FILL: _is_cell, Kind.CHECK: _is_cell}
+
 
 def pick(finder: Finder, target: str, kind: Kind) -> Pick:
     tokens = tokenise(target[:LONGEST_TARGET])
     tokens = after(_COMMAND, tokens) or tokens
     matches = finder.find(tokens, FILTERS[kind]) if len(target) <= LONGEST_TARGET else []
     chosen = _chosen(finder, tokens, matches, kind)
+    if not (chosen or leaders(matches)) and kind in _LAST_RESORTS and len(target) <= LONGEST_TARGET:
+        chosen = the_one(finder.find(tokens, _LAST_RESORTS[kind]))
     if chosen:
         confidence = round(0.5 + chosen.score / 2 if chosen.exact else chosen.score, 3)
         others = [_guess(match, 1 - confidence) for match in matches[:3] if match is not chosen]

@@ -154,7 +154,9 @@ def _querying(
 ) -> Callable[[Call, Arguments], Awaitable[JsonAnswer]]:
     async def run(call: Call, given: Arguments) -> dict[str, Any]:
         attachment, mask = _attached(call), call.session.secrets.mask
-        given = mapped_strings(given, lambda text: mask(attachment.placeholders.resolve(text)))
+        clear = mapped_strings(given, attachment.placeholders.resolve)
+        # The resolver masks claims itself, since it also needs them as they are.
+        given = {key: v if key == "claims" else mapped_strings(v, mask) for key, v in clear.items()}
         resolver = Resolver(
             call.session, call.judge, attachment.app, StepResult(""), attachment.recording.goal
         )

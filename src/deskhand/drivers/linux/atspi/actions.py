@@ -22,6 +22,9 @@ def press_index(element: AtspiElement, role: Role, toolkit: Toolkit) -> int | No
         return None
     if toolkit.press_leaves_popup_open and State.POPUP in element.marks:
         return None
+    # GTK 3 accepts the action of a box that shares its cell with a text, and does nothing.
+    if element.parent and element.parent.role == element.role == "table cell":
+        return None
     names = [name.lower() for name in element.actions]
     wanted = (*_PRESSES, "activate") if role in PRESSABLE else _PRESSES
     return next((names.index(name) for name in wanted if name in names), None)
@@ -44,7 +47,9 @@ def verbs(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[Verb
         can.add(Verb.SET_NUMBER)
     if role in TEXT_ENTRIES and "EditableText" in interfaces and State.SHEET not in element.marks:
         can.add(Verb.SET_TEXT)
-        if element.role not in toolkit.keyed_roles or role is Role.TEXT_AREA:
+        is_keyed = element.role in toolkit.keyed_roles and role is not Role.TEXT_AREA
+        # A page's offsets do not count what it embeds.
+        if not (is_keyed or toolkit.text_embeds_children):
             can.add(Verb.INSERT_TEXT)
     return frozenset(can)
 

@@ -58,6 +58,8 @@ class AtspiApp:
         if self._duplicates.is_repeat(source, event):
             return
         self.events += 1
+        if event.member == "StateChanged" and event.body[:2] == ["focused", 1]:
+            self._reader.cell_editors.note_focus(source)
         if event.interface and event.interface.endswith(".Window"):
             self._reader.embedded_dialogs.announce(source)
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":

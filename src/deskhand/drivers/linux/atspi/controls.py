@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from deskhand.drivers.base import Direction, TextState
-from deskhand.drivers.linux.atspi import scrolling
+from deskhand.drivers.base import Cover, Direction, TextState
+from deskhand.drivers.linux.atspi import covers, scrolling
 from deskhand.drivers.linux.atspi.actions import named_actions, press_index
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -11,7 +11,7 @@ from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, Ref, as_ref, 
 from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.drivers.linux.atspi.roles import role_of
 from deskhand.errors import UnknownElement
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import mention
 
@@ -41,6 +41,9 @@ class AtspiControls:
         return "focused" in state_names(
             await self._connection.one(ref.call("Accessible", "GetState"))
         )
+
+    async def cover(self, node: Node, point: Point) -> Cover | None:
+        return await covers.cover_at(self._connection, await self._live(node), point)
 
     async def text_state(self, node: Node) -> TextState:
         ref = (await self._live(node)).ref
@@ -105,6 +108,15 @@ class AtspiControls:
         count = await self._connection.one(ref.get("Text", "CharacterCount")) or 0
         await self._connection.write(ref.call("Text", "SetCaretOffset", "i", min(after, count)))
         return True
+
+    async def select_text(self, node: Node, start: int, end: int) -> bool:
+        ref = (await self._live(node)).ref
+        if self._connection.toolkit.counts_utf16 and State.SECRET not in node.states:
+            text = (await self.text_state(node)).text
+            start, end = _utf16_length(text[:start]), _utf16_length(text[:end])
+        if await self._connection.one(ref.call("Text", "GetNSelections")):
+            return await self._write(node, "Text", "SetSelection", "iii", 0, start, end)
+        return await self._write(node, "Text", "AddSelection", "ii", start, end)
 
     async def caret_to_end(self, node: Node) -> bool:
         length = await self._connection.one(

@@ -64,7 +64,7 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
     if role is Role.TABLE_CELL and element.children and toolkit.nests_cells:
         return _merged_cell(node)
     if element.role == "date editor" and any(e.segment is not None for e in element.walk()):
-        return _segmented(node)
+        return _segmented(node, element.text or "")
     if role in TEXT_ENTRIES and EMBEDDED_OBJECT in (node.value or ""):
         lines = (
             "".join(n.value or n.name for n in child.walk() if not n.children) for child in children
@@ -113,7 +113,11 @@ def _is_class(word: str, element: AtspiElement) -> bool:
 def _value(element: AtspiElement, role: Role) -> str | None:
     if element.segment is not None:
         return element.segment
-    if element.number is not None and not (role is Role.SPIN_BUTTON and element.text):
+    # An empty number field calls its number 0.
+    is_typed_in = element.text == "" and "editable" in element.states
+    if element.number is not None and not (
+        role is Role.SPIN_BUTTON and (element.text or is_typed_in)
+    ):
         return f"{element.number:.10g}"
     if role in TEXT_ENTRIES or State.SHEET in element.marks:
         return element.text
@@ -172,7 +176,7 @@ def _with_rows(table: Node, element: AtspiElement) -> Node:
     return table._replace(children=tuple(map(row_of_cells, lines)))
 
 
-def _segmented(field: Node) -> Node:
+def _segmented(field: Node, pattern: str) -> Node:
     """A date or time field, with a value put together from the spin buttons of its parts."""
     leaves = [node for node in field.walk() if not node.children]
     spins = [node for node in leaves if node.role is Role.SPIN_BUTTON]
@@ -180,6 +184,10 @@ def _segmented(field: Node) -> Node:
     marks = [node for node in leaves if node not in buttons]
 
     def written(text_of: Callable[[Node], str]) -> str:
+        # Firefox has the marks between the parts in the field's own text.
+        if marks == spins and pattern.count(EMBEDDED_OBJECT) >= len(spins):
+            between = zip(pattern.split(EMBEDDED_OBJECT), spins, strict=False)
+            return "".join(mark + text_of(spin) for mark, spin in between)
         pieces = (text_of(n) if n in spins else n.name.replace(",", ", ") or " " for n in marks)
         return "".join(pieces)
 

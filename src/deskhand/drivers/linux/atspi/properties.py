@@ -15,11 +15,14 @@ from deskhand.drivers.linux.atspi.protocol import (
 )
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import Span, State
+from deskhand.tree.redact import sounds_secret
 
 LONGEST_TEXT = 200_000
 _LONGEST_SELECTION = 2000
 _MOST_ACTIONS = 8
 _MOST_REMEMBERED = 20_000
+_DATE_HINTS = {"Year": "yyyy", "Month": "mm", "Day": "dd"}
+_CHARACTER = 0
 _MUTE = {"separator", "viewport"}
 _STRUCTURE = {"filler", "panel", "scroll pane", "split pane", "root pane", "layered pane"}
 _STRUCTURE |= {"label", "static", "paragraph", "table row", "menu bar", "tool bar", "status bar"}
@@ -65,6 +68,8 @@ class PropertyReader:
         if len(self._actions) > _MOST_REMEMBERED:
             self._actions.clear()
         inquiries: list[Inquiry] = []
+        for element in elements if self._toolkit.text_embeds_children else ():
+            _mark_time_field(element)
         for element in elements:
             if element.role == "scroll bar" or (
                 element.parent and element.parent.role == "scroll bar"
@@ -128,6 +133,8 @@ class PropertyReader:
         length = length or 0
         if element.role == "password text":
             element.text = "\N{BULLET}" * length
+        elif length > 0 and (yield from self._is_hidden(element)):
+            element.role, element.text = "password text", "\N{BULLET}" * length
         elif length > 0:
             start = yield from self._first_shown(element)
             stop = length
@@ -143,6 +150,17 @@ class PropertyReader:
             element.text = ""
         if "focused" in element.states:
             yield from self._selection(element)
+
+    def _is_hidden(self, element: AtspiElement) -> Generator[Sequence[MethodCall], list[Any], bool]:
+        """Whether an entry draws other characters than those that it gives out."""
+        if not self._toolkit.tells_hidden_text or "multi line" in element.states:
+            return False
+        ref = element.ref
+        drawn, first = yield [
+            ref.call("Text", "GetStringAtOffset", "iu", 0, _CHARACTER),
+            ref.call("Text", "GetText", "ii", 0, 1),
+        ]
+        return bool(element.role in ENTRIES and drawn and drawn[0] and drawn[0][0] != first)
 
     def _first_shown(
         self, element: AtspiElement
@@ -189,11 +207,17 @@ class PropertyReader:
             element.placeholder = attributes.get("placeholder-text") or attributes.get(
                 "placeholder", ""
             )
+            if element.role != "password text" and _is_named_secret(attributes):
+                element.marks |= {State.SECRET, State.IN_CLEAR}
             if element.role == "date editor":
                 element.description = element.description or attributes.get("text-input-type", "")
             elif any(holder.role == "date editor" for holder in element.lineage()):
                 # Chromium calls an empty part 0, and a real zero 00.
                 element.segment = "" if (said := attributes.get("valuetext")) == "0" else said
+                if not element.placeholder and element.role == "spin button":
+                    # Firefox has a hint only in the text of a part that is empty.
+                    hint = "" if element.segment else element.text
+                    element.placeholder = hint or _DATE_HINTS.get(element.name, "--")
         if has_number and isinstance(rest[-1], float):
             element.number = rest[-1]
 
@@ -227,3 +251,18 @@ class PropertyReader:
         ):
             (name,) = yield [option.get("Accessible", "Name")]
             element.chosen = name or ""
+
+
+def _mark_time_field(element: AtspiElement) -> None:
+    """Give Firefox's field for a time the roles of its field for a date. It calls it a group."""
+    parts = element.children
+    if element.role in {"panel", "grouping"} and "editable" in element.states:
+        if [(p.role, "editable" in p.states) for p in parts[:2]] == [("spin button", False)] * 2:
+            element.role = "date editor"
+            for part in parts:
+                part.role = "spin button" if part.role == "entry" else part.role
+
+
+def _is_named_secret(attributes: dict[str, str]) -> bool:
+    """Whether a page's own names for a field mean a secret. No browser tells its `autocomplete`."""
+    return sounds_secret("\n".join(attributes.get(name, "") for name in ("id", "html-input-name")))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.cell_editors import CellEditors
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
 from deskhand.drivers.linux.atspi.normalise import normalise, with_one_focus
@@ -12,6 +13,7 @@ from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.properties import PropertyReader
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
+from deskhand.drivers.linux.atspi.tables import mend_expander_column
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
 from deskhand.drivers.shaping import application, shaped
@@ -26,6 +28,7 @@ class TreeReader:
         self._connection = connection
         self.walker = Walker(connection)
         self.embedded_dialogs = EmbeddedDialogs(connection, self.walker)
+        self.cell_editors = CellEditors(self.walker)
         self._properties = PropertyReader(connection)
         self._generations = PathGenerations()
         self._in_view: dict[str, AtspiElement] = {}
@@ -51,7 +54,11 @@ class TreeReader:
         _block_behind_modal(tops)
         popups = [window for window in windows if window.popup]
         await self._descend(tops, offscreen=offscreen, popups=bool(native or popups))
+        await self.cell_editors.adopt(tops)
         elements = [element for top in tops for element in top.walk()]
+        for element in elements if toolkit.shifts_tree_cells else ():
+            if element.role == "tree table":
+                mend_expander_column(element)
         await self._properties.fill_in(elements)
         if native:
             await self._popups.place(tops, paired, native, toolkit)
@@ -62,8 +69,9 @@ class TreeReader:
         if toolkit.reuses_paths:
             self._generations.tell_apart(elements)
         for element in elements if toolkit.renews_tree_cells else ():
-            if element.cell and element.parent and element.parent.role == "tree":
-                element.key = "{} cell {} {}".format(element.parent.key, *element.cell)
+            table, cell = element.parent, element.cell
+            if table and cell and (table.role == "tree" or cell[0] < 0):
+                element.key = "{} cell {} {}".format(table.key, *cell)
         found = {element.key: element for element in elements}
         self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
         nodes = [shaped(normalise(top, toolkit)) for top in tops]

@@ -65,7 +65,7 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
     """The element's role in the tree."""
     name, parent = element.role, element.parent
     role = _ROLES.get(name, Role.GROUP)
-    if role is Role.TEXT_FIELD and "multi line" in element.states:
+    if role is Role.TEXT_FIELD and "multi line" in element.states and name != "date editor":
         return Role.TEXT_AREA
     if role is Role.GROUP and element.text is not None and not element.children:
         # A paragraph that is being edited holds one line, however it wraps.
@@ -117,6 +117,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         and "read only" not in raw
     ):
         states.add(State.EDITABLE)
+    if role in TEXT_ENTRIES and element.role not in _ROLES:
+        states.add(State.PARAGRAPH)
     is_toggle_cell = role is Role.TABLE_CELL and "toggle" in element.actions
     latches = element.role == "toggle button" or (role is Role.BUTTON and toolkit.pressed_means_on)
     is_on = "checked" in raw or (latches and bool(raw & {"pressed", "expanded"}))

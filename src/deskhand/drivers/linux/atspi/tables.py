@@ -18,6 +18,8 @@ _MOST_ROWS_LISTED = 64
 _MOST_LISTED = 500
 MOST_CHILDREN = 3000
 _PROBES = 8
+# 18 or 20 pixels, by the theme.
+_EXPANDER = 18
 
 
 async def children_in_view(
@@ -156,3 +158,17 @@ async def _rows_of(connection: AppConnection, table: AtspiElement, cells: list[R
     valid = [index for index in indexes if isinstance(index, int) and index >= 0]
     rows = await connection.ask([table.ref.call("Table", "GetRowAtIndex", "i", i) for i in valid])
     return sorted({row for row in rows if isinstance(row, int) and row >= 0})
+
+
+def mend_expander_column(tree: AtspiElement) -> None:
+    """Move back the cells of a GTK 3 tree's expander column. They leave room for it twice."""
+    edge = tree.extents.x if tree.extents else 0
+    for _, row in itertools.groupby(tree.children, lambda cell: cell.cell and cell.cell[0]):
+        left = edge
+        for cell in row:
+            if box := cell.extents:
+                if cell.role == "table cell" and box.x - left >= _EXPANDER:
+                    cell.extents = box.grown(_EXPANDER, 0, 0, 0)
+                    for part in cell.children:
+                        part.extents = part.extents and part.extents.moved(-_EXPANDER, 0)
+                left = box.right

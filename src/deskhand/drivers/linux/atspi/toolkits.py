@@ -22,6 +22,8 @@ class Toolkit:
     """GTK 4.8 names an unnamed widget after its class, and doubles some names."""
     pressed_means_on: bool = False
     """A GTK 4 toggle button is a plain button that stays `pressed`."""
+    tells_hidden_text: bool = False
+    """A hidden-text entry in GTK 4.8 is a plain one that gives out its text."""
     finds_text_at_point: bool = True
     """GTK 4.8 never answers GetOffsetAtPoint."""
     menu_is_its_entry: bool = True
@@ -44,6 +46,8 @@ class Toolkit:
     """A page goes on claiming the focus while the browser's own field has it."""
     has_stale_sliders: bool = False
     """Chromium notices that a slider was dragged only when something hit-tests it."""
+    hit_tests_late: bool = False
+    """Chromium answers a hit test with a guess or its last result, and asks the page meanwhile."""
     selects_in_hidden_list: bool = False
     """A browser's closed drop-down has no Selection interface, but its hidden list has."""
     press_leaves_popup_open: bool = False
@@ -54,6 +58,8 @@ class Toolkit:
     """A browser announces GTK's file dialogs, but leaves them out of its windows."""
     hides_far_cells: bool = False
     """GTK 3 gives no position for a cell that is out of view, so rows are found by hit test."""
+    shifts_tree_cells: bool = False
+    """GTK 3 puts the cells of a tree's expander column an expander's width too far right."""
     embeds_foreign_panes: bool = False
     """LibreOffice's own widgets leave out the height of the GTK menu bar above them."""
     blocks_on_dialogs: bool = False
@@ -67,7 +73,7 @@ class Toolkit:
     reuses_paths: bool = False
     """Qt 5 gives the path of its newest object, once that is deleted, to the next one."""
     renews_tree_cells: bool = False
-    """Qt 5 may make a new object for a tree's cell each time that it is asked for."""
+    """Qt 5 may make a new object for a header or a tree's cell each time that it is asked for."""
     pointer_roles: frozenset[str] = frozenset()
     """Roles whose own action does less than a click, or something else."""
     keyed_roles: frozenset[str] = frozenset()
@@ -77,26 +83,28 @@ class Toolkit:
 _ROWS = frozenset({"table cell", "list item", "tree item"})
 
 GTK3 = Toolkit(
-    Quirks(window_keys=True, window_clicks=True, window_wheel=True),
+    Quirks(window_keys=True, window_clicks=True, window_wheel=True, spins_commit_late=True),
     misplaces_popups=True,
     hides_far_cells=True,
+    shifts_tree_cells=True,
     embeds_foreign_panes=True,
     blocks_on_dialogs=True,
     scrolls_by_pixels=True,
     pointer_roles=_ROWS - {"table cell"},
 )
 GTK4 = Toolkit(
-    Quirks(press_seconds=0.25, chooses_highlighted=True),
+    Quirks(press_seconds=0.25, chooses_highlighted=True, spins_commit_late=True),
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
     names_are_classes=True,
     pressed_means_on=True,
+    tells_hidden_text=True,
     finds_text_at_point=False,
     scrolls_by_pixels=True,
 )
 QT = Toolkit(
-    Quirks(window_keys=True, window_clicks=True, press_seconds=0.1),
+    Quirks(window_keys=True, window_clicks=True, press_seconds=0.1, hides_row_boxes=True),
     focus_raises=False,
     hides_modality=True,
     counts_utf16=True,
@@ -108,6 +116,7 @@ QT = Toolkit(
 )
 # Firefox is taken to be as Chromium is, but for its menus and for how that takes input.
 GECKO = Toolkit(
+    Quirks(is_browser=True),
     nests_cells=False,
     selects_children=False,
     overflows=True,
@@ -131,8 +140,10 @@ CHROMIUM = replace(
         shortcuts_by_position=True,
         dialog_deaf_seconds=0.5,
         lag_seconds=0.6,
+        press_focuses=True,
         is_browser=True,
     ),
+    hit_tests_late=True,
     focus_raises=False,
     menu_is_its_entry=False,
 )

@@ -65,6 +65,12 @@ class Walker:
             top.parent, top.name = None, name or ""
         return found
 
+    async def look_up(self, element: AtspiElement) -> AtspiElement:
+        """An element that no parent lists, with its states, role and box filled in."""
+        await self._read_states([element])
+        await self._read_shapes([element])
+        return element
+
     async def descend(
         self, level: list[AtspiElement], seen: set[Ref], *, offscreen: bool, popups: bool
     ) -> None:

@@ -37,6 +37,7 @@ _ATOMS = """
     _NET_WM_STATE_HIDDEN _NET_WM_STATE_MODAL _NET_WM_WINDOW_TYPE _NET_WM_WINDOW_TYPE_DND
     _NET_WM_WINDOW_TYPE_NOTIFICATION _NET_WM_WINDOW_TYPE_TOOLTIP
 """
+_FOCUS_IN, _FOCUS_OUT, _NONLINEAR = 9, 10, 3
 # Not every change that is waited for sends an event.
 _POLL_SECONDS = 0.01
 # libxcb also writes whenever its buffer is full. A socket with room takes this many requests.
@@ -185,6 +186,25 @@ class XConnection:
     async def ask_window_manager(self, window: int, request: str, *data: int) -> None:
         self._display.ask_window_manager(window, request, *data)
         await self.sync()
+
+    def tell_focus(self, window: int, *, has_it: bool) -> None:
+        """Queue the event that says that a window has got the keyboard, or lost it."""
+        kind = _FOCUS_IN if has_it else _FOCUS_OUT
+        event = struct.pack("=BBHIB23x", kind, _NONLINEAR, 0, window, 0)
+        self.core.SendEvent(False, window, 0, event)
+
+    async def can_grab(self, keycode: int, mask: int) -> bool:
+        """Whether no other client has grabbed a key with these modifiers for the whole screen."""
+        mode = xproto.GrabMode.Async
+        grab = self.core.GrabKeyChecked(False, self.root, mask, keycode, mode, mode)
+        self.core.UngrabKey(keycode, self.root, mask)
+        # After this round trip the check has its answer, and does not block.
+        await self.sync()
+        try:
+            grab.check()
+        except xcffib.Error:
+            return False
+        return True
 
     async def ping(self, window: int, seconds: float) -> bool:
         """Wait until a window's app has taken in every event so far. False if it gives no sign."""

@@ -132,6 +132,19 @@ class AddressedDevices(_X11Devices):
         _, mask = (await Keymap.read(self._x, self._watchdog)).modifier(modifier)
         self._note(mask, down)
 
+    async def is_reserved(self, chord: Chord) -> bool:
+        """Whether another client has grabbed it, which shows when a second grab is turned down."""
+        x, keymap = self._x, await Keymap.read(self._x, self._watchdog)
+        if not (stroke := keymap.find(keysym(chord.key))):
+            return False
+        mask = sum(keymap.modifier(held)[1] for held in stroke.with_modifiers(chord.modifiers))
+        return not await x.can_grab(stroke.keycode, mask)
+
+    async def interrupt_focus(self) -> None:
+        for has_it in (False, True):
+            self._x.tell_focus(self._window.handle, has_it=has_it)
+            await self.flush()
+
     async def _prepare_keyboard(self) -> None:
         """Nothing is needed: the events carry their own modifiers and layout."""
 
@@ -222,6 +235,9 @@ class RealDevices(_X11Devices):
             self._x.flush()
 
     async def _button(self, number: int, states: Sequence[bool]) -> None:
+        # A left-handed person's buttons are swapped, and the server swaps these too.
+        meanings = list((await self._x.one(self._x.core.GetPointerMapping())).map)
+        number = meanings.index(number) + 1 if number in meanings else number
         if states[-1]:
             await self._watchdog.register(buttons=(number,))
         events = ((BUTTON_PRESS if down else BUTTON_RELEASE, number) for down in states)

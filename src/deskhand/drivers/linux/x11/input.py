@@ -1,7 +1,6 @@
 """The keyboard focus, the stacking order and the devices of an X desktop."""
 
 import itertools
-import struct
 
 from xcffib import xproto
 
@@ -16,7 +15,6 @@ from deskhand.errors import Refused
 from deskhand.keys import Chord
 from deskhand.tree.geometry import Point
 
-_FOCUS_IN, _FOCUS_OUT, _NONLINEAR = 9, 10, 3
 _WATCHDOG_SECONDS = 20.0
 
 
@@ -58,7 +56,7 @@ class X11Input:
     async def lend_focus(self, window: Window) -> None:
         if self._lent.get(window.pid) != window.handle:
             await self._recall_focus(window.pid)
-        self._tell(window.handle, _FOCUS_IN)
+        self._x.tell_focus(window.handle, has_it=True)
         self._lent[window.pid] = window.handle
         await self._x.ping(window.handle, WINDOW_MANAGER_SECONDS)
 
@@ -140,9 +138,5 @@ class X11Input:
     async def _recall_focus(self, pid: int) -> None:
         handle, windows = self._lent.pop(pid, None), self._windows
         if handle and handle != await windows.focused() and await windows.pid(handle) == pid:
-            self._tell(handle, _FOCUS_OUT)
+            self._x.tell_focus(handle, has_it=False)
             await self._x.sync()
-
-    def _tell(self, handle: int, kind: int) -> None:
-        event = struct.pack("=BBHIB23x", kind, _NONLINEAR, 0, handle, 0)
-        self._x.core.SendEvent(False, handle, 0, event)

@@ -56,6 +56,10 @@ class Keymap:
             raise Refused(f"This keyboard layout has no {modifier} key.")
         return stroke.keycode, self._masks[stroke.keycode]
 
+    def find(self, symbol: int) -> Stroke | None:
+        """The stroke for a keysym, if the layout has it."""
+        return self._strokes.get(symbol)
+
     def assume_english_letters(self) -> None:
         """Take each Latin letter that the layout lacks to be where an English keyboard has it."""
         for first, letters in _ENGLISH_ROWS.items():

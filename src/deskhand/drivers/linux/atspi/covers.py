@@ -1,0 +1,137 @@
+"""Finds what an app has drawn over one of its own elements."""
+
+import asyncio
+import time
+
+from deskhand.drivers.base import Cover
+from deskhand.drivers.linux import cpu
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement, key_of
+from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, as_ref
+from deskhand.drivers.linux.atspi.walk import DEEPEST, MENUS
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import State
+from deskhand.waiting import poll_until
+
+# The children of these lie side by side, whatever boxes they claim.
+_TILED = {"table", "tree", "tree table", "table cell", "list", "list box", "page tab list"}
+_TILED |= MENUS | {"menu bar", "scroll pane", "split pane", "combo box", "tool bar"}
+_HARMLESS = MENUS | {"scroll bar", "separator", "tool tip"}
+_SMALLEST_AIMED_AT = 8
+# What a page draws in a control's place, such as a styled check box, is no larger than this.
+_DECORATION_AREAS = 4
+# Nothing tells a late answer from a guess that it bears out, so the browser is watched go idle.
+_POLL_SECONDS, _IDLE_LOOKS, _SUSPECT_SECONDS, _LONGEST_ANSWER_SECONDS = 0.008, 3, 0.15, 1.0
+
+
+async def cover_at(connection: AppConnection, element: AtspiElement, point: Point) -> Cover | None:
+    """What lies over an element at a point of the screen, if anything does."""
+    if any(State.POPUP in holder.marks for holder in element.lineage()):
+        return None
+    pages = [holder for holder in element.lineage() if holder.role == "document web"]
+    if pages:
+        return await _in_page(connection, pages[-1], element, point)
+    # A browser's own frame is full of boxes that overlap and draw nothing.
+    return None if connection.toolkit.overflows else _by_order(element, point)
+
+
+def _by_order(element: AtspiElement, point: Point) -> Cover | None:
+    """GTK 3 and Qt answer a hit test with the first child that fits, and draw the last on top."""
+    found = []
+    for holder in element.lineage():
+        if (parent := holder.parent) and parent.role not in _TILED:
+            later = parent.children[parent.children.index(holder) + 1 :]
+            found += [other for other in later if _lies_on(other, point)]
+    if not found:
+        return None
+    # A blank one may be a layer that lets everything through.
+    worded = [other for other in found if any(_is_content(part) for part in other.walk())]
+    return Cover(_keys((worded or found)[-1]), is_sure=bool(worded))
+
+
+def _lies_on(other: AtspiElement, point: Point) -> bool:
+    is_passing = other.role in _HARMLESS or State.POPUP in other.marks
+    return bool(other.bounds and other.bounds.holds(point) and not is_passing)
+
+
+def _is_content(part: AtspiElement) -> bool:
+    return not part.children and bool(part.actions or part.text or part.role == "label")
+
+
+async def _in_page(
+    connection: AppConnection, page: AtspiElement, element: AtspiElement, point: Point
+) -> Cover | None:
+    box, shown = element.extents, element.bounds
+    if not (box and shown and page.extents and page.bounds) or element is page:
+        return None
+    scale = page.extents.width / page.bounds.width
+    x = page.extents.x + round((point.x - page.bounds.x) * scale)
+    y = page.extents.y + round((point.y - page.bounds.y) * scale)
+    holders = {holder.ref for holder in element.lineage()}
+    seconds = _SUSPECT_SECONDS if _has_rival(page, element, point) else 0
+    chain = await _up_to(connection, await _hit(connection, page, Point(x, y), seconds), holders)
+    if not chain or chain[-1] == element.ref or min(shown[2:]) < _SMALLEST_AIMED_AT:
+        return None
+    keys = frozenset(map(key_of, chain[:-1]))
+    if keys.intersection(element.labelled_by):
+        return None
+    if not keys:
+        # The element takes no pointer events there.
+        return Cover(keys, is_sure=False)
+    outermost = chain[-2]
+    place = await connection.one(connection.extents(outermost))
+    known = next((other for other in page.walk() if other.ref == outermost), None)
+    is_small = Rect(*(place or (0, 0, 0, 0))).area <= box.area * _DECORATION_AREAS
+    is_control = known and any("focusable" in part.states for part in known.walk())
+    return Cover(keys | _keys(known) if known else keys, is_sure=bool(is_control) or not is_small)
+
+
+def _has_rival(page: AtspiElement, element: AtspiElement, point: Point) -> bool:
+    """Whether some other part of a page is at the point too, over the element or under it."""
+    related = {*element.lineage(), *element.walk()}
+    return any(_lies_on(other, point) for other in page.walk() if other not in related)
+
+
+async def _hit(
+    connection: AppConnection, page: AtspiElement, point: Point, seconds: float
+) -> Ref | None:
+    """The innermost object at a point of a page. A late answer is given `seconds` more to come."""
+
+    async def ask(holder: Ref) -> Ref | None:
+        call = holder.call("Component", "GetAccessibleAtPoint", "iiu", *point, SCREEN_COORDINATES)
+        return as_ref(await connection.one(call))
+
+    found = await ask(page.ref)
+    if connection.toolkit.hit_tests_late:
+        guess, began, idle_looks = found, time.monotonic(), 0
+
+        async def is_answered() -> bool:
+            nonlocal found, idle_looks
+            await asyncio.sleep(_POLL_SECONDS)
+            found = await ask(page.ref)
+            idle_looks = 0 if cpu.is_working(connection.app.pid) else idle_looks + 1
+            is_late = idle_looks >= _IDLE_LOOKS and time.monotonic() - began > seconds
+            return is_late or (found != guess and not seconds)
+
+        await poll_until(is_answered, _LONGEST_ANSWER_SECONDS, 0)
+        return found
+    for _ in range(DEEPEST):
+        if not found or (inner := await ask(found)) in {None, found}:
+            break
+        found = inner
+    return found
+
+
+async def _up_to(connection: AppConnection, ref: Ref | None, holders: set[Ref]) -> list[Ref]:
+    """An object and its ancestors, as far as the first of `holders`. Empty if none is reached."""
+    chain: list[Ref] = []
+    while ref and len(chain) < DEEPEST:
+        chain.append(ref)
+        if ref in holders:
+            return chain
+        ref = as_ref(await connection.one(ref.get("Accessible", "Parent")))
+    return []
+
+
+def _keys(element: AtspiElement) -> frozenset[str]:
+    return frozenset(part.key for part in element.walk())

@@ -1,0 +1,141 @@
+"""Writes to a cell: a spreadsheet's by typing over it, and a table's through its editor."""
+
+import re
+from collections.abc import AsyncIterator
+from functools import partial
+
+from deskhand.engine import meaning
+from deskhand.engine.actions import clicks, fields, hit_test, readback, readiness
+from deskhand.engine.commands import Cell
+from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck
+from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.pipeline import Action, run_actions
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument, NoEffect
+from deskhand.keys import Chord
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import TEXT_ENTRIES
+from deskhand.tree.text import mention, quoted
+
+
+async def fill_sheet(context: Context, cell: Node, text: str) -> Conclusion:
+    _check_one_line(cell, text)
+    return await run_actions(context, _sheet_actions(context, cell, text))
+
+
+async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
+    """Open a cell's editor, replace its text and commit it with Return."""
+    _check_one_line(cell, text)
+    editor = await _open_editor(context, cell)
+    try:
+        await run_actions(context, fields.actions(context, hit_test.Reach(editor), text))
+    except (BadArgument, NoEffect):
+        await (await context.lease.keyboard()).press(Chord("Escape"))
+        raise
+
+    async def verify(check: EffectCheck) -> Conclusion:
+        def shown(now: Snapshot) -> Node | None:
+            return _edited_cell(cell, text, now.tree)
+
+        def has_taken(now: Snapshot) -> bool:
+            current = shown(now)
+            return bool(current and meaning.means_the_same(current.name, text))
+
+        if await context.wait_for(has_taken, context.quirks.lag_seconds):
+            return confirmed(f"{mention(shown(context.latest) or cell)} holds the text")
+        _refuse_dialog(check.baseline, context.latest)
+        if not (current := shown(context.latest)):
+            return unconfirmed(f"it was sent, and {mention(cell)} went out of view")
+        raise readback.mismatch(cell, current.name, text, was=cell.name)
+
+    async def commit() -> AsyncIterator[Action]:
+        yield Action(partial((await context.lease.keyboard()).press, Chord("Return")), verify)
+
+    return await run_actions(context, commit())
+
+
+async def _open_editor(context: Context, cell: Node) -> Node:
+    """The field that a table puts over a cell to edit it."""
+    before = context.latest.tree
+
+    def editor(now: Snapshot) -> Node | None:
+        focus = now.tree.focus
+        is_new = focus and focus.role in TEXT_ENTRIES and focus.key not in before.by_key
+        return focus if is_new else None
+
+    await clicks.click_to_prepare(context, cell)
+    if not editor(context.latest):
+        # A double click would open a row that cannot be edited. GTK 3's own action opens nothing.
+        if "edit" in cell.actions:
+            await clicks.click_to_prepare(context, cell)
+        else:
+            await (await context.lease.keyboard()).press(Chord("F2"))
+    if found := await context.wait_for(editor, context.quirks.lag_seconds):
+        return found
+    raise BadArgument(f"{mention(cell)} opens no editor, so no text was sent. It may be read-only.")
+
+
+def _edited_cell(cell: Node, text: str, now: Tree) -> Node | None:
+    """The cell after its edit. A sorted table moves its row, which is known by its other cells."""
+    rest = [words for key, words in cell.record.texts if key != cell.key]
+    for node in (now.by_key.get(cell.key), *now.nodes):
+        if node and node.role is cell.role and node.bounds and cell.bounds:
+            others = [words for key, words in node.record.texts if key != node.key]
+            is_own = node.key == cell.key or meaning.means_the_same(node.name, text)
+            if others == rest and is_own and node.bounds.x == cell.bounds.x:
+                return node
+    return now.by_key.get(cell.key)
+
+
+async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterator[Action]:
+    cell = await readiness.ready(context, Cell(cell.name))
+    gestures = await context.lease.keyboard()
+
+    async def enter() -> None:
+        await gestures.type(text)
+        # This clears the cell, or drops the completion that the app has offered after the text.
+        await gestures.press(Chord("Delete"))
+        # The app goes on reporting the old text for as long as the cursor stays on the cell.
+        await gestures.press(Chord("Return" if text else "Down"))
+
+    def shown(now: Snapshot) -> str:
+        current = now.tree.by_id.get(cell.id)
+        return (current.value or "") if current else ""
+
+    def is_committed(before: Snapshot, now: Snapshot) -> bool:
+        _refuse_dialog(before, now)
+        current = now.tree.by_id.get(cell.id)
+        if current and State.FOCUSED in current.states:
+            return False
+        return shown(now) != (cell.value or "") or _is_entry(shown(now), text)
+
+    async def verify(check: EffectCheck) -> Conclusion:
+        has_left = await context.wait_for(partial(is_committed, check.baseline))
+        reads = f"{mention(cell)} reads {quoted(value := shown(context.latest))}"
+        if has_left and _is_entry(value, text):
+            return confirmed(reads)
+        is_date = meaning.looks_like_a_date(text) and value != (cell.value or "")
+        if meaning.may_be_a_rounding(value, text) or is_date:
+            return unconfirmed(f"{reads}, which may be how its format shows {quoted(text)}")
+        raise readback.mismatch(cell, value, text, was=cell.value or "")
+
+    yield Action(enter, verify)
+
+
+def _is_entry(shown: str, text: str) -> bool:
+    """Whether a spreadsheet's cell shows what was entered, or the result of that."""
+    # A leading apostrophe says that the rest is text.
+    is_same = any(meaning.means_the_same(shown, t) for t in (text, text.removeprefix("'")))
+    return is_same or (text.startswith("=") and bool(shown))
+
+
+def _refuse_dialog(before: Snapshot, now: Snapshot) -> None:
+    if now.window and before.window and now.window.handle != before.window.handle:
+        title = quoted(now.window.title)
+        raise NoEffect(f"The app answered the entry with {title}. Read the state.")
+
+
+def _check_one_line(cell: Node, text: str) -> None:
+    if re.search(r"[\t\r\n]", text):
+        raise BadArgument(f"{mention(cell)} takes one line with no tab. Fill each cell by itself.")

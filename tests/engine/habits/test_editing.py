@@ -1,0 +1,126 @@
+"""A field gets what a person's editing would give it, and is read back by what it means."""
+
+import pytest
+from support.habits import BROWSERS, control
+
+
+def fill(app, target, value):
+    return app.attempt(fill={"target": target, "value": value})
+
+
+def fills(app, target, value):
+    result = fill(app, target, value)
+    assert (result["status"], "unconfirmed" in result["detail"]) == ("pass", False), result
+
+
+def refusal(app, target, value):
+    result = fill(app, target, value)
+    assert result["status"] == "error", result
+    return result["detail"]
+
+
+@pytest.mark.parametrize("mode", ["takeover", "polite"])
+def test_a_field_is_committed_by_whatever_step_leaves_it(show, toolkit):
+    form, app = show(
+        control("text Name late", value="old"),
+        *("text City edited", "number Price late", "slider Volume", "choice Size"),
+        "button Save save",
+    )
+    fills(app, "City", "Oslo")
+    fills(app, "Name", "Ada")
+    app.step(click="Save")
+    assert (form["saved"]["Name"], form["saved"]["City"]) == ("Ada", "Oslo")
+    fills(app, "Price", "-12.50")
+    fills(app, "Volume", "75")
+    assert (form["stored"]["Price"], form["stored"]["Volume"]) == (-12.5, 75)
+    fills(app, "Name", "Bob")
+    app.step(select={"target": "Size", "value": "Large"})
+    assert (form["stored"]["Name"], form["stored"]["Size"]) == ("Bob", "Large")
+    if toolkit not in BROWSERS | {"gtk4"}:
+        fills(app, "Name", "Cleo")
+        app.step(menu="File > Store")
+        assert form["saved"]["Name"] == "Cleo"
+
+
+def test_a_key_goes_to_what_was_last_filled_or_clicked(show):
+    form, app = show("text Name late", "text City late", "button Save save", "button Print")
+    fills(app, "City", "Oslo")
+    app.step(press="Enter")
+    assert (form["focus"], form["stored"]["City"], form["shown"]["Name"]) == ("City", "Oslo", "")
+    app.step(click="Save")
+    app.step(click="Print")
+    app.step(press="Space")
+    assert form["presses"] == ["Save", "Print", "Print"]
+
+
+def test_keys_stop_when_the_focus_leaves_the_field(show):
+    form, app = show("text Code jump", "text Password password advance", "notes Notes")
+    fills(app, "Notes", "keep\nthis")
+    assert "Notes" in refusal(app, "Code", "stray")
+    detail = refusal(app, "Password", "hunter-22")
+    assert ("The focus left" in detail, "Notes" in detail) == (True, True)
+    assert form["shown"] == {"Code": "", "Password": "hun", "Notes": "keep\nthis"}
+
+
+def test_only_a_value_that_means_the_same_is_a_pass(show):
+    form, app = show(
+        *("text Amount digits", "text Code caret", "text Name complete", "text Phone mask"),
+        *("text City upper", "slider Volume"),
+    )
+    for name, value, shown in (("Amount", "-12.50", "1250"), ("Code", "12345", "54321")):
+        assert f'reads "{shown}", not "{value}"' in refusal(app, name, value)
+        assert form["shown"][name] == shown
+    assert 'reads "50", not "40"' in refusal(app, "Volume", "40")
+    for name, value, shown in (
+        ("Name", "Ann", "Ann"),
+        ("Phone", "5550123", "555-0123"),
+        ("City", "Oslo", "OSLO"),
+    ):
+        fills(app, name, value)
+        assert form["shown"][name] == shown
+
+
+def test_a_control_that_is_rebuilt_is_found_again_and_read(show, toolkit):
+    form, app = show(
+        *("check Gift revert", "check Wrap rebuild", "choice Size revert", "choice Fit rebuild"),
+        "text Name rebuild",
+    )
+    assert app.attempt(check="Gift")["status"] == "error"
+    assert app.attempt(select={"target": "Size", "value": "Large"})["status"] == "error"
+    app.step(check="Wrap")
+    app.step(select={"target": "Fit", "value": "Large"})
+    fills(app, "Name", "Ada")
+    stored = {"Gift": False, "Wrap": True, "Size": "Small", "Fit": "Large", "Name": "Ada"}
+    assert form["stored"] == stored
+
+
+@pytest.mark.parametrize("toolkit", ["qt", "qt6", "chromium", "firefox"])
+def test_numbers_dates_and_times(show, toolkit):
+    form, app = show("number Price", "date Due", "date Start time")
+    if toolkit in BROWSERS:
+        assert app.attempt(expect="The Price field is 0")["status"] != "pass"
+    fills(app, "Price", "7")
+    fills(app, "Due", "2027-03-14" if toolkit in BROWSERS else "14/03/2027")
+    fills(app, "Start", "09:30 AM" if toolkit in BROWSERS else "09:30")
+    assert form["stored"] == {"Price": 7, "Due": "2027-03-14", "Start": "09:30"}
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt", "qt6"])
+def test_cells_and_the_boxes_in_a_tree(show):
+    form, app = show("table Stock", "tree Kits")
+    fills(app, "the Count cell of Nut", "12")
+    assert "opens no editor" in refusal(app, 'the "Saw" cell', "Axe")
+    app.step(check="Nut kit")
+    assert form["stored"] == {
+        "Stock": {"Bolt": "4", "Nut": "12", "Saw": "1"},
+        "Kits": {"Bolt kit": False, "Nut kit": True, "Saw kit": False},
+    }
+
+
+@pytest.mark.parametrize("toolkit", ["qt", "chromium", "firefox"])
+def test_rich_text_of_several_paragraphs(show):
+    form, app = show("notes Notes rich")
+    fills(app, "Notes", "old\ntext")
+    fills(app, "Notes", "Revenue up\nCosts down")
+    app.step(type="\nHiring paused")
+    assert form["stored"]["Notes"] == "Revenue up\nCosts down\nHiring paused"

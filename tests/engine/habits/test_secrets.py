@@ -1,0 +1,48 @@
+"""No secret of a real app shows in a tree, a result or a screenshot."""
+
+import pytest
+from support import documents
+from support.agent import Stepping
+from support.habits import control
+
+
+def shown(app):
+    app.call("snapshot")
+    return "".join(app.texts)
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", "chromium"])
+def test_a_hidden_entry_is_secret_by_any_name_and_stays_so_when_it_is_shown(show):
+    form, app = show(control("text Word password", value="hunter-22"))
+    assert "hunter" not in shown(app)
+    form.tell("reveal", "Word")
+    app.step(click="the Word field")
+    assert ("hunter" in shown(app), form["shown"]["Word"]) == (False, "hunter-22")
+
+
+@pytest.mark.parametrize("toolkit", ["gtk4"])
+def test_what_is_written_to_an_empty_hidden_entry_is_secret(show):
+    form, app = show("text Word password")
+    app.step(fill={"target": "Word", "value": "tiger-lily-7"})
+    assert ("tiger" in shown(app), form["shown"]["Word"]) == (False, "tiger-lily-7")
+
+
+@pytest.mark.parametrize("toolkit", ["chromium"])
+def test_cards_codes_and_tokens_are_secret(show):
+    values = {"Pay card": "4111111111111111", "Enter code": "902173", "Card_number": "5500-77"}
+    _, app = show(*(control(f"text {words}", value=value) for words, value in values.items()))
+    assert [value for value in values.values() if value in shown(app)] == []
+
+
+def test_a_password_that_a_form_puts_in_the_address_is_masked(desktop, agents):
+    html = """<form><label>Password <input type=password name=p></label></form>
+    <p id=sent></p><script>sent.textContent = location.search && `Sent ${location.search}`
+    </script>"""
+    with documents.page(desktop, html) as page:
+        page.tell("state")
+        app = Stepping(agents("--tools", "steps,indexed", "--input", "takeover"))
+        app.open(page.pid, "Password")
+        app.step(fill={"target": "Password", "value": "p@ss wörd&1"})
+        app.step(press="Enter")
+        app.step(wait='"Sent" is shown')
+        assert "Sent ?p=[REDACTED]" in shown(app)

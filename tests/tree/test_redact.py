@@ -1,0 +1,59 @@
+"""Which fields are secret, and the forms in which a known secret is masked."""
+
+import json
+from urllib.parse import quote, quote_plus
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.trees import node
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.redact import MASK, SecretFields, Secrets, redact_fields, sounds_secret
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Card number", "2FA code", "Seed phrase", "api_token", "GITHUB_TOKEN", "accessToken"),
+        *("one-time-code", "cc-number", "6-digit code", "Password\nMinimum password length is 8"),
+    ],
+)
+def test_a_label_of_a_secret(label):
+    assert sounds_secret(label)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Token limit", "max_tokens", "Token name", "Password length", "Postal code", "Card holder"],
+)
+def test_a_label_that_is_only_about_one(label):
+    assert not sounds_secret(label)
+
+
+@pytest.mark.parametrize(
+    ("value", "is_secret"),
+    [("4111 1111 1111 1111", True), ("378282246310005", True), ("4111111111111112", False)],
+)
+def test_a_card_number_is_secret_under_any_label(value, is_secret):
+    assert (redact_fields(node("text_field", "Pay", value=value)).value == MASK) == is_secret
+
+
+@given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))
+def test_a_secret_is_masked_however_it_is_escaped(text):
+    (secrets := Secrets()).add(text)
+    for written in (text, quote(text), quote_plus(text), json.dumps(text)[1:-1]):
+        assert secrets.mask(f"<{written}>") == f"<{MASK}>"
+
+
+@pytest.mark.parametrize("is_rebuilt", [False, True])
+def test_a_field_stays_secret_when_its_password_is_shown(is_rebuilt):
+    fields, box = SecretFields(), Rect(0, 0, 90, 20)
+    hidden = node("text_field", states="secret", value=MASK, bounds=box)
+    shown = node("text_field", value="hunter2", bounds=box)
+    fields.redact(hidden)
+    for _ in range(2):
+        assert fields.redact(shown if is_rebuilt else shown._replace(key=hidden.key)).value == MASK
+    assert (
+        fields.redact(node("text_field", value="plain", bounds=box.moved(0, 40))).value == "plain"
+    )
