@@ -96,7 +96,7 @@ class Form(model.Habits):
         return edit
 
     def slider(self, name, habit):
-        slider = QtWidgets.QSlider(Qt.Orientation.Horizontal, maximum=100)
+        slider = QtWidgets.QSlider(Qt.Orientation.Horizontal, maximum=100, singleStep=25)
         slider.valueChanged.connect(lambda value: slider.setValue(round(value / 25) * 25))
         slider.valueChanged.connect(lambda _: self.store(name))
         self.readers[name] = slider.value

@@ -110,6 +110,8 @@ class Quirks:
     """Whether a spin button takes a number that was typed only once it is left."""
     hides_row_boxes: bool = False
     """Whether a row with a check box says so only while that is on."""
+    toggles_quietly: bool = False
+    """Whether the accessibility route toggles a box without telling the app of a click."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 

@@ -60,6 +60,11 @@ class Context:
             return False
         return all(part.key != node.key for part in field.walk())
 
+    def skip_focus(self, node: Node) -> None:
+        """Note that a control is used without the focus that a click would give it."""
+        focus = self.latest.tree.focus
+        self.observer.skipped_focus = node.key, focus.key if focus else ""
+
     async def current(self) -> Snapshot:
         """A snapshot that is up to date, taken only if the latest one may not be."""
         return await settling.current_snapshot(self.observer)

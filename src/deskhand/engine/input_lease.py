@@ -125,14 +125,17 @@ class InputLease:
     async def can_use(self, window: Window | None, route: Route, *, freely: bool = False) -> bool:
         """Whether gestures on a route can be had soon, for a command that has another way.
 
-        They are had `freely` if that takes nothing from a person.
+        They are had `freely` if that takes nothing from a person, and brings no window forward.
         """
         if not window or window.minimized:
             return False
         if route is Route.WINDOW and await self._can_lend_focus(window):
             return True
         needs = {Capability.KEYBOARD, Capability.POINTER}
-        needs |= set() if await self.is_active(window) else {Capability.ACTIVATION}
+        if not await self.is_active(window):
+            if freely:
+                return False
+            needs.add(Capability.ACTIVATION)
         needs |= {Capability.IDLE} if self._saved else set()
         if self._settings.input is InputMode.BACKGROUND or needs & self._driver.unsupported.keys():
             return False

@@ -53,7 +53,12 @@ class NoiseFilter:
             if node.role in WINDOWS
         }
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
-        ticking = {_source(c, before, after): _ticks(c) for c in changes(before, after)}
+        found = changes(before, after)
+        ticking = {_source(change, before, after): _ticks(change) for change in found}
+        for _, old, new in found:
+            # A text that has taken another's place may be a line of a log that is full.
+            if old and new and old.key != new.key:
+                ticking.setdefault(_source(Change("", None, new), before, after), False)
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)

@@ -37,6 +37,8 @@ class Observer:
         """Whether input has been sent since the app was last seen to be quiet."""
         self.edited = ""
         """The key of the field that was last written to. It is committed when it is left."""
+        self.skipped_focus: tuple[str, str] | None = None
+        """The key of a control that a click would have focused, and that of what kept the focus."""
         self.odd_windows: set[str] = set()
         """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
         self._screen = screen

@@ -99,7 +99,7 @@ def test_held_modifiers_are_released(desktop, form, xserver):
 def test_a_gtk3_dialog_takes_a_persons_keys_after_deskhand_has_gone(desktop, form, xserver, ending):
     with connect(desktop.env, "--tools", "indexed") as agent:
         app = Driven(agent, form.pid, "button Review")
-        app.click("button Review")
+        app.click("button Review", click_method="accessibility")
         assert app.state().lines("text field Comment")
         watchdog = the_watchdog(desktop, form)
         if ending == "kill":

@@ -1,6 +1,9 @@
 """Typing, which is a sequence of lines and of the keys between them."""
 
 import pytest
+from support.memory import widget
+
+from deskhand.drivers.base import Quirks
 
 
 @pytest.fixture
@@ -40,3 +43,14 @@ def test_an_app_that_quits_on_return_is_said_to_have_had_all_of_the_text_or_part
 
 def test_a_key_that_only_moves_the_focus_is_confirmed_by_that(app):
     assert 'the focus is on text field "Email"' in app.do("press_key", key="Tab").text
+
+
+def test_a_key_does_not_press_the_button_that_only_kept_the_focus(desk):
+    erase, order = widget("button", "Erase", states="focused"), widget("button", "Order")
+    order.states.add("focusable")
+    form = desk.driver.start("form", erase, order, quirks=Quirks())
+    desk.driver.start("the person's")
+    app = desk.indexed(form, input="polite")
+    assert app.click("button Order").route == "accessibility"
+    assert 'would go to button "Erase"' in app.fails("press_key", key="space")
+    assert form.presses == ["Order"]

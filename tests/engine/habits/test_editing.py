@@ -124,3 +124,21 @@ def test_rich_text_of_several_paragraphs(show):
     fills(app, "Notes", "Revenue up\nCosts down")
     app.step(type="\nHiring paused")
     assert form["stored"]["Notes"] == "Revenue up\nCosts down\nHiring paused"
+
+
+@pytest.mark.parametrize("mode", ["polite"])
+@pytest.mark.parametrize("toolkit", ["gtk3"])
+def test_a_key_reaches_the_drop_down_that_was_set_in_the_background(show):
+    form, app = show("text Name", "choice Size")
+    fills(app, "Name", "Ada")
+    app.step(select={"target": "Size", "value": "Medium"})
+    app.step(press="Down")
+    assert form["stored"]["Size"] == "Large"
+
+
+@pytest.mark.parametrize("toolkit", ["qt"])
+def test_a_box_tells_the_app_of_each_click(show):
+    form, app = show("check Gift")
+    for step, is_on in (("check", True), ("uncheck", False), ("check", True)):
+        app.step(**{step: "Gift"})
+        assert form["stored"]["Gift"] is is_on

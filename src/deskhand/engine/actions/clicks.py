@@ -147,7 +147,15 @@ async def _element_actions(
                     await leave_field(context)
             delay = context.quirks.press_seconds if node.role is Role.BUTTON else 0
             press = partial(context.write, lambda controls: controls.press(node))
-            yield Action(press, partial(verify, delay=delay), reads_back)
+            lacks = _what_a_press_lacks(context, node)
+            if State.FOCUSABLE in node.states and not context.quirks.press_focuses:
+                context.skip_focus(node)
+
+            async def verify_press(check: EffectCheck) -> Conclusion:
+                seen = await verify(check, delay)
+                return unconfirmed(f"{seen.detail}, but {lacks}") if lacks else seen
+
+            yield Action(press, verify_press, reads_back)
         case Verb.FOCUS:
             need = "A field takes the focus only in the active window"
             await context.lease.give_focus(window, need)
@@ -156,6 +164,17 @@ async def _element_actions(
             select = partial(context.write, lambda controls: controls.select(item))
             yield Action(select, verify, reads_back)
     yield Action(await _aim(context, command, reach), verify, reads_back)
+
+
+def _what_a_press_lacks(context: Context, node: Node) -> str:
+    """What the app misses, if an element's own action must stand in for a click that does more."""
+    if node.role is Role.MENU_ITEM or context.latest.tree.within(node, State.POPUP):
+        return ""
+    if context.quirks.toggles_quietly and State.CHECKABLE in node.states:
+        return "the app was not told of a click, which needs the pointer"
+    if context.is_editing_other_than(node) and not context.quirks.press_focuses:
+        return "the field that was filled was not left, so the app may not have taken its value"
+    return ""
 
 
 async def _needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> bool:
@@ -168,16 +187,16 @@ async def _needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) ->
     if verb is Verb.FOCUS or is_in_menu or not (window and window.placed and node.bounds):
         return False
     point = aiming.point_of(context, node)
-    # A click there has only just done what it does to the focus.
-    if not window.bounds.holds(point) or aiming.seconds_until_apart(context, point):
+    if not window.bounds.holds(point):
         return False
-    if not await context.lease.can_use(window, route, freely=True):
-        is_editing = context.is_editing_other_than(node)
-        return is_editing and await context.lease.can_use(window, route)
-    if context.is_editing_other_than(node):
-        return True
+    is_quiet = context.quirks.toggles_quietly and State.CHECKABLE in node.states
+    if is_quiet or context.is_editing_other_than(node):
+        return await context.lease.can_use(window, route)
+    # A click there has only just done what it does to the focus.
+    if aiming.seconds_until_apart(context, point) or context.quirks.press_focuses:
+        return False
     takes_focus = State.FOCUSABLE in node.states and State.FOCUSED not in node.states
-    return takes_focus and not context.quirks.press_focuses
+    return takes_focus and await context.lease.can_use(window, route, freely=True)
 
 
 async def _pointer_actions(
@@ -224,7 +243,11 @@ async def _aim(
 
     async def send() -> None:
         await gestures.click(point, command.button, command.count)
+        context.observer.skipped_focus = None
         context.engine.last_click = LastClick(point, time.monotonic())
+        if not isinstance(target, Node) or context.is_editing_other_than(target):
+            # The field has now been left, or stays as it would for a person.
+            context.observer.edited = ""
 
     return send
 

@@ -126,6 +126,7 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
             raise readback.mismatch(node, shown, wanted, was=node.value)
         return confirmed(f"{mention(node)} reads {quoted(shown)}")
 
-    await focus.visit(context, node)
+    low, high = await context.controls.number_range(node) or (number - 1, number + 1)
+    await focus.visit(context, node, (number - low) / (high - low))
     yield Action(partial(context.write, lambda c: c.set_number(node, number)), verify)
     raise readback.mismatch(node, node.value or "", wanted, was=node.value or "")

@@ -4,10 +4,14 @@ import asyncio
 from functools import partial
 
 from deskhand.engine.actions import clicks, hit_test
+from deskhand.engine.commands import Click, ScreenPoint
 from deskhand.engine.context import Context
+from deskhand.engine.pipeline import run_as_preparation
 from deskhand.engine.routes import Route
-from deskhand.errors import NoEffect
-from deskhand.tree.nodes import Node, Verb
+from deskhand.errors import NoEffect, NotReady
+from deskhand.tree.geometry import Point
+from deskhand.tree.nodes import Node, State, Verb
+from deskhand.tree.roles import PRESSABLE, Role
 from deskhand.tree.text import mention
 from deskhand.waiting import poll_until
 
@@ -20,6 +24,7 @@ async def enter(context: Context, reach: hit_test.Reach) -> None:
     """Give a field the focus, and wait until it is seen to have it: keys go wherever that is."""
     node, tree = reach.node, context.latest.tree
     window, has_focus = context.latest.window_of(node), partial(context.controls.has_focus, node)
+    context.observer.skipped_focus = None
     await context.lease.give_focus(window, "This field takes text only from the keyboard")
     if await has_focus():
         return
@@ -41,17 +46,52 @@ async def enter(context: Context, reach: hit_test.Reach) -> None:
         raise NoEffect(f"{mention(node)} would not take the focus{where}, so no text was sent.")
 
 
-async def visit(context: Context, node: Node) -> None:
-    """Before a write with no click, do what a click on the element would do to the focus."""
+async def visit(context: Context, node: Node, share: float = 0.5) -> None:
+    """Before a write with no click, do what a click on the element would do to the focus.
+
+    If only a click can, it is made at a `share` of the element's width.
+    """
     window, lease = context.latest.window_of(node), context.lease
     is_editing = context.is_editing_other_than(node)
-    if await lease.is_active(window) or (Verb.FOCUS in node.can and is_editing):
+    if Verb.FOCUS in node.can and await lease.can_use(window, context.routes.keys, freely=True):
+        await lease.give_focus(window, "A control takes the focus only in the active window")
+    # In a window that is not active, GTK 3 would take the person's focus.
+    is_lent = Verb.FOCUS in node.can and context.routes.keys is Route.WINDOW
+    if is_lent or await lease.is_active(window):
         if await context.write(lambda controls: controls.focus(node)):
             await context.current()
             return
-    if not is_editing:
+    context.skip_focus(node)
+    # A click would open a drop-down's list.
+    if node.role is Role.COMBO_BOX:
+        if is_editing and context.routes.keys is Route.WINDOW:
+            await clicks.leave_field(context)
+    elif (box := node.bounds) and State.FOCUSED not in node.states:
+        if await lease.can_use(window, context.routes.click(), freely=not is_editing):
+            across = min(max(round(box.width * share), 1), box.width - 2)
+            point = ScreenPoint(Point(box.x + across, box.centre.y))
+            await run_as_preparation(context, partial(clicks.prepare_click, context, Click(point)))
+
+
+async def catch_up(context: Context, focus: Node | None) -> None:
+    """Before a plain key, give the focus to the control that a person's last click would have.
+
+    `focus` has it now. Unless that is as it was then, the app or the person has moved it since.
+    """
+    skipped, context.observer.skipped_focus = context.observer.skipped_focus, None
+    node = context.latest.tree.by_key.get(skipped[0]) if skipped else None
+    if not (skipped and node and focus) or skipped[1] not in {"", focus.key}:
         return
-    if context.routes.keys is Route.WINDOW:
-        await clicks.leave_field(context)
-    elif await lease.can_use(window, context.routes.click()):
-        await clicks.click_to_prepare(context, node)
+    if any(State.FOCUSED in part.states for part in node.walk()) or context.latest.popups:
+        return
+    if node.role is Role.COMBO_BOX and (window := context.latest.window_of(node)):
+        await context.lease.bring_forward(window, "A drop-down takes keys only in front")
+        if await context.write(lambda controls: controls.focus(node)):
+            await context.current()
+            return
+    # A button that acts on a field, as a toolbar's does, leaves the focus there.
+    if focus.role in PRESSABLE and focus.key == skipped[1]:
+        raise NotReady(
+            f"The key would go to {mention(focus)}, since {mention(node)} was used without taking "
+            "the focus. Nothing was sent. Click what the key is meant for."
+        )

@@ -4,8 +4,9 @@ import re
 from collections.abc import AsyncIterator
 from functools import partial
 
-from deskhand.engine import approval
-from deskhand.engine.actions import fields, hit_test, readback
+from deskhand.drivers.capabilities import Capability
+from deskhand.engine import approval, settling
+from deskhand.engine.actions import fields, focus, hit_test, readback
 from deskhand.engine.actions.typing import Typist, check_typeable
 from deskhand.engine.commands import Press, Type
 from deskhand.engine.context import Context
@@ -20,6 +21,7 @@ from deskhand.tree.roles import PRESSABLE, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention, quoted
 
 _LINE_OR_BREAK = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
+_FOR_THE_FOCUS = {"Return", "KP_Enter", "space", "Up", "Down", "Left", "Right"}
 _SUBMITTING = {Chord("Return"), Chord("KP_Enter")}
 _BREAKS = {"\t": Chord("Tab"), **dict.fromkeys(("\r\n", "\r", "\n"), Chord("Return"))}
 
@@ -27,8 +29,10 @@ _BREAKS = {"\t": Chord("Tab"), **dict.fromkeys(("\r\n", "\r", "\n"), Chord("Retu
 async def prepare_press(context: Context, command: Press) -> Prepared:
     chord = command.chord
     context.engine.driver.input.check_key(chord)
-    if (focus := await _focused(context)) and context.quirks.lag_seconds:
-        await hit_test.refresh(context, focus)
+    if (focused := await _focused(context)) and context.quirks.lag_seconds:
+        await hit_test.refresh(context, focused)
+    if not chord.modifiers and chord.key in _FOR_THE_FOCUS:
+        await focus.catch_up(context, focused)
     if chord in _SUBMITTING:
         await _wait_for_default_button(context)
 
@@ -88,8 +92,8 @@ async def _wait_for_default_button(context: Context) -> None:
     """Wait for the button that Return presses, which a dialog may enable a moment after an edit."""
 
     def is_ready(now: Snapshot) -> bool:
-        focus, front = now.tree.focus, now.tree.root.children[:1]
-        if not focus or focus.key != context.observer.edited or _takes_lines(focus):
+        field, front = now.tree.focus, now.tree.root.children[:1]
+        if not field or field.key != context.observer.edited or _takes_lines(field):
             return True
         buttons = [n for top in front for n in top.walk() if n.role is Role.BUTTON]
         defaults = [button for button in buttons if State.DEFAULT in button.states]
@@ -117,7 +121,7 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
         context.engine.secrets.add(text)
     before, start, end = await context.controls.text_state(field)
     head, tail = before[:start], before[end:]
-    verify = partial(readback.verify_text, field, before, head + text + tail)
+    verify = partial(_verify_typing, field, before, text, head + text + tail)
     if Verb.INSERT_TEXT in field.can and await fields.is_inserted(context, field, text):
         yield Action(partial(context.write, lambda c: c.insert_text(field, text)), verify)
     check_typeable(field, text)
@@ -129,6 +133,30 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
         await fields.drop_completion(context, typist, head + text)
 
     yield Action(type_in, verify)
+
+
+async def _verify_typing(
+    field: Node, before: str, text: str, wanted: str, check: EffectCheck
+) -> Conclusion:
+    """Read a field back. Where its caret was not known, the text may be anywhere in it."""
+    context = check.context
+    is_rich = context.quirks.is_browser and field.role is Role.TEXT_AREA
+    if is_rich or not context.engine.supports(Capability.TEXT_SELECTION):
+        if not await readback.wait_for_text(context, field, wanted, settling.EFFECT_SECONDS):
+            now = await readback.text_state(context, field)
+            wanted = now.text if now and _is_inserted(before, text, now.text) else wanted
+    return await readback.verify_text(field, before, wanted, check)
+
+
+def _is_inserted(before: str, text: str, after: str) -> bool:
+    """Whether `after` is `before` with a text in place of some part of it, or of none."""
+    if after == before or len(after) - len(text) > len(before):
+        return False
+    starts = (found.start() for found in re.finditer(f"(?={re.escape(text)})", after))
+    return any(
+        before.startswith(after[:start]) and before.endswith(after[start + len(text) :])
+        for start in starts
+    )
 
 
 def _focus_moved(before: Snapshot, after: Snapshot) -> str | None:

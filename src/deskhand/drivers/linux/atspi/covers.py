@@ -17,6 +17,9 @@ from deskhand.waiting import poll_until
 _TILED = {"table", "tree", "tree table", "table cell", "list", "list box", "page tab list"}
 _TILED |= MENUS | {"menu bar", "scroll pane", "split pane", "combo box", "tool bar"}
 _HARMLESS = MENUS | {"scroll bar", "separator", "tool tip"}
+_LISTS = MENUS | {"list box"}
+_DRAWN_BY_BROWSER = {"entry", "password text", "spin button", "slider", "push button", "image"}
+_SHEET_SHARE = 0.9
 _SMALLEST_AIMED_AT = 8
 # What a page draws in a control's place, such as a styled check box, is no larger than this.
 _DECORATION_AREAS = 4
@@ -81,9 +84,19 @@ async def _in_page(
     outermost = chain[-2]
     place = await connection.one(connection.extents(outermost))
     known = next((other for other in page.walk() if other.ref == outermost), None)
-    is_small = Rect(*(place or (0, 0, 0, 0))).area <= box.area * _DECORATION_AREAS
-    is_control = known and any("focusable" in part.states for part in known.walk())
-    return Cover(keys | _keys(known) if known else keys, is_sure=bool(is_control) or not is_small)
+    area = Rect(*(place or (0, 0, 0, 0))).area
+    is_control = bool(known and any("focusable" in part.states for part in known.walk()))
+    is_sure = is_control or area > box.area * _DECORATION_AREAS
+    if connection.toolkit.hit_tests_late and _hides_its_text(element):
+        # A hit on such a text is never answered, and the guess is whatever comes last in the page.
+        is_listed = any(holder.role in _LISTS for holder in element.lineage())
+        is_sure = area >= page.extents.area * _SHEET_SHARE and not is_listed
+    return Cover(keys | _keys(known) if known else keys, is_sure)
+
+
+def _hides_its_text(element: AtspiElement) -> bool:
+    """Whether it has a text of its own that is no child of it, as a menu item or an option has."""
+    return not element.child_count and bool(element.name) and element.role not in _DRAWN_BY_BROWSER
 
 
 def _has_rival(page: AtspiElement, element: AtspiElement, point: Point) -> bool:

@@ -104,7 +104,13 @@ GTK4 = Toolkit(
     scrolls_by_pixels=True,
 )
 QT = Toolkit(
-    Quirks(window_keys=True, window_clicks=True, press_seconds=0.1, hides_row_boxes=True),
+    Quirks(
+        window_keys=True,
+        window_clicks=True,
+        press_seconds=0.1,
+        hides_row_boxes=True,
+        toggles_quietly=True,
+    ),
     focus_raises=False,
     hides_modality=True,
     counts_utf16=True,
