@@ -43,3 +43,15 @@ def test_writer_shows_the_part_in_view_and_takes_exact_text(desktop, agent, tmp_
         app.do("type_text", text=' teh "end" -- 世界')
         text = saved(app, file, "世界")
     assert "Line 2 teh &quot;end&quot; -- 世界" in re.sub(r"</?text:span[^>]*>", "", text)
+
+
+def test_impress_takes_several_paragraphs_with_bullets(desktop, agent, tmp_path):
+    file = documents.presentation(tmp_path / "talk.fodp", ["Agenda"])
+    with documents.office(desktop, file):
+        app = Driven(agent, "talk.fodp", "text field .*Value: Agenda")
+        app.set("text field .*Value: Agenda", "Revenue up\nCosts down")
+        app.do("type_text", text="\nHiring paused\nQuestions")
+        text = saved(app, file, "Questions")
+    lines = re.findall(r"<text:p[^>]*>(.*?)</text:p>", text.partition("<office:body>")[2])
+    plain = [re.sub("<[^>]*>", "", line) for line in lines]
+    assert plain[:4] == ["Revenue up", "Costs down", "Hiring paused", "Questions"]

@@ -65,9 +65,19 @@ def text_document(path, paragraphs):
     return _flat_file(path, "text", "".join(f"<text:p>{text}</text:p>" for text in paragraphs))
 
 
+def presentation(path, bullets):
+    items = "".join(f"<text:list-item><text:p>{text}</text:p></text:list-item>" for text in bullets)
+    place = 'svg:x="2cm" svg:y="2cm" svg:width="20cm" svg:height="10cm"'
+    box = f"<draw:text-box><text:list>{items}</text:list></draw:text-box>"
+    frame = f'<draw:frame presentation:class="outline" {place}>{box}</draw:frame>'
+    return _flat_file(path, "presentation", f"<draw:page>{frame}</draw:page>")
+
+
 def _flat_file(path, kind, body):
     urn = "urn:oasis:names:tc:opendocument:xmlns"
-    spaces = " ".join(f'xmlns:{name}="{urn}:{name}:1.0"' for name in ("office", "table", "text"))
+    names = {name: name for name in ("office", "table", "text", "presentation")}
+    names |= {"draw": "drawing", "svg": "svg-compatible"}
+    spaces = " ".join(f'xmlns:{short}="{urn}:{name}:1.0"' for short, name in names.items())
     path.write_text(
         f'<?xml version="1.0" encoding="UTF-8"?><office:document {spaces} office:version="1.2" '
         f'office:mimetype="application/vnd.oasis.opendocument.{kind}"><office:body>'

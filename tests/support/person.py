@@ -88,6 +88,11 @@ class Person:
         for _ in range(times):
             (self.xdotool if elsewhere else self._with_a_press)("click", button)
 
+    def click_at(self, x, y):
+        self.look()
+        self.xdotool("mousemove", x, y)
+        self._with_a_press("click", 1)
+
     def drag(self, start, end):
         self.look()
         path = ([a + (b - a) * n // 8 for a, b in zip(start, end, strict=True)] for n in range(9))

@@ -220,6 +220,8 @@ class EditReader:
 
     def _guess(self, node: Node) -> str | None:
         """The text as it was last read, with the keys that came too late for that read."""
+        if State.SEGMENTED in node.states:
+            return None
         if any(State.SECRET in s.tree.focus.states for s in self._during if s.tree.focus):
             return None
         if not any(s.find(node) and self._has_the_window(s) for s in (self._base, *self._during)):

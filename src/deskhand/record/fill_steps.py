@@ -14,10 +14,10 @@ from deskhand.record.pointer_steps import PointerSteps, step_for
 from deskhand.record.script import Gap, SecretFill
 from deskhand.record.timeline import Timeline
 from deskhand.steps.step import Step, StepKind
-from deskhand.tree.nodes import State, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
-from deskhand.tree.shapes import is_document
+from deskhand.tree.shapes import cell_under, is_document
 
 # What is added to the end of a longer text is typed, so that the spec need not hold the rest.
 _LONGEST_REFILLED = 200
@@ -29,6 +29,8 @@ class FillSteps:
     def __init__(self, timeline: Timeline, pending: PendingSteps, pointer: PointerSteps) -> None:
         self.left: dict[str, str | None] = {}
         """What runs have left in each field, the latest last."""
+        self.cell: Node | None = None
+        """The cell that the last edit was of, if it was of one. Its `fill` commits it too."""
         self._timeline = timeline
         self._pending = pending
         self._pointer = pointer
@@ -42,6 +44,16 @@ class FillSteps:
         (field, snapshot, value), pending = edit[:3], self._pending
         is_secret = State.SECRET in field.states
         is_current = run.is_seen_before(self._timeline)
+        cell = None if is_secret else cell_under(snapshot.tree, field)
+        if (
+            cell
+            and value is not None
+            and (words := phrases.target(snapshot.tree, cell, Kind.CLICK))
+        ):
+            self.cell = cell
+            pending.go_to(None)
+            pending.fill(cell, Step(StepKind.FILL, (words,), value))
+            return
         if value == field.value and not is_secret and is_current:
             return
         is_choice = field.role is Role.COMBO_BOX and State.EDITABLE not in field.states

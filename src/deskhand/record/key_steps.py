@@ -147,8 +147,13 @@ class KeySteps:
         pending, name, at = self._pending, str(key.chord), key.position.at
         if self._entered_cell(key):
             return
+        self._fills.cell = None
         self.end_run(at, submits=name not in _TABS, keeps_selection=name not in _TABS)
         self._pointer.shifted = at
+        if self._fills.cell and name == "Return":
+            return
+        if self._fills.cell and name == "Escape":
+            pending.forget_fill()
         snapshot = self._timeline.before(at)
         focus = snapshot.tree.focus if self._timeline.shows(snapshot, self.last) else None
         if name in _TABS:

@@ -56,6 +56,10 @@ class PendingSteps:
             self.flush()
         self._fill = field.key, step, password
 
+    def forget_fill(self) -> None:
+        """Drop the held fill, which the person has cancelled."""
+        self._fill = None
+
     def close_menu(self) -> None:
         """Write Escape, but only if the last step can have opened a menu."""
         self.flush()

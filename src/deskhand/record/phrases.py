@@ -46,8 +46,10 @@ def described(node: Node) -> str:
 
 def number_in(text: str, role: Role) -> str:
     """The number in a spin button's or a slider's text, without its unit or spurious digits."""
-    if not (found := re.search(r"-?\d+([.,]\d+)?", text)):
+    # A date is kept whole, as is a number whose thousands are set apart.
+    if len(numbers := list(re.finditer(r"-?\d+([.,]\d+)?", text))) != 1:
         return text
+    found = numbers[0]
     number = found[0].replace(",", ".")
     is_fine = role is Role.SLIDER and found[1] and 1e-4 <= abs(float(number)) < 1e4
     return f"{float(number):.4g}" if is_fine else number

@@ -98,7 +98,8 @@ class PointerSteps:
             was = State.CHECKED in node.states
         on = node.role is Role.RADIO_BUTTON or not was
         self._toggled[node.key] = at, on
-        self._write(step_for(StepKind.CHECK if on else StepKind.UNCHECK, Kind.CHECK, found), found)
+        kind = Kind.CHECK if State.CHECKABLE in node.states else Kind.CLICK
+        self._write(step_for(StepKind.CHECK if on else StepKind.UNCHECK, kind, found), found)
 
     def scroll(self, wheel: WheelStep, found: Hit | None) -> None:
         pending = self._pending
@@ -120,7 +121,9 @@ class PointerSteps:
             pending.write(Gap(f"a click on {described(node)}, which was disabled"))
         elif node.role is Role.COMBO_BOX:
             self._open(found, target(found.snapshot.tree, node, Kind.SELECT))
-        elif node.role in TOGGLES and State.MIXED not in node.states:
+        elif (node.role in TOGGLES or self._toggled_a_row(click, found)) and (
+            State.MIXED not in node.states
+        ):
             for _ in range(click.times):
                 self.toggle(found, click.end.at)
         elif node.role is Role.BUTTON and click.times == 1 and self._opened_a_menu(click, found):
@@ -272,6 +275,12 @@ class PointerSteps:
         return not open_entries(found.snapshot.tree) and any(
             open_entries(s.tree) for s in snapshots
         )
+
+    def _toggled_a_row(self, click: ClickGesture, found: Hit) -> bool:
+        """Whether the click hit a box in a row or a cell, which is no element of its own."""
+        node, after = found.node, self._timeline.after(click.end.at)
+        now = after.find(node) if after and node.role in ROWS | {Role.TABLE_CELL} else None
+        return bool(now and now.name == node.name and State.CHECKED in now.states ^ node.states)
 
     def _had_an_effect(self, click: ClickGesture, found: Hit) -> bool:
         """Whether the click changed anything. The button may have been enabled just before."""

@@ -15,13 +15,14 @@ from deskhand.record.gestures import ClickGesture, ending, gestures
 from deskhand.record.script import Script, ScriptEntry
 from deskhand.record.step_builder import StepBuilder
 from deskhand.record.text_simulation import moves, writes
-from deskhand.record.timeline import TimedSnapshot, Timeline
+from deskhand.record.timeline import TimedSnapshot, Timeline, with_whole_dates
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.redact import SecretFields
 from deskhand.tree.roles import TEXT_ENTRIES
 from deskhand.tree.text import quoted
 from deskhand.waiting import poll_until
 
+_NO_CARET = {State.SECRET, State.SEGMENTED}
 _POLL_SECONDS = 0.01
 # Toolkits forget some events, so the app is read this often while the pointer moves over it.
 _REFRESH_SECONDS = 0.5
@@ -182,10 +183,10 @@ class Recorder:
             await live.catch_up()
             seen = self._counters()
             windows = await live.windows()
-            root = self._secret_fields.redact(await live.read(windows))
+            root = with_whole_dates(self._secret_fields.redact(await live.read(windows)))
             tree = next((s.tree for s in earlier[-1:] if s.tree.root == root), None) or Tree(root)
             focus, text = tree.focus, None
-            if focus and focus.role in TEXT_ENTRIES and State.SECRET not in focus.states:
+            if focus and focus.role in TEXT_ENTRIES and not focus.states & _NO_CARET:
                 text = await live.text_state(focus)
             # Some apps, such as Thunar, announce a change whenever they are read.
             repeats = [snapshot.tree is tree for snapshot in earlier]

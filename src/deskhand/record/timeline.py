@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from deskhand.drivers.base import Quirks, TextState, Window
 from deskhand.record.gestures import Gesture
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.shapes import segments_of
 
 REACTION_SECONDS = 0.05
 """How long an idle app takes to begin on an event."""
@@ -38,6 +39,19 @@ class TimedSnapshot:
     def find(self, node: Node) -> Node | None:
         """The node as it is in this snapshot."""
         return self.tree.by_key.get(node.key)
+
+
+def with_whole_dates(root: Node) -> Node:
+    """The tree with each date or time as one field, which is how a step fills it."""
+
+    def whole(node: Node) -> Node:
+        if not (parts := segments_of(node)):
+            return node
+        focus = {State.FOCUSED}.intersection(state for part in parts for state in part.states)
+        others = tuple(child for child in node.children if child not in parts)
+        return node._replace(children=others).adding(State.SEGMENTED, *focus)
+
+    return root.mapped(whole)
 
 
 class Timeline:

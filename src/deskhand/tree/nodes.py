@@ -27,6 +27,7 @@ class State(StrEnum):
     HEADER = auto()  # a cell that titles its column or row
     SHEET = auto()  # a spreadsheet, whose empty cells are left out, or one of its cells
     PARAGRAPH = auto()  # a field that is one paragraph of a document
+    SEGMENTED = auto()  # a date or a time whose parts were left out, and that has no caret
     SCROLLABLE = auto()
     OFFSCREEN = auto()  # scrolled out of view; such nodes come only from a read that asks for them
     ACTIVE = auto()  # a window that the app believes to have the keyboard

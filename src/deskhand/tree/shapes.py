@@ -17,9 +17,10 @@ A menu or a list that is drawn in a window of its own has the state `popup`.
 from collections.abc import Iterable, Iterator
 
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import ROWS, Role
+from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 
 _ENTRIES = ROWS | {Role.MENU_ITEM, Role.BUTTON, Role.RADIO_BUTTON, Role.CHECK_BOX}
+_CELLS = {Role.TABLE_CELL, Role.LIST_ITEM, Role.TREE_ITEM}
 _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
 
@@ -92,6 +93,23 @@ def page_of(tree: Tree, tab: Node) -> list[Node]:
         found |= {node.key: node for part in parts for node in part.walk()}
         tabs |= {node.key for node in found.values() if node.role is Role.TAB}
     return [node for node in tree.nodes if node.key in found]
+
+
+def segments_of(field: Node) -> list[Node]:
+    """The parts of a date or a time, if the field has an element for each."""
+    found = [child for child in field.children if child.role is Role.SPIN_BUTTON]
+    return found if field.role is Role.TEXT_FIELD and len(found) > 1 else []
+
+
+def cell_under(tree: Tree, field: Node) -> Node | None:
+    """The cell that a field is the open editor of. It follows its table, and lies over the cell."""
+    parent, box = tree.parent(field), field.bounds
+    if not (parent and box and field.role in TEXT_ENTRIES):
+        return None
+    tables = (child for child in parent.children if child.role in COLLECTIONS)
+    cells = (n for table in tables for n in table.walk() if n.role in _CELLS and n.bounds)
+    under = [cell for cell in cells if cell.bounds and cell.bounds.holds(box.centre)]
+    return under[-1] if under else None
 
 
 def is_document(node: Node) -> bool:

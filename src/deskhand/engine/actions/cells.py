@@ -4,7 +4,6 @@ import re
 from collections.abc import AsyncIterator
 from functools import partial
 
-from deskhand.engine import meaning
 from deskhand.engine.actions import clicks, fields, hit_test, readback, readiness
 from deskhand.engine.commands import Cell
 from deskhand.engine.context import Context
@@ -14,6 +13,7 @@ from deskhand.engine.pipeline import Action, run_actions
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect
 from deskhand.keys import Chord
+from deskhand.tree import meaning, shapes
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import TEXT_ENTRIES
 from deskhand.tree.text import mention, quoted
@@ -57,7 +57,10 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
 
 async def _open_editor(context: Context, cell: Node) -> Node:
     """The field that a table puts over a cell to edit it."""
-    before = context.latest.tree
+    before = (await context.current()).tree
+    for field in before.having(State.FOCUSED):
+        if (under := shapes.cell_under(before, field)) and under.key == cell.key:
+            return field
 
     def editor(now: Snapshot) -> Node | None:
         focus = now.tree.focus

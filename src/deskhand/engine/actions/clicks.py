@@ -31,9 +31,10 @@ from deskhand.keys import Chord
 from deskhand.tree import shapes
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State, Tree, Verb
-from deskhand.tree.roles import ROWS, TEXT_ENTRIES, TOGGLES, Role
+from deskhand.tree.roles import CONTROLS, ROWS, TEXT_ENTRIES, TOGGLES, Role
 from deskhand.tree.text import checked_word, mention
 
+_LONGEST_BULLET = 8
 _OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
 
 
@@ -92,6 +93,15 @@ async def set_checked(context: Context, command: SetChecked) -> Conclusion:
     return conclusion
 
 
+async def caret_to_end(context: Context, field: Node) -> None:
+    """Put the caret after a field's text. In a paragraph with a bullet, that falls short."""
+    await context.write(lambda controls: controls.caret_to_end(field))
+    if State.PARAGRAPH in field.states:
+        text, _, caret = await context.controls.text_state(field)
+        for _ in range(min(len(text) - caret, _LONGEST_BULLET)):
+            await (await context.lease.keyboard()).press(Chord("Right"))
+
+
 async def leave_field(context: Context) -> None:
     """Have the app commit the field that has the focus, where the focus cannot be moved."""
     await (await context.lease.keyboard()).interrupt_focus()
@@ -134,7 +144,7 @@ async def _element_actions(
                 return unconfirmed(f"{mention(node)} is still {checked_word(node)}")
         after = context.latest.tree.by_id.get(node.id)
         if node.role in TEXT_ENTRIES and after and State.FOCUSED in after.states:
-            await context.write(lambda controls: controls.caret_to_end(node))
+            await caret_to_end(context, node)
         return conclusion
 
     verb = context.routes.click_verb(node, item, command.method)
@@ -187,7 +197,9 @@ async def _needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) ->
     if verb is Verb.FOCUS or is_in_menu or not (window and window.placed and node.bounds):
         return False
     point = aiming.point_of(context, node)
-    if not window.bounds.holds(point):
+    # The middle of a drop-down may be its entry, and that of a tab its close button.
+    inner = (part for child in node.children for part in child.walk() if part.role in CONTROLS)
+    if not window.bounds.holds(point) or any(n.bounds and n.bounds.holds(point) for n in inner):
         return False
     is_quiet = context.quirks.toggles_quietly and State.CHECKABLE in node.states
     if is_quiet or context.is_editing_other_than(node):

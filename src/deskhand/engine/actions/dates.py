@@ -7,14 +7,15 @@ from deskhand.engine.actions import fields, focus, hit_test, readback, segments
 from deskhand.engine.actions.typing import Typist
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
-from deskhand.engine.meaning import looks_like_a_date, means_the_same
 from deskhand.engine.outcome import Conclusion, confirmed
 from deskhand.engine.pipeline import Action
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NoEffect
 from deskhand.keys import Chord
+from deskhand.tree.meaning import looks_like_a_date, means_the_same
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
+from deskhand.tree.shapes import segments_of
 from deskhand.tree.text import mention, quoted
 
 # A day that the old month lacks is taken only once the month has been typed.
@@ -53,7 +54,7 @@ async def part_actions(
 
 async def segment_actions(context: Context, field: Node, value: str) -> AsyncIterator[Action]:
     """Focus each part of a field that has an element for each, and type it."""
-    wanted = list(zip(segments.segments_of(field), segments.split(field, value), strict=True))
+    wanted = list(zip(segments_of(field), segments.split(field, value), strict=True))
     for segment, part in wanted:
         if part.isdecimal():
             await readback.check_range(context, segment, float(part))

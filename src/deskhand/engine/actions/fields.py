@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.engine import settling
-from deskhand.engine.actions import focus, hit_test, readback
+from deskhand.engine.actions import clicks, focus, hit_test, readback
 from deskhand.engine.actions.typing import Typist, check_typeable
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -43,7 +43,8 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
     async def verify_write(check: EffectCheck, *, is_faithful: bool) -> Conclusion | None:
         conclusion = await readback.verify_unless_unchanged(field, before, text, check)
         if conclusion and is_faithful:
-            await context.write(lambda controls: controls.caret_to_end(field))
+            if field.key in context.latest.tree.by_key:
+                await clicks.caret_to_end(context, field)
         elif conclusion and conclusion.effect is Effect.CONFIRMED:
             return unconfirmed(f"{conclusion.detail}, {NO_EVENTS}")
         return conclusion

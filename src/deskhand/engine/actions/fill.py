@@ -14,21 +14,21 @@ from deskhand.engine.actions import (
     keys,
     readback,
     readiness,
-    segments,
     select,
 )
 from deskhand.engine.commands import Fill, Select, SetChecked, Type
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
-from deskhand.engine.meaning import means_the_same
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.pipeline import Action, run_actions
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.keys import check_text
+from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.shapes import segments_of
 from deskhand.tree.text import mention, quoted
 
 _SWITCH_WORDS = {
@@ -58,14 +58,14 @@ async def fill(context: Context, command: Fill) -> Conclusion:
     if node.role in ROWS | {Role.TABLE_CELL}:
         node = next((part for part in node.walk() if part.role in TEXT_ENTRIES), node)
     with context.engine.ids.editing(node):
+        if node.role in ROWS | {Role.TABLE_CELL}:
+            return await cells.fill_table(context, node, value)
         return await _write(context, await hit_test.reach(context, node), value)
 
 
 async def _write(context: Context, reach: hit_test.Reach, value: str) -> Conclusion:
     node = reach.node
-    if node.role in ROWS | {Role.TABLE_CELL}:
-        return await cells.fill_table(context, node, value)
-    if segments.segments_of(node):
+    if segments_of(node):
         return await run_actions(context, dates.segment_actions(context, node, value))
     if dates.is_written_in_one(node) and Verb.SET_TEXT in node.can:
         return await run_actions(context, dates.part_actions(context, reach, value))

@@ -9,9 +9,9 @@ from deskhand.engine import settling
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
-from deskhand.engine.meaning import means_the_same
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.errors import BadArgument, NoEffect, UnknownElement
+from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted

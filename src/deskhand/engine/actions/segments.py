@@ -2,19 +2,14 @@
 
 import re
 
-from deskhand.engine.meaning import means_the_same
 from deskhand.errors import BadArgument
+from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node
-from deskhand.tree.roles import Role
+from deskhand.tree.shapes import segments_of
 from deskhand.tree.text import mention, quoted
 
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _YEAR_FIRST = re.compile(r"\s*\d{4}-\d\d?-\d\d?(?!\d)")
-
-
-def segments_of(field: Node) -> list[Node]:
-    found = [child for child in field.children if child.role is Role.SPIN_BUTTON]
-    return found if field.role is Role.TEXT_FIELD and len(found) > 1 else []
 
 
 def split(field: Node, value: str) -> list[str]:

@@ -48,8 +48,9 @@ def verbs(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[Verb
     if role in TEXT_ENTRIES and "EditableText" in interfaces and State.SHEET not in element.marks:
         can.add(Verb.SET_TEXT)
         is_keyed = element.role in toolkit.keyed_roles and role is not Role.TEXT_AREA
-        # A page's offsets do not count what it embeds.
-        if not (is_keyed or toolkit.text_embeds_children):
+        # A page's offsets do not count what it embeds, and a slide's count its bullets one way.
+        is_on_slide = any(holder.role == "document presentation" for holder in element.lineage())
+        if not (is_keyed or toolkit.text_embeds_children or is_on_slide):
             can.add(Verb.INSERT_TEXT)
     return frozenset(can)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.engine.meaning import may_be_a_rounding, means_the_same
+from deskhand.tree.meaning import may_be_a_rounding, means_the_same
 
 SAME = [
     *(("5", shown) for shown in ("5.00", "5,00", "05", "$5.00", "5 €", "5%", "5 kg", " 5 ")),
