@@ -125,3 +125,16 @@ def test_deskhand_is_compared_with_its_peers():
         "Resident memory: Deskhand N MB, cua-driver N MB.",
         "Deskhand over further actions: N MB after 1, N MB after 2.",
     )
+
+
+@pytest.mark.desktop
+@pytest.mark.parametrize(("seed", "toolkit"), [(0, "gtk3"), (3, "qt6"), (4, "chromium")])
+def test_deskhand_does_what_a_person_does(seed, toolkit):
+    check(
+        run("twins.py", f"--first={seed}", "--steps=1", "--length=15", "--no-shrink"),
+        "| Toolkit | Steps | Agreed | Rightly refused | Miss | False success | Wrong element |",
+        "|---|--:|--:|--:|--:|--:|--:|",
+        *(f"| {name} | N | N | N | 0 | 0 | 0 |" for name in (toolkit, "all")),
+        "",
+        "Seeds N to N.",
+    )

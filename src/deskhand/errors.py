@@ -48,6 +48,10 @@ class UnknownElement(DeskhandError):
     """The id was never shown, or its element no longer exists."""
 
 
+class Replaced(UnknownElement):
+    """The id's element had gone or changed when its command was prepared, so nothing was sent."""
+
+
 class NotReady(DeskhandError):
     """The element is hidden, disabled or behind a modal dialog."""
 

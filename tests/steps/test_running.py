@@ -91,3 +91,13 @@ STEPS = {
 def test_every_kind_of_step_runs_and_is_written_back_as_it_was_given(run, kind):
     step = {kind: STEPS[kind]}
     assert (run(**step).status, parse_step(step).as_data()) == ("pass", step)
+
+
+def test_words_pick_again_when_their_button_is_relabelled_before_it_is_pressed(desk, pad):
+    button, app = pad["Inert"], desk.steps(pad)
+    button.name = "Resend in 9"
+    pad.sheet = pad["Ready"]
+    pad.after(0.3, lambda: setattr(button, "name", "Resend in 8"))
+    pad.after(0.6, lambda: setattr(pad, "sheet", None))
+    app.step(click="the Resend button")
+    assert pad.presses == ["Resend in 8"]

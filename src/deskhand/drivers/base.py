@@ -410,6 +410,9 @@ class Driver(Protocol):
 
     async def recent_apps(self) -> Sequence[AppUse]: ...
 
+    async def is_composing(self) -> bool:
+        """Whether an input method is known to be turning typed keys into other characters."""
+
     @property
     def cursor(self) -> Cursor: ...
     @property

@@ -20,6 +20,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.outcome import Conclusion, Effect, Outcome
 from deskhand.engine.pipeline import QuitAfterSending, run
 from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import Replaced, UnknownElement
 
 
 async def perform(context: Context, command: Command) -> Outcome:
@@ -32,6 +33,8 @@ async def perform(context: Context, command: Command) -> Outcome:
             effect, detail = await _dispatch(context, command)
         except QuitAfterSending as quit_:
             return Outcome(Effect.UNCONFIRMED, lease.route, str(quit_), before, None)
+        except UnknownElement as error:
+            raise (error if lease.has_sent else Replaced(*error.args)) from None
         finally:
             _note_open_menus(context, before)
         return Outcome(effect, lease.route, detail, before, context.latest)

@@ -47,7 +47,9 @@ class InputLease:
         self._settings = routes.settings
         self._held = contextlib.AsyncExitStack()
         self._saved: SavedDesktopState | None = None
-        self._has_input_mutex = self._has_sent = self._keeps_pointer = False
+        self.has_sent = False
+        """Whether the app has been sent any input, in preparing too."""
+        self._has_input_mutex = self._keeps_pointer = False
 
     async def __aenter__(self) -> Self:
         try:
@@ -297,7 +299,7 @@ class InputLease:
             await self._held.aclose()
 
     def _note_input(self) -> None:
-        self._has_sent = True
+        self.has_sent = True
         self._observer.note_input()
 
     def _note_route(self, route: Route) -> None:
@@ -305,7 +307,7 @@ class InputLease:
 
     def _check_guards(self) -> None:
         if reason := self._engine.why_no_input(self._settings.guards):
-            raise Refused(f"The action stopped part way. {reason}" if self._has_sent else reason)
+            raise Refused(f"The action stopped part way. {reason}" if self.has_sent else reason)
 
     async def _before_each_event(self) -> None:
         self._check_guards()

@@ -5,7 +5,7 @@ import contextlib
 import time
 from collections.abc import Mapping
 
-from deskhand.drivers.base import AppAccess, Arrangement, Driver
+from deskhand.drivers.base import AppAccess, Arrangement, Driver, Window
 from deskhand.engine.input_mutex import input_mutex
 from deskhand.errors import DeskhandError
 
@@ -13,6 +13,8 @@ from deskhand.errors import DeskhandError
 _ALERT_POLL_SECONDS, _ALERT_SECONDS, _CALM_POLL_SECONDS = 0.01, 1.0, 0.5
 # A window that has been there for this long gets the focus only if somebody gives it that.
 _OPENING_SECONDS = 1.0
+# Later than this, a new window that is not modal is likelier to be one that the person asked for.
+_LATEST_WINDOW_SECONDS = 30.0
 
 
 class LateDialogs:
@@ -26,6 +28,7 @@ class LateDialogs:
         self._access = access
         self._pid = pid
         self._first_seen: dict[int, float] = {}
+        self._began = time.monotonic()
         self._task = asyncio.create_task(self._watch_quietly())
 
     def cancel(self) -> None:
@@ -52,13 +55,13 @@ class LateDialogs:
                 return
             if now.active not in own:
                 persons = now if now.active else persons
-            elif not persons or await self._was_chosen(now.active):
+            elif not persons or await self._was_chosen(own[now.active]):
                 return
             else:
                 async with input_mutex(self._desktop):
                     await self._driver.input.restore(persons, pointer=False)
                 # If the person goes to it now, they have chosen it.
-                self._first_seen[now.active] = 0.0
+                self._first_seen[own[now.active].handle] = 0.0
             is_alert = time.monotonic() < alert_until
             if await self._access.next_event(
                 _ALERT_POLL_SECONDS if is_alert else _CALM_POLL_SECONDS
@@ -66,13 +69,15 @@ class LateDialogs:
                 alert_until = time.monotonic() + _ALERT_SECONDS
                 await asyncio.sleep(_ALERT_POLL_SECONDS if is_alert else 0)
 
-    async def _own_windows(self) -> set[int]:
+    async def _own_windows(self) -> dict[int | None, Window]:
         now, windows = time.monotonic(), await self._driver.screen.windows(self._pid)
         self._first_seen = {w.handle: self._first_seen.get(w.handle, now) for w in windows}
-        return set(self._first_seen)
+        return {window.handle: window for window in windows}
 
-    async def _was_chosen(self, handle: int | None) -> bool:
-        seconds_open = time.monotonic() - self._first_seen[handle or 0]
-        if seconds_open > _OPENING_SECONDS:
+    async def _was_chosen(self, window: Window) -> bool:
+        now = time.monotonic()
+        seconds_open = now - self._first_seen[window.handle]
+        is_unrelated = now - self._began > _LATEST_WINDOW_SECONDS and not window.modal
+        if seconds_open > _OPENING_SECONDS or is_unrelated:
             return True
         return await self._driver.activity.seconds_since_click() < seconds_open + _CALM_POLL_SECONDS

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from deskhand.drivers.base import App
 from deskhand.engine import Ask, Effect, Session
-from deskhand.errors import DeskhandError, InternalError, OutcomeUnknown, Unclear, explained
+from deskhand.errors import (
+    DeskhandError,
+    InternalError,
+    OutcomeUnknown,
+    Replaced,
+    Unclear,
+    explained,
+)
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Pick, Verdict
 from deskhand.judge.menus import first_entry
 from deskhand.judge.wording import words_for
@@ -19,6 +26,7 @@ from deskhand.tree.outline import describe
 
 # An optional step is for something that is often not there, so it is not waited for long.
 _OPTIONAL_SECONDS = 1.0
+_MOST_PICKS = 3
 _MAY_QUIT_THE_APP = {StepKind.CLICK, StepKind.PRESS, StepKind.MENU}
 
 
@@ -55,7 +63,7 @@ async def run_step(
             elif step.kind is StepKind.EXPECT:
                 await _judge(resolver, step, seconds, timeouts.expect_seconds)
             else:
-                await _act(resolver, step, seconds, ask)
+                await _act_on_what_is_there(resolver, step, seconds, ask)
         except Exception as raised:
             error = explained(raised)
             is_unclear = isinstance(error, Unclear) and not step.claims
@@ -103,6 +111,17 @@ async def _judge(resolver: Resolver, step: Step, target_seconds: float, seconds:
         masked = resolver.session.secrets.mask_data(step.claims)
         claims = [await resolver.without_ids(claim, snapshot.tree) for claim in masked]
         result.worded = dataclasses.replace(step, claims=tuple(claims), within=within)
+
+
+async def _act_on_what_is_there(
+    resolver: Resolver, step: Step, seconds: float, ask: Ask | None
+) -> None:
+    """Act, and pick again if what the words meant was relabelled or rebuilt before it was used."""
+    has_words = step.targets and not any(words.startswith("#") for words in step.targets)
+    for _ in range(_MOST_PICKS - 1 if has_words else 0):
+        with contextlib.suppress(Replaced):
+            return await _act(resolver, step, seconds, ask)
+    return await _act(resolver, step, seconds, ask)
 
 
 async def _act(resolver: Resolver, step: Step, seconds: float, ask: Ask | None) -> None:

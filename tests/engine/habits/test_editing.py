@@ -1,7 +1,10 @@
 """A field gets what a person's editing would give it, and is read back by what it means."""
 
 import pytest
+from support.agent import Stepping
+from support.apps import running
 from support.habits import BROWSERS, control
+from support.waiting import eventually
 
 
 def fill(app, target, value):
@@ -142,3 +145,17 @@ def test_a_box_tells_the_app_of_each_click(show):
     for step, is_on in (("check", True), ("uncheck", False), ("check", True)):
         app.step(**{step: "Gift"})
         assert form["stored"]["Gift"] is is_on
+
+
+def test_return_after_a_file_name_waits_for_the_save_button(desktop, agents, xserver, tmp_path):
+    with running(desktop, "mousepad", "--disable-server") as editor:
+        xserver.window(editor.pid)
+        app = Stepping(agents("--tools", "steps,indexed", "--input", "takeover"))
+        app.open(editor.pid, "text_area")
+        for number in range(3):
+            app.step(menu="File > Save As")
+            fills(app, "the Name field", "")
+            app.step(wait="The Save button is disabled")
+            fills(app, "the Name field", str(file := tmp_path / f"note {number}.txt"))
+            app.step(press="Enter")
+            eventually(file.exists)

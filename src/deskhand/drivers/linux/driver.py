@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from deskhand.drivers.base import AppUse, Cursor, NoCursor
 from deskhand.drivers.capabilities import Finding
+from deskhand.drivers.linux import input_method
 from deskhand.drivers.linux.watchdog import Watchdog
 
 NO_TREE_ADVICE = (
@@ -20,6 +21,7 @@ class LinuxDriver:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.cursor: Cursor = NoCursor()
+        self._desktop = env
         self._watchdog = Watchdog(env)
         self._parts = contextlib.AsyncExitStack()
         """What `close` closes, the last first."""
@@ -30,6 +32,9 @@ class LinuxDriver:
 
     async def recent_apps(self) -> Sequence[AppUse]:
         return []
+
+    async def is_composing(self) -> bool:
+        return await input_method.is_composing(self._desktop)
 
     async def close(self) -> None:
         await self._parts.aclose()

@@ -76,6 +76,9 @@ class MemoryDriver:
     async def recent_apps(self) -> Sequence[AppUse]:
         return self.uses
 
+    async def is_composing(self) -> bool:
+        return False
+
     async def close(self) -> None:
         """There is no connection to close."""
 

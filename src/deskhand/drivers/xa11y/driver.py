@@ -45,6 +45,10 @@ class Xa11yDriver:
     async def recent_apps(self) -> Sequence[AppUse]:
         return await self._system.recent_apps()
 
+    async def is_composing(self) -> bool:
+        """Never known to be: these systems are sent characters, and not keys."""
+        return False
+
     @property
     def is_connected(self) -> bool:
         return self._system.is_connected

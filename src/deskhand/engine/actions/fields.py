@@ -18,10 +18,7 @@ from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
-NO_EVENTS = (
-    "but the app got none of a person's keys or focus, and may not have taken it up. That needs "
-    "the real keyboard"
-)
+_NOT_TYPED = "but it could not be typed as a person would, so the app may not have taken it up"
 PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
 
 
@@ -46,7 +43,7 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
             if field.key in context.latest.tree.by_key:
                 await clicks.caret_to_end(context, field)
         elif conclusion and conclusion.effect is Effect.CONFIRMED:
-            return unconfirmed(f"{conclusion.detail}, {NO_EVENTS}")
+            return unconfirmed(f"{conclusion.detail}, {_NOT_TYPED}")
         return conclusion
 
     if can_write and not await can_type(context, field):
@@ -77,7 +74,8 @@ async def is_inserted(context: Context, field: Node, text: str) -> bool:
         context.latest.window_of(field), context.routes.keys
     ):
         return True
-    return not await _is_typeable(context, field, text)
+    is_composing = await context.engine.driver.is_composing()
+    return is_composing or not await _is_typeable(context, field, text)
 
 
 def _is_pasted(field: Node) -> bool:
