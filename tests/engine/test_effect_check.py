@@ -101,3 +101,24 @@ def test_a_browser_that_renames_its_own_tab_confirms_nothing(desk):
     browser = desk.driver.start("browser", widget("tab_group", "", tab), page, quirks=quirks)
     dead.on_press = lambda: setattr(tab, "name", "Shop - Memory usage - 20 MB")
     assert desk.indexed(browser).click("button Nothing").effect == "unconfirmed"
+
+
+def test_a_carousel_that_has_only_turned_during_other_steps_confirms_nothing(desk, pad):
+    slide, words = pad["Ready"], itertools.cycle(["Sale", "News", "Offers"])
+    app = desk.indexed(pad)
+
+    def turn():
+        slide.name = next(words)
+
+    pad["Name"].accept = lambda text: (turn(), text)[1]
+    app.set("text field Name", "x")
+    desk.wait(2)
+    pad["Inert"].on_press = lambda: (turn(), pad.every(2, turn))
+    assert app.click("button Inert").effect == "unconfirmed"
+
+
+def test_a_status_that_a_fill_and_then_a_press_change_is_confirmed(desk, pad):
+    app, status = desk.indexed(pad), pad["Ready"]
+    pad["Name"].accept = lambda text: (setattr(status, "name", "Edited"), text)[1]
+    app.set("text field Name", "x")
+    assert 'now reads "Order 1"' in app.click("button Order").text

@@ -69,6 +69,7 @@ class EffectCheck:
         if evidence.doubtful and not evidence.solid:
             await self._watch_for_ticking()
             evidence = self._evidence(context.latest)
+        context.observer.noise.credit(evidence.solid, self.baseline.tree, context.latest.tree)
         return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
 
     def credited(self, some: list[Change]) -> list[Change]:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ CAROUSEL_SECONDS = 3.2
 """How long a text must keep still to show that it does not take turns with others."""
 _RESTLESS_SECONDS = 70.0
 _RESTLESS = 2
+_SLACK = 1.1
+_ANSWERS = CONTROLS | WINDOWS | {Role.MENU}
 _MOST_PLACES = 5000
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
@@ -67,7 +69,10 @@ class NoiseFilter:
             # A message that an action brought up may go again by itself.
             elif not (self.is_acting or source.was_prompted):
                 source.note_unprompted(1, now)
-            source.changed_at, source.was_prompted = now, self.is_acting
+            source.period = 0 if source.was_credited else now - source.unchanged_at
+            source.changed_at, source.unchanged_at = now, self.known_until
+            source.was_credited &= source.was_prompted and not (self.is_acting or self.is_watching)
+            source.was_prompted = self.is_acting
 
     def seconds_open(self, dialog: Node) -> float:
         """The time since a dialog was first seen."""
@@ -85,8 +90,23 @@ class NoiseFilter:
             is_prompt = prompt is None or change.place in prompt
             if source.restlessness < (_RESTLESS if is_prompt else 1):
                 is_sure = self._stillness(source) >= _seconds_to_prove(change, source, is_prompt)
+                is_sure &= change.node.role in _ANSWERS or not self._may_recur(source)
                 (evidence.solid if is_sure else evidence.doubtful).append(change)
         return evidence
+
+    def credit(self, found: Iterable[Change], before: Tree, after: Tree) -> None:
+        """Note that some changes were an action's effect."""
+        for change in found:
+            if source := self._sources.get(_source(change, before, after)):
+                source.was_credited = True
+
+    def _may_recur(self, source: "_Source") -> bool:
+        """Whether a place may be changing at intervals, of which one has not yet gone by again.
+
+        While commands follow one another, an app is hardly ever seen with none under way.
+        """
+        is_due = self.known_until - source.changed_at < source.period * _SLACK
+        return is_due and self._stillness(source) < CAROUSEL_SECONDS
 
     def _stillness(self, source: "_Source") -> float:
         """The longest that it was seen to keep still. A slow snapshot makes a tick seem late."""
@@ -99,7 +119,12 @@ class _Source:
 
     changed_at: float
     stillness: float = 0
+    unchanged_at: float = 0
+    """When it was last seen without its latest change."""
+    period: float = 0
+    """The longest that it can have been since a change before that, which no action explains."""
     was_prompted: bool = False
+    was_credited: bool = True
     unprompted: int = 0
     unprompted_at: float = 0
 

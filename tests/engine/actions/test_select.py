@@ -21,9 +21,10 @@ def has_popup(app):
 @pytest.mark.parametrize(
     ("can", "refuses", "inputs"),
     [
-        ({Verb.PRESS}, False, ["press Size", "press Large"]),
-        ({Verb.CHOOSE}, False, ["focus Size", "choose Size"]),
-        ({Verb.CHOOSE}, True, ["left click", "left click"]),
+        ({Verb.PRESS}, False, ["left click", "press Large"]),
+        ({Verb.CHOOSE, Verb.FOCUS}, False, ["focus Size", "choose Size"]),
+        ({Verb.CHOOSE}, False, ["left click", "Escape", "choose Size"]),
+        ({Verb.CHOOSE}, True, ["left click", "Escape", "left click", "left click"]),
     ],
 )
 def test_an_option_is_chosen_by_the_first_route_that_takes(app, pad, can, refuses, inputs):

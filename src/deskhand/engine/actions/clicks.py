@@ -207,7 +207,8 @@ async def _needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) ->
     # A click there has only just done what it does to the focus.
     if aiming.seconds_until_apart(context, point) or context.quirks.press_focuses:
         return False
-    takes_focus = State.FOCUSABLE in node.states and State.FOCUSED not in node.states
+    is_focusable = State.FOCUSABLE in node.states or node.role is Role.COMBO_BOX
+    takes_focus = is_focusable and State.FOCUSED not in node.states
     return takes_focus and await context.lease.can_use(window, route, freely=True)
 
 

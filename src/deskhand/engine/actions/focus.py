@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from deskhand.engine.actions import clicks, hit_test
+from deskhand.engine.actions import clicks, hit_test, readiness
 from deskhand.engine.commands import Click, ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.pipeline import run_as_preparation
@@ -57,14 +57,16 @@ async def visit(context: Context, node: Node, share: float = 0.5) -> None:
         await lease.give_focus(window, "A control takes the focus only in the active window")
     # In a window that is not active, GTK 3 would take the person's focus.
     is_lent = Verb.FOCUS in node.can and context.routes.keys is Route.WINDOW
-    if is_lent or await lease.is_active(window):
+    if is_lent or (State.FOCUSABLE in node.states and await lease.is_active(window)):
         if await context.write(lambda controls: controls.focus(node)):
             await context.current()
             return
     context.skip_focus(node)
-    # A click would open a drop-down's list.
     if node.role is Role.COMBO_BOX:
-        if is_editing and context.routes.keys is Route.WINDOW:
+        # Its list would hold a person's keys for a moment.
+        if not node.children and await lease.can_use(window, Route.FOREGROUND, freely=True):
+            await _open_and_close(context, node)
+        elif is_editing and context.routes.keys is Route.WINDOW:
             await clicks.leave_field(context)
     elif (box := node.bounds) and State.FOCUSED not in node.states:
         if await lease.can_use(window, context.routes.click(), freely=not is_editing):
@@ -84,14 +86,18 @@ async def catch_up(context: Context, focus: Node | None) -> None:
         return
     if any(State.FOCUSED in part.states for part in node.walk()) or context.latest.popups:
         return
-    if node.role is Role.COMBO_BOX and (window := context.latest.window_of(node)):
-        await context.lease.bring_forward(window, "A drop-down takes keys only in front")
-        if await context.write(lambda controls: controls.focus(node)):
-            await context.current()
-            return
+    if node.role is Role.COMBO_BOX:
+        await _open_and_close(context, node)
+        return
     # A button that acts on a field, as a toolbar's does, leaves the focus there.
     if focus.role in PRESSABLE and focus.key == skipped[1]:
         raise NotReady(
             f"The key would go to {mention(focus)}, since {mention(node)} was used without taking "
             "the focus. Nothing was sent. Click what the key is meant for."
         )
+
+
+async def _open_and_close(context: Context, box: Node) -> None:
+    """Focus a drop-down that only a click can."""
+    await clicks.click_to_prepare(context, box)
+    await readiness.close_popups(context)
