@@ -63,6 +63,9 @@ def generate(seed: int, length: int) -> Case:
     while len(steps) < length:
         steps += _steps(chance, toolkit, controls)
     is_polite = toolkit in _IN_THE_BACKGROUND and chance.random() < 0.4
+    if is_polite and toolkit == "gtk3":
+        # As its menu closes, GTK 3 finds that the window is not in front, and leaves the field.
+        steps = [Step("click", "Save") if step.verb == "menu" else step for step in steps]
     return Case(toolkit, is_polite, controls, steps[:length])
 
 

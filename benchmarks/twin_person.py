@@ -70,9 +70,8 @@ class Person:
             if self._case.toolkit in BROWSERS:
                 self._keys(*month, *day, *year)
             else:
-                # A day that the old month lacks is taken only the second time.
-                for _ in range(2):
-                    self._keys("shift+Tab", "shift+Tab", *day, *month, *year)
+                # The day comes last, since the old month may lack it.
+                self._keys("shift+Tab", *month, *year, "shift+Tab", "shift+Tab", *day)
         else:
             self._type(name, value)
         return self._wait_for(lambda now: self._is_right(name, now["shown"][name], value), 0.3)

@@ -279,7 +279,7 @@ class Devices(Protocol):
         return False
 
     async def interrupt_focus(self) -> None:
-        """Tell the window that it has lost the keyboard and got it back, as when a menu opens."""
+        """Tell the window that it has lost the keyboard and got it back. A field then commits."""
         return
 
     async def check_text(self, text: str) -> None:

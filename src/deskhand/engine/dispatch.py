@@ -5,6 +5,7 @@ from typing import assert_never
 
 from deskhand.engine import commands, settling
 from deskhand.engine.actions import (
+    checking,
     clicks,
     fill,
     keys,
@@ -74,7 +75,7 @@ async def _dispatch(context: Context, command: Command) -> Conclusion:
             return await run(context, partial(named.prepare_raise, context, command))
         # A composite one chooses simple ones by what it finds, and runs those.
         case commands.SetChecked():
-            return await clicks.set_checked(context, command)
+            return await checking.set_checked(context, command)
         case commands.Fill():
             return await fill.fill(context, command)
         case commands.Select():

@@ -42,7 +42,8 @@ def test_a_field_is_committed_by_whatever_step_leaves_it(show, toolkit):
     if toolkit not in BROWSERS | {"gtk4"}:
         fills(app, "Name", "Cleo")
         app.step(menu="File > Store")
-        assert form["saved"]["Name"] == "Cleo"
+        # In GTK 3 a person's use of a menu does not leave the field either.
+        assert form["saved"]["Name"] == ("Bob" if toolkit == "gtk3" else "Cleo")
 
 
 def test_a_key_goes_to_what_was_last_filled_or_clicked(show):

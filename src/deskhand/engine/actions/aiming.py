@@ -57,7 +57,9 @@ def point_of(context: Context, target: Node | ScreenPoint) -> Point:
 
 async def keep_clicks_apart(context: Context, point: Point) -> None:
     """Wait until a press here would not make a double click with the last one."""
-    await asyncio.sleep(seconds_until_apart(context, point))
+    if seconds := seconds_until_apart(context, point):
+        await asyncio.sleep(seconds)
+        context.observer.is_current = False
 
 
 def seconds_until_apart(context: Context, point: Point) -> float:

@@ -6,7 +6,7 @@ from functools import partial
 
 from deskhand.engine.actions import (
     cells,
-    clicks,
+    checking,
     dates,
     fields,
     focus,
@@ -46,7 +46,7 @@ async def fill(context: Context, command: Fill) -> Conclusion:
     if State.CHECKABLE in node.states:
         if (checked := _SWITCH_WORDS.get(value.strip().lower())) is None:
             raise BadArgument(f'{mention(node)} takes "on" or "off", not {quoted(value)}.')
-        return await clicks.set_checked(context, SetChecked(node.id, checked))
+        return await checking.set_checked(context, SetChecked(node.id, checked))
     if node.role is Role.COMBO_BOX and State.EDITABLE not in node.states:
         if not (entry := next((c for c in node.children if State.EDITABLE in c.states), None)):
             return await select.select(context, Select(node.id, value))

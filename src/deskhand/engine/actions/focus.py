@@ -67,7 +67,8 @@ async def visit(context: Context, node: Node, share: float = 0.5) -> None:
         if not node.children and await lease.can_use(window, Route.FOREGROUND, freely=True):
             await _open_and_close(context, node)
         elif is_editing and context.routes.keys is Route.WINDOW:
-            await clicks.leave_field(context)
+            await (await lease.keyboard()).interrupt_focus()
+            await context.current()
     elif (box := node.bounds) and State.FOCUSED not in node.states:
         if await lease.can_use(window, context.routes.click(), freely=not is_editing):
             across = min(max(round(box.width * share), 1), box.width - 2)

@@ -1,0 +1,71 @@
+"""The state that a click on each kind of element is for."""
+
+from functools import partial
+
+from deskhand.engine.effect_check import Expectation
+from deskhand.engine.ids import follow
+from deskhand.engine.snapshot import Snapshot
+from deskhand.tree import shapes
+from deskhand.tree.nodes import Node, State, Tree, Verb
+from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.text import checked_word, mention
+
+OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
+
+
+def intended(tree: Tree, node: Node) -> Expectation | None:
+    """The state that a click on this kind of element is for, if there is one."""
+    if node.role in OPENERS and opens(node):
+        return partial(_is_open, node)
+    if node.role is Role.MENU_ITEM or tree.within(node, State.POPUP):
+        return None
+    if node.role in TEXT_ENTRIES:
+        return partial(_is_focused, node)
+    if State.CHECKABLE in node.states and (Verb.PRESS in node.can or not item_of(tree, node)):
+        return partial(is_toggled, node, tree)
+    item = item_of(tree, node)
+    return partial(_is_selected, node, item) if item and not opens(node) else None
+
+
+def item_of(tree: Tree, node: Node) -> Node | None:
+    """The row or tab that a click on the node selects."""
+    if node.role is Role.TAB:
+        holders = [node]
+    elif node.role in ROWS | {Role.TABLE_CELL, Role.STATIC_TEXT, Role.IMAGE}:
+        holders = [holder for holder in tree.lineage(node) if holder.role is not Role.TAB]
+    else:
+        return None
+    return next((h for h in holders if State.SELECTABLE in h.states or Verb.SELECT in h.can), None)
+
+
+def opens(node: Node) -> bool:
+    return State.EXPANDABLE in node.states
+
+
+def on_or_off(node: Node) -> str:
+    return checked_word(node) or "off"
+
+
+def _is_open(node: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    return f"{mention(node)} is open" if current and shapes.is_open(now.tree, current) else None
+
+
+def _is_focused(node: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    return f"{mention(node)} has the focus" if current and State.FOCUSED in current.states else None
+
+
+def is_toggled(node: Node, before: Tree, now: Snapshot) -> str | None:
+    if not (current := follow(node, before, now.tree)):
+        return None
+    word = on_or_off(current)
+    reached = word == "on" if node.role is Role.RADIO_BUTTON else word != on_or_off(node)
+    return f"{mention(node)} is {word}" if reached else None
+
+
+def _is_selected(node: Node, item: Node, now: Snapshot) -> str | None:
+    current = now.tree.by_id.get(node.id)
+    holders = now.tree.lineage(current) if current else ()
+    rows = (h for h in holders if h.id == item.id or h.role is Role.TABLE_ROW)
+    return f"{mention(item)} is selected" if any(State.SELECTED in r.states for r in rows) else None
