@@ -73,9 +73,13 @@ def people(desk, *rows):
         [("Ada", "Oslo"), ("Ada", "Rome")],
         [("Invoice", "1001"), ("Invoice", "1002")],
         [("INV-1", "5"), ("INV-2", "5")],
+        [("Ada", ""), ("Bob", "Ada")],
+        [("first-secret",), ("other-secret",)],
     ],
 )
 def test_any_cell_tells_one_record_from_another(desk, rows):
+    for secret in ("first-secret", "other-secret"):
+        desk.engine.secrets.add(secret)
     app = desk.indexed(table := people(desk, *rows))
     table.resort(table["People"], [1, 0])
     assert "is no longer shown" in app.fails("click", "button End")
@@ -109,3 +113,35 @@ def test_a_button_that_its_own_press_relabels_is_confirmed_and_gets_a_new_id(des
     old = app.last.id("button Inert")
     assert app.click("button Inert").effect == "confirmed"
     assert 'now holds button "Erase"' in app.fails("click", element_index=old)
+
+
+def test_a_record_may_be_named_by_a_button(desk):
+    def row(name):
+        parts = widget("button", name), widget("table_cell", "Member"), widget("button", "End")
+        return widget("table_row", "", *parts)
+
+    table = desk.driver.start("people", widget("table", "People", row("Ada"), row("Bob")))
+    app = desk.indexed(table)
+    table.resort(table["People"], [1, 0])
+    assert "is no longer shown" in app.fails("click", "button End")
+
+
+def test_the_last_of_two_like_records_does_not_inherit_the_others_ids(desk):
+    app = desk.indexed(table := people(desk, ("Invoice", "1001"), ("Invoice", "1002")))
+    table.resort(table["People"], [1, 0])
+    table["People"].children.pop()
+    assert "is no longer shown" in app.fails("click", "button End")
+
+
+@given(st.lists(st.tuples(*[st.sampled_from(["", "Ada", "y"])] * 3), max_size=12))
+def test_ids_are_forgotten_cleanly_however_a_row_changes(rows):
+    limit, ids.MOST_OUT_OF_SIGHT = ids.MOST_OUT_OF_SIGHT, 3
+    try:
+        book, roles = ids.Ids(), (Role.TABLE_CELL, Role.TABLE_CELL, Role.BUTTON)
+        for names in rows:
+            parts = tuple(map(Node, "abc", roles, names))
+            row = Node("row", Role.TABLE_ROW, children=parts)
+            book.assign(App(1, "app"), Node("", Role.APPLICATION, children=(row,)))
+        assert set(book._numbers.values()) <= book._sightings.keys()
+    finally:
+        ids.MOST_OUT_OF_SIGHT = limit

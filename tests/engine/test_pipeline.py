@@ -129,7 +129,9 @@ def test_no_secret_leaves_the_engine_in_a_detail_a_title_or_an_error(desk, pad, 
     ids = {node.name: node.id for node in desk.run(session.snapshot(app)).tree.nodes}
     desk.run(session.perform(app, commands.Fill(ids["Password"], "hunter-22")))
     pad["Name"].accept, pad.tops[0].name = lambda text: text.replace("22", "22!"), "hunter-22"
-    with pytest.raises(NoEffect, match=r'reads "\[REDACTED\]!", not "\[REDACTED\]"'):
+    with pytest.raises(
+        NoEffect, match=r'changed the value: .* reads "\[REDACTED\]", not "\[REDACTED\]"'
+    ):
         desk.run(session.perform(app, commands.Fill(ids["Name"], "hunter-22")))
     assert desk.run(session.running_apps())[0].windows[0].title == "[REDACTED]"
     monkeypatch.setattr(MemoryControls, "is_current", lambda *_: {}["hunter-22"])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.tree.meaning import may_be_a_rounding, means_the_same
+from deskhand.tree.meaning import may_be_a_rounding, means_the_same, reads_the_same
 
 SAME = [
     *(("5", shown) for shown in ("5.00", "5,00", "05", "$5.00", "5 €", "5%", "5 kg", " 5 ")),
@@ -18,6 +18,8 @@ SAME = [
     *(("9:30", "09:30"), ("9:30", "09:30:00"), ("0930", "09:30"), ("1.25", "1,25"), (".5", "0.50")),
 ]
 DIFFERENT = [
+    *(("\u0665", "\u0663"), ("$1.250", "$1,250"), ("5", "5-"), ("12", "1/2")),
+    ("2027-03-14 09:30 -01:00", "2027-03-14 09:30 +01:00"),
     *(("-12.50", shown) for shown in ("1250", "12.50", "-1250", "-12", "1,250", "-1,250")),
     *(("12345", "54321"), ("12345", "1234"), ("Ann", "Annabelle"), ("40", "50"), ("5", "5th")),
     *(("1250", "12.50"), ("1.250", "1250"), ("1.250", "1,250"), ("007", "7"), ("5 kg", "5 lb")),
@@ -61,3 +63,9 @@ def test_a_sheet_may_show_a_number_rounded_or_as_a_percentage():
     assert may_be_a_rounding("50%", "0.5")
     assert not may_be_a_rounding("3.15", "3.14159")
     assert not may_be_a_rounding("7", "007")
+
+
+def test_spacing_counts_in_a_text_of_several_lines():
+    assert reads_the_same("It\u2019s\nOK\n", "it's\r\nOK")
+    assert not reads_the_same("x = 1", "    x = 1")
+    assert not reads_the_same("abc", "abc\n\n")

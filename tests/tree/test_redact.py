@@ -16,7 +16,14 @@ from deskhand.tree.redact import MASK, SecretFields, Secrets, redact_fields, sou
     "label",
     [
         *("Card number", "2FA code", "Seed phrase", "api_token", "GITHUB_TOKEN", "accessToken"),
-        *("one-time-code", "cc-number", "6-digit code", "Password\nMinimum password length is 8"),
+        *(
+            "one-time-code",
+            "cc-number",
+            "6-digit code",
+            "Secret URL",
+            "PIN length 4 digits",
+            "Password\nMinimum password length is 8",
+        ),
     ],
 )
 def test_a_label_of_a_secret(label):
@@ -42,7 +49,8 @@ def test_a_card_number_is_secret_under_any_label(value, is_secret):
 @given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))
 def test_a_secret_is_masked_however_it_is_escaped(text):
     (secrets := Secrets()).add(text)
-    for written in (text, quote(text), quote_plus(text), json.dumps(text)[1:-1]):
+    in_json = json.dumps(text)[1:-1]
+    for written in (text, quote(text), quote_plus(text), in_json, in_json.replace("/", r"\/")):
         assert secrets.mask(f"<{written}>") == f"<{MASK}>"
 
 

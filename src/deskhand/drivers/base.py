@@ -166,7 +166,7 @@ class Controls(Protocol):
         """What lies over a node at a point. None too where the driver cannot tell."""
 
     async def text_state(self, node: Node) -> TextState:
-        """A field's text and selection. A secret field's text is bullets."""
+        """A field's text and selection. A hidden field's text is bullets."""
 
     async def press(self, node: Node) -> bool: ...
     async def perform(self, node: Node, action: str) -> bool: ...

@@ -39,16 +39,28 @@ class Sighting(NamedTuple):
     identity: Identity
     app: str
     node: Node
+    has_lookalike: bool
+    """Whether another record differed from its own only in its figures."""
 
 
-class _Read(NamedTuple):
-    """One tree that is being numbered."""
+class _Read:
+    """One tree that is being numbered, with what is worked out once for each of its records."""
 
-    app: App
-    rows: dict[str, Record]
-    """The record of each row, by its key."""
-    outlines: Counter[tuple[str, ...]]
-    """How many different records have each outline."""
+    def __init__(self, app: App, root: Node) -> None:
+        self.app = app
+        nodes = list(root.walk())
+        self.rows = {node.key: records.row_record(node) for node in nodes if node.role in ROWS}
+        repeated = (*self.rows.values(), *(n.record for n in nodes if n.record.is_repeated))
+        distinct = {record.words: record for record in repeated}
+        self._outlines = Counter(map(records.outline, distinct.values()))
+        self._known: dict[int, tuple[Record, tuple[str, ...], bool]] = {}
+
+    def words(self, record: Record) -> tuple[tuple[str, ...], bool]:
+        """A record's texts, and whether another record differs from it only in its figures."""
+        if id(record) not in self._known:
+            has_lookalike = record.is_repeated and self._outlines[records.outline(record)] > 1
+            self._known[id(record)] = record, record.words, has_lookalike
+        return self._known[id(record)][1:]
 
 
 class Ids:
@@ -66,13 +78,14 @@ class Ids:
         self._out_of_sight: OrderedDict[int, None] = OrderedDict()
         self._published: set[int] = set()
 
-    def assign(self, app: App, root: Node, *, in_view: bool = True) -> Node:
-        """The tree with its ids. Unless it is `in_view`, it reaches beyond the app's snapshot."""
-        nodes = list(root.walk())
-        rows = {node.key: records.row_record(node) for node in nodes if node.role in ROWS}
-        repeated = (*rows.values(), *(node.record for node in nodes if node.record.is_repeated))
-        distinct = {record.words: record for record in repeated}
-        read = _Read(app, rows, Counter(map(records.outline, distinct.values())))
+    def assign(
+        self, app: App, root: Node, *, in_view: bool = True, unmasked: Node | None = None
+    ) -> Node:
+        """The tree with its ids. Unless it is `in_view`, it reaches beyond the app's snapshot.
+
+        `unmasked` is the tree before its secrets were masked, which all look alike.
+        """
+        read = _Read(app, unmasked or root)
         windows = tuple(self._numbered(read, window, None) for window in root.children)
         seen = {node.id for window in windows for node in window.walk()}
         shown = self._in_view.get(app.pid, set())
@@ -140,42 +153,51 @@ class Ids:
         while len(self._out_of_sight) > MOST_OUT_OF_SIGHT:
             number, _ = self._out_of_sight.popitem(last=False)
             identity = self._sightings.pop(number).identity
-            del self._numbers[identity]
+            self._forget(identity, number)
             if self._latest.get(identity[:2]) == number:
                 del self._latest[identity[:2]]
             self._published.discard(number)
+
+    def _forget(self, identity: Identity, number: int) -> None:
+        """Drop an identity, unless a later id of the same object has come to have it."""
+        if self._numbers.get(identity) == number:
+            del self._numbers[identity]
 
     def _numbered(self, read: _Read, node: Node, row: Record | None) -> Node:
         row = read.rows.get(node.key, row)
         record = row or node.record
         is_labelled = node.role in _LABELLED or (node.role is Role.GROUP and Verb.PRESS in node.can)
         label = _DECORATION.sub("", node.name) if is_labelled else ""
-        identity = Identity(read.app.pid, node.key, label, record.words)
+        words, has_lookalike = read.words(record)
+        identity = Identity(read.app.pid, node.key, label, words)
         last = self._sightings.get(self._latest.get(identity[:2], -1))
         if last and last.node.record.is_repeated and not record.is_repeated:
             record = record._replace(is_repeated=True)
         if identity in self._numbers:
             number = self._numbers[identity]
-        elif last and self._continues(read, last, label, record):
-            number = self._numbers.pop(last.identity)
+        elif last and self._continues(last, label, record, has_lookalike=has_lookalike):
+            number = last.node.id
+            self._forget(last.identity, number)
             # What is only out of view for now is still part of it.
             if record.is_repeated and len(record.texts) < len(last.node.record.texts):
-                record = last.node.record._replace(is_repeated=True)
-            identity = identity._replace(label=label or last.identity.label, record=record.words)
+                record, words = last.node.record._replace(is_repeated=True), last.identity.record
+            identity = identity._replace(label=label or last.identity.label, record=words)
         else:
             number = next(self._counter)
         self._numbers[identity] = self._latest[identity[:2]] = number
         seen = Node(node.key, node.role, node.name, bounds=node.bounds, record=record, id=number)
-        self._sightings[number] = Sighting(identity, read.app.name, seen)
+        self._sightings[number] = Sighting(identity, read.app.name, seen, has_lookalike)
         children = tuple(self._numbered(read, child, row) for child in node.children)
         return node._replace(id=number, record=record, children=children)
 
-    def _continues(self, read: _Read, last: Sighting, label: str, record: Record) -> bool:
+    def _continues(
+        self, last: Sighting, label: str, record: Record, *, has_lookalike: bool
+    ) -> bool:
         """Whether an object that has changed since it was last read is still what it was then."""
         # A field's label may be scrolled out of view.
         if label != last.identity.label and label and last.identity.label:
             return False
-        has_lookalike = read.outlines[records.outline(record)] > 1
+        has_lookalike |= last.has_lookalike
         return not record.is_repeated or records.is_same(
             last.node.record, record, self._edited, has_lookalike=has_lookalike
         )

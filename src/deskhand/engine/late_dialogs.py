@@ -11,6 +11,7 @@ from deskhand.errors import DeskhandError
 
 # Windows are looked at this often after the app has announced something, and otherwise seldom.
 _ALERT_POLL_SECONDS, _ALERT_SECONDS, _CALM_POLL_SECONDS = 0.01, 1.0, 0.5
+_LATE_POLL_SECONDS = 0.08
 # A window that has been there for this long gets the focus only if somebody gives it that.
 _OPENING_SECONDS = 1.0
 # Later than this, a new window that is not modal is likelier to be one that the person asked for.
@@ -29,6 +30,7 @@ class LateDialogs:
         self._pid = pid
         self._first_seen: dict[int, float] = {}
         self._began = time.monotonic()
+        self._events, self._alert_until = access.significant_events, self._began + _ALERT_SECONDS
         self._task = asyncio.create_task(self._watch_quietly())
 
     def cancel(self) -> None:
@@ -48,7 +50,6 @@ class LateDialogs:
         windows = await self._driver.screen.windows(self._pid)
         self._first_seen = dict.fromkeys((window.handle for window in windows), 0.0)
         persons: Arrangement | None = None
-        alert_until = 0.0
         while True:
             now = await self._driver.input.arrangement()
             if not (own := await self._own_windows()):
@@ -62,12 +63,18 @@ class LateDialogs:
                     await self._driver.input.restore(persons, pointer=False)
                 # If the person goes to it now, they have chosen it.
                 self._first_seen[own[now.active].handle] = 0.0
-            is_alert = time.monotonic() < alert_until
-            if await self._access.next_event(
-                _ALERT_POLL_SECONDS if is_alert else _CALM_POLL_SECONDS
-            ):
-                alert_until = time.monotonic() + _ALERT_SECONDS
-                await asyncio.sleep(_ALERT_POLL_SECONDS if is_alert else 0)
+            await self._pause()
+
+    async def _pause(self) -> None:
+        """Wait for the next look, which comes sooner once the app has announced something."""
+        if time.monotonic() < self._alert_until:
+            is_early = time.monotonic() - self._began < _LATEST_WINDOW_SECONDS
+            await asyncio.sleep(_ALERT_POLL_SECONDS if is_early else _LATE_POLL_SECONDS)
+        else:
+            await self._access.next_event(_CALM_POLL_SECONDS)
+        if self._access.significant_events != self._events:
+            self._events = self._access.significant_events
+            self._alert_until = time.monotonic() + _ALERT_SECONDS
 
     async def _own_windows(self) -> dict[int | None, Window]:
         now, windows = time.monotonic(), await self._driver.screen.windows(self._pid)

@@ -120,7 +120,9 @@ class Observer:
         root = self._secret_fields.redact(await self.access.read(windows, offscreen=offscreen))
         masked = self._secrets.mask_tree(root)
         unmasked = Tree(root) if masked is not root and masked != root else None
-        return Tree(self._ids.assign(self.app, masked, in_view=not offscreen), unmasked)
+        return Tree(
+            self._ids.assign(self.app, masked, in_view=not offscreen, unmasked=root), unmasked
+        )
 
 
 def _looks_the_same(old: Snapshot, pictures: dict[Window, Picture | None]) -> bool:

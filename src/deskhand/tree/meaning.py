@@ -23,7 +23,7 @@ _GROUPED = r"\d{{1,3}}(?:{0}\d{{2,3}})*{0}\d{{3}}"
 _SEPARATORS = re.compile(r"[ ()./:-]+")
 _SPACING = re.compile(r"[ ()-]+")
 _SHORTEST_PHONE_NUMBER = 7
-_LONGEST_CODE = 64
+_SHORTEST_CODE, _LONGEST_CODE = 3, 64
 _MONTHS = 12
 
 
@@ -47,6 +47,15 @@ def means_the_same(shown: str, wanted: str, *, is_numeric: bool = False) -> bool
     return _is_same_date(shown, wanted) or _is_same_code(shown, wanted)
 
 
+def reads_the_same(shown: str, wanted: str) -> bool:
+    """Whether a text of several lines is `wanted`, but for what a word processor corrects.
+
+    Its spacing counts, apart from one line break at the end.
+    """
+    one, other = (re.sub(r"\r\n?", "\n", _folded(text)) for text in (shown, wanted))
+    return one in {other, f"{other}\n"}
+
+
 def may_be_a_rounding(shown: str, wanted: str) -> bool:
     """Whether `shown` can be `wanted` as a spreadsheet displays it: rounded, or as a percentage."""
     one, other = (_QUANTITY.fullmatch(_plain(text)) for text in (shown, wanted))
@@ -65,9 +74,12 @@ def looks_like_a_date(text: str) -> bool:
     return bool(re.fullmatch(r"\d{1,4}(?:[-/:]\d{1,4}){1,2}.*|\d+\.\d+\.\d+", text.strip()))
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).casefold()
+
+
 def _plain(text: str) -> str:
-    lines = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).casefold().splitlines()
-    return "\n".join(line.rstrip() for line in lines).strip()
+    return "\n".join(line.rstrip() for line in _folded(text).splitlines()).strip()
 
 
 def _is_same_quantity(shown: re.Match[str], wanted: re.Match[str], is_numeric: bool) -> bool:
@@ -79,7 +91,7 @@ def _is_same_quantity(shown: re.Match[str], wanted: re.Match[str], is_numeric: b
         return False
     # A field that drops the point of 1.250 and groups what is left shows 1,250.
     marks = [re.sub(r"\d", "", found["figures"]) for found in (shown, wanted)]
-    if marks[1] == "." and marks[0] == "," and shown["figures"] == wanted[0].replace(".", ","):
+    if marks == [",", "."] and shown["figures"] == wanted["figures"].replace(".", ","):
         return len(_readings(shown)) == 1
     return bool(_readings(shown) & _readings(wanted, is_callers=True))
 
@@ -96,7 +108,7 @@ def _readings(quantity: re.Match[str], *, is_callers: bool = False) -> set[Decim
         whole, _, fraction = figures.partition(point)
         is_whole = re.fullmatch(rf"\d*|(?!0){_GROUPED.format(group)}", whole)
         if is_whole and re.fullmatch(r"\d*", fraction):
-            found.add(Decimal(f"{sign}0{re.sub('[^0-9]', '', whole)}.{fraction}"))
+            found.add(Decimal(f"{sign}0{''.join(filter(str.isdecimal, whole))}.{fraction}"))
             if is_callers and point == "." and fraction:
                 break
     return found
@@ -107,6 +119,8 @@ def _is_same_date(shown: str, wanted: str) -> bool:
     parts = [re.findall(r"\d+|[^\W\d]+", text) for text in (shown, wanted)]
     one, other = ([str(int(p)) if p.isdecimal() else p for p in found] for found in parts)
     if not (looks_like_a_date(shown) and looks_like_a_date(wanted)):
+        return False
+    if ("+" in shown) != ("+" in wanted):
         return False
     if re.fullmatch(r"\d{4}-\d\d?-\d\d?", wanted) and len(parts[0][0]) < 4:
         year, month, day = other
@@ -125,7 +139,7 @@ def _is_same_code(shown: str, wanted: str) -> bool:
     if wanted.startswith("-") or shown.startswith("-"):
         return False
     if wanted.isalnum():
-        return _SEPARATORS.sub("", shown) == wanted
+        return len(wanted) >= _SHORTEST_CODE and _SEPARATORS.sub("", shown) == wanted
     bare = _SPACING.sub("", wanted)
     is_long = sum(map(str.isdecimal, bare)) >= _SHORTEST_PHONE_NUMBER
     return is_long and _SPACING.sub("", shown) == bare

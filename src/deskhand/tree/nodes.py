@@ -168,6 +168,11 @@ class Node(NamedTuple):
         return self.former_role or self.role
 
     @property
+    def is_hidden(self) -> bool:
+        """Whether it is a secret field whose text the app itself hides."""
+        return State.SECRET in self.states and State.IN_CLEAR not in self.states
+
+    @property
     def is_partial(self) -> bool:
         """Whether some of what lies directly in this node is missing from the tree."""
         hidden = self.states & _UNSEEN

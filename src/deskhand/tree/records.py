@@ -15,7 +15,6 @@ from deskhand.tree.roles import CONTROLS, ROWS, TEXT_ENTRIES, Role
 _LARGEST = 12
 """The most elements that a record with no row of its own is taken to have."""
 _TEXTS = {Role.STATIC_TEXT, Role.HEADING, Role.LINK, Role.TABLE_CELL, Role.IMAGE}
-_COMMANDS = {Role.BUTTON, Role.MENU_ITEM}
 _APART = ROWS | {Role.MENU, Role.MENU_BAR}
 _FIGURES = re.compile(r"[\d.,:]+")
 
@@ -32,8 +31,7 @@ def row_record(row: Node) -> Record:
     parts = [row, *_members(row)]
     if any(State.SHEET in part.states for part in parts):
         return Record()
-    names = tuple((part.key, part.name) for part in parts if part.name)
-    return Record(_texts(parts) or names, is_repeated=True)
+    return Record(_texts(parts), is_repeated=True)
 
 
 def outline(record: Record) -> tuple[str, ...]:
@@ -52,6 +50,9 @@ def is_same(old: Record, new: Record, edited: Collection[str], *, has_lookalike:
     one, other = (Record(tuple(t for t in r.texts if t[0] not in edited)) for r in (old, new))
     if len(one.texts) == len(other.texts):
         return one.words == other.words or (not has_lookalike and outline(one) == outline(other))
+    texts = dict(one.texts)
+    if any(texts.get(key, text) != text for key, text in other.texts):
+        return False
     fewer, more = sorted((one.words, other.words), key=len)
     rest = iter(more)
     return all(text in rest for text in fewer)
@@ -112,8 +113,8 @@ def _members(holder: Node) -> Iterator[Node]:
 
 
 def _texts(parts: Iterable[Node]) -> tuple[tuple[str, str], ...]:
-    """Their names. A record with no plain text is known by what its fields hold too."""
-    parts = [part for part in parts if part.role not in _COMMANDS]
+    """Their names, plain texts first. A record with none is known by its fields' values too."""
+    parts = sorted(parts, key=lambda part: part.role not in _TEXTS and part.role not in ROWS)
     has_text = any(part.name and (part.role in _TEXTS or part.role in ROWS) for part in parts)
     return tuple(
         (part.key, text)

@@ -23,9 +23,9 @@ _SECRET_LABEL = re.compile(
 )
 # These are about a secret, and are none.
 _ABOUT_A_SECRET = re.compile(
-    r"\b(max(imum)?|min(imum)?|number of) (\w+ )?(token|password|pin)"
-    r"|(token|secret|pin|password|key)s? (limit|count|budget|length|size|name|type|label|url|uri"
-    r"|endpoint|lifetime|expiry|expiration|hint|policy|age)\b",
+    r"\b(max(imum)?|min(imum)?|number of) (\w+ )?token|token (limit|count|budget)"
+    r"|(token|secret|pin|password|key)s? (length|size|name|type|label|lifetime|expiry|policy)\W*$"
+    r"|token (url|uri|endpoint)\W*$",
     re.IGNORECASE,
 )
 _CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.ASCII)
@@ -142,7 +142,7 @@ class Secrets:
             selected_text=self.mask(node.selected_text) if value == node.value else "",
         )
         is_shown = (masked.name, masked.value) != (node.name, node.value)
-        return masked.adding(State.IN_CLEAR) if is_shown else masked
+        return masked.adding(State.IN_CLEAR) if is_shown and not node.is_hidden else masked
 
 
 def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
@@ -165,12 +165,14 @@ def _however_escaped(text: str) -> str:
         if character.isascii() and character.isalnum():
             return character
         in_url = "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogatepass"))
-        found = {character, in_url, in_url.lower(), in_url.replace("%", "%25")}
-        found |= {json.dumps(character, ensure_ascii=ascii_)[1:-1] for ascii_ in (True, False)}
-        found |= {"+"} if character == " " else set()
-        return f"(?:{'|'.join(map(re.escape, sorted(found, key=len, reverse=True)))})"
+        in_json = json.dumps(character)[1:-1]
+        found = {character, in_url, in_url.replace("%", "%25"), in_json}
+        found |= {f"\\u{ord(character):04x}", {" ": "+", "/": r"\/"}.get(character, character)}
+        escaped = sorted(found - {character}, key=len, reverse=True)
+        # Atomic, since a backslash is also the start of its own escape.
+        return f"(?>(?i:{'|'.join(map(re.escape, escaped))})|{re.escape(character)})"
 
-    return "".join(map(ways, text))
+    return f"(?:{''.join(map(ways, text))}|{re.escape(text)})"
 
 
 def finder(text: str, literal: str = "") -> str:

@@ -113,3 +113,53 @@ def test_a_covered_element_is_waited_for_and_then_refused(app, pad):
     pad.after(0.5, lambda: setattr(pad, "sheet", None))
     app.click("button Order")
     assert pad.presses == ["Order"]
+
+
+@pytest.mark.parametrize(("field", "old", "typed"), [("Name", "1.5", "0"), ("Notes", "a", "\n\n")])
+def test_typing_that_leaves_a_field_as_it_was_is_an_error(app, pad, field, old, typed):
+    pad[field].value, pad[field].accept = old, lambda _: old
+    pad.set_focus(pad[field])
+    assert "did not take" in app.fails("type_text", text=typed)
+
+
+def test_a_secret_that_the_app_shows_is_compared_by_its_text_and_never_quoted(desk):
+    def grouped(text):
+        digits = text.replace(" ", "")
+        return " ".join(digits[n : n + 4] for n in range(0, len(digits), 4))
+
+    card = widget("text_field", "Card number", accept=grouped)
+    token = widget("text_field", "API token", value="OLD-1234", accept=lambda _: "OLD-1234")
+    app = desk.indexed(desk.driver.start("shop", card, token))
+    reply = app.set("text field Card number", "4111111111111111")
+    assert (reply.effect, "4111" in reply.text) == ("confirmed", False)
+    error = app.fails("set_value", "text field API token", value="new-5678")
+    assert ("did not take" in error, "1234" in error, "5678" in error) == (True, False, False)
+
+
+def test_no_part_of_a_known_secret_is_quoted_from_a_field_that_changes_it(app, pad):
+    secret = "sk-" + "AbCdEfGh12" * 4
+    app.set("text field Password", secret)
+    pad["Notes"].accept = lambda text: text.replace("'", "\u2019")
+    texts = [app.set("text area Notes", f"{'x' * 45} it's {secret}").text]
+    texts += [app.fails("set_value", "text field Email", value=secret), app.state().text]
+    assert [text for text in texts if "AbCd" in text] == []
+
+
+def test_no_key_answers_a_dialog_that_took_the_place_of_a_cells_editor(desk):
+    def ask(text):
+        table.tops[0].children.remove(editor)
+        table.open_dialog("Discard all?", widget("button", "Discard", states="default focused"))
+        return text
+
+    def edit():
+        table.tops[0].children.append(editor)
+        table.set_focus(editor)
+
+    cell, editor = widget("table_cell", "7"), widget("text_field", accept=ask)
+    row = widget("table_row", "", widget("table_cell", "Nut"), cell)
+    table = desk.driver.start("stock", widget("table", "Stock", row))
+    table.shortcuts["F2"] = edit
+    app = desk.steps(table)
+    result = app.attempt(fill={"target": app.id('table_cell "7"'), "value": "x"})
+    assert (result["status"], "Discard all?" in result["detail"]) == ("error", True)
+    assert (table.presses, table.tops[0].name) == ([], "Discard all?")

@@ -89,7 +89,7 @@ class MemoryControls:
     async def text_state(self, node: Node) -> TextState:
         widget = await self._widget(node)
         text = widget.value or ""
-        if State.SECRET in node.states:
+        if node.is_hidden:
             text = "\N{BULLET}" * len(text)
         return TextState(text, 0 if widget.is_all_selected else len(text), len(text))
 

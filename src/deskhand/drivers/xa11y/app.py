@@ -19,7 +19,7 @@ from deskhand.drivers.xa11y.view import TreeBuilder
 from deskhand.drivers.xa11y.worker_client import Failed, WorkerClient
 from deskhand.errors import AppGone, NoDesktop, NotReady, UnknownElement
 from deskhand.tree.geometry import Point
-from deskhand.tree.nodes import Node, State
+from deskhand.tree.nodes import Node
 from deskhand.tree.text import mention, quoted
 
 _PAGE_LAG_SECONDS = 0.6
@@ -100,7 +100,7 @@ class Xa11yApp:
 
     async def text_state(self, node: Node) -> TextState:
         text = (await self._afresh(node)).value
-        text = "\N{BULLET}" * len(text) if State.SECRET in node.states else text
+        text = "\N{BULLET}" * len(text) if node.is_hidden else text
         return TextState(text, len(text), len(text))
 
     async def press(self, node: Node) -> bool:

@@ -28,11 +28,22 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
     """Open a cell's editor, replace its text and commit it with Return."""
     _check_one_line(cell, text)
     editor = await _open_editor(context, cell)
+    editing = context.latest
+
+    async def is_still_open() -> bool:
+        """Any other key would go to whatever has taken the editor's place, such as a dialog."""
+        current = (await context.current()).tree.by_key.get(editor.key)
+        return bool(current and State.FOCUSED in current.states)
+
     try:
         await run_actions(context, fields.actions(context, hit_test.Reach(editor), text))
     except (BadArgument, NoEffect):
-        await (await context.lease.keyboard()).press(Chord("Escape"))
+        if await is_still_open():
+            await (await context.lease.keyboard()).press(Chord("Escape"))
         raise
+    if not await is_still_open():
+        _refuse_dialog(editing, context.latest)
+        raise NoEffect(f"The editor of {mention(cell)} closed by itself. Read the state.")
 
     async def verify(check: EffectCheck) -> Conclusion:
         def shown(now: Snapshot) -> Node | None:
@@ -47,7 +58,7 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
         _refuse_dialog(check.baseline, context.latest)
         if not (current := shown(context.latest)):
             return unconfirmed(f"it was sent, and {mention(cell)} went out of view")
-        raise readback.mismatch(cell, current.name, text, was=cell.name)
+        raise readback.mismatch(context, cell, current.name, text, was=cell.name)
 
     async def commit() -> AsyncIterator[Action]:
         yield Action(partial((await context.lease.keyboard()).press, Chord("Return")), verify)
@@ -116,12 +127,13 @@ async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterat
     async def verify(check: EffectCheck) -> Conclusion:
         has_left = await context.wait_for(partial(is_committed, check.baseline))
         reads = f"{mention(cell)} reads {quoted(value := shown(context.latest))}"
+        written = quoted(context.engine.secrets.mask(text))
         if has_left and _is_entry(value, text):
             return confirmed(reads)
         is_date = meaning.looks_like_a_date(text) and value != (cell.value or "")
         if meaning.may_be_a_rounding(value, text) or is_date:
-            return unconfirmed(f"{reads}, which may be how its format shows {quoted(text)}")
-        raise readback.mismatch(cell, value, text, was=cell.value or "")
+            return unconfirmed(f"{reads}, which may be how its format shows {written}")
+        raise readback.mismatch(context, cell, value, text, was=cell.value or "")
 
     yield Action(enter, verify)
 

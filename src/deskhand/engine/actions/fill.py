@@ -123,10 +123,10 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
         if not (found := current(context.latest)):
             return unconfirmed(f"it was sent, and {mention(node)} went away")
         if not is_wanted(shown := found.value or ""):
-            raise readback.mismatch(node, shown, wanted, was=node.value)
+            raise readback.mismatch(context, node, shown, wanted, was=node.value)
         return confirmed(f"{mention(node)} reads {quoted(shown)}")
 
     low, high = await context.controls.number_range(node) or (number - 1, number + 1)
-    await focus.visit(context, node, (number - low) / (high - low))
+    await focus.visit(context, node, (number - low) / (high - low) if high > low else 0.5)
     yield Action(partial(context.write, lambda c: c.set_number(node, number)), verify)
-    raise readback.mismatch(node, node.value or "", wanted, was=node.value or "")
+    raise readback.mismatch(context, node, node.value or "", wanted, was=node.value or "")

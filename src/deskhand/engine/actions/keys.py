@@ -145,7 +145,12 @@ async def _verify_typing(
         if not await readback.wait_for_text(context, field, wanted, settling.EFFECT_SECONDS):
             now = await readback.text_state(context, field)
             wanted = now.text if now and _is_inserted(before, text, now.text) else wanted
-    return await readback.verify_text(field, before, wanted, check)
+    conclusion = await readback.verify_text(field, before, wanted, check)
+    # One more zero after a point means the same, and yet was not typed.
+    now = await readback.text_state(context, field)
+    if now and now.text == before != wanted and State.SECRET not in field.states:
+        raise readback.mismatch(context, field, before, wanted, was=before)
+    return conclusion
 
 
 def _is_inserted(before: str, text: str, after: str) -> bool:

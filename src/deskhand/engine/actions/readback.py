@@ -11,26 +11,30 @@ from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.errors import BadArgument, NoEffect, UnknownElement
-from deskhand.tree.meaning import means_the_same
+from deskhand.tree.meaning import means_the_same, reads_the_same
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
 
 _STANDSTILL_SECONDS = 3.0
 _LONGEST_QUOTE = 80
+_SHORTEST_SECRET = 4
 
 
 async def verify_text(field: Node, before: str, wanted: str, check: EffectCheck) -> Conclusion:
     """Read a field back, and raise unless it has taken the text."""
-    return await _conclude(*await _settled_text(check, field, wanted), before, wanted, check)
+    return await _conclude(
+        *await _settled_text(check, field, before, wanted), before, wanted, check
+    )
 
 
 async def verify_unless_unchanged(
     field: Node, before: str, wanted: str, check: EffectCheck
 ) -> Conclusion | None:
     """`verify_text`, but None if the field is just as it was, so that keys may be tried."""
-    field, text = await _settled_text(check, field, wanted)
+    field, text = await _settled_text(check, field, before, wanted)
     if text == before and not holds(field, before, wanted):
         return None
     return await _conclude(field, text, before, wanted, check)
@@ -68,25 +72,30 @@ async def text_state(context: Context, field: Node) -> TextState | None:
 
 def holds(field: Node, text: str, wanted: str) -> bool:
     """Whether a field that reads as `text` has what was written to it."""
-    if State.SECRET not in field.states:
+    if (field.role is Role.TEXT_AREA or State.PARAGRAPH in field.states) and not field.is_hidden:
+        return reads_the_same(text, wanted)
+    if not field.is_hidden:
         return means_the_same(text, wanted, is_numeric=field.role is Role.SPIN_BUTTON)
     # Toolkits draw a bullet for each character, or for each UTF-16 unit.
     return len(text) in {len(wanted), len(wanted.encode("utf-16-le")) // 2}
 
 
-def mismatch(node: Node, shown: str, wanted: str, *, was: str | None) -> NoEffect:
+def mismatch(context: Context, node: Node, shown: str, wanted: str, *, was: str | None) -> NoEffect:
     """The error for an element that shows something other than what it was given."""
+    is_unchanged, is_cut = shown == was, shown and wanted.startswith(shown)
+    # A quotation that is cut could hold a part of a secret, which would not be masked later.
+    shown, wanted = map(context.engine.secrets.mask, (shown, wanted))
     # Of a long text, the part where the two begin to differ.
     same = next((n for n, (a, b) in enumerate(zip(shown, wanted, strict=False)) if a != b), None)
     same = min(len(shown), len(wanted)) if same is None else same
     start = max(same - _LONGEST_QUOTE // 2, 0) if same >= _LONGEST_QUOTE else 0
     one, other = (quoted("…" * bool(start) + text[start:]) for text in (shown, wanted))
     name = mention(node)
-    if shown == was:
+    if is_unchanged:
         return NoEffect(
             f"{other} did not take: {name} still reads {one}. The app may not allow it."
         )
-    if shown and wanted.startswith(shown):
+    if is_cut:
         return NoEffect(
             f"Only part of the text took: {name} reads {one}, not {other}. It may have a length "
             "limit."
@@ -94,17 +103,23 @@ def mismatch(node: Node, shown: str, wanted: str, *, was: str | None) -> NoEffec
     return NoEffect(f"The app changed the value: {name} reads {one}, not {other}.")
 
 
-async def _settled_text(check: EffectCheck, field: Node, wanted: str) -> tuple[Node, str | None]:
+async def _settled_text(
+    check: EffectCheck, field: Node, before: str, wanted: str
+) -> tuple[Node, str | None]:
     """The field, which may have been rebuilt, and its text once that has arrived and settled."""
     context, seconds = check.context, settling.EFFECT_SECONDS + check.context.quirks.lag_seconds
     await wait_for_text(context, field, wanted, seconds)
     if not (shown := follow(field, check.baseline.tree, (await context.settled()).tree)):
         return field, None
-    if State.SECRET in shown.states:
-        # Some fields can be told to be secret only once they hold something.
-        context.engine.secrets.add(wanted if State.SECRET not in field.states else "")
-    context.observer.edited = shown.key
+    context.observer.edited, secrets = shown.key, context.engine.secrets
     text = (await context.controls.text_state(shown)).text
+    # Some fields can be told to be secret only once they hold something.
+    if State.SECRET in shown.states - field.states:
+        secrets.add(wanted)
+    # What the app has made of a secret is one too.
+    is_secret = State.SECRET in shown.states or secrets.mask(wanted) == MASK
+    if is_secret and not shown.is_hidden and text != before and len(text) >= _SHORTEST_SECRET:
+        secrets.add(text)
     if State.SECRET not in shown.states and (shown.value or "") != text:
         await context.observer.snapshot(afresh=True)
     return shown, text
@@ -118,16 +133,18 @@ async def _conclude(
         return unconfirmed(f"it was sent, and {name} went away before it could be read")
     if holds(field, text, wanted):
         if is_secret or text.splitlines() == wanted.splitlines():
-            return confirmed(f"{name} holds {'as many characters' if is_secret else 'the text'}")
-        return confirmed(f"the app reformatted it: {name} reads {quoted(text)}")
+            what = "as many characters" if field.is_hidden else "the text"
+            return confirmed(f"{name} holds {what}")
+        shown = quoted(check.context.engine.secrets.mask(text))
+        return confirmed(f"the app reformatted it: {name} reads {shown}")
     if not is_secret:
-        # A quotation that is cut could hold a part of a secret, which would not be masked later.
-        text, wanted, before = map(check.context.engine.secrets.mask, (text, wanted, before))
-        raise mismatch(field, text, wanted, was=before)
+        raise mismatch(check.context, field, text, wanted, was=before)
     if not text and not check.context.engine.supports(Capability.SECRET_LENGTH):
         return unconfirmed(f"it was sent, but {name} does not tell what it holds")
-    what = "The text did not take" if text == before else "Only part of the text took"
-    raise NoEffect(f"{what}: {name} holds {len(text)} characters, not {len(wanted)}.")
+    what = "The text did not take" if text == before else "The app changed the value"
+    if text != before and len(text) < len(wanted):
+        what = "Only part of the text took"
+    raise NoEffect(f"{what}: {name} holds {len(text)} characters, and was given {len(wanted)}.")
 
 
 async def check_range(context: Context, node: Node, number: float) -> None:

@@ -59,7 +59,7 @@ class AtspiControls:
         first_selection = ref.call("Text", "GetSelection", "i", 0)
         span = await self._connection.one(first_selection) if selections else None
         start, end = sorted(span or (caret, caret))
-        if State.SECRET in node.states:
+        if node.is_hidden:
             return TextState("\N{BULLET}" * length, start, end)
         text = await self._text(ref, length, _DEEPEST_RICH_TEXT)
         if self._connection.toolkit.counts_utf16:
@@ -96,7 +96,7 @@ class AtspiControls:
         """Put text where typing would: in place of the selection, with the caret after it."""
         ref, utf16 = (await self._live(node)).ref, self._connection.toolkit.counts_utf16
         before, start, end = await self.text_state(node)
-        if utf16 and State.SECRET not in node.states:
+        if utf16 and not node.is_hidden:
             start, end = _utf16_length(before[:start]), _utf16_length(before[:end])
         if end > start:
             await self._connection.write(ref.call("EditableText", "DeleteText", "ii", start, end))
@@ -111,7 +111,7 @@ class AtspiControls:
 
     async def select_text(self, node: Node, start: int, end: int) -> bool:
         ref = (await self._live(node)).ref
-        if self._connection.toolkit.counts_utf16 and State.SECRET not in node.states:
+        if self._connection.toolkit.counts_utf16 and not node.is_hidden:
             text = (await self.text_state(node)).text
             start, end = _utf16_length(text[:start]), _utf16_length(text[:end])
         if await self._connection.one(ref.call("Text", "GetNSelections")):
