@@ -64,6 +64,7 @@ class Oddities:
     def shout(self):
         if not self.shouting.get_text().isupper():
             self.shouting.set_text(self.shouting.get_text().upper())
+            self.shouting.set_position(-1)
 
     def tick(self, milliseconds):
         def advance():
