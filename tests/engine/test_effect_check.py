@@ -122,3 +122,47 @@ def test_a_status_that_a_fill_and_then_a_press_change_is_confirmed(desk, pad):
     pad["Name"].accept = lambda text: (setattr(status, "name", "Edited"), text)[1]
     app.set("text field Name", "x")
     assert 'now reads "Order 1"' in app.click("button Order").text
+
+
+def test_a_text_that_changed_beside_one_effect_is_not_trusted_by_itself(desk, pad):
+    slide, words = widget("static_text", "Offers"), itertools.cycle(["Sale", "News", "Offers"])
+    pad.tops[0].children.append(slide)
+    app, order = desk.indexed(pad), pad["Order"].on_press
+
+    def turn():
+        slide.name = next(words)
+
+    pad["Order"].on_press = lambda: (order(), turn())
+    app.click("button Order")
+    desk.wait(2)
+    pad["Inert"].on_press = lambda: (turn(), pad.every(2, turn))
+    assert app.click("button Inert").effect == "unconfirmed"
+
+
+def test_a_text_that_goes_on_to_a_third_is_no_message_that_clears_itself(desk, pad):
+    slide, words = pad["Ready"], itertools.cycle(["Sale", "News", "Offers"])
+    app = desk.indexed(pad)
+
+    def turn():
+        slide.name = next(words)
+
+    pad["Inert"].on_press = turn
+    app.click("button Inert")
+    desk.wait(2)
+    turn()
+    app.state()
+    desk.wait(2)
+    pad["Inert"].on_press = lambda: (turn(), pad.every(2, turn))
+    assert app.click("button Inert").effect == "unconfirmed"
+
+
+def test_a_field_that_is_only_reformatted_as_it_is_left_confirms_nothing(desk, pad):
+    app = desk.indexed(pad)
+    app.set("text field Name", "7")
+
+    def leave():
+        pad["Name"].states.discard("focused")
+        pad["Name"].value = "7.00"
+
+    pad["Inert"].on_press = leave
+    assert app.click("button Inert").effect == "unconfirmed"

@@ -11,6 +11,7 @@ from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.diff import Change, changes
+from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.roles import WINDOWS, Role
 from deskhand.tree.text import checked_word, mention, quoted
@@ -106,9 +107,23 @@ class EffectCheck:
 def weigh(context: Context, before: Tree, after: Tree, prompt: set[str] | None = None) -> Evidence:
     """The changes that may be an action's effect."""
     evidence = context.observer.noise.weigh(before, after, prompt)
-    if not context.quirks.is_browser:
-        return evidence
-    return Evidence(*([c for c in some if not _is_browsers_own(c, after)] for some in evidence))
+
+    def counts(change: Change) -> bool:
+        is_browsers_own = context.quirks.is_browser and _is_browsers_own(change, after)
+        return not (is_browsers_own or _is_tidied_on_leaving(change))
+
+    return Evidence(*(list(filter(counts, some)) for some in evidence))
+
+
+def _is_tidied_on_leaving(change: Change) -> bool:
+    """Whether a field has lost the focus and only respelt its value, as `7.00` for `7`."""
+    _, old, new = change
+    if not (old and new) or State.FOCUSED not in old.states - new.states or old.name != new.name:
+        return False
+    is_numeric = new.role is Role.SPIN_BUTTON
+    return old.value != new.value and means_the_same(
+        new.value or "", old.value or "", is_numeric=is_numeric
+    )
 
 
 def _is_browsers_own(change: Change, after: Tree) -> bool:

@@ -61,6 +61,7 @@ class NoiseFilter:
             # A text that has taken another's place may be a line of a log that is full.
             if old and new and old.key != new.key:
                 ticking.setdefault(_source(Change("", None, new), before, after), False)
+        words = {_source(change, before, after): _letters(change.after) for change in found}
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)
@@ -69,7 +70,8 @@ class NoiseFilter:
             # A message that an action brought up may go again by itself.
             elif not (self.is_acting or source.was_prompted):
                 source.note_unprompted(1, now)
-            source.period = 0 if source.was_credited else now - source.unchanged_at
+            source.note_words(words.get(name, ""))
+            source.period = now - source.unchanged_at
             source.changed_at, source.unchanged_at = now, self.known_until
             source.was_credited &= source.was_prompted and not (self.is_acting or self.is_watching)
             source.was_prompted = self.is_acting
@@ -84,27 +86,35 @@ class NoiseFilter:
         `prompt` holds the places that had changed once the app first settled; by default, all. A
         change that comes later had far more time to come by chance.
         """
-        evidence = Evidence([], [])
-        for change in changes(before, after):
-            source = self._sources.get(_source(change, before, after)) or _Source(self._began)
+        evidence, found = Evidence([], []), changes(before, after)
+        names = [_source(change, before, after) for change in found]
+        changed = frozenset(names)
+        for change, name in zip(found, names, strict=True):
+            source = self._sources.get(name) or _Source(self._began)
             is_prompt = prompt is None or change.place in prompt
             if source.restlessness < (_RESTLESS if is_prompt else 1):
                 is_sure = self._stillness(source) >= _seconds_to_prove(change, source, is_prompt)
-                is_sure &= change.node.role in _ANSWERS or not self._may_recur(source)
+                is_sure &= change.node.role in _ANSWERS or not self._may_recur(source, changed)
                 (evidence.solid if is_sure else evidence.doubtful).append(change)
         return evidence
 
     def credit(self, found: Iterable[Change], before: Tree, after: Tree) -> None:
         """Note that some changes were an action's effect."""
-        for change in found:
-            if source := self._sources.get(_source(change, before, after)):
-                source.was_credited = True
+        named = {_source(change, before, after): change for change in found}
+        together = frozenset(named)
+        for name, change in named.items():
+            if source := self._sources.get(name):
+                source.was_credited, source.together = True, together
+                source.resting, source.message = _letters(change.before), _letters(change.after)
 
-    def _may_recur(self, source: "_Source") -> bool:
+    def _may_recur(self, source: "_Source", changed: frozenset[str]) -> bool:
         """Whether a place may be changing at intervals, of which one has not yet gone by again.
 
         While commands follow one another, an app is hardly ever seen with none under way.
         """
+        # Of several changes that came with one action, any may have come by chance.
+        if source.was_explained and source.together <= changed:
+            return False
         is_due = self.known_until - source.changed_at < source.period * _SLACK
         return is_due and self._stillness(source) < CAROUSEL_SECONDS
 
@@ -122,9 +132,18 @@ class _Source:
     unchanged_at: float = 0
     """When it was last seen without its latest change."""
     period: float = 0
-    """The longest that it can have been since a change before that, which no action explains."""
+    """The longest that it can have been since the change before that."""
+    was_explained: bool = True
+    """Whether an action accounts for that earlier change, if there was one."""
     was_prompted: bool = False
     was_credited: bool = True
+    together: frozenset[str] = frozenset()
+    """The places that changed when an action was last credited with this one."""
+    resting: str = ""
+    """Its words before that action."""
+    message: str = ""
+    """Its words after that action."""
+    words: str = ""
     unprompted: int = 0
     unprompted_at: float = 0
 
@@ -132,6 +151,12 @@ class _Source:
     def restlessness(self) -> int:
         """How often it has lately changed by itself. A tick counts double."""
         return self.unprompted if time.monotonic() - self.unprompted_at < _RESTLESS_SECONDS else 0
+
+    def note_words(self, words: str) -> None:
+        """Note what it reads now. A message that has gone by itself leaves no third text."""
+        has_strayed = not self.was_prompted and self.words not in {"", self.resting}
+        self.was_explained = self.was_credited and (not has_strayed or words == self.message)
+        self.words = words
 
     def note_unprompted(self, weight: int, now: float) -> None:
         self.unprompted, self.unprompted_at = self.restlessness + weight, now
@@ -164,7 +189,11 @@ def _ticks(change: Change) -> bool:
     if not (old and new) or (old.states != new.states and _words(old) == _words(new)):
         return False
     is_readout = new.role not in FIELDS or new.role is Role.SLIDER
-    return is_readout and _NOT_LETTERS.sub("", _words(old)) == _NOT_LETTERS.sub("", _words(new))
+    return is_readout and _letters(old) == _letters(new)
+
+
+def _letters(node: Node | None) -> str:
+    return _NOT_LETTERS.sub("", _words(node)) if node else ""
 
 
 def _words(node: Node) -> str:

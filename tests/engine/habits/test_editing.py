@@ -160,3 +160,19 @@ def test_return_after_a_file_name_waits_for_the_save_button(desktop, agents, xse
             fills(app, "the Name field", str(file := tmp_path / f"note {number}.txt"))
             app.step(press="Enter")
             eventually(file.exists)
+
+
+@pytest.mark.parametrize("toolkit", ["qt6"])
+def test_a_masked_field_is_emptied_though_its_marks_stay(show):
+    form, app = show("text Phone mask")
+    fills(app, "Phone", "5550123")
+    assert "empty mask" in app.step(fill={"target": "Phone", "value": ""})["detail"]
+    assert form["shown"]["Phone"] == "-"
+
+
+@pytest.mark.parametrize("toolkit", ["qt"])
+def test_a_second_click_takes_back_the_focus_that_a_step_between_has_moved(show):
+    form, app = show("button Save save", "notes Notes")
+    for step in ({"click": "Save"}, {"press": "Tab"}, {"click": "Save"}):
+        app.step(**step)
+    assert (form["presses"], form["focus"]) == (["Save", "Save"], "Save")

@@ -1,6 +1,7 @@
 """Checks a write of text by reading the field back."""
 
 import math
+import re
 import time
 
 from deskhand.drivers.base import TextState
@@ -21,6 +22,7 @@ from deskhand.waiting import poll_until
 _STANDSTILL_SECONDS = 3.0
 _LONGEST_QUOTE = 80
 _SHORTEST_SECRET = 4
+_MASK_MARKS = re.compile(r"[ ()./:_+-]+")
 
 
 async def verify_text(field: Node, before: str, wanted: str, check: EffectCheck) -> Conclusion:
@@ -137,6 +139,8 @@ async def _conclude(
             return confirmed(f"{name} holds {what}")
         shown = quoted(check.context.engine.secrets.mask(text))
         return confirmed(f"the app reformatted it: {name} reads {shown}")
+    if not (wanted or is_secret) and _MASK_MARKS.fullmatch(text):
+        return unconfirmed(f"{name} reads {quoted(text)}, which may be what an empty mask shows")
     if not is_secret:
         raise mismatch(check.context, field, text, wanted, was=before)
     if not text and not check.context.engine.supports(Capability.SECRET_LENGTH):
