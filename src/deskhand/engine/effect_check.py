@@ -110,20 +110,21 @@ def weigh(context: Context, before: Tree, after: Tree, prompt: set[str] | None =
 
     def counts(change: Change) -> bool:
         is_browsers_own = context.quirks.is_browser and _is_browsers_own(change, after)
-        return not (is_browsers_own or _is_tidied_on_leaving(change))
+        return not (is_browsers_own or _is_tidied_on_leaving(change, before, after))
 
     return Evidence(*(list(filter(counts, some)) for some in evidence))
 
 
-def _is_tidied_on_leaving(change: Change) -> bool:
+def _is_tidied_on_leaving(change: Change, before: Tree, after: Tree) -> bool:
     """Whether a field has lost the focus and only respelt its value, as `7.00` for `7`."""
     _, old, new = change
     if not (old and new) or State.FOCUSED not in old.states - new.states or old.name != new.name:
         return False
-    is_numeric = new.role is Role.SPIN_BUTTON
-    return old.value != new.value and means_the_same(
-        new.value or "", old.value or "", is_numeric=is_numeric
+    was, now = (
+        (tree.unmasked or tree).by_key.get(node.key, node).value or ""
+        for tree, node in ((before, old), (after, new))
     )
+    return was != now and means_the_same(now, was, is_numeric=new.role is Role.SPIN_BUTTON)
 
 
 def _is_browsers_own(change: Change, after: Tree) -> bool:

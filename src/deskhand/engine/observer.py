@@ -35,8 +35,8 @@ class Observer:
         """Whether `latest` has been checked since the command began, waited or sent input."""
         self.has_unsettled_input = False
         """Whether input has been sent since the app was last seen to be quiet."""
-        self.ends_with_click = False
-        """Whether the last input that was sent is a click of the pointer."""
+        self.just_clicked = ""
+        """The key of the element that the pointer clicked, if no input has been sent since."""
         self.edited = ""
         """The key of the field that was last written to. It is committed when it is left."""
         self.skipped_focus: tuple[str, str] | None = None
@@ -82,7 +82,7 @@ class Observer:
     def note_input(self) -> None:
         """Note that the app is being sent input, so that what changes next is not its own doing."""
         self.is_current, self.has_unsettled_input, self.noise.is_acting = False, True, True
-        self.ends_with_click = False
+        self.just_clicked = ""
 
     @property
     def has_caught_up(self) -> bool:

@@ -177,7 +177,8 @@ async def _aim(
 
     async def send() -> None:
         await gestures.click(point, command.button, command.count)
-        context.observer.skipped_focus, context.observer.ends_with_click = None, True
+        context.observer.skipped_focus = None
+        context.observer.just_clicked = target.key if isinstance(target, Node) else ""
         context.engine.last_click = LastClick(point, time.monotonic())
         if not isinstance(target, Node) or context.is_editing_other_than(target):
             # The field has now been left, or stays as it would for a person.

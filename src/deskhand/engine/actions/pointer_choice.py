@@ -31,8 +31,8 @@ async def needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> 
     if is_quiet or context.is_editing_other_than(node):
         return await context.lease.can_use(window, route)
     # A click there has only just done what it does to the focus.
-    is_repeat = context.observer.ends_with_click and aiming.seconds_until_apart(context, point)
-    if is_repeat or context.quirks.press_focuses:
+    is_repeat = context.observer.just_clicked == node.key
+    if (is_repeat and aiming.seconds_until_apart(context, point)) or context.quirks.press_focuses:
         return False
     is_focusable = State.FOCUSABLE in node.states or node.role is Role.COMBO_BOX
     takes_focus = is_focusable and State.FOCUSED not in node.states
