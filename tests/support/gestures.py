@@ -24,15 +24,18 @@ async def retype_by_shift_click(desktop, form, *, addressed=False):
         return None
 
     try:
-        window, box = await poll_until(name_field, 30)
+        window, _ = await poll_until(name_field, 30)
         await driver.input.activate(window)
         devices = await driver.input.devices(window, Quirks(), addressed=addressed)
         use = Gestures(devices, lambda: asyncio.sleep(0))
         await use.type("old")
         # Qt answers a ping with keys still on their way to the field, and a click overtakes them.
         assert await poll_until(lambda: form["name"] == "old", 30)
+        # On sway a new window may still be moving into place when it is first read.
+        _, box = await poll_until(name_field, 30)
         async with use.holding([Modifier.SHIFT]):
             await use.click(Point(box.x + 3, box.centre.y), Button.LEFT, 1)
         await use.type("new")
+        await poll_until(lambda: "new" in form["name"], 30)
     finally:
         await driver.close()

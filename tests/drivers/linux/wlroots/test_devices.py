@@ -52,7 +52,7 @@ def test_a_kill_leaves_no_button_down_and_the_seat_a_keyboard(desktop, form, sea
 @pytest.mark.parametrize("toolkit", ["qt"])
 def test_a_click_has_the_modifier_that_is_held(desktop, form):
     asyncio.run(retype_by_shift_click(desktop, form))
-    eventually(lambda: form["name"] == "new")
+    assert form["name"] == "new"
 
 
 @pytest.mark.parametrize("toolkit", ["qt"])
