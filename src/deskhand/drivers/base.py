@@ -149,7 +149,7 @@ class Cover(NamedTuple):
     """Something that an app has drawn over one of its own elements."""
 
     keys: frozenset[str]
-    """Those of the objects that it is made of."""
+    """The keys of the objects that make up the cover."""
     is_sure: bool
     """If not, it may be a layer that lets clicks through, or the element's own decoration."""
 

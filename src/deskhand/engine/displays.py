@@ -35,7 +35,7 @@ class _Layer(NamedTuple):
 
 
 class _Secrets(NamedTuple):
-    """Where an app may be showing secrets."""
+    """The boxes and windows in which an app may be showing secrets."""
 
     boxes: list[Rect]
     unread_windows: set[int | None]

@@ -56,12 +56,12 @@ class NoiseFilter:
         }
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
         found = changes(before, after)
-        ticking = {_source(change, before, after): _ticks(change) for change in found}
+        named = {_source(change, before, after): change for change in found}
+        ticking = {name: _ticks(change) for name, change in named.items()}
         for _, old, new in found:
             # A text that has taken another's place may be a line of a log that is full.
             if old and new and old.key != new.key:
                 ticking.setdefault(_source(Change("", None, new), before, after), False)
-        words = {_source(change, before, after): _letters(change.after) for change in found}
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)
@@ -70,7 +70,7 @@ class NoiseFilter:
             # A message that an action brought up may go again by itself.
             elif not (self.is_acting or source.was_prompted):
                 source.note_unprompted(1, now)
-            source.note_words(words.get(name, ""))
+            source.note_words(_letters(named[name].after) if name in named else "")
             source.period = now - source.unchanged_at
             source.changed_at, source.unchanged_at = now, self.known_until
             source.was_credited &= source.was_prompted and not (self.is_acting or self.is_watching)

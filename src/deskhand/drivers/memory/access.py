@@ -112,7 +112,7 @@ class MemoryControls:
         return await self._write("insert", node, lambda widget: self._app.insert(widget, text))
 
     async def select_text(self, node: Node, start: int, end: int) -> bool:
-        """Only the whole text can be selected."""
+        """Select a span of a field's text. Any span but the whole is turned down."""
         if (start, end) != (0, len((await self.text_state(node)).text)):
             return False
         return await self._write("select all", node, lambda w: setattr(w, "is_all_selected", True))

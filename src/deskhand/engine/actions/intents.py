@@ -17,7 +17,7 @@ def intended(tree: Tree, node: Node) -> Expectation | None:
     """The state that a click on this kind of element is for, if there is one."""
     if node.role in OPENERS and opens(node):
         return partial(_is_open, node)
-    if node.role is Role.MENU_ITEM or tree.within(node, State.POPUP):
+    if is_in_menu(tree, node):
         return None
     if node.role in TEXT_ENTRIES:
         return partial(_is_focused, node)
@@ -36,6 +36,11 @@ def item_of(tree: Tree, node: Node) -> Node | None:
     else:
         return None
     return next((h for h in holders if State.SELECTABLE in h.states or Verb.SELECT in h.can), None)
+
+
+def is_in_menu(tree: Tree, node: Node) -> bool:
+    """Whether it is a menu's entry, or lies in a popup."""
+    return node.role is Role.MENU_ITEM or bool(tree.within(node, State.POPUP))
 
 
 def opens(node: Node) -> bool:

@@ -1,6 +1,6 @@
 """Chooses between an element's own action and the pointer, which also moves the focus."""
 
-from deskhand.engine.actions import aiming, hit_test
+from deskhand.engine.actions import aiming, hit_test, intents
 from deskhand.engine.context import Context
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import CONTROLS, Role
@@ -14,7 +14,7 @@ async def needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> 
     window, route = now.window_of(node), context.routes.click()
     if reach.needs_pointer:
         return True
-    is_in_menu = node.role is Role.MENU_ITEM or now.tree.within(node, State.POPUP)
+    is_in_menu = intents.is_in_menu(now.tree, node)
     if verb is Verb.FOCUS or is_in_menu or not (window and window.placed and node.bounds):
         return False
     point = aiming.point_of(context, node)
@@ -41,7 +41,7 @@ async def needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> 
 
 def what_a_press_lacks(context: Context, node: Node) -> str:
     """What the app misses, if an element's own action must stand in for a click that does more."""
-    if node.role is Role.MENU_ITEM or context.latest.tree.within(node, State.POPUP):
+    if intents.is_in_menu(context.latest.tree, node):
         return ""
     if context.quirks.toggles_quietly and State.CHECKABLE in node.states:
         return "the app was not told of a click, which needs the pointer"

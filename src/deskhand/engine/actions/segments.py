@@ -34,7 +34,7 @@ def split(field: Node, value: str) -> list[str]:
 
 
 def spans(text: str) -> list[tuple[int, int]]:
-    """Where the parts are in the text of a field that has no element for each."""
+    """The start and end of each part of a date or a time that is one text."""
     return [found.span() for found in _PART.finditer(text)]
 
 
