@@ -102,6 +102,8 @@ class Quirks:
     """How long a new dialog ignores clicks, in case they were meant for something else."""
     lag_seconds: float = 0.0
     """How far the tree may trail the pixels without an event to say so."""
+    reports_focus_late: bool = False
+    """Whether a key's text is reported before a move of the focus that the same key caused."""
     chooses_highlighted: bool = False
     """Whether a click in a drop-down's list chooses what the pointer has highlighted by then."""
     press_focuses: bool = False

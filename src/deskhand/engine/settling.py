@@ -19,15 +19,15 @@ _MOST_READS = 3
 _T = TypeVar("_T")
 
 
-async def wait_until_quiet(observer: Observer) -> None:
-    """Wait until the app has stopped sending events and using the processor, or for a second."""
+async def wait_until_quiet(observer: Observer, seconds: float = _LONGEST_BUSY_SECONDS) -> None:
+    """Wait until the app has stopped sending events and using the processor, or for so long."""
     access = observer.access
 
     async def is_quiet() -> bool:
         return not await access.next_event(QUIET_SECONDS) and not access.is_working()
 
     await access.catch_up()
-    await poll_until(is_quiet, _LONGEST_BUSY_SECONDS, 0)
+    await poll_until(is_quiet, seconds, 0)
     observer.has_unsettled_input = False
 
 

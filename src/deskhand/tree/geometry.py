@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_SMALLEST_AIMED_AT = 8
+
 
 class Point(NamedTuple):
     x: int
@@ -33,6 +35,11 @@ class Rect(NamedTuple):
     @property
     def area(self) -> int:
         return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def is_too_small_to_aim_at(self) -> bool:
+        """A page may draw its own picture of a control, and leave the control a single pixel."""
+        return min(self.width, self.height) < _SMALLEST_AIMED_AT
 
     def holds(self, point: Point) -> bool:
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom

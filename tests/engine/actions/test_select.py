@@ -40,6 +40,15 @@ def test_a_drop_down_that_shows_another_option_afterwards_is_an_error(app, pad, 
     assert (result["status"], says in result["detail"]) == ("error", True)
 
 
+@pytest.mark.parametrize(("shown", "is_sure"), [("Lar…", True), ("Choose one", False)])
+def test_a_text_that_was_not_offered_confirms_a_choice_only_as_its_short_form(
+    app, pad, shown, is_sure
+):
+    pad["Size"].accept = lambda _: shown
+    result = select(app, "Size", "Large")
+    assert (result["status"], "unconfirmed" not in result["detail"]) == ("pass", is_sure)
+
+
 def test_a_missing_option_or_entry_names_those_there_are_and_leaves_nothing_open(app, pad):
     assert 'It offers: "Small", "Medium", "Large"' in select(app, "Size", "Huge")["detail"]
     assert not has_popup(pad)

@@ -38,21 +38,21 @@ _LONGEST_BULLET = 8
 
 async def prepare_click(context: Context, command: Click) -> Prepared:
     target = await readiness.ready_target(context, command.target)
-    reach = await hit_test.reach(context, target) if isinstance(target, Node) else None
-    target = reach.node if reach else target
+    place = await hit_test.reach(context, target) if isinstance(target, Node) else target
+    target = place.node if isinstance(place, hit_test.Reach) else place
     presses: approval.Presses = approval.nothing
     if command.button is Button.LEFT:
         presses = partial(approval.clicked, aiming.place_of(target))
-    if not reach or (command.button, command.count) != (Button.LEFT, 1):
+    if isinstance(place, ScreenPoint) or (command.button, command.count) != (Button.LEFT, 1):
         if command.method is ClickMethod.ACCESSIBILITY:
             raise BadArgument("click_method 'accessibility' is for one left click on an element.")
-        return Prepared(_pointer_actions(context, command, reach or target), presses)
-    target = reach.node
+        return Prepared(_pointer_actions(context, command, place), presses)
+    target = place.node
     if target.role in intents.OPENERS and State.EXPANDED in target.states:
         if context.latest.tree.within(target, State.POPUP):
             return nothing_to_send(confirmed(f"{mention(target)} is open already"))
         return Prepared(_closing_actions(context, target), presses)
-    return Prepared(_element_actions(context, command, reach), presses)
+    return Prepared(_element_actions(context, command, place), presses)
 
 
 async def click(context: Context, node: Node) -> Conclusion:
@@ -133,7 +133,7 @@ async def _element_actions(
 
 
 async def _pointer_actions(
-    context: Context, command: Click, target: hit_test.Reach | Node | ScreenPoint
+    context: Context, command: Click, target: hit_test.Reach | ScreenPoint
 ) -> AsyncIterator[Action]:
     """A click that only the pointer can make: at a point, with another button, or a double one."""
     await _lead_up(context, target.node if isinstance(target, hit_test.Reach) else target)
@@ -159,9 +159,7 @@ async def _lead_up(context: Context, target: Node | ScreenPoint) -> None:
             await asyncio.sleep(deaf - context.observer.noise.seconds_open(dialog))
 
 
-async def _aim(
-    context: Context, command: Click, place: hit_test.Reach | Node | ScreenPoint
-) -> Send:
+async def _aim(context: Context, command: Click, place: hit_test.Reach | ScreenPoint) -> Send:
     """Bring the pointer to a target, and give what then sends the click."""
     route = context.routes.click(command.method)
     target, offset = place[:2] if isinstance(place, hit_test.Reach) else (place, None)

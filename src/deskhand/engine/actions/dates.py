@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from functools import partial
 
+from deskhand.drivers.gestures import Gestures
+from deskhand.engine import settling
 from deskhand.engine.actions import fields, focus, hit_test, readback, segments
 from deskhand.engine.actions.typing import Typist
 from deskhand.engine.context import Context
@@ -20,6 +22,7 @@ from deskhand.tree.text import mention, quoted
 
 # A day that the old month lacks is taken only once the month has been typed.
 _ROUNDS = 2
+_KEY_SECONDS = 0.25
 
 
 def is_written_in_one(field: Node) -> bool:
@@ -59,11 +62,24 @@ async def segment_actions(context: Context, field: Node, value: str) -> AsyncIte
         if part.isdecimal():
             await readback.check_range(context, segment, float(part))
 
+    async def check_focus(gestures: Gestures) -> None:
+        await gestures.flush()
+        await settling.wait_until_quiet(context.observer, _KEY_SECONDS)
+        for segment, _ in wanted:
+            if await context.controls.has_focus(segment):
+                return
+        raise NoEffect(
+            f"The focus left {mention(field)}, so the rest was not sent. Read the state."
+        )
+
     async def type_each() -> None:
         for segment, part in wanted:
             await focus.enter(context, hit_test.Reach(segment))
             gestures = await context.lease.keyboard()
-            await (gestures.type(part) if part else gestures.press(Chord("BackSpace")))
+            if part:
+                await gestures.type(part, check=partial(check_focus, gestures))
+            else:
+                await gestures.press(Chord("BackSpace"))
         context.observer.edited = field.key
 
     def has_taken(now: Snapshot) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck, describe
 from deskhand.engine.ids import follow
-from deskhand.engine.outcome import Conclusion, confirmed
+from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NoEffect
 from deskhand.tree import shapes
@@ -54,23 +54,26 @@ async def confirm(
 ) -> Conclusion:
     """Read back what a drop-down shows. `before` is the app as the choice was made."""
 
-    def shows(now: Snapshot) -> str | None:
+    chosen = f"{quoted(name)} was chosen"
+
+    def shows(now: Snapshot) -> Conclusion | None:
         current = follow(node, before.tree, now.tree)
         if not current:
-            return f"{quoted(name)} was chosen, and {mention(node)} went away"
+            return unconfirmed(f"{chosen}, and {mention(node)} went away before it could be read")
         if current.value is None and not now.popups and before.popups:
-            return f"{quoted(name)} was chosen; {mention(node)} does not tell what it shows"
-        return f"{mention(node)} shows {quoted(name)}" if current.value == name else None
+            return unconfirmed(f"{chosen}, but {mention(node)} does not tell what it shows")
+        return confirmed(f"{mention(node)} shows {quoted(name)}") if current.value == name else None
 
-    if detail := await context.wait_for(shows):
-        return confirmed(detail)
+    if conclusion := await context.wait_for(shows):
+        return conclusion
     current = follow(node, before.tree, context.latest.tree) or node
     shown = quoted(current.value or "")
     if current.value == node.value:
-        raise NoEffect(
-            f"{quoted(name)} was chosen, but {mention(node)} did not change. Read the state."
-        )
+        raise NoEffect(f"{chosen}, but {mention(node)} did not change. Read the state.")
     if current.value in offered:
-        raise NoEffect(f"{quoted(name)} was chosen, but {mention(node)} shows {shown}.")
+        raise NoEffect(f"{chosen}, but {mention(node)} shows {shown}.")
     # A drop-down may show its choice in a shorter form.
-    return confirmed(f"{mention(node)} shows {shown}")
+    short = (current.value or "").rstrip("….")
+    if short and [other for other in offered if short in other] == [name]:
+        return confirmed(f"{mention(node)} shows {shown}")
+    return unconfirmed(f"{chosen}, but {mention(node)} shows {shown}, which is none of its options")

@@ -5,8 +5,6 @@ from deskhand.engine.context import Context
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import CONTROLS, Role
 
-_SMALLEST_AIMED_AT = 8
-
 
 async def needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> bool:
     """Whether a click would do more than the element's own action, which moves no focus."""
@@ -22,8 +20,7 @@ async def needs_pointer(context: Context, reach: hit_test.Reach, verb: Verb) -> 
     inner = (part for child in node.children for part in child.walk() if part.role in CONTROLS)
     if not window.bounds.holds(point) or any(n.bounds and n.bounds.holds(point) for n in inner):
         return False
-    # A page may draw its own picture of a control, and leave the control a single pixel.
-    if min(node.bounds.width, node.bounds.height) < _SMALLEST_AIMED_AT:
+    if node.bounds.is_too_small_to_aim_at:
         return False
     is_quiet = context.quirks.toggles_quietly and State.CHECKABLE in node.states
     if context.quirks.press_focuses and State.FOCUSABLE in node.states:

@@ -6,6 +6,7 @@ import time
 from deskhand.drivers.base import TextState
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.gestures import Gestures
+from deskhand.engine import settling
 from deskhand.engine.actions import readback
 from deskhand.engine.context import Context
 from deskhand.engine.ids import follow
@@ -95,15 +96,22 @@ class Typist:
     async def _wait_for_last_key(self) -> bool:
         if self._seen is None or self._turned_down >= _MOST_TURNED_DOWN:
             return True
-        began, has_arrived = time.monotonic(), False
+        context, began, seen = self._context, time.monotonic(), self._seen
+        now = seen
 
         async def is_over() -> bool:
-            nonlocal has_arrived
-            has_arrived = await self._read() != self._seen
+            nonlocal now
+            now = await self._read()
             is_late = time.monotonic() - began > _ARRIVAL_SECONDS
-            return has_arrived or (is_late and not self._context.observer.access.is_working())
+            return now != seen or (is_late and not context.observer.access.is_working())
 
         await poll_until(is_over, _BUSY_SECONDS, _POLL_SECONDS)
+        has_arrived = now != seen
+        # A caret that has moved alone may only have caught up with the key before. A secret gives
+        # any app the time to pass the focus on.
+        is_careful = context.quirks.reports_focus_late or State.SECRET in self._field.states
+        if has_arrived and (is_careful or now.text == seen.text):
+            await settling.wait_until_quiet(context.observer, _ARRIVAL_SECONDS)
         self._turned_down = 0 if has_arrived else self._turned_down + 1
         return has_arrived
 

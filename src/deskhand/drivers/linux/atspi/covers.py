@@ -20,7 +20,6 @@ _HARMLESS = MENUS | {"scroll bar", "separator", "tool tip"}
 _LISTS = MENUS | {"list box"}
 _DRAWN_BY_BROWSER = {"entry", "password text", "spin button", "slider", "push button", "image"}
 _SHEET_SHARE = 0.9
-_SMALLEST_AIMED_AT = 8
 # What a page draws in a control's place, such as a styled check box, is no larger than this.
 _DECORATION_AREAS = 4
 # Nothing tells a late answer from a guess that it bears out, so the browser is watched go idle.
@@ -73,7 +72,7 @@ async def _in_page(
     holders = {holder.ref for holder in element.lineage()}
     seconds = _SUSPECT_SECONDS if _has_rival(page, element, point) else 0
     chain = await _up_to(connection, await _hit(connection, page, Point(x, y), seconds), holders)
-    if not chain or chain[-1] == element.ref or min(shown[2:]) < _SMALLEST_AIMED_AT:
+    if not chain or chain[-1] == element.ref or shown.is_too_small_to_aim_at:
         return None
     keys = frozenset(map(key_of, chain[:-1]))
     if keys.intersection(element.labelled_by):
