@@ -35,6 +35,18 @@ def test_no_key_is_sent_to_a_field_that_does_not_take_the_focus(app, pad):
     assert (pad["Email"].value, pad.inputs) == ("", ["focus Name"])
 
 
+@pytest.mark.parametrize(("field", "is_late"), [("Password", False), ("Name", True)])
+def test_no_key_follows_the_focus_that_a_field_passes_on_a_moment_later(app, pad, field, is_late):
+    def pass_on(text):
+        if len(text) == 3:
+            pad.after(0.01, lambda: pad.set_focus(pad["Email"]))
+        return text
+
+    pad[field].accept, pad.quirks = pass_on, Quirks(window_keys=True, reports_focus_late=is_late)
+    assert "The focus left" in app.fails("set_value", f"text field {field}", value="hunter-22")
+    assert (pad[field].value, pad["Email"].value, pad.inputs[-1]) == ("hun", "", "n")
+
+
 def test_a_tab_is_refused_before_anything_is_touched_where_it_would_leave_the_field(app, pad):
     pad["Notes"].can = {Verb.FOCUS}
     assert "the Tab key would leave it" in app.fails("set_value", "text area Notes", value="a\tb")
