@@ -1,6 +1,6 @@
 """Starts an app on a private desktop and saves its screen for the judge's benchmark.
 
-python benchmarks/capture_screen.py out.json --keys ctrl+h -- mousepad
+python benchmarks/capture_screen.py out.json --keys ctrl+h --picture out.png -- mousepad
 """
 
 import argparse
@@ -8,6 +8,7 @@ import asyncio
 import getpass
 import json
 import re
+import shlex
 import socket
 from pathlib import Path
 from typing import Any
@@ -22,12 +23,14 @@ from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.keys import parse_chord
 
-_POLL_SECONDS = 1.5
+_POLL_SECONDS = 1.0
 _MOST_POLLS = 30
 _FEWEST_ELEMENTS = 12
 
 
-async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
+async def capture(
+    desktop: PrivateDesktop, keys: list[str], inputs: list[str], picture: Path | None
+) -> dict[str, Any]:
     driver = await open_driver(desktop.env)
     try:
         app, tops = await _settled(driver)
@@ -37,6 +40,12 @@ async def capture(desktop: PrivateDesktop, keys: list[str]) -> dict[str, Any]:
             devices = await driver.input.devices(window, quirks, addressed=False)
             await Gestures(devices, _no_guard).press(parse_chord(key))
             app, tops = await _settled(driver)
+        for line in inputs:
+            desktop.launch(["xdotool", *shlex.split(line)]).wait(_MOST_POLLS)
+            app, tops = await _settled(driver)
+        if picture:
+            (monitor,) = await driver.screen.monitors()
+            (await driver.screen.capture_area(monitor.bounds)).image().save(picture)
     finally:
         await driver.close()
     ids = {e.key: n for n, e in enumerate((e for top in tops for e in top.walk()), start=1)}
@@ -102,11 +111,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("--keys", action="append", default=[], help="a chord to press first")
+    parser.add_argument("--xdotool", action="append", default=[], help="its arguments, after those")
+    parser.add_argument("--picture", type=Path, help="where to save a screenshot")
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()
     with PrivateDesktop() as desktop:
         desktop.launch(arguments.command, env={"HOME": str(desktop.folder)}, cwd=desktop.folder)
-        screen = asyncio.run(capture(desktop, arguments.keys))
+        screen = asyncio.run(capture(desktop, arguments.keys, arguments.xdotool, arguments.picture))
         text = json.dumps(screen, ensure_ascii=False, separators=(",", ":"))
         arguments.output.write_text(_anonymous(text, desktop.folder) + "\n", encoding="utf-8")
 

@@ -1,6 +1,10 @@
-"""Loads a captured screen through the code that normalises live trees."""
+"""Loads a captured screen through the code that normalises live trees.
+
+python benchmarks/screens.py SCREEN.json prints its outline, with the ids that cases use.
+"""
 
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +19,7 @@ from deskhand.drivers.shaping import shaped
 from deskhand.judge.base import JudgeInput
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State, Tree
+from deskhand.tree.outline import outline
 from deskhand.tree.roles import Role
 
 Record = dict[str, Any]
@@ -101,3 +106,8 @@ def _take_value(element: AtspiElement, value: str | float | None) -> None:
             element.text = str(value)
     elif element.role in ENTRIES or "editable" in element.states or not element.children:
         element.text = str(value)
+
+
+if __name__ == "__main__":
+    for line in outline(load(Path(sys.argv[1])).tree.root):
+        print(line.text, *line.node.bounds or ())

@@ -36,13 +36,16 @@ def test_no_key_is_sent_to_a_field_that_does_not_take_the_focus(app, pad):
 
 
 @pytest.mark.parametrize(("field", "is_late"), [("Password", False), ("Name", True)])
-def test_no_key_follows_the_focus_that_a_field_passes_on_a_moment_later(app, pad, field, is_late):
+def test_no_key_follows_the_focus_that_a_field_passes_on_a_moment_later(desk, field, is_late):
+    pad = start_form(desk.driver, quirks=Quirks(window_keys=True, reports_focus_late=is_late))
+    app = desk.indexed(pad)
+
     def pass_on(text):
         if len(text) == 3:
             pad.after(0.01, lambda: pad.set_focus(pad["Email"]))
         return text
 
-    pad[field].accept, pad.quirks = pass_on, Quirks(window_keys=True, reports_focus_late=is_late)
+    pad[field].accept = pass_on
     assert "The focus left" in app.fails("set_value", f"text field {field}", value="hunter-22")
     assert (pad[field].value, pad["Email"].value, pad.inputs[-1]) == ("hun", "", "n")
 
