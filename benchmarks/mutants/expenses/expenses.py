@@ -1,7 +1,13 @@
-"""Pennywise, a GTK 3 expense tracker with a list, a summary and preferences. Needs PyGObject."""
+"""Pennywise, a GTK 3 expense tracker with a list, a summary and preferences. Needs PyGObject.
+
+The variable MUTANT switches on one of the bugs in ../bugs.csv.
+"""
 
 import json
 import os
+import resource
+import signal
+import sys
 import tempfile
 from pathlib import Path
 
@@ -20,6 +26,15 @@ EXPENSES = [
     ("Coffee beans", "Food", 14.60),
 ]
 DISK_MS = 400
+
+
+def bug(name):
+    return os.environ.get("MUTANT") == name
+
+
+def segfault():
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.raise_signal(signal.SIGSEGV)
 
 
 def box(*widgets, vertical=False):
@@ -86,6 +101,8 @@ class Pennywise(Gtk.Window):
         self.description, self.amount = Gtk.Entry(hexpand=True), Gtk.Entry()
         self.category = drop_down(CATEGORIES)
         self.problem, self.total = Gtk.Label(), Gtk.Label()
+        if bug("expenses-error-transparent"):
+            self.problem.set_opacity(0)
         self.warning = Gtk.Label(no_show_all=True)
         self.store = Gtk.ListStore(str, str, str)
         self.list = Gtk.TreeView(model=self.store, vexpand=True)
@@ -120,13 +137,23 @@ class Pennywise(Gtk.Window):
     def refresh(self):
         self.store.clear()
         for description, category, amount in self.expenses:
-            self.store.append([description, category, self.money(amount)])
+            cells = [category, self.money(amount)]
+            if bug("expenses-columns-swapped"):
+                cells.reverse()
+            self.store.append([description, *cells])
         total, budget = sum(amount for *_, amount in self.expenses), self.settings["budget"]
-        self.total.set_text(self.money(total))
+        if not (bug("expenses-stale-total") and self.total.get_text()):
+            self.total.set_text(self.money(total))
         self.warning.set_text(f"Over budget by {self.money(total - budget)}")
         self.warning.set_visible(self.settings["warn"] and total > budget)
+        if bug("expenses-warning-hidden"):
+            self.warning.hide()
         sums = {c: sum(e[2] for e in self.expenses if e[1] == c) for c in CATEGORIES}
         sums |= {"Total spent": total, "Budget": budget, "Remaining": budget - total}
+        if bug("expenses-sums-swapped"):
+            sums["Food"], sums["Travel"] = sums["Travel"], sums["Food"]
+        if bug("expenses-remaining-negative"):
+            sums["Remaining"] = total - budget
         for name, amount in sums.items():
             self.figures[name].set_text(self.money(amount))
         largest = max(self.expenses, key=lambda expense: expense[2], default=("None",))
@@ -143,7 +170,11 @@ class Pennywise(Gtk.Window):
         except ValueError:
             self.problem.set_text("Amount must be a number")
             return
-        self.expenses.append((description, self.category.get_active_id(), amount))
+        category = self.category.get_active_id()
+        if bug("expenses-category-off-by-one"):
+            category = CATEGORIES[self.category.get_active() - 1]
+        kept = description[:-1] if bug("expenses-description-cut") else description
+        self.expenses.append((kept, category, amount))
         for widget in (self.description, self.amount, self.problem):
             widget.set_text("")
         self.refresh()
@@ -154,6 +185,8 @@ class Pennywise(Gtk.Window):
         description, *_ = self.expenses.pop(path[0])
         self.refresh()
         self.status.push(0, f"Removed {description}")
+        if bug("expenses-segfault-on-remove"):
+            segfault()
 
     def save(self):
         self.status.push(0, "Saving…")
@@ -166,9 +199,15 @@ class Pennywise(Gtk.Window):
             "currency": self.currency.get_active_id(),
             "warn": self.warn.get_active(),
         }
-        (self.folder / "settings.json").write_text(json.dumps(self.settings))
+        stored = dict(self.settings)
+        if bug("expenses-name-cut"):
+            stored["name"] = stored["name"][:-1]
+        if bug("expenses-tick-not-stored"):
+            stored["warn"] = True
+        (self.folder / "settings.json").write_text(json.dumps(stored))
         self.refresh()
-        self.status.push(0, "Preferences saved")
+        outcome = "could not be saved" if bug("expenses-could-not-be-saved") else "saved"
+        self.status.push(0, f"Preferences {outcome}")
 
     def load_preferences(self):
         self.settings = json.loads((self.folder / "settings.json").read_text())
@@ -181,12 +220,16 @@ class Pennywise(Gtk.Window):
 
     def export(self):
         self.status.push(0, "Exporting…")
-        GLib.timeout_add(DISK_MS, self.finish_exporting)
+        GLib.timeout_add(60_000 if bug("expenses-export-late") else DISK_MS, self.finish_exporting)
 
     def finish_exporting(self):
         lines = [",".join(map(str, expense)) for expense in self.expenses]
+        if bug("expenses-export-off-by-one"):
+            del lines[0]
         (self.folder / "expenses.csv").write_text("\n".join(lines))
         self.status.push(0, f"Exported {len(lines)} expenses to expenses.csv")
+        if bug("expenses-segfault-after-export"):
+            GLib.timeout_add(300, segfault)
 
 
 GLib.set_prgname("Pennywise")
@@ -194,3 +237,4 @@ GLib.set_prgname("Pennywise")
 with tempfile.TemporaryDirectory(dir=os.environ.get("XDG_RUNTIME_DIR")) as folder:
     Pennywise(Path(folder))
     Gtk.main()
+sys.exit(3 if bug("expenses-exit-code-on-quit") else 0)

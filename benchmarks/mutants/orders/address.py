@@ -1,7 +1,9 @@
-"""The page's URL, wherever this folder has been copied."""
+"""The page's URL, wherever this folder has been copied, with the bug that MUTANT names."""
 
+import os
 from pathlib import Path
 
 
 def setup() -> dict[str, str]:
-    return {"url": Path(__file__).with_name("orders.html").absolute().as_uri()}
+    page = Path(__file__).with_name("orders.html").absolute().as_uri()
+    return {"url": f"{page}?bug={os.environ.get('MUTANT', '')}"}

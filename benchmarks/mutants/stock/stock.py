@@ -1,7 +1,12 @@
-"""Stockroom, a Qt 6 stock list with an edit dialog, a filter and a file. Needs PyQt6."""
+"""Stockroom, a Qt 6 stock list with an edit dialog, a filter and a file. Needs PyQt6.
+
+The variable MUTANT switches on one of the bugs in ../bugs.csv.
+"""
 
 import json
 import os
+import resource
+import signal
 import sys
 import tempfile
 from dataclasses import asdict, dataclass
@@ -12,6 +17,15 @@ from PyQt6.QtCore import QTimer
 
 COLUMNS = ("SKU", "Item", "Location", "Quantity", "Reorder at", "Unit price")
 DISK_MS = 400
+
+
+def bug(name):
+    return os.environ.get("MUTANT") == name
+
+
+def segfault():
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.raise_signal(signal.SIGSEGV)
 
 
 @dataclass
@@ -57,6 +71,8 @@ class ItemDialog(qt.QDialog):
     def item(self):
         name, location = self.name.text(), self.location.currentText()
         quantity, reorder_at = self.quantity.value(), self.reorder_at.value()
+        if bug("stock-fields-swapped"):
+            quantity, reorder_at = reorder_at, quantity
         return Item(self.sku.text(), name, location, quantity, reorder_at, self.price.value())
 
 
@@ -74,6 +90,8 @@ class Stockroom(qt.QMainWindow):
         self.count, self.worth = qt.QLabel(), qt.QLabel()
         self.set_up_table()
         self.lay_out()
+        if bug("stock-edit-enabled"):
+            self.edit_button.setEnabled(True)
         self.refresh()
 
     def set_up_table(self):
@@ -107,6 +125,8 @@ class Stockroom(qt.QMainWindow):
 
     def matches(self, item):
         is_low = item.quantity <= item.reorder_at
+        if bug("stock-low-off-by-one"):
+            is_low = item.quantity < item.reorder_at
         if self.low_only.isChecked() and not is_low:
             return False
         return self.search.text().lower() in item.name.lower()
@@ -115,15 +135,23 @@ class Stockroom(qt.QMainWindow):
         self.shown = [item for item in self.items if self.matches(item)]
         if self.order:
             self.shown.sort(key=lambda item: asdict(item)[self.order])
+            if bug("stock-last-rows-swapped"):
+                self.shown[-2:] = reversed(self.shown[-2:])
         self.table.clearSelection()
         self.table.setRowCount(len(self.shown))
         for row, item in enumerate(self.shown):
             cells = [item.sku, item.name, item.location, item.quantity, item.reorder_at]
+            if bug("stock-location-cut"):
+                cells[2] = item.location[:-1]
+            if bug("stock-stale-quantity"):
+                cells[3] = next((old for old in STOCK if old.sku == item.sku), item).quantity
             for column, text in enumerate([*cells, f"${item.price:.2f}"]):
                 self.table.setItem(row, column, qt.QTableWidgetItem(str(text)))
         self.count.setText(f"Showing {len(self.shown)} of {len(self.items)} items")
-        worth = sum(item.quantity * item.price for item in self.items)
-        self.worth.setText(f"Stock value: ${worth:,.2f}")
+        counted = STOCK if bug("stock-stale-value") else self.items
+        worth = sum(item.quantity * item.price for item in counted)
+        sign = "-" if bug("stock-value-negative") else ""
+        self.worth.setText(f"Stock value: {sign}${worth:,.2f}")
 
     def sort(self, column):
         self.order = list(asdict(STOCK[0]))[column]
@@ -140,17 +168,24 @@ class Stockroom(qt.QMainWindow):
         self.setWindowModified(True)
         self.refresh()
         self.message.setText(message)
+        if bug("stock-message-hidden"):
+            self.message.hide()
 
     def add(self):
         dialog = ItemDialog(self, "Add item", Item("", "", "Aisle 1", 0, 0, 0))
         if dialog.exec():
             self.items.append(item := dialog.item())
-            self.changed(f"Added {item.name}")
+            message = f"Added {item.name}"
+            if bug("stock-name-cut"):
+                item.name = item.name[:-1]
+            self.changed(message)
 
     def edit(self):
         old = self.selected()
         dialog = ItemDialog(self, "Edit item", old)
         if dialog.exec():
+            if bug("stock-segfault-on-ok"):
+                segfault()
             self.items[self.items.index(old)] = dialog.item()
             self.changed(f"Updated {old.name}")
 
@@ -158,7 +193,8 @@ class Stockroom(qt.QMainWindow):
         item = self.selected()
         answer = qt.QMessageBox.question(self, "Delete item", f"Delete {item.name} from the list?")
         if answer == qt.QMessageBox.StandardButton.Yes:
-            self.items.remove(item)
+            row = self.items.index(item)
+            del self.items[row - 1 if bug("stock-deletes-neighbour") else row]
             self.changed(f"Deleted {item.name}")
 
     def write(self):
@@ -166,18 +202,22 @@ class Stockroom(qt.QMainWindow):
 
     def save(self):
         self.message.setText("Saving…")
-        QTimer.singleShot(DISK_MS, self.finish_saving)
+        if not bug("stock-save-hangs"):
+            QTimer.singleShot(DISK_MS, self.finish_saving)
 
     def finish_saving(self):
-        self.write()
+        if not bug("stock-stores-nothing"):
+            self.write()
         self.setWindowModified(False)
-        self.message.setText("Saved")
+        self.message.setText("Not saved" if bug("stock-not-saved") else "Saved")
 
     def reload(self):
         self.items = [Item(**fields) for fields in json.loads(self.file.read_text())]
         self.setWindowModified(False)
         self.refresh()
         self.message.setText(f"Loaded {len(self.items)} items from {self.file.name}")
+        if bug("stock-exit-after-reload"):
+            QTimer.singleShot(300, lambda: application.exit(1))
 
 
 application = qt.QApplication(["Stockroom"])
@@ -186,4 +226,6 @@ with tempfile.TemporaryDirectory(dir=os.environ.get("XDG_RUNTIME_DIR")) as folde
     window = Stockroom(Path(folder, "stock.json"))
     window.show()
     status = application.exec()
+if bug("stock-segfault-on-quit"):
+    segfault()
 sys.exit(status)
