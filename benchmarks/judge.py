@@ -9,6 +9,7 @@ import functools
 import json
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +17,21 @@ from screens import load
 
 from deskhand.judge.base import SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.judge.local import LocalJudge
-from deskhand.judge.local.texts import text_of
+from deskhand.judge.local.evaluation.claims import evaluate
+from deskhand.judge.local.evaluation.finder import Finder
+from deskhand.judge.local.evaluation.screen import Screen
+from deskhand.judge.local.evaluation.texts import text_of
+from deskhand.judge.local.parsing.claims import parse_claim
+from deskhand.judge.local.parsing.targets import parse_target
+from deskhand.judge.queries import AnyClaim
+from deskhand.judge.query_text import written
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import Role
+from deskhand.tree.text import mention
 
 Case = dict[str, Any]
 _TIMED_NODES = 500
+_MOST_EXPLAINED = 4
 
 
 class Result(NamedTuple):
@@ -94,6 +104,22 @@ async def pick_milliseconds(folder: Path) -> float:
     return sorted(times)[len(times) * 95 // 100]
 
 
+def explanation(judged: JudgeInput, case: Case) -> Iterator[str]:
+    """A line for each of a target's best matches, or for each reading of a claim that applies."""
+    finder = Finder(Screen(judged.tree), strict="claim" in case)
+    if "target" in case:
+        for match in finder.find(parse_target(case["target"]))[:_MOST_EXPLAINED]:
+            notes = [flag.name or "" for flag in match.lenience]
+            notes += ["BARRED"] if match.is_barred else []
+            element = mention(match.entry.node)
+            yield f"    {match.score:.2f} {element} {' '.join(notes)}: {written(match.query)}"
+        return
+    claim = parse_claim(case["claim"])
+    for reading in claim.readings if isinstance(claim, AnyClaim) else [claim]:
+        if found := evaluate(reading, finder):
+            yield f"    {found.fit:.2f} {found.truth} {type(reading).__name__}: {found.reason}"
+
+
 def report(title: str, results: list[Result]) -> None:
     kinds = sorted({result.case.get("kind", "") for result in results} - {""})
     groups = {f"  {k}": [r for r in results if r.case.get("kind") == k] for k in kinds}
@@ -108,6 +134,7 @@ async def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--answers", action="store_true", help="print only the answers, as JSON")
     parser.add_argument("--misses", action="store_true", help="list the cases that were not right")
+    parser.add_argument("--explain", action="store_true", help="with each, its readings' scores")
     arguments = parser.parse_args()
     picks, claims = await run_picks(arguments.folder), await run_claims(arguments.folder)
     if arguments.answers:
@@ -124,6 +151,8 @@ async def main() -> None:
         if outcome != "right":
             words = case.get("target") or case.get("claim")
             print(f"{outcome}: {case['screen']}: {words} -> {answer}, not {case.get('expect')}")
+            if arguments.explain:
+                print(*explanation(input_of(arguments.folder, case["screen"]), case), sep="\n")
 
 
 if __name__ == "__main__":

@@ -85,8 +85,12 @@ class Desktop:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if not failure:
+                self.check_apps()
+        finally:
+            self.close()
 
     @property
     def env(self) -> dict[str, str]:
@@ -107,6 +111,12 @@ class Desktop:
         """Start a program, and return once its window can be read."""
         argv = [command] if isinstance(command, str) else list(map(str, command))
         return App(self, self._wait(lambda: self._session.launch(argv, timeout, cwd=cwd)))
+
+    def check_apps(self) -> None:
+        """Raise `AppCrashed` if an app that was launched has died, and no step has said so."""
+        __tracebackhide__ = True
+        if not self._loop.is_closed():
+            self._wait(self._session.check_programs)
 
     def close(self) -> None:
         if not self._loop.is_closed():
@@ -147,6 +157,11 @@ class App:
         self._desktop = desktop
         self._app = app
         desktop.opened.append(self)
+
+    @property
+    def returncode(self) -> int | None:
+        """How a launched app ended, negative for a signal. Once read, a death fails no test."""
+        return self._desktop._session.exit_status(self._app)
 
     def step(self, step: Mapping[str, Any]) -> StepRecord:
         """Any step, written as in a spec."""
@@ -231,9 +246,12 @@ class App:
         words = phrase(question, "the question")
         return self._query(lambda resolver: queries.read(resolver, words, within)).get("answer")
 
-    def snapshot(self, *, within: str | None = None) -> str:
+    def snapshot(self, *, within: str | None = None, ids: bool = False) -> str:
+        """The tree as text. With `ids`, it shows the toolkit's own, for selectors."""
         answer = self._query(
-            lambda resolver: queries.snapshot(resolver, "raw", _LONGEST_SNAPSHOT, within, None)
+            lambda resolver: queries.snapshot(
+                resolver, "raw", _LONGEST_SNAPSHOT, within, None, with_ids=ids
+            )
         )
         return str(answer["aria"])
 

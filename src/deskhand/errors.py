@@ -36,6 +36,10 @@ class AppGone(DeskhandError):
     """The app has quit."""
 
 
+class AppCrashed(AppGone):
+    """An app that Deskhand launched has died by a signal, or ended with a status other than 0."""
+
+
 class NotResponding(DeskhandError):
     """The app is running but missed a deadline."""
 

@@ -45,7 +45,8 @@ def desktop(request: pytest.FixtureRequest) -> Iterator["Desktop"]:
     """A fresh private desktop. Whatever is launched on it ends with the test."""
     from deskhand.api import Desktop
 
-    with Desktop(headless=not request.config.getoption("deskhand_attach")) as opened:
+    is_private = not request.config.getoption("deskhand_attach")
+    with contextlib.closing(Desktop(headless=is_private)) as opened:
         request.node.stash[_DESKTOP] = opened
         yield opened
 
@@ -54,6 +55,15 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "SpecFile 
     if any(map(file_path.match, parent.config.getini("deskhand_specs"))):
         return SpecFile.from_parent(parent, path=file_path)
     return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Fail a test whose app has died, even just after its last line."""
+    __tracebackhide__ = True
+    yield
+    if _DESKTOP in item.stash:
+        item.stash[_DESKTOP].check_apps()
 
 
 @pytest.hookimpl(wrapper=True)

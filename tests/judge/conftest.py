@@ -16,7 +16,10 @@ def benchmark():
 @pytest.fixture(scope="session")
 def tuned():
     """The untuned set stays out of the tests, so that no change is ever made to suit it."""
-    return [BENCHMARKS / "judge-cases" / name for name in ("first", "second")]
+    return [
+        BENCHMARKS / "judge-cases" / name
+        for name in ("first", "second", "third", "fourth", "fifth")
+    ]
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,10 @@ import pytest
 from support.trees import answer, app, node, verdict, window
 
 from deskhand.drivers.shaping import shaped
-from deskhand.judge.base import Fact, Property
-from deskhand.judge.facts import holds
+from deskhand.judge.query_text import written
 from deskhand.tree.addresses import CellRange
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Span, Tree
+from deskhand.tree.nodes import Span
 from deskhand.tree.redact import MASK
 
 FORM = window(
@@ -99,35 +98,10 @@ def test_a_cut_tree_proves_only_what_it_shows(judged, claim, expected):
     assert answer(judged, claim) is expected
 
 
-def test_a_verdict_rests_on_its_subject_alone():
-    box = FORM.tree.root.children[0].children[0]
-    assert verdict(FORM, "Show grid is checked").facts == (Fact(box, Property.CHECKED, "on"),)
-
-
-@pytest.mark.parametrize(
-    ("claim", "name", "change"),
-    [
-        ("Show grid is checked", "Show grid", {"states": frozenset()}),
-        ("Amount is -42", "Amount", {"value": "-420"}),
-        ("The Password field is not empty", "Password", {"value": ""}),
-        ('The Title field does not contain "sugar"', "Title", {"value": "Sugar"}),
-        ("There is no Print button", "Save As…", {"name": "Print…"}),
-        ("There are two check boxes", "Wrap", {"role": "button"}),
-    ],
-)
-def test_facts_outlast_a_clock_but_not_a_change_to_their_subject(claim, name, change):
-    def still_hold(name, change):
-        root = FORM.tree.root.mapped(lambda n: n._replace(**change) if n.name == name else n)
-        return all(holds(fact, Tree(root)) for fact in verdict(FORM, claim).facts)
-
-    assert still_hold("12:00:01", {"name": "12:00:02"})
-    assert not still_hold(name, change)
-
-
-def test_a_fact_about_what_is_out_of_view_cannot_be_checked():
-    fruit = SCROLLED.tree.root.children[0].children[1]
-    assert holds(Fact(fruit, Property.LACKS, "Plum"), SCROLLED.tree) is None
-    assert holds(Fact(fruit, Property.LACKS, "kiwi"), SCROLLED.tree) is False
+def test_a_verdict_names_its_subject_and_the_reading_that_passed():
+    box, found = FORM.tree.root.children[0].children[0], verdict(FORM, "Show grid is checked")
+    assert found.subjects == (box,)
+    assert written(found.query) == "HasState(Named('Show grid', 'grid', 'noun_in_name', True), 'checked')"
 
 
 def tab(name, y, states=""):
@@ -146,4 +120,4 @@ def tab(name, y, states=""):
 def test_nothing_is_absent_from_a_selected_tab_because_its_page_is_hard_to_find(layout):
     page = node("static_text", "Error: disk full", bounds=Rect(0, 200, 600, 20))
     judged = app(shaped(node("window", "Pad", *layout(page))))
-    assert answer(judged, 'There is no "disk full" in the General tab') is False
+    assert answer(judged, 'There is no "disk full" error in the General tab') is False

@@ -56,7 +56,7 @@ def test_a_missing_control_does_not_turn_into_another(target, name):
         ("the gear icon", "⚙", False),
         ("the reload button", "view-refresh-symbolic", False),
         ("Export", "Export CSV", False),
-        ("the Choose File button", "Choose File: No file chosen", False),
+        ("the Choose File button", "Choose File: No file chosen", True),
         ("the button that prints the document", "Print", False),
     ],
 )
@@ -198,8 +198,7 @@ def test_a_missing_folder_does_not_turn_into_a_file_by_its_type(target):
     assert answer(judged, f"There is {target.replace('the', 'a')}") is not True
 
 
-def test_a_file_goes_by_its_type_and_a_folder_by_part_of_its_name():
-    judged, (_, folder) = listing(("b.py", "Python script"), ("Python 3 notes", "Folder"))
-    assert pick(judged, "the Python folder").node == folder
-    judged, (script, _) = listing(("b.py", "Python script"), ("Notes", "Folder"))
-    assert pick(judged, "the Python file").node == script
+def test_a_file_goes_by_its_extension_or_its_stem_but_a_folder_not_by_a_part_of_its_name():
+    judged, (script, _) = listing(("build.py", "Python script"), ("Python 3 notes", "Folder"))
+    assert [pick(judged, f"the {name} file").node for name in ("PY", "build")] == [script] * 2
+    assert [pick(judged, words).node for words in ("the Python folder", "build")] == [None] * 2

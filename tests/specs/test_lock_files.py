@@ -7,44 +7,42 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.errors import BadFile
-from deskhand.judge.base import Property
 from deskhand.specs.lock_entries import (
-    EvidenceEntry,
     Locator,
     LockEntry,
     PlainClaimsEntry,
     PlainLocator,
     PlainTargetEntry,
-    RecordedFact,
+    QueriesEntry,
     ScreenEntry,
     TargetEntry,
 )
-from deskhand.specs.lock_files import entry_key, lock_path, read_lock, update_lock
+from deskhand.specs.lock_files import lock_path, read_lock, update_lock
+from deskhand.specs.lock_keys import entry_key
+from deskhand.specs.spec import load_spec
 
-KEY = entry_key(0, "click", "target:Save")
+KEY = entry_key("click", "target:Save")
 BUTTON = {"role": "button"}
 
 texts = st.text(st.characters(codec="utf-8"), max_size=5)
 numbers = st.none() | st.integers(0, 3)
 locators = st.builds(Locator, texts, texts, texts, texts, numbers, numbers, numbers)
-facts = st.builds(
-    RecordedFact, locators, st.sampled_from(Property), texts, texts, st.none() | locators
-)
+queries = st.sampled_from(["", "Exists(Named('Save'))", "Not(ShowsText(Value('a \"b\"')))"])
 entries = st.one_of(
     st.builds(TargetEntry, locators, texts, st.booleans()),
-    st.builds(EvidenceEntry, st.lists(facts, min_size=1, max_size=2).map(tuple)),
+    st.builds(QueriesEntry, st.lists(queries, max_size=2).map(tuple)),
     st.builds(ScreenEntry, texts),
 )
-keys = st.builds(entry_key, st.integers(0, 120), st.just("click"), texts)
+keys = st.builds(entry_key, st.just("click"), texts, st.integers(1, 3))
 
 
-def write(folder, entries, version=3):
+def write(folder, entries, version=4):
     (folder / "a.lock.json").write_text(json.dumps({"version": version, "entries": entries}))
     return folder / "a.yaml"
 
 
 @given(st.dictionaries(keys, entries, min_size=1), st.dictionaries(keys, entries))
-def test_entries_come_back_as_they_were_merged_in_the_order_of_their_steps(
+def test_entries_come_back_as_they_were_merged_in_the_order_of_their_keys(
     tmp_path_factory, first, second
 ):
     spec = tmp_path_factory.getbasetemp() / "merged.yaml"
@@ -52,13 +50,10 @@ def test_entries_come_back_as_they_were_merged_in_the_order_of_their_steps(
     update_lock(spec, second)
     found = read_lock(spec)
     assert found == first | second
-    steps = [json.loads(key)[0] for key in found]
-    assert steps == sorted(steps)
+    assert list(found) == sorted(found)
 
 
-names = st.sampled_from(
-    ["element", "evidence", "locator", "screen", "role", "identity", "property", "of", "other"]
-)
+names = st.sampled_from(["element", "queries", "locator", "screen", "role", "identity", "of"])
 any_json = st.recursive(
     st.sampled_from([None, True, 1, 1.5, "present", BUTTON]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=3),
@@ -83,12 +78,14 @@ def test_any_json_is_an_entry_or_is_called_damage(tmp_path_factory, data):
         (KEY, {"element": BUTTON | {"ordinal": "1"}}),
         (KEY, {"element": BUTTON | {"in": 1}}),
         (KEY, {"element": BUTTON, "others": ["1ab2"]}),
-        (KEY, {"evidence": []}),
-        (KEY, {"evidence": [{"element": BUTTON, "property": "shiny"}]}),
-        (KEY, {"evidence": [{"element": BUTTON, "property": "position", "other": {}}]}),
+        (KEY, {"queries": "Exists()"}),
+        (KEY, {"queries": ["Exists("]}),
+        (KEY, {"queries": ["Exists(7)"]}),
+        (KEY, {"queries": ["Named('Save')"]}),
+        (KEY, {"queries": ["HasState(Named('Save'), 'shiny')"]}),
+        (KEY, {"queries": ["__import__('os').getpid()"]}),
         (KEY, {"locator": {"identity": "button", "of": "2"}}),
         (KEY, {"screen": 1}),
-        ("click", {"element": BUTTON}),
     ],
 )
 def test_a_damaged_entry_is_named(tmp_path, key, entry):
@@ -98,17 +95,27 @@ def test_a_damaged_entry_is_named(tmp_path, key, entry):
 
 
 def test_a_version_that_is_text_is_shown_as_text(tmp_path):
-    with pytest.raises(BadFile, match="the lock has version '3'; 2 and 3 are read"):
+    with pytest.raises(BadFile, match="the lock has version '3'; 2 to 4 are read"):
         read_lock(write(tmp_path, {}, version="3"))
+
+
+def old_key(number, kind, slot):
+    return json.dumps([number, kind, slot])
+
+
+def test_an_old_locks_damaged_key_is_named(tmp_path):
+    with pytest.raises(BadFile, match="damaged at the entry click"):
+        read_lock(write(tmp_path, {"click": {"element": BUTTON}}, version=3))
 
 
 def test_entries_that_do_not_change_keep_what_this_version_does_not_know(tmp_path):
     written = {
-        entry_key(1, "click", "target:a"): {"text": "…", "locator": {"identity": "button"}},
-        entry_key(2, "expect", "claims:b"): {"state": "f00d", "p": 0.97},
-        entry_key(3, "click", "target:c"): {"element": BUTTON | {"id": "c"}, "since": 4},
+        ("click", "target:a"): {"text": "…", "locator": {"identity": "button"}},
+        ("expect", "claims:b"): {"state": "f00d", "p": 0.97},
+        ("click", "target:c"): {"element": BUTTON | {"id": "c"}, "since": 4},
     }
-    spec = write(tmp_path, written, version=2)
+    numbered = {old_key(n, *words): entry for n, (words, entry) in enumerate(written.items())}
+    spec = write(tmp_path, numbered, version=2)
     found = read_lock(spec)
     assert list(found.values()) == [
         PlainTargetEntry(PlainLocator("button")),
@@ -117,6 +124,26 @@ def test_entries_that_do_not_change_keep_what_this_version_does_not_know(tmp_pat
     ]
     update_lock(spec, found | {KEY: ScreenEntry("x")})
     assert json.loads(lock_path(spec).read_bytes()) == {
-        "version": 3,
-        "entries": {KEY: {"screen": "x"}} | written,
+        "version": 4,
+        "entries": {KEY: {"screen": "x"}} | {entry_key(*w): e for w, e in written.items()},
     }
+
+
+@pytest.mark.parametrize(
+    ("steps", "recorded", "expected"),
+    [
+        ("[click: OK, click: OK]", [0, 1], [0, 1]),
+        ("[press: a, click: OK, click: OK]", [0, 1], [0, 1]),
+        ("[press: a, press: a, click: OK]", [0, 1, 2], [2]),
+    ],
+    ids=["as recorded", "a step was inserted since", "stale entries were kept"],
+)
+def test_an_old_locks_entries_with_the_same_words_go_to_their_steps(
+    tmp_path, steps, recorded, expected
+):
+    entries = {old_key(n, "click", "target:OK"): {"screen": str(n)} for n in recorded}
+    path = write(tmp_path, entries, version=3)
+    path.write_text(f"name: a\napp: a\nsteps: {steps}")
+    placed = load_spec(path, {}).steps
+    found = read_lock(path, placed)
+    assert [int(found[key].screen) for step in placed for key in step.keys.values()] == expected

@@ -99,4 +99,4 @@ def test_the_targets_of_a_version_2_lock_are_replayed(project):
     for mode in ("no-judge", "auto-healing"):
         attempt = project.run(mode, steps="steps: [click: the thing that keeps it]")
         assert (attempt.status, project.shop.presses) == ("pass", ["Save"])
-    assert json.loads(project.lock.read_text())["version"] == 3
+    assert json.loads(project.lock.read_text())["version"] == 4

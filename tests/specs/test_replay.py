@@ -59,7 +59,7 @@ def toolbar(names):
 def run(words, judged, mode=Mode.JUDGE, entries=None, judge=None):
     """The name of what is picked, the step's result, and the entries that it would record."""
     step = parse_step({"click": words})
-    locked = LockedJudge(judge or LocalJudge(), mode, entries or {}, step, 0, Placeholders(), step)
+    locked = LockedJudge(judge or LocalJudge(), mode, entries or {}, step, Placeholders(), step)
     picked = asyncio.run(locked.pick(judged, words, Kind.CLICK)).node
     result = StepResult(step.label)
     if picked:

@@ -16,7 +16,8 @@ from support.waiting import eventually
 
 from deskhand import cli
 from deskhand.specs.lock_entries import ScreenEntry
-from deskhand.specs.lock_files import entry_key, read_lock, update_lock
+from deskhand.specs.lock_files import read_lock, update_lock
+from deskhand.specs.lock_keys import entry_key
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LAUNCH = f"launch: {[SYSTEM_PYTHON, str(APPS / 'shop.py'), 'witness']}\n"
@@ -80,12 +81,12 @@ def test_a_damaged_lock_is_reported_and_kept(project, damage):
 def test_runs_that_share_a_flow_lose_no_entries(tmp_path):
     def record(number):
         update_lock(
-            tmp_path / "flow.yaml", {entry_key(number, "click", "target:a"): ScreenEntry("x")}
+            tmp_path / "flow.yaml", {entry_key("click", f"target:{number}"): ScreenEntry("x")}
         )
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(record, range(64)))
-    assert [json.loads(key)[0] for key in read_lock(tmp_path / "flow.yaml")] == list(range(64))
+    assert len(read_lock(tmp_path / "flow.yaml")) == 64
 
 
 PYTHON_HOOKS = """

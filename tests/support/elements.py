@@ -10,6 +10,7 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Tree
 
 _ABSENT = ("value", "description", "numeric_value", "min_value", "max_value", "checked", "expanded")
+_ABSENT += ("stable_id",)
 _FALSE = ("focused", "focusable", "active", "selected", "editable", "modal")
 
 

@@ -1,6 +1,7 @@
 """`deskhand run` and `deskhand validate`."""
 
 import asyncio
+import dataclasses
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -112,6 +113,8 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         _paths(paths, config), config.variables, need_variables=not flags.list
     )
     specs = selection.select(found, wanted)
+    if not specs:
+        return _nothing_selected(found, wanted)
     if flags.list:
         return _list(specs)
     if (workers := values.workers or 1) > _MOST_WORKERS:
@@ -145,6 +148,23 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)
     return 130 if finished.stopped == "interrupted" else int(not finished.passed)
+
+
+def _nothing_selected(found: Sequence[Spec | SpecOutcome], wanted: selection.Filter) -> int:
+    """Say so. A shard may be empty while others are not, and so is no failure."""
+    if selection.select(found, dataclasses.replace(wanted, shard=None)):
+        print(f"deskhand: the shard {wanted.shard} has no spec.", file=sys.stderr)
+        return 0
+    filters = {
+        "--grep": wanted.grep,
+        "--grep-invert": wanted.grep_invert,
+        "--tag": wanted.tags,
+        "--last-failed": wanted.last_failed,
+    }
+    given = " and ".join(flag for flag, value in filters.items() if value)
+    why = f"{given} left none of the {len(found)} that were found" if given else "none was found"
+    print(f"deskhand: no spec was run: {why}.", file=sys.stderr)
+    return 1
 
 
 def _listeners(values: ConfigValues, spec_files: Sequence[Path]) -> list[Listener]:
@@ -187,7 +207,7 @@ def validate(*paths: str, options: Options = DEFAULTS) -> int:
 def _lock_problem(spec: Spec) -> str:
     try:
         for file in {placed.file for placed in spec.steps}:
-            read_lock(file)
+            read_lock(file, spec.steps)
     except DeskhandError as error:
         return str(error)
     return ""

@@ -9,6 +9,7 @@ from deskhand.cli.run import run_specs
 from deskhand.errors import BadArgument
 from deskhand.parsing import to_milliseconds
 from deskhand.specs.attempt import AttemptOptions
+from deskhand.specs.lock_keys import KeyGiver
 from deskhand.specs.runner import RunOptions
 from deskhand.specs.spec import Placed, Spec
 from deskhand.steps import planner
@@ -58,8 +59,10 @@ def do(
     if not (app and items):
         raise BadArgument("There is nothing to do." if app else "Name the app, with --app.")
     steps = (item.step or Step(StepKind.EXPECT, claims=(item.text,)) for item in items)
-    file = Path("sentence").absolute()
-    spec = Spec(file, "do", app, steps=[Placed(step, file, n) for n, step in enumerate(steps)])
+    file, keys = Path("sentence").absolute(), KeyGiver().keys_for
+    spec = Spec(
+        file, "do", app, steps=[Placed(step, file, n, keys(step)) for n, step in enumerate(steps)]
+    )
     attempt_options = AttemptOptions(timeout_ms=to_milliseconds(timeout, "--timeout"))
     config = options.load()
     how = RunOptions(

@@ -36,7 +36,9 @@ class BareAccess:
         self.quirks = quirks or Quirks()
         self._app = app
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+    ) -> Node:
         children = tuple(bare_window(window) for window in windows if not window.popup)
         return Node("", Role.APPLICATION, self._app.name, children=children)
 

@@ -199,8 +199,13 @@ class AppAccess(Protocol):
     @property
     def controls(self) -> Controls: ...
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
-        """The application node, with the window that takes the keys as its first child."""
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+    ) -> Node:
+        """The application node, with the window that takes the keys as its first child.
+
+        With `toolkit_ids`, nodes have those, and a container that has one may be kept for it.
+        """
 
     async def catch_up(self) -> None:
         """Return once the app has answered, and so its events up to now have arrived."""

@@ -10,11 +10,13 @@ from deskhand.engine.routes import Route
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
+from deskhand.engine.visibility import Hidden
 
 __all__ = [
     "Ask",
     "Effect",
     "Engine",
+    "Hidden",
     "LiveApp",
     "Outcome",
     "Route",

@@ -6,9 +6,9 @@ import time
 from deskhand.drivers.base import App
 from deskhand.engine import settling
 from deskhand.engine.engine import Engine
+from deskhand.engine.programs import Program
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import AppGone, AppNotFound, NotResponding
-from deskhand.headless.process_group import Started
 from deskhand.headless.process_tree import is_on_processor, process_tree
 from deskhand.settings import Guards
 from deskhand.tree.roles import Role
@@ -24,15 +24,15 @@ async def window_handles(engine: Engine) -> set[int]:
 
 
 async def wait_until_usable(
-    engine: Engine, limits: Guards, process: Started, name: str, old: set[int], seconds: float
+    engine: Engine, limits: Guards, program: Program, old: set[int], seconds: float
 ) -> App:
     """The app that a process has become. `old` holds the windows from before it was started."""
-    bare_since = time.monotonic()
+    bare_since, process = time.monotonic(), program.process
 
     async def usable_app() -> App | None:
         nonlocal bare_since
-        if (code := process.wait(0)) not in {None, 0}:
-            raise AppGone(f"{quoted(name)} exited with status {code} before it showed a window.")
+        code = process.wait(0)
+        program.check(" before it showed a window")
         pids, bare = process_tree(process.pid), None
         for app, _, windows in await engine.apps():
             # A launcher that has exited may have handed over to a process that was running.
@@ -47,7 +47,10 @@ async def wait_until_usable(
 
     if app := await poll_until(usable_app, seconds):
         return app
-    raise AppNotFound(f"{quoted(name)} showed no window in {seconds:g} s. Raise the time-out.")
+    raise AppNotFound(
+        f"{quoted(program.name)} showed no window in {seconds:g} s. Raise the time-out."
+        + program.last_words()
+    )
 
 
 async def _is_usable(engine: Engine, limits: Guards, app: App) -> bool:

@@ -75,6 +75,17 @@ class Observer:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""
         return await self._read(await self._windows(), offscreen=True)
 
+    async def with_toolkit_ids(self, tree: Tree) -> Tree:
+        """A tree read again with those ids. A node that it did not have gets no number."""
+        offscreen = bool(tree.having(State.OFFSCREEN))
+        read = await self.access.read(await self._windows(), offscreen=offscreen, toolkit_ids=True)
+        numbers = {node.key: node.id for node in tree.nodes}
+        root = self._secret_fields.redact(read).mapped(
+            lambda n: n._replace(id=numbers.get(n.key, -1))
+        )
+        masked = self._secrets.mask_tree(root)
+        return Tree(masked, Tree(root) if masked != root else None)
+
     async def pause(self) -> None:
         """Wait for the app's next event, or for a moment. It is the pause between two polls."""
         await self.access.next_event(QUIET_SECONDS)

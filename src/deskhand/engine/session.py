@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
+import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from deskhand.drivers.base import App, AppUse, Monitor, Window
 from deskhand.drivers.capabilities import Capability, NeedsPermission
-from deskhand.engine import dispatch, displays, guards, launching, settling
+from deskhand.engine import dispatch, displays, guards, launching, settling, visibility
 from deskhand.engine.approval import Approvals, Approver, Ask
 from deskhand.engine.apps import RunningApp, match_app
 from deskhand.engine.commands import Command
@@ -20,10 +21,12 @@ from deskhand.engine.input_lease import InputLease
 from deskhand.engine.live_app import LiveApp
 from deskhand.engine.observer import Observer
 from deskhand.engine.outcome import Outcome
+from deskhand.engine.programs import DYING_SECONDS, LAST_BREATH_SECONDS, LEAVING_SECONDS, Program
 from deskhand.engine.routes import Routes
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import Refused, explained
+from deskhand.engine.visibility import Hidden
+from deskhand.errors import AppCrashed, AppGone, Refused, explained
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
 from deskhand.headless.programs import ACCESSIBILITY_ON, accessible_command
@@ -54,6 +57,8 @@ def _door(
             return cast(_T, _masked(await method(session, *arguments, **options), session.secrets))
         except Exception as raised:
             error = explained(raised)
+        if isinstance(error, AppGone) and arguments and isinstance(arguments[0], App):
+            error = await session._why_gone(arguments[0]) or error
         error.args = session.secrets.mask_data(error.args)
         raise error from None
 
@@ -100,7 +105,9 @@ class Session:
         self._owns_engine = owns_engine
         self._approvals = Approvals()
         self._screenshots = {} if screenshots is None else screenshots
-        self._programs: ProcessGroup | None = None
+        self._group: ProcessGroup | None = None
+        self._programs: dict[int, Program] = {}
+        """What was launched, by the pid of the app that it became."""
 
     @classmethod
     async def open(
@@ -113,10 +120,12 @@ class Session:
         return cls(engine, settings, owns_engine=True)
 
     async def close(self) -> None:
-        programs, self._programs = self._programs, None
+        group, self._group = self._group, None
+        while self._programs:
+            self._programs.popitem()[1].close()
         try:
-            if programs:
-                await asyncio.to_thread(programs.close)
+            if group:
+                await asyncio.to_thread(group.close)
         finally:
             if self._owns_engine:
                 await self._engine.close()
@@ -157,8 +166,44 @@ class Session:
         guards.check(limits, [Path(argv[0]).name], argv[0])
         old = await launching.window_handles(engine)
         command = accessible_command(argv, engine.desktop, private=engine.is_private)
-        process = self._start(command, cwd, lasting)
-        return await launching.wait_until_usable(engine, limits, process, argv[0], old, seconds)
+        start = functools.partial(self._start, command, cwd, lasting)
+        program = Program(argv[0], start, self.secrets.mask)
+        try:
+            app = await launching.wait_until_usable(engine, limits, program, old, seconds)
+        except BaseException:
+            program.close()
+            raise
+        # A second start of an app that runs once only hands over to the first.
+        if self._programs.setdefault(app.pid, program) is not program:
+            program.close()
+        program.name = app.name
+        return app
+
+    @_door
+    async def check_alive(self, app: App) -> None:
+        """Raise `AppCrashed` if this session launched the app, and it has died."""
+        if program := self._programs.get(app.pid):
+            program.check()
+
+    @_door
+    async def check_programs(self) -> None:
+        """Watch what was launched for a last moment, and raise for a death not yet told of."""
+        unreported = {pid: p for pid, p in self._programs.items() if not p.is_reported}
+        await asyncio.gather(*(p.wait_for_end(LAST_BREATH_SECONDS) for p in unreported.values()))
+        for pid, program in unreported.items():
+            if program.process.wait(0) is None and not await self._engine.driver.screen.windows(
+                pid
+            ):
+                await program.wait_for_end(LEAVING_SECONDS)
+            program.check()
+
+    def exit_status(self, app: App) -> int | None:
+        """How a launched app has ended, or None. Its death then counts as told of."""
+        if not (program := self._programs.get(app.pid)):
+            return None
+        code = program.process.wait(0)
+        program.is_reported |= code is not None
+        return code
 
     # Reading
 
@@ -177,6 +222,12 @@ class Session:
             tree = await observer.tree_beyond_view()
         self._engine.ids.publish(tree.nodes)
         return tree
+
+    @_door
+    async def with_toolkit_ids(self, app: App, tree: Tree) -> Tree:
+        """A tree read again with its toolkit's ids, and with the containers that have one."""
+        async with self._observing(app) as observer:
+            return await observer.with_toolkit_ids(tree)
 
     @_door
     async def element(self, app: App, number: int, within: Tree | None = None) -> Node:
@@ -205,6 +256,17 @@ class Session:
     @_door
     async def supports(self, capability: Capability) -> bool:
         return self._engine.supports(capability)
+
+    @_door
+    async def hidden(self, snapshot: Snapshot, nodes: Sequence[Node]) -> dict[str, Hidden]:
+        """Those of some elements that a person could not see, by key."""
+        async with self._observing(snapshot.app) as observer:
+            return await visibility.hidden(observer, self._engine.driver.screen, snapshot, nodes)
+
+    @_door
+    async def blind_regions(self, snapshot: Snapshot) -> list[Node]:
+        """A made-up node for each place where something is drawn and the tree has no element."""
+        return visibility.blind_regions(snapshot)
 
     @_door
     async def request_capture(self) -> None:
@@ -285,7 +347,19 @@ class Session:
         outcome = await dispatch.perform(context, command)
         if outcome.after:
             engine.ids.publish(outcome.after.tree.nodes)
+        elif crash := await self._why_gone(app):
+            raise crash
         return outcome
+
+    async def _why_gone(self, app: App) -> AppCrashed | None:
+        """The error for an app that has left, if it was launched here and did not end well."""
+        if program := self._programs.get(app.pid):
+            await program.wait_for_end(DYING_SECONDS)
+            try:
+                program.check()
+            except AppCrashed as crash:
+                return crash
+        return None
 
     async def _running_apps(self, ping: bool = False) -> list[RunningApp]:
         running = await self._engine.apps(ping=ping)
@@ -298,11 +372,13 @@ class Session:
             observer.prefetch_screenshot = self.prefetch_screenshots
             yield observer
 
-    def _start(self, argv: Sequence[str], cwd: Path | None, lasting: bool) -> Started:
-        if self._engine.own:
-            return self._engine.own.launch(argv, cwd=cwd)
+    def _start(self, argv: Sequence[str], cwd: Path | None, lasting: bool, output: int) -> Started:
+        if own := self._engine.own:
+            with open(os.devnull, "rb") as nothing:
+                return own.launch(argv, cwd=cwd, files=(nothing.fileno(), output, output))
         env = {**self.desktop, **ACCESSIBILITY_ON}
         if lasting:
+            # It would go on filling a file that nobody reads.
             return Child(argv, env, cwd, start_detached)
-        self._programs = self._programs or new_process_group()
-        return self._programs.launch(argv, env, cwd)
+        self._group = self._group or new_process_group()
+        return self._group.launch(argv, env, cwd, output)

@@ -32,12 +32,18 @@ class Started(Protocol):
 class ProcessGroup(Protocol):
     """Programs that end, with all that they start, when this is closed or Deskhand is killed."""
 
-    def launch(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> Started: ...
+    def launch(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        cwd: Path | None,
+        output: int = subprocess.DEVNULL,
+    ) -> Started: ...
     def close(self) -> None: ...
 
 
 class Child:
-    """A program with no input or output, started by `how`."""
+    """A program with no input, started by `how`. What it writes goes to the file `output`."""
 
     def __init__(
         self,
@@ -45,10 +51,11 @@ class Child:
         env: Mapping[str, str],
         cwd: Path | None,
         how: Callable[..., "subprocess.Popen[bytes]"],
+        output: int = subprocess.DEVNULL,
     ) -> None:
-        silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        files = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         try:
-            self._process = how(argv, env=env, cwd=cwd, **silent)
+            self._process = how(argv, env=env, cwd=cwd, **files)
         except OSError as error:
             raise cannot_start(argv[0], error.strerror) from None
         self.pid = self._process.pid
@@ -86,8 +93,14 @@ if sys.platform == "win32":
             self._job = Job()
             self._children: list[Child] = []
 
-        def launch(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> Child:
-            self._children.append(child := Child(argv, env, cwd, self._start))
+        def launch(
+            self,
+            argv: Sequence[str],
+            env: Mapping[str, str],
+            cwd: Path | None,
+            output: int = subprocess.DEVNULL,
+        ) -> Child:
+            self._children.append(child := Child(argv, env, cwd, self._start, output))
             return child
 
         def _start(self, argv: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
@@ -123,8 +136,14 @@ else:
             self._leader.stdout.readline()
             self._children: list[Child] = []
 
-        def launch(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> Child:
-            self._children.append(child := Child(argv, env, cwd, self._start))
+        def launch(
+            self,
+            argv: Sequence[str],
+            env: Mapping[str, str],
+            cwd: Path | None,
+            output: int = subprocess.DEVNULL,
+        ) -> Child:
+            self._children.append(child := Child(argv, env, cwd, self._start, output))
             return child
 
         def _start(self, argv: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":

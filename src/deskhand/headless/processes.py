@@ -82,9 +82,16 @@ class SupervisorClient:
         self._started = [*(old for old in self._started if old.wait(0) is None), process]
         return process
 
-    def launch(self, argv: Sequence[str], env: Mapping[str, str], cwd: Path | None) -> Process:
+    def launch(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        cwd: Path | None,
+        output: int = subprocess.DEVNULL,
+    ) -> Process:
         with open(os.devnull, "r+b") as nothing:
-            return self.start(argv, env, [nothing.fileno()] * 3, cwd=cwd)
+            written = nothing.fileno() if output == subprocess.DEVNULL else output
+            return self.start(argv, env, [nothing.fileno(), written, written], cwd=cwd)
 
     def close(self) -> None:
         self._requests.close()

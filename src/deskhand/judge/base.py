@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple, Protocol
 
+from deskhand.judge.queries import Claim, Target
 from deskhand.tree.nodes import Node, Tree
 
 ACCEPTED = 0.5
 """The confidence from which a pick or a passage stands."""
 SURELY, SURELY_NOT = 0.9, 0.1
 """The probabilities from which a claim passes, and up to which it fails."""
+YES, UNSURE, NO = 0.97, 0.5, 0.03
+"""The probabilities that a judge with no probabilities of its own gives."""
 
 
 class Kind(StrEnum):
@@ -55,36 +58,12 @@ class Pick:
     """Why the judge picked or abstained. Empty where nothing matched at all."""
     exact: bool = False
     """Whether the words name the element as they stand: no typo, synonym or partial name."""
-
-
-class Property(StrEnum):
-    """What a `Fact` says of its subject."""
-
-    PRESENT = auto()  # the subject is there
-    ABSENT = auto()  # nothing in the subject has the text `value` (of the role `role`, if given)
-    CHECKED = auto()  # `value` is on, off or mixed
-    SELECTED = auto()  # this and the next four: `value` is true or false
-    FOCUSED = auto()
-    DISABLED = auto()
-    EXPANDED = auto()
-    EDITABLE = auto()
-    NAMED = auto()  # the subject's name is exactly `value`
-    VALUE = auto()  # the subject's value is exactly `value`
-    DIFFERS = auto()  # the opposite
-    CONTAINS = auto()  # the name or value of the subject, or of something in it, holds `value`
-    LACKS = auto()  # the opposite
-    COUNT = auto()  # the subject holds `value` elements of the role `role`
-    POSITION = auto()  # the subject is `value` (left of, right of, above, below) `other`
-
-
-class Fact(NamedTuple):
-    """One thing that a verdict rests on, in a form that can be checked again with no judge."""
-
-    subject: Node
-    property: Property
-    value: str = ""
-    role: str = ""
-    other: Node | None = None
+    lenience: str = ""
+    """What was forgiven, if they do not."""
+    query: Target | None = None
+    """The reading that found the element."""
+    is_final: bool = False
+    """Whether the abstention stands for every judge, since the element is another record."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +74,20 @@ class Verdict:
     """The probability that the claim is true."""
     reason: str = ""
     """What was seen, such as: check box "Wrap" #12 is off."""
-    facts: tuple[Fact, ...] = ()
-    """For a claim that passes, facts that together make it true."""
+    subjects: tuple[Node, ...] = ()
+    """The elements that it is about."""
+    shown: tuple[Node, ...] = ()
+    """The elements that it takes a person to be able to see. Only pixels can bear that out."""
+    rests_on_absence: bool = False
+    """Whether it takes the tree to hold all that is drawn."""
+    is_final: bool = False
+    """Whether the words were understood and the screen cannot prove them, so no judge could."""
+    query: Claim | None = None
+    """For a claim that passes, the reading that did."""
+
+    @property
+    def truth(self) -> bool | None:
+        return True if self.p >= SURELY else False if self.p <= SURELY_NOT else None
 
 
 @dataclass(frozen=True)

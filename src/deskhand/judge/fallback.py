@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from deskhand.judge.base import (
     SURELY,
-    SURELY_NOT,
     Classification,
     Judge,
     JudgeInput,
@@ -26,7 +25,7 @@ class FallbackJudge:
 
     async def pick(self, judged: JudgeInput, target: str, kind: Kind, goal: str = "") -> Pick:
         first = await self._first.pick(judged, target, kind, goal)
-        if first.node is not None:
+        if first.node is not None or first.is_final:
             return first
         second = await self._second.pick(judged, target, kind, goal)
         if second.node is not None:
@@ -65,7 +64,7 @@ class FallbackJudge:
 
 
 def _is_unsure(verdict: Verdict) -> bool:
-    return SURELY_NOT < verdict.p < SURELY
+    return verdict.truth is None and not verdict.is_final
 
 
 def _reasons(*answers: Pick | Verdict) -> str:

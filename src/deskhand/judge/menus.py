@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 
 from deskhand.errors import Unclear, did_you_mean
+from deskhand.judge.local.words import without_accents
 from deskhand.judge.wording import menu_called, without_aside
 from deskhand.tree import shapes
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.roles import Role
 from deskhand.tree.text import quoted
 
-# An ellipsis, and a shortcut that some toolkits put in the name.
-_TRAILER = re.compile(r"(\.{3}|…)?\s*(\t.*|\s(ctrl|alt|shift)\+\S+)?$")
+# A mnemonic as in 保存(S), an ellipsis, and a shortcut that some toolkits put in the name.
+_TRAILER = re.compile(r"(\s?[(（][&_]?[a-z][)）])?(\.{3}|…)?\s*(\t.*|\s(ctrl|alt|shift)\+\S+)?$")
 
 
 def first_entry(tree: Tree, path: Sequence[str]) -> Node:
@@ -37,6 +38,7 @@ def _match(name: str, entries: list[Node]) -> Node:
         lambda entry: _plain(entry.name) == _plain(name),
         lambda entry: _plain(entry.description) == _plain(name),
         lambda entry: _plain(without_aside(entry.name)) == _plain(name),
+        lambda entry: without_accents(_plain(entry.name)) == without_accents(_plain(name)),
     ):
         if len(found := list(filter(same, entries))) == 1:
             return found[0]

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from deskhand.judge.base import SURELY, Kind
-from deskhand.judge.local.claims import verdict
-from deskhand.judge.local.finding import Finder
+from deskhand.judge.base import Kind
+from deskhand.judge.local.evaluation.claims import verdict
+from deskhand.judge.local.evaluation.finder import Finder
+from deskhand.judge.local.evaluation.picking import FILTERS, is_menu_button, pick
+from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.texts import bare_name
 from deskhand.judge.local.lexicon import DECISIVE
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.local.picking import FILTERS, is_menu_button, pick
-from deskhand.judge.local.screen import Entry, TreeIndex
-from deskhand.judge.local.texts import bare_name
-from deskhand.judge.local.words import tokenise, words_of
-from deskhand.judge.position_words import ordinal_word
+from deskhand.judge.local.parsing.claims import parse_claim
+from deskhand.judge.local.parsing.positions import ordinal_word
+from deskhand.judge.local.parsing.targets import parse_target
+from deskhand.judge.local.words import words_of
+from deskhand.judge.queries import Nth, parts_of
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import CONTROLS, ROWS, Role
@@ -38,12 +41,12 @@ _MOST_NEIGHBOURS = 2
 
 def words_for(tree: Tree, node: Node, kind: Kind) -> str | None:
     """The plainest wording that picks the node. A name comes first, then a scope, a place last."""
-    finder = Finder(TreeIndex(tree))
+    finder = Finder(Screen(tree))
     entry = next((e for e in finder.screen.entries if e.node.key == node.key), None)
     if entry is None or not FILTERS[kind](entry):
         return None
     for words in _wordings(entry, finder.screen, kind):
-        picked = pick(finder, words, kind).node
+        picked = pick(finder, parse_target(words), kind).node
         if picked and picked.key == node.key:
             return words
     return None
@@ -51,21 +54,25 @@ def words_for(tree: Tree, node: Node, kind: Kind) -> str | None:
 
 def names_exactly(tree: Tree, words: str, node: Node, kind: Kind) -> bool:
     """Whether the words pick the node as they stand, with no typo, synonym or partial name."""
-    picked = pick(Finder(TreeIndex(tree)), words, kind)
+    picked = pick(Finder(Screen(tree)), parse_target(words), kind)
     return picked.exact and picked.node is not None and picked.node.key == node.key
+
+
+def counts(target: str) -> bool:
+    """Whether a target may pick its element by counting, as "the third row" does."""
+    return any(isinstance(part, Nth) for part in parts_of(parse_target(target)))
 
 
 def is_true(tree: Tree, claim: str) -> bool:
     """Whether the local judge passes the claim."""
-    return verdict(Finder(TreeIndex(tree)), claim).p >= SURELY
+    return verdict(Screen(tree), parse_claim(claim)).truth is True
 
 
 def menu_called(tree: Tree, name: str) -> Node | None:
     """The menu that a person would call that: "main menu" is the button Primary menu."""
-    words = tokenise(name if name.casefold().endswith("menu") else f"{name} menu")
-    words = tuple(word._replace(text=word.text.lower()) for word in words)
-    found = Finder(TreeIndex(tree)).one(
-        words, lambda e: Sort.MENU_TITLE in e.sorts or is_menu_button(e)
+    words = name.lower() if name.casefold().endswith("menu") else f"{name.lower()} menu"
+    found = Finder(Screen(tree)).one(
+        parse_target(words), lambda e: Sort.MENU_TITLE in e.sorts or is_menu_button(e)
     )
     return found.entry.node if found else None
 
@@ -79,7 +86,7 @@ def without_aside(name: str) -> str:
     return head if head and DECISIVE.isdisjoint(words_of(aside)) else name
 
 
-def _wordings(entry: Entry, screen: TreeIndex, kind: Kind) -> Iterator[str]:
+def _wordings(entry: Entry, screen: Screen, kind: Kind) -> Iterator[str]:
     """The wordings to try for an element, the plainest first."""
     noun = _noun(entry)
     named = _named(entry)
@@ -154,7 +161,7 @@ def _scopes(entry: Entry) -> Iterator[str]:
             yield from (f"the {phrase}" for phrase in _named(holder) or [_noun(holder)])
 
 
-def _places(entry: Entry, screen: TreeIndex) -> Iterator[str]:
+def _places(entry: Entry, screen: Screen) -> Iterator[str]:
     """Phrases that place the element by a neighbour, which outlast more changes than a count."""
     box = entry.node.bounds
     before = screen.entries[max(entry.index - _MOST_NEIGHBOURS, 0) : entry.index][::-1]

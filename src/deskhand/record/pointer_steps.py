@@ -6,7 +6,7 @@ import re
 from deskhand.drivers.base import Button
 from deskhand.drivers.input_listener import EventPosition, WheelStep
 from deskhand.judge.base import Kind
-from deskhand.judge.position_words import begins_with_ordinal
+from deskhand.judge.wording import counts
 from deskhand.record.click_target import Hit, find_hit
 from deskhand.record.gestures import ClickGesture
 from deskhand.record.hit_test import TARGETS, element_at, holder, is_on_popup
@@ -164,7 +164,7 @@ class PointerSteps:
     def reached(self, found: Hit, words: str) -> None:
         """Drop the scrolls that led to an element. A step finds a named one without them."""
         lineage = list(found.snapshot.tree.lineage(found.node))
-        if not begins_with_ordinal(words) and not any(State.CLIPPED in n.states for n in lineage):
+        if not counts(words) and not any(State.CLIPPED in n.states for n in lineage):
             self._pending.forget_scrolls({node.key for node in lineage[1:]})
 
     def _open(self, found: Hit, words: str | None) -> None:

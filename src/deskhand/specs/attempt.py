@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.drivers.base import App
-from deskhand.engine import Session
+from deskhand.engine import Session, Snapshot
 from deskhand.errors import AppNotFound, DeskhandError, explained
 from deskhand.judge.base import Judge
+from deskhand.judge.selecting import selector_of
 from deskhand.settings import Mode
 from deskhand.specs.hooks import Hooks
 from deskhand.specs.lock_files import Entries
@@ -67,7 +68,7 @@ class AttemptRunner:
         self._locks = locks
         self._on_step = on_step
         self._secrets = session.secrets
-        self._last: StepResult | None = None
+        self._last: Snapshot | None = None
         self._doing = "setup"
 
     async def run(self) -> None:
@@ -100,7 +101,7 @@ class AttemptRunner:
             await hooks.close()
 
     async def _keep_last_screen(self) -> None:
-        if seen := self._last and (self._last.after or self._last.before):
+        if seen := self._last:
             attempt = self._attempt
             attempt.final_tree = self._secrets.mask(from_the_top(seen.tree, _LONGEST_TREE).text)
             if self._options.screenshots and (shot := await screenshot_if_any(self._session, seen)):
@@ -116,20 +117,23 @@ class AttemptRunner:
         app = await self._open(resolve(self._spec.app), [*map(resolve, self._spec.launch)])
         for placed, step in steps:
             self._doing = placed.prefix + placed.step.label
-            result = self._last = await self._run_step(app, placed, step, placeholders)
+            result = await self._run_step(app, placed, step, placeholders)
+            self._last = result.after or result.before or self._last
             self._note(await to_record(self._session, result, screenshot=self._options.screenshots))
             if not result.goes_on:
                 self._attempt.status = result.status
-                break
+                return
+        self._doing = "after the last step"
+        await self._session.check_programs()
 
     async def _run_step(
         self, app: App, placed: Placed, step: Step, names: Placeholders
     ) -> StepResult:
         mode, seconds = self._options.mode, self._options.timeout_ms / 1000
         spoken = as_spoken(step, self._session)
-        judge = LockedJudge(
-            self._judge, mode, self._locks[placed.file], placed.step, placed.number, names, spoken
-        )
+        lock = self._locks[placed.file]
+        entries = {slot: lock[key] for slot, key in placed.keys.items() if key in lock}
+        judge = LockedJudge(self._judge, mode, entries, placed.step, names, spoken)
         timeouts = Timeouts(
             seconds, seconds, _NO_JUDGE_EXPECT_SECONDS if mode is Mode.NO_JUDGE else 0
         )
@@ -139,10 +143,12 @@ class AttemptRunner:
             mode is Mode.NO_JUDGE
             and result.status is Status.ERROR
             and step.within
+            and not selector_of(step.within)
             and not result.picks
         ):
             result.status = Status.INCONCLUSIVE
-        self.recorded.setdefault(placed.file, {}).update(judge.conclude(result))
+        recorded = {placed.keys[slot]: entry for slot, entry in judge.conclude(result).items()}
+        self.recorded.setdefault(placed.file, {}).update(recorded)
         return result
 
     async def _open(self, name: str, command: list[str]) -> App:

@@ -10,7 +10,7 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from deskhand.judge.base import Property
+from deskhand.judge.query_text import read_claim
 
 if TYPE_CHECKING:
     from pydantic import ConfigDict, TypeAdapter
@@ -55,30 +55,20 @@ class TargetEntry:
 
 
 @dataclass(frozen=True)
-class RecordedFact:
-    """A `judge.base.Fact` with locators in place of nodes."""
+class QueriesEntry:
+    """What a step's claims meant when the local judge passed them."""
 
-    element: Locator
-    property: Property
-    value: str = ""
-    role: str = ""
-    other: Locator | None = None
-
-
-@dataclass(frozen=True)
-class EvidenceEntry:
-    """The facts that made a step's claims true."""
-
-    evidence: tuple[RecordedFact, ...]
+    queries: tuple[str, ...]
+    """One for each claim. It is missing or empty where the words must be parsed each time."""
 
     def __post_init__(self) -> None:
-        if not self.evidence:
-            raise ValueError("Evidence needs at least one fact.")
+        for query in filter(None, self.queries):
+            read_claim(query)
 
 
 @dataclass(frozen=True)
 class ScreenEntry:
-    """A hash of the tree on which a step's claims passed with no evidence."""
+    """A hash of the tree on which a hosted judge passed a step's claims."""
 
     screen: str
 
@@ -109,10 +99,10 @@ class PlainClaimsEntry:
     state: str
 
 
-LockEntry = TargetEntry | EvidenceEntry | ScreenEntry | PlainTargetEntry | PlainClaimsEntry
+LockEntry = TargetEntry | QueriesEntry | ScreenEntry | PlainTargetEntry | PlainClaimsEntry
 _SHAPE_BY_KEY: dict[str, type] = {
     "element": TargetEntry,
-    "evidence": EvidenceEntry,
+    "queries": QueriesEntry,
     "locator": PlainTargetEntry,
     "screen": ScreenEntry,
     "state": PlainClaimsEntry,

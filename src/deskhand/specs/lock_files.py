@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,10 @@ from deskhand import runtime
 from deskhand.errors import BadFile
 from deskhand.files import read_text, write_atomically
 from deskhand.specs.lock_entries import LockEntry, entry_as_json, parse_entry
+from deskhand.specs.lock_migration import migrated
+from deskhand.specs.spec import Placed
 
-VERSION = 3
+VERSION = 4
 _LARGEST_BYTES = 32_000_000
 _REMEDY = "Restore it from version control, or delete it to record afresh."
 Entries = dict[str, LockEntry]
@@ -23,21 +25,19 @@ def lock_path(file: Path) -> Path:
     return file.with_name(f"{file.stem}.lock.json")
 
 
-def entry_key(index: int, kind: str, slot: str) -> str:
-    return compact([index, kind, slot])
-
-
-def compact(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-
-
-def read_lock(file: Path) -> Entries:
-    """The entries for a spec or flow, by key. There are none if it has no lock."""
+def read_lock(file: Path, steps: Sequence[Placed] = ()) -> Entries:
+    """The entries for a spec or flow, by key. Its `steps` tell which of an older lock's count."""
     path = lock_path(file)
-    return _parsed(path, _read_json_entries(path))
+    return _parsed(path, _read_json_entries(file, steps))
 
 
-def update_lock(file: Path, entries: Mapping[str, LockEntry], *, afresh: bool = False) -> None:
+def update_lock(
+    file: Path,
+    entries: Mapping[str, LockEntry],
+    steps: Sequence[Placed] = (),
+    *,
+    afresh: bool = False,
+) -> None:
     """Merge entries into the lock of a spec or flow, or with `afresh` replace all that it has.
 
     An entry that does not change stays as it was written, with any keys that this version does
@@ -45,17 +45,17 @@ def update_lock(file: Path, entries: Mapping[str, LockEntry], *, afresh: bool = 
     """
     path = lock_path(file)
     with _folder_mutex(file.parent):
-        written = {} if afresh else _read_json_entries(path)
+        written = {} if afresh else _read_json_entries(file, steps)
         old = _parsed(path, written)
         changed = {key: entry_as_json(new) for key, new in entries.items() if new != old.get(key)}
         if changed:
             merged = written | changed
-            keys = sorted(merged, key=lambda key: (_step_number(key), key))
-            lock = {"version": VERSION, "entries": {key: merged[key] for key in keys}}
+            lock = {"version": VERSION, "entries": dict(sorted(merged.items()))}
             write_atomically(path, f"{json.dumps(lock, indent=2, ensure_ascii=False)}\n".encode())
 
 
-def _read_json_entries(path: Path) -> dict[str, Any]:
+def _read_json_entries(file: Path, steps: Sequence[Placed]) -> dict[str, Any]:
+    path = lock_path(file)
     if not path.exists():
         return {}
     try:
@@ -67,33 +67,33 @@ def _read_json_entries(path: Path) -> dict[str, Any]:
     except ValueError:
         raise BadFile(path, None, f"the lock is damaged: a number is too long. {_REMEDY}") from None
     version = lock.get("version") if isinstance(lock, dict) else None
-    if version not in (2, VERSION):
+    if version not in (2, 3, VERSION):
         raise BadFile(
-            path, None, f"the lock has version {version!r}; 2 and {VERSION} are read. {_REMEDY}"
+            path, None, f"the lock has version {version!r}; 2 to {VERSION} are read. {_REMEDY}"
         )
     entries = lock.get("entries")
     if not isinstance(entries, dict):
         raise BadFile(path, None, f"the lock is damaged: it has no entries. {_REMEDY}")
-    return entries
+    if version == VERSION:
+        return entries
+    try:
+        return migrated(entries, [placed for placed in steps if placed.file == file])
+    except ValueError as error:
+        raise _damaged_at(path, str(error)) from None
 
 
 def _parsed(path: Path, written: Mapping[str, Any]) -> Entries:
     entries = {}
     for key, data in written.items():
         try:
-            _step_number(key)
             entries[key] = parse_entry(data)
         except (ValueError, RecursionError):
-            reason = f"the lock is damaged at the entry {key[:80]}. {_REMEDY}"
-            raise BadFile(path, None, reason) from None
+            raise _damaged_at(path, key) from None
     return entries
 
 
-def _step_number(key: str) -> int:
-    """The number that an entry's key begins with, or a `ValueError`."""
-    if not (digits := key[1:].partition(",")[0]).isdecimal():
-        raise ValueError(key)
-    return int(digits)
+def _damaged_at(path: Path, key: str) -> BadFile:
+    return BadFile(path, None, f"the lock is damaged at the entry {key[:80]}. {_REMEDY}")
 
 
 @contextlib.contextmanager

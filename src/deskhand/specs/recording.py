@@ -1,6 +1,7 @@
 """The steps that passed in an agent's hands, saved as a spec with its lock."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile
 from deskhand.files import write_atomically
+from deskhand.specs.lock_entries import LockEntry
 from deskhand.specs.lock_files import Entries, lock_path, update_lock
+from deskhand.specs.lock_keys import KeyGiver
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import Secrets
@@ -24,8 +27,15 @@ class Recording:
     hooks: Path | None = None
     steps: list[Step] = field(default_factory=list)
     entries: Entries = field(default_factory=dict)
+    keys: KeyGiver = field(default_factory=KeyGiver)
     unworded: list[str] = field(default_factory=list)
     """The steps that used an id for which there are no words."""
+
+    def add(self, step: Step, entries: Mapping[str, LockEntry]) -> None:
+        """Add a step that passed, with the entries for its slots."""
+        keys = self.keys.keys_for(step)
+        self.steps.append(step)
+        self.entries |= {keys[slot]: entry for slot, entry in entries.items()}
 
     def save(self, path: Path, name: str, secrets: Secrets) -> dict[str, Any]:
         if self.unworded:

@@ -2,49 +2,48 @@
 
 import dataclasses
 import hashlib
-import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from deskhand.judge import facts
+from deskhand.judge import replaying
 from deskhand.judge.base import (
     SURELY,
+    UNSURE,
+    YES,
     Classification,
-    Fact,
     Guess,
     Judge,
     JudgeInput,
     Kind,
     Passage,
     Pick,
-    Property,
     Verdict,
 )
-from deskhand.judge.positional import goes_by_position, goes_by_state, still_answers
+from deskhand.judge.local import LocalJudge
+from deskhand.judge.query_text import read_claim, written
+from deskhand.judge.replaying import goes_by_position, is_relative
+from deskhand.judge.selecting import has_selector, selector_of
 from deskhand.settings import Mode
 from deskhand.specs.locators import Locators, locked_nodes
 from deskhand.specs.lock_entries import (
-    EvidenceEntry,
     Locator,
+    LockEntry,
     PlainTargetEntry,
-    RecordedFact,
+    QueriesEntry,
     ScreenEntry,
     TargetEntry,
 )
-from deskhand.specs.lock_files import Entries, compact, entry_key
+from deskhand.specs.lock_keys import claims_slot, compact, target_slot
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.step import Step
 from deskhand.tree.nodes import Node, Tree
-from deskhand.tree.outline import describe
+from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
 from deskhand.tree.text import checked_word, mention, quoted, role_words
 
-_UNSURE = 0.5
-_TEXTUAL = {
-    *(Property.VALUE, Property.DIFFERS, Property.CONTAINS, Property.LACKS),
-    *(Property.ABSENT, Property.NAMED),
-}
 _AnyTargetEntry = TargetEntry | PlainTargetEntry
+SlotEntries = dict[str, LockEntry]
+"""The entries of one step, by slot."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,17 +58,15 @@ class _Proposal:
 class LockedJudge:
     """Wraps a judge for one step, answering from the lock's entries where the mode allows.
 
-    `step` has its placeholders intact, and `index` is its place in its own file. `spoken` is the
-    step as the judge is asked about it.
+    `step` has its placeholders intact. `spoken` is the step as the judge is asked about it.
     """
 
     def __init__(
         self,
         judge: Judge,
         mode: Mode,
-        entries: Entries,
+        entries: Mapping[str, LockEntry],
         step: Step,
-        index: int,
         placeholders: Placeholders,
         spoken: Step,
     ) -> None:
@@ -79,13 +76,13 @@ class LockedJudge:
         self._entries = entries
         self._placeholders = placeholders
         self._step = step
-        self._index = index
         self._spoken = spoken
         self._proposals: dict[tuple[str, int], _Proposal] = {}
-        self._evidence: dict[str, list[RecordedFact]] = {}
+        self._queries: dict[str, str | None] = {}
+        """For each claim that has passed, its query; None where a hosted judge passed it."""
         self._screen = ""
 
-    def conclude(self, result: StepResult, saved: Step | None = None) -> Entries:
+    def conclude(self, result: StepResult, saved: Step | None = None) -> SlotEntries:
         """Mark the result as replayed or healed, and return the entries for a step that passed.
 
         `saved` is the step as it will be written, if that has words where this one had ids.
@@ -102,32 +99,24 @@ class LockedJudge:
             self._entries_for(result, saved or self._step) if result.status is Status.PASS else {}
         )
 
-    def _entries_for(self, result: StepResult, step: Step) -> Entries:
-        entries: Entries = {}
+    def _entries_for(self, result: StepResult, step: Step) -> SlotEntries:
+        entries: SlotEntries = {}
         for said, words in zip(_phrases(self._spoken), _phrases(step), strict=True):
-            if not (node := result.picks.get(said)):
+            if not (node := result.picks.get(said)) or selector_of(said):
                 continue
             if proposal := self._proposals.get((said, node.id)):
-                entries[self._target_key(words)] = proposal.entry
+                entries[target_slot(words)] = proposal.entry
             elif result.before and node.key in result.before.tree.by_key:
-                entries[self._target_key(words)] = self._target_entry(
-                    result.before.tree, node, words, 1
-                )
+                entries[target_slot(words)] = self._target_entry(result.before.tree, node, words, 1)
         if step.claims:
-            evidence = list(self._evidence.values())
-            key = self._claims_key(step)
-            if evidence and all(evidence):
-                entries[key] = EvidenceEntry(tuple(itertools.chain(*evidence)))
-            else:
-                entries[key] = ScreenEntry(self._screen)
+            entries[claims_slot(step)] = self._claims_entry(step)
         return entries
 
-    def _target_key(self, words: str) -> str:
-        return entry_key(self._index, self._step.kind, f"target:{words}")
-
-    def _claims_key(self, step: Step) -> str:
-        claims = [step.claims, step.within] if step.within else step.claims
-        return entry_key(self._index, step.kind, f"claims:{compact(claims)}")
+    def _claims_entry(self, step: Step) -> QueriesEntry | ScreenEntry:
+        if None in self._queries.values():
+            return ScreenEntry(self._screen)
+        # A placeholder's value may be another next time, and parse in another way.
+        return QueriesEntry(tuple(self._queries.get(claim) or "" for claim in step.claims))
 
     async def pick(self, judged: JudgeInput, target: str, kind: Kind, goal: str = "") -> Pick:
         """The recorded element if it is there, and otherwise the judge's pick if that heals it."""
@@ -164,7 +153,7 @@ class LockedJudge:
         if self._mode is Mode.JUDGE:
             return None
         written = _phrases(self._step)[_phrases(self._spoken).index(target)]
-        entry = self._entries.get(self._target_key(written))
+        entry = self._entries.get(target_slot(written))
         return entry if isinstance(entry, _AnyTargetEntry) else None
 
     def _replay_target(self, tree: Tree, target: str, entry: _AnyTargetEntry, node: Node) -> Pick:
@@ -174,17 +163,20 @@ class LockedJudge:
         return Pick(node, 1, (Guess(node, 1),), "it is the recorded element", exact=True)
 
     async def claims(self, judged: JudgeInput, claims: Sequence[str]) -> list[Verdict]:
-        """Judge the claims afresh, or under no-judge check their evidence. Claims never heal."""
+        """Judge the claims afresh, or under no-judge replay their queries. Claims never heal."""
         if self._mode is Mode.NO_JUDGE:
-            return [self._replay_claims(judged.tree)] * len(claims)
+            local = await LocalJudge().claims(judged, claims)
+            return [self._replayed(judged.tree, *pair) for pair in zip(claims, local, strict=True)]
         verdicts = await self._judge.claims(judged, claims)
-        locators = Locators(judged.tree, self._placeholders)
-        self._screen = self._tree_hash(judged.tree)
         for claim, verdict in zip(claims, verdicts, strict=True):
-            stable = (_stable(fact, judged.tree) for fact in verdict.facts)
-            self._evidence[claim] = [
-                self._recorded_fact(locators, fact) for fact in dict.fromkeys(stable)
-            ]
+            self._queries.pop(claim, None)
+            if verdict.truth and verdict.query:
+                is_faithful = (
+                    MASK not in claim and replaying.answer(judged.tree, verdict.query).truth
+                )
+                self._queries[claim] = written(verdict.query) if is_faithful else ""
+            elif verdict.truth:
+                self._queries[claim], self._screen = None, self._tree_hash(judged.tree)
         return verdicts
 
     async def read(self, judged: JudgeInput, question: str) -> Passage:
@@ -206,41 +198,24 @@ class LockedJudge:
         element = locators.describe(node, by_position=by_position)
         return TargetEntry(element, others, marginal=confidence < SURELY)
 
-    def _recorded_fact(self, locators: Locators, fact: Fact) -> RecordedFact:
-        value = self._placeholders.restore(fact.value) if fact.property in _TEXTUAL else fact.value
-        other = locators.describe(fact.other) if fact.other else None
-        subject = locators.describe(fact.subject)
-        return RecordedFact(subject, fact.property, value, str(fact.role), other)
-
-    def _replay_claims(self, tree: Tree) -> Verdict:
-        entry = self._entries.get(self._claims_key(self._step))
-        if not isinstance(entry, EvidenceEntry):
-            if entry == ScreenEntry(self._tree_hash(tree)):
-                return Verdict(1, "the screen is as it was recorded")
-            return Verdict(
-                _UNSURE, "no evidence is recorded for this screen; run once with a judge"
-            )
-        locators = Locators(tree, self._placeholders)
-        verdicts = [self._check_fact(locators, tree, recorded) for recorded in entry.evidence]
-        found = tuple(fact for verdict in verdicts for fact in verdict.facts)
-        return dataclasses.replace(min(verdicts, key=lambda verdict: verdict.p), facts=found)
-
-    def _check_fact(self, locators: Locators, tree: Tree, recorded: RecordedFact) -> Verdict:
-        if not (subject := locators.find(recorded.element)):
-            return _not_found(recorded.element, tree)
-        other = None
-        if recorded.other and not (other := locators.find(recorded.other)):
-            return _not_found(recorded.other, tree)
-        value = self._placeholders.resolve(recorded.value)
-        fact = Fact(subject, recorded.property, value, recorded.role, other)
-        truth = facts.holds(fact, tree)
-        wanted = f"{fact.property} {quoted(value) if value else ''}".strip()
-        reason = (
-            f"{mention(subject)}: {wanted} holds"
-            if truth
-            else f"recorded: {wanted}; now: {describe(subject, 200)}"
-        )
-        return Verdict(_UNSURE if truth is None else float(truth), reason, (fact,))
+    def _replayed(self, tree: Tree, claim: str, local: Verdict) -> Verdict:
+        """The verdict under no-judge. It passes nothing that the local judge would not."""
+        entry = self._entries.get(claims_slot(self._step))
+        if isinstance(entry, ScreenEntry):
+            is_open = local.truth is None and not local.is_final
+            if is_open and entry.screen == self._tree_hash(tree):
+                return Verdict(YES, "the screen is as it was recorded")
+            return local
+        if not isinstance(entry, QueriesEntry):
+            unrecorded = Verdict(UNSURE, "nothing is recorded for it; run once with a judge")
+            return local if has_selector(claim) else unrecorded
+        query = dict(zip(self._spoken.claims, entry.queries, strict=False)).get(claim)
+        if not (query and local.truth):
+            return local
+        recorded = replaying.answer(tree, read_claim(query))
+        if recorded.truth:
+            return local
+        return dataclasses.replace(recorded, reason=f"as it was recorded, {recorded.reason}")
 
     def _tree_hash(self, tree: Tree) -> str:
         lines = [(n.locked_role, n.name, n.value, checked_word(n)) for n in locked_nodes(tree)]
@@ -267,9 +242,11 @@ def _still_fits(
     """
     names = locators.names(locators.identity(node))
     by_position = goes_by_position(target, names)
-    if not (by_position or goes_by_state(target, names)):
+    if replaying.is_stretched(tree, node, target):
+        return False
+    if not is_relative(target, names):
         return True
-    if (checked := still_answers(tree, node, target, kind, names)) is not None:
+    if (checked := replaying.still_answers(tree, node, target, kind, names)) is not None:
         return checked
     return not by_position or (isinstance(entry, TargetEntry) and entry.element.place is not None)
 
@@ -282,7 +259,7 @@ def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, word
         return "" if pick.exact else f"{picked} only resembles it"
     old, new = entry.element, locators.identity(pick.node)
     both = [locators.names(old), locators.names(new)]
-    if all(goes_by_position(words, names) or goes_by_state(words, names) for names in both):
+    if all(is_relative(words, names) for names in both):
         return ""
     if locators.short_hash(pick.node) in entry.others.split() and old.of is None:
         return f"{picked} is another control, which was there before"
@@ -291,27 +268,6 @@ def _why_not_healed(locators: Locators, entry: _AnyTargetEntry, pick: Pick, word
     if old.row != new.row and not pick.exact:
         return f"{picked} is in another row"
     return ""
-
-
-def _not_found(locator: Locator, tree: Tree) -> Verdict:
-    """The verdict on a fact whose element is missing: false only if it cannot be elsewhere."""
-    is_absent = not facts.is_cut(tree.root) and locator.of is None
-    return Verdict(0 if is_absent else _UNSURE, f"the recorded {_in_words(locator)} is not there")
-
-
-def _stable(fact: Fact, tree: Tree) -> Fact:
-    """The fact about a label's parent instead of the label, where that holds too.
-
-    A label is known by its text, so one that also shows a clock would never be found again.
-    """
-    if (
-        fact.property in {Property.CONTAINS, Property.LACKS}
-        and fact.subject.role is Role.STATIC_TEXT
-    ):
-        parent = tree.parent(fact.subject)
-        widened = fact._replace(subject=parent) if parent else fact
-        return widened if facts.holds(widened, tree) else fact
-    return fact
 
 
 def _described(entry: _AnyTargetEntry) -> str:

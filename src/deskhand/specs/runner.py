@@ -125,7 +125,9 @@ class Runner:
         if outcome.skip_reason:
             return
         files = {placed.file for placed in spec.steps}
-        locks = {file: read_lock(file) if self._options.uses_locks else {} for file in files}
+        locks = {
+            file: read_lock(file, spec.steps) if self._options.uses_locks else {} for file in files
+        }
         # Two specs for one running app would undo each other's work.
         is_shared = not (spec.launch or self._options.headless)
         async with self._app_mutexes[spec.app] if is_shared else contextlib.nullcontext():
@@ -197,7 +199,7 @@ class Runner:
         records = options.uses_locks and options.attempt.mode is not Mode.NO_JUDGE
         if records and attempt.status is Status.PASS:
             for file, entries in runner.recorded.items():
-                update_lock(file, entries)
+                update_lock(file, entries, spec.steps)
 
     async def _open_session(self, spec: Spec) -> Session:
         options = self._options

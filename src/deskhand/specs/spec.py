@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, shown_path
+from deskhand.judge.selecting import check_words
 from deskhand.parsing import to_milliseconds
+from deskhand.specs.lock_keys import KeyGiver, Keys
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
 from deskhand.steps.step import Step, StepKind, folded, parse_step, phrase
 from deskhand.tree.redact import sounds_secret
@@ -25,6 +27,8 @@ class Placed(NamedTuple):
     step: Step
     file: Path
     number: int
+    keys: Keys
+    """The keys of its entries in that file's lock."""
     prefix: str = ""
     """The includes that led to it, for its label."""
 
@@ -158,6 +162,7 @@ class _Loader:
     ) -> Iterator[Placed]:
         if not (isinstance(data, yaml_files.YamlList) and data):
             raise BadFile(path, getattr(data, "line", 1), "steps is a list of at least one step.")
+        giver = KeyGiver()
         for index, entry in enumerate(data):
             with yaml_files.located_at(path, entry or data):
                 if isinstance(entry, Mapping) and "include" in (entries := folded(entry)):
@@ -168,13 +173,15 @@ class _Loader:
                 except BadArgument as error:
                     raise BadArgument(f"step {index}: {error}") from None
                 step.rewritten(self._checked)
+                for words in (*step.targets, *step.claims, step.within):
+                    check_words(PLACEHOLDER.sub("x", words))
                 if (
                     step.kind is StepKind.FILL
                     and sounds_secret(step.targets[0])
                     and _is_literal(step.value)
                 ):
                     self._warn(path, entry, "a secret is written out. Use ${env.…} instead.")
-            yield Placed(step, path, index, prefix)
+            yield Placed(step, path, index, giver.keys_for(step), prefix)
 
     def _include(
         self, path: Path, entries: dict[str, Any], chain: tuple[Path, ...], prefix: str

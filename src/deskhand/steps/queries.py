@@ -5,9 +5,11 @@ from typing import Any
 
 from deskhand.errors import DeskhandError, Unclear
 from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
+from deskhand.judge.selecting import needs_toolkit_ids
 from deskhand.steps import views
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Timing
+from deskhand.steps.verdicts import verdicts_on
 from deskhand.tree.nodes import Node
 from deskhand.tree.outline import describe, outline
 
@@ -25,13 +27,14 @@ async def find(resolver: Resolver, target: str, kind: Kind) -> Answer:
         return {"found": False, "detail": str(error)}
     assert pick.node
     number = f" #{pick.node.id}" if pick.node.id >= 0 else ""
-    detail = f"→ {describe(pick.node, 100)}{number}"
+    lenience = f" (lenient: {pick.lenience})" if pick.lenience else ""
+    detail = f"→ {describe(pick.node, 100)}{number}{lenience}"
     return {"found": True, "detail": detail, "confidence": round(pick.confidence, 3)}
 
 
 async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> Answer:
     region, judge_input = await _judge_input(resolver, within)
-    verdicts = await resolver.verdicts(await resolver.snapshot(), claims, region)
+    verdicts = await verdicts_on(resolver, await resolver.snapshot(), claims, region)
     answers = []
     for claim, verdict in zip(claims, verdicts, strict=True):
         word = "yes" if verdict.p >= SURELY else "no" if verdict.p <= SURELY_NOT else "unsure"
@@ -48,7 +51,7 @@ async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> 
 
 
 async def read(resolver: Resolver, question: str, within: str | None) -> Answer:
-    _, judge_input = await _judge_input(resolver, within)
+    _, judge_input = await _judge_input(resolver, within, with_ids=needs_toolkit_ids(question))
     with resolver.result.timing(Timing.JUDGE):
         reading = await resolver.judge.read(judge_input, question)
     lines = list(outline(judge_input.tree.root))
@@ -70,9 +73,15 @@ async def read(resolver: Resolver, question: str, within: str | None) -> Answer:
 
 
 async def snapshot(
-    resolver: Resolver, mode: str, budget: int, within: str | None, intent: str | None
+    resolver: Resolver,
+    mode: str,
+    budget: int,
+    within: str | None,
+    intent: str | None,
+    *,
+    with_ids: bool = False,
 ) -> Answer:
-    _, judge_input = await _judge_input(resolver, within)
+    _, judge_input = await _judge_input(resolver, within, with_ids=with_ids)
     head = {"url": judge_input.url, "title": judge_input.title}
     if mode == "raw":
         view = views.from_the_top(judge_input.tree, budget)
@@ -93,9 +102,13 @@ async def snapshot(
     }
 
 
-async def _judge_input(resolver: Resolver, within: str | None) -> tuple[Node | None, JudgeInput]:
+async def _judge_input(
+    resolver: Resolver, within: str | None, *, with_ids: bool = False
+) -> tuple[Node | None, JudgeInput]:
     region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
-    return region, resolver.judge_input((await resolver.snapshot()).tree, region)
+    with_ids = with_ids or bool(region and region.id < 0)
+    tree = await resolver.tree_for((await resolver.snapshot()).tree, with_ids=with_ids)
+    return region, resolver.judge_input(tree, region)
 
 
 async def _infer(

@@ -3,15 +3,16 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from deskhand.drivers.base import App
 from deskhand.engine import Session, Snapshot
 from deskhand.errors import BadArgument, Unclear
-from deskhand.judge.base import SURELY, SURELY_NOT, Judge, JudgeInput, Kind, Pick, Verdict
+from deskhand.judge import selecting
+from deskhand.judge.base import Judge, JudgeInput, Kind, Pick
+from deskhand.judge.queries import Selector
 from deskhand.judge.wording import words_for
-from deskhand.steps import unmasking
 from deskhand.steps.results import StepResult, Timing
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State, Tree
@@ -65,42 +66,32 @@ class Resolver:
         """The one element that the words mean, or `Unclear` with the best guesses."""
         if match := _ID.fullmatch(words):
             return await self._by_id(int(match[1]))
+        if selector := selecting.selector_of(words):
+            return await self._by_selector(words, selector, kind, seconds)
         async for snapshot in self.changes(seconds):
             if cell := _cell(snapshot.tree, words):
                 return Pick(cell, 1, exact=True)
             pick = await self._pick(snapshot.tree, words, kind)
-            if not pick.exact and _reaches_beyond_view(snapshot.tree):
-                wider = await self._pick(await self._beyond_view(), words, kind)
+            if not pick.exact and reaches_beyond_view(snapshot.tree):
+                wider = await self._pick(await self.beyond_view(), words, kind)
                 pick = wider if wider.exact or (wider.node and not pick.node) else pick
             if pick.node:
                 if pick.reason:
                     self.result.reasons.append(pick.reason)
-                self.result.picks[words] = pick.node
+                self.result.picks[words] = _usable(pick.node, kind)
                 return pick
         raise self._near_misses(pick, words, snapshot)
 
-    async def verdicts(
-        self, snapshot: Snapshot, claims: Sequence[str], region: Node | None
-    ) -> list[Verdict]:
-        claims = [await self.without_ids(claim, snapshot.tree) for claim in claims]
-        verdicts = await self._judged(snapshot.tree, claims, region)
-        unsure = [n for n, verdict in enumerate(verdicts) if SURELY_NOT < verdict.p < SURELY]
-        if unsure and _reaches_beyond_view(snapshot.tree):
-            wider = await self._judged(
-                await self._beyond_view(), [claims[n] for n in unsure], region
-            )
-            for number, verdict in zip(unsure, wider, strict=True):
-                verdicts[number] = verdict
-        return verdicts
+    async def tree_for(self, tree: Tree, *words: str, with_ids: bool = False) -> Tree:
+        """The tree, with its toolkit's ids if those are wanted, or some of the words name one."""
+        if not (with_ids or any(map(selecting.needs_toolkit_ids, words))):
+            return tree
+        with self.result.timing(Timing.CAPTURE):
+            return await self.session.with_toolkit_ids(self.app, tree)
 
-    async def _judged(self, tree: Tree, clear: list[str], region: Node | None) -> list[Verdict]:
-        blind = self.judge_input(tree, region), [self.session.secrets.mask(c) for c in clear]
-        with self.result.timing(Timing.JUDGE):
-            verdicts = await self.judge.claims(*blind)
-            if not tree.unmasked and blind[1] == clear:
-                return verdicts
-            seeing = self.judge_input(tree.unmasked or tree, region), clear
-            return await unmasking.corrected(verdicts, blind, seeing)
+    async def beyond_view(self) -> Tree:
+        with self.result.timing(Timing.CAPTURE):
+            return await self.session.tree_beyond_view(self.app)
 
     async def without_ids(self, claim: str, tree: Tree) -> str:
         """A claim with words for an id that is its subject or landmark. "Order #41" stays."""
@@ -118,13 +109,21 @@ class Resolver:
         self.result.picks[f"#{number}"] = node
         return Pick(node, 1, exact=True)
 
-    async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
-        with self.result.timing(Timing.JUDGE):
-            return await self.judge.pick(self.judge_input(tree), words, kind, self.goal)
+    async def _by_selector(
+        self, words: str, selector: Selector, kind: Kind, seconds: float
+    ) -> Pick:
+        async for snapshot in self.changes(seconds):
+            is_cut = reaches_beyond_view(snapshot.tree)
+            tree = await self.tree_for(await self.beyond_view() if is_cut else snapshot.tree, words)
+            if len(found := selecting.matches_of(tree, selector)) == 1:
+                node = self.result.picks[words] = _usable(found[0], kind)
+                return Pick(node, 1, exact=True, query=selector)
+        raise selecting.not_one(tree, words, selector)
 
-    async def _beyond_view(self) -> Tree:
-        with self.result.timing(Timing.CAPTURE):
-            return await self.session.tree_beyond_view(self.app)
+    async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
+        judged = self.judge_input(await self.tree_for(tree, words))
+        with self.result.timing(Timing.JUDGE):
+            return await self.judge.pick(judged, words, kind, self.goal)
 
     def _near_misses(self, pick: Pick, words: str, snapshot: Snapshot) -> Unclear:
         tops = snapshot.tree.root.children
@@ -141,7 +140,13 @@ class Resolver:
         )
 
 
-def _reaches_beyond_view(tree: Tree) -> bool:
+def _usable(node: Node, kind: Kind) -> Node:
+    if node.id < 0 and kind is not Kind.REGION:
+        raise BadArgument(f"{describe(node, 100)} only holds other elements. Name one of those.")
+    return node
+
+
+def reaches_beyond_view(tree: Tree) -> bool:
     return any((n.rows or n.outside) and State.SHEET not in n.states for n in tree.nodes)
 
 

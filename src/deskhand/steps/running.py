@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from deskhand.drivers.base import App
 from deskhand.engine import Ask, Effect, Session
 from deskhand.errors import (
+    AppCrashed,
     DeskhandError,
     InternalError,
     OutcomeUnknown,
@@ -21,6 +22,7 @@ from deskhand.steps.commands import command_for, wanted_for
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Status, StepResult, Timing
 from deskhand.steps.step import Step, StepKind, menu_path
+from deskhand.steps.verdicts import verdicts_on
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.outline import describe
 
@@ -58,18 +60,24 @@ async def run_step(
         seconds = min(seconds, _OPTIONAL_SECONDS)
     with result.timing(Timing.TOTAL):
         try:
-            if step.kind is StepKind.WAIT:
-                await _judge(resolver, step, seconds, timeouts.wait_seconds)
-            elif step.kind is StepKind.EXPECT:
-                await _judge(resolver, step, seconds, timeouts.expect_seconds)
-            else:
-                await _act_on_what_is_there(resolver, step, seconds, ask)
+            try:
+                if step.kind is StepKind.WAIT:
+                    await _judge(resolver, step, seconds, timeouts.wait_seconds)
+                elif step.kind is StepKind.EXPECT:
+                    await _judge(resolver, step, seconds, timeouts.expect_seconds)
+                else:
+                    await _act_on_what_is_there(resolver, step, seconds, ask)
+            except DeskhandError:
+                # Whatever else went wrong, a crash is the cause.
+                await session.check_alive(app)
+                raise
+            await session.check_alive(app)
         except Exception as raised:
             error = explained(raised)
             is_unclear = isinstance(error, Unclear) and not step.claims
             result.status = Status.INCONCLUSIVE if is_unclear else Status.ERROR
             result.details = list(error.args) if isinstance(error, Unclear) else [str(error)]
-            if isinstance(error, InternalError | OutcomeUnknown):
+            if isinstance(error, InternalError | OutcomeUnknown | AppCrashed):
                 return result
     if step.optional and result.status in {Status.ERROR, Status.INCONCLUSIVE}:
         result.status = Status.SKIPPED
@@ -90,22 +98,25 @@ def status_of(verdicts: list[Verdict]) -> Status:
 
 async def _judge(resolver: Resolver, step: Step, target_seconds: float, seconds: float) -> None:
     result, region, polls = resolver.result, None, 0
+    lenience = []
     if step.within:
-        region = (await resolver.find(step.within, Kind.REGION, target_seconds)).node
+        pick = await resolver.find(step.within, Kind.REGION, target_seconds)
+        region, lenience = pick.node, [_arrow(pick)] if pick.lenience else []
     async for snapshot in resolver.changes(seconds):
         polls += 1
         if region and region.id not in snapshot.tree.by_id and State.OFFSCREEN not in region.states:
             region = (await resolver.find(step.within, Kind.REGION, target_seconds)).node
-        verdicts = await resolver.verdicts(snapshot, step.claims, region)
+        verdicts = await verdicts_on(resolver, snapshot, step.claims, region)
         if (status := status_of(verdicts)) is Status.PASS:
             break
     has_timed_out = step.kind is StepKind.WAIT and status is Status.FAIL
     result.status = Status.INCONCLUSIVE if has_timed_out else status
     result.reasons += [verdict.reason for verdict in verdicts if verdict.reason]
-    result.targets = [fact.subject for verdict in verdicts for fact in verdict.facts]
+    result.targets = [node for verdict in verdicts for node in verdict.subjects]
     doubts = [verdict.reason for verdict in verdicts if verdict.p < SURELY and verdict.reason]
     result.details = [f"p={', '.join(f'{v.p:.2f}' for v in verdicts)} after {polls} poll(s)"]
     result.details += doubts
+    result.details += lenience
     within = _worded(result, step.within, region, Kind.REGION) if region else ""
     if within is not None:
         masked = resolver.session.secrets.mask_data(step.claims)
@@ -170,4 +181,5 @@ def _arrow(pick: Pick) -> str:
     p = pick.guesses[0].p if pick.guesses else pick.confidence
     bare = pick.node._replace(value=None, states=frozenset(), placeholder="", description="")
     number = f" #{bare.id}" if bare.id >= 0 else ""
-    return f"→ {describe(bare, 100)}{number} (p={p:.2f} c={pick.confidence:.2f})"
+    lenience = f" (lenient: {pick.lenience})" if pick.lenience else ""
+    return f"→ {describe(bare, 100)}{number} (p={p:.2f} c={pick.confidence:.2f}){lenience}"

@@ -5,11 +5,12 @@ could matter, the local judge, which sends nothing anywhere, is asked again with
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from deskhand.judge.base import SURELY, SURELY_NOT, JudgeInput, Verdict
+from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
 
-_UNSURE = 0.5
+_WITH_SECRETS = "so it is with the secrets that are masked here"
 
 
 async def corrected(
@@ -24,14 +25,10 @@ async def corrected(
     found = []
     for verdict, (blind, seeing), names_one in zip(verdicts, answers, has_secret, strict=True):
         # The reason of the judge that saw the secrets may quote a part of one.
-        if _truth(blind) != _truth(seeing):
-            found.append(Verdict(seeing.p, "so it is with the secrets that are masked here"))
-        elif names_one and _truth(seeing) is None and _truth(verdict) is not None:
-            found.append(Verdict(_UNSURE, "one masked secret cannot be told from another"))
+        if blind.truth != seeing.truth:
+            found.append(replace(seeing, reason=_WITH_SECRETS, subjects=(), query=None))
+        elif names_one and seeing.truth is None and verdict.truth is not None:
+            found.append(Verdict(UNSURE, "one masked secret cannot be told from another"))
         else:
             found.append(verdict)
     return found
-
-
-def _truth(verdict: Verdict) -> bool | None:
-    return True if verdict.p >= SURELY else False if verdict.p <= SURELY_NOT else None

@@ -7,7 +7,7 @@ from deskhand.tree.roles import ROWS, Role
 
 # These follow from where the focus or the pointer is, and say nothing of what the app did.
 _PASSING = {State.FOCUSED, State.ACTIVE, State.FOCUSABLE, State.SELECTABLE, State.SCROLLABLE}
-_PASSING |= {State.EXPANDABLE, State.IN_CLEAR, State.DEFAULT}
+_PASSING |= {State.EXPANDABLE, State.IN_CLEAR, State.DEFAULT, State.INVALID}
 _NUDGE = 6
 
 

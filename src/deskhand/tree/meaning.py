@@ -74,6 +74,17 @@ def looks_like_a_date(text: str) -> bool:
     return bool(re.fullmatch(r"\d{1,4}(?:[-/:]\d{1,4}){1,2}.*|\d+\.\d+\.\d+", text.strip()))
 
 
+def numbers_by_decimal_mark(figures: str) -> dict[str, Decimal]:
+    """What some figures are where a point is the decimal mark, and where a comma is."""
+    found = {}
+    for point, group in ((".", "[, ']"), (",", "[. ']")):
+        whole, _, fraction = figures.partition(point)
+        is_whole = re.fullmatch(rf"\d*|(?!0){_GROUPED.format(group)}", whole)
+        if is_whole and re.fullmatch(r"\d*", fraction):
+            found[point] = Decimal(f"0{''.join(filter(str.isdecimal, whole))}.{fraction}")
+    return found
+
+
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).casefold()
 
@@ -102,16 +113,11 @@ def _has_leading_zero(quantity: re.Match[str]) -> bool:
 
 def _readings(quantity: re.Match[str], *, is_callers: bool = False) -> set[Decimal]:
     """The numbers that it can be in some locale. A caller's single point is a decimal point."""
-    figures, found = quantity["figures"].strip(), set()
-    sign = "-" if "-" in quantity["early"] + quantity["sign"] else ""
-    for point, group in ((".", "[, ']"), (",", "[. ']")):
-        whole, _, fraction = figures.partition(point)
-        is_whole = re.fullmatch(rf"\d*|(?!0){_GROUPED.format(group)}", whole)
-        if is_whole and re.fullmatch(r"\d*", fraction):
-            found.add(Decimal(f"{sign}0{''.join(filter(str.isdecimal, whole))}.{fraction}"))
-            if is_callers and point == "." and fraction:
-                break
-    return found
+    found = numbers_by_decimal_mark(figures := quantity["figures"].strip())
+    if is_callers and "." in found and figures.partition(".")[2]:
+        found = {".": found["."]}
+    is_negative = "-" in quantity["early"] + quantity["sign"]
+    return {number.copy_negate() if is_negative else number for number in found.values()}
 
 
 def _is_same_date(shown: str, wanted: str) -> bool:

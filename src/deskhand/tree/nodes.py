@@ -23,6 +23,7 @@ class State(StrEnum):
     SELECTED = auto()
     EXPANDABLE = auto()
     EXPANDED = auto()
+    INVALID = auto()  # a field whose value the app has turned down
     DEFAULT = auto()  # the button that Return presses
     HEADER = auto()  # a cell that titles its column or row
     SHEET = auto()  # a spreadsheet, whose empty cells are left out, or one of its cells
@@ -30,6 +31,8 @@ class State(StrEnum):
     SEGMENTED = auto()  # a date or a time whose parts were left out, and that has no caret
     SCROLLABLE = auto()
     OFFSCREEN = auto()  # scrolled out of view; such nodes come only from a read that asks for them
+    OUT_OF_REACH = auto()  # out of view, where no scrolling reaches
+    OUT_OF_FLOW = auto()  # out of view, and it is not known whether scrolling reaches it
     ACTIVE = auto()  # a window that the app believes to have the keyboard
     MINIMIZED = auto()
     NO_TREE = auto()  # a window that only the desktop knows of
@@ -40,6 +43,7 @@ class State(StrEnum):
     IN_CLEAR = auto()  # a secret that the app may be drawing legibly
     CLIPPED = auto()  # the app tells only of the part that is in view
     OPAQUE = auto()  # the app draws things in it, and tells of none
+    CANVAS = auto()  # an image that the app paints, perhaps with words
     TRUNCATED = auto()  # a limit stopped the read here
     BORROWED_NAME = auto()  # a field that has only the name of the group that it is in
     DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
@@ -106,6 +110,8 @@ class Node(NamedTuple):
     """Named actions other than the plain press."""
     notable_actions: tuple[str, ...] = ()
     """Those of `actions` that are worth a mention on the node's line."""
+    toolkit_id: str = ""
+    """The id that the app's author gave it. Only a read that asks for those has them."""
     icon: str = ""
     """What the icon shows, such as `view-refresh`, where the node's name is only an icon's."""
     labelled_by: tuple[str, ...] = ()
@@ -136,6 +142,8 @@ class Node(NamedTuple):
     selected_text: str = ""
     window: int | None = None
     """On a top-level node, the handle of its window."""
+    blanks: tuple[Rect, ...] = ()
+    """On a top-level node, the boxes of the containers in it that tell of nothing inside."""
     id: int = -1
     """The number that callers use. The engine gives it."""
 

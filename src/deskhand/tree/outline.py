@@ -34,6 +34,8 @@ def outline(root: Node) -> Iterator[OutlineLine]:
 def describe(node: Node, limit: int = LONGEST_VALUE) -> str:
     """A node's line without its id: `check_box "Urgent" [disabled checked=off]`."""
     text = str(node.role) + (f" {literal(node.name[:limit])}" if node.name else "")
+    if node.toolkit_id:
+        text += f" id={literal(node.toolkit_id[:limit])}"
     if node.value is not None:
         start = min(node.first_shown, max(len(node.value) - limit, 0))
         cut = node.value[start : start + limit]

@@ -1,5 +1,8 @@
 """Reduces a toolkit's tree to what a person sees and can act on."""
 
+from collections.abc import Iterator
+
+from deskhand.tree.geometry import Rect
 from deskhand.tree.labels import apply_labels
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.records import with_records
@@ -11,6 +14,8 @@ _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _NAMED_BY_CONTENT = PRESSABLE | {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL, Role.HEADING}
 _POINTLESS_WHEN_EMPTY = {Role.TOOLBAR, Role.MENU_BAR, Role.MENU, Role.STATUS, Role.TOOLTIP}
 _POINTLESS_WHEN_EMPTY |= {Role.TAB_GROUP, Role.NAVIGATION, Role.TABLE_ROW}
+# A smaller box has no room for a word.
+_NARROWEST, _LOWEST = 60, 14
 _KEEPS_A_WRAPPER = {State.SCROLLABLE, State.POPUP, State.TRUNCATED, State.MODAL}
 
 
@@ -18,7 +23,26 @@ def present(window: Node) -> Node:
     """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
-    return with_records(pruned, window)
+    return with_records(pruned, window)._replace(blanks=tuple(_blanks(window)))
+
+
+def _blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
+    """The boxes in which the app may be drawing for itself. A page's empty box is decoration."""
+    parts = [child for child in node.children if child.role not in _FURNITURE]
+    is_container = node.role in {Role.GROUP, Role.UNKNOWN} and not (is_in_page or node.name)
+    is_empty = not (parts or node.value or node.can) and (
+        is_container or State.CANVAS in node.states
+    )
+    if (
+        is_empty
+        and node.bounds
+        and node.bounds.width >= _NARROWEST
+        and node.bounds.height >= _LOWEST
+    ):
+        yield node.bounds
+    for part in parts:
+        if part.role not in CONTROLS - {Role.TAB}:
+            yield from _blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
 
 
 def _without_echo(node: Node, title: str) -> Node:
@@ -77,7 +101,9 @@ def _absorb_text(node: Node) -> Node:
     if node.role is Role.BUTTON and not node.can and [c.role for c in children] == [Role.BUTTON]:
         inner = children[0].adding(State.EXPANDABLE)
         return inner._replace(
-            name=name or inner.name, description=node.description or inner.description
+            name=name or inner.name,
+            description=node.description or inner.description,
+            toolkit_id=node.toolkit_id or inner.toolkit_id,
         )
     return node._replace(name=name, children=children)
 
@@ -91,17 +117,19 @@ def _unwrap(node: Node) -> tuple[Node, ...]:
         return (node if children else node._replace(role=Role.BUTTON),)
     if len(children) == 1 and State.TRUNCATED not in node.states:
         only = children[0]
-        if only.name.startswith(node.name) or not only.name:
+        is_named_alike = only.name.startswith(node.name) or not only.name
+        if is_named_alike and not (node.toolkit_id and only.toolkit_id):
             merged = only._replace(
                 name=only.name or node.name,
                 description=only.description or node.description,
+                toolkit_id=only.toolkit_id or node.toolkit_id,
                 outside=only.outside + node.outside,
                 scrolled=only.scrolled + node.scrolled,
             )
             return (_named_by_tooltip(merged).adding(*node.states & _KEEPS_A_WRAPPER),)
     if node.name and not children:
         return (node._replace(role=Role.STATIC_TEXT) if node.role is Role.GROUP else node,)
-    if node.name or (node.outside and children) or State.TRUNCATED in node.states:
+    if node.name or node.outside or node.toolkit_id or State.TRUNCATED in node.states:
         return (node,)
     if children and node.states & _KEEPS_A_WRAPPER:
         return (node._replace(role=Role.GROUP),)
@@ -109,7 +137,7 @@ def _unwrap(node: Node) -> tuple[Node, ...]:
 
 
 def _says_nothing(node: Node) -> bool:
-    if node.children or node.value or node.is_partial or node.role in WINDOWS:
+    if node.children or node.value or node.toolkit_id or node.is_partial or node.role in WINDOWS:
         return False
     if node.role in _POINTLESS_WHEN_EMPTY:
         return not (node.name and node.role in {Role.STATUS, Role.TOOLTIP, Role.TABLE_ROW})

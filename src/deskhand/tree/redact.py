@@ -138,6 +138,7 @@ class Secrets:
             value=value,
             description=self.mask(node.description),
             placeholder=self.mask(node.placeholder),
+            toolkit_id=self.mask(node.toolkit_id),
             # A selection may hold only part of the secret.
             selected_text=self.mask(node.selected_text) if value == node.value else "",
         )

@@ -17,10 +17,9 @@ A menu or a list that is drawn in a window of its own has the state `popup`.
 from collections.abc import Iterable, Iterator
 
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 
 _ENTRIES = ROWS | {Role.MENU_ITEM, Role.BUTTON, Role.RADIO_BUTTON, Role.CHECK_BOX}
-_CELLS = {Role.TABLE_CELL, Role.LIST_ITEM, Role.TREE_ITEM}
 _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
 
@@ -107,7 +106,7 @@ def cell_under(tree: Tree, field: Node) -> Node | None:
     if not (parent and box and field.role in TEXT_ENTRIES):
         return None
     tables = (child for child in parent.children if child.role in COLLECTIONS)
-    cells = (n for table in tables for n in table.walk() if n.role in _CELLS and n.bounds)
+    cells = (n for table in tables for n in table.walk() if n.role in CELLS and n.bounds)
     under = [cell for cell in cells if cell.bounds and cell.bounds.holds(box.centre)]
     return under[-1] if under else None
 

@@ -94,7 +94,7 @@ class Endless:
         *("group", "", "", ""),
         *((), {}, None, None),
     )
-    numeric_value = min_value = max_value = None
+    numeric_value = min_value = max_value = stable_id = None
     bounds = Rect(0, 0, 9, 9)
 
     def __init__(self, width):

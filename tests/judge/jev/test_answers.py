@@ -142,7 +142,7 @@ def test_claims_are_answered_in_order_however_many(jev, judge):
     jev.believe = believe
     verdicts = judge.claims(PAD, [str(number) for number in range(21)])
     assert [verdict.p for verdict in verdicts] == [number / 20 for number in range(21)]
-    assert not any(verdict.facts for verdict in verdicts)
+    assert not any(verdict.query for verdict in verdicts)
 
 
 @pytest.mark.parametrize(

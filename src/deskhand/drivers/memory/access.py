@@ -28,7 +28,9 @@ class MemoryAccess:
         self._drawn = self._told = self._tops()
         self._drawn_at = 0.0
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+    ) -> Node:
         await self.catch_up()
         tops = self._tops(offscreen=True) if offscreen else self._told
         return application(self._app.name, [shaped(top) for top in tops], windows)

@@ -219,7 +219,7 @@ class _MemoryDevices(Devices):
 
 
 def _painted(nodes: Sequence[Node], area: Rect) -> ImagePicture:
-    """Each node as a box in a light colour that follows from what it shows."""
+    """Each node as a box in a light colour that follows from what it shows. A name is dots."""
     image = Image.new("RGB", (area.width, area.height), "white")
     for node in (inner for top in nodes for inner in top.walk()):
         if box := node.bounds.overlap(area) if node.bounds else None:
@@ -227,4 +227,6 @@ def _painted(nodes: Sequence[Node], area: Rect) -> ImagePicture:
             colour = zlib.crc32(shown.encode()) & 0xFFFFFF | 0x808080
             box = box.moved(-area.x, -area.y)
             image.paste(colour, (box.x, box.y, box.right, box.bottom))
+            for x in range(box.x + 2, min(box.x + 18, box.right), 2) if node.name else ():
+                image.paste(0x404040, (x, box.y + 2, x + 1, box.y + 3))
     return ImagePicture(image)

@@ -55,7 +55,9 @@ class Xa11yApp:
     def controls(self) -> Self:
         return self
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+    ) -> Node:
         areas = [window.frame for window in windows if not window.minimized]
         found = await self._ask(messages.Read(Scope(self._app.pid, offscreen), areas))
         by_path = {element.path: element for top in found for element in top.walk()}
@@ -74,7 +76,11 @@ class Xa11yApp:
             self.significant_events += 1
         self._windows = windows
         self._reads[offscreen] = _Read(root, known, self._worker.generation)
-        return root
+        if not toolkit_ids:
+            return root
+        # On Linux, xa11y's id is only the object's path on the bus.
+        ids = {key: e.stable_id for key, e in known.items() if not e.stable_id.startswith("/")}
+        return root.mapped(lambda node: node._replace(toolkit_id=ids.get(node.key, "")))
 
     async def catch_up(self) -> None:
         self.events += 1

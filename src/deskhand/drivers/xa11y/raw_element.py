@@ -25,6 +25,7 @@ class RawElement:
     checked: str | None = None
     expanded: bool | None = None
     raw: Mapping[str, object] = field(default_factory=dict)
+    stable_id: str = ""
     children: list["RawElement"] = field(default_factory=list)
     is_cut: bool = False
     """Whether a limit kept its children from being read."""

@@ -94,6 +94,7 @@ def describe(path: str, live: xa11y.Element) -> RawElement:
         live.checked,
         live.expanded,
         live.raw,
+        live.stable_id or "",
     )
 
 

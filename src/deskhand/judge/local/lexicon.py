@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from deskhand.judge.local.words import NUMBERS, listed, stem, words_of
+from deskhand.judge.local.words import GLUE, NUMBERS, listed, stem, words_of
 
 # Each group holds wordings that can stand for one another.
 _SYNONYMS = """
@@ -48,7 +48,7 @@ retry, try again; continue, proceed; discard, throw away; clear, wipe; ascending
 descending, desc; modified, last modified, date modified, modification date, modification time
 type, kind; language, locale; encoding, charset, character set, character encoding
 spell check, spellcheck, spelling, check spelling, spell checker; autosave, auto save
-strikethrough, strike through, strikeout, cross out; uppercase, upper case, capitals
+strikethrough, strike through, strikeout, strike, cross out; uppercase, upper case, capitals
 indent, indentation; line ending, end of line, eol, newline, line break; cursor, caret
 bulleted list, bullets, bullet list, unordered list; numbered list, ordered list
 link, hyperlink; address bar, location bar, url bar; path bar, breadcrumb; message, msg
@@ -106,6 +106,7 @@ enlarge, expand > maximize; avatar, person, profile > account, user, profile; ac
 grid, thumbnails, tiles > icon, grid; details, detailed > list, properties; calendar > date
 clock > time, history, recent; camera > screenshot, photo; globe > language, web, network
 palette, paint > color; broom > clear; pin, thumbtack > pin; mic > microphone; cloud > upload, sync
+bold > strong; italic > emphasis; unlink > disconnect; old > current; width > w; height > h
 b > bold; u > underline; slanted > italic; appearance, look > theme, style; keyboard > shortcut
 query, search term, keyword > search, find; filter > search; search > filter; path, url > location
 address, url > location, address; location, path > address; recipient > to; sender, author > from
@@ -155,6 +156,32 @@ VAGUE = listed(
     " choose select pick enter type change view show open turn switch you me i we one some"
 )
 """Words that a description can do without."""
+SHOWING = listed("show shows shown showing display displays displayed visible hide hides hidden")
+PADDING = GLUE | listed(
+    "i been will would being set turned switched enabled disabled on off not never no active used"
+    " currently now get gets has have app mode option setting feature"
+)
+"""Words that say nothing of which setting a sentence is about."""
+PEOPLE = listed(
+    "customer client member user owner author from to sender recipient assignee contact employee"
+    " person manager guest patient student"
+)
+"""The titles of columns that hold people's names."""
+_NEGATIVE = re.compile(
+    r"(?i)\b(?:hid(?:e|es|den|ing)|invisible|not|never|no|disable[sd]?|off)\b|n['’]t\b"
+)
+FAILURE = re.compile(
+    r"(?i)(?<!\b0 )(?<!\bno )(?<!\bwithout )\b(?:errors?|fail(?:s|ed|ures?)?|invalid|incorrect"
+    r"|could ?n[o'’]t|can ?n?[o'’]t(?! be undone)|enter a valid|unable|denied|refused|rejected"
+    r"|aborted|wrong|timed out"
+    r"|not (?:found|valid|allowed)|is required|malformed|undefined|does not exist|exception"
+    r"|fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|ошибка)\b(?!: 0\b)|错误|失败|エラー"
+)
+"""The words by which a message reports a failure."""
+DENIAL = re.compile(
+    r"(?i)\b(?:not|no|never|cannot|nothing|none|neither|nor|without|unable"
+    r"|nicht|kein\w*|pas|non|não|niet|не)\b|n['’]t\b"
+)
 # Real words are not typos of one another, however close they are.
 _EVERYDAY = listed(
     "import export insert invert indent unindent maximize minimize enable unable disable lock block"
@@ -222,3 +249,8 @@ def pictured(name: str, icon: str) -> str:
             del parts[0]
         return _ICON_MEANINGS.get(" ".join(parts), " ".join(parts))
     return _PICTURED.get(name.rstrip("\ufe0f"), "")
+
+
+def is_negative(text: str) -> bool:
+    """Whether a sentence or a setting's name turns something off. Two negatives do not."""
+    return len(_NEGATIVE.findall(text)) % 2 == 1

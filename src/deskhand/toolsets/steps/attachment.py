@@ -38,13 +38,13 @@ class Attachment:
         names, recording = self.placeholders, self.recording
         step = written.rewritten(names.resolve)
         spoken = as_spoken(step, session)
-        noting = LockedJudge(judge, Mode.JUDGE, {}, written, len(recording.steps), names, spoken)
+        noting = LockedJudge(judge, Mode.JUDGE, {}, written, names, spoken)
         result = await run_step(session, noting, self.app, step, Timeouts(), recording.goal, ask)
         result.label = written.label
         if result.status is Status.PASS:
             if result.worded:
-                recording.steps.append(self._as_saved(session, written, step, result))
-                recording.entries |= noting.conclude(result, recording.steps[-1])
+                saved = self._as_saved(session, written, step, result)
+                recording.add(saved, noting.conclude(result, saved))
             else:
                 recording.unworded.append(written.label)
         return result

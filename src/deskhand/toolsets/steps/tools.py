@@ -172,7 +172,12 @@ async def _snapshot(resolver: Resolver, given: Arguments) -> dict[str, Any]:
             f"intent goes with mode smart, and has at most {LONGEST_PHRASE} characters."
         )
     return await queries.snapshot(
-        resolver, mode, given["maxChars"] or _BUDGETS[mode], given["within"], intent
+        resolver,
+        mode,
+        given["maxChars"] or _BUDGETS[mode],
+        given["within"],
+        intent,
+        with_ids=bool(given["ids"]),
     )
 
 
@@ -268,6 +273,7 @@ TOOLS = (
             "mode": p.choice("raw by default.", _BUDGETS, default="raw"),
             "maxChars": p.integer("20000 for raw, otherwise 6000.", 1, 60_000),
             "intent": p.text("With smart: keep only the parts that bear on this."),
+            "ids": p.flag("Also show the app's own ids, for selectors such as [id=save]."),
         },
         _querying(_snapshot),
         read_only=True,

@@ -31,8 +31,10 @@ class AtspiApp:
         self._duplicates = DuplicateEvents()
         self._has_event = asyncio.Event()
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool = False) -> Node:
-        return await self._reader.read(windows, offscreen=offscreen)
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+    ) -> Node:
+        return await self._reader.read(windows, offscreen=offscreen, toolkit_ids=toolkit_ids)
 
     async def catch_up(self) -> None:
         await self.connection.ping()

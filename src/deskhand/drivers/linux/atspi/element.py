@@ -34,6 +34,7 @@ class AtspiElement:
     name: str = ""
     description: str = ""
     placeholder: str = ""
+    toolkit_id: str = ""
     text: str | None = None
     number: float | None = None
     segment: str | None = None

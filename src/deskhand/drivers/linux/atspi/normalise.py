@@ -42,6 +42,7 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
         can=verbs(element, role, toolkit),
         actions=tuple(actions),
         notable_actions=tuple(name for name, action in actions.items() if action.is_notable),
+        toolkit_id=element.toolkit_id,
         labelled_by=element.labelled_by,
         rows=element.rows,
         cells=element.cells,

@@ -12,8 +12,10 @@ from deskhand.drivers.linux.atspi.placement import Placement, pair, place
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.properties import PropertyReader
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.reach import mark_out_of_reach
 from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
 from deskhand.drivers.linux.atspi.tables import mend_expander_column
+from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
 from deskhand.drivers.shaping import application, shaped
@@ -39,8 +41,25 @@ class TreeReader:
         key = node.stands_for or node.key
         return self._in_view.get(key) or self._beyond.get(key)
 
-    async def read(self, windows: Sequence[Window], *, offscreen: bool) -> Node:
+    async def read(
+        self, windows: Sequence[Window], *, offscreen: bool, toolkit_ids: bool = False
+    ) -> Node:
         tops = await self.embedded_dialogs.top_levels()
+        root = await self._read(tops, windows, offscreen, toolkit_ids)
+        # A window that closes during a read is left in it, with its texts gone.
+        if await self.walker.has_any_closed(tops):
+            root = await self._read(
+                await self.embedded_dialogs.top_levels(), windows, offscreen, toolkit_ids
+            )
+        return root
+
+    async def _read(
+        self,
+        tops: list[AtspiElement],
+        windows: Sequence[Window],
+        offscreen: bool,
+        toolkit_ids: bool,
+    ) -> Node:
         toolkit = self._connection.toolkit
         pairs = pair(tops, windows, toolkit)
         paired = {top: window for top, (window, _) in pairs.items()}
@@ -60,6 +79,11 @@ class TreeReader:
             if element.role == "tree table":
                 mend_expander_column(element)
         await self._properties.fill_in(elements)
+        if toolkit_ids:
+            await read_toolkit_ids(self._connection, elements)
+        for element in elements if offscreen and toolkit.overflows else ():
+            if element.role == "document web":
+                mark_out_of_reach(element)
         if native:
             await self._popups.place(tops, paired, native, toolkit)
         for top in () if native else tops:

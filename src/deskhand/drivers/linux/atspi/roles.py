@@ -53,6 +53,7 @@ _STATES = {
     "expandable": State.EXPANDABLE,
     "expanded": State.EXPANDED,
     "modal": State.MODAL,
+    "invalid entry": State.INVALID,
     "is default": State.DEFAULT,
 }
 _CHECKABLE = {"toggle button", "check menu item", "radio menu item"}
@@ -136,6 +137,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.HEADER)
     if element.role == "document text":
         states.add(State.CLIPPED)
+    if element.role in {"canvas", "drawing area"}:
+        states.add(State.CANVAS)
     if _is_opaque(element):
         states.add(State.OPAQUE)
     if element.role == "password text":

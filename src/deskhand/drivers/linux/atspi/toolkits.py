@@ -74,6 +74,8 @@ class Toolkit:
     """Qt 5 gives the path of its newest object, once that is deleted, to the next one."""
     renews_tree_cells: bool = False
     """Qt 5 may make a new object for a header or a tree's cell each time that it is asked for."""
+    ids_are_paths: bool = False
+    """Qt's id for an object is its name after those of all that hold it, with dots between."""
     pointer_roles: frozenset[str] = frozenset()
     """Roles whose own action does less than a click, or something else."""
     keyed_roles: frozenset[str] = frozenset()
@@ -116,6 +118,7 @@ QT = Toolkit(
     counts_utf16=True,
     reuses_paths=True,
     renews_tree_cells=True,
+    ids_are_paths=True,
     # An item's Toggle deselects it and never makes it current; Press leaves a menu open.
     pointer_roles=_ROWS | {"menu item", "check menu item", "radio menu item"},
     keyed_roles=frozenset({"text", "password text", "spin button"}),

@@ -57,13 +57,20 @@ class Walker:
             self.kinds.clear()
         found = list(map(AtspiElement(self._connection.root, "").child, refs))
         await self._read_states(found)
-        shown = {"showing", "iconified"} if self._toolkit.reports_showing else {"visible"}
-        found = [top for top in found if top.states & shown]
+        found = [top for top in found if self._is_shown(top.states)]
         await self._read_shapes(found)
         names = await self._connection.ask([top.ref.get("Accessible", "Name") for top in found])
         for top, name in zip(found, names, strict=True):
             top.parent, top.name = None, name or ""
         return found
+
+    async def has_any_closed(self, tops: list[AtspiElement]) -> bool:
+        answers = await self._connection.ask([t.ref.call("Accessible", "GetState") for t in tops])
+        return not all(self._is_shown(state_names(answer)) for answer in answers)
+
+    def _is_shown(self, states: frozenset[str]) -> bool:
+        shown = {"showing", "iconified"} if self._toolkit.reports_showing else {"visible"}
+        return bool(states & shown)
 
     async def look_up(self, element: AtspiElement) -> AtspiElement:
         """An element that no parent lists, with its states, role and box filled in."""
@@ -190,10 +197,15 @@ class Walker:
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
-        if extents is None or (
+        if element.role == "document web" and not (showing or element.clip):
+            wanted = False  # The page of another tab is not scrolled away.
+        elif extents is None or (
             not extents.area and (self._toolkit.overflows or element.role == "page tab")
         ):
-            wanted = showing and element.child_count > 0
+            is_beyond = extents and element.clip and extents.y >= element.clip.bottom
+            wanted = element.child_count > 0 and (
+                showing or bool(is_beyond and self._out_of_view(element, offscreen))
+            )
         elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
             wanted = False
         elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.overflows:

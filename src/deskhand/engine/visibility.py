@@ -1,0 +1,151 @@
+"""Asks the pixels about the tree: what it lists that nobody can see, and what it leaves out."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from deskhand.drivers.base import Screen, Window
+from deskhand.engine.observer import Observer
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import UnknownElement
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
+from deskhand.waiting import poll_until
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# A text may be in the tree before it is painted, or be fading in.
+_PAINT_SECONDS = 0.8
+_POLL_SECONDS = 0.05
+_THINNEST = 3
+_LEAST_CONTRAST = 12
+# A letter has about twenty corners, and a dash has four.
+_CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED, _CORNERS_OF_A_WORD = 3, 24, 60
+_WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
+_MAY_BE_BLANK = FIELDS | COLLECTIONS | {Role.TABLE_CELL, Role.PROGRESS_BAR, Role.IMAGE}
+
+
+class Hidden(NamedTuple):
+    """Why a person cannot see an element."""
+
+    reason: str
+    is_sure: bool = True
+
+
+async def hidden(
+    observer: Observer, screen: Screen, snapshot: Snapshot, nodes: Sequence[Node]
+) -> dict[str, Hidden]:
+    """Those of some elements that a person could not see, by key."""
+    found = {node.key: await _why_hidden(observer, screen, snapshot, node) for node in nodes}
+    return {key: why for key, why in found.items() if why}
+
+
+def blind_regions(snapshot: Snapshot) -> list[Node]:
+    """A made-up node for each place where something is drawn and the tree has no element."""
+    tree, found = snapshot.tree, []
+    listed = [node.bounds for node in tree.having(State.POPUP) if node.bounds]
+    for popup in snapshot.popups:
+        if not any(box.overlap(popup.bounds) for box in listed):
+            found.append(_opaque(popup.bounds).adding(State.POPUP))
+    for top in tree.root.children:
+        window = snapshot.window_of(top)
+        if top.blanks and window and (picture := snapshot.pictures[window]):
+            image = picture.image()
+            leaves = [node.bounds for node in top.walk() if node.bounds and not node.children]
+            for box in top.blanks:
+                if _corners(image, window, box, leaves) >= _CORNERS_OF_A_WORD:
+                    found.append(_opaque(box)._replace(window=window.handle))
+    return found
+
+
+async def _why_hidden(
+    observer: Observer, screen: Screen, snapshot: Snapshot, node: Node
+) -> Hidden | None:
+    if State.OUT_OF_REACH in node.states:
+        return Hidden("lies where no scrolling reaches")
+    if State.OUT_OF_FLOW in node.states:
+        return Hidden("may lie where no scrolling reaches", is_sure=False)
+    box, window = node.bounds, _window_of(snapshot, node)
+    if State.OFFSCREEN in node.states or node.window is not None or not (box and window):
+        return None
+    if min(box.width, box.height) < _THINNEST:
+        # A page may draw its own picture of a control, and leave the control a single pixel.
+        return Hidden("is too small to see") if node.role in _WRITTEN else None
+    if node.role not in _MAY_BE_BLANK and await _stays_blank(screen, snapshot, window, node):
+        return Hidden("has nothing drawn at its place")
+    if _has_rival(snapshot.tree, node, box):
+        try:
+            cover = await observer.access.controls.cover(node, box.centre)
+        except UnknownElement:
+            return None
+        if cover and cover.is_sure:
+            return Hidden("is under something else", is_sure=False)
+    return None
+
+
+async def _stays_blank(screen: Screen, snapshot: Snapshot, window: Window, node: Node) -> bool:
+    box, picture = node.bounds and node.bounds.overlap(window.bounds), snapshot.pictures[window]
+    if not (box and picture and window.placed):
+        return False
+    text = "".join(node.text.split())
+    least = min(len(text) * _CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED)
+
+    def is_drawn(image: "Image") -> bool:
+        if node.role in _WRITTEN:
+            return _corners(image, window, box) >= least
+        return not _cropped(image, window, box.grown(2, 2, 2, 2)).getcolors(1)
+
+    async def is_drawn_now() -> bool:
+        later = await screen.capture(window)
+        return not later or is_drawn(later.image())
+
+    if is_drawn(picture.image()) or await poll_until(is_drawn_now, _PAINT_SECONDS, _POLL_SECONDS):
+        return False
+    # Some desktops give no pixels for what another window covers.
+    stack = await screen.everything()
+    place = next((n for n, other in enumerate(stack) if other.handle == window.handle), 0)
+    is_covered = any(other.frame.overlap(box) and not other.minimized for other in stack[:place])
+    return not is_covered or _cropped(picture.image(), window, box).getpixel((0, 0)) != (0, 0, 0)
+
+
+def _has_rival(tree: Tree, node: Node, box: Rect) -> bool:
+    """Whether another element is at the same place, over this one or under it."""
+    related = {other.key for other in (*tree.lineage(node), *node.walk())}
+    top = list(tree.lineage(node))[-2:][0]
+    others = (other for other in top.walk() if other.key not in related and other.bounds)
+    return any(other.bounds and other.bounds.holds(box.centre) for other in others)
+
+
+def _window_of(snapshot: Snapshot, node: Node) -> Window | None:
+    if not snapshot.tree.within(node, State.POPUP):
+        return snapshot.window_of(node)
+    popups = (w for w in snapshot.popups if node.bounds and w.bounds.holds(node.bounds.centre))
+    return next(popups, None)
+
+
+def _corners(image: "Image", window: Window, box: Rect, left_out: Sequence[Rect] = ()) -> int:
+    """How many pixels of a box are at a corner. Plain colours, gradients and rules have none."""
+    from PIL import ImageFilter
+
+    shown = box.overlap(window.bounds)
+    if not shown or min(shown.width, shown.height) < _THINNEST:
+        return 0
+    kernel = ImageFilter.Kernel((3, 3), (1, -1, 0, -1, 1, 0, 0, 0, 0), scale=1, offset=128)
+    marks = _cropped(image, window, shown).convert("L").filter(kernel)
+    for other in filter(shown.overlap, left_out):
+        hole = other.grown(2, 2, 2, 2).moved(-shown.x, -shown.y)
+        marks.paste(128, (hole.x, hole.y, hole.right, hole.bottom))
+    counts = marks.crop((1, 1, shown.width - 1, shown.height - 1)).histogram()
+    return sum(counts[: 128 - _LEAST_CONTRAST]) + sum(counts[128 + _LEAST_CONTRAST :])
+
+
+def _cropped(image: "Image", window: Window, box: Rect) -> "Image":
+    x, y, width, height = (box.overlap(window.bounds) or box).moved(
+        -window.bounds.x, -window.bounds.y
+    )
+    return image.crop((x, y, x + width, y + height))
+
+
+def _opaque(box: Rect) -> Node:
+    return Node(f"blind {box}", Role.GROUP, states=frozenset({State.OPAQUE}), bounds=box)

@@ -1,0 +1,1 @@
+"""Answers queries from a screen. Nothing here sees a sentence."""

@@ -1,0 +1,224 @@
+"""Holds one text from the screen against a claim's value. The app's text is never corrected."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from deskhand.judge.local.evaluation import quantities, scores
+from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
+from deskhand.judge.local.evaluation.texts import has_words, places_of, plain
+from deskhand.judge.local.lexicon import DENIAL, FAILURE
+from deskhand.judge.queries import Test, Value, Writing
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, WINDOWS, Role
+from deskhand.tree.text import mention, quoted
+
+ORDERS = {
+    Test.MORE: {1},
+    Test.LESS: {-1},
+    Test.AT_LEAST: {0, 1},
+    Test.AT_MOST: {-1, 0},
+    Test.IS: {0},
+    Test.EXACTLY: {0},
+}
+"""For each test, the signs of the shown less the claimed that pass it."""
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|\s[-–—|·•]\s|\s\s")
+_CLAUSE_END = re.compile(r"[,;:()]")
+_NOT_YET = re.compile(r"(?i)\b(?:will be|to be|being|if|whether|until|once)\b")
+_JUST_DENIED = re.compile(rf"(?i)(?:{DENIAL.pattern[4:]})(?: (?:be|been|yet))*\W*$")
+_DENIED_AFTER = re.compile(r"(?i)^\s*[:=?]\s*(?:no|false|never)\W*$")
+_EVALUATIVE = re.compile(
+    r"\w+(?:ed|ing|ble|ful|ous|ive|ect|lid)|wrong|right|good|bad|fine|set|default|empty|blank|open|on|off|active|current"
+)
+_LONGEST_CONTEXT = 300
+
+
+class Shown(NamedTuple):
+    """A text that an element shows."""
+
+    node: Node
+    text: str
+    is_one_value: bool = True
+    """Whether it is a field's, a cell's or a caption's value, and not running text."""
+
+
+class Occurrence(NamedTuple):
+    """How a value occurs in a longer text."""
+
+    truth: bool | None
+    """True if plainly. False if it is denied there, and None if it is in a report of failure."""
+    remark: str = ""
+
+
+def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Finding:
+    node, text = shown.node, shown.text
+    if State.SECRET in node.states and text:
+        if value.text:
+            return doubted(f"the text of {mention(node)} is secret", node)
+        return Finding(False, f"{mention(node)} is not empty", (node,))
+    if node.role is Role.COMBO_BOX and node.value is None:
+        return unproven(f"{mention(node)} does not tell its value", node)
+    found = _Comparison(shown, value, decimal_mark).finding(test)
+    if node.excerpt and not (found.truth and test in {Test.CONTAINS, Test.SHOWS}):
+        return unproven(f"only part of the text of {mention(node)} was read", node)
+    return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
+
+
+def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
+    """Where a value is in a text as whole words. A quotation must keep its letter case."""
+    keeps_case = value.writing is Writing.QUOTED
+    found = None
+    for start, stop in places_of(text, value.text, keeps_case=keeps_case):
+        # What a person typed is data, whatever it says.
+        if State.EDITABLE in node.states or value.expects_failure:
+            return Occurrence(True)
+        lead = _SENTENCE_END.split(text[max(start - _LONGEST_CONTEXT, 0) : start])[-1]
+        tail = _SENTENCE_END.split(text[stop : stop + _LONGEST_CONTEXT])[0]
+        if re.search(r"[.!?]$", value.text):
+            tail = ""
+        clause = _CLAUSE_END.split(lead)[-1]
+        if _JUST_DENIED.search(clause) or _DENIED_AFTER.match(tail):
+            found = found or Occurrence(False, "which denies it")
+        elif FAILURE.search(value.text):
+            return Occurrence(True)
+        elif FAILURE.search(lead) or FAILURE.search(tail):
+            found = Occurrence(None, "which reports a failure")
+        elif DENIAL.search(clause) or _NOT_YET.search(clause) or _denies_next(tail):
+            found = Occurrence(None, "which may deny it")
+        else:
+            return Occurrence(True)
+    return found
+
+
+def is_nearly_in(text: str, value: Value) -> bool:
+    """Whether the value is in the text but for letter case, spacing or punctuation."""
+    found = occurrence(Node("", Role.STATIC_TEXT), text, Value(value.text, Writing.LITERAL))
+    if found:
+        return found.truth is not False
+    letters = re.findall(r"[^\W\d_]+", value.text)
+    is_words = letters and not re.search(r"\d", value.text)
+    loosely = r"\W*".join(map(re.escape, letters))
+    return bool(is_words and re.search(rf"(?i)\b{loosely}\b", text))
+
+
+def _denies_next(tail: str) -> bool:
+    """Whether a text goes on as "Changes" does in "Changes were not saved"."""
+    return bool(re.match(r"(?i) (?:(?:is|are|was|were|has|have) )?(?:not|never)\b|n['’]t", tail))
+
+
+class _Comparison:
+    def __init__(self, shown: Shown, value: Value, decimal_mark: str) -> None:
+        self._shown, self._value, self._mark = shown, value, decimal_mark
+        self._node, self._is_quoted = shown.node, value.writing is Writing.QUOTED
+        texts = map(plain, (shown.text, value.text))
+        self._text, self._wanted = texts if self._is_quoted else map(str.casefold, texts)
+
+    def finding(self, test: Test) -> Finding:
+        if test is Test.EXACTLY:
+            one, other = (unicodedata.normalize("NFC", t.text) for t in (self._shown, self._value))
+            return self._said(one == other)
+        if test is Test.MATCHES:
+            return self._said(bool(re.search(self._value.text, self._shown.text)))
+        if test is Test.STARTS:
+            return self._said(self._text.startswith(self._wanted))
+        if test is Test.ENDS:
+            return self._said(self._text.endswith(self._wanted))
+        if test is not Test.IS and test in ORDERS:
+            return self._as_quantities(ORDERS[test]) or self._said(False, is_narrow=True)
+        if self._text == self._wanted:
+            is_typed = State.EDITABLE in self._node.states and self._is_quoted and test is Test.IS
+            is_spaced = is_typed and self._shown.text.strip("\n") != self._value.text.strip("\n")
+            return self._said(not is_spaced or "\n" in self._shown.text, is_narrow=is_spaced)
+        if not self._is_quoted and (found := self._as_quantities({0})):
+            return found
+        return self._as_words(test)
+
+    def _said(self, truth: bool | None, remark: str = "", *, is_narrow: bool = False) -> Finding:
+        reason = f"{mention(self._node)} shows {quoted(self._shown.text)}"
+        reason += f", {remark}" if remark else ""
+        fit = {True: scores.FOUND, False: scores.DIFFERS, None: scores.DOUBTED}[truth]
+        return Finding(truth, reason, (self._node,), fit, is_narrow and not truth)
+
+    def _as_words(self, test: Test) -> Finding:
+        node, text, wanted = self._node, self._text, self._wanted
+        if node.role not in TEXT_ENTRIES and wanted and wanted in _readings_of(node, text):
+            return self._said(True)
+        if found := occurrence(node, self._shown.text, self._value):
+            if not found.truth:
+                return self._said(found.truth, found.remark, is_narrow=True)._replace(
+                    is_unproven=True
+                )
+            if test is Test.CONTAINS or (test is Test.SHOWS and not self._shown.is_one_value):
+                return self._said(True)
+            is_wrong = test is Test.IS and (self._is_quoted or node.role in TEXT_ENTRIES)
+            return self._said(False if is_wrong else None, "which is more")
+        if (
+            not text
+            and test is Test.SHOWS
+            and has_words(plain(node.placeholder), plain(self._value.text))
+        ):
+            return self._said(True)
+        is_option = node.role is Role.COMBO_BOX and wanted.isalpha()
+        if self._value.writing is Writing.WORDS and (
+            not is_option or _EVALUATIVE.fullmatch(wanted)
+        ):
+            return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)
+        is_narrow = is_nearly_in(self._shown.text, self._value) and test is not Test.IS
+        is_inside = test is Test.CONTAINS and wanted.isalpha() and wanted in text
+        return self._said(False, is_narrow=is_narrow or is_inside)
+
+    def _as_quantities(self, orders: set[int]) -> Finding | None:
+        """The finding if both are numbers, or both dates. Every reading must give the same."""
+        shown = quantities.amounts(self._shown.text, self._mark)
+        claimed = quantities.amounts(self._value.text, self._claims_mark())[:1]
+        if shown and claimed:
+            return self._as_amounts(shown, claimed[0], orders)
+        pairs = [
+            quantities.order_of_moments(one, other)
+            for order, one in quantities.moments(self._shown.text).items()
+            for its_order, other in quantities.moments(self._value.text).items()
+            if order == its_order or not (order and its_order)
+        ]
+        truths = {None if order is None else order in orders for order in pairs}
+        return self._said(truths.pop() if len(truths) == 1 else None) if truths else None
+
+    def _claims_mark(self) -> str:
+        """A claim's `1.234` is written as the screen writes it, if it has the screen's unit."""
+        return self._mark if re.search(r"\d ?€", self._value.text) else "."
+
+    def _as_amounts(
+        self, shown: list[quantities.Amount], claimed: quantities.Amount, orders: set[int]
+    ) -> Finding:
+        node = self._node
+        if node.role in {Role.PROGRESS_BAR, Role.SLIDER} and (claimed.unit, shown[0].unit) == (
+            "%",
+            "",
+        ):
+            # The range is not in the tree. Toolkits count to 1 or to 100.
+            share = shown[0].number * (100 if shown[0].number <= 1 else 1)
+            truth = (
+                quantities.order_of_amounts(claimed._replace(number=Decimal(round(share))), claimed)
+                in orders
+            )
+            return self._said(truth if truth or node.role is Role.PROGRESS_BAR else None)
+        zeros = {bool(re.match(r"0\d", text)) for text in (self._text, self._wanted)}
+        if True in zeros and orders == {0} and node.role is not Role.SPIN_BUTTON:
+            return self._said(False)
+        signs = [quantities.order_of_amounts(amount, claimed) for amount in shown]
+        if signs[0] is None:
+            is_wordy = min(len(shown[0].unit), len(claimed.unit)) > 3
+            return self._said(None if is_wordy or orders != {0} else False)
+        # With no sign of the locale, 1,234 is taken as English has it, and is never called wrong.
+        is_other_true = any(sign in orders for sign in signs[1:]) and "." in self._shown.text
+        return self._said(signs[0] in orders or (None if is_other_true else False))
+
+
+def _readings_of(node: Node, text: str) -> list[str]:
+    """What a text is with no closing mark: one part of a title, or an option without its gloss."""
+    found = [text.rstrip(".…: ")]
+    if node.role in WINDOWS | {Role.WEB_AREA}:
+        found += re.split(" [-—] ", text)
+    if node.role is Role.COMBO_BOX and (gloss := re.fullmatch(r"(.+) \((.+)\)", text)):
+        found += gloss.groups()
+    return found

@@ -1,0 +1,86 @@
+"""Answers claims by a setting, a control or a message that speaks for the thing itself."""
+
+import re
+
+from deskhand.judge.local.evaluation import scores, states
+from deskhand.judge.local.evaluation.finder import Finder
+from deskhand.judge.local.evaluation.findings import Finding, combined
+from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, leaders, the_one
+from deskhand.judge.local.evaluation.matching import Name
+from deskhand.judge.local.evaluation.presence import scopes_of
+from deskhand.judge.local.evaluation.screen import Entry
+from deskhand.judge.local.evaluation.searching import region
+from deskhand.judge.local.evaluation.texts import text_of
+from deskhand.judge.local.lexicon import DENIAL, FAILURE, PADDING, SHOWING, is_negative
+from deskhand.judge.local.nouns import Sort
+from deskhand.judge.queries import Form, Named, Possible, Reported, SettingOn, Trait
+from deskhand.tree.roles import CONTROLS, TOGGLES, Role
+from deskhand.tree.text import mention
+
+_MESSAGES = {Role.STATIC_TEXT, Role.STATUS, Role.ALERT, Role.HEADING}
+# A question, a condition or work in progress does not say that something has happened.
+_OPEN_ENDED = re.compile(
+    r"(?i)[?…]|\.\.\.|\b(?:if|will|would|may|might|please|must|when|being)\b|^(?!warn)\w+ing\b"
+)
+_PAST = re.compile(r"(?i)\b(?:\w+ed|sent|could)\b")
+
+
+def setting_on(finder: Finder, claim: SettingOn) -> Finding | None:
+    name = Name(Named(claim.name), finder.screen, strict=True)
+    settings = (e for e in name.candidates() if e.sorts & (TOGGLES | {Sort.TOGGLE_BUTTON}))
+    matches = [name.match(entry) for entry in settings if _says_just_this(name, entry)]
+    best = in_front(leaders(_ranked(matches)))
+    entry = best[0].entry if len(best) == 1 else None
+    if not entry or claim.is_about_showing == SHOWING.isdisjoint(text_of(entry.node.name).words):
+        return None
+    finding = states.check(entry, Trait.CHECKED)
+    if finding and not finding.truth and entry.node.role is Role.BUTTON:
+        return None  # Of a toggle button, "disabled" may or may not be about its being pressed.
+    return finding and finding.negated(is_negative(entry.node.name)).times(scores.INFERRED)
+
+
+def possible(finder: Finder, claim: Possible) -> Finding | None:
+    name = Name(Named(claim.action, form=Form.PURPOSE), finder.screen, strict=True)
+    controls = (e for e in name.candidates() if e.sorts & (CONTROLS - {Role.CHECK_BOX}))
+    match = the_one(_ranked([name.match(entry) for entry in controls]))
+    finding = match and states.check(match.entry, Trait.ENABLED)
+    return finding and finding.times(scores.INFERRED)
+
+
+def reported(finder: Finder, claim: Reported) -> Finding | None:
+    screen = finder.screen
+    name = Name(Named(claim.words), screen, strict=True)
+    if claim.scope:
+        scopes = scopes_of(finder, claim.scope)
+        entries = [entry for scope in scopes for entry in region(screen, scope.entry).entries]
+    else:
+        entries = list(filter(_is_announcement, screen.entries))
+    findings = []
+    for node in (entry.node for entry in entries if entry.node.role in _MESSAGES):
+        if name.share_in([text_of(node.name)]) < 1:
+            continue
+        is_denied = bool(DENIAL.search(node.name) or FAILURE.search(node.name))
+        if claim.is_denied is None or not _OPEN_ENDED.search(node.name):
+            truth = claim.is_denied in {None, is_denied}
+            reason = f"it says {mention(node)}"
+            findings.append(Finding(truth, reason, (node,), scores.INFERRED, shown=(node,)))
+    return combined(findings)
+
+
+def _ranked(matches: list[Match]) -> list[Match]:
+    kept = (match for match in matches if Lenience.TYPO not in match.lenience)
+    return sorted(kept, key=lambda match: -match.score)
+
+
+def _is_announcement(entry: Entry) -> bool:
+    """Whether it tells of something done, unlike a caption such as "Delete file"."""
+    holders = (holder.node.role in {Role.ALERT, Role.STATUS} for holder in entry.lineage())
+    return bool(_PAST.search(entry.node.name)) and (
+        entry.node.name.endswith((".", "!")) or any(holders)
+    )
+
+
+def _says_just_this(name: Name, entry: Entry) -> bool:
+    text = text_of(entry.node.name)
+    others = [w for w in name.left_over(text, name.cover(text)) if w not in SHOWING | PADDING]
+    return name.share_in([text]) == 1 and len(others) * 2 < name.content.bit_count()

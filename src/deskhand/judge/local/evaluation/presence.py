@@ -1,0 +1,250 @@
+"""Answers whether something is on the screen. Absence needs proof."""
+
+import re
+
+from deskhand.judge.local.evaluation import records, scores, states
+from deskhand.judge.local.evaluation.comparing import is_nearly_in
+from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
+from deskhand.judge.local.evaluation.finder import Finder, plain_readings
+from deskhand.judge.local.evaluation.findings import (
+    Finding,
+    absent,
+    combined,
+    doubted,
+    of_the_subject,
+    unproven,
+)
+from deskhand.judge.local.evaluation.matches import Lenience, Match, leaders
+from deskhand.judge.local.evaluation.matching import Name
+from deskhand.judge.local.evaluation.naming import fit
+from deskhand.judge.local.evaluation.screen import Entry
+from deskhand.judge.local.evaluation.searching import Region, region, search
+from deskhand.judge.local.lexicon import DENIAL, FAILURE
+from deskhand.judge.local.nouns import MESSAGES, NOUNS, REGIONS, Noun, Sort
+from deskhand.judge.queries import (
+    AnyTarget,
+    Exists,
+    HasState,
+    Named,
+    Selector,
+    ShowsText,
+    Target,
+    Trait,
+    Value,
+    Writing,
+)
+from deskhand.tree.nodes import State
+from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, WINDOWS, Role
+from deskhand.tree.text import mention, quoted
+
+_MOST_SCOPES = 6
+_POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
+_PROBLEMS = {Sort.PROBLEM, Sort.WARNING}
+# What a text may say when it objects without calling itself an error.
+_OBJECTION = re.compile(r"(?i)\b(?:must|please|required|too (?:long|short|many)|already|missing)\b")
+
+
+def shows_text(finder: Finder, claim: ShowsText) -> Finding | None:
+    return search(region(finder.screen, None), claim.value, finder.screen.decimal_mark)
+
+
+def exists(finder: Finder, claim: Exists) -> Finding | None:
+    if not claim.scope:
+        return _exists_in(finder, claim.target, None)
+    scopes = [m for m in scopes_of(finder, claim.scope) if _can_hold(finder, m, claim.target)]
+    findings = [
+        f.times(m.score) for m in scopes if (f := _exists_in(finder, claim.target, m.entry))
+    ]
+    # "In the list" is in any of them.
+    is_any = all(not match.label for match in scopes)
+    found = next((finding for finding in findings if finding.truth and is_any), None)
+    return found or combined(f._replace(fit=max(g.fit for g in findings)) for f in findings)
+
+
+def has_state(finder: Finder, claim: HasState) -> Finding | None:
+    matches = finder.find(claim.target)
+    if claim.trait is Trait.EMPTY and not leaders(matches):
+        matches = finder.only_one_of_its_kind(claim.target)
+    if claim.trait is Trait.OPEN:
+        # "The file is open" is not about the File menu.
+        matches = [
+            m for m in matches if m.noun or m.is_literal or Sort.MENU_TITLE not in m.entry.sorts
+        ]
+    found = of_the_subject(matches, lambda match: states.check(match.entry, claim.trait))
+    if found or claim.trait is not Trait.OPEN:
+        return found
+    nouns = [NOUNS[named.noun] for named in plain_readings(claim.target) if named.noun]
+    can_close = any(noun.means & (_POPUPS | {Role.TAB}) for noun in nouns)
+    missing = _exists_in(finder, claim.target, None) if can_close else None
+    return missing if missing and not missing.truth else None
+
+
+def scopes_of(finder: Finder, scope: Target) -> list[Match]:
+    scopes = finder.containers(scope)
+    return scopes if len(scopes) <= _MOST_SCOPES else []
+
+
+def matches_in(finder: Finder, target: Target, scope: Entry | None) -> list[Match]:
+    inside = set(region(finder.screen, scope).entries) - {finder.screen.root}
+    if scope and not scope.row:
+        inside.discard(scope)
+    return [match for match in finder.find(target) if match.entry in inside]
+
+
+def absence(finder: Finder, target: Target, scope: Entry | None) -> Finding | None:
+    """What it shows that nothing matched. None unless the words were understood."""
+    where = region(finder.screen, scope)
+    if scope and scope.node.role is Role.TAB and State.SELECTED not in scope.node.states:
+        return unproven(f"{mention(scope.node)} is not the open one", scope.node)
+    readings = target.readings if isinstance(target, AnyTarget) else (target,)
+    if any(isinstance(reading, Selector) for reading in readings):
+        return _proven(where, "nothing matches the selector")
+    plain = plain_readings(target)
+    if named := next((named for named in plain if named.noun), None):
+        return _no_such_kind(finder, named, where)
+    return _no_such_name(finder, plain[-1], where, scope) if plain else None
+
+
+def _can_hold(finder: Finder, scope: Match, target: Target) -> bool:
+    """Whether a scope is something that a target can be in: no field, button or stray text."""
+    entry = scope.entry
+    if any(match.entry.holds(entry) for match in leaders(finder.find(target)) if not entry.row):
+        return False
+    if (
+        entry.children
+        or entry.row
+        or entry.sorts & (COLLECTIONS | {Role.STATUS, Role.TAB, Sort.HEADER})
+    ):
+        return entry.node.role not in FIELDS
+    return Lenience.PART not in scope.lenience and len(region(finder.screen, entry).entries) > 1
+
+
+def _exists_in(finder: Finder, target: Target, scope: Entry | None) -> Finding | None:
+    matches = matches_in(finder, target, scope)
+    if sure := next(filter(_is_sure, leaders(matches)), None):
+        node = sure.entry.node
+        return Finding(True, f"{mention(node)} is there", (node,), sure.score, shown=(node,))
+    near = [m for m in matches if m.score >= scores.WEAK and not _is_another_record(m)]
+    if rival := next((match for match in near if Lenience.TYPO not in match.lenience), None):
+        return doubted(f"{mention(rival.entry.node)} may be what is meant", rival.entry.node)
+    missing = absence(finder, target, scope)
+    return missing._replace(is_narrow=True) if missing and near else missing
+
+
+def _is_sure(match: Match) -> bool:
+    """Whether a match shows that the thing is there. A name that was copied must be as copied."""
+    node, label = match.entry.node, match.label
+    if match.is_barred or match.lenience & (Lenience.TYPO | Lenience.OTHER_ROLE):
+        return False
+    if not (label and match.lenience):
+        return Lenience.INDIRECT not in match.lenience or match.score > scores.BY_SURROUNDINGS
+    if records.is_record(match.entry, label):
+        return True
+    if node.role in MESSAGES and not match.entry.sorts & _PROBLEMS and DENIAL.search(label.raw):
+        return False
+    if match.entry.sorts & _PROBLEMS and not (match.noun and match.noun.means & _PROBLEMS):
+        return False
+    if not match.is_literal:
+        return bool(match.noun) or Lenience.PART not in match.lenience
+    is_part = Lenience.PART in match.lenience
+    is_exact_part = match.noun and node.role not in PRESSABLE - {Role.TAB, Role.CHECK_BOX}
+    return Lenience.OTHER_WORDS not in match.lenience and (not is_part or bool(is_exact_part))
+
+
+def _is_another_record(match: Match) -> bool:
+    """Whether it is a row that only resembles the words. A person may go by a part of a name."""
+    if not (match.is_barred and match.label and records.is_record(match.entry, match.label)):
+        return False
+    is_part = match.lenience & ~Lenience.INDIRECT == Lenience.PART
+    return match.is_literal and not (is_part and records.is_a_persons_name(match.label.raw))
+
+
+def _proven(where: Region, reason: str, *, of_popups: bool = False) -> Finding:
+    why = why_popups_unknown(where.holder) if of_popups else why_cut(where.holder)
+    return unproven(f"none is in view, but {why}") if why else absent(reason)
+
+
+def _no_such_name(
+    finder: Finder, named: Named, where: Region, scope: Entry | None
+) -> Finding | None:
+    screen = finder.screen
+    name = Name(named, screen, strict=True)
+    # In "the Overdue badge" the last word is a kind. With no article, "Hex bolt" is a record.
+    last = named.name.split()[-1]
+    is_record = where.is_records or (named.opens and not last.endswith("s") and screen.having(ROWS))
+    is_copied = (name.is_literal and not last.islower()) or "." in last
+    if not (is_copied or (is_record and not named.name.islower()) or named.name[:1].isdigit()):
+        return None
+    # The tree has no grid in it, whether or not "Show grid" is on.
+    switches = (e for e in name.candidates() if State.CHECKABLE in e.node.states and not e.row)
+    if not scope and name.share_in(label.text for e in switches for label in e.labels) == 1:
+        return None
+    found = search(where, Value(named.name, Writing.LITERAL), screen.decimal_mark)
+    return doubted(found.reason, *found.subjects) if found.truth else found
+
+
+def _no_such_kind(finder: Finder, named: Named, where: Region) -> Finding:
+    noun = NOUNS[named.noun]
+    name = Name(named, finder.screen, strict=True) if named.name else None
+    if not _would_be_found(finder, name, noun, where):
+        return doubted("nothing fits the words, but it may be there under another name")
+    what = f"{noun.word} {quoted(named.name.strip(chr(34)))}" if name else noun.word
+    is_popup = bool(noun.means & _POPUPS) and not (name and Role.MENU in noun.means)
+    found = _proven(where, f"there is no {what}", of_popups=is_popup)
+    texts = (e.node.name for e in where.entries if fit(e, noun))
+    value = Value(named.name.strip('"'), Writing.LITERAL)
+    is_narrow = bool(name) and not where.is_records and any(is_nearly_in(t, value) for t in texts)
+    return found._replace(is_narrow=is_narrow)
+
+
+def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region) -> bool:
+    """Whether such an element, if it were there, would have matched."""
+    entries = [entry for entry in where.entries if entry.node is not where.holder]
+    rivals = [entry for entry in entries if fit(entry, noun) == 1]
+    if noun.means & _PROBLEMS:
+        suspects = [e for e in entries if _may_be_a_problem(e)]
+        return not (suspects or (rivals and name and not name.is_literal))
+    if not name:
+        if noun.word == "page":
+            return False
+        is_vague = noun.means & (REGIONS | MESSAGES) and Role.STATUS not in noun.means
+        lookalikes = [e for e in entries if fit(e, noun) and e.window is not e]
+        return not is_vague and not (lookalikes and noun.means & FIELDS | {Role.MENU} & noun.means)
+    labels = [label.text for entry in entries for label in entry.labels]
+    if noun.means & MESSAGES and where.is_records:
+        return False
+    if noun.means & MESSAGES:
+        texts = (label.text for e in entries if e.sorts & MESSAGES for label in e.labels)
+        is_alone = not any(Role.ALERT in e.sorts or e.node.text for e in rivals)
+        return not name.share_in(texts) and (name.is_literal or is_alone)
+    if noun.means & (REGIONS | COLLECTIONS):
+        is_named = all(rival.node.name for rival in rivals)
+        return name.is_literal and (
+            is_named if Role.TOOLBAR in noun.means else name.share_in(labels) < 1
+        )
+    if noun.word == "page":
+        return name.is_literal and name.share_in(labels) < 1
+    if noun.means & WINDOWS:
+        rivals = [rival for rival in rivals if Sort.SECONDARY_WINDOW in rival.sorts or rival.layer]
+        if name.words in {("error",), ("warning",)}:
+            return not any(map(_may_be_a_problem, rivals))
+        inner = (t.text for r in rivals for e in finder.screen.inside(r) for t in e.labels)
+        is_titled = all(rival.node.name for rival in rivals)
+        return not rivals or (name.is_literal and (is_titled or name.share_in(inner) < 1))
+    if name.is_literal:
+        return True
+    is_related = name.share_in(label.text for e in entries if fit(e, noun) for label in e.labels)
+    return not rivals or (len(name.words) <= 2 and not is_related and all(r.labels for r in rivals))
+
+
+def _may_be_a_problem(entry: Entry) -> bool:
+    """Whether it may report an error in words that are not known."""
+    node = entry.node
+    if node.role in WINDOWS and entry.layer:
+        kinds = {Role.STATIC_TEXT, Role.BUTTON, Role.IMAGE, Role.HEADING}
+        is_question = any(child.name.endswith("?") for child in node.children)
+        return all(child.role in kinds for child in node.children) and not is_question
+    if node.role is Role.ALERT:
+        return bool(node.text)
+    is_message = node.role in MESSAGES and not entry.row
+    return is_message and bool(_OBJECTION.search(node.name) or FAILURE.search(node.name))

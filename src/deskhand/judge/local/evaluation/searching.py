@@ -1,0 +1,111 @@
+"""Looks for a text in a region of the screen."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from deskhand.judge.local.evaluation import layout, quantities, scores
+from deskhand.judge.local.evaluation.comparing import Shown, compare, is_nearly_in, occurrence
+from deskhand.judge.local.evaluation.cuts import why_cut
+from deskhand.judge.local.evaluation.findings import Finding, absent, unproven
+from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.nouns import Sort
+from deskhand.judge.queries import Side, Test, Value, Writing
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, Role
+from deskhand.tree.text import mention, quoted
+
+_RUNNING = {Role.STATIC_TEXT, Role.LINK}
+_WIDEST_SPACE = 12
+
+
+class Region(NamedTuple):
+    """A part of the screen."""
+
+    holder: Node
+    """The innermost node that holds all of it."""
+    entries: list[Entry]
+    is_records: bool = False
+    """Whether it is a table, a list or a column, in which a text is a whole cell or not there."""
+
+
+def region(screen: Screen, scope: Entry | None) -> Region:
+    if not scope:
+        return Region(screen.root.node, screen.entries)
+    is_in = layout.region_of(scope, screen)
+    entries = [entry for entry in screen.entries if entry is scope or is_in(entry)] or [scope]
+    holders = (h for h in scope.lineage() if h.holds(entries[0]) and h.holds(entries[-1]))
+    is_records = scope.node.role in COLLECTIONS or Sort.HEADER in scope.sorts
+    return Region(next(holders, screen.root).node, entries, is_records)
+
+
+def search(where: Region, value: Value, decimal_mark: str) -> Finding:
+    """Whether a person could read the value in a region."""
+    doubt, is_narrow = None, False
+    is_amount = value.writing is not Writing.QUOTED and quantities.amounts(value.text)
+    for entry, nodes, text in _lines(where.entries):
+        node = nodes[0]
+        # A calculator does not show 7 by having a key for it.
+        if is_amount and node.role is Role.BUTTON:
+            continue
+        is_cell = where.is_records and entry.row and node.role not in CONTROLS - {Role.LINK}
+        if is_cell or is_amount:
+            whole = compare(Shown(node, text), Test.IS, value, decimal_mark)
+            if whole.truth:
+                return whole
+        found = occurrence(node, text, value)
+        if not found:
+            is_narrow = is_narrow or (not is_cell and is_nearly_in(text, value))
+        elif not found.truth:
+            reason = f"{mention(node)} reads {quoted(text)}, {found.remark}"
+            denial = Finding(found.truth, reason, nodes, scores.DOUBTED, True, is_unproven=True)
+            doubt = doubt if doubt and doubt.truth is None else denial
+        elif not is_cell:
+            reason = f"{mention(node)} has {quoted(value.text)}"
+            return Finding(True, reason, nodes, shown=() if node.role in FIELDS else nodes)
+        elif value.writing is Writing.QUOTED:
+            doubt = unproven(f"{mention(node)} has {quoted(value.text)} only as a part", node)
+    missing = f"{mention(where.holder)} does not show {quoted(value.text)}"
+    if value.writing is Writing.WORDS:
+        return Finding(None, missing, fit=scores.NOT_UNDERSTOOD)
+    if doubt and doubt.truth is None:
+        return doubt
+    if why := why_cut(where.holder):
+        return unproven(f"{quoted(value.text)} is not in view, but {why}")
+    return doubt or absent(missing, is_narrow=is_narrow)
+
+
+def _lines(entries: list[Entry]) -> Iterator[tuple[Entry, tuple[Node, ...], str]]:
+    """Each text, with its nodes. Texts that follow one another on a line are read as one."""
+    run: list[Entry] = []
+    for entry in (*entries, None):
+        if run and not (entry and _continues(run[-1], entry)):
+            yield run[0], tuple(part.node for part in run), _joined(run)
+            run = []
+        if not entry or entry.node.role is Role.APPLICATION:
+            continue
+        node = entry.node
+        if node.role in _RUNNING and not node.children and not entry.row:
+            run.append(entry)
+            continue
+        if State.SHEET not in node.states:
+            yield entry, (node,), node.name
+        if State.SECRET not in node.states and node.role not in {Role.SLIDER, Role.PROGRESS_BAR}:
+            if text := node.value or node.placeholder:
+                yield entry, (node,), text
+
+
+def _continues(last: Entry, entry: Entry) -> bool:
+    one, other = last.node.bounds, entry.node.bounds
+    is_text = entry.node.role in _RUNNING and not entry.children and entry.parent is last.parent
+    return bool(is_text and one and other and one.level_with(other))
+
+
+def _joined(run: list[Entry]) -> str:
+    """Two spaces stand for a wide gap, which parts two sentences."""
+    text, last = "", None
+    for node in (entry.node for entry in run):
+        if last and node.bounds:
+            is_wide = layout.gap(node.bounds, Side.RIGHT, last) > _WIDEST_SPACE
+            text += "  " if is_wide else "" if node.name[:1] in ".,:;!?" else " "
+        text, last = text + node.name, node.bounds
+    return text

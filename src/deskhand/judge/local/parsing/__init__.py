@@ -1,0 +1,1 @@
+"""Turns words into queries. Nothing here sees a screen."""

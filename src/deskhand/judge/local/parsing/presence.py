@@ -1,0 +1,128 @@
+"""Parses claims that something is there, or how many of it."""
+
+from collections.abc import Iterator
+
+from deskhand.judge.local.nouns import NOUNS
+from deskhand.judge.local.parsing.cutting import (
+    ARTICLE,
+    after,
+    as_noun,
+    before,
+    halves,
+    has_literal,
+    is_all,
+    trailing_nouns,
+    without,
+)
+from deskhand.judge.local.parsing.names import has_a_noun, is_a_thing, named
+from deskhand.judge.local.parsing.readings import any_target
+from deskhand.judge.local.parsing.targets import IN, container, target
+from deskhand.judge.local.parsing.traits import STATE, trait_of
+from deskhand.judge.local.parsing.values import bare_value, quantity_of, value_of
+from deskhand.judge.local.tokens import Tokens, text_of_tokens
+from deskhand.judge.queries import (
+    CellTest,
+    Claim,
+    Count,
+    Exists,
+    Form,
+    HasValue,
+    Named,
+    ShowsText,
+    StatedCount,
+    Target,
+    Test,
+    Trait,
+    UnlikelyTarget,
+    Value,
+    Writing,
+)
+
+SOME = f"{ARTICLE}|any|some"
+ROW = Named(noun="row")
+ANY_LIST = Named(noun="listing")
+_TEXTS = "(?:(?:success|confirmation|status|validation|error|warning|info) )?" + (
+    "(?:text|words?|phrase|string|message|notice|notification|toast|banner|alert|error|warning"
+    "|confirmation|hint|note|label|line)"
+)
+_SAYING = "(?:(?:that|which) )?(?:says|saying|reads|reading|containing|with(?: the text)?) "
+Condition = tuple[Trait | CellTest, bool]
+"""What the things that are counted must meet, and whether they are to meet it or to fail it."""
+
+
+def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
+    """The readings of "there is …", in a scope or anywhere."""
+    if quantity := quantity_of(things):
+        yield from counted(*quantity, scope)
+        return
+    if text := quoted_text(things):
+        yield _shows(text, scope)
+        return
+    if not scope:
+        for head, link, tail in halves(IN, things):
+            if link != "of":
+                yield from presence(head, container(tail))
+    yield Exists(target(things), scope)
+    things = without(SOME, things)
+    if name := after(r"\w+ (?:named|called|titled)", things):
+        yield from () if as_noun(things[:1]) or is_a_thing(things[0]) else presence(name, scope)
+    elif name := after("(?:row|entry|item|line|record) (?:for|with|of|from)", things):
+        yield Exists(named(name, NOUNS["row"]), scope)
+    elif _is_unknown_plural(things):
+        yield from counted(Test.MORE, 0, things, scope)
+    elif len(things) > 1 or things[0].is_literal or things[0].word[:1].isdigit():
+        value = value_of(things)
+        yield _shows(Value(value.text, value.writing if scope else Writing.WORDS), scope)
+
+
+def quoted_text(things: Tokens) -> Value | None:
+    """The text in words such as `a "Saved" message`, or `the text "Saved"`."""
+    some = f"(?:(?:{SOME}) )?"
+    is_text = is_all(f'{some}(?:{_TEXTS} (?:{_SAYING})?)?"|{some}" {_TEXTS}', things)
+    quotation = next((token for token in things if token.is_quoted), None)
+    return Value(quotation.content) if is_text and quotation else None
+
+
+def counted(
+    test: Test, number: int, things: Tokens, scope: Target | None, state: Condition | None = None
+) -> Iterator[Claim]:
+    """The readings of so many things, or so many that meet a condition."""
+    if not scope:
+        for head, _, tail in halves(IN, things):
+            yield from counted(test, number, head, container(tail), state)
+    if not state and (rest := after(STATE, things)) and not things[0].is_literal:
+        yield from counted(test, number, rest, scope, trait_of(things[: -len(rest)]))
+    condition, wanted = state or (None, True)
+    for members, holder in _members(things, scope):
+        yield Count(members, test, number, holder, condition, wanted)
+    if not state and all(token.word for token in things):
+        yield StatedCount(text_of_tokens(things), test, number, scope)
+
+
+def _members(things: Tokens, scope: Target | None) -> Iterator[tuple[Target, Target | None]]:
+    """What some words count, and where. In a list, any word for what it lists means its rows."""
+    last = things[-1]
+    if has_a_noun(things) or not things[0].word:
+        yield target(things), scope
+    is_listed = is_a_thing(last) or not (trailing_nouns(things) or last.is_literal)
+    if is_listed and len(things) <= 3 and last.word.isalpha():
+        rows = named(things[:-1], NOUNS["row"], Form.WHOLE_NAME) if things[:-1] else ROW
+        lists: list[Target] = [named((last,), NOUNS[word]) for word in ("listing", "section")]
+        lists += [UnlikelyTarget(ANY_LIST)] if is_a_thing(last) else []
+        yield rows, scope or any_target(lists)
+
+
+def _is_unknown_plural(things: Tokens) -> bool:
+    last = things[-1]
+    is_plural = last.word.endswith("s") and not has_literal(things) and len(things) <= 2
+    return is_plural and not has_a_noun(things) and before(STATE, things) is None
+
+
+def _shows(value: Value, scope: Target | None) -> Claim:
+    return HasValue(scope, Test.CONTAINS, value) if scope else ShowsText(value)
+
+
+def text_claim(subject: Tokens, scope: Target | None) -> Iterator[Claim]:
+    """The reading of "the text 42 is shown", where the words say that they are a text."""
+    if (text := bare_value(subject)) != subject:
+        yield _shows(value_of(text), scope)

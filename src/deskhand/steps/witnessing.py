@@ -1,0 +1,42 @@
+"""Amends a tree by what the pixels show, so that a verdict rests on both witnesses."""
+
+from collections.abc import Mapping, Sequence
+
+from deskhand.engine import Hidden
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import Role
+
+
+def amended(tree: Tree, hidden: Mapping[str, Hidden], blind: Sequence[Node]) -> Tree:
+    """The tree without what nobody can see, and with a mark wherever it is not known what is."""
+    if not (hidden or blind):
+        return tree
+    added: dict[str, list[Node]] = {}
+    for region in blind:
+        added.setdefault(_holder_of(tree, region).key, []).append(region._replace(window=None))
+
+    def amend(node: Node) -> Node:
+        kept = (_unknown(child) if child.key in hidden else child for child in node.children)
+        seen = (child for child in kept if child.key not in hidden or not hidden[child.key].is_sure)
+        return node._replace(children=(*seen, *added.get(node.key, ())))
+
+    unmasked = tree.unmasked and Tree(tree.unmasked.root.mapped(amend))
+    return Tree(tree.root.mapped(amend), unmasked)
+
+
+def _unknown(node: Node) -> Node:
+    return Node(node.key, Role.GROUP, states=frozenset({State.OPAQUE}), bounds=node.bounds)
+
+
+def _holder_of(tree: Tree, region: Node) -> Node:
+    """The innermost container that a region lies in."""
+    tops = (top for top in tree.root.children if region.window and top.window == region.window)
+    holder, box = next(tops, tree.root), region.bounds
+    while holder is not tree.root and box:
+        inner = (
+            c for c in holder.children if c.children and c.bounds and c.bounds.overlap(box) == box
+        )
+        if not (found := next(inner, None)):
+            break
+        holder = found
+    return holder
