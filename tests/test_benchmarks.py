@@ -48,6 +48,17 @@ def test_the_judge_is_scored(tmp_path):
     )
 
 
+def test_a_screens_outline_is_printed():
+    printed = run("screens.py", BENCHMARKS / "judge-cases/first/screens/web_team.json")
+    assert re.search(r'^ +button "Export CSV" #31( \d+){4}$', printed, re.MULTILINE)
+
+
+@pytest.mark.desktop
+def test_planted_bugs_are_caught():
+    bugs = ("--bug=stock-not-saved", "--bug=expenses-exit-code-on-quit")
+    assert re.search(r"\| all \| 2 of 2 \| 2 \| 2 \|", run("mutants.py", "--mode=judge", *bugs))
+
+
 @pytest.mark.desktop
 def test_a_captured_screen_can_be_judged(tmp_path):
     (tmp_path / "screens").mkdir()

@@ -43,3 +43,27 @@ def test_it_stays_out_of_the_way(tmp_path):
     )
     assert "1 failed, 1 passed" in pytest_in(tmp_path)
     assert not (tmp_path / "deskhand-results").exists()
+
+
+DYING = f"""
+import os, time
+os.environ.update(SHOP_BUTTONS="Crash", SHOP_DELAY="150")
+
+def test_after_the_last_line(desktop):
+    desktop.launch({LAUNCH}).click("Crash")
+
+def test_an_end_that_was_expected(desktop):
+    app = desktop.launch({LAUNCH})
+    os.kill(app.pid, 9)
+    while app.returncode is None:
+        time.sleep(0.02)
+    assert app.returncode == -9
+"""
+
+
+@pytest.mark.desktop
+def test_an_app_that_dies_fails_its_test_unless_the_test_asks_how_it_ended(tmp_path):
+    (tmp_path / "test_shop.py").write_text(DYING)
+    output = pytest_in(tmp_path)
+    assert "1 failed, 1 passed in" in output, output
+    assert '"shop" was killed by SIGSEGV' in output

@@ -4,6 +4,7 @@ It writes what is done to it to the witness file. The SHOP_ variables vary it.
 """
 
 import os
+import signal
 import sys
 import time
 
@@ -16,7 +17,18 @@ from gi.repository import GLib, Gtk  # noqa: E402
 def press(button):
     with open(sys.argv[1], "a") as witness:
         print(button.get_label(), name.get_text(), len(password.get_text()), file=witness)
+    if ending := {"Crash": crash, "Fail": fail, "Quit": Gtk.main_quit}.get(button.get_label()):
+        GLib.timeout_add(int(os.environ.get("SHOP_DELAY", "0")), ending)
     total.set_text(f"Total: {os.environ.get('SHOP_TOTAL', '42')}")
+
+
+def crash():
+    print("the till is on fire", name.get_text(), password.get_text(), file=sys.stderr, flush=True)
+    os.kill(os.getpid(), signal.SIGSEGV)
+
+
+def fail():
+    os._exit(3)
 
 
 def tick():
@@ -36,6 +48,7 @@ for text, entry in (("Name", name), ("Password", password)):
 column.add(Gtk.CheckButton(label="Gift wrap"))
 for label in os.environ.get("SHOP_BUTTONS", "Save,Cancel").split(","):
     button = Gtk.Button(label=label)
+    button.get_accessible().set_accessible_id(label.lower())
     button.connect("clicked", press)
     column.add(button)
 column.add(total)

@@ -101,7 +101,10 @@ def test_a_cut_tree_proves_only_what_it_shows(judged, claim, expected):
 def test_a_verdict_names_its_subject_and_the_reading_that_passed():
     box, found = FORM.tree.root.children[0].children[0], verdict(FORM, "Show grid is checked")
     assert found.subjects == (box,)
-    assert written(found.query) == "HasState(Named('Show grid', 'grid', 'noun_in_name', True), 'checked')"
+    assert (
+        written(found.query)
+        == "HasState(Named('Show grid', 'grid', 'noun_in_name', True), 'checked')"
+    )
 
 
 def tab(name, y, states=""):

@@ -100,3 +100,69 @@ def test_the_targets_of_a_version_2_lock_are_replayed(project):
         attempt = project.run(mode, steps="steps: [click: the thing that keeps it]")
         assert (attempt.status, project.shop.presses) == ("pass", ["Save"])
     assert json.loads(project.lock.read_text())["version"] == 4
+
+
+def test_a_lock_survives_an_inserted_step(project, lock):
+    steps = ORDER.replace("steps:\n", "steps:\n  - press: Tab\n")
+    attempt = project.run("no-judge", steps=steps)
+    assert (attempt.status, [step.replayed for step in attempt.steps]) == (
+        "pass",
+        [False, True, True, True],
+    )
+
+
+def test_a_claim_is_locked_as_its_query_and_a_selector_needs_no_lock(project, lock):
+    assert json.loads(lock)["entries"][
+        json.dumps(
+            ["expect", 'claims:["The text \\"Total: 42\\" is shown"]'], separators=(",", ":")
+        )
+    ] == {"queries": ["ShowsText(Value('Total: 42'))"]}
+    steps = """steps:
+  - click: button[name="Save draft"]
+  - expect: 'static_text[name=/^Total/] is exactly "Total: 42"'
+"""
+    assert (project.run("no-judge", steps=steps).status, project.shop.presses) == (
+        "pass",
+        ["Save draft"],
+    )
+
+
+def stock(desk, *rows):
+    def row(texts, states=""):
+        return widget("table_row", "", *(widget("table_cell", t, states=states) for t in texts))
+
+    titles = row(("Item", "Quantity", "Price"), "header")
+    return desk.driver.start("stock", widget("table", "", titles, *map(row, rows)))
+
+
+def run_on_stock(desk, step, mode, *rows):
+    app, spec = stock(desk, *rows), desk.folder / "stock.yaml"
+    spec.write_text(f"name: stock\napp: stock\nsteps: [{step}]")
+    options = RunOptions({}, AttemptOptions(Mode(mode), timeout_ms=500))
+    status = desk.run(Runner(options, []).run_all([load_spec(spec, {})])).specs[0].status
+    app.crash()
+    return status
+
+
+def write_version_3(desk, kind, slot, entry):
+    lock = {"version": 3, "entries": {json.dumps([0, kind, slot]): entry}}
+    (desk.folder / "stock.lock.json").write_text(json.dumps(lock))
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_swapped_columns_fail_with_no_judge_as_they_do_with_one(desk, version):
+    claim = "The Quantity of Saw is 2"
+    if version == 3:
+        fact = {"element": {"role": "table_cell", "name": "2", "row": "Saw"}, "property": "present"}
+        write_version_3(desk, "expect", f'claims:["{claim}"]', {"evidence": [fact]})
+    else:
+        assert run_on_stock(desk, f"expect: {claim}", "judge", ("Saw", "2", "15")) == "pass"
+    assert run_on_stock(desk, f"expect: {claim}", "no-judge", ("Saw", "2", "15")) == "pass"
+    assert run_on_stock(desk, f"expect: {claim}", "no-judge", ("Saw", "15", "2")) == "fail"
+
+
+@pytest.mark.parametrize("mode", ["auto-healing", "no-judge"])
+def test_an_old_lock_that_stretched_a_record_is_not_replayed(desk, mode):
+    entry = {"element": {"role": "table_cell", "name": "Jonson"}, "marginal": True}
+    write_version_3(desk, "click", "target:Johnson", entry)
+    assert run_on_stock(desk, "click: Johnson", mode, ("Jonson", "1", "2")) == "inconclusive"

@@ -239,3 +239,54 @@ def test_a_sentence_is_done_but_not_a_risky_one_without_yes(project, desktop, od
         assert do(refused).returncode == 2
     assert do("--yes", "click Add and press Enter").returncode == 0
     assert oddities["presses"].count("Add") >= 2
+
+
+@pytest.mark.desktop
+@pytest.mark.parametrize(
+    ("button", "delay", "afterwards", "says"),
+    [
+        ("Crash", 0, "", "was killed by SIGSEGV"),
+        ("Crash", 0, ", {click: Dismiss, optional: true}", "was killed by SIGSEGV"),
+        ("Crash", 150, "", "was killed by SIGSEGV"),
+        ("Fail", 0, "", "exited with status 3"),
+    ],
+)
+def test_an_app_that_dies_fails_its_attempt(project, button, delay, afterwards, says):
+    secret = "fill: {target: Password, value: hunter-22}"
+    project.spec(f"steps: [{secret}, click: {button}{afterwards}]")
+    status, steps = project.run("--artifacts=out", SHOP_BUTTONS=button, SHOP_DELAY=str(delay))
+    assert (status, says in steps[-1]["detail"]) == ("error", True), steps
+    assert ("the till is on fire" in steps[-1]["detail"]) == (button == "Crash")
+    assert "hunter" not in project.done.stdout
+    assert list(project.folder.glob("out/**/*.png"))
+    assert not (project.folder / "order.lock.json").exists()
+
+
+@pytest.mark.desktop
+def test_an_app_that_quits_in_good_order_passes(project):
+    project.spec("steps: [click: '[id=quit]']")
+    assert project.run(SHOP_BUTTONS="Quit")[0] == "pass"
+
+
+@pytest.mark.desktop
+def test_an_app_that_does_not_start_is_quoted(project):
+    command = [SYSTEM_PYTHON, "-c", "raise SystemExit('no such database')"]
+    (project.folder / "a.yaml").write_text(f"name: a\nlaunch: {command}\nsteps: [press: a]")
+    (step,) = project.run()[1]
+    assert step["detail"].endswith(
+        'status 1 before it showed a window. Its output ends: "no such database"'
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "says"),
+    [
+        (["--tag=nosuch"], 1, "no spec was run: --tag left none of the 1 that were found"),
+        (["--grep=nosuch", "--list"], 1, "--grep left none"),
+        (["--shard=2/2"], 0, "the shard 2/2 has no spec"),
+    ],
+)
+def test_a_run_that_selects_nothing_says_so(project, flags, code, says):
+    project.spec()
+    done = project.deskhand("run", ".", *flags)
+    assert (done.returncode, done.stdout, says in done.stderr) == (code, "", True), done.stderr

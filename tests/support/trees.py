@@ -36,3 +36,10 @@ def verdict(judged, claim):
 def answer(judged, claim):
     p = verdict(judged, claim).p
     return True if p >= SURELY else False if p <= SURELY_NOT else None
+
+
+def table(titles, *rows):
+    def row(texts, states=""):
+        return node("table_row", "", *(node("table_cell", text, states=states) for text in texts))
+
+    return node("table", "", row(titles, "header"), *map(row, rows))

@@ -79,7 +79,8 @@ async def _why_hidden(
             cover = await observer.access.controls.cover(node, box.centre)
         except UnknownElement:
             return None
-        if cover and cover.is_sure:
+        worded = (n for n in snapshot.tree.nodes if cover and n.key in cover.keys and n.text)
+        if cover and (cover.is_sure or any(worded)):
             return Hidden("is under something else", is_sure=False)
     return None
 

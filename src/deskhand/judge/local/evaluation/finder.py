@@ -129,7 +129,9 @@ class Finder:
         found = in_front(leaders(self.find(target.target, accept)))
         peers = {match.entry: match for match in found if not match.is_placed}
         for entry in layout.furthest(list(peers), target.edges):
-            is_relative = len(peers) > 1 and (len(peers) < _FEW or entry.row or not entry.window.node.bounds)
+            is_relative = len(peers) > 1 and (
+                len(peers) < _FEW or entry.row or not entry.window.node.bounds
+            )
             if is_relative or layout.is_towards(entry, target.edges):
                 yield _placed(peers[entry].times(scores.AT_EDGE), target)
 

@@ -55,7 +55,8 @@ def best_of(matches: Iterable[Match]) -> list[Match]:
     best: dict[Entry, Match] = {}
     barred = set()
     for match in matches:
-        if match.score > (best[match.entry].score if match.entry in best else 0):
+        known = best.get(match.entry)
+        if (match.score, not match.is_barred) > ((known.score, not known.is_barred) if known else (0, True)):
             best[match.entry] = match
         if match.is_barred:
             barred.add(match.entry)

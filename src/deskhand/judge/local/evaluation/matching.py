@@ -147,7 +147,8 @@ class Name:
 
     def match_by_surroundings(self, entry: Entry) -> Match:
         """The match of "the shipping dropdown", for one in a section of that name."""
-        is_there = self.share_in(self._screen.context(entry)) == 1 and not self._codes
+        is_in_row = not self.content & ~self._spelt_in_row(entry)
+        is_there = (is_in_row or self.share_in(self._screen.context(entry)) == 1) and not self._codes
         # With a capital, the words are a name, and an element that has another is not meant.
         is_misnamed = self.is_literal and entry.node.name
         score = scores.BY_SURROUNDINGS if is_there and not is_misnamed else 0
@@ -170,6 +171,18 @@ class Name:
             lenience |= Lenience.OTHER_WORDS
         score = scores.WHOLE_NAME * weight * cover.quality
         return Match(entry, score, lenience, label, not self._keeps_quotations(label))
+
+    def _spells(self, label: Label, cover: Cover) -> bool:
+        """Whether the name has all of a record's text, word for word."""
+        return cover.quality == scores.BY_STEM and set(label.text.words) <= set(self.words)
+
+    def _spelt_in_row(self, entry: Entry) -> int:
+        """The bits of the words that spell out whole texts of the element's row."""
+        bits = 0
+        for label in entry.row.labels if entry.row and entry.row is not entry else ():
+            cover = self.cover(label.text)
+            bits |= cover.asked if self._spells(label, cover) else 0
+        return bits
 
     def _keeps_quotations(self, label: Label) -> bool:
         """Whether the label has each quotation as it was written."""
@@ -233,6 +246,7 @@ class Name:
     def _loose(self, entry: Entry, covers: list[tuple[Label, Cover]]) -> Match:
         """No one label holds all the words, so the rest must be near it or not matter."""
         hits = [(label, cover) for label, cover in covers if cover.asked & self.content]
+        hits = [hit for hit in hits if hit[0].source is not Source.CELL or self._spells(*hit)]
         if not hits:
             return Match(entry, 0)
         label, main = max(
@@ -249,6 +263,7 @@ class Name:
             own |= cover.asked
         for near in self._screen.context(entry):
             around |= self.cover(near).asked & ~self._decisive
+        around |= self._spelt_in_row(entry)
         left = self.left_over(label.text, main)
         score = self._loose_score(entry, label, main, self.content & ~own & ~around, left)
         if not score:

@@ -38,6 +38,7 @@ from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, WINDOWS, R
 from deskhand.tree.text import mention, quoted
 
 _MOST_SCOPES = 6
+_MOST_WORDS_SHARED = 0.5
 _POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
 _PROBLEMS = {Sort.PROBLEM, Sort.WARNING}
 # What a text may say when it objects without calling itself an error.
@@ -203,7 +204,9 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
     rivals = [entry for entry in entries if fit(entry, noun) == 1]
     if noun.means & _PROBLEMS:
         suspects = [e for e in entries if _may_be_a_problem(e)]
-        return not (suspects or (rivals and name and not name.is_literal))
+        texts = (label.text for e in entries if e.sorts & MESSAGES for label in e.labels)
+        is_worded = name and any(name.share_in([text]) > _MOST_WORDS_SHARED for text in texts)
+        return not (suspects or is_worded or (rivals and name and not name.is_literal))
     if not name:
         if noun.word == "page":
             return False

@@ -65,6 +65,7 @@ def amounts(text: str, decimal_mark: str = "") -> list[Amount]:
     is_owed = found["open"] and (found["before"] or re.search(r"[.,]\d\d$", found["figures"]))
     sign = -1 if "-" in found["early"] + found["sign"] or is_owed else 1
     readings = numbers_by_decimal_mark(found["figures"])
+    decimal_mark = "." if found["before"] in {"$", "£"} else decimal_mark
     numbers = [readings[decimal_mark]] if decimal_mark in readings else readings.values()
     return [Amount(sign * number, _UNITS.get(unit, unit)) for number in dict.fromkeys(numbers)]
 

@@ -166,7 +166,7 @@ class Screen:
         return quantities.decimal_mark_of(text for text in texts if len(text) < LONGEST_TEXT)
 
     def context(self, entry: Entry) -> Iterator[Text]:
-        """What the element's surroundings say of it: its section, its row, its column."""
+        """What the element's surroundings say of it: its section, its column, its list."""
         if entry.node.role is Role.SPIN_BUTTON:
             yield text_of("number")
         if entry.header and quantities.moments(entry.node.name):
@@ -179,7 +179,8 @@ class Screen:
                 yield text_of(holder.header.node.name)
             if holder is entry:
                 continue
-            if role not in {Role.WINDOW, Role.APPLICATION, Role.WEB_AREA, Role.TAB_GROUP}:
+            is_top = role in {Role.WINDOW, Role.APPLICATION, Role.WEB_AREA, Role.TAB_GROUP}
+            if not (is_top or holder.row):
                 yield from (label.text for label in holder.labels)
             if place := "sidebar" if Sort.SIDEBAR in holder.sorts else _PLACES.get(role):
                 yield text_of(place)

@@ -150,7 +150,9 @@ def _with_adjective(tokens: Tokens) -> Iterator[Target]:
 
 def _form_of(name: Tokens) -> Form:
     """A name is plain unless a word in it, which was not copied from the screen, may be grammar."""
-    own = [name[len(lead)] for lead, _, _ in splits(_GRAMMAR, name)]
+    # At its start, as in "over budget", a preposition has nothing to join.
+    cuts = splits(_GRAMMAR, name)
+    own = [name[len(lead)] for lead, word, _ in cuts if lead or word not in {"over", "under"}]
     is_title = len(name) > 1 and name[-1].is_literal and not any(t.text.islower() for t in name)
     has_noun = any(t.text.islower() and as_noun((t,)) for t in name[1:-1])
     is_wordy = has_noun or any(not token.is_literal for token in own)

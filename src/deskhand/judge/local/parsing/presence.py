@@ -68,7 +68,7 @@ def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
         yield from () if as_noun(things[:1]) or is_a_thing(things[0]) else presence(name, scope)
     elif name := after("(?:row|entry|item|line|record) (?:for|with|of|from)", things):
         yield Exists(named(name, NOUNS["row"]), scope)
-    elif _is_unknown_plural(things):
+    elif len(things) <= 2 and is_a_thing(things[-1]) and things[0].text.islower():
         yield from counted(Test.MORE, 0, things, scope)
     elif len(things) > 1 or things[0].is_literal or things[0].word[:1].isdigit():
         value = value_of(things)
@@ -110,12 +110,6 @@ def _members(things: Tokens, scope: Target | None) -> Iterator[tuple[Target, Tar
         lists: list[Target] = [named((last,), NOUNS[word]) for word in ("listing", "section")]
         lists += [UnlikelyTarget(ANY_LIST)] if is_a_thing(last) else []
         yield rows, scope or any_target(lists)
-
-
-def _is_unknown_plural(things: Tokens) -> bool:
-    last = things[-1]
-    is_plural = last.word.endswith("s") and not has_literal(things) and len(things) <= 2
-    return is_plural and not has_a_noun(things) and before(STATE, things) is None
 
 
 def _shows(value: Value, scope: Target | None) -> Claim:

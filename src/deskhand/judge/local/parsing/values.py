@@ -69,4 +69,5 @@ def quantity_of(tokens: Tokens) -> tuple[Test, int, Tokens] | None:
         return None
     things = without("of(?: the)?", tokens[1:])
     is_plural = re.search(r"\w(?:s|people|children) ", spoken(things))
-    return (test, number, things) if is_plural or number == 1 else None
+    is_selector = things[0].shape is Shape.SELECTOR
+    return (test, number, things) if is_plural or is_selector or number == 1 else None

@@ -1,0 +1,220 @@
+"""Lenient to find, strict to assert: near misses that must not be picked, and must not pass."""
+
+import asyncio
+
+import pytest
+from support.trees import answer, app, node, pick, table, verdict, window
+
+from deskhand.judge.base import Kind
+from deskhand.judge.local import LocalJudge
+from deskhand.judge.menus import first_entry
+from deskhand.tree.geometry import Rect
+
+
+def text(name, x=0, y=0, role="static_text"):
+    return node(role, name, bounds=Rect(x, y, 90, 20))
+
+
+STOCK = window(
+    table(
+        ("Item", "Quantity", "Price", "Bought"),
+        ("Drill bit", "15", "$2.00", "03.02.2026"),
+        ("Jonson", "9", "$10.50", "14.02.2026"),
+        ("Screwdrive", "2", "$1,200.00", "01.01.2027"),
+    ),
+    node("tab_group", "", node("tab", "README.md"), node("tab", "cart.py", states="selected")),
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Screwdriver is in the table", False),
+        ("Screwdrive is in the table", True),
+        ("Screwdrives is in the table", False),
+        ("Drill is in the table", False),
+        ("Drill is not in the table", True),
+        ('"Drill" is in the table', None),
+        ('"drill bit" is in the table', False),
+        ("Johnson is not listed", True),
+        ("There is a main.py tab", False),
+        ("There is a cart.py tab", True),
+        ("There is an art.py tab", False),
+        ("The Quantity of Jonson is 9", True),
+        ("The Quantity of Jonson is 10.50", False),
+        ("The Quantity of Johnson is 9", None),
+        ("The Price of Screwdrive is 1200", True),
+        ("The Price of Screwdrive is €1,200.00", False),
+        ("The Price of Jonson is between 10 and 11", True),
+        ("The Price of Jonson is between 4 and 5", False),
+        ("Jonson was bought on 2026-02-14", True),
+        ("Jonson was bought on Feb 15, 2026", False),
+        ("The Price column is sorted", True),
+        ("The Price column is sorted in descending order", False),
+        ("The table is sorted by Quantity, highest first", True),
+        ("The table is sorted by Bought", True),
+        ("The Item column is in alphabetical order", True),
+        ("Jonson has a higher price than Drill bit", True),
+        ("Jonson has a higher quantity than Drill bit", False),
+        ("Jonson is cheaper than Screwdrive", True),
+        ("Screwdrive has the highest price", True),
+        ("Jonson has the lowest quantity", False),
+        ("Every price is above $1", True),
+        ("Every quantity is at least 3", False),
+        ("Two rows have a quantity of at least 9", True),
+        ("The table has 3 products", True),
+        ("Nothing is selected", None),
+    ],
+)
+def test_a_record_is_what_it_says_and_no_more(claim, expected):
+    assert answer(STOCK, claim) is expected
+
+
+@pytest.mark.parametrize(
+    "target",
+    ['"Drill"', "Drill", "drill", "the Drill row", "Johnson", "Screwdriver", "the Price of Drill"],
+)
+def test_a_record_is_never_corrected_or_stretched_by_any_judge(target):
+    found = pick(STOCK, target)
+    assert found.node is None
+    assert found.is_final or target in {"drill", "the Drill row"}
+
+
+def test_a_person_goes_by_a_first_name_where_it_is_plain_that_it_is_one():
+    def people(title):
+        return window(table((title, "Seats"), ("Ada Lovelace", "3"), ("Bob Chen", "7")))
+
+    assert pick(people("Name"), "Ada's seats").node.name == "3"
+    assert pick(people("Customer"), "the seats of Ada").node.name == "3"
+    assert pick(people("Name"), "the seats of Ada").node is None
+    assert answer(people("Name"), "Bob has more seats than Ada") is True
+    assert answer(people("Name"), "Ada is not in the table") is None
+
+
+@pytest.mark.parametrize(
+    ("shown", "positive", "negative"),
+    [
+        ("Saved", True, False),
+        ("Saved.", True, False),
+        ("No errors. Saved", True, False),
+        ("Unsaved changes", False, True),
+        ("Not saved", False, True),
+        ("Error: changes could not be saved", False, True),
+        ("Not Saved", False, None),
+        ("SAVED", False, None),
+        ("Saved: no", False, None),
+        ("Saved with errors", None, None),
+        ("Failed to mark it Saved", None, None),
+    ],
+)
+@pytest.mark.parametrize(
+    "claims",
+    [
+        ('The text "Saved" is shown', '"Saved" is not shown'),
+        ('The status bar shows "Saved"', 'The status bar does not show "Saved"'),
+        ('There is a "Saved" message', 'There is no "Saved" message'),
+    ],
+)
+def test_quoted_text_is_exact_and_is_not_found_in_its_own_denial(shown, positive, negative, claims):
+    judged = window(node("status", "", text(shown)), node("button", "Save"))
+    assert [answer(judged, claim) for claim in claims] == [positive, negative]
+
+
+def test_a_denial_counts_across_the_parts_of_a_line_and_without_quotation_marks():
+    split = window(text("Not"), text("Saved", x=92))
+    assert answer(split, '"Saved" is shown') is False
+    assert answer(window(node("status", "Not saved")), "The status bar says Saved") is False
+    failed = window(node("alert", "Error: disk full"))
+    assert answer(failed, 'The error message contains "disk full"') is True
+
+
+@pytest.mark.parametrize(
+    ("target", "there"),
+    [
+        ("the Window menu", node("button", "Zoom to fit window")),
+        ("the spin button", node("text_field", "Search", value="")),
+        ("the text tool", node("menu_bar", "", node("menu_item", "Text"))),
+        ("the Wrap button", node("check_box", "Wrap", states="checkable")),
+        ("the Size slider", node("combo_box", "Size", value="S")),
+    ],
+)
+def test_a_role_that_is_named_must_fit(target, there):
+    assert pick(window(there), target).node is None
+
+
+def test_a_row_of_plain_titles_is_no_folder():
+    titles = node("table_row", "", text("Name"), text("Size", x=100))
+    rows = [node("table_row", "", text(name, y=30, role="table_cell")) for name in ("A", "B")]
+    judged = window(node("table", "", titles, node("list", "", *rows)))
+    assert pick(judged, "the first folder in the list").node == rows[0]
+
+
+def test_of_windows_that_are_peers_none_is_meant():
+    def sheet(number):
+        states = "active" if number == 7 else ""
+        return node("window", f"Sheet {number}", node("button", "Apply"), states=states)
+
+    judged = app(*map(sheet, range(30)))
+    assert pick(judged, "the Apply button").reason == "30 elements fit equally well"
+    assert pick(judged, "Apply in the Sheet 3 window").node in judged.tree.root.children[3].children
+
+
+def test_a_lenient_pick_says_what_it_forgave():
+    judged = window(node("button", "Preferences"), node("button", "Export CSV"))
+    found = [pick(judged, words).lenience for words in ("Prefrences", "Export", "Preferences")]
+    assert found == ["a typo was corrected", "its name says more", ""]
+    assert answer(judged, "The Prefrences button is enabled") is None
+
+
+def test_what_is_not_understood_is_unsure():
+    judged = window(node("text_area", "Preview", value="Hello from the build"))
+    assert answer(judged, "The preview contains the test message") is None
+    assert answer(judged, 'The preview contains "the test message"') is False
+
+
+def test_nothing_is_absent_from_an_app_with_no_window():
+    found = verdict(app(), 'There is no "Error" message')
+    assert (found.truth, found.is_final) == (None, True)
+
+
+def test_names_are_found_past_a_mnemonic_and_an_accent():
+    save, box = node("menu_item", "保存(S)"), node("check_box", "Expression régulière")
+    judged = window(node("menu_bar", "", save), box)
+    assert first_entry(judged.tree, ["保存"]) == save
+    assert pick(judged, "Expression reguliere", Kind.HOVER).node == box
+
+
+CARDS = window(
+    *(text("Revenue"), text("$48,210", y=22), text("Orders", x=200), text("120", x=200, y=22)),
+    *(text("Summe", y=100), text("20.684,00 €", x=100, y=100)),
+    text("total=42", y=200),
+    node("button", "Slide"),
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Revenue is $48,210", True),
+        ("Revenue is 120", False),
+        ("The Orders card shows 120", True),
+        ("The Orders card shows 12", False),
+        ("Orders is less than Revenue", True),
+        ("Summe is 20684", True),
+        ("Summe is 20.684,00 €", True),
+        ("Summe is 20.68", False),
+        ("The total is 42", True),
+        ("The total is 4", False),
+    ],
+)
+def test_a_value_goes_by_the_caption_beside_it_or_over_it(claim, expected):
+    assert answer(CARDS, claim) is expected
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [("What is the total?", "total=42"), ("What placeholders are on the slide?", None)],
+)
+def test_a_question_gets_its_answer_or_none(question, line):
+    passage = asyncio.run(LocalJudge().read(CARDS, question))
+    assert (passage.first and passage.first.name) == line
