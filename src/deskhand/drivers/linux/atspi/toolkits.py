@@ -18,6 +18,8 @@ class Toolkit:
     """On Wayland, GTK reports a popup's size but not its place."""
     hides_modality: bool = False
     """Qt 5 tells only an X11 window manager that a dialog is modal."""
+    hides_active_dialogs: bool = False
+    """GTK 4.8 never calls a dialog active. Its widgets are focused only while it is."""
     names_are_classes: bool = False
     """GTK 4.8 names an unnamed widget after its class, and doubles some names."""
     pressed_means_on: bool = False
@@ -99,6 +101,7 @@ GTK4 = Toolkit(
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
+    hides_active_dialogs=True,
     names_are_classes=True,
     pressed_means_on=True,
     tells_hidden_text=True,

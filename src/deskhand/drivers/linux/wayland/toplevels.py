@@ -70,8 +70,19 @@ async def read(connection: AppConnection) -> list[Toplevel]:
             whole = top.extents._replace(x=0, y=0)
             content = await _content(connection, top.ref, top.extents) or whole
             size = (whole.width, whole.height)
-            found.append(Toplevel(top.ref, top.name, size, content, connection.toolkit, top.states))
+            states = top.states
+            if connection.toolkit.hides_active_dialogs and await _holds_the_focus(walker, top):
+                states |= {"active"}
+            found.append(Toplevel(top.ref, top.name, size, content, connection.toolkit, states))
     return found
+
+
+async def _holds_the_focus(walker: Walker, top: AtspiElement) -> bool:
+    """Whether it is a dialog that does not say it is active, and has a focused widget."""
+    if top.role == "frame" or "active" in top.states:
+        return False
+    await walker.descend([top], set(), offscreen=False, popups=False)
+    return any("focused" in element.states for element in top.walk())
 
 
 def _is_popup(top: AtspiElement, toolkit: Toolkit) -> bool:
