@@ -112,7 +112,7 @@ def test_words_are_plain(screens, screen, number, kind, words):
 @pytest.mark.parametrize(
     ("screen", "question", "ends"),
     [
-        ("web_team", "What does the error message say?", (26, 26)),
+        ("web_team", "What does the error message say?", (25, 26)),
         ("web_team", "How many seats does Bob Tanaka have?", (65, 65)),
         ("web_team", "What is the role of Carol Diaz?", (75, 75)),
         ("web_team", "What is the window title?", (1, 1)),

@@ -30,10 +30,10 @@ def answers(app, *claims, **arguments):
 
 def test_visible_means_that_a_person_could_see_it(page):
     expected = {
-        **dict.fromkeys(("Ready", "Downstairs", "We value your privacy"), ["yes", "no"]),
-        **dict.fromkeys(("Transparent", "Bleached", "Leftover", "Whispered"), ["no", "yes"]),
-        **dict.fromkeys(("Blanketed", "Retracted", "Nowhere"), ["no", "yes"]),
-        **dict.fromkeys(("Overwritten", "Sunken"), ["unsure", "unsure"]),
+        **{text: ["yes", "no"] for text in ("Ready", "Downstairs", "We value your privacy")},
+        **{text: ["no", "yes"] for text in ("Transparent", "Bleached", "Leftover", "Whispered")},
+        **{text: ["no", "yes"] for text in ("Blanketed", "Retracted", "Nowhere")},
+        **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken")},
     }
     found = {
         text: answers(page, f'"{text}" is visible', f'There is no "{text}" message')

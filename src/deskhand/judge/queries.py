@@ -351,6 +351,13 @@ class And:
 
 
 @dataclass(frozen=True)
+class Only:
+    """A claim holds of its elements, and of no others of their kind."""
+
+    claim: "Claim"
+
+
+@dataclass(frozen=True)
 class UnlikelyClaim:
     """A reading that stands only where no other makes as much sense."""
 
@@ -379,7 +386,7 @@ SimpleClaim = (
     | Possible
     | Reported
 )
-Claim = SimpleClaim | Not | And | UnlikelyClaim | AnyClaim
+Claim = SimpleClaim | Not | And | Only | UnlikelyClaim | AnyClaim
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ phone, telephone, phone number, telephone number, tel; password, passphrase, pas
 username, user name, login name, user id; surname, last name, family name
 first name, given name, forename; zip, zip code, postcode, postal code, post code; city, town
 quantity, qty; number, num, count; price, cost; cart, basket, shopping cart, shopping bag
-shipping, delivery; billing, invoice; coupon, voucher, promo code, discount code; buy, purchase
+shipping, delivery; coupon, voucher, promo code, discount code; buy, purchase
 accept, agree; decline, reject, refuse, deny; terms, terms and conditions, terms of service, tos
 information, info; properties, attributes; favorite, favourite, fave
 trash, wastebasket, recycle bin
@@ -111,6 +111,7 @@ b > bold; u > underline; slanted > italic; appearance, look > theme, style; keyb
 query, search term, keyword > search, find; filter > search; search > filter; path, url > location
 address, url > location, address; location, path > address; recipient > to; sender, author > from
 title > subject, name; amount, how many > quantity, number; total, sum > total; mobile > phone
+billing > invoice; invoice > billing
 format > type; date > modified; wrap > word wrap; case > match case; version > about; loop > wrap
 to be replaced, old text > find, search for; new text > replace with
 filename > name; sent > send; found > find; paid > pay; flip, switch, swap > change
@@ -146,13 +147,17 @@ DECISIVE = listed(
     " undo un less more back forward none new"
 )
 """Words that make a name mean another action. "Save" is not "Save As"."""
+REVERSING = listed("disable mute block skip hide ignore prevent suppress exclude stop deny")
+"""Words that make a setting's name mean the opposite. "Sound" is not "Mute sound"."""
+QUALIFYING = listed("confirm repeat retype verify max maximum min minimum first last old")
+"""Words that make a field's name mean another field. "Password" is not "Confirm password"."""
 FINAL = listed("cancel delete")
 """Alone these are harmless or narrow. With an object they are something else: "Cancel order"."""
 VAGUE = listed(
     "insert align level term"
     " current currently main big small little large primary whole file document text option setting"
     " mode action app application feature function sign symbol operator digit use user go"
-    " get make set let allow control toggle please just own value shaped labelled key item entry"
+    " get make set let allow control toggle please own value shaped labelled key item entry"
     " choose select pick enter type change view show open turn switch you me i we one some"
 )
 """Words that a description can do without."""
@@ -168,14 +173,17 @@ PEOPLE = listed(
 )
 """The titles of columns that hold people's names."""
 _NEGATIVE = re.compile(
-    r"(?i)\b(?:hid(?:e|es|den|ing)|invisible|not|never|no|disable[sd]?|off)\b|n['’]t\b"
+    r"(?i)\b(?:hid(?:e|es|ing|den(?! \w+s\b))|invisible|not|never|no|disable[sd]?|off)\b|n['’]t\b"
 )
 FAILURE = re.compile(
-    r"(?i)(?<!\b0 )(?<!\bno )(?<!\bwithout )\b(?:errors?|fail(?:s|ed|ures?)?|invalid|incorrect"
+    r"(?i)(?<!\b0 )(?<!\bno )(?<!\bzero )(?<!\bno more )(?<!\bany )(?<!\bwithout )(?<!\breport an )"
+    r"\b(?:errors?(?! (?:log|report|reporting|console|handling|checking|bars?|fixed)\b)"
+    r"|fail(?:s|ed|ures?)?|invalid|incorrect|unsuccessful(?:ly)?|no such|out of memory"
     r"|could ?n[o'’]t|can ?n?[o'’]t(?! be undone)|enter a valid|unable|denied|refused|rejected"
     r"|aborted|wrong|timed out"
     r"|not (?:found|valid|allowed)|is required|malformed|undefined|does not exist|exception"
-    r"|fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|ошибка)\b(?!: 0\b)|错误|失败|エラー"
+    r"|fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|ошибка)\b(?!: (?:0|none)\b|\.\w)"
+    r"|错误|失败|エラー"
 )
 """The words by which a message reports a failure."""
 DENIAL = re.compile(

@@ -19,6 +19,7 @@ class Sort(StrEnum):
     OPTION = auto()  # an entry in an open drop-down
     MAIN_TEXT = auto()  # the area that a window is there to edit or show
     SIDEBAR = auto()
+    MAIN_WINDOW = auto()
     SECONDARY_WINDOW = auto()
     NUMERIC_FIELD = auto()  # a text field that holds a number
     PROBLEM = auto()  # a message that reports an error
@@ -116,6 +117,7 @@ dialog, dialog box, dialog window, modal, modal dialog, prompt, message box\
  | dialog secondary_window | alert window
 popup, pop up | dialog secondary_window popup | alert
 window, frame | window dialog | group
+main window | main_window |
 page, web page, site | web_area | window dialog tab
 screen, app, application, ui, interface | application |
 sidebar, side bar, side pane, side panel, left pane, left panel, navigation pane | sidebar | list

@@ -7,6 +7,7 @@ from deskhand.judge import queries
 from deskhand.judge.base import NO, UNSURE, YES, Verdict
 from deskhand.judge.local.evaluation import (
     counting,
+    exclusion,
     inferences,
     positions,
     presence,
@@ -55,6 +56,9 @@ def evaluate(claim: Claim, finder: Finder) -> Finding | None:
             return found and found.negated()._replace(query=found.query and Not(found.query))
         case queries.And():
             return _all_of([evaluate(part, finder) for part in claim.claims])
+        case queries.Only():
+            found = evaluate(claim.claim, finder)
+            return found and exclusion.of_no_others(finder, found)
     found = _simple(claim, finder)
     return found and found._replace(query=claim)
 
@@ -119,8 +123,8 @@ def _all_of(findings: list[Finding | None]) -> Finding | None:
 
 def _narrowed(claim: Claim, finder: Finder) -> Claim:
     """The claim with each target cut down to the readings that found something."""
-    if isinstance(claim, Not):
-        return Not(_narrowed(claim.claim, finder))
+    if isinstance(claim, Not | queries.Only):
+        return replace(claim, claim=_narrowed(claim.claim, finder))
     if isinstance(claim, And):
         return And(tuple(_narrowed(part, finder) for part in claim.claims))
     parts = {field.name: getattr(claim, field.name) for field in fields(claim)}

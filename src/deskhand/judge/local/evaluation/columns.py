@@ -15,7 +15,7 @@ from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
 # These have an order of their own, which is not the alphabet's.
 _RANKS = listed(
     "low medium high today yesterday tomorrow monday tuesday wednesday thursday friday ago"
-    " january february small large"
+    " january february small large mon tue wed thu fri feb apr jun jul aug oct nov dec"
 )
 _BLANKS = {"", "-", "–", "—", "n/a"}
 Steps = list[int]
@@ -46,7 +46,8 @@ def ways_to_order(texts: Sequence[str], decimal_mark: str) -> list[Steps]:
     """The steps between some values, for each way in which they can be read. Empty if none."""
     numbers = [quantities.amounts(text, decimal_mark)[:1] for text in texts]
     if all(numbers):
-        return _steps([number for (number,) in numbers], quantities.order_of_amounts)
+        ways = _steps([number for (number,) in numbers], quantities.order_of_amounts)
+        return ways + _as_versions(texts)
     dates = [quantities.moments(text) for text in texts]
     if all(dates):
         read = ([d.get(order) or d.get("") for d in dates] for order in ("dmy", "mdy"))
@@ -61,7 +62,7 @@ def ways_to_alphabetise(texts: Sequence[str]) -> list[Steps]:
         return []
     folded = [without_accents(text).casefold() for text in texts]
     natural = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), text) for text in folded]
-    ways = (_steps(keys, lambda a, b: (a > b) - (a < b)) for keys in (folded, natural, texts))
+    ways = (_steps(keys, _order) for keys in (folded, natural, texts))
     return [steps for way in ways for steps in way]
 
 
@@ -78,6 +79,21 @@ def extreme(screen: Screen, header: Entry, *, is_highest: bool) -> Entry | None:
             best, is_tied = cell, False
         is_tied |= not step
     return None if is_tied else best
+
+
+def _as_versions(texts: Sequence[str]) -> list[Steps]:
+    """The steps where 1.10 comes after 1.9. Decimals would not be written with and without a 0."""
+    parts = [text.split(".") for text in texts]
+    if not all(len(part) == 2 and "".join(part).isdecimal() and all(part) for part in parts):
+        return []
+    shortest = min(len(minor) for _, minor in parts)
+    if not any(minor.endswith("0") and len(minor) > shortest for _, minor in parts):
+        return []
+    return _steps([tuple(map(int, part)) for part in parts], _order)
+
+
+def _order(one: Any, other: Any) -> int:
+    return int(one > other) - int(one < other)
 
 
 def _steps(values: Sequence[Any], order: Callable[[Any, Any], int | None]) -> list[Steps]:

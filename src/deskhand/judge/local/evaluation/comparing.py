@@ -23,7 +23,7 @@ ORDERS = {
     Test.EXACTLY: {0},
 }
 """For each test, the signs of the shown less the claimed that pass it."""
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|\s[-–—|·•]\s|\s\s")
+SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|\s[-–—|·•]\s|\s\s")
 _CLAUSE_END = re.compile(r"[,;:()]")
 _NOT_YET = re.compile(r"(?i)\b(?:will be|to be|being|if|whether|until|once)\b")
 _JUST_DENIED = re.compile(rf"(?i)(?:{DENIAL.pattern[4:]})(?: (?:be|been|yet))*\W*$")
@@ -31,7 +31,12 @@ _DENIED_AFTER = re.compile(r"(?i)^\s*[:=?]\s*(?:no|false|never)\W*$")
 _EVALUATIVE = re.compile(
     r"\w+(?:ed|ing|ble|ful|ous|ive|ect|lid)|wrong|right|good|bad|fine|set|default|empty|blank|open|on|off|active|current"
 )
+_OUTCOME = re.compile(r"(?i)(?:ed|sent|done|complete|paid)\W*$")
+_BEFORE_NO_OUTCOME = re.compile(r"(?i)\b(?:be|before|instead|0|zero|partly|partially)\b|\bun-$")
+_AFTER_NO_OUTCOME = re.compile(r"(?i)^\?|^: 0\b|^[^.]*\b(?:in part|partly|partially)\b")
+_BARE_FAILURE = re.compile(r"(?i)\s*(?:error|failed|failure)\W*")
 _LONGEST_CONTEXT = 300
+_SHORTEST_PHONE_NUMBER = 7
 
 
 class Shown(NamedTuple):
@@ -73,8 +78,10 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
         # What a person typed is data, whatever it says.
         if State.EDITABLE in node.states or value.expects_failure:
             return Occurrence(True)
-        lead = _SENTENCE_END.split(text[max(start - _LONGEST_CONTEXT, 0) : start])[-1]
-        tail = _SENTENCE_END.split(text[stop : stop + _LONGEST_CONTEXT])[0]
+        following = text[stop : stop + _LONGEST_CONTEXT]
+        *earlier, lead = SENTENCE_END.split(text[max(start - _LONGEST_CONTEXT, 0) : start])
+        tail, *later = SENTENCE_END.split(following)
+        is_under_failure = any(map(_BARE_FAILURE.fullmatch, (*earlier[-1:], *later[:1])))
         if re.search(r"[.!?]$", value.text):
             tail = ""
         clause = _CLAUSE_END.split(lead)[-1]
@@ -82,10 +89,14 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
             found = found or Occurrence(False, "which denies it")
         elif FAILURE.search(value.text):
             return Occurrence(True)
-        elif FAILURE.search(lead) or FAILURE.search(tail):
+        elif FAILURE.search(lead) or FAILURE.search(tail) or is_under_failure:
             found = Occurrence(None, "which reports a failure")
         elif DENIAL.search(clause) or _NOT_YET.search(clause) or _denies_next(tail):
             found = Occurrence(None, "which may deny it")
+        elif _OUTCOME.search(value.text) and (
+            _BEFORE_NO_OUTCOME.search(clause) or _AFTER_NO_OUTCOME.search(following)
+        ):
+            found = Occurrence(None, "which does not say that it has happened")
         else:
             return Occurrence(True)
     return found
@@ -112,7 +123,7 @@ class _Comparison:
         self._shown, self._value, self._mark = shown, value, decimal_mark
         self._node, self._is_quoted = shown.node, value.writing is Writing.QUOTED
         texts = map(plain, (shown.text, value.text))
-        self._text, self._wanted = texts if self._is_quoted else map(str.casefold, texts)
+        self._text, self._wanted = texts if self._is_quoted else map(str.lower, texts)
 
     def finding(self, test: Test) -> Finding:
         if test is Test.EXACTLY:
@@ -125,7 +136,8 @@ class _Comparison:
         if test is Test.ENDS:
             return self._said(self._text.endswith(self._wanted))
         if test is not Test.IS and test in ORDERS:
-            return self._as_quantities(ORDERS[test]) or self._said(False, is_narrow=True)
+            unordered = None if quantities.is_a_figure(self._shown.text) else False
+            return self._as_quantities(ORDERS[test]) or self._said(unordered, is_narrow=True)
         if self._text == self._wanted:
             is_typed = State.EDITABLE in self._node.states and self._is_quoted and test is Test.IS
             is_spaced = is_typed and self._shown.text.strip("\n") != self._value.text.strip("\n")
@@ -164,6 +176,10 @@ class _Comparison:
             not is_option or _EVALUATIVE.fullmatch(wanted)
         ):
             return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)
+        if not self._is_quoted and self._shown.is_one_value and _is_reworded(text, wanted):
+            return self._said(None)
+        if test is Test.CONTAINS and node.role is Role.COMBO_BOX and not node.children:
+            return unproven(f"the options of {mention(node)} are not shown", node)
         is_narrow = is_nearly_in(self._shown.text, self._value) and test is not Test.IS
         is_inside = test is Test.CONTAINS and wanted.isalpha() and wanted in text
         return self._said(False, is_narrow=is_narrow or is_inside)
@@ -184,17 +200,20 @@ class _Comparison:
         return self._said(truths.pop() if len(truths) == 1 else None) if truths else None
 
     def _claims_mark(self) -> str:
-        """A claim's `1.234` is written as the screen writes it, if it has the screen's unit."""
-        return self._mark if re.search(r"\d ?€", self._value.text) else "."
+        """A claim's `1.234` is written as the screen writes it, if it is copied from there."""
+        is_copied = re.search(r"\d ?€", self._value.text) or self._text.startswith(self._wanted)
+        return self._mark if is_copied else "."
 
     def _as_amounts(
         self, shown: list[quantities.Amount], claimed: quantities.Amount, orders: set[int]
     ) -> Finding:
         node = self._node
-        if node.role in {Role.PROGRESS_BAR, Role.SLIDER} and (claimed.unit, shown[0].unit) == (
-            "%",
-            "",
-        ):
+        is_added = claimed.unit.measure and not shown[0].unit.measure
+        is_unit = claimed.unit.is_known or claimed.unit.measure in node.name.casefold()
+        is_share = claimed.unit.measure == "%"
+        if is_added and not (is_share if node.role is Role.PROGRESS_BAR else is_unit):
+            return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)
+        if is_added and is_share and node.role in {Role.PROGRESS_BAR, Role.SLIDER}:
             # The range is not in the tree. Toolkits count to 1 or to 100.
             share = shown[0].number * (100 if shown[0].number <= 1 else 1)
             truth = (
@@ -207,11 +226,22 @@ class _Comparison:
             return self._said(False)
         signs = [quantities.order_of_amounts(amount, claimed) for amount in shown]
         if signs[0] is None:
-            is_wordy = min(len(shown[0].unit), len(claimed.unit)) > 3
-            return self._said(None if is_wordy or orders != {0} else False)
+            is_known = shown[0].unit.is_known and claimed.unit.is_known
+            is_other = is_known or shown[0].number != claimed.number
+            return self._said(False if is_other and orders == {0} else None)
         # With no sign of the locale, 1,234 is taken as English has it, and is never called wrong.
         is_other_true = any(sign in orders for sign in signs[1:]) and "." in self._shown.text
         return self._said(signs[0] in orders or (None if is_other_true else False))
+
+
+def _is_reworded(text: str, wanted: str) -> bool:
+    """Whether a figure comes with words of the claim's own, or has only other punctuation."""
+    words = re.findall(r"[^\W\d]{2,}", wanted)
+    if not words:
+        digits = re.sub(r"\D", "", wanted)
+        return len(digits) >= _SHORTEST_PHONE_NUMBER and digits == re.sub(r"\D", "", text)
+    is_figure_led = re.match(r"\W*\d", wanted) and not quantities.is_a_figure(wanted)
+    return bool(is_figure_led) and not any(word in text for word in words)
 
 
 def _readings_of(node: Node, text: str) -> list[str]:

@@ -28,6 +28,13 @@ from deskhand.tree.text import mention, quoted
 # A person may count a drop-down or a spin button among these, or not.
 _ELASTIC = frozenset({"field", "input", "text field", "text box", "option", "toggle", "button"})
 _FEW = 2
+# "Deleted 3 files", "5 of 120 orders" and "5 results per page" do not count what is there.
+_BEFORE_COUNT = re.compile(
+    r"(?i)(?:^|[^\w\s/]|\s\s|\b(?:showing|found|total|have|has|contains|are|is|and|with))\s*$"
+)
+_AFTER_COUNT = re.compile(
+    r"(?i)\s*(?:$|[^\w\s]|\d|(?<=\s\s)|(?:found|in|total|shown|listed|left|and|match\w*|\w+:)(?!\w))"
+)
 
 
 def count(finder: Finder, claim: Count) -> Finding | None:
@@ -42,7 +49,7 @@ def count(finder: Finder, claim: Count) -> Finding | None:
 def stated_count(finder: Finder, claim: StatedCount) -> Finding | None:
     *adjectives, noun = map(re.escape, claim.things.casefold().split())
     thing = " ".join((*adjectives, stem(noun))) + r"\w{0,3}(?:\(s\))?"
-    number = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
+    number = r"(\d{1,3}(?:[,.'\s]\d{3})+|\d{1,9})"
     pattern = re.compile(rf"(?i)\b{thing}: *{number}\b|(?<![\w.,:-])(?<!: ){number} {thing}(?!\w)")
     for scope, score in _scopes(finder, claim.scope)[:1]:
         entries = region(finder.screen, scope).entries
@@ -53,10 +60,12 @@ def stated_count(finder: Finder, claim: StatedCount) -> Finding | None:
             node, found = counts[-1]
             reason = f"{mention(node)} says {quoted(node.name)}"
             said = occurrence(node, node.name, Value(found[0], Writing.LITERAL))
-            # "Showing 5 of 120 orders" counts two things.
-            if not (said and said.truth) or node.name[: found.start()].endswith(("of ", "/")):
+            lead, tail = node.name[: found.start()], node.name[found.end() :]
+            if not (
+                said and said.truth and _BEFORE_COUNT.search(lead) and _AFTER_COUNT.match(tail)
+            ):
                 return doubted(reason, node).times(score * scores.INFERRED)
-            total = int((found[1] or found[2]).replace(",", ""))
+            total = int(re.sub(r"\D", "", found[1] or found[2]))
             truth = _sign(total, claim.number) in ORDERS[claim.test]
             return Finding(truth, reason, (node,), score * scores.INFERRED, shown=(node,))
     return None

@@ -3,6 +3,7 @@
 import re
 
 from deskhand.judge.local.evaluation import scores, states
+from deskhand.judge.local.evaluation.comparing import SENTENCE_END, occurrence
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, combined
 from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, leaders, the_one
@@ -13,7 +14,9 @@ from deskhand.judge.local.evaluation.searching import region
 from deskhand.judge.local.evaluation.texts import text_of
 from deskhand.judge.local.lexicon import DENIAL, FAILURE, PADDING, SHOWING, is_negative
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.queries import Form, Named, Possible, Reported, SettingOn, Trait
+from deskhand.judge.local.words import words_of
+from deskhand.judge.queries import Form, Named, Possible, Reported, SettingOn, Trait, Value, Writing
+from deskhand.tree.nodes import Node
 from deskhand.tree.roles import CONTROLS, TOGGLES, Role
 from deskhand.tree.text import mention
 
@@ -22,6 +25,7 @@ _MESSAGES = {Role.STATIC_TEXT, Role.STATUS, Role.ALERT, Role.HEADING}
 _OPEN_ENDED = re.compile(
     r"(?i)[?…]|\.\.\.|\b(?:if|will|would|may|might|please|must|when|being)\b|^(?!warn)\w+ing\b"
 )
+_GOOD_NEWS = re.compile(r"(?i)\b(?:with no|without(?: any)?) (?:error|problem|warning|issue)s?")
 _PAST = re.compile(r"(?i)\b(?:\w+ed|sent|could)\b")
 
 
@@ -57,14 +61,43 @@ def reported(finder: Finder, claim: Reported) -> Finding | None:
         entries = list(filter(_is_announcement, screen.entries))
     findings = []
     for node in (entry.node for entry in entries if entry.node.role in _MESSAGES):
-        if name.share_in([text_of(node.name)]) < 1:
-            continue
-        is_denied = bool(DENIAL.search(node.name) or FAILURE.search(node.name))
-        if claim.is_denied is None or not _OPEN_ENDED.search(node.name):
-            truth = claim.is_denied in {None, is_denied}
+        if name.share_in([text_of(node.name)]) == 1:
+            truth = True if claim.is_denied is None else _bears_out(node, name, claim.is_denied)
             reason = f"it says {mention(node)}"
-            findings.append(Finding(truth, reason, (node,), scores.INFERRED, shown=(node,)))
+            found = Finding(truth, reason, (node,), scores.INFERRED, shown=(node,))
+            findings.append(None if truth is None else found)
     return combined(findings)
+
+
+def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
+    """Whether one clause of a message says that the thing has happened, or has not, as claimed."""
+    clauses = (part for s in SENTENCE_END.split(node.name) for part in re.split("[,;] ", s))
+    clause = next((part for part in clauses if name.share_in([text_of(part)]) == 1), None)
+    if not clause or _OPEN_ENDED.search(node.name) or not _keeps_figures_and_order(clause, name):
+        return None
+    if DENIAL.search(_GOOD_NEWS.sub("", clause)) or FAILURE.search(clause):
+        return is_denied
+    if (done_to := re.search(r"\w \w+ed ([A-Z]\w+)$", clause)) and name.share_in(
+        [text_of(clause[: done_to.start(1)])]
+    ) == 1:
+        return None  # "Ada invited Bob" does not say that Ada was invited.
+    verbs = (Value(verb, Writing.LITERAL) for verb in _PAST.findall(clause))
+    said = (occurrence(node, node.name, verb) for verb in verbs)
+    return not is_denied if all(found and found.truth for found in said) else None
+
+
+def _keeps_figures_and_order(clause: str, name: Name) -> bool:
+    """Whether the clause is no "10 of 12 rows" for "12 rows", nor "A to B" for "B to A"."""
+    shown, words = words_of(clause), name.words
+    for place, word in enumerate(words):
+        if not word[0].isalnum() and word not in shown:
+            return False
+        if word[0].isdigit() and re.search(rf"\d ?(?:of|/) ?{re.escape(word)}\b", clause):
+            return False
+        if word == "to" and "to" in shown and place + 1 < len(words):
+            if words[place + 1] in shown[: shown.index("to")]:
+                return False
+    return True
 
 
 def _ranked(matches: list[Match]) -> list[Match]:
@@ -82,5 +115,7 @@ def _is_announcement(entry: Entry) -> bool:
 
 def _says_just_this(name: Name, entry: Entry) -> bool:
     text = text_of(entry.node.name)
-    others = [w for w in name.left_over(text, name.cover(text)) if w not in SHOWING | PADDING]
+    left = name.left_over(text, name.cover(text))
+    # In "Show hidden files", only the first of the two is the verb.
+    others = [w for w in left if w not in SHOWING | PADDING] + [w for w in left if w in SHOWING][1:]
     return name.share_in([text]) == 1 and len(others) * 2 < name.content.bit_count()

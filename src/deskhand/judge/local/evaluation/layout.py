@@ -75,7 +75,7 @@ def between(entries: list[Entry], one: Entry, other: Entry) -> set[Entry]:
 
 
 def value_beside(caption: Entry, screen: Screen) -> Entry | None:
-    """The text that a caption introduces: to its right, or on a card, under it or over it."""
+    """The text that a caption introduces: beside it, or on a card, under it or over it."""
     origin, parent = caption.node.bounds, caption.parent
     if not (origin and parent):
         return None
@@ -92,6 +92,11 @@ def value_beside(caption: Entry, screen: Screen) -> Entry | None:
         )
         return found if found and found[1].node.role in _TEXTS else None
 
+    line = [e for e in peers if e.node.bounds and e.node.bounds.level_with(origin)]
+    if line and _is_a_figure(line[0]) and not _is_a_figure(line[-1]):
+        left = nearest(Side.LEFT)  # "12 Followers   7 Following"
+        if left and _is_a_figure(left[1]) and not caption.node.name.endswith(":"):
+            return left[1]
     right, below, above = map(nearest, (Side.RIGHT, Side.BELOW, Side.ABOVE))
     stacked = [pair for pair in (below, above) if pair and pair[0] < origin.height * 1.5]
     figures = sorted((p for p in stacked if _is_a_figure(p[1])), key=lambda pair: pair[0])
@@ -109,7 +114,7 @@ def value_beside(caption: Entry, screen: Screen) -> Entry | None:
 
 
 def _is_a_figure(entry: Entry) -> bool:
-    return bool(quantities.amounts(entry.node.name) or quantities.moments(entry.node.name))
+    return quantities.is_a_figure(entry.node.name)
 
 
 def _beside(boxes: list[tuple[Entry, Rect]], origin: Rect) -> list[list[Entry]]:

@@ -56,7 +56,9 @@ def best_of(matches: Iterable[Match]) -> list[Match]:
     barred = set()
     for match in matches:
         known = best.get(match.entry)
-        if (match.score, not match.is_barred) > ((known.score, not known.is_barred) if known else (0, True)):
+        if (match.score, not match.is_barred) > (
+            (known.score, not known.is_barred) if known else (0, True)
+        ):
             best[match.entry] = match
         if match.is_barred:
             barred.add(match.entry)

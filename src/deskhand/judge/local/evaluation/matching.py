@@ -11,15 +11,27 @@ from deskhand.judge.local.evaluation.matches import Lenience, Match
 from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.screen import Entry, Label, Screen
 from deskhand.judge.local.evaluation.texts import Text, content_bits, has_words, runs
-from deskhand.judge.local.lexicon import ALLUSIONS, DECISIVE, FINAL, KNOWN, OBJECTS, SYNONYMS, VAGUE
-from deskhand.judge.local.nouns import NOUN_WORDS, NOUNS, THINGS
+from deskhand.judge.local.lexicon import (
+    ALLUSIONS,
+    DECISIVE,
+    FINAL,
+    KNOWN,
+    OBJECTS,
+    QUALIFYING,
+    REVERSING,
+    SYNONYMS,
+    VAGUE,
+)
+from deskhand.judge.local.nouns import NOUN_WORDS, NOUNS, THINGS, Sort
 from deskhand.judge.local.tokens import Shape, tokenise
 from deskhand.judge.local.words import NUMBERS, fold, stem, words_of
 from deskhand.judge.queries import Form, Named
-from deskhand.tree.roles import CONTROLS, FIELDS, Role
+from deskhand.tree.roles import CONTROLS, FIELDS, TOGGLES, Role
 
 _VAGUE = frozenset(map(stem, VAGUE))
 _THINGS = frozenset(map(stem, NOUN_WORDS))
+_APPS_WORDS = KNOWN | THINGS | _THINGS
+_MAY_BE_DATA = TOGGLES | {Role.LINK, Role.TAB, Sort.POPUP_ENTRY, Sort.OPTION}
 _MANY_OBJECTS = FINAL | {"close", "new"}
 _PROSE = {Role.STATIC_TEXT, Role.HEADING, Role.ALERT, Role.STATUS, Role.DIALOG, Role.WINDOW}
 _INDIRECT = {Source.VALUE, Source.HINT, Source.PICTURE, Source.NAME_PART}
@@ -44,7 +56,7 @@ def is_typo(typed: str, meant: str) -> bool:
     distance = OSA.distance(typed, meant)
     if sorted(typed) == sorted(meant):
         return distance == 1
-    if typed[0] != meant[0]:
+    if typed[0] != meant[0] or typed[:-2] == meant:
         return False
     if distance == 1:
         return len(typed) >= 6 or (len(meant) >= 5 and len(typed) != len(meant))
@@ -77,6 +89,8 @@ class Name:
         self._screen, self._named, self._strict = screen, named, strict
         self._quotations = [token.content for token in tokens if token.is_quoted]
         self._codes = [fold(token.text) for token in tokens if token.shape is Shape.CODE]
+        self.opens = named.opens
+        self._has_direction = "to" in self.words[1:-1]
         self.is_purpose = named.form is Form.PURPOSE
         self._literal = _bits(token.is_literal for _, token in pairs) | is_name
         self._decisive = _bits(word in DECISIVE for word in self.words) & self.content
@@ -91,6 +105,8 @@ class Name:
             self.words[index - 1 : index] == ("be",) and word.endswith("ed")
             for index, word in enumerate(self.words)
         )
+        self._lookalikes: set[str] = set()
+        """The stems that a typo may be of, and that may as well be names: Ireland, for Iceland."""
         self._forms = self._all_forms(_bits(token.shape is not Shape.WORD for _, token in pairs))
 
     def candidates(self) -> list[Entry]:
@@ -141,14 +157,17 @@ class Name:
         is_stretched = records.is_record(entry, best.label) and not records.allows(
             best, self._named, self.words, is_literal=self.is_literal
         )
-        is_corrected = self._strict and Lenience.TYPO in best.lenience
+        is_data = entry.sorts & _MAY_BE_DATA and self._lookalikes & best.label.text.keys.keys()
+        is_corrected = Lenience.TYPO in best.lenience and (self._strict or bool(is_data))
         is_barred = best.is_barred or is_stretched or is_corrected
         return best._replace(is_barred=is_barred, is_literal=self.is_literal)
 
     def match_by_surroundings(self, entry: Entry) -> Match:
         """The match of "the shipping dropdown", for one in a section of that name."""
         is_in_row = not self.content & ~self._spelt_in_row(entry)
-        is_there = (is_in_row or self.share_in(self._screen.context(entry)) == 1) and not self._codes
+        is_there = (
+            is_in_row or self.share_in(self._screen.context(entry)) == 1
+        ) and not self._codes
         # With a capital, the words are a name, and an element that has another is not meant.
         is_misnamed = self.is_literal and entry.node.name
         score = scores.BY_SURROUNDINGS if is_there and not is_misnamed else 0
@@ -213,7 +232,14 @@ class Name:
                 near = process.extract(
                     word, self._screen.vocabulary, scorer=OSA.distance, score_cutoff=2, limit=5
                 )
-                typos = (other for other, _, _ in near if is_typo(word, other))
+                typos = [other for other, _, _ in near if is_typo(word, other)]
+                may_be_a_name = len(self.words) == 1 or self._literal >> index & 1
+                self._lookalikes |= {
+                    stem(other)
+                    for other in typos
+                    if may_be_a_name
+                    if sorted(other) != sorted(word) and stem(other) not in _APPS_WORDS
+                }
                 forms += [(stem(other), 1 << index, scores.BY_TYPO) for other in typos]
         return sorted(forms, key=lambda form: -form[2])
 
@@ -237,6 +263,7 @@ class Name:
             decisive -= {"as"}  # "export PDF" is "Export as PDF"
         if role in FIELDS or not (self.is_literal or is_one_word):
             decisive &= {"not", "no", "never", "all", "as"}
+        decisive |= _turning_words(entry, left)
         # C is not C++, nor 12 "12 more".
         is_signed = bool({"+", "−", "#"}.intersection(left)) and len(self.words[0]) <= 2
         is_number = all(word[:1].isdigit() for word in self.words)
@@ -282,6 +309,9 @@ class Name:
         is_named = main.asked & self.content & ~self._spare or is_whole
         if not is_named or DECISIVE.intersection(left) or (self.is_literal and left):
             return 0
+        is_pieced = self._has_direction and (label.source is Source.CELL or entry.header)
+        if is_pieced or _turning_words(entry, left):
+            return 0
         if not missing:
             return scores.PART_AND_PLACE if left else scores.NAME_AND_PLACE
         extra = missing & ~self._spare
@@ -294,6 +324,7 @@ class Name:
             earlier = (main.asked & -main.asked) - 1
             return 0 if extra & earlier else scores.NAME_IN_PURPOSE
         is_own = label.source is Source.NAME and entry.node.role in CONTROLS and not self.is_literal
+        is_own = is_own and main.quality > scores.BY_ALLUSION
         is_detail = is_own and self._adds_a_detail(entry, label.text, extra)
         return scores.NAME_AND_DETAIL if is_detail else 0
 
@@ -310,6 +341,13 @@ class Name:
             return False
         is_object = stem(word) in THINGS and name.words[0] not in {"cancel", "close", "new"}
         return bool(extra & self._things) or is_object or name.content.bit_count() > 1
+
+
+def _turning_words(entry: Entry, left: list[str]) -> frozenset[str]:
+    """Those of a label's other words that make it another field, or the opposite setting."""
+    role = entry.node.role
+    turning = QUALIFYING if role in FIELDS else REVERSING if role in TOGGLES else frozenset()
+    return turning.intersection(left)
 
 
 def _lenience_of(cover: Cover) -> Lenience:

@@ -86,6 +86,7 @@ def _with_noun(match: Match, name: Name) -> Match:
     suits = fit(match.entry, noun)
     # "New folder" is not a folder called New, nor the button New.
     is_verb_and_object = noun.word in OBJECTS - {"tab"} and not name.is_literal
+    is_verb_and_object |= noun.word == "link" and name.opens
     if suits == 1:
         return match._replace(noun=noun)
     if not suits or is_verb_and_object or (Lenience.INDIRECT in match.lenience and name.is_purpose):

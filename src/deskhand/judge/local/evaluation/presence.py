@@ -41,8 +41,13 @@ _MOST_SCOPES = 6
 _MOST_WORDS_SHARED = 0.5
 _POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
 _PROBLEMS = {Sort.PROBLEM, Sort.WARNING}
+_NOTHING = re.compile(r"(?i)(?:0|no|none|never|false)\b(?![.,]\d)")
 # What a text may say when it objects without calling itself an error.
-_OBJECTION = re.compile(r"(?i)\b(?:must|please|required|too (?:long|short|many)|already|missing)\b")
+_OBJECTION = re.compile(
+    r"(?i)\b(?:must|please|required|too (?:long|short|many|large)|already|missing|problem|oops"
+    r"|sorry|try again|declined|lost|unavailable|unreachable|expired|corrupt\w*|crash\w*|broken"
+    r"|insufficient|not enough|unexpected|forbidden|unauthori[sz]ed|timeout|(?:disk|is) full)\b"
+)
 
 
 def shows_text(finder: Finder, claim: ShowsText) -> Finding | None:
@@ -136,6 +141,8 @@ def _is_sure(match: Match) -> bool:
     """Whether a match shows that the thing is there. A name that was copied must be as copied."""
     node, label = match.entry.node, match.label
     if match.is_barred or match.lenience & (Lenience.TYPO | Lenience.OTHER_ROLE):
+        return False
+    if label and label.value and _NOTHING.match(label.value):
         return False
     if not (label and match.lenience):
         return Lenience.INDIRECT not in match.lenience or match.score > scores.BY_SURROUNDINGS

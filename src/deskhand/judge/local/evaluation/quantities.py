@@ -6,36 +6,27 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from deskhand.judge.local.evaluation.texts import plain
+from deskhand.judge.local.evaluation.units import Unit, unit_of
 from deskhand.judge.local.words import without_accents
 from deskhand.tree.meaning import numbers_by_decimal_mark
 
 _LONGEST = 48
+_LAST_HOUR = 24
+_OLDEST_SHORT_YEAR = 69
 _CURRENCY = r"(?:[a-z]{0,2}[$\xa2-\xa5\u20a0-\u20bf]|usd|eur|gbp|chf|jpy|kr\.?)"
 _AMOUNT = re.compile(
     rf"(?P<open>\(?)(?P<early>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<sign>[-+]?)"
     r"(?P<figures>\.?\d(?:[\d.,']|[ ](?=\d{3}))*?)\.? ?"
     r"(?P<after>[^\d\s().,:'-][^\d\s()]{0,11})?(?P<close>\)?)"
 )
-_UNITS = {
-    **dict.fromkeys(("eur", "euro", "euros"), "€"),
-    **dict.fromkeys(("usd", "dollar", "dollars", "us$"), "$"),
-    **dict.fromkeys(("gbp", "pound", "pounds"), "£"),
-    **dict.fromkeys(("byte", "bytes"), "b"),
-    "percent": "%",
-    "pixels": "px",
-}
-_PREFIXES = "kmgt"
-_BYTES = {
-    "b": 1,
-    **{f"{prefix}b": 1000**power for power, prefix in enumerate(_PREFIXES, 1)},
-    **{f"{prefix}ib": 1024**power for power, prefix in enumerate(_PREFIXES, 1)},
-}
 # English, German, French, Spanish, Italian, Portuguese and Dutch, by their first letters.
 _MONTHS = (
     "jan|ene|gen", "fe[bv]", "mar|mrz|maa|mrt", "a[pvb]r", "ma[yig]|mei", "jun|juin|giu",
     "jul|juil|lug", "aug|aou|ago", "se[pt]", "o[ckut]t", "nov", "de[cz]|dic",
 )  # fmt: skip
-_TIME = re.compile(r"(?:^|[ t,]+(?:at )?)(\d\d?):(\d\d)(?::(\d\d))? ?([ap])?\.?m?\.?$")
+_TIME = re.compile(
+    r"(?:^|[ t,]+(?:at )?)(\d\d?)(?::(\d\d)|(?= ?[ap]\.?m))(?::(\d\d))? ?([ap])?\.?m?\.?$"
+)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _DAY, _YEAR, _NAME = (
     r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?",
@@ -52,7 +43,7 @@ Moment = tuple[int | None, ...]
 
 class Amount(NamedTuple):
     number: Decimal
-    unit: str
+    unit: Unit
 
 
 def amounts(text: str, decimal_mark: str = "") -> list[Amount]:
@@ -60,14 +51,21 @@ def amounts(text: str, decimal_mark: str = "") -> list[Amount]:
     found = _AMOUNT.fullmatch(plain(text).casefold()) if len(text) <= _LONGEST else None
     if not found or bool(found["open"]) != bool(found["close"]):
         return []
-    unit = (found["before"] or "") + (found["after"] or "")
+    unit = unit_of("million" if re.search(r"\dM\W*$", text) else found["after"] or "")
+    scale, unit = (unit.size, unit_of("")) if not unit.measure else (Decimal(1), unit)
+    if found["before"]:
+        unit = unit_of(found["before"] + (found["after"] if unit.measure else ""))
     # An accountant's brackets are a minus sign only around money.
-    is_owed = found["open"] and (found["before"] or re.search(r"[.,]\d\d$", found["figures"]))
+    is_owed = found["open"] and (found["before"] or re.search(r"[.,]\d\d", found["figures"]))
     sign = -1 if "-" in found["early"] + found["sign"] or is_owed else 1
     readings = numbers_by_decimal_mark(found["figures"])
     decimal_mark = "." if found["before"] in {"$", "£"} else decimal_mark
     numbers = [readings[decimal_mark]] if decimal_mark in readings else readings.values()
-    return [Amount(sign * number, _UNITS.get(unit, unit)) for number in dict.fromkeys(numbers)]
+    return [Amount(sign * scale * number, unit) for number in dict.fromkeys(numbers)]
+
+
+def is_a_figure(text: str) -> bool:
+    return bool(amounts(text) or moments(text))
 
 
 def decimal_mark_of(texts: Iterable[str]) -> str:
@@ -80,10 +78,9 @@ def decimal_mark_of(texts: Iterable[str]) -> str:
 
 def order_of_amounts(one: Amount, other: Amount) -> int | None:
     """-1, 0 or 1, or None for units that cannot be compared. A bare number has any unit."""
-    if one.unit in _BYTES and other.unit in _BYTES:
-        return _sign(one.number * _BYTES[one.unit] - other.number * _BYTES[other.unit])
-    is_alike = one.unit.removesuffix("s") == other.unit.removesuffix("s")
-    return _sign(one.number - other.number) if is_alike or not (one.unit and other.unit) else None
+    if one.unit.measure == other.unit.measure:
+        return _sign(one.number * one.unit.size - other.number * other.unit.size)
+    return None if one.unit.measure and other.unit.measure else _sign(one.number - other.number)
 
 
 def moments(text: str) -> dict[str, Moment]:
@@ -94,7 +91,12 @@ def moments(text: str) -> dict[str, Moment]:
     clock: Moment = (None, None, None)
     if time := _TIME.search(text):
         hour = int(time[1]) % 12 + 12 * (time[4] == "p") if time[4] else int(time[1])
-        clock, text = (hour, int(time[2]), int(time[3]) if time[3] else None), text[: time.start()]
+        clock, text = (
+            (hour, int(time[2] or 0), int(time[3]) if time[3] else None),
+            text[: time.start()],
+        )
+        if hour > _LAST_HOUR and not time[3]:
+            clock = (0, hour, clock[1])  # 59:00 is a length of time, in minutes.
         if not text:
             return {"": (None, None, None, *clock)}
     dates = _dates(text)
@@ -110,11 +112,13 @@ def order_of_moments(shown: Moment, given: Moment) -> int | None:
 
 
 def _dates(text: str) -> dict[str, Moment]:
+    if re.fullmatch(r"(?:19|20)\d\d", text):
+        return {"": (int(text), None, None)}
     if found := re.fullmatch(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?", text):
         return {"": tuple(map(int, found.groups()))}
     if found := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)", text):
         one, two, year = int(found[1]), int(found[3]), int(found[4])
-        year += 2000 * (year < 100)
+        year += 0 if year > 99 else 1900 if year >= _OLDEST_SHORT_YEAR else 2000
         orders: dict[str, Moment] = {"dmy": (year, two, one), "mdy": (year, one, two)}
         return {"dmy": orders["dmy"]} if found[2] == "." else orders
     for found in filter(None, (pattern.fullmatch(text) for pattern in _NAMED_DATES)):
@@ -127,7 +131,7 @@ def _dates(text: str) -> dict[str, Moment]:
 
 def _is_possible(date: Moment) -> bool:
     _, month, day = date
-    return month in range(1, 13) and (day is None or day in range(1, 32))
+    return (month is None or month in range(1, 13)) and (day is None or day in range(1, 32))
 
 
 def _sign(difference: Decimal | int) -> int:

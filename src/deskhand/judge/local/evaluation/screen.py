@@ -252,8 +252,8 @@ class Screen:
                 sorts.add(Sort.SIDEBAR)
         if role in WINDOWS and parent and parent.node.role is Role.APPLICATION:
             is_small = any(_is_much_smaller(node, other) for other in parent.node.children)
-            if role is not Role.WINDOW or State.MODAL in states or is_small:
-                sorts.add(Sort.SECONDARY_WINDOW)
+            is_secondary = role is not Role.WINDOW or State.MODAL in states or is_small
+            sorts.add(Sort.SECONDARY_WINDOW if is_secondary else Sort.MAIN_WINDOW)
         if role in _MESSAGES and not entry.row:
             is_under_invalid = State.INVALID in self.entries[entry.index - 1].node.states
             if is_under_invalid or FAILURE.search(node.name[:LONGEST_TEXT]):
@@ -307,6 +307,8 @@ class Screen:
                 entry.label(part if part != name else "", Source.NAME_PART)
         elif not name[0].isalnum() or entry.node.icon:
             entry.label(pictured(name, entry.node.icon), Source.PICTURE)
+        if re.fullmatch(r"#\d+", name):
+            entry.label(name[1:], Source.NAME)
         if entry.node.role is Role.BUTTON and name.startswith("Go "):
             entry.label(name.removeprefix("Go ").removeprefix("to "), Source.NAME_PART)
         if entry.node.role in _MESSAGES and not entry.row:

@@ -1,5 +1,6 @@
 """Looks for a text in a region of the screen."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,14 +42,17 @@ def region(screen: Screen, scope: Entry | None) -> Region:
 def search(where: Region, value: Value, decimal_mark: str) -> Finding:
     """Whether a person could read the value in a region."""
     doubt, is_narrow = None, False
-    is_amount = value.writing is not Writing.QUOTED and quantities.amounts(value.text)
+    amounts = [] if value.writing is Writing.QUOTED else quantities.amounts(value.text)
     for entry, nodes, text in _lines(where.entries):
         node = nodes[0]
         # A calculator does not show 7 by having a key for it.
-        if is_amount and node.role is Role.BUTTON:
+        if amounts and node.role is Role.BUTTON:
             continue
         is_cell = where.is_records and entry.row and node.role not in CONTROLS - {Role.LINK}
-        if is_cell or is_amount:
+        # Some cell or other that holds a 3 does not show "3 rows", nor "$3".
+        if amounts and amounts[0].unit.measure and not re.search(r"[^\d\s.,+-]", text):
+            continue
+        if is_cell or amounts:
             whole = compare(Shown(node, text), Test.IS, value, decimal_mark)
             if whole.truth:
                 return whole
@@ -64,6 +68,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
             return Finding(True, reason, nodes, shown=() if node.role in FIELDS else nodes)
         elif value.writing is Writing.QUOTED:
             doubt = unproven(f"{mention(node)} has {quoted(value.text)} only as a part", node)
+        elif re.search(rf"(?i){re.escape(value.text)}(?! [^\W\d])", text):
+            is_narrow = True  # Wildflower honey is honey, though a drill bit is no drill.
     missing = f"{mention(where.holder)} does not show {quoted(value.text)}"
     if value.writing is Writing.WORDS:
         return Finding(None, missing, fit=scores.NOT_UNDERSTOOD)

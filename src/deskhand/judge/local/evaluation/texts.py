@@ -95,7 +95,7 @@ def _pattern(part: str, keeps_case: bool) -> re.Pattern[str]:
     is_code = re.search(r"\w\.[a-z]|[a-z]-\d", part, re.IGNORECASE)
     start = end = ""
     if part[0].isalnum() and not _SPACELESS.match(part):
-        start = r"(?<!\w)" + (r"(?<!\w[-.])" if is_code else "")
+        start = r"(?<!\w)" + (r"(?<!\w[-.+])" if is_code else "")
     if part[-1].isalnum() and not _SPACELESS.match(part[-1]):
         end = r"(?!\w)" + (r"(?![-.]\w)" if is_code else "")
     if re.match(r"[$€£¥]?\d", part):

@@ -174,8 +174,17 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         if node.role is Role.TAB and State.SELECTED not in node.states:
             named = compare(Shown(node, node.name, False), test, value, mark)
             return named if named.truth else unproven(f"{mention(node)} is not the open one", node)
-        return search(region(screen, entry), value, mark)
+        inner = search(region(screen, entry), value, mark)
+        options = (part for part in inner.subjects if part.role is Role.RADIO_BUTTON)
+        if test is Test.SHOWS and any(State.CHECKED not in part.states for part in options):
+            return doubted(f"{inner.reason}, but is not chosen", node)._replace(fit=inner.fit)
+        return inner
     found = shown and compare(shown, test, value, mark)
+    if found and not found.truth and match.label and match.label.value:
+        # In "VAT 19%", with an amount beside it, the figure may be a part of the caption.
+        beside = layout.value_beside(entry, screen)
+        if beside and compare(Shown(beside.node, beside.node.name), test, value, mark).truth:
+            return doubted(f"{found.reason}, and {mention(beside.node)} is beside it", node)
     if node.role in _PROSE and not (found and found.truth):
         # The value may be written with its caption, or be one line of several.
         parts = [n for n in node.walk() if n.role in _PROSE and n.name]
@@ -214,20 +223,20 @@ def _in_row(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
     if found.truth is not False or test is not Test.IS or not match.label or match.is_placed:
         return found
     table = region(screen, columns.table_of(row))
-    is_a_value = _is_a_figure(value.text) or search(table, value, mark).truth
+    is_a_value = quantities.is_a_figure(value.text) or search(table, value, mark).truth
     return found if is_a_value else found._replace(truth=None, fit=scores.NOT_UNDERSTOOD)
 
 
 def _is_in_another_cell(screen: Screen, cell: Entry, value: Value) -> bool:
     """Whether a word that is held against a code or a number is in another cell of its row."""
-    if not cell.row or _is_a_figure(value.text) or not any(map(str.isdigit, cell.node.text)):
+    if (
+        not cell.row
+        or quantities.is_a_figure(value.text)
+        or not any(map(str.isdigit, cell.node.text))
+    ):
         return False
     where = region(screen, cell.row)._replace(entries=screen.inside(cell.row), is_records=True)
     return bool(search(where, value, screen.decimal_mark).truth)
-
-
-def _is_a_figure(text: str) -> bool:
-    return bool(quantities.amounts(text) or quantities.moments(text))
 
 
 def _is_one_of_many(match: Match) -> bool:
@@ -274,7 +283,7 @@ def _sorted(screen: Screen, entry: Entry, is_ascending: bool | None) -> Finding 
     node, texts = entry.node, [columns.text_in(cell) for cell in cells]
     reason = f"{mention(node)} has {quoted(', '.join(texts), 200)}"
     as_values = columns.ways_to_order(texts, screen.decimal_mark)
-    is_mixed = not as_values and any(map(_is_a_figure, texts))
+    is_mixed = not as_values and any(map(quantities.is_a_figure, texts))
     ways = as_values or ([] if is_mixed else columns.ways_to_alphabetise(texts))
     wrong = {True: [-1], False: [1], None: [-1, 1]}[is_ascending]
     truths = {any(step not in way for step in wrong) for way in ways}

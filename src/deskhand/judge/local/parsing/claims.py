@@ -17,12 +17,14 @@ from deskhand.judge.local.parsing.idioms import idioms
 from deskhand.judge.local.parsing.possessions import had_by
 from deskhand.judge.local.parsing.predicates import THERE, in_state, said_of
 from deskhand.judge.local.parsing.presence import presence
+from deskhand.judge.local.parsing.quantifiers import ALL, is_quantified
 from deskhand.judge.local.parsing.readings import any_claim, negated
 from deskhand.judge.local.parsing.selectors import check_syntax
 from deskhand.judge.local.parsing.traits import STATE
+from deskhand.judge.local.parsing.values import quantity_of, with_bounds_first
 from deskhand.judge.local.tokens import Shape, Tokens, implied, tokenise
 from deskhand.judge.local.words import ARTICLES
-from deskhand.judge.queries import And, AnyClaim, Claim, HasValue, Not, ShowsText
+from deskhand.judge.queries import And, AnyClaim, Claim, HasValue, Not, Only, ShowsText
 
 _LONGEST_CLAIM = 2000
 _MOST_WORDS = 48
@@ -46,6 +48,8 @@ _APPEAR = (
     + "|opens|opened|closed)"
 )
 _ON_SCREEN = "(?:anywhere |somewhere )?(?:on|in) (?:the )?(?:screen|window|app)|anywhere"
+_ONLY = "only|solely|nothing but|just(?! (?:above|below|under|before|after|left|right|to the) )"
+_ONE_ROW = r"\w+ (?:with|containing|for|from|whose|that has)"
 _NOUNS_TOO = {"list", "display", "report", "show", "offer", "read", "match", "cost"}
 _BAD_NEWS = "errors?|warnings?|warns?|failures?|validation"
 
@@ -63,7 +67,7 @@ def parse_claim(text: str) -> Claim:
     for subject, _, rest in splits("are (?:both|all)", tokens)[:1]:
         lead = () if splits("and", subject) else implied("all")
         tokens = (*lead, *subject, tokens[len(subject)], *rest)
-    return _sentence(tokens)
+    return _sentence(with_bounds_first(tokens))
 
 
 def _sentence(tokens: Tokens) -> Claim:
@@ -75,7 +79,15 @@ def _sentence(tokens: Tokens) -> Claim:
 
 
 def _clause(tokens: Tokens) -> Claim:
+    if rest := after("not(?= all | every )", tokens):
+        return Not(_clause(rest))
     readings = [*_simple(tokens), *_listed(tokens)]
+    for lead, _, rest in splits(_ONLY, tokens)[:1]:
+        is_placed = not lead or before(f"{_BE}|{_HAVE}", lead) or after(_HAVE, rest)
+        if rest and is_placed and not quantity_of(rest) and not tokens[len(lead)].is_literal:
+            inner = _clause(lead + rest)
+            is_denied = before(f"(?:not|no longer|never)(?: {_HAVE})?", lead) is not None
+            readings.append(AnyClaim() if is_denied else Only(inner))
     if splits(_BAD_NEWS, tokens):
         readings = list(map(_expecting_failure, readings))
     return any_claim(readings)
@@ -87,10 +99,17 @@ def _listed(tokens: Tokens) -> Iterator[Claim]:
         said, lead = tokens[len(subject) :], tokens[: -len(rest)]
         if names := after("neither", subject):
             yield And(tuple(Not(_one(name + said)) for name in _parts(names, "nor")))
-        elif names := after("either", subject):
-            yield _joined("or", [_one(name + said) for name in _parts(names, "or")])
+        elif len(parts := _parts(without("either", subject), "or")) > 1:
+            claims = [_one(part + said) for part in parts]
+            if after("no", subject):
+                claims[1:] = [_one(implied("no") + part + said) for part in parts[1:]]
+            yield _joined("and" if after("no", subject) else "or", claims)
         elif not verb.endswith("s") and len(parts := _parts(without("both", subject), "and")) > 1:
             yield And(tuple(_one(part + said) for part in parts))
+        # "A row with Ada and Paid" is one row, and so is the subject of "one row has … and …".
+        is_some = quantity_of(subject) or (is_quantified(subject) and not after(ALL, subject))
+        if is_some or halves(_ONE_ROW, rest):
+            return
         rest = without("both|either", rest)
         for word in ("and", "but", "or"):
             if len(parts := _parts(rest, word)) > 1 and not splits("between", rest):

@@ -39,7 +39,9 @@ from deskhand.judge.queries import (
 )
 
 _LOW = "low(?:est)?|small(?:est)?|old(?:est)?|earliest|cheapest|least|shortest|a"
-_HIGH = "high(?:est)?|larg(?:e|est)|biggest|new(?:est)?|latest|most(?: \\w+)?|longest|z"
+_HIGH = (
+    "high(?:est)?|larg(?:e|est)|biggest|new(?:est)?|young(?:est)?|latest|most(?: \\w+)?|longest|z"
+)
 _ASCENDING = f"asc|ascending(?:ly)?|increasing|rising|(?:{_LOW}) (?:first|to \\w+)|a z"
 _DESCENDING = f"desc|descending(?:ly)?|decreasing|reversed?|(?:{_HIGH}) (?:first|to \\w+)|z a"
 _FORWARDS = "alphabetical(?:ly)?|chronological(?:ly)?"
@@ -121,6 +123,8 @@ def _sorted(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         for lead, _, tail in splits(pattern, words)[:1]:
             is_ascending, words = direction, lead + tail
     column = tuple(t for t in words if t.is_literal or not re.fullmatch(_FILLER, t.word))
+    if is_all("age", column) and splits(r"(?:old|young|new)\w*", rest):
+        is_ascending = not is_ascending  # The oldest have the highest age, and the lowest date.
     if not column:
         yield Sorted(target(subject), is_ascending)
         return

@@ -30,7 +30,7 @@ def reported(tokens: Tokens, scope: Target | None) -> Iterator[Claim]:
     """The reading of "the coupon was applied", for a message "Coupon SPRING10 applied"."""
     said = {token.word for token in tokens}
     skipped = GLUE | _AUXILIARIES | _DENIALS | {"about"}
-    words = " ".join(token.text for token in tokens if token.word not in skipped)
+    words = " ".join(t.text for t in tokens if t.word not in skipped or t.word == "to")
     is_topic = said.isdisjoint(_AUXILIARIES | _DENIALS)
     if words and "" not in said and (not is_topic or tokens[0].word in {"about", "to"}):
         yield Reported(words, None if is_topic else bool(said & _DENIALS), scope)
@@ -51,6 +51,7 @@ def _possible(tokens: Tokens) -> Iterator[Claim]:
 def _setting(tokens: Tokens) -> Iterator[Claim]:
     """The reading of "line numbers are shown", for a check box "Show line numbers"."""
     words = [token.word for token in tokens if token.word not in PADDING]
-    core = [word for word in words if word not in SHOWING]
+    is_adjective = re.search(r"\bhidden \w+s ", spoken(tokens))
+    core = [word for word in words if word not in SHOWING or (is_adjective and word == "hidden")]
     if core and len(core) < len(tokens) <= _MOST_SETTING_WORDS:
         yield negated(SettingOn(" ".join(core), core != words), is_negative(spoken(tokens)))

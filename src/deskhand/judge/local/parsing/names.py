@@ -32,11 +32,11 @@ _CALLED = (
     r"(?: text)?|hint)(?: is| says| of)?|with"
 )
 _FOR = r"(?:(?:that|which) (?:is )?)?(?:used )?(?:to|for)|that|which|where|about|(?=\w+ing )\w+"
-_SPARE = "main|big|large|small|little|visible|whole|entire|only|actual|available"
+_SPARE = "main(?! window)|big|large|small|little|visible|whole|entire|actual|available"
 _SPARE += "|red|green|blue|yellow|orange|gr[ae]y|black|white|purple"
 _SPARE += "|open(?= (?:dialog|menu|window|document)s? $)|(?:page|window|app)(?= (?:head|foot))"
 # In "the Bold toggle icon" the first of two nouns is the telling one.
-_TELLING = listed("toggle icon radio checkbox dropdown switch tab link menu combo select spinner")
+_TELLING = listed("toggle icon radio checkbox dropdown switch tab menu combo select spinner")
 _TELLING |= {"slider", "input", "check box", "drop down"}
 _GRAMMAR = "|".join(
     (
@@ -79,6 +79,8 @@ def _readings(tokens: Tokens) -> Iterator[Target]:
             yield from (named(n, noun, Form.EXACT_NAME) for n, noun in trailing_nouns(tokens) if n)
         if not (first.is_literal and len(first.word) == 1):
             yield phrase(tokens[1:])
+        if rest := after("the only", tokens):
+            yield UnlikelyTarget(phrase(rest))
         return
     if any(token.shape is Shape.SELECTOR for token in tokens):
         yield from [parse_selector(first.text)] if len(tokens) == 1 else []

@@ -18,6 +18,7 @@ from deskhand.judge.local.parsing.values import bare_value, comparison_of, quant
 from deskhand.judge.local.tokens import Shape, Tokens, implied
 from deskhand.judge.queries import (
     Claim,
+    Exists,
     HasState,
     HasTitle,
     HasValue,
@@ -46,7 +47,7 @@ def had_by(subject: Tokens, verb: str, rest: Tokens) -> Iterator[Claim]:
     yield from quantifiers.said_to_have(subject, rest)
     if is_all("nothing", rest):
         yield HasState(target(subject), Trait.EMPTY)
-    elif not rest[0].is_literal and (things := after("no", rest)):
+    elif not (rest[0].is_literal or comparison_of(rest)) and (things := after("no", rest)):
         yield from map(negated, had_by(subject, verb, implied("a") + things))
     elif is_all("(?:the |a )?(?:keyboard |input )?focus", rest):
         yield HasState(target(subject), Trait.FOCUSED)
@@ -60,7 +61,7 @@ def had_by(subject: Tokens, verb: str, rest: Tokens) -> Iterator[Claim]:
         test = next((t for stems, t in _TESTS.items() if verb.startswith(stems)), Test.CONTAINS)
         rest = (None if rest[-1].is_literal else before("open|in it|listed", rest)) or rest
         yield from _showing(subject, verb, test, rest)
-        if test in {Test.CONTAINS, Test.SHOWS}:
+        if test in {Test.CONTAINS, Test.SHOWS} and not verb.startswith("cost"):
             yield from _holding(subject, verb, rest)
         elif test in {Test.IS, Test.MORE}:
             yield from comparisons.compared(subject, test, rest)
@@ -81,6 +82,8 @@ def _showing(subject: Tokens, verb: str, test: Test, rest: Tokens) -> Iterator[C
         test, value = comparison[0], value_of(comparison[1])
     if verb.startswith("cost"):
         yield HasValue(Within(cells.columns_called("price"), target(subject)), test, value)
+        if value.text[0].isdigit() and value.text[-1].isdigit():
+            return  # Any other figure in its row would do.
     yield from valued(subject, test, value)
     # A toast is often a plain text, which nothing marks as one.
     if value.writing is Writing.QUOTED and is_all(_PLAIN_MESSAGE, subject):
@@ -92,7 +95,9 @@ def _holding(subject: Tokens, verb: str, rest: Tokens) -> Iterator[Claim]:
     if quoted_text(rest):
         return
     scope = container(subject)
-    yield from (claim for claim in presence(rest, scope) if not isinstance(claim, HasValue))
+    # What a message says is its text, and no element in it.
+    unlike = (HasValue, Exists) if verb.startswith(("say", "report")) else HasValue
+    yield from (claim for claim in presence(rest, scope) if not isinstance(claim, unlike))
     if (things := before(STATE, rest)) and not rest[-1].is_literal and has_a_noun(things):
         yield from in_state(things + implied("in") + subject, rest[len(things) :])
     yield from comparisons.had_by(subject, rest)

@@ -111,6 +111,8 @@ def _present(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         if place and place[0].word == "as":
             yield from valued(subject, Test.SHOWS, value_of(place[1:] or place))
         return
+    if is_gone and quantity_of(subject):
+        return  # What is left does not tell how many have gone.
     word, scope = rest[0].word, container(where) if where else None
     readings: list[Claim] = []
     if word in {"open", "opened", "closed"} and not scope:

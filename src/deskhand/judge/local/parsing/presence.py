@@ -7,20 +7,20 @@ from deskhand.judge.local.parsing.cutting import (
     ARTICLE,
     after,
     as_noun,
-    before,
     halves,
-    has_literal,
     is_all,
     trailing_nouns,
     without,
 )
 from deskhand.judge.local.parsing.names import has_a_noun, is_a_thing, named
-from deskhand.judge.local.parsing.readings import any_target
+from deskhand.judge.local.parsing.readings import any_claim, any_target
 from deskhand.judge.local.parsing.targets import IN, container, target
 from deskhand.judge.local.parsing.traits import STATE, trait_of
 from deskhand.judge.local.parsing.values import bare_value, quantity_of, value_of
-from deskhand.judge.local.tokens import Tokens, text_of_tokens
+from deskhand.judge.local.tokens import Tokens, implied, text_of_tokens
+from deskhand.judge.local.words import stem, words_of
 from deskhand.judge.queries import (
+    And,
     CellTest,
     Claim,
     Count,
@@ -36,6 +36,7 @@ from deskhand.judge.queries import (
     UnlikelyTarget,
     Value,
     Writing,
+    parts_of,
 )
 
 SOME = f"{ARTICLE}|any|some"
@@ -55,6 +56,11 @@ def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
     if quantity := quantity_of(things):
         yield from counted(*quantity, scope)
         return
+    for low, _, rest in halves("and", after("between", things) or ())[:1]:
+        ends = (implied("at least") + low + rest[1:], implied("at most") + rest)
+        if all(map(quantity_of, ends)):
+            yield And(tuple(any_claim(presence(end, scope)) for end in ends))
+            return
     if text := quoted_text(things):
         yield _shows(text, scope)
         return
@@ -100,16 +106,23 @@ def counted(
 
 
 def _members(things: Tokens, scope: Target | None) -> Iterator[tuple[Target, Target | None]]:
-    """What some words count, and where. In a list, any word for what it lists means its rows."""
+    """What some words count, and where. A word for what a list lists means its rows."""
     last = things[-1]
     if has_a_noun(things) or not things[0].word:
         yield target(things), scope
+    if len(things) == 1 and last.word.isalpha():
+        # "Two admins" are the rows that say Admin, and "two tools" the cells of the column Tool.
+        yield named(things, NOUNS["cell"], Form.WHOLE_NAME), scope
     is_listed = is_a_thing(last) or not (trailing_nouns(things) or last.is_literal)
     if is_listed and len(things) <= 3 and last.word.isalpha():
         rows = named(things[:-1], NOUNS["row"], Form.WHOLE_NAME) if things[:-1] else ROW
-        lists: list[Target] = [named((last,), NOUNS[word]) for word in ("listing", "section")]
+        form = None if is_a_thing(last) else Form.WORDY
+        lists: list[Target] = [named((last,), NOUNS[w], form) for w in ("listing", "section")]
         lists += [UnlikelyTarget(ANY_LIST)] if is_a_thing(last) else []
-        yield rows, scope or any_target(lists)
+        names = (part.name for part in parts_of(scope) if isinstance(part, Named))
+        is_its_name = any(stem(last.word) in map(stem, words_of(name)) for name in names)
+        if not scope or is_a_thing(last) or is_its_name:
+            yield rows, scope or any_target(lists)
 
 
 def _shows(value: Value, scope: Target | None) -> Claim:

@@ -121,6 +121,8 @@ def _scoped(tokens: Tokens) -> Iterator[Target]:
     for pattern, link in _LINKS.items():
         for head, _, tail in halves(pattern, tokens):
             yield Within(phrase(head), container(tail), link)
+            for one, _, other in halves("and", tail) if link is Link.HOLDING else ():
+                yield Within(Within(phrase(head), target(one), link), target(other), link)
             if link is Link.IN and (zone := _zone_of(tail)) is not None:
                 yield InZone(phrase(head), target(tail), zone)
     for owner, sign, owned in halves("'s|>", tokens):

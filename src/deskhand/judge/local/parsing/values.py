@@ -2,8 +2,8 @@
 
 import re
 
-from deskhand.judge.local.parsing.cutting import after, as_noun, spoken, without
-from deskhand.judge.local.tokens import Shape, Tokens, text_of_tokens
+from deskhand.judge.local.parsing.cutting import after, as_noun, splits, spoken, without
+from deskhand.judge.local.tokens import Shape, Tokens, implied, text_of_tokens
 from deskhand.judge.local.words import ARTICLES, NUMBERS
 from deskhand.judge.queries import Test, Value, Writing
 
@@ -50,6 +50,18 @@ def comparison_of(tokens: Tokens) -> tuple[Test, Tokens] | None:
     """The comparison that the words begin with, and the rest."""
     found = ((test, after(pattern, tokens)) for pattern, test in COMPARISONS.items())
     return next(((test, rest) for test, rest in found if rest and not tokens[0].is_literal), None)
+
+
+def with_bounds_first(tokens: Tokens) -> Tokens:
+    """The words with each "10 or more" turned into "at least 10"."""
+    bounds = {f"{_MORE}|later|above|over": "at least", f"{_LESS}|earlier|below|under": "at most"}
+    for words, bound in bounds.items():
+        for lead, _, rest in reversed(splits(f"or (?:{words})(?! than)", tokens)):
+            places = range(max(len(lead) - 2, 0), len(lead))
+            start = next((n for n in places if re.match(r"[\d$€£¥]", lead[n].word)), None)
+            if start is not None:
+                tokens = lead[:start] + implied(bound) + lead[start:] + rest
+    return tokens
 
 
 def quantity_of(tokens: Tokens) -> tuple[Test, int, Tokens] | None:

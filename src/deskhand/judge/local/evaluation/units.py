@@ -1,0 +1,50 @@
+"""The units in which apps and people write amounts."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+# Each line is a measure. Each of its units has its size, then the ways to write it.
+_TABLE = """
+number: 1000 k thousand; 1e6 million mio; 1e9 bn billion
+$: 1 $ usd dollar us$
+€: 1 € eur euro
+£: 1 £ gbp pound
+%: 1 % percent
+bytes: 1 b byte; 1e3 kb kilobyte; 1e6 mb megabyte; 1e9 gb gigabyte; 1e12 tb terabyte;\
+ 1024 kib; 1048576 mib; 1073741824 gib; 1099511627776 tib
+length: 1 mm millimeter millimetre; 10 cm centimeter centimetre; 1e3 m meter metre;\
+ 1e6 km kilometer kilometre; 25.4 in inch inches "
+mass: 1 g gram; 1e3 kg kilogram kilo
+time: 1 ms millisecond; 1e3 s sec second; 6e4 min minute; 36e5 h hr hour; 864e5 d day
+angle: 1 ° deg degree °c °f
+pixels: 1 px pixel
+points: 1 pt point
+pieces: 1 piece pc unit
+characters: 1 character char space column
+"""
+
+
+class Unit(NamedTuple):
+    measure: str
+    """What it measures. Empty for a bare number, and the unit's own word if that is not known."""
+    size: Decimal = Decimal(1)
+    is_known: bool = True
+
+
+def _read_table() -> dict[str, Unit]:
+    units = {"": Unit("")}
+    for line in _TABLE.strip().splitlines():
+        measure, _, rest = line.partition(": ")
+        for size, *words in map(str.split, rest.split(";")):
+            unit = Unit("" if measure == "number" else measure, Decimal(size))
+            units.update(dict.fromkeys(words, unit))
+    return units
+
+
+_UNITS = _read_table()
+
+
+def unit_of(word: str) -> Unit:
+    """The unit that a word in lower case stands for."""
+    singular = word.removesuffix("s")
+    return _UNITS.get(word) or _UNITS.get(singular) or Unit(singular, is_known=False)
