@@ -6,7 +6,7 @@ from PyQt5 import QtCore, QtGui, QtWidgets
 
 
 class Painted(QtWidgets.QWidget):
-    def paintEvent(self, _):  # noqa: N802
+    def paintEvent(self, _):
         if "painted" in sys.argv:
             QtGui.QPainter(self).drawText(self.rect(), QtCore.Qt.AlignCenter, "Review the invoice")
 

@@ -163,6 +163,14 @@ def test_return_after_a_file_name_waits_for_the_save_button(desktop, agents, xse
 
 
 @pytest.mark.parametrize("toolkit", ["qt6"])
+def test_all_of_a_masked_field_is_replaced_though_it_has_blanks(show):
+    form, app = show("text Phone mask")
+    fills(app, "Phone", "1-2345")
+    fills(app, "Phone", "98765")
+    assert form["shown"]["Phone"] == "987-65"
+
+
+@pytest.mark.parametrize("toolkit", ["qt6"])
 def test_a_masked_field_is_emptied_though_its_marks_stay(show):
     form, app = show("text Phone mask")
     fills(app, "Phone", "5550123")

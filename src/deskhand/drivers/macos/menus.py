@@ -26,7 +26,7 @@ _DEEPEST = 32
 class MenuPart:
     """A menu bar, a menu or an item, which passes for an element of xa11y's."""
 
-    value = description = numeric_value = min_value = max_value = expanded = None
+    value = description = numeric_value = min_value = max_value = expanded = stable_id = None
     focused = focusable = active = editable = modal = False
     visible = True
 

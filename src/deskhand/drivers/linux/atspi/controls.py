@@ -13,9 +13,11 @@ from deskhand.drivers.linux.atspi.roles import role_of
 from deskhand.errors import UnknownElement
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 _MOST_OPTIONS = 5000
+_LONGEST_MASK = 256
 _DEEPEST_RICH_TEXT = 8
 
 
@@ -113,7 +115,10 @@ class AtspiControls:
         ref = (await self._live(node)).ref
         if self._connection.toolkit.counts_utf16 and not node.is_hidden:
             text = (await self.text_state(node)).text
+            is_all = node.role is Role.TEXT_FIELD and start == 0 < end == len(text)
             start, end = _utf16_length(text[:start]), _utf16_length(text[:end])
+            # Qt leaves a mask's blanks out of the text, and counts them in a selection.
+            end += _LONGEST_MASK if is_all else 0
         if await self._connection.one(ref.call("Text", "GetNSelections")):
             return await self._write(node, "Text", "SetSelection", "iii", 0, start, end)
         return await self._write(node, "Text", "AddSelection", "ii", start, end)
