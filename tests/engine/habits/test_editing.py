@@ -66,6 +66,14 @@ def test_keys_stop_when_the_focus_leaves_the_field(show):
     assert form["shown"] == {"Code": "", "Password": "hun", "Notes": "keep\nthis"}
 
 
+@pytest.mark.parametrize("toolkit", ["qt"])
+def test_a_row_that_once_had_the_focus_does_not_hide_that_it_has_left(show):
+    form, app = show("notes Notes", "text Name advance", "tree Kits")
+    app.step(check="Bolt kit")
+    assert "Notes" in refusal(app, "Name", "Oslo")
+    assert form["shown"]["Notes"] == ""
+
+
 def test_only_a_value_that_means_the_same_is_a_pass(show):
     form, app = show(
         *("text Amount digits", "text Code caret", "text Name complete", "text Phone mask"),

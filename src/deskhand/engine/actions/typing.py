@@ -12,8 +12,8 @@ from deskhand.engine.context import Context
 from deskhand.engine.ids import follow
 from deskhand.errors import BadArgument, NoEffect, UnknownElement
 from deskhand.keys import Chord, Modifier
-from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import CONTROLS, Role
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import CELLS, CONTROLS, Role
 from deskhand.tree.text import mention
 from deskhand.waiting import poll_until
 
@@ -124,6 +124,12 @@ class Typist:
         except UnknownElement:
             return False
 
+    def _is_a_suggestion(self, focus: Node, before: Tree, now: Tree) -> bool:
+        """Whether it is no control, nor a row of a list that was there before the first key."""
+        is_new = focus.key not in before.by_key or now.within(focus, State.POPUP)
+        is_offered = is_new or self._context.quirks.is_browser or focus.role not in CELLS
+        return bool(is_offered) and focus.role not in CONTROLS - {Role.MENU_ITEM}
+
     async def _follow_focus(self, has_arrived: bool) -> None:
         """Raise, unless the field was only rebuilt, or a list of suggestions claims the focus."""
         context, before = self._context, self._context.latest.tree
@@ -133,8 +139,8 @@ class Typist:
             self._field = field
             self._seen = await self._read()
             return
-        is_elsewhere = focus and focus.role in CONTROLS - {Role.MENU_ITEM}
-        if field and self._keys and has_arrived and not is_elsewhere:
+        is_offer = not focus or self._is_a_suggestion(focus, before, now)
+        if field and self._keys and has_arrived and is_offer:
             if now.root.children[0].key == before.root.children[0].key:
                 return
         where = f" for {mention(focus)}" if focus else ""

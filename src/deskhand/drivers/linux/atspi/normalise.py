@@ -12,7 +12,7 @@ from deskhand.drivers.linux.atspi.roles import is_named_submenu, role_of, states
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
 from deskhand.tree.nodes import Node, Span, State
-from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.roles import CELLS, COLLECTIONS, CONTROLS, ROWS, TEXT_ENTRIES, Role
 
 _CLASS_NAME = re.compile(r"(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]+)+")
 _MARKUP = re.compile(r"<(?:/?(?:p|b|i|u|br|span|div|html|body|head|qt|nobr|center|font)\b)[^>]*>")
@@ -83,6 +83,17 @@ def with_one_focus(window: Node) -> Node:
         return window
     return window.mapped(
         lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in inside else n
+    )
+
+
+def without_idle_row_focus(window: Node) -> Node:
+    """The window with no focus on a list's current row if a control has it."""
+    focused = [node for node in window.walk() if State.FOCUSED in node.states]
+    rows = {node.key for node in focused if node.role in CELLS}
+    if not rows or not any(node.role in CONTROLS - {Role.COMBO_BOX} for node in focused):
+        return window
+    return window.mapped(
+        lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in rows else n
     )
 
 

@@ -7,7 +7,7 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.cell_editors import CellEditors
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
-from deskhand.drivers.linux.atspi.normalise import normalise, with_one_focus
+from deskhand.drivers.linux.atspi.normalise import normalise, with_one_focus, without_idle_row_focus
 from deskhand.drivers.linux.atspi.placement import Placement, pair, place
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.properties import PropertyReader
@@ -100,6 +100,7 @@ class TreeReader:
         self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
         nodes = [shaped(normalise(top, toolkit)) for top in tops]
         nodes = list(map(with_one_focus, nodes)) if toolkit.keeps_page_focused else nodes
+        nodes = list(map(without_idle_row_focus, nodes)) if toolkit.keeps_row_focused else nodes
         return application(self._connection.app.name, nodes, windows)
 
     async def _descend(self, tops: list[AtspiElement], *, offscreen: bool, popups: bool) -> None:

@@ -44,6 +44,8 @@ class Toolkit:
     """A browser gives every node the same actions. Only the first is the node's own."""
     scrolls_by_action: bool = False
     """A browser has no scroll bars in its tree. It has named actions, and ScrollTo."""
+    keeps_row_focused: bool = False
+    """Whether a list's current row claims the focus even when the list does not have it."""
     keeps_page_focused: bool = False
     """A page goes on claiming the focus while the browser's own field has it."""
     has_stale_sliders: bool = False
@@ -120,6 +122,7 @@ QT = Toolkit(
     hides_modality=True,
     counts_utf16=True,
     reuses_paths=True,
+    keeps_row_focused=True,
     renews_tree_cells=True,
     ids_are_paths=True,
     # An item's Toggle deselects it and never makes it current; Press leaves a menu open.
