@@ -15,7 +15,7 @@ def benchmark():
 
 @pytest.fixture(scope="session")
 def tuned():
-    """The untuned set stays out of the tests, so that no change is ever made to suit it."""
+    """The blind set stays out of the tests, so that no change is ever made to suit it."""
     return [
         BENCHMARKS / "judge-cases" / name
         for name in ("first", "second", "third", "fourth", "fifth")
