@@ -18,7 +18,7 @@ def tuned():
     """The blind set stays out of the tests, so that no change is ever made to suit it."""
     return [
         BENCHMARKS / "judge-cases" / name
-        for name in ("first", "second", "third", "fourth", "fifth")
+        for name in ("first", "second", "third", "fourth", "fifth", "sixth")
     ]
 
 

@@ -43,6 +43,8 @@ TEAM = window(
         ("The Seats of Cy is not 10 or more", False),
         ("The Seats of Cy is 15 million", False),
         ("Only Ada is listed", False),
+        ("Only editor users are shown", False),
+        ("Two users are in the Editor role", True),
         ("The Role column shows only Editor", False),
     ],
 )

@@ -58,8 +58,8 @@ def shifted_places(before: Tree, after: Tree) -> dict[str, str]:
 def _paired(old: list[Node], new: list[Node]) -> Iterator[tuple[int, int]]:
     """The ranks of the texts that are in both lists: by key, by their words, or by their gap."""
     kept = {node.key for node in old} & {node.key for node in new}
-    marks = ([node.key if node.key in kept else node.name for node in some] for some in (old, new))
-    for _, start, stop, new_start, new_stop in SequenceMatcher(None, *marks).get_opcodes():
+    one, other = ([n.key if n.key in kept else n.name for n in some] for some in (old, new))
+    for _, start, stop, new_start, new_stop in SequenceMatcher(None, one, other).get_opcodes():
         yield from zip(range(start, stop), range(new_start, new_stop), strict=False)
 
 

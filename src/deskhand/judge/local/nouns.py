@@ -18,6 +18,7 @@ class Sort(StrEnum):
     POPUP_ENTRY = auto()  # an entry in an open menu
     OPTION = auto()  # an entry in an open drop-down
     MAIN_TEXT = auto()  # the area that a window is there to edit or show
+    PAGE_CHOICE = auto()  # an item of a list that stands in for a strip of tabs
     SIDEBAR = auto()
     MAIN_WINDOW = auto()
     SECONDARY_WINDOW = auto()
@@ -79,7 +80,7 @@ spin button, spin box, spinbox, spinbutton, spinner, stepper, number field, numb
 slider, scale, trackbar, seek bar, dial, knob | slider |
 progress bar, progressbar, progress, progress indicator, meter, gauge, level bar | progress_bar |
 link, hyperlink | link | button
-tab, page tab, tab button, sheet tab | tab | radio_button toggle_button
+tab, page tab, tab button, sheet tab | tab | radio_button toggle_button page_choice
 tab bar, tab strip, tab group, tab list, notebook | tab_group |
 menu, submenu, sub menu | menu_title menu | menu_button combo_box
 menu button | menu_button | button menu_title
@@ -123,7 +124,7 @@ screen, app, application, ui, interface | application |
 sidebar, side bar, side pane, side panel, left pane, left panel, navigation pane | sidebar | list
 navigation, nav, navigation bar, nav bar, navbar, breadcrumb | navigation | group toolbar list
 section, group, panel, pane, area, region, form, fieldset, group box, card, block, dock, view, part\
- | group navigation | heading static_text list table toolbar tab dialog text_area web_area
+ | group navigation | heading static_text list table toolbar tab dialog text_area web_area expanded
 bar | toolbar status menu_bar navigation text_field | group combo_box progress_bar slider alert
 """
 REGIONS = frozenset({Role.GROUP, Role.TOOLBAR, Role.NAVIGATION, Role.STATUS, Sort.SIDEBAR})

@@ -14,7 +14,7 @@ from deskhand.drivers.shaping import in_screen_order, row_of_cells
 from deskhand.tree.nodes import Node, Span, State
 from deskhand.tree.roles import CELLS, COLLECTIONS, CONTROLS, ROWS, TEXT_ENTRIES, Role
 
-_CLASS_NAME = re.compile(r"(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]+)+")
+_CLASS_NAME = re.compile(r"(?:Gjs_)?(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]+)+")
 _MARKUP = re.compile(r"<(?:/?(?:p|b|i|u|br|span|div|html|body|head|qt|nobr|center|font)\b)[^>]*>")
 # These have their children in an order that means something, wherever they are drawn.
 _ORDERED = COLLECTIONS | {Role.MENU, Role.MENU_ITEM, Role.MENU_BAR, Role.WEB_AREA, Role.TAB_GROUP}
@@ -255,7 +255,7 @@ def _combo_box(node: Node, element: AtspiElement) -> Node:
     if any(State.FOCUSED in part.states for part in face if part not in entries):
         states |= {State.FOCUSED}
     return node._replace(
-        name="" if node.name == value else node.name,
+        name="" if node.name.lower() == (value or "").lower() else node.name,
         value=value,
         states=states,
         children=(*entries[:1], *lists),

@@ -85,7 +85,8 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
         if not missing or missing.truth is None:
             return missing and missing._replace(fit=scores.NOT_UNDERSTOOD)
         # That there are none at all of many that are claimed more likely means other things.
-        if claim.number > _FEW and not (scope and scope.sorts & COLLECTIONS):
+        is_many = claim.number > _FEW and not (scope and scope.sorts & COLLECTIONS)
+        if is_many or (claim.number and leaders(matches_in(finder, claim.target, scope))):
             return doubted(missing.reason)._replace(fit=scores.NOT_UNDERSTOOD)
         return missing._replace(truth=_sign(0, claim.number) in ORDERS[claim.test])
     entries, score = [match.entry for match in members], members[0].score

@@ -25,7 +25,7 @@ def of_no_others(finder: Finder, found: Finding) -> Finding:
         targets = (part.target for part in parts if isinstance(part, Exists))
         named += [match.entry for target in targets for match in leaders(finder.find(target))]
         if named[0].row:
-            texts = {(entry.node.text, entry.header) for entry in named}
+            texts = {(entry.node.text, entry.header) for entry in named if entry.header}
             named += [e for e in finder.screen.entries if (e.node.text, e.header) in texts]
             holder = columns.table_of(named[0].row)
             rows = (e for e in finder.screen.inside(holder) if e.is_data)

@@ -144,9 +144,8 @@ class Finder:
             is_in = layout.region_of(scope.entry, self.screen)
             holders = list(scope.entry.lineage())[1:3] if target.link is Link.HOLDING else []
             for match in heads:
-                if match.entry in holders or (
-                    is_in(match.entry) and match.entry is not scope.entry
-                ):
+                is_inner = is_in(match.entry) and not _is_the_scope(match.entry, scope)
+                if match.entry in holders or is_inner:
                     query = replace(target, target=_reading(match), scope=_reading(scope))
                     yield _joined(match, scope)._replace(query=query)
         yield from (match.times(scores.LIKENESS) for match in heads[:_MOST_GUESSES])
@@ -219,6 +218,12 @@ def _placed(
 
 def _joined(match: Match, anchor: Match) -> Match:
     return match.times((1 + anchor.score) / 2 * scores.JOINED, anchor.lenience)
+
+
+def _is_the_scope(entry: Entry, scope: Match) -> bool:
+    """Whether it is the scope, or the title of the branch that is."""
+    is_title = State.EXPANDED in entry.node.states and entry.row is scope.entry
+    return entry is scope.entry or (is_title and entry.node.role is Role.TABLE_CELL)
 
 
 def _has_contents(entry: Entry) -> bool:

@@ -75,7 +75,10 @@ def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
     clause = next((part for part in clauses if name.share_in([text_of(part)]) == 1), None)
     if not clause or _OPEN_ENDED.search(node.name) or not _keeps_figures_and_order(clause, name):
         return None
-    if DENIAL.search(_GOOD_NEWS.sub("", clause)) or FAILURE.search(clause):
+    # "The payment was rejected" denies nothing, though its message reports a failure.
+    failures = (words_of(found[0])[-1] for found in FAILURE.finditer(clause))
+    is_failure = any(word not in name.words for word in failures)
+    if DENIAL.search(_GOOD_NEWS.sub("", clause)) or is_failure:
         return is_denied
     if (done_to := re.search(r"\w \w+ed ([A-Z]\w+)$", clause)) and name.share_in(
         [text_of(clause[: done_to.start(1)])]

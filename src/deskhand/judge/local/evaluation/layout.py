@@ -189,7 +189,7 @@ def region_of(scope: Entry, screen: Screen) -> Callable[[Entry], bool]:
     if Sort.HEADER in scope.sorts:
         return lambda entry: any(holder.header is scope for holder in entry.lineage())
     if State.EXPANDED in node.states and scope.row and (branch := _branch_under(scope.row)):
-        return lambda entry: any(row.holds(entry) for row in branch)
+        return lambda entry: entry is not branch[0] and any(row.holds(entry) for row in branch)
     if (row := scope.row) and row is not scope and not _holds_controls(scope, screen):
         return row.holds
     if node.role is Role.TAB:
@@ -232,11 +232,15 @@ def _holds_controls(scope: Entry, screen: Screen) -> bool:
 
 def _branch_under(row: Entry) -> list[Entry]:
     """An expanded row, and those after it that are indented further. Empty if none is."""
-    origin, rows = row.node.bounds, row.parent.children if row.parent else []
-    later = (other for other in rows if other.index > row.index)
-    inner = list(
-        takewhile(lambda e: origin and e.node.bounds and e.node.bounds.x > origin.x, later)
+
+    def indent(entry: Entry) -> int:
+        boxes = (node.bounds for node in entry.node.walk() if node.name)
+        return next((box.x for box in boxes if box), 0)
+
+    later = (
+        other for other in (row.parent.children if row.parent else []) if other.index > row.index
     )
+    inner = list(takewhile(lambda other: indent(other) > indent(row), later))
     return [row, *inner] if inner else []
 
 

@@ -38,7 +38,7 @@ def by_name(screen: Screen, named: Named, *, strict: bool) -> Iterator[Match]:
     for entry in name.candidates() if name.words else ():
         match = name.match(entry)
         match = _with_noun(match, name) if name.noun else _without_noun(screen, match, name, noun)
-        if _suits_form(match, named.form):
+        if _suits_form(match, named.form) and not _is_a_category(match, named, strict=strict):
             best = max(best, match.score)
             yield _doubting_a_capital(match) if named.form is Form.CAPITAL_NOUN else match
     if best < scores.WEAK and name.noun and named.form in {Form.PLAIN, Form.PURPOSE}:
@@ -89,7 +89,8 @@ def _with_noun(match: Match, name: Name) -> Match:
     is_verb_and_object |= noun.word == "link" and name.opens
     if suits == 1:
         return match._replace(noun=noun)
-    if not suits or is_verb_and_object or (Lenience.INDIRECT in match.lenience and name.is_purpose):
+    is_far = Lenience.INDIRECT in match.lenience and (name.is_purpose or name.is_literal)
+    if not suits or is_verb_and_object or is_far:
         return match.times(scores.WRONG_ROLE, Lenience.OTHER_ROLE)
     return match.times(suits, Lenience.OTHER_ROLE)._replace(noun=noun)
 
@@ -120,6 +121,15 @@ def _suits_form(match: Match, form: Form) -> bool:
     if form is Form.EXACT_NAME:
         return not match.lenience
     return form is not Form.WHOLE_NAME or not match.lenience & _INEXACT
+
+
+def _is_a_category(match: Match, named: Named, *, strict: bool) -> bool:
+    """Whether a row that reads only "Scheduled" stands for the scheduled ones, and is not one."""
+    if named.form is not Form.WHOLE_NAME or not (match.entry.is_data and match.label):
+        return False
+    parts = list(match.entry.node.walk())
+    is_alone = all(part.name in {"", match.label.raw} for part in parts)
+    return is_alone and (strict or any(State.EXPANDED in part.states for part in parts))
 
 
 def _doubting_a_capital(match: Match) -> Match:

@@ -20,7 +20,8 @@ from deskhand.judge.local.evaluation.naming import fit
 from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.evaluation.searching import Region, region, search
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
-from deskhand.judge.local.nouns import MESSAGES, NOUNS, REGIONS, Noun, Sort
+from deskhand.judge.local.nouns import MESSAGES, NOUNS, REGIONS, THINGS, Noun, Sort
+from deskhand.judge.local.words import stem
 from deskhand.judge.queries import (
     AnyTarget,
     Exists,
@@ -144,6 +145,16 @@ def _is_sure(match: Match) -> bool:
         return False
     if label and label.value and _NOTHING.match(label.value):
         return False
+    is_title = node.role in {Role.STATIC_TEXT, Role.HEADING} and not (
+        match.noun or match.is_literal
+    )
+    if (
+        is_title
+        and label
+        and label.text.words[-1].endswith("s")
+        and stem(label.text.words[-1]) in THINGS
+    ):
+        return False  # The title "Open orders" does not show that there are any.
     if not (label and match.lenience):
         return Lenience.INDIRECT not in match.lenience or match.score > scores.BY_SURROUNDINGS
     if records.is_record(match.entry, label):

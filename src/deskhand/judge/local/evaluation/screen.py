@@ -43,9 +43,7 @@ _ITEMS = {Role.MENU_ITEM, Role.LIST_ITEM}
 _PANES = COLLECTIONS | {Role.GROUP, Role.NAVIGATION}
 _NOT_CONTENT = CONTROLS - {Role.LINK}
 _OWN = {Source.NAME, Source.PLACEHOLDER, Source.TOOLTIP}
-_MARKED = {State.POPUP, State.CHECKABLE}
-
-
+_MARKED = {State.POPUP, State.CHECKABLE, State.EXPANDED}
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?total\b|sum(?:me)?\b|gesamt")
 _TALLEST_BOX = 26
 _SORT_MARKS = " ▲▼△▽↑↓⇅↕⬆⬇▴▾"
@@ -112,9 +110,10 @@ class Entry:
 
     @property
     def is_total(self) -> bool:
-        """Whether it is the last row of a table, and sums up the others."""
+        """Whether it is a row that sums up those before it."""
         is_last = self.parent and self.parent.children[-1] is self
-        return bool(is_last and _TOTAL.match(self.node.text))
+        title = next((node.name for node in self.node.walk() if node.name), "")
+        return bool(_TOTAL.match(title) if is_last else _TOTAL.fullmatch(title.rstrip(":")))
 
     def label(self, text: str | None, source: Source, value: str | None = None) -> None:
         if text and not text.isspace():
@@ -135,6 +134,8 @@ class Screen:
         for entry in lists:
             _link_columns(entry)
         _mark_side_lists(lists)
+        if not self.having(frozenset({Role.TAB})):
+            _mark_page_choices(lists)
         for entry in self.entries:
             self._label(entry)
         self._labels = [(label.text.keys.keys(), e) for e in self.entries for label in e.labels]
@@ -307,8 +308,8 @@ class Screen:
                 entry.label(part if part != name else "", Source.NAME_PART)
         elif not name[0].isalnum() or entry.node.icon:
             entry.label(pictured(name, entry.node.icon), Source.PICTURE)
-        if re.fullmatch(r"#\d+", name):
-            entry.label(name[1:], Source.NAME)
+        if name[0] in "#+" and (plain := re.fullmatch(r"#(\d+)|\+ (\w.*)", name)):
+            entry.label(plain[1] or plain[2], Source.NAME)
         if entry.node.role is Role.BUTTON and name.startswith("Go "):
             entry.label(name.removeprefix("Go ").removeprefix("to "), Source.NAME_PART)
         if entry.node.role in _MESSAGES and not entry.row:
@@ -374,6 +375,13 @@ def _mark_side_lists(lists: list[Entry]) -> None:
             and entry.window is widest.window
         ):
             entry.sorts.add(Sort.SIDEBAR)
+
+
+def _mark_page_choices(lists: list[Entry]) -> None:
+    for entry in (e for e in lists if Sort.SIDEBAR in e.sorts and e.node.role is Role.LIST):
+        if sum(State.SELECTED in item.node.states for item in entry.children) == 1:
+            for item in entry.children:
+                item.sorts.add(Sort.PAGE_CHOICE)
 
 
 def _link_columns(table: Entry) -> None:

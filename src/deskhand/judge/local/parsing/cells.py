@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator
 
-from deskhand.judge.local.parsing.cutting import ARTICLE, after, as_noun, before, halves, without
+from deskhand.judge.local.parsing.cutting import (
+    ARTICLE,
+    after,
+    as_noun,
+    before,
+    halves,
+    has_literal,
+    without,
+)
 from deskhand.judge.local.parsing.names import named
 from deskhand.judge.local.parsing.readings import any_target
 from deskhand.judge.local.parsing.values import comparison_of, value_of
@@ -57,9 +65,11 @@ def cells_said_to_be(rest: Tokens) -> Iterator[CellTest]:
     for title, word, words in halves("on|at|by|to|in|before|after", rest)[:1]:
         test = {"before": Test.LESS, "after": Test.MORE}.get(word, Test.IS)
         yield from _if_a_value(test, words, column(title))
+    if (said := after("(?:on|in) the", rest)) and has_literal(said[:1]):
+        yield from cells_said_to_have(said)  # "on the Pro plan"
     if comparison := comparison_of(rest):
         yield from _if_a_value(*comparison, None)
-    elif len(words := without("in|marked|as|set to", rest)) <= _LONGEST_TITLE:
+    elif len(words := without("in|from|marked|as|set to", rest)) <= _LONGEST_TITLE:
         yield CellTest(Test.IS, value_of(words))
 
 

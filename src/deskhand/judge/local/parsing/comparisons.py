@@ -16,7 +16,7 @@ from deskhand.judge.local.parsing.cutting import (
     without,
 )
 from deskhand.judge.local.parsing.names import named, phrase
-from deskhand.judge.local.parsing.readings import any_target
+from deskhand.judge.local.parsing.readings import any_target, negated
 from deskhand.judge.local.parsing.subjects import value_holder, valued
 from deskhand.judge.local.parsing.targets import HIGHEST, LOWEST, target
 from deskhand.judge.local.parsing.values import comparison_of, value_of
@@ -28,11 +28,13 @@ from deskhand.judge.queries import (
     Extreme,
     Form,
     HasValue,
+    Named,
     Not,
     Same,
     Sorted,
     Target,
     Test,
+    UnlikelyClaim,
     Value,
     Within,
     Writing,
@@ -63,6 +65,10 @@ def said_of(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         yield from valued(subject, test, Value("0", Writing.LITERAL))
     if other := after("the same as|equal to|identical to", rest):
         yield from compared(subject, Test.IS, other)
+    if is_all("the same|equal|identical|different", rest):
+        for first, _, second in halves("and", subject):
+            same = compared(first, Test.IS, second)
+            yield from (negated(claim, rest[0].word == "different") for claim in same)
     if other := after("different (?:from|to|than)", rest):
         yield from map(Not, compared(subject, Test.IS, other))
     if comparison := comparison_of(rest):
@@ -127,6 +133,8 @@ def _sorted(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         is_ascending = not is_ascending  # The oldest have the highest age, and the lowest date.
     if not column:
         yield Sorted(target(subject), is_ascending)
+        if splits("newest|oldest|latest|earliest|most recent|chronological(?:ly)?", rest):
+            yield UnlikelyClaim(Sorted(Named("date", "column"), is_ascending))
         return
     if splits("by|of", rest):
         header = any_target([named(column, NOUNS["column"]), phrase(column)])

@@ -35,6 +35,11 @@ _FOR = r"(?:(?:that|which) (?:is )?)?(?:used )?(?:to|for)|that|which|where|about
 _SPARE = "main(?! window)|big|large|small|little|visible|whole|entire|actual|available"
 _SPARE += "|red|green|blue|yellow|orange|gr[ae]y|black|white|purple"
 _SPARE += "|open(?= (?:dialog|menu|window|document)s? $)|(?:page|window|app)(?= (?:head|foot))"
+_FIGURE = "balance|amount|figure|total|count|date|time|number|score"
+_HARMLESS_VERB = (
+    "go|jump|open|show|hide|view|see|expand|collapse|turn|switch|toggle|enable|disable|zoom|search"
+    "|find|sort|filter|select|choose|pick|change|set|add|create|copy|print|export|refresh|play"
+)
 # In "the Bold toggle icon" the first of two nouns is the telling one.
 _TELLING = listed("toggle icon radio checkbox dropdown switch tab menu combo select spinner")
 _TELLING |= {"slider", "input", "check box", "drop down"}
@@ -89,6 +94,7 @@ def _readings(tokens: Tokens) -> Iterator[Target]:
         yield named(tokens, ending[0], Form.NOUN_IN_NAME) if ending else named(tokens)
         yield from _with_nouns(tokens)
         yield from _as_a_row(tokens)
+        yield from _by_its_use(tokens)
     if not first.is_literal:
         yield from _with_adjective(tokens)
 
@@ -120,7 +126,7 @@ def _with_nouns(tokens: Tokens) -> Iterator[Named]:
         is_name = is_name and Role.TAB in noun.means
         name = rest if is_verb else without(ARTICLE, purpose)
         yield named(name, noun, Form.PLAIN if is_name else Form.PURPOSE)
-    elif not tokens[0].is_literal and not as_noun(tokens):
+    elif not (tokens[0].is_literal or as_noun(tokens) or tokens[0].word == f"{noun.word}s"):
         yield named(rest, noun, None if rest[0].is_literal else Form.WORDY)
 
 
@@ -135,6 +141,15 @@ def _as_a_row(tokens: Tokens) -> Iterator[Target]:
         yield UnlikelyTarget(UnlikelyTarget(Named(noun=row.word, form=Form.WORDY)))
     if is_a_thing(tokens[0]) and (name := after(_CALLED, tokens[1:])):
         yield named(name, row)
+
+
+def _by_its_use(tokens: Tokens) -> Iterator[Target]:
+    """The readings of "the Cleared balance", a column, and of "go to the next page", a control."""
+    if (title := before(_FIGURE, tokens)) and not tokens[-1].is_literal:
+        yield UnlikelyTarget(named(title, form=Form.COLUMN))
+    is_order = tokens[0].opens and tokens[0].text.islower() and after(_HARMLESS_VERB, tokens)
+    if is_order and len(tokens) > 2 and not splits("not|without|and", tokens):
+        yield UnlikelyTarget(named(tokens, NOUNS["control"], Form.PURPOSE))
 
 
 def _with_adjective(tokens: Tokens) -> Iterator[Target]:

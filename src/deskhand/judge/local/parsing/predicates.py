@@ -49,7 +49,9 @@ THERE = (
     "|(?:left|remaining)(?= in | on |$| $))"
 )
 _GONE = "gone|hidden|invisible|absent|missing|closed|dismissed|removed|deleted"
-_SET_TO = "set (?:to|at|as)|equal to|filled(?: in)? with|marked(?: as)?|at|on(?= \\d)|="
+_SET_TO = (
+    "from(?= \\w+ $)|set (?:to|at|as)|equal to|filled(?: in)? with|marked(?: as)?|at|on(?= \\d)|="
+)
 _SWITCHES = {"switch", "toggle", "setting"}
 
 
@@ -72,7 +74,7 @@ def said_of(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
 
 
 def in_state(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
-    rest = without("the", before("one|tab|option|state", rest) or rest)
+    rest = without("the", before("one|tab|option|state|page|item|row|entry", rest) or rest)
     if not (state := trait_of(rest)) or quantifiers.is_quantified(subject):
         return
     trait, wanted = state

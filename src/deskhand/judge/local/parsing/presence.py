@@ -72,7 +72,10 @@ def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
     things = without(SOME, things)
     if name := after(r"\w+ (?:named|called|titled)", things):
         yield from () if as_noun(things[:1]) or is_a_thing(things[0]) else presence(name, scope)
-    elif name := after("(?:row|entry|item|line|record) (?:for|with|of|from)", things):
+    elif (name := after(r"\w+ (?:for|with|of|from)", things)) and (
+        is_all("row|entry|item|line|record", things[:1])
+        or (is_a_thing(things[0]) and all(token.is_literal for token in name))
+    ):
         yield Exists(named(name, NOUNS["row"]), scope)
     elif len(things) <= 2 and is_a_thing(things[-1]) and things[0].text.islower():
         yield from counted(Test.MORE, 0, things, scope)
