@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from deskhand.judge.base import Kind
 from deskhand.judge.local.evaluation.claims import verdict
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.picking import FILTERS, is_menu_button, pick
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import bare_name
 from deskhand.judge.local.lexicon import DECISIVE
 from deskhand.judge.local.nouns import Sort

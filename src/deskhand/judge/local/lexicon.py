@@ -186,6 +186,7 @@ FAILURE = re.compile(
     r"|错误|失败|エラー"
 )
 """The words by which a message reports a failure."""
+WARNING = re.compile(r"(?i)\b(?:warning|caution)\b")
 DENIAL = re.compile(
     r"(?i)\b(?:not|no|never|cannot|nothing|none|neither|nor|without|unable"
     r"|nicht|kein\w*|pas|non|não|niet|не)\b|n['’]t\b"

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deskhand.judge.base import Classification
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matching import Name
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import LONGEST_TEXT, text_of
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import GLUE, words_of

@@ -7,7 +7,8 @@ from typing import Any
 
 from deskhand.judge.local.evaluation import quantities
 from deskhand.judge.local.evaluation.cuts import why_cut
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.entries import Entry
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.words import listed, without_accents
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, Role

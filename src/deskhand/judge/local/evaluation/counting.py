@@ -5,6 +5,7 @@ import re
 from deskhand.judge.local.evaluation import columns, scores, states
 from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare, occurrence
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, combined, doubted, unproven
 from deskhand.judge.local.evaluation.matches import (
@@ -16,7 +17,6 @@ from deskhand.judge.local.evaluation.matches import (
 )
 from deskhand.judge.local.evaluation.naming import fit
 from deskhand.judge.local.evaluation.presence import absence, matches_in, scopes_of
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.evaluation.searching import region
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import stem

@@ -2,10 +2,10 @@
 
 from deskhand.judge.local.evaluation import columns, states
 from deskhand.judge.local.evaluation.cuts import why_cut
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, unproven
 from deskhand.judge.local.evaluation.matches import leaders
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.queries import And, Exists, HasState, HasValue, IsChosen, Only, Test
 from deskhand.tree.text import mention
 

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from deskhand.judge import queries
 from deskhand.judge.local.evaluation import columns, layout, scores, states
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matches import (
     Filter,
     Lenience,
@@ -18,7 +19,7 @@ from deskhand.judge.local.evaluation.matches import (
     the_one,
 )
 from deskhand.judge.local.evaluation.naming import by_name, by_selector
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.nouns import NOUNS, Sort
 from deskhand.judge.queries import AnyTarget, Form, Link, Named, Side, Target
 from deskhand.tree.nodes import State

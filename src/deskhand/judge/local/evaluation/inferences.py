@@ -4,12 +4,12 @@ import re
 
 from deskhand.judge.local.evaluation import scores, states
 from deskhand.judge.local.evaluation.comparing import SENTENCE_END, occurrence
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, combined
 from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, leaders, the_one
 from deskhand.judge.local.evaluation.matching import Name
 from deskhand.judge.local.evaluation.presence import scopes_of
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.evaluation.searching import region
 from deskhand.judge.local.evaluation.texts import text_of
 from deskhand.judge.local.lexicon import DENIAL, FAILURE, PADDING, SHOWING, is_negative

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from deskhand.judge.local.evaluation import quantities
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.entries import Entry
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.queries import Side
 from deskhand.tree.geometry import Rect

@@ -5,7 +5,7 @@ from enum import Flag, auto
 from typing import NamedTuple
 
 from deskhand.judge.local.evaluation import scores
-from deskhand.judge.local.evaluation.screen import Entry, Label
+from deskhand.judge.local.evaluation.entries import Entry, Label
 from deskhand.judge.local.nouns import Noun, Sort
 from deskhand.judge.queries import Target
 from deskhand.tree.roles import FIELDS, ROWS, Role

@@ -7,9 +7,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from deskhand.judge.local.evaluation import records, scores
+from deskhand.judge.local.evaluation.entries import Entry, Label
 from deskhand.judge.local.evaluation.matches import Lenience, Match
 from deskhand.judge.local.evaluation.scores import Source
-from deskhand.judge.local.evaluation.screen import Entry, Label, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import Text, content_bits, has_words, runs
 from deskhand.judge.local.lexicon import (
     ALLUSIONS,

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from deskhand.judge.local.evaluation import scores
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matches import Lenience, Match
 from deskhand.judge.local.evaluation.matching import Name
 from deskhand.judge.local.evaluation.scores import Source
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.lexicon import OBJECTS
 from deskhand.judge.local.nouns import NOUNS, Noun, Sort, noun_of
 from deskhand.judge.local.words import words_of

@@ -4,6 +4,7 @@ from rapidfuzz import fuzz, process
 
 from deskhand.judge.base import ACCEPTED, Guess, Kind, Pick
 from deskhand.judge.local.evaluation import records
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.matches import (
     Filter,
@@ -14,7 +15,6 @@ from deskhand.judge.local.evaluation.matches import (
     leaders,
     the_one,
 )
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import words_of
 from deskhand.judge.queries import Named, Target, has_selector, parts_of

@@ -1,10 +1,11 @@
 """Answers claims about where an element lies, and about which one it is."""
 
 from deskhand.judge.local.evaluation import layout
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, combined
 from deskhand.judge.local.evaluation.matches import Match, leaders
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.queries import Position, Same, Side, Target
 from deskhand.tree.roles import COLLECTIONS
 from deskhand.tree.text import mention

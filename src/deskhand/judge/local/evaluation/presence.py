@@ -5,6 +5,7 @@ import re
 from deskhand.judge.local.evaluation import records, scores, states
 from deskhand.judge.local.evaluation.comparing import is_nearly_in
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder, plain_readings
 from deskhand.judge.local.evaluation.findings import (
     Finding,
@@ -17,7 +18,6 @@ from deskhand.judge.local.evaluation.findings import (
 from deskhand.judge.local.evaluation.matches import Lenience, Match, leaders
 from deskhand.judge.local.evaluation.matching import Name
 from deskhand.judge.local.evaluation.naming import fit
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.evaluation.searching import Region, region, search
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.local.nouns import MESSAGES, NOUNS, REGIONS, THINGS, Noun, Sort

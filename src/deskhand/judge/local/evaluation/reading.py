@@ -2,10 +2,11 @@
 
 from deskhand.judge.base import ACCEPTED, Guess, Passage
 from deskhand.judge.local.evaluation import scores
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.matches import Match, in_front, leaders, of_the_main_list
 from deskhand.judge.local.evaluation.matching import Name
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.values import shown_by
 from deskhand.judge.queries import Named, Question
 from deskhand.tree.roles import PRESSABLE, WINDOWS, Role

@@ -2,9 +2,9 @@
 
 import re
 
+from deskhand.judge.local.evaluation.entries import Entry, Label
 from deskhand.judge.local.evaluation.matches import Lenience, Match
 from deskhand.judge.local.evaluation.scores import Source
-from deskhand.judge.local.evaluation.screen import Entry, Label
 from deskhand.judge.local.lexicon import PEOPLE
 from deskhand.judge.local.words import words_of
 from deskhand.judge.queries import Form, Named

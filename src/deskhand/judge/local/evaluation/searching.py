@@ -7,8 +7,9 @@ from typing import NamedTuple
 from deskhand.judge.local.evaluation import layout, quantities, scores
 from deskhand.judge.local.evaluation.comparing import Shown, compare, is_nearly_in, occurrence
 from deskhand.judge.local.evaluation.cuts import why_cut
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.findings import Finding, absent, unproven
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.queries import Side, Test, Value, Writing
 from deskhand.tree.nodes import Node, State

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from deskhand.judge.local.evaluation.cuts import why_cut
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
-from deskhand.judge.local.evaluation.screen import Entry
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import listed
 from deskhand.judge.queries import Trait

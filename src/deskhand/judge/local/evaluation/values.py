@@ -3,6 +3,7 @@
 from deskhand.judge.local.evaluation import columns, layout, quantities, scores, states
 from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare
 from deskhand.judge.local.evaluation.cuts import why_cut
+from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import (
     Finding,
@@ -13,7 +14,7 @@ from deskhand.judge.local.evaluation.findings import (
 )
 from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, leaders
 from deskhand.judge.local.evaluation.scores import Source
-from deskhand.judge.local.evaluation.screen import Entry, Screen
+from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.searching import region, search
 from deskhand.judge.local.evaluation.texts import bare_name, text_of
 from deskhand.judge.local.nouns import MESSAGES, Sort
