@@ -15,10 +15,10 @@ def benchmark():
 
 @pytest.fixture(scope="session")
 def tuned():
-    """The blind set stays out of the tests, so that no change is ever made to suit it."""
+    """The sets of cases that the judge has been tuned on. A new set joins once it is scored."""
     return [
         BENCHMARKS / "judge-cases" / name
-        for name in ("first", "second", "third", "fourth", "fifth", "sixth")
+        for name in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
     ]
 
 

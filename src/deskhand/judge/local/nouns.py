@@ -54,7 +54,8 @@ switch, toggle switch | switch | check_box toggle_button
 checkbox, check box, tick box, tickbox, check button, check, check mark | check_box\
  | switch toggle_button checkable
 radio, radio button, radio option, option button | radio_button | toggle_button menu_item
-option, choice | {_CHOICES} option | menu_item list_item combo_box button spin_button slider link
+option, choice | {_CHOICES} option\
+ | menu_item page_choice list_item combo_box button spin_button slider link
 setting, preference | {_CHOICES} combo_box spin_button slider text_field | button
 control, widget, element, thing, one | button {_PRESSED} {_FIELDS} combo_box slider | {_ROWS} image
 box | check_box {_FIELDS} combo_box | group list switch
@@ -103,7 +104,8 @@ header | header heading | static_text group
 heading, headline, subheading | heading | header static_text
 table, grid, data table | table | list
 sheet, spreadsheet, worksheet | sheet | tab
-list, list box, listbox, listing, list view, tree, tree view, icon view | list table | combo_box
+list, list box, listbox, listing, list view, tree, tree view, icon view, results\
+ | list table | combo_box
 label, text, caption, paragraph, sentence, line of text | static_text heading | alert status
 message, notice, notification, banner, toast, info bar, infobar, note, hint, status message\
  | alert status | static_text dialog
@@ -124,7 +126,8 @@ screen, app, application, ui, interface | application |
 sidebar, side bar, side pane, side panel, left pane, left panel, navigation pane | sidebar | list
 navigation, nav, navigation bar, nav bar, navbar, breadcrumb | navigation | group toolbar list
 section, group, panel, pane, area, region, form, fieldset, group box, card, block, dock, view, part\
- | group navigation | heading static_text list table toolbar tab dialog text_area web_area expanded
+ | group navigation | heading static_text list table toolbar tab dialog text_area web_area expanded\
+ tree_item
 bar | toolbar status menu_bar navigation text_field | group combo_box progress_bar slider alert
 """
 REGIONS = frozenset({Role.GROUP, Role.TOOLBAR, Role.NAVIGATION, Role.STATUS, Sort.SIDEBAR})

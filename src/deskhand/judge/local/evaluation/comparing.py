@@ -210,6 +210,7 @@ class _Comparison:
         node = self._node
         is_added = claimed.unit.measure and not shown[0].unit.measure
         is_unit = claimed.unit.is_known or claimed.unit.measure in node.name.casefold()
+        is_unit |= node.role is Role.SPIN_BUTTON and bool(re.search("[^s]s$", self._wanted))
         is_share = claimed.unit.measure == "%"
         if is_added and not (is_share if node.role is Role.PROGRESS_BAR else is_unit):
             return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)

@@ -18,6 +18,7 @@ from deskhand.tree.nodes import State
 from deskhand.tree.roles import CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
 
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
+_MONEY = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]*\s?€")
 _FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
 _TONES = {"error": FAILURE, "warning": WARNING, "confirmation": re.compile(r"\?$")}
 _CAPTIONED = FIELDS | TOGGLES | {Role.PROGRESS_BAR}
@@ -81,6 +82,8 @@ def _label_by_name(entry: Entry, name: str) -> None:
     if entry.node.role in ANNOUNCERS and not entry.row:
         for caption, value in stated_values(name):
             entry.label(caption, Source.CAPTION, value)
+    if entry.node.role is Role.STATIC_TEXT and not entry.header and _MONEY.fullmatch(name):
+        entry.label("price", Source.HINT, name)
     if entry.node.role is Role.BUTTON and ": " in name:
         # Its state follows its caption: "Choose File: No file chosen".
         entry.label(name.partition(": ")[0], Source.CAPTION)

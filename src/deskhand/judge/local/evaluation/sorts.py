@@ -127,8 +127,8 @@ def _mark_side_lists(lists: list[Entry]) -> None:
 
 
 def _mark_page_choices(lists: list[Entry]) -> None:
-    for entry in (e for e in lists if Sort.SIDEBAR in e.sorts and e.node.role is Role.LIST):
-        if sum(State.SELECTED in item.node.states for item in entry.children) == 1:
+    for entry in (e for e in lists if Sort.SIDEBAR in e.sorts):
+        if not any(is_header_row(item.node) for item in entry.children):
             for item in entry.children:
                 item.sorts.add(Sort.PAGE_CHOICE)
 

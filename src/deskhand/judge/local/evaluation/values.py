@@ -16,7 +16,7 @@ from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, l
 from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.searching import region, search
-from deskhand.judge.local.evaluation.texts import bare_name, text_of
+from deskhand.judge.local.evaluation.texts import bare_name, has_words, text_of
 from deskhand.judge.local.nouns import MESSAGES, Sort
 from deskhand.judge.queries import (
     Compares,
@@ -39,6 +39,7 @@ _LOOSE = {Test.CONTAINS, Test.SHOWS}
 _TEXTS = {Role.STATIC_TEXT, Role.HEADING}
 _PROSE = _TEXTS | {Role.STATUS, Role.ALERT, Role.TOOLTIP}
 _CHOICES = {Role.RADIO_BUTTON, Role.TAB}
+_OUTPUTS = {"result", "answer", "output"}
 _TITLED = WINDOWS | {Role.WEB_AREA}
 
 
@@ -132,7 +133,10 @@ def shown_by(screen: Screen, match: Match) -> Shown | None:
         return Shown(node, columns.text_in(entry)) if is_described else _other_cell(entry)
     if node.role in _TEXTS and not is_described and Lenience.PART not in match.lenience:
         beside = layout.value_beside(entry, screen)
-        return Shown(beside.node, beside.node.name) if beside else None
+        is_captioned = beside and any(
+            other.value and other.source is Source.CAPTION for other in beside.labels
+        )
+        return Shown(beside.node, beside.node.name) if beside and not is_captioned else None
     if node.role in _PROSE or (match.is_selector and node.role is Role.GROUP):
         texts = [inner.name for inner in node.walk() if inner.role in _PROSE and inner.name]
         return Shown(node, "\n".join(dict.fromkeys(texts)), is_one_value=False)
@@ -181,6 +185,11 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
             return doubted(f"{inner.reason}, but is not chosen", node)._replace(fit=inner.fit)
         return inner
     found = shown and compare(shown, test, value, mark)
+    is_guessed = Sort.MAIN_TEXT in entry.sorts and match.noun and match.noun.word in _OUTPUTS
+    if found and found.truth is False and is_guessed and not match.label:
+        texts = (e.node.description or e.node.name for e in screen.entries if e is not entry)
+        if any(len(value.text) > 1 and has_words(text, value.text) for text in texts):
+            return doubted(f"{found.reason}, and something else has {quoted(value.text)}", node)
     if found and not found.truth and match.label and match.label.value:
         # In "VAT 19%", with an amount beside it, the figure may be a part of the caption.
         beside = layout.value_beside(entry, screen)

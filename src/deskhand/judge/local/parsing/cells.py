@@ -65,6 +65,8 @@ def cells_said_to_be(rest: Tokens) -> Iterator[CellTest]:
     for title, word, words in halves("on|at|by|to|in|before|after", rest)[:1]:
         test = {"before": Test.LESS, "after": Test.MORE}.get(word, Test.IS)
         yield from _if_a_value(test, words, column(title))
+        if word == "by" and len(title) == 1 and title[0].word.endswith("ed"):
+            yield from _if_a_value(test, words, columns_called(f"{title[0].word[:-1]}r"))
     if (said := after("(?:on|in) the", rest)) and has_literal(said[:1]):
         yield from cells_said_to_have(said)  # "on the Pro plan"
     if comparison := comparison_of(rest):

@@ -39,7 +39,7 @@ _BE = (
 _DOES = f"(?:(?:does|do|did|should|must){_NOT} |no longer )?"
 _HAVE = _DOES + (
     "(?:has|have|contains?|includes?|holds?|lists?|offers?|shows?|displays?|says?|reads?|reports?"
-    "|mentions?|asks?|costs?|warns? (?:about|that)|equals?|match(?:es)?|exceeds?"
+    "|mentions?|uses|asks?|costs?|warns? (?:about|that)|equals?|match(?:es)?|exceeds?"
     "|(?:starts?|begins?|ends?) with)"
 )
 _APPEAR = (

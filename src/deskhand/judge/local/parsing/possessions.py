@@ -104,5 +104,5 @@ def _holding(subject: Tokens, verb: str, rest: Tokens) -> Iterator[Claim]:
     for cell in cells.cells_said_to_have(rest):
         assert cell.column
         yield HasValue(Within(cell.column, scope), cell.test, cell.value)
-    if not verb.startswith(("ha", "contain", "includ", "hold", "list", "offer")):
+    if not verb.startswith(("ha", "contain", "includ", "hold", "list", "offer", "use")):
         yield from reported(rest, scope)

@@ -152,7 +152,9 @@ def _placed(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
             is_direct = rest[0].word in {"directly", "immediately", "just"}
             reading = Position(target(subject), side, target(other), is_direct)
             # What is under a title or a tree's branch is first of all a part of it.
-            yield UnlikelyClaim(reading) if rest[0].word == "under" else reading
+            yield (
+                UnlikelyClaim(reading) if rest[0].word in {"under", "higher", "lower"} else reading
+            )
     for first, _, second in halves("and", after("between", rest) or ()):
         yield Exists(Between(target(subject), target(first), target(second)))
 
