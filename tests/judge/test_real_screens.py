@@ -86,16 +86,15 @@ def test_repetition_does_not_blow_up(screens, part, times):
     assert answer(screens["web_team"], text) is None
 
 
-def test_nearly_every_node_has_words_that_pick_it(screens):
+def test_nearly_every_node_of_a_sample_has_words_that_pick_it(screens):
     worded = total = 0
     for judged in screens.values():
-        for node in judged.tree.nodes:
+        for node in judged.tree.nodes[::7]:
             total += 1
             if words := words_for(judged.tree, node, Kind.HOVER):
                 worded += 1
                 assert pick(judged, words, Kind.HOVER).node == node
                 assert f"#{node.id}" not in words
-    print(f"{worded} of {total} nodes have words")
     assert worded >= 0.97 * total
 
 

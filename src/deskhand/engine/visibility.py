@@ -74,7 +74,9 @@ async def _why_hidden(
         return Hidden("is too small to see") if node.role in _WRITTEN else None
     if node.role not in _MAY_BE_BLANK and await _stays_blank(screen, snapshot, window, node):
         return Hidden("has nothing drawn at its place")
-    if _has_rival(snapshot.tree, node, box):
+    # A menu lies over all else, and a browser's hit test does not find its entries.
+    is_in_menu = any(holder.role is Role.MENU for holder in snapshot.tree.lineage(node))
+    if not is_in_menu and _has_rival(snapshot.tree, node, box):
         try:
             cover = await observer.access.controls.cover(node, box.centre)
         except UnknownElement:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from deskhand.engine import Hidden
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import Role
+from deskhand.tree.roles import WINDOWS, Role
 
 
 def amended(tree: Tree, hidden: Mapping[str, Hidden], blind: Sequence[Node]) -> Tree:
@@ -25,7 +25,9 @@ def amended(tree: Tree, hidden: Mapping[str, Hidden], blind: Sequence[Node]) -> 
 
 
 def _unknown(node: Node) -> Node:
-    return Node(node.key, Role.GROUP, states=frozenset({State.OPAQUE}), bounds=node.bounds)
+    is_popup = node.role in WINDOWS | {Role.MENU}
+    states = {State.OPAQUE, State.POPUP} if is_popup else {State.OPAQUE}
+    return Node(node.key, Role.GROUP, states=frozenset(states), bounds=node.bounds)
 
 
 def _holder_of(tree: Tree, region: Node) -> Node:
