@@ -282,6 +282,7 @@ class Name:
             key=lambda hit: (
                 (hit[1].asked & self.content & ~self._spare).bit_count(),
                 not self.left_over(hit[0].text, hit[1]),
+                hit[1].quality,
             ),
         )
         if not self.content & ~main.asked:
@@ -300,7 +301,8 @@ class Name:
         lenience = (
             Lenience.INDIRECT | _lenience_of(main) | (Lenience.PART if left else Lenience.NONE)
         )
-        score *= (1 + main.quality) / 2 * scores.LABEL[label.source]
+        quality = main.quality if main.quality == scores.BY_ALLUSION else (1 + main.quality) / 2
+        score *= quality * scores.LABEL[label.source]
         return Match(entry, score, lenience, label, not self._keeps_quotations(label))
 
     def _loose_score(
