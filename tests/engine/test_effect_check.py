@@ -66,29 +66,6 @@ def test_a_carousel_confirms_nothing(desk, counter, period, phase):
     assert app.click("button Add").effect == "confirmed"
 
 
-def test_a_carousel_is_still_known_once_a_text_before_it_has_gone(desk):
-    names, slide = (
-        [widget("static_text", name) for name in ("Ada", "Bob")],
-        widget("static_text", "A"),
-    )
-    words = itertools.cycle(["Sale", "News", "Offers"])
-
-    def turn():
-        slide.name = next(words)
-
-    remove = widget("button", "Remove", on_press=lambda: shop.tops[0].children.remove(names[0]))
-    # It turns in the very instant of the press, which only what is known of it can tell apart.
-    shop = desk.driver.start(
-        "shop", *names, slide, remove, widget("button", "Nothing", on_press=turn)
-    )
-    app = desk.indexed(shop)
-    for _ in range(2):
-        turn()
-        app.state()
-    assert "went away" in app.click("button Remove").text
-    assert app.click("button Nothing").effect == "unconfirmed"
-
-
 @pytest.mark.parametrize("seconds", [0.03, 0.4, 1.0])
 def test_a_live_log_confirms_nothing(desk, counter, seconds):
     counter.tops[0].children.append(log := widget("list", "Log", widget("list_item", "Started")))

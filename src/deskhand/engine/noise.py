@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from deskhand.tree.diff import Change, changes, shifted_places
+from deskhand.tree.diff import Change, changes
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, FIELDS, WINDOWS, Role
 
@@ -54,8 +54,6 @@ class NoiseFilter:
             for node in after.nodes
             if node.role in WINDOWS
         }
-        if shifts := shifted_places(before, after):
-            self._sources = {shifts.get(name, name): s for name, s in self._sources.items()}
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
         found = changes(before, after)
         named = {_source(change, before, after): change for change in found}

@@ -1,7 +1,5 @@
 """What differs between two trees of one app."""
 
-from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from deskhand.tree.nodes import Node, State, Tree
@@ -31,36 +29,13 @@ class Change(NamedTuple):
 
 def changes(before: Tree, after: Tree) -> list[Change]:
     """The nodes that came, went, or now say something else. Moving is no change."""
-    shifts, new = shifted_places(before, after), _by_place(after)
-    old = {shifts.get(place, place): node for place, node in _by_place(before).items()}
+    old, new = _by_place(before), _by_place(after)
     found = [
         Change(place, old.get(place), node)
         for place, node in new.items()
         if place not in old or _content(old[place]) != _content(node)
     ]
     return found + [Change(place, node, None) for place, node in old.items() if place not in new]
-
-
-def shifted_places(before: Tree, after: Tree) -> dict[str, str]:
-    """The new place of each text, by its old one, where others have come or gone beside it."""
-    shifts = {}
-    for parent in before.nodes:
-        if parent.children and (later := after.by_key.get(parent.key)):
-            old, new = _texts_in(parent), _texts_in(later)
-            if len(old) != len(new):
-                ranks = dict(_paired(old, new))
-                for rank in range(len(old)):
-                    shift = ranks.get(rank, f"{rank} that went")
-                    shifts[_text_place(parent, rank)] = _text_place(parent, shift)
-    return shifts
-
-
-def _paired(old: list[Node], new: list[Node]) -> Iterator[tuple[int, int]]:
-    """The ranks of the texts that are in both lists: by key, by their words, or by their gap."""
-    kept = {node.key for node in old} & {node.key for node in new}
-    one, other = ([n.key if n.key in kept else n.name for n in some] for some in (old, new))
-    for _, start, stop, new_start, new_stop in SequenceMatcher(None, one, other).get_opcodes():
-        yield from zip(range(start, stop), range(new_start, new_stop), strict=False)
 
 
 def has_scrolled(before: Tree, after: Tree) -> bool:
@@ -94,25 +69,13 @@ def _by_place(tree: Tree) -> dict[str, Node]:
         parent = stack.pop()
         texts = 0
         for node in parent.children:
-            if _is_plain_text(node):
-                places[_text_place(parent, texts)] = node
+            if node.role is Role.STATIC_TEXT and not node.children:
                 texts += 1
+                places[f"{parent.key} text {texts}"] = node
             elif node.role is not Role.TOOLTIP:
                 places[node.key] = node
                 stack.append(node)
     return places
-
-
-def _is_plain_text(node: Node) -> bool:
-    return node.role is Role.STATIC_TEXT and not node.children
-
-
-def _texts_in(parent: Node) -> list[Node]:
-    return list(filter(_is_plain_text, parent.children))
-
-
-def _text_place(parent: Node, rank: int | str) -> str:
-    return f"{parent.key} text {rank}"
 
 
 def _content(node: Node) -> tuple[object, ...]:
