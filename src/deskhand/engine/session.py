@@ -259,7 +259,7 @@ class Session:
 
     @_door
     async def hidden(self, snapshot: Snapshot, nodes: Sequence[Node]) -> dict[str, Hidden]:
-        """Those of some elements that a person could not see, by key."""
+        """The reason why each of some elements cannot be seen, by key. The rest are left out."""
         async with self._observing(snapshot.app) as observer:
             return await visibility.hidden(observer, self._engine.driver.screen, snapshot, nodes)
 

@@ -36,7 +36,7 @@ class Hidden(NamedTuple):
 async def hidden(
     observer: Observer, screen: Screen, snapshot: Snapshot, nodes: Sequence[Node]
 ) -> dict[str, Hidden]:
-    """Those of some elements that a person could not see, by key."""
+    """The reason why each of some elements cannot be seen, by key. The rest are left out."""
     found = {node.key: await _why_hidden(observer, screen, snapshot, node) for node in nodes}
     return {key: why for key, why in found.items() if why}
 

@@ -81,9 +81,7 @@ def with_one_focus(window: Node) -> Node:
     fields = (n for n in window.walk() if n.role in TEXT_ENTRIES and n.key not in inside)
     if not any(State.FOCUSED in field.states for field in fields):
         return window
-    return window.mapped(
-        lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in inside else n
-    )
+    return _unfocusing(window, inside)
 
 
 def without_idle_row_focus(window: Node) -> Node:
@@ -92,8 +90,12 @@ def without_idle_row_focus(window: Node) -> Node:
     rows = {node.key for node in focused if node.role in CELLS}
     if not rows or not any(node.role in CONTROLS - {Role.COMBO_BOX} for node in focused):
         return window
+    return _unfocusing(window, rows)
+
+
+def _unfocusing(window: Node, keys: set[str]) -> Node:
     return window.mapped(
-        lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in rows else n
+        lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in keys else n
     )
 
 
