@@ -51,8 +51,7 @@ def test_a_box_that_answers_with_a_dialog_is_reported_by_that_and_not_as_ticked(
     assert '(dialog "Sure?" #' in desk.indexed(pad).click("check box Subscribe").text
 
 
-# None of these is the very instant of a press, when a first turn cannot be told from an effect.
-@pytest.mark.parametrize("phase", [0.15, 0.3, 0.7, 1.0, 1.9])
+@pytest.mark.parametrize("phase", [0.0, 0.01, 0.15, 0.3, 0.7, 1.0, 1.9])
 @pytest.mark.parametrize("period", [2.0, 3.0])
 def test_a_carousel_confirms_nothing(desk, counter, period, phase):
     slide, words = counter["12:00:00"], itertools.cycle(["Sale", "News", "Offers"])
@@ -64,6 +63,63 @@ def test_a_carousel_confirms_nothing(desk, counter, period, phase):
     counter.after(phase, lambda: (turn(), counter.every(period, turn)))
     assert {app.click("button Nothing").effect for _ in range(12)} == {"unconfirmed"}
     assert app.click("button Add").effect == "confirmed"
+
+
+def turning(text):
+    words = itertools.cycle(["Sale", "News", "Offers"])
+    return lambda: setattr(text, "name", next(words))
+
+
+def test_a_carousel_whose_first_turn_comes_with_the_press_confirms_nothing(desk, pad):
+    turn = turning(pad["Ready"])
+    pad["Inert"].on_press = lambda: (turn(), pad.every(3, turn))
+    assert desk.indexed(pad).click("button Inert").effect == "unconfirmed"
+
+
+def test_a_carousel_that_came_late_is_not_taken_to_have_kept_still(desk, pad):
+    app = desk.indexed(pad)
+    desk.wait(10)
+    pad.tops[0].children.append(widget("group", "Ads", slide := widget("static_text", "Welcome")))
+    app.state()
+    pad["Inert"].on_press = lambda: (turn(), pad.every(3, turn))
+    turn = turning(slide)
+    assert app.click("button Inert").effect == "unconfirmed"
+
+
+def test_a_slow_carousel_that_was_once_seen_to_turn_confirms_nothing(desk, pad):
+    app, turn = desk.indexed(pad), turning(pad["Ready"])
+    desk.wait(8)
+    turn()
+    app.state()
+    desk.wait(8)
+    pad["Inert"].on_press = turn
+    assert app.click("button Inert").effect == "unconfirmed"
+
+
+def test_a_carousel_is_still_known_once_a_text_before_it_has_gone(desk):
+    ada, bob, slide = (widget("static_text", name) for name in ("Ada", "Bob", "Welcome"))
+    remove = widget("button", "Remove", on_press=lambda: shop.tops[0].children.remove(ada))
+    turn = turning(slide)
+    dead = widget("button", "Nothing", on_press=turn)
+    shop = desk.driver.start("shop", ada, bob, slide, remove, dead)
+    app = desk.indexed(shop)
+    for _ in range(3):
+        desk.wait(2)
+        turn()
+        app.state()
+    assert app.click("button Remove").effect == "confirmed"
+    assert app.click("button Nothing").effect == "unconfirmed"
+
+
+def test_a_message_that_takes_up_the_name_of_its_button_is_not_watched(desk, pad):
+    status = pad["Ready"]
+
+    def answer():
+        status.name = "Ordered"
+        pad.after(1, lambda: setattr(status, "name", "Later"))
+
+    pad["Order"].on_press = answer
+    assert 'now reads "Ordered"' in desk.indexed(pad).click("button Order").text
 
 
 @pytest.mark.parametrize("seconds", [0.03, 0.4, 1.0])
@@ -88,6 +144,8 @@ def test_a_message_that_clears_itself_confirms_each_press(desk, counter):
         counter.after(2, lambda: setattr(status, "name", "Ready"))
 
     counter["Nothing"].on_press = flash
+    desk.wait(4)
+    app.state()
     for _ in range(4):
         assert app.click("button Nothing").effect == "confirmed"
         desk.wait(3)
@@ -104,12 +162,7 @@ def test_a_browser_that_renames_its_own_tab_confirms_nothing(desk):
 
 
 def test_a_carousel_that_has_only_turned_during_other_steps_confirms_nothing(desk, pad):
-    slide, words = pad["Ready"], itertools.cycle(["Sale", "News", "Offers"])
-    app = desk.indexed(pad)
-
-    def turn():
-        slide.name = next(words)
-
+    app, turn = desk.indexed(pad), turning(pad["Ready"])
     pad["Name"].accept = lambda text: (turn(), text)[1]
     app.set("text field Name", "x")
     desk.wait(2)
@@ -140,12 +193,7 @@ def test_a_text_that_changed_beside_one_effect_is_not_trusted_by_itself(desk, pa
 
 
 def test_a_text_that_goes_on_to_a_third_is_no_message_that_clears_itself(desk, pad):
-    slide, words = pad["Ready"], itertools.cycle(["Sale", "News", "Offers"])
-    app = desk.indexed(pad)
-
-    def turn():
-        slide.name = next(words)
-
+    app, turn = desk.indexed(pad), turning(pad["Ready"])
     pad["Inert"].on_press = turn
     app.click("button Inert")
     desk.wait(2)

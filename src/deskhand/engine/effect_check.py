@@ -27,14 +27,18 @@ class EffectCheck:
     """The app just before the action was sent, with all that prepared for it."""
     is_exact: bool
     """If not, the baseline may be old, and only a window that came or went is evidence."""
+    subject: str
+    """Words that the app's answer may take up: the control's name, and what was last entered."""
     _prompt: list[set[str]] = field(default_factory=list)
     """Once the app has first settled, one entry: the places that had changed by then."""
 
     @classmethod
-    async def begin(cls, context: Context, *, exact: bool) -> Self:
+    async def begin(cls, context: Context, *, exact: bool, subject: str) -> Self:
         """Take the baseline. Nothing else does."""
         baseline = await context.current() if exact else context.latest
-        return cls(context, baseline, context.observer.is_current)
+        if edited := baseline.tree.by_key.get(context.observer.edited):
+            subject += f" {edited.value or ''}"
+        return cls(context, baseline, context.observer.is_current, subject)
 
     async def conclude(
         self,
@@ -67,32 +71,38 @@ class EffectCheck:
         evidence = self._evidence(context.latest)
         if not evidence.solid and (detail := lesser(context.latest)):
             return confirmed(detail)
-        if evidence.doubtful and not evidence.solid:
-            await self._watch_for_ticking()
-            evidence = self._evidence(context.latest)
+        evidence = await self._proven(self._evidence)
         context.observer.noise.credit(evidence.solid, self.baseline.tree, context.latest.tree)
         return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
 
-    def credited(self, some: list[Change]) -> list[Change]:
+    async def credited(self, some: list[Change]) -> list[Change]:
         """Those of some changes since the baseline that the action is to be credited with."""
-        solid = {change.place for change in self._evidence(self.context.latest).solid}
-        return [change for change in some if change.place in solid]
+        places = {change.place for change in some}
+
+        def among(now: Snapshot) -> Evidence:
+            return Evidence(
+                *([c for c in kind if c.place in places] for kind in self._evidence(now))
+            )
+
+        return (await self._proven(among)).solid
 
     def _evidence(self, now: Snapshot) -> Evidence:
         prompt = next(iter(self._prompt), None)
-        return weigh(self.context, self.baseline.tree, now.tree, prompt)
+        return weigh(self.context, self.baseline.tree, now.tree, prompt, self.subject)
 
     def has_same_windows(self, now: Snapshot) -> bool:
         return len(now.windows) == len(self.baseline.windows)
 
-    async def _watch_for_ticking(self) -> None:
+    async def _proven(self, evidence_in: Callable[[Snapshot], Evidence]) -> Evidence:
         """Tell a counter from a clock, and a message from a carousel, which would change again."""
         context, observer = self.context, self.context.observer
 
         def is_settled(now: Snapshot) -> bool:
-            evidence = self._evidence(now)
+            evidence = evidence_in(now)
             return bool(evidence.solid) or not evidence.doubtful
 
+        if is_settled(context.latest):
+            return evidence_in(context.latest)
         await observer.access.next_event(context.quirks.lag_seconds / 3)
         await settling.settled_snapshot(observer)
         observer.noise.is_acting, observer.noise.is_watching = False, True
@@ -102,11 +112,14 @@ class EffectCheck:
                 await observer.snapshot()
         finally:
             observer.noise.is_watching = False
+        return evidence_in(context.latest)
 
 
-def weigh(context: Context, before: Tree, after: Tree, prompt: set[str] | None = None) -> Evidence:
+def weigh(
+    context: Context, before: Tree, after: Tree, prompt: set[str] | None = None, subject: str = ""
+) -> Evidence:
     """The changes that may be an action's effect."""
-    evidence = context.observer.noise.weigh(before, after, prompt)
+    evidence = context.observer.noise.weigh(before, after, prompt, subject)
 
     def counts(change: Change) -> bool:
         is_browsers_own = context.quirks.is_browser and _is_browsers_own(change, after)

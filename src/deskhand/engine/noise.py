@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from deskhand.tree.diff import Change, changes
+from deskhand.tree.diff import Change, changes, is_plain_text
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, FIELDS, WINDOWS, Role
 
@@ -19,6 +19,8 @@ _RESTLESS = 2
 _SLACK = 1.1
 _ANSWERS = CONTROLS | WINDOWS | {Role.MENU}
 _MOST_PLACES = 5000
+_STEM = 4
+_WORD = re.compile(r"\w+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -42,21 +44,22 @@ class NoiseFilter:
         self.known_until = self._began
         """The time until which the app is known to have been as its latest snapshot shows."""
         self._sources: dict[str, _Source] = {}
-        self._dialogs: dict[str, float] = {}
+        self._first_seen: dict[str, float] = {}
 
     def note(self, before: Tree, after: Tree) -> None:
         """Learn from two trees that were read one after the other."""
         now = time.monotonic()
         if len(self._sources) > _MOST_PLACES:
             self._sources, self._began = {}, now
-        self._dialogs = {
-            node.key: self._dialogs.get(node.key, self._began) if node.key in before.by_key else now
-            for node in after.nodes
-            if node.role in WINDOWS
-        }
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
         found = changes(before, after)
         named = {_source(change, before, after): change for change in found}
+        for name, change in named.items():
+            if name not in self._sources:
+                self._sources[name] = _Source(self._watched_since(change, before, after, now))
+        self._first_seen = {
+            key: self._seen_at(key) if key in before.by_key else now for key in after.by_key
+        }
         ticking = {name: _ticks(change) for name, change in named.items()}
         for _, old, new in found:
             # A text that has taken another's place may be a line of a log that is full.
@@ -65,26 +68,31 @@ class NoiseFilter:
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)
+            words = _letters(named[name].after) if name in named else ""
             if not self.is_acting and (ticks or self.is_watching):
                 source.note_unprompted(_RESTLESS, now)
             # A message that an action brought up may go again by itself.
-            elif not (self.is_acting or source.was_prompted):
+            elif not (self.is_acting or (source.was_prompted and words in {"", source.resting})):
                 source.note_unprompted(1, now)
-            source.note_words(_letters(named[name].after) if name in named else "")
+            source.note_words(words)
             source.period = now - source.unchanged_at
             source.changed_at, source.unchanged_at = now, self.known_until
             source.was_credited &= source.was_prompted and not (self.is_acting or self.is_watching)
             source.was_prompted = self.is_acting
+        self._follow_shifts(found, before, after, now)
 
     def seconds_open(self, dialog: Node) -> float:
         """The time since a dialog was first seen."""
-        return time.monotonic() - self._dialogs.get(dialog.key, self._began)
+        return time.monotonic() - self._seen_at(dialog.key)
 
-    def weigh(self, before: Tree, after: Tree, prompt: Container[str] | None = None) -> Evidence:
+    def weigh(
+        self, before: Tree, after: Tree, prompt: Container[str] | None = None, subject: str = ""
+    ) -> Evidence:
         """The changes between two trees, less those that the app makes by itself.
 
         `prompt` holds the places that had changed once the app first settled; by default, all. A
-        change that comes later had far more time to come by chance.
+        change that comes later had far more time to come by chance. `subject` is what the action
+        was about: a text that takes up one of its words, as "Saved" does, did not come by chance.
         """
         evidence, found = Evidence([], []), changes(before, after)
         names = [_source(change, before, after) for change in found]
@@ -92,8 +100,10 @@ class NoiseFilter:
         for change, name in zip(found, names, strict=True):
             source = self._sources.get(name) or _Source(self._began)
             is_prompt = prompt is None or change.place in prompt
-            if source.restlessness < (_RESTLESS if is_prompt else 1):
-                is_sure = self._stillness(source) >= _seconds_to_prove(change, source, is_prompt)
+            is_as_before = source.was_explained and _letters(change.after) == source.message != ""
+            is_likely = is_prompt and (is_as_before or not _is_unrelated_rewording(change, subject))
+            if source.restlessness < (_RESTLESS if is_likely else 1):
+                is_sure = self._stillness(source) >= _seconds_to_prove(change, source, is_likely)
                 is_sure &= change.node.role in _ANSWERS or not self._may_recur(source, changed)
                 (evidence.solid if is_sure else evidence.doubtful).append(change)
         return evidence
@@ -106,6 +116,36 @@ class NoiseFilter:
             if source := self._sources.get(name):
                 source.was_credited, source.together = True, together
                 source.resting, source.message = _letters(change.before), _letters(change.after)
+
+    def _seen_at(self, key: str) -> float:
+        return max(self._first_seen.get(key, 0), self._began)
+
+    def _watched_since(self, change: Change, before: Tree, after: Tree, now: float) -> float:
+        """When the place of a change came into the tree: the node itself, or else its list."""
+        if change.before and change.after:
+            return self._seen_at(change.before.key)
+        parent = (after if change.after else before).parent(change.node)
+        return self._seen_at(parent.key) if parent and parent.key in before.by_key else now
+
+    def _follow_shifts(self, found: list[Change], before: Tree, after: Tree, now: float) -> None:
+        """Where a text came or went, those after it have moved into one another's places.
+
+        Each place is then unproven, and as restless as the text that has come to it.
+        """
+        texts = [change for change in found if is_plain_text(change.node)]
+        shifted = {_source(c, before, after) for c in texts if not (c.before and c.after)}
+        left = {
+            mark: (source.unprompted, source.unprompted_at)
+            for place, old, _ in texts
+            if old and (source := self._sources.get(place))
+            for mark in (old.key, old.name)
+        }
+        for place, _, new in texts:
+            if new and _source(Change("", None, new), before, after) in shifted:
+                own = self._sources.get(place) or _Source(now)
+                came = left.get(new.key) or left.get(new.name) or (0, 0)
+                count, at = max((own.unprompted, own.unprompted_at), came)
+                self._sources[place] = _Source(now, 0, now, unprompted=count, unprompted_at=at)
 
     def _may_recur(self, source: "_Source", changed: frozenset[str]) -> bool:
         """Whether a place may be changing at intervals, of which one has not yet gone by again.
@@ -162,16 +202,30 @@ class _Source:
         self.unprompted, self.unprompted_at = self.restlessness + weight, now
 
 
-def _seconds_to_prove(change: Change, source: _Source, is_prompt: bool) -> float:
+def _seconds_to_prove(change: Change, source: _Source, is_likely: bool) -> float:
     """How long the place of a change must keep still for an action to be credited with it."""
     _, old, new = change
     node, came_or_went = change.node, not (old and new)
     if came_or_went and (node.role in WINDOWS | {Role.MENU} or State.POPUP in node.states):
         return 0
-    is_readout = node.role not in CONTROLS and not (old and new and old.states != new.states)
-    if source.restlessness or (is_readout and not is_prompt):
+    if source.restlessness or (_is_readout(change) and not is_likely):
         return CAROUSEL_SECONDS
-    return CLOCK_SECONDS if _ticks(change) or (is_readout and came_or_went) else 0
+    return CLOCK_SECONDS if _ticks(change) or (_is_readout(change) and came_or_went) else 0
+
+
+def _is_readout(change: Change) -> bool:
+    _, old, new = change
+    return change.node.role not in CONTROLS and not (old and new and old.states != new.states)
+
+
+def _is_unrelated_rewording(change: Change, subject: str) -> bool:
+    """Whether one text has given way to another, as in a carousel, with no word of the subject."""
+    _, old, new = change
+    if not (old and new and _is_readout(change)) or new.role in WINDOWS or _ticks(change):
+        return False
+    was, now = (set(_WORD.findall(_words(node).casefold())) for node in (old, new))
+    stems = tuple(word[:_STEM] for word in _WORD.findall(subject.casefold()) if len(word) > 2)
+    return bool(was) and not any(word.startswith(stems) for word in now - was)
 
 
 def _source(change: Change, before: Tree, after: Tree) -> str:
@@ -197,4 +251,4 @@ def _letters(node: Node | None) -> str:
 
 
 def _words(node: Node) -> str:
-    return f"{node.name} {node.value}"
+    return f"{node.name} {node.value or ''}"

@@ -94,6 +94,8 @@ class Observer:
         """Note that the app is being sent input, so that what changes next is not its own doing."""
         self.is_current, self.has_unsettled_input, self.noise.is_acting = False, True, True
         self.just_clicked = ""
+        # A change of less than a pixel may come with no event, so the next snapshot is a read.
+        self._all_events = (-1, -1)
 
     @property
     def has_caught_up(self) -> bool:

@@ -35,6 +35,8 @@ class Prepared:
     """One for each route, the least intrusive first. Asking for one takes the focus or the devices
     that it needs, and asking past the last raises the error that says why none took."""
     presses: approval.Presses = approval.nothing
+    subject: str = ""
+    """The name of the control that is used, which the app's answer may take up."""
 
 
 Prepare = Callable[[], Awaitable[Prepared]]
@@ -79,7 +81,9 @@ async def run(
 
     async for action in prepared.actions:
         await context.lease.acquire()
-        check = await EffectCheck.begin(context, exact=not action.reads_back)
+        check = await EffectCheck.begin(
+            context, exact=not action.reads_back, subject=prepared.subject
+        )
         with sending(context):
             if await action.send() is not False and (conclusion := await action.verify(check)):
                 return conclusion

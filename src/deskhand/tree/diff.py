@@ -38,6 +38,10 @@ def changes(before: Tree, after: Tree) -> list[Change]:
     return found + [Change(place, node, None) for place, node in old.items() if place not in new]
 
 
+def is_plain_text(node: Node) -> bool:
+    return node.role is Role.STATIC_TEXT and not node.children
+
+
 def has_scrolled(before: Tree, after: Tree) -> bool:
     """Whether some view has moved. A ticking label, a moved window or a nudge of layout is not."""
     old, new = _positions(before), _positions(after)
@@ -69,7 +73,7 @@ def _by_place(tree: Tree) -> dict[str, Node]:
         parent = stack.pop()
         texts = 0
         for node in parent.children:
-            if node.role is Role.STATIC_TEXT and not node.children:
+            if is_plain_text(node):
                 texts += 1
                 places[f"{parent.key} text {texts}"] = node
             elif node.role is not Role.TOOLTIP:

@@ -8,9 +8,7 @@ import pytest
 )
 def test_a_dead_button_beside_a_ticker_is_never_confirmed(show, habit):
     form, app = show("button Print", f"ticker News {habit}", "button Save save")
-    # A change that happens to come with the very first press cannot be told from its effect.
-    app.step(click="Print")
-    assert all("unconfirmed" in app.step(click="Print")["detail"] for _ in range(5))
+    assert all("unconfirmed" in app.step(click="Print")["detail"] for _ in range(6))
     assert "unconfirmed" not in app.step(click="Save")["detail"]
     assert form["presses"] == ["Print"] * 6 + ["Save"]
 

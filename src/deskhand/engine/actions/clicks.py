@@ -1,8 +1,10 @@
 """The Click command."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 
 from deskhand.drivers.base import Button
@@ -25,7 +27,7 @@ from deskhand.engine.pipeline import (
 )
 from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import BadArgument
+from deskhand.errors import BadArgument, UnknownElement
 from deskhand.keys import Chord
 from deskhand.tree import shapes
 from deskhand.tree.geometry import Point
@@ -52,7 +54,7 @@ async def prepare_click(context: Context, command: Click) -> Prepared:
         if context.latest.tree.within(target, State.POPUP):
             return nothing_to_send(confirmed(f"{mention(target)} is open already"))
         return Prepared(_closing_actions(context, target), presses)
-    return Prepared(_element_actions(context, command, place), presses)
+    return Prepared(_element_actions(context, command, place), presses, target.name)
 
 
 async def click(context: Context, node: Node) -> Conclusion:
@@ -63,6 +65,21 @@ async def click(context: Context, node: Node) -> Conclusion:
 async def click_to_prepare(context: Context, node: Node) -> None:
     """Click an element on the way to something else, as to open a menu or to focus a field."""
     await run_as_preparation(context, partial(prepare_click, context, Click(node.id)))
+
+
+async def prepare_focusing(context: Context, field: Node) -> Prepared:
+    """A click that is to focus a field. If the field says that it has, no tree need be read."""
+    prepared = await prepare_click(context, Click(field.id))
+
+    async def verify(action: Action, check: EffectCheck) -> Conclusion | None:
+        await settling.wait_until_quiet(context.observer)
+        with contextlib.suppress(UnknownElement):
+            if await context.controls.has_focus(field):
+                return confirmed(f"{mention(field)} has the focus")
+        return await action.verify(check)
+
+    actions = (replace(a, verify=partial(verify, a)) async for a in prepared.actions)
+    return replace(prepared, actions=actions)
 
 
 async def caret_to_end(context: Context, field: Node) -> None:

@@ -44,7 +44,7 @@ async def verify_click(box: Node, option: Node, check: EffectCheck) -> Conclusio
         current = follow(box, before.tree, now) or box
         own.update(part.key for part in current.walk())
         elsewhere = [c for c in changes(before.tree, now) if c.after and c.after.key not in own]
-        if current.value == box.value and (effects := check.credited(elsewhere)):
+        if current.value == box.value and (effects := await check.credited(elsewhere)):
             return confirmed(describe(effects))
         raise
 

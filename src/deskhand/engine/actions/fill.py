@@ -119,9 +119,7 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
             found = current(now)
             return not found or is_wanted(found.value or "")
 
-        if not await context.wait_for(has_answered, context.quirks.lag_seconds):
-            # A move of less than a pixel may come with no event, and draws nothing.
-            await context.observer.snapshot(afresh=True)
+        await context.wait_for(has_answered, context.quirks.lag_seconds)
         if not (found := current(context.latest)):
             return unconfirmed(f"it was sent, and {mention(node)} went away")
         if not is_wanted(shown := found.value or ""):

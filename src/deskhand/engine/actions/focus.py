@@ -16,6 +16,8 @@ from deskhand.tree.text import mention
 from deskhand.waiting import poll_until
 
 _FOCUS_SECONDS = 3.0
+# Asking the field costs far less than reading the window, so that goes first.
+_PROMPT_SECONDS, _POLL_SECONDS = 0.15, 0.005
 # An app may pass the focus on a moment after it came, which a person sees before they type.
 _REACTION_SECONDS = 0.05
 
@@ -30,10 +32,10 @@ async def enter(context: Context, reach: hit_test.Reach) -> None:
         return
     can_ask = Verb.FOCUS in node.can and not reach.needs_pointer
     if not (can_ask and await context.write(lambda controls: controls.focus(node))):
-        await clicks.click_to_prepare(context, node)
+        await run_as_preparation(context, partial(clicks.prepare_focusing, context, node))
 
     async def has_moved() -> bool:
-        if await has_focus():
+        if await poll_until(has_focus, _PROMPT_SECONDS, _POLL_SECONDS):
             return True
         focus = (await context.settled()).tree.focus
         return bool(focus and tree.focus and focus.key != tree.focus.key)

@@ -8,7 +8,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
 from deskhand.tree.click_point import click_point
-from deskhand.tree.geometry import Point
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, Role
 from deskhand.tree.text import mention, quoted
@@ -36,13 +36,15 @@ async def reach(context: Context, node: Node) -> Reach:
     async def look() -> Reach | None:
         nonlocal cover
         for _ in range(_MOST_LOOKS):
-            before = await context.current()
+            # A page answers a hit test itself, so its tree need only be read afterwards.
+            is_asked = context.quirks.lag_seconds and not context.observer.has_unsettled_input
+            before = context.latest if is_asked else await context.current()
             found, cover = await _uncovered(context, _current(context, before, node))
             if context.quirks.lag_seconds:
                 # A hit test makes a page tell of the changes that it was holding back.
                 context.observer.is_current = False
             now = await context.current()
-            if now.tree.by_key.keys() <= before.tree.by_key.keys():
+            if now is before or _boxes(now.tree) <= _boxes(before.tree):
                 break
         current = _current(context, now, node)
         return found and found._replace(node=current)
@@ -68,6 +70,10 @@ async def refresh(context: Context, node: Node) -> None:
     if not context.observer.has_caught_up and (point := click_point(node)):
         await context.controls.cover(node, point)
         context.observer.is_current = False
+
+
+def _boxes(tree: Tree) -> set[tuple[str, Rect | None]]:
+    return {(node.key, node.bounds) for node in tree.nodes}
 
 
 async def _uncovered(context: Context, node: Node) -> tuple[Reach | None, Cover | None]:

@@ -42,7 +42,7 @@ async def prepare_press(context: Context, command: Press) -> Prepared:
     async def actions() -> AsyncIterator[Action]:
         yield Action(partial((await context.lease.keyboard(chord)).press, chord), verify)
 
-    return Prepared(actions(), partial(approval.keyed, chord))
+    return Prepared(actions(), partial(approval.keyed, chord), focused.name if focused else "")
 
 
 async def type_text(context: Context, command: Type) -> Conclusion:

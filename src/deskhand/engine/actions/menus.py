@@ -23,7 +23,7 @@ async def follow(context: Context, command: Menu) -> Conclusion:
     if conclusion.effect is Effect.UNCONFIRMED or context.latest.popups:
         return conclusion
     # That the menu has closed again would drown what its entry did.
-    evidence = weigh(context, closed, context.latest.tree)
+    evidence = weigh(context, closed, context.latest.tree, subject=command.path[-1])
     changes = evidence.solid or evidence.doubtful
     return confirmed(describe(changes) if changes else _ONLY_CLOSED)
 

@@ -36,7 +36,11 @@ async def prepare_invoke(context: Context, command: Invoke) -> Prepared:
             f"The app refused {quoted(chosen)} on {mention(node)}. Read the state again."
         )
 
-    return Prepared(actions(), lambda tree: [Control(tree.by_id.get(node.id, node), chosen)])
+    return Prepared(
+        actions(),
+        lambda tree: [Control(tree.by_id.get(node.id, node), chosen)],
+        f"{node.name} {chosen}",
+    )
 
 
 async def prepare_raise(context: Context, command: Raise) -> Prepared:
