@@ -1,4 +1,4 @@
-"""A Qt window with a part that it paints itself, an empty part, and a context menu."""
+"""A Qt window with a part that it paints itself, an empty part, a disabled tab and a menu."""
 
 import sys
 
@@ -19,6 +19,11 @@ button.setContextMenuPolicy(QtCore.Qt.ActionsContextMenu)
 button.addAction(QtWidgets.QAction("Cut", button))
 QtWidgets.QVBoxLayout(tools).addWidget(button)
 column.addWidget(tools)
+colour = "red" if "red" in sys.argv else "black"
+column.addWidget(QtWidgets.QLabel("The kettle is on strike", styleSheet=f"color: {colour}"))
+column.addWidget(tabs := QtWidgets.QTabBar())
+tabs.addTab("First")
+tabs.setTabEnabled(tabs.addTab("Later"), False)
 column.addWidget(Painted(minimumWidth=240, minimumHeight=80))
 window.show()
 app.exec()

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from support.trees import answer, app, node, pick, table, verdict, window
 
+from deskhand.errors import BadArgument
 from deskhand.judge.base import Kind
 from deskhand.judge.local import LocalJudge
 from deskhand.judge.menus import first_entry
@@ -218,3 +219,44 @@ def test_a_value_goes_by_the_caption_beside_it_or_over_it(claim, expected):
 def test_a_question_gets_its_answer_or_none(question, line):
     passage = asyncio.run(LocalJudge().read(CARDS, question))
     assert (passage.first and passage.first.name) == line
+
+
+DETAILS = window(
+    table(("Item", "Weight (kg)", "Version"), ("Saw", "3", "1.10"), ("Awl", "1", "1.9")),
+    node("text_field", "Speed", value="5 Mb"),
+    text("Limit: 20 mW"),
+    node("button", "Approved"),
+    node("button", "Copy link"),
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("The Weight of Saw is 3 kg", True),
+        ("The Weight of Saw is 3 g", None),
+        ("The Weight of Saw is $3", None),
+        ("The Version of Saw is 1.10", True),
+        ("The Version of Saw is 1.1", False),
+        ("The Version of Saw is less than 1.9", None),
+        ("Speed is 5 Mb", True),
+        ("Speed is 5 MB", None),
+        ("The window shows 20 mW", True),
+        ("The window shows 20 MW", None),
+        ("The Approved button is enabled", True),
+        ("The Approve button is enabled", None),
+        ("The Copy button is enabled", None),
+    ],
+)
+def test_a_unit_a_version_and_a_commands_name_are_not_stretched(claim, expected):
+    assert answer(DETAILS, claim) is expected
+
+
+@pytest.mark.parametrize("said", ["404", "502 Bad Gateway", "ENOSPC: write", "Code 0x80070005"])
+def test_a_code_may_be_an_error(said):
+    assert answer(window(text(said, role="heading")), "No error is shown") is None
+
+
+def test_a_pattern_that_would_never_end_is_refused():
+    with pytest.raises(BadArgument, match="took over 1 s"):
+        answer(window(node("text_field", "Code", value="a" * 60 + "!")), "Code matches /^(a|aa)+$/")

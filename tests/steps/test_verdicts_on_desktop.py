@@ -30,10 +30,12 @@ def answers(app, *claims, **arguments):
 
 def test_visible_means_that_a_person_could_see_it(page):
     expected = {
-        **{text: ["yes", "no"] for text in ("Ready", "Downstairs", "We value your privacy")},
+        **{text: ["yes", "no"] for text in ("Ready", "Downstairs", "Toasted")},
+        # It has the very place of another text, and the pixels do not tell which is drawn.
+        "We value your privacy": ["unsure", "unsure"],
         **{text: ["no", "yes"] for text in ("Transparent", "Bleached", "Leftover", "Whispered")},
         **{text: ["no", "yes"] for text in ("Blanketed", "Retracted", "Nowhere")},
-        **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken")},
+        **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken", "Ghostly")},
     }
     found = {
         text: answers(page, f'"{text}" is visible', f'There is no "{text}" message')
@@ -67,3 +69,14 @@ def test_a_menu_that_the_tree_lacks_may_be_open(show):
     assert answers(app, "No menu is open") == ["yes"]
     app.step(rightclick="Ready")
     assert answers(app, "No menu is open") != ["yes"]
+
+
+@pytest.mark.parametrize(("colour", "answer"), [("red", "unsure"), ("black", "yes")])
+def test_a_text_in_red_may_be_an_error_whatever_its_words(show, colour, answer):
+    app = show(["painted_qt.py", colour])
+    assert answers(app, "No error is shown") == [answer]
+
+
+def test_a_qt_tab_is_not_called_enabled_for_want_of_a_word_from_the_app(show):
+    app = show(["painted_qt.py"])
+    assert answers(app, "The Later tab is enabled", "The First tab is enabled") == ["unsure", "yes"]

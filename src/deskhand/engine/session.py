@@ -269,6 +269,11 @@ class Session:
         return visibility.blind_regions(snapshot)
 
     @_door
+    async def in_red(self, snapshot: Snapshot) -> set[str]:
+        """The keys of the texts that are drawn in red or on red."""
+        return visibility.in_red(snapshot)
+
+    @_door
     async def request_capture(self) -> None:
         """Raise unless pixels can be had, and get the person's permission where it is needed."""
         await self._engine.request_permission(Capability.CAPTURE)

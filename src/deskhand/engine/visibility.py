@@ -20,6 +20,8 @@ _PAINT_SECONDS = 0.8
 _POLL_SECONDS = 0.05
 _THINNEST = 3
 _LEAST_CONTRAST = 12
+_LEAST_REDNESS, _FEWEST_RED_PIXELS = 90, 12
+_PADDING = 7
 # A letter has about twenty corners, and a dash has four.
 _CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED, _CORNERS_OF_A_WORD = 3, 24, 60
 _WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
@@ -59,6 +61,33 @@ def blind_regions(snapshot: Snapshot) -> list[Node]:
     return found
 
 
+def in_red(snapshot: Snapshot) -> set[str]:
+    """The keys of the texts that are drawn in red or on red."""
+    found = set()
+    for top in snapshot.tree.root.children:
+        window = snapshot.window_of(top)
+        if window and window.placed and (picture := snapshot.pictures[window]):
+            image = picture.image()
+            for node in top.walk():
+                box = node.bounds and node.bounds.overlap(window.bounds)
+                is_worded = node.role in _WRITTEN and sum(map(str.isalpha, node.name)) > 1
+                if box and is_worded and _is_red(_cropped(image, window, box)):
+                    found.add(node.key)
+    return found
+
+
+def _is_red(image: "Image") -> bool:
+    """Whether it has strong red, and no blue: smoothed black letters have fringes of both."""
+    from PIL import ImageChops
+
+    red, green, blue = image.convert("RGB").split()
+    reds, blues = (
+        sum(ImageChops.subtract(one, other).histogram()[_LEAST_REDNESS:])
+        for one, other in ((red, ImageChops.lighter(green, blue)), (blue, red))
+    )
+    return reds >= _FEWEST_RED_PIXELS and reds > blues * 4
+
+
 async def _why_hidden(
     observer: Observer, screen: Screen, snapshot: Snapshot, node: Node
 ) -> Hidden | None:
@@ -84,6 +113,8 @@ async def _why_hidden(
         worded = (n for n in snapshot.tree.nodes if cover and n.key in cover.keys and n.text)
         if cover and (cover.is_sure or any(worded)):
             return Hidden("is under something else", is_sure=False)
+        if node.role in _WRITTEN and _may_show_another(snapshot, window, node, box):
+            return Hidden("may be transparent, over another text", is_sure=False)
     return None
 
 
@@ -110,6 +141,29 @@ async def _stays_blank(screen: Screen, snapshot: Snapshot, window: Window, node:
     place = next((n for n, other in enumerate(stack) if other.handle == window.handle), 0)
     is_covered = any(other.frame.overlap(box) and not other.minimized for other in stack[:place])
     return not is_covered or _cropped(picture.image(), window, box).getpixel((0, 0)) != (0, 0, 0)
+
+
+def _may_show_another(snapshot: Snapshot, window: Window, node: Node, box: Rect) -> bool:
+    """Whether all that is drawn at a text's place could be that of the texts under it."""
+    tree, picture = snapshot.tree, snapshot.pictures[window]
+    related = {other.key for other in (*tree.lineage(node), *node.walk())}
+    leaves = [
+        (other, other.bounds)
+        for other in list(tree.lineage(node))[-2:][0].walk()
+        if other.bounds and other.text and not other.children and other.key not in related
+    ]
+    under = [b for _, b in leaves if (both := b.overlap(box)) and both.height * 2 > box.height]
+    if not (under and picture and window.placed):
+        return False
+    image = picture.image()
+    if _corners(image, window, box, under) >= _MOST_CORNERS_ASKED:
+        return False
+    # A text with a background of its own has blotted out what would go on to its left and right.
+    beside = [b for _, b in leaves if b not in under]
+    sides = [Rect(x, box.y, _PADDING, box.height) for x in (box.x - _PADDING, box.right)]
+    strips = [strip for side in sides for other in under if (strip := other.overlap(side))]
+    begins_before = any(other.x <= sides[0].x for other in under)
+    return not begins_before or any(_corners(image, window, strip, beside) for strip in strips)
 
 
 def _has_rival(tree: Tree, node: Node, box: Rect) -> bool:

@@ -8,7 +8,7 @@ from deskhand.judge.base import UNSURE, Verdict
 from deskhand.steps import unmasking
 from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
-from deskhand.steps.witnessing import amended
+from deskhand.steps.witnessing import Survey, amended
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.text import mention
 
@@ -20,7 +20,7 @@ async def verdicts_on(
 ) -> list[Verdict]:
     claims = [await resolver.without_ids(claim, snapshot.tree) for claim in claims]
     hearing = _Hearing(resolver, snapshot, region)
-    first = await hearing.judged(claims, {}, ())
+    first = await hearing.judged(claims, {}, Survey())
     return [await hearing.witnessed(*pair) for pair in zip(claims, first, strict=True)]
 
 
@@ -32,17 +32,17 @@ class _Hearing:
         self._snapshot = snapshot
         self._region = region
         self._wider: Tree | None = None
-        self._blind: list[Node] | None = None
+        self._survey: Survey | None = None
 
     async def judged(
-        self, claims: Sequence[str], hidden: dict[str, Hidden], blind: Sequence[Node]
+        self, claims: Sequence[str], hidden: dict[str, Hidden], survey: Survey
     ) -> list[Verdict]:
         """The verdicts by the tree. What the view leaves unsure is judged again beyond it."""
-        found = await self._judged_on(self._snapshot.tree, claims, hidden, blind)
+        found = await self._judged_on(self._snapshot.tree, claims, hidden, survey)
         unsure = [number for number, verdict in enumerate(found) if verdict.truth is None]
         if unsure and reaches_beyond_view(self._snapshot.tree):
             self._wider = self._wider or await self._resolver.beyond_view()
-            wider = await self._judged_on(self._wider, [claims[n] for n in unsure], hidden, blind)
+            wider = await self._judged_on(self._wider, [claims[n] for n in unsure], hidden, survey)
             for number, verdict in zip(unsure, wider, strict=True):
                 found[number] = verdict
         return found
@@ -51,29 +51,30 @@ class _Hearing:
         """The verdict, judged again for as long as the pixels gainsay what it rests on."""
         hidden: dict[str, Hidden] = {}
         notes: list[str] = []
-        blind: list[Node] = []
+        survey = Survey()
         for _ in range(_MOST_LOOKS):
             if verdict.truth is None:
                 break
             shown = [self._as_masked(node) for node in verdict.shown]
             with self._resolver.result.timing(Timing.CAPTURE):
                 more = await self._resolver.session.hidden(self._snapshot, shown) if shown else {}
-                is_blind = verdict.rests_on_absence and not blind and await self._blind_regions()
-            if not (more or is_blind):
+                surveyed = await self._surveyed() if verdict.rests_on_absence else survey
+            if not (more or (any(surveyed) and not any(survey))):
                 break
-            hidden, blind = hidden | more, (self._blind or []) if is_blind else blind
+            hidden, survey = hidden | more, surveyed
             notes += [f"{mention(n)} {more[n.key].reason}" for n in shown if n.key in more]
-            (verdict,) = await self.judged([claim], hidden, blind)
+            (verdict,) = await self.judged([claim], hidden, survey)
         else:
             verdict = Verdict(UNSURE, "too much of what the tree lists cannot be seen")
         if verdict.truth or not notes:
             return verdict
         return dataclasses.replace(verdict, reason=notes[0])
 
-    async def _blind_regions(self) -> list[Node]:
-        if self._blind is None:
-            self._blind = await self._resolver.session.blind_regions(self._snapshot)
-        return self._blind
+    async def _surveyed(self) -> Survey:
+        session, now = self._resolver.session, self._snapshot
+        if self._survey is None:
+            self._survey = Survey(await session.blind_regions(now), await session.in_red(now))
+        return self._survey
 
     def _as_masked(self, node: Node) -> Node:
         """The node as the trees have it. A verdict that saw the secrets has it with those."""
@@ -82,12 +83,12 @@ class _Hearing:
         return next((tree.by_key[node.key] for tree in trees if node.key in tree.by_key), bare)
 
     async def _judged_on(
-        self, tree: Tree, clear: Sequence[str], hidden: dict[str, Hidden], blind: Sequence[Node]
+        self, tree: Tree, clear: Sequence[str], hidden: dict[str, Hidden], survey: Survey
     ) -> list[Verdict]:
         resolver, region = self._resolver, self._region
         # A container that is kept only for its id is in no other tree.
         tree = await resolver.tree_for(tree, *clear, with_ids=bool(region and region.id < 0))
-        tree = amended(tree, hidden, blind)
+        tree = amended(tree, hidden, survey)
         masked = (
             resolver.judge_input(tree, region),
             [resolver.session.secrets.mask(c) for c in clear],

@@ -1,23 +1,32 @@
 """Amends a tree by what the pixels show, so that a verdict rests on both witnesses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from deskhand.engine import Hidden
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import WINDOWS, Role
 
 
-def amended(tree: Tree, hidden: Mapping[str, Hidden], blind: Sequence[Node]) -> Tree:
+class Survey(NamedTuple):
+    """What the pixels add to a tree, where something is to be called absent from it."""
+
+    blind: Sequence[Node] = ()
+    in_red: Collection[str] = ()
+
+
+def amended(tree: Tree, hidden: Mapping[str, Hidden], survey: Survey) -> Tree:
     """The tree without what nobody can see, and with a mark wherever it is not known what is."""
-    if not (hidden or blind):
+    if not (hidden or any(survey)):
         return tree
     added: dict[str, list[Node]] = {}
-    for region in blind:
+    for region in survey.blind:
         added.setdefault(_holder_of(tree, region).key, []).append(region._replace(window=None))
 
     def amend(node: Node) -> Node:
         kept = (_unknown(child) if child.key in hidden else child for child in node.children)
         seen = (child for child in kept if child.key not in hidden or not hidden[child.key].is_sure)
+        node = node.adding(State.IN_RED) if node.key in survey.in_red else node
         return node._replace(children=(*seen, *added.get(node.key, ())))
 
     unmasked = tree.unmasked and Tree(tree.unmasked.root.mapped(amend))

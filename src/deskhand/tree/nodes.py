@@ -48,6 +48,8 @@ class State(StrEnum):
     BORROWED_NAME = auto()  # a field that has only the name of the group that it is in
     DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
     UNDRAWN = auto()  # a twin that the app lists and does not draw
+    IN_RED = auto()  # a text that the pixels show in red or on red, as an error is
+    MAY_BE_DISABLED = auto()  # of a kind whose toolkit does not tell
     SPINNER = auto()  # a sign of waiting, which may or may not be turning
 
 

@@ -153,6 +153,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     if role is Role.TAB and "focused" in raw and "selectable" not in raw:
         states.add(State.SELECTED)  # Qt 5 marks the current tab as focused alone.
         states.discard(State.FOCUSED)
+    if role is Role.TAB and toolkit.hides_disabled_tabs:
+        states |= set() if states & {State.SELECTED, State.DISABLED} else {State.MAY_BE_DISABLED}
     if element.role == "scroll pane" and any(c.role == "scroll bar" for c in element.children):
         states.add(State.SCROLLABLE)
     return frozenset(states)

@@ -18,6 +18,8 @@ class Toolkit:
     """On Wayland, GTK reports a popup's size but not its place."""
     hides_modality: bool = False
     """Qt 5 tells only an X11 window manager that a dialog is modal."""
+    hides_disabled_tabs: bool = False
+    """Qt calls a tab enabled whenever its strip is."""
     hides_active_dialogs: bool = False
     """GTK 4.8 never calls a dialog active. Its widgets are focused only while it is."""
     names_are_classes: bool = False
@@ -120,6 +122,7 @@ QT = Toolkit(
     ),
     focus_raises=False,
     hides_modality=True,
+    hides_disabled_tabs=True,
     counts_utf16=True,
     reuses_paths=True,
     keeps_row_focused=True,

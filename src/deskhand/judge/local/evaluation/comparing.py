@@ -5,9 +5,11 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
+from deskhand.judge.local import patterns
 from deskhand.judge.local.evaluation import quantities, scores
 from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
 from deskhand.judge.local.evaluation.texts import has_words, places_of, plain
+from deskhand.judge.local.evaluation.units import differ_by_case
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.queries import Test, Value, Writing
 from deskhand.tree.nodes import Node, State
@@ -65,6 +67,8 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
     if node.role is Role.COMBO_BOX and node.value is None:
         return unproven(f"{mention(node)} does not tell its value", node)
     found = _Comparison(shown, value, decimal_mark).finding(test)
+    if found.truth and test is not Test.MATCHES and differ_by_case(text, value.text):
+        return unproven(f"{found.reason}, whose unit is written otherwise", node)
     if node.excerpt and not (found.truth and test in {Test.CONTAINS, Test.SHOWS}):
         return unproven(f"only part of the text of {mention(node)} was read", node)
     return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
@@ -75,6 +79,9 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
     keeps_case = value.writing is Writing.QUOTED
     found = None
     for start, stop in places_of(text, value.text, keeps_case=keeps_case):
+        if differ_by_case(text[start:stop], value.text):
+            found = Occurrence(None, "whose unit is written otherwise")
+            continue
         # What a person typed is data, whatever it says.
         if State.EDITABLE in node.states or value.expects_failure:
             return Occurrence(True)
@@ -130,7 +137,7 @@ class _Comparison:
             one, other = (unicodedata.normalize("NFC", t.text) for t in (self._shown, self._value))
             return self._said(one == other)
         if test is Test.MATCHES:
-            return self._said(bool(re.search(self._value.text, self._shown.text)))
+            return self._said(patterns.is_in(self._shown.text, self._value.text))
         if test is Test.STARTS:
             return self._said(self._text.startswith(self._wanted))
         if test is Test.ENDS:

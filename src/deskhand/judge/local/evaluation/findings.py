@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from deskhand.judge.local.evaluation import scores
-from deskhand.judge.local.evaluation.matches import Match, in_front, leaders
+from deskhand.judge.local.evaluation.matches import Lenience, Match, in_front, leaders
 from deskhand.judge.queries import Claim
 from deskhand.tree.nodes import Node
+from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 _MOST_SUBJECTS = 60
 _MOST_NAMED = 5
+_COMMANDS = {Role.BUTTON, Role.LINK, Role.MENU_ITEM}
 
 
 class Finding(NamedTuple):
@@ -92,4 +94,14 @@ def of_the_subject(
         )
     fit = max(findings[match.entry].fit for match in best)
     found = combined(findings[match.entry]._replace(fit=fit) for match in best)
+    if found and _may_be_another_command(best[0], found):
+        node = best[0].entry.node
+        found = doubted(f"{mention(node)} is only like what the claim names", node)
     return found and found.times(best[0].score)
+
+
+def _may_be_another_command(match: Match, found: Finding) -> bool:
+    """Whether a name that was copied fits only loosely: Approve, to Approved or Approve all."""
+    is_loose = match.is_literal and match.lenience & (Lenience.OTHER_WORDS | Lenience.PART)
+    # What the rest of its label reads may be the very thing that is claimed.
+    return bool(is_loose) and match.entry.node.role in _COMMANDS and not found.shown

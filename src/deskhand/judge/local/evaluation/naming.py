@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from deskhand.judge.local import patterns
 from deskhand.judge.local.evaluation import scores
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matches import Lenience, Match
@@ -68,7 +69,7 @@ def _has(node: Node, attribute: Attribute) -> bool:
     text = node.toolkit_id if attribute.name == "id" else getattr(node, attribute.name, None)
     if not isinstance(text, str):
         return False
-    return bool(re.search(attribute.text, text)) if attribute.is_pattern else text == attribute.text
+    return patterns.is_in(text, attribute.text) if attribute.is_pattern else text == attribute.text
 
 
 def _of_the_kind(screen: Screen, noun: Noun, form: Form) -> Iterator[Match]:

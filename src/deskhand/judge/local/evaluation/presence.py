@@ -47,7 +47,11 @@ _NOTHING = re.compile(r"(?i)(?:0|no|none|never|false)\b(?![.,]\d)")
 _OBJECTION = re.compile(
     r"(?i)\b(?:must|please|required|too (?:long|short|many|large)|already|missing|problem|oops"
     r"|sorry|try again|declined|lost|unavailable|unreachable|expired|corrupt\w*|crash\w*|broken"
-    r"|insufficient|not enough|unexpected|forbidden|unauthori[sz]ed|timeout|(?:disk|is) full)\b"
+    r"|insufficient|not enough|unexpected|forbidden|unauthori[sz]ed|timeout|(?:disk|is) full"
+    r"|bad (?:gateway|request)|traceback|fatal|panic|offline|disconnected|locked|blocked|conflict"
+    r"|uh.oh|whoops|exceed\w*|unknown|unsupported|illegal|mismatch|went wrong|nan)\b"
+    r"|^\W*(?:http )?[45]\d\d\b(?![.,]\d)|\b(?-i:E[A-Z]{4,}\b:|ERR_\w+|0x[8cC][0-9A-Fa-f]{7})"
+    r"|[⚠❌⛔✖✗]"
 )
 
 
@@ -267,5 +271,7 @@ def _may_be_a_problem(entry: Entry) -> bool:
         return all(child.role in kinds for child in node.children) and not is_question
     if node.role is Role.ALERT:
         return bool(node.text)
-    is_message = node.role in MESSAGES and not entry.row
+    is_message = (node.role in MESSAGES or node.role is Role.HEADING) and not entry.row
+    if is_message and State.IN_RED in node.states:
+        return True
     return is_message and bool(_OBJECTION.search(node.name) or FAILURE.search(node.name))

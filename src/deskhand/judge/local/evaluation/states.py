@@ -91,6 +91,8 @@ def _enabled(entry: Entry) -> Finding | None:
     node = entry.node
     if node.role not in CONTROLS and State.DISABLED not in node.states:
         return None
+    if State.MAY_BE_DISABLED in node.states:
+        return unproven(f"the app does not tell whether {mention(node)} is disabled", node)
     if (node.value or "").casefold() in _STATES_AS_VALUES and State.DISABLED not in node.states:
         return doubted(f"{mention(node)} can be used, and shows {quoted(node.value or '')}", node)
     return _flag(node, State.DISABLED).negated()

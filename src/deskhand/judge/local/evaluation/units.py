@@ -1,5 +1,7 @@
 """The units in which apps and people write amounts."""
 
+import itertools
+import re
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -22,6 +24,8 @@ points: 1 pt point
 pieces: 1 piece pc unit
 characters: 1 character char space column
 """
+_SYMBOL = re.compile(r"\d ?([A-Za-z]{2,4})\b")
+_IN_TITLE = re.compile(r"[(\[]([^\d\s()\[\]]{1,12})[)\]]|(?:, | in )([^\d\s:]{1,3}):?$")
 
 
 class Unit(NamedTuple):
@@ -48,3 +52,22 @@ def unit_of(word: str) -> Unit:
     """The unit that a word in lower case stands for."""
     singular = word.removesuffix("s")
     return _UNITS.get(word) or _UNITS.get(singular) or Unit(singular, is_known=False)
+
+
+def differ_by_case(shown: str, claimed: str) -> bool:
+    """Whether two texts have units that only letter case tells apart: Mb and MB, or mW and MW.
+
+    A claim's unit that is all in lower case may be either.
+    """
+    for one, other in itertools.product(_SYMBOL.findall(shown), _SYMBOL.findall(claimed)):
+        if one.lower() == other.lower() and not other.islower():
+            is_prefix = one[0] != other[0] and one[0] in "mM"
+            if is_prefix or (one[1] != other[1] and one[1] in "bB"):
+                return True
+    return False
+
+
+def units_in(title: str) -> set[Unit]:
+    """The units that a field's or a column's title gives, as "Weight (kg)" and "Size in MB" do."""
+    found = (unit_of("".join(parts)) for parts in _IN_TITLE.findall(title.casefold()))
+    return {unit for unit in found if unit.measure}

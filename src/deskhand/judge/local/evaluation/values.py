@@ -1,5 +1,7 @@
 """Answers claims about what an element shows or holds."""
 
+import re
+
 from deskhand.judge.local.evaluation import columns, layout, quantities, scores, states
 from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare
 from deskhand.judge.local.evaluation.cuts import why_cut
@@ -17,6 +19,7 @@ from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.searching import region, search
 from deskhand.judge.local.evaluation.texts import bare_name, has_words, text_of
+from deskhand.judge.local.evaluation.units import units_in
 from deskhand.judge.local.nouns import MESSAGES, Sort
 from deskhand.judge.queries import (
     Compares,
@@ -29,6 +32,7 @@ from deskhand.judge.queries import (
     Test,
     Trait,
     Value,
+    Writing,
 )
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
@@ -40,6 +44,7 @@ _TEXTS = {Role.STATIC_TEXT, Role.HEADING}
 _PROSE = _TEXTS | {Role.STATUS, Role.ALERT, Role.TOOLTIP}
 _CHOICES = {Role.RADIO_BUTTON, Role.TAB}
 _OUTPUTS = {"result", "answer", "output"}
+_VERSION = re.compile(r"(?i)\b(?:version|release|revision|build|firmware|section|clause)\b")
 _TITLED = WINDOWS | {Role.WEB_AREA}
 
 
@@ -184,7 +189,7 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         if test is Test.SHOWS and any(State.CHECKED not in part.states for part in options):
             return doubted(f"{inner.reason}, but is not chosen", node)._replace(fit=inner.fit)
         return inner
-    found = shown and compare(shown, test, value, mark)
+    found = shown and _under_its_title(match, shown, test, value, mark)
     is_guessed = Sort.MAIN_TEXT in entry.sorts and match.noun and match.noun.word in _OUTPUTS
     if found and found.truth is False and is_guessed and not match.label:
         texts = (e.node.description or e.node.name for e in screen.entries if e is not entry)
@@ -219,6 +224,24 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         return doubted(
             f"{found.reason}, and another cell of its row has {quoted(value.text)}", node
         )
+    return found
+
+
+def _under_its_title(match: Match, shown: Shown, test: Test, value: Value, mark: str) -> Finding:
+    """A comparison that heeds what the value's title says of it: its unit, or that it is a code."""
+    found, entry = compare(shown, test, value, mark), match.entry
+    titles = [entry.header.node.name] if entry.header else []
+    titles += [match.label.raw] if match.label else []
+    claimed, bare = quantities.amounts(value.text), quantities.amounts(shown.text)
+    if not (claimed and bare) or bare[0].unit.measure:
+        return found
+    if any(map(_VERSION.search, titles)) and "." in shown.text + value.text:
+        if test not in _LOOSE | {Test.IS, Test.EXACTLY}:
+            return doubted(f"{found.reason}, and versions are not ordered as numbers", shown.node)
+        return compare(shown, test, Value(value.text, Writing.QUOTED), mark)
+    units = {unit for title in titles for unit in units_in(title)}
+    if units and claimed[0].unit.measure and claimed[0].unit not in units:
+        return doubted(f"{found.reason}, and its title gives another unit", shown.node)
     return found
 
 
