@@ -13,7 +13,7 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from deskhand.drivers.base import App, Driver
+from deskhand.drivers.base import IN_VIEW, App, Driver
 from deskhand.drivers.choice import open_driver
 from deskhand.drivers.gestures import Gestures
 from deskhand.drivers.linux.atspi.app import AtspiApp
@@ -67,7 +67,7 @@ async def _settled(driver: Driver) -> tuple[App, list[AtspiElement]]:
             if not isinstance(access, AtspiApp):
                 continue
             reader = TreeReader(access.connection, Popups())
-            root = await reader.read(windows, offscreen=False)
+            root = await reader.read(windows, IN_VIEW)
             found = filter(None, map(reader.element, root.children))
             tops = [list(element.lineage())[-1] for element in found]
             size = sum(1 for top in tops for _ in top.walk())

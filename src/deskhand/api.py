@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import warnings
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
@@ -10,17 +11,18 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 from deskhand.config.loading import load_config
 from deskhand.drivers.base import App as RunningApp
 from deskhand.engine import Session
-from deskhand.errors import DeskhandError, NoDesktop, NotReady, explained
+from deskhand.errors import DeskhandError, NoDesktop, explained
 from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
 from deskhand.settings import Choices
-from deskhand.steps import queries
+from deskhand.steps import pictures, queries
+from deskhand.steps.parsing import claim_list, parse_step, phrase
 from deskhand.steps.records import StepRecord, to_record
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import StepResult
 from deskhand.steps.running import Timeouts, run_step
-from deskhand.steps.step import claim_list, parse_step, phrase
+from deskhand.steps.texts import whole_text
 
 _Result = TypeVar("_Result")
 _LONGEST_SNAPSHOT = 60_000
@@ -101,6 +103,10 @@ class Desktop:
         """The name and pid of each running app."""
         return [(app.name, app.pid) for app, _, _ in self._wait(self._session.running_apps)]
 
+    def clipboard(self) -> str | None:
+        """The clipboard's text. On a person's desktop, only if a step put it there."""
+        return self._wait(self._session.clipboard_text)
+
     def open(self, app: str | int) -> "App":
         """Attach to a running app by its name or pid."""
         return App(self, self._wait(lambda: self._session.find_app(str(app))))
@@ -148,7 +154,8 @@ class Desktop:
 class App:
     """A running app.
 
-    A target is words such as "the Save button", or an id such as "#41".
+    A target is words such as "the Save button", an id such as "#41", or a point such as
+    "the canvas at 20%,60%". `holding` names the keys that are held, such as "ctrl+shift".
     Each step returns its record, or raises `StepFailed`.
     """
 
@@ -178,14 +185,14 @@ class App:
 
         return desktop._wait(run)
 
-    def click(self, target: str) -> StepRecord:
-        return self.step({"click": target})
+    def click(self, target: str, *, holding: str | None = None) -> StepRecord:
+        return self.step({"click": {"target": target, "with": holding}})
 
-    def dblclick(self, target: str) -> StepRecord:
-        return self.step({"dblclick": target})
+    def dblclick(self, target: str, *, holding: str | None = None) -> StepRecord:
+        return self.step({"dblclick": {"target": target, "with": holding}})
 
-    def rightclick(self, target: str) -> StepRecord:
-        return self.step({"rightclick": target})
+    def rightclick(self, target: str, *, holding: str | None = None) -> StepRecord:
+        return self.step({"rightclick": {"target": target, "with": holding}})
 
     def hover(self, target: str) -> StepRecord:
         return self.step({"hover": target})
@@ -214,8 +221,37 @@ class App:
     def scroll(self, direction: Literal["up", "down", "left", "right"], target: str) -> StepRecord:
         return self.step({"scroll": f"{direction}: {target}"})
 
-    def drag(self, source: str, target: str) -> StepRecord:
-        return self.step({"drag": {"source": source, "target": target}})
+    def drag(
+        self, source: str, target: str, *, via: Sequence[str] = (), holding: str | None = None
+    ) -> StepRecord:
+        stops = via if isinstance(via, str) else list(via)
+        return self.step(
+            {"drag": {"source": source, "target": target, "via": stops, "with": holding}}
+        )
+
+    def select_text(
+        self, target: str, text: str, *, caret: Literal["before", "after"] | None = None
+    ) -> StepRecord:
+        return self.step({"select_text": {"target": target, "text": text, "caret": caret}})
+
+    def paste(self, text: str) -> StepRecord:
+        return self.step({"paste": text})
+
+    def choose_file(self, path: str | Path) -> StepRecord:
+        return self.step({"choose_file": str(path)})
+
+    def window(
+        self,
+        action: Literal["maximize", "minimize", "restore", "raise", "close"] | None = None,
+        *,
+        title: str | None = None,
+        size: tuple[int, int] | None = None,
+        position: tuple[int, int] | None = None,
+    ) -> StepRecord:
+        """Arrange a window. A title alone makes that window the one that steps mean."""
+        return self.step(
+            {"window": {"title": title, "action": action, "size": size, "position": position}}
+        )
 
     def mouse(self, x: int, y: int) -> StepRecord:
         return self.step({"mouse": {"x": x, "y": y}})
@@ -255,21 +291,24 @@ class App:
         )
         return str(answer["aria"])
 
-    def screenshot(self, path: str | Path | None = None) -> bytes:
-        """A PNG of the window, also written to `path` if one is given."""
+    def text(self, within: str | None = None) -> str:
+        """All the text of the app or of a part of it, with a table as tab-separated rows."""
+        words = within and phrase(within, "within")
+        whole = self._query(lambda resolver: whole_text(resolver, words))
+        if whole.gaps:
+            warnings.warn(f"Not read: {'; '.join(whole.gaps)}.", stacklevel=2)
+        return whole.text
 
-        async def take(resolver: Resolver) -> bytes:
-            await resolver.session.request_capture()
-            if not (shot := await resolver.session.screenshot(await resolver.snapshot())):
-                raise NotReady("The app has no window that is drawing.")
-            return shot.png
-
-        png = self._query(take)
+    def screenshot(self, path: str | Path | None = None, *, within: str | None = None) -> bytes:
+        """A PNG of the window or of one element, also written to `path` if one is given."""
+        png = self._query(lambda resolver: pictures.screenshot(resolver, within)).png
         if path:
             write_atomically(Path(path), png)
         return png
 
     def _query(self, ask: Callable[[Resolver], Coroutine[Any, Any, _Result]]) -> _Result:
         desktop = self._desktop
-        resolver = Resolver(desktop._session, desktop._judge, self._app, StepResult(""))
+        resolver = Resolver(
+            desktop._session, desktop._judge, self._app, StepResult(""), patience=desktop.timeout
+        )
         return desktop._wait(lambda: ask(resolver))

@@ -98,3 +98,8 @@ def check_text(text: str) -> None:
         raise BadArgument(f"The text is over {LONGEST_TEXT:,} characters. Send it in parts.")
     if found := _UNWRITABLE.search(text):
         raise BadArgument(f"U+{ord(found[0]):04X} is not text. Remove it; press keys as keys.")
+
+
+def parse_modifiers(text: str) -> tuple[Modifier, ...]:
+    """The keys of "ctrl+shift"."""
+    return parse_chord(f"{text}+a").modifiers

@@ -90,6 +90,13 @@ def desktop_folder(desktop: Mapping[str, str], *, create: bool = True) -> Path:
     return folder
 
 
+def own_folder(name: str, *, create: bool = True) -> Path:
+    """A folder of the user's alone that belongs to no desktop."""
+    folder = user_folder(create=create) / name
+    _prepare(folder, create)
+    return folder
+
+
 def in_desktop_folder(desktop: Mapping[str, str], use: Callable[[Path], _T]) -> _T:
     """Call `use` with the desktop's folder, and again if the folder is removed under it."""
     return _despite_removal(lambda: use(desktop_folder(desktop)))

@@ -38,6 +38,13 @@ class Guards:
     denied: tuple[str, ...] = ()
     read_only: bool = False
 
+    @classmethod
+    def of(cls, allowed: tuple[str, ...], denied: tuple[str, ...], *, read_only: bool) -> Self:
+        """The guards that some flags ask for."""
+        if not all(any(map(str.isalnum, name)) for name in (*allowed, *denied)):
+            raise BadArgument("--allow-app and --deny-app take the name of an app.")
+        return cls(allowed, (), denied, read_only)
+
 
 @dataclass(frozen=True)
 class Choices:

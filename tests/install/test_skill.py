@@ -8,7 +8,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from deskhand.install import skill
-from deskhand.steps.step import parse_step
+from deskhand.steps.parsing import parse_step
 from deskhand.toolsets.parameters import parse_arguments
 from deskhand.toolsets.screen import tools as screen
 from deskhand.toolsets.toolbox import TOOLSETS

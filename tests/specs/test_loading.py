@@ -11,8 +11,9 @@ from deskhand import yaml_files
 from deskhand.drivers.base import Direction
 from deskhand.errors import BadFile
 from deskhand.specs.spec import KEYS, load_spec
+from deskhand.steps.parsing import parse_step
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.step import KINDS, Step, StepKind, parse_step
+from deskhand.steps.step import KINDS, Step, StepKind
 
 ROOT = Path(__file__).parents[2]
 HEAD = "name: n\napp: a\n"

@@ -12,9 +12,9 @@ from deskhand.judge.base import Guess, Kind, Pick
 from deskhand.judge.local import LocalJudge
 from deskhand.settings import Mode
 from deskhand.specs.replay import LockedJudge
+from deskhand.steps.parsing import parse_step
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.results import Status, StepResult
-from deskhand.steps.step import parse_step
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Span
 

@@ -4,8 +4,9 @@ import pytest
 from support.memory import widget
 
 from deskhand.judge.local import LocalJudge
+from deskhand.steps.parsing import parse_step
 from deskhand.steps.running import Timeouts, run_step
-from deskhand.steps.step import KINDS, parse_step
+from deskhand.steps.step import KINDS
 
 
 @pytest.fixture

@@ -34,6 +34,8 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 def main() -> None:
     words = sys.argv[1:]
+    if words[:1] in (["help"], ["version"]):
+        words = [*words[1:], f"--{words[0]}"]
     # Windows gives a pipe or a file the encoding of an old code page.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -56,6 +58,8 @@ def _parse_and_run(words: list[str]) -> Any:
 
     from cyclopts import App, CycloptsError
 
+    from deskhand.cli.verbs import VERBS
+
     app = App(
         name="deskhand",
         help="Use real desktop apps through their accessibility trees.",
@@ -65,8 +69,10 @@ def _parse_and_run(words: list[str]) -> Any:
     )
     for name, (function, summary) in _COMMANDS.items():
         app.command(f"deskhand.cli.{function}", name=name, help=summary)
-    if words[:1] in (["help"], ["version"]):
-        words = [*words[1:], f"--{words[0]}"]
+    # These are run before the parser is reached, and are here only to be listed.
+    for name, verb in VERBS.items():
+        if name not in _COMMANDS:
+            app.command(App(name=name, help=verb.summary, group="In a shell session"))
     if words[:1] == ["run"]:
         # A bare --bail means 1, and must not swallow the path that follows it.
         followers = zip(words, [*words[1:], ""], strict=True)

@@ -1,4 +1,4 @@
-"""`list-apps` and `snapshot` with no argument parser. With a host, nothing heavy is imported."""
+"""The commands that skip the main parser. With a host, nothing heavy is imported."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from deskhand.settings import Request
 
 
 def run_without_parser(words: list[str]) -> int | None:
-    """Run `list-apps` or `snapshot APP` and return the exit code. None for any other words."""
+    """Run `list-apps`, `snapshot APP` or a session's verb, and return the exit code, or None."""
     call: ToolCall
     match words:
         case ["list-apps"]:
@@ -16,7 +16,9 @@ def run_without_parser(words: list[str]) -> int | None:
         case ["snapshot", app] if not app.startswith("-"):
             call = "get_app_state", {"app": app}
         case _:
-            return None
+            from deskhand.cli.session import is_verb, run_verb
+
+            return run_verb(words) if is_verb(words) else None
     return print_call(Request(("indexed",), dict(os.environ), os.getcwd()), call)
 
 

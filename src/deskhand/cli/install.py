@@ -19,6 +19,7 @@ def install(
     *,
     scope: str = "user",
     tools: str | None = None,
+    headless: bool | None = None,
     dry_run: Switch = False,
     remove: Switch = False,
 ) -> None:
@@ -30,6 +31,7 @@ def install(
             for you alone, in this project.
         tools: The toolsets to offer, with commas between: steps, indexed, screen. Without it, a
             new server offers steps and one that is there keeps its own.
+        headless: Give the agent a private desktop, so that it never touches yours.
         dry_run: Say what would change, and change nothing.
         remove: Take the server and the skill away again.
     """
@@ -41,14 +43,16 @@ def install(
     folders, scope = Folders(os.environ, Path.cwd()), scope.strip().lower()
     if scope not in (scopes := chosen.scopes(folders)):
         raise BadArgument(f"{chosen.title} has no scope {quoted(scope)}. Use: {', '.join(scopes)}.")
-    if remove and tools is not None:
-        raise BadArgument("--remove takes the whole server away. To change it, use --tools alone.")
+    if remove and (tools, headless) != (None, None):
+        raise BadArgument("--remove takes the whole server away. To change it, leave --remove out.")
 
     if remove:
         changes = plans.plan_removal(chosen, scopes[scope], folders)
     else:
         names = None if tools is None else ",".join(command.toolsets(tools))
-        changes = plans.plan_install(chosen, scopes[scope], command.stable_launcher(), names)
+        changes = plans.plan_install(
+            chosen, scopes[scope], command.stable_launcher(), names, headless
+        )
     check_writable(changes)
     for change in changes:
         if not dry_run:

@@ -54,9 +54,9 @@ class Options:
     @property
     def choices(self) -> Choices:
         allowed, denied = tuple(self.allow_app or ()), tuple(self.deny_app or ())
-        if not all(any(map(str.isalnum, name)) for name in (*allowed, *denied)):
-            raise BadArgument("--allow-app and --deny-app take the name of an app.")
-        return Choices(self.input, self.cursor, Guards(allowed, (), denied, self.read_only))
+        return Choices(
+            self.input, self.cursor, Guards.of(allowed, denied, read_only=self.read_only)
+        )
 
     def request(self, toolsets: Sequence[str], *, headless: bool = False) -> Request:
         shared = self.choices, self.judge, self.trace, self.config

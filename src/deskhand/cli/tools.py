@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.cli.fast_path import print_call
-from deskhand.cli.options import DEFAULTS, Options
+from deskhand.cli.options import DEFAULTS, Options, Switch
+from deskhand.cli.pictures import with_pictures_in_files
 from deskhand.errors import BadArgument
 from deskhand.files import read_text
-from deskhand.host.shell import ToolCall, run_calls
+from deskhand.host.shell import ToolCall, has_failed, run_calls
 
 _LARGEST_FILE = 10_000_000
 _TOOLSETS = ("steps", "indexed", "screen")
@@ -31,6 +32,8 @@ def snapshot(
 ) -> int:
     """Print what an app shows.
 
+    With no APP it prints the shell session's app, and takes --within, --all, --max-chars and --ids.
+
     Args:
         app: Its name or pid.
         text_limit: Characters kept of each text, or "max".
@@ -51,6 +54,7 @@ def call(
     calls: str | None = None,
     calls_file: Path | None = None,
     sleep: float = 0,
+    base64: Switch = False,
     options: Options = DEFAULTS,
 ) -> int:
     """Call one tool, or a sequence of them, and print JSON.
@@ -61,9 +65,11 @@ def call(
         tool: The tool's name.
         args: Its arguments, as a JSON object.
         args_file: A file with those arguments.
-        calls: A JSON array of {"tool": ..., "args": ...}. It stops at the first error.
+        calls: A JSON array of {"tool": ..., "args": ...}. It stops at the first error, or
+            step that does not pass.
         calls_file: A file with that array.
         sleep: Seconds to pause between calls. None is needed: each waits for the app.
+        base64: Print a picture's data. Without it, the picture is a file and its path is printed.
     """
     arguments, sequence = _load("args", args, args_file), _load("calls", calls, calls_file)
     if (tool is None) == (sequence is None) or (tool is None and arguments is not None):
@@ -75,9 +81,10 @@ def call(
     entries = sequence if tool is None else [{"tool": tool, "args": arguments}]
     wanted = [_as_call(entry, number) for number, entry in enumerate(entries, start=1)]
     results = run_calls(options.request(_TOOLSETS), wanted, sleep, resumes=True)
+    results = results if base64 else list(map(with_pictures_in_files, results))
     output = [{"tool": c[0], "result": r} for c, r in zip(wanted, results, strict=False)]
     print(json.dumps(output if tool is None else output[0]["result"], indent=2, ensure_ascii=False))
-    return int(any(result["isError"] for result in results))
+    return int(any(has_failed(c[0], r) for c, r in zip(wanted, results, strict=False)))
 
 
 def _load(flag: str, text: str | None, file: Path | None) -> Any:

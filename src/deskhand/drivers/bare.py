@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from deskhand.drivers.base import App, Controls, Quirks, Window
+from deskhand.drivers.base import IN_VIEW, App, Controls, Extent, Quirks, Window
 from deskhand.errors import Refused
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -37,7 +37,7 @@ class BareAccess:
         self._app = app
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
         children = tuple(bare_window(window) for window in windows if not window.popup)
         return Node("", Role.APPLICATION, self._app.name, children=children)

@@ -64,6 +64,17 @@ class Window:
     placed: bool = True
     """Whether its position is known. If not, it and its nodes count from (0, 0)."""
     bundle_id: str = ""
+    maximized: bool = False
+    is_dialog: bool = False
+    parent: int | None = None
+    """The handle of the window that it is a dialog of, which may be another process's."""
+    chooses_file: bool = False
+    """Whether it has told the desktop that it is an Open or Save dialog."""
+
+    @property
+    def corner(self) -> Point:
+        """Its top left corner as a person sees it: with a title bar, and with no shadow."""
+        return self.bounds.origin if self.frame == self.surface else self.frame.origin
 
 
 @dataclass(frozen=True)
@@ -147,6 +158,27 @@ class TextState(NamedTuple):
     end: int
 
 
+class CellState(NamedTuple):
+    """What a spreadsheet's cell shows, and whether the cursor is on it."""
+
+    text: str
+    has_cursor: bool
+
+
+class Extent(NamedTuple):
+    """How much of an app a read takes in."""
+
+    offscreen: bool = False
+    """Whether what is scrolled out of view is read too."""
+    whole: bool = False
+    """Whether the limits that keep a read quick are raised, as far as the driver can."""
+    around: int = 0
+    """In a list too long to read, the row around which to read. -1 is the last."""
+
+
+IN_VIEW, BEYOND_VIEW, WHOLE = Extent(), Extent(offscreen=True), Extent(offscreen=True, whole=True)
+
+
 class Cover(NamedTuple):
     """Something that an app has drawn over one of its own elements."""
 
@@ -177,6 +209,7 @@ class Controls(Protocol):
     async def set_text(self, node: Node, text: str) -> bool: ...
     async def insert_text(self, node: Node, text: str) -> bool: ...
     async def select_text(self, node: Node, start: int, end: int) -> bool: ...
+    async def set_caret(self, node: Node, offset: int) -> bool: ...
     async def caret_to_end(self, node: Node) -> bool: ...
     async def set_number(self, node: Node, number: float) -> bool: ...
     async def number_range(self, node: Node) -> tuple[float, float] | None: ...
@@ -185,6 +218,10 @@ class Controls(Protocol):
     async def scroll(self, node: Node, direction: Direction, pages: float) -> bool: ...
     async def reveal(self, node: Node) -> bool: ...
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool: ...
+    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState: ...
+
+    async def scrollback(self, terminal: Node) -> str | None:
+        """All of a terminal's text, read by scrolling and scrolling back. None if it cannot be."""
 
 
 class AppAccess(Protocol):
@@ -200,7 +237,7 @@ class AppAccess(Protocol):
     def controls(self) -> Controls: ...
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
         """The application node, with the window that takes the keys as its first child.
 
@@ -372,6 +409,50 @@ class Screen(Protocol):
         """The window's own `bounds`, whatever covers it; None if it has no pixels."""
 
 
+class WindowAction(StrEnum):
+    MAXIMIZE = auto()
+    MINIMIZE = auto()
+    RESTORE = auto()
+    RAISE = auto()
+    CLOSE = auto()
+
+
+class WindowManager(Protocol):
+    """Asks the desktop for what a title bar's buttons and a window's edges do. It only asks."""
+
+    async def maximize(self, window: Window) -> None: ...
+    async def minimize(self, window: Window) -> None: ...
+    async def close(self, window: Window) -> None: ...
+
+    async def restore(self, window: Window) -> None:
+        """Bring a minimized window back, or give any other its own size again."""
+
+    async def place(self, window: Window, corner: Point, size: tuple[int, int]) -> None:
+        """Put its frame's top left corner at a point, and give its content a size."""
+
+
+class Copy(NamedTuple):
+    """The last time that something was put on the clipboard."""
+
+    at: float
+    pid: int | None
+    """The process that did it, where the desktop tells."""
+
+
+class Clipboard(Protocol):
+    async def last_copy(self) -> Copy | None:
+        """None if there has been none since the driver was opened."""
+
+    async def text(self) -> str | None:
+        """None if it holds no text."""
+
+    def holding(self, text: str, reader: Window) -> AbstractAsyncContextManager[Callable[[], bool]]:
+        """Hold a text for a window to paste, then put back all that was there.
+
+        What it gives says whether the text has been fetched.
+        """
+
+
 class Cursor(Protocol):
     """The agent's visible cursor. None of this ever holds an action up."""
 
@@ -430,6 +511,14 @@ class Driver(Protocol):
     def screen(self) -> Screen: ...
     @property
     def activity(self) -> UserActivity: ...
+
+    @property
+    def window_manager(self) -> WindowManager | None:
+        """None where `unsupported` says so."""
+
+    @property
+    def clipboard(self) -> Clipboard | None:
+        """None where `unsupported` says so."""
 
     @property
     def is_connected(self) -> bool:

@@ -23,6 +23,8 @@ class Capability(StrEnum):
     IDENTITY = "tell an element from a look-alike that has replaced it"
     SECRET_LENGTH = "confirm what was written to every password field"
     TEXT_SELECTION = "read a field's caret and selection"
+    WINDOW_CONTROL = "move, resize, minimize or close a window"
+    CLIPBOARD = "use the clipboard"
 
 
 def unsupported_error(capability: Capability, driver: str, reason: str, advice: str) -> Refused:

@@ -75,6 +75,9 @@ class Gestures:
     @contextlib.asynccontextmanager
     async def holding(self, modifiers: Sequence[Modifier]) -> AsyncIterator[None]:
         """Hold modifiers down for the pointer gestures that are made within this."""
+        if not modifiers:
+            yield
+            return
         async with contextlib.AsyncExitStack() as held:
             for modifier in modifiers:
                 await self._check_keyboard()

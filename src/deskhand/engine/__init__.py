@@ -5,14 +5,16 @@ from deskhand.engine.apps import RunningApp, match_app
 from deskhand.engine.doctor import check_desktop
 from deskhand.engine.engine import Engine
 from deskhand.engine.live_app import LiveApp
-from deskhand.engine.outcome import Effect, Outcome
+from deskhand.engine.outcome import SILENCE, Effect, Outcome
 from deskhand.engine.routes import Route
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.visibility import Hidden
+from deskhand.engine.window_choice import WindowChoice, window_called
 
 __all__ = [
+    "SILENCE",
     "Ask",
     "Effect",
     "Engine",
@@ -24,6 +26,8 @@ __all__ = [
     "Screenshot",
     "Session",
     "Snapshot",
+    "WindowChoice",
     "check_desktop",
     "match_app",
+    "window_called",
 ]

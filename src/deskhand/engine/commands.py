@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from pathlib import Path
 
-from deskhand.drivers.base import Button, Direction, Window
-from deskhand.keys import Chord
+from deskhand.drivers.base import Button, Direction, Window, WindowAction
+from deskhand.keys import Chord, Modifier
 from deskhand.tree.geometry import Point
 
 
@@ -21,6 +22,8 @@ class ScreenshotPoint:
 
     x: float
     y: float
+    must_be_unchanged: bool = False
+    """Whether it is refused if the window has changed there since the screenshot."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,18 @@ class ScreenPoint:
 
 Element = int | Cell
 """An element by its id, or a cell."""
-Target = Element | ScreenshotPoint | ScreenPoint
+
+
+@dataclass(frozen=True)
+class ElementPoint:
+    """A point inside an element, by the shares of its width and height, from 0 to 1."""
+
+    element: Element
+    across: float
+    down: float
+
+
+Target = Element | ElementPoint | ScreenshotPoint | ScreenPoint
 
 
 class ClickMethod(StrEnum):
@@ -52,6 +66,7 @@ class Click:
     button: Button = Button.LEFT
     count: int = 1
     method: ClickMethod = ClickMethod.AUTO
+    modifiers: tuple[Modifier, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +94,8 @@ class Hover:
 class Drag:
     source: Target
     target: Target
+    via: tuple[Target, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -95,14 +112,17 @@ class Scroll:
 class Wheel:
     """Turn the wheel at a point, by pixels. A negative number goes up or left."""
 
-    target: ScreenPoint
+    target: ElementPoint | ScreenshotPoint | ScreenPoint
     down: int = 0
     right: int = 0
 
 
 @dataclass(frozen=True)
 class Fill:
-    """Replace an element's value, whatever kind of element it is. It never submits anything."""
+    """Replace an element's value, whatever kind of element it is. It never submits anything.
+
+    For a cell, tabs and line breaks make a block of cells that begins there.
+    """
 
     target: Element
     value: str
@@ -146,6 +166,45 @@ class Raise:
     """The window's id. By default, the window that takes the keys."""
 
 
+class Caret(StrEnum):
+    BEFORE = auto()
+    AFTER = auto()
+
+
+@dataclass(frozen=True)
+class SelectText:
+    """Select some of an element's text or, with `caret`, only put the caret beside that."""
+
+    target: Element
+    text: str
+    caret: Caret | None = None
+
+
+@dataclass(frozen=True)
+class Paste:
+    """Paste a text at the caret, and put back what the clipboard held."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class ChooseFile:
+    """Answer the Open or Save dialog that is up with an absolute path."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Arrange:
+    """Do to a window what its title bar and its edges do."""
+
+    target: int | None = None
+    """The window's id. By default, the window that takes the keys."""
+    action: WindowAction | None = None
+    size: tuple[int, int] | None = None
+    position: Point | None = None
+
+
 Command = (
     Click
     | SetChecked
@@ -160,10 +219,16 @@ Command = (
     | Press
     | Type
     | Raise
+    | SelectText
+    | Paste
+    | ChooseFile
+    | Arrange
 )
 
 
 def ids_in(command: Command) -> list[int]:
     """The ids of the elements that a command names."""
-    targets = (getattr(command, field, None) for field in ("source", "target"))
-    return [target for target in targets if isinstance(target, int)]
+    targets = [getattr(command, field, None) for field in ("source", "target")]
+    targets += getattr(command, "via", ())
+    elements = (t.element if isinstance(t, ElementPoint) else t for t in targets)
+    return [element for element in elements if isinstance(element, int)]

@@ -5,16 +5,20 @@ from typing import assert_never
 
 from deskhand.engine import commands, settling
 from deskhand.engine.actions import (
+    arranging,
     checking,
     clicks,
+    file_dialogs,
     fill,
     keys,
     menus,
     named,
+    pasting,
     pointer,
     readiness,
     scroll,
     select,
+    text_selection,
 )
 from deskhand.engine.commands import Command
 from deskhand.engine.context import Context
@@ -73,6 +77,10 @@ async def _dispatch(context: Context, command: Command) -> Conclusion:
             return await run(context, partial(named.prepare_invoke, context, command))
         case commands.Raise():
             return await run(context, partial(named.prepare_raise, context, command))
+        case commands.SelectText():
+            return await run(context, partial(text_selection.prepare, context, command))
+        case commands.Paste():
+            return await pasting.paste(context, command)
         # A composite one chooses simple ones by what it finds, and runs those.
         case commands.SetChecked():
             return await checking.set_checked(context, command)
@@ -82,6 +90,10 @@ async def _dispatch(context: Context, command: Command) -> Conclusion:
             return await select.select(context, command)
         case commands.Menu():
             return await menus.follow(context, command)
+        case commands.ChooseFile():
+            return await file_dialogs.choose_file(context, command)
+        case commands.Arrange():
+            return await arranging.arrange(context, command)
         case commands.Type():
             return await keys.type_text(context, command)
     assert_never(command)

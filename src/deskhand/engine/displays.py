@@ -1,9 +1,11 @@
-"""The desktop as a whole: its displays' pixels, and the app at a point or in front."""
+"""The desktop as a whole: its pixels, its clipboard, and the app at a point or in front."""
 
+import itertools
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from PIL.Image import Image
+from PIL.Image import new as new_image
 
 from deskhand.drivers.base import App, Monitor, Window
 from deskhand.drivers.capabilities import Capability
@@ -100,6 +102,7 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets
         observer = await engine.observer(app, limits)
         async with observer.mutex:
             observer.prefetch_screenshot = False
+            observer.choose(None)
             snapshot = await settling.wait_for_windows(observer)
     except DeskhandError:
         return None
@@ -144,3 +147,44 @@ def _to_black_out(
         if not window.popup:
             covers.append(window.bounds)
     return boxes
+
+
+async def clipboard_text(engine: Engine, limits: Guards) -> str | None:
+    """The clipboard's text. On a person's desktop, only if a command put it there."""
+    engine.require(Capability.CLIPBOARD, "Paste it into a field, and read that.")
+    clipboard = engine.driver.clipboard
+    assert clipboard
+    copy = await clipboard.last_copy()
+    idle = await engine.driver.activity.idle_seconds() if engine.supports(Capability.IDLE) else 0
+    pid = engine.copies.app_behind(copy, idle)
+    if not (pid or engine.is_private):
+        raise Forbidden(
+            "The clipboard holds what the person put there, so it is not read. Copy something "
+            "with a step first."
+        )
+    for entry in await engine.apps():
+        if entry.app.pid in {pid, copy and copy.pid}:
+            guards.check(limits, entry.names, entry.app.name)
+    text = await clipboard.text()
+    if await clipboard.last_copy() != copy:
+        raise Forbidden("Something else was copied just then, so the clipboard is not read.")
+    return text
+
+
+async def whole_desktop(engine: Engine, limits: Guards) -> tuple[Image, Rect]:
+    """All the displays as one picture, and the area that it shows."""
+    first, *rest = monitors = await engine.driver.screen.monitors()
+    area = first.bounds.union(*(monitor.bounds for monitor in rest))
+    image = new_image("RGB", (area.width, area.height))
+    for monitor in monitors:
+        place = monitor.bounds.moved(-area.x, -area.y)
+        part = (await capture(engine, limits, monitor)).image
+        image.paste(part.resize((place.width, place.height)), place.origin)
+    return image, area
+
+
+async def covers_of(engine: Engine, window: Window) -> tuple[Rect, ...]:
+    """The frames of the other apps' windows that lie above one."""
+    stack = await engine.driver.screen.everything()
+    above = itertools.takewhile(lambda other: other.handle != window.handle, stack)
+    return tuple(w.frame for w in above if w.pid != window.pid and not w.minimized)

@@ -12,8 +12,9 @@ from deskhand import runtime
 from deskhand.drivers import choice
 from deskhand.drivers.base import App, Driver
 from deskhand.drivers.capabilities import Capability, NeedsPermission, unsupported_error
-from deskhand.engine import guards
+from deskhand.engine import foreign_dialogs, guards
 from deskhand.engine.apps import RunningApp, running_apps
+from deskhand.engine.copies import Copies
 from deskhand.engine.focus_restore import SavedDesktopState
 from deskhand.engine.ids import Ids
 from deskhand.engine.input_mutex import input_mutex
@@ -66,6 +67,7 @@ class Engine:
         self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
         self.ids = Ids(numbers)
         self.secrets = Secrets()
+        self.copies = Copies()
         self.last_click = LastClick(Point(0, 0), -math.inf)
         self._open_menus: dict[int, _OpenMenus] = {}
         self._driver: Driver | None = None
@@ -173,7 +175,9 @@ class Engine:
     async def observer(self, app: App, limits: Guards) -> Observer:
         """An app's observer. Every snapshot and command gets it here, and so passes the guards."""
         entry = RunningApp.of(app, tuple(await self.driver.screen.windows(app.pid)))
-        guards.check(limits, entry.names, app.name)
+        if guards.objection(limits, entry.names):
+            if not foreign_dialogs.is_let_in(limits, entry, await self.apps()):
+                guards.check(limits, entry.names, app.name)
         access = await self.driver.accessibility.access(app)
         known = self._observers.get(app.pid)
         if not known or known.access is not access:

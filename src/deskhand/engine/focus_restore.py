@@ -4,6 +4,7 @@ import time
 from typing import Self
 
 from deskhand.drivers.base import Arrangement, Driver
+from deskhand.engine.foreign_dialogs import windows_with_dialogs
 
 
 class SavedDesktopState:
@@ -56,4 +57,6 @@ class SavedDesktopState:
         return (await self._driver.input.arrangement()).active in own
 
     async def _windows_of_app(self) -> set[int]:
-        return {window.handle for window in await self._driver.screen.windows(self.pid)}
+        return {
+            window.handle for window in await windows_with_dialogs(self._driver.screen, self.pid)
+        }

@@ -44,9 +44,9 @@ def objection(guards: Guards, names: Iterable[str]) -> str:
     def is_in(listed: Iterable[str]) -> bool:
         return not known.isdisjoint(map(_bare, listed))
 
-    if is_in(guards.denied):
+    if is_denied(guards, known):
         return "is denied by --deny-app or a config file. Leave it alone."
-    if any(map(_GRANTERS.search, known)):
+    if any(map(is_granter, known)):
         return (
             "asks the person for permissions, so Deskhand neither reads nor touches it. Ask the "
             "person to answer it."
@@ -60,6 +60,15 @@ def objection(guards: Guards, names: Iterable[str]) -> str:
     if any(listed and not is_in(listed) for listed in (guards.allowed, guards.narrowed_to)):
         return "is not among the apps that --allow-app or a config file allows. Leave it alone."
     return ""
+
+
+def is_denied(guards: Guards, names: Iterable[str]) -> bool:
+    return not set(map(_bare, names)).isdisjoint(map(_bare, guards.denied))
+
+
+def is_granter(name: str) -> bool:
+    """Whether it is the name of a program that asks the person for permissions."""
+    return bool(_GRANTERS.search(_bare(name)))
 
 
 def screened(guards: Guards, entry: RunningApp) -> RunningApp:

@@ -1,6 +1,7 @@
 """A command's hold on its app and on the desktop's input: the mutexes, focus and devices."""
 
 import contextlib
+import time
 from collections.abc import Awaitable, Callable
 from typing import Self
 
@@ -14,6 +15,7 @@ from deskhand.engine.input_mutex import input_mutex
 from deskhand.engine.observer import Observer
 from deskhand.engine.routes import Route, Routes
 from deskhand.engine.snapshot import Snapshot
+from deskhand.engine.window_choice import WindowChoice
 from deskhand.errors import NotReady, Refused
 from deskhand.keys import Chord, Modifier
 from deskhand.settings import InputMode
@@ -37,13 +39,17 @@ class InputLease:
     called `need` says why the foreground is needed, in case it has to be refused.
     """
 
-    def __init__(self, engine: Engine, observer: Observer, routes: Routes) -> None:
+    def __init__(
+        self, engine: Engine, observer: Observer, routes: Routes, choice: WindowChoice | None
+    ) -> None:
         self.route = Route.ACCESSIBILITY
         """The most intrusive route so far."""
         self._engine = engine
         self._driver = engine.driver
         self._observer = observer
         self._routes = routes
+        self._choice = choice
+        self._opened_at = 0.0
         self._settings = routes.settings
         self._held = contextlib.AsyncExitStack()
         self._saved: SavedDesktopState | None = None
@@ -67,7 +73,8 @@ class InputLease:
         await self._held.enter_async_context(self._observer.mutex)
         self._held.callback(setattr, self._observer.noise, "is_acting", False)
         await self._engine.stop_watching(self._observer.app.pid)
-        self._observer.is_current = False
+        self._observer.choose(self._choice)
+        self._observer.is_current, self._opened_at = False, time.monotonic()
         if self._settings.input is not InputMode.TAKEOVER:
             await self._held.enter_async_context(self._driver.activity.watching())
             self._saved = await self._engine.save_desktop_state(self._observer.app)
@@ -87,12 +94,19 @@ class InputLease:
         self._note_input()
         return await write()
 
+    async def ask_desktop(self, ask: Callable[[], Awaitable[None]]) -> None:
+        """Make a request about a window, which takes neither the pointer nor the keyboard."""
+        await self.acquire()
+        self._note_input()
+        self._note_route(Route.WINDOW)
+        await ask()
+
     async def gestures(self, window: Window | None, route: Route, need: str) -> Gestures:
         """The pointer and keyboard for a window, which has the focus when this returns."""
         if not window:
             raise NotReady(f"{quoted(self._observer.app.name)} has no window on this screen.")
         if window.minimized:
-            raise NotReady(f"{quoted(window.title)} is minimized. Use its Raise action first.")
+            raise NotReady(f"{quoted(window.title)} is minimized. Restore or raise it first.")
         addressed = route is Route.WINDOW
         if addressed:
             await self.acquire()
@@ -285,6 +299,8 @@ class InputLease:
     async def _release(self) -> None:
         saved, self._saved = self._saved, None
         try:
+            if self.has_sent and (not saved or await saved.is_undisturbed()):
+                self._engine.copies.note_command(self._observer.app.pid, self._opened_at)
             if not saved:
                 return
             windows = await self._driver.screen.windows(saved.pid)

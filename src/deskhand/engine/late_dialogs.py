@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 
 from deskhand.drivers.base import AppAccess, Arrangement, Driver, Window
+from deskhand.engine.foreign_dialogs import windows_with_dialogs
 from deskhand.engine.input_mutex import input_mutex
 from deskhand.errors import DeskhandError
 
@@ -47,7 +48,7 @@ class LateDialogs:
                 await self._watch()
 
     async def _watch(self) -> None:
-        windows = await self._driver.screen.windows(self._pid)
+        windows = await windows_with_dialogs(self._driver.screen, self._pid)
         self._first_seen = dict.fromkeys((window.handle for window in windows), 0.0)
         persons: Arrangement | None = None
         while True:
@@ -77,7 +78,7 @@ class LateDialogs:
             self._alert_until = time.monotonic() + _ALERT_SECONDS
 
     async def _own_windows(self) -> dict[int | None, Window]:
-        now, windows = time.monotonic(), await self._driver.screen.windows(self._pid)
+        now, windows = time.monotonic(), await windows_with_dialogs(self._driver.screen, self._pid)
         self._first_seen = {w.handle: self._first_seen.get(w.handle, now) for w in windows}
         return {window.handle: window for window in windows}
 

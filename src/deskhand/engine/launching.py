@@ -2,9 +2,11 @@
 
 import contextlib
 import time
+from pathlib import Path
 
 from deskhand.drivers.base import App
 from deskhand.engine import settling
+from deskhand.engine.apps import RunningApp
 from deskhand.engine.engine import Engine
 from deskhand.engine.programs import Program
 from deskhand.engine.snapshot import Snapshot
@@ -19,24 +21,30 @@ from deskhand.waiting import poll_until
 _SPLASH_SECONDS = 5.0
 
 
-async def window_handles(engine: Engine) -> set[int]:
-    return {window.handle for entry in await engine.apps() for window in entry.windows}
+async def window_titles(engine: Engine) -> dict[int, str]:
+    return {w.handle: w.title for entry in await engine.apps() for w in entry.windows}
 
 
 async def wait_until_usable(
-    engine: Engine, limits: Guards, program: Program, old: set[int], seconds: float
+    engine: Engine, limits: Guards, program: Program, old: dict[int, str], seconds: float
 ) -> App:
     """The app that a process has become. `old` holds the windows from before it was started."""
-    bare_since, process = time.monotonic(), program.process
+    began = bare_since = time.monotonic()
+    process = program.process
 
     async def usable_app() -> App | None:
         nonlocal bare_since
         code = process.wait(0)
         program.check(" before it showed a window")
         pids, bare = process_tree(process.pid), None
-        for app, _, windows in await engine.apps():
-            # A launcher that has exited may have handed over to a process that was running.
-            if (app.pid in pids or code == 0) and any(w.handle not in old for w in windows):
+        for entry in await engine.apps():
+            app, is_new = entry.app, any(w.handle not in old for w in entry.windows)
+            # A launcher that has exited may have handed over to a process that was running, which
+            # may have opened a tab and no window.
+            if code == 0 and _is_run_by(entry, program.name):
+                is_new |= any(old.get(w.handle) != w.title for w in entry.windows)
+                is_new |= bool(entry.windows) and time.monotonic() - began > _SPLASH_SECONDS
+            if (app.pid in pids or code == 0) and is_new:
                 with contextlib.suppress(NotResponding, AppGone):
                     if await _is_usable(engine, limits, app):
                         return app
@@ -51,6 +59,10 @@ async def wait_until_usable(
         f"{quoted(program.name)} showed no window in {seconds:g} s. Raise the time-out."
         + program.last_words()
     )
+
+
+def _is_run_by(entry: RunningApp, command: str) -> bool:
+    return Path(command).stem.casefold() in map(str.casefold, entry.names)
 
 
 async def _is_usable(engine: Engine, limits: Guards, app: App) -> bool:

@@ -3,12 +3,23 @@
 import asyncio
 import time
 
-from deskhand.drivers.base import App, AppAccess, Picture, Screen, Window
+from deskhand.drivers.base import (
+    BEYOND_VIEW,
+    IN_VIEW,
+    WHOLE,
+    App,
+    AppAccess,
+    Extent,
+    Picture,
+    Screen,
+    Window,
+)
 from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.snapshot import Snapshot
-from deskhand.tree.nodes import State, Tree
+from deskhand.engine.window_choice import WindowChoice, narrowed
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
 
 QUIET_SECONDS = 0.02
@@ -30,6 +41,9 @@ class Observer:
         self.encoder = ScreenshotEncoder()
         self.prefetch_screenshot = False
         """Whether to encode a screenshot while the tree is read, for a caller who will want it."""
+        self.beyond = BEYOND_VIEW
+        """How far a read beyond the view goes. A search for one row of a long list sets it."""
+        self.window_choice: WindowChoice | None = None
         self.latest: Snapshot | None = None
         self.is_current = False
         """Whether `latest` has been checked since the command began, waited or sent input."""
@@ -43,12 +57,19 @@ class Observer:
         """The key of a control that a click would have focused, and that of what kept the focus."""
         self.odd_windows: set[str] = set()
         """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
+        self._is_comparable = True
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
         self._secret_fields = SecretFields()
         self._all_events = self._significant_events = (-1, -1)
         self._read_at = self._still_since = 0.0
+
+    def choose(self, choice: WindowChoice | None) -> None:
+        """Take up the choice of the client that now holds the mutex."""
+        if choice != self.window_choice:
+            self.window_choice, self.is_current, self._is_comparable = choice, False, False
+            self._all_events = self._significant_events = (-1, -1)
 
     async def snapshot(self, *, afresh: bool = False) -> Snapshot:
         """The app as it is now. With `afresh`, the tree is read even if nothing seems changed."""
@@ -73,16 +94,27 @@ class Observer:
 
     async def tree_beyond_view(self) -> Tree:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""
-        return await self._read(await self._windows(), offscreen=True)
+        return await self._read(await self._windows(), self.beyond)
+
+    async def whole_tree(self, *, may_scroll: bool) -> Tree:
+        """The tree with all that the app will tell, however long that takes. It has no ids."""
+        read = await self._raw(await self._windows(), WHOLE)
+        terminals = [n for n in read.walk() if State.TERMINAL in n.states and may_scroll]
+        texts = {node.key: await self.access.controls.scrollback(node) for node in terminals}
+
+        def completed(node: Node) -> Node:
+            if node.key not in texts or texts[node.key] is None:
+                return node
+            return node._replace(value=texts[node.key], states=node.states - {State.TERMINAL})
+
+        return Tree(self._secrets.mask_tree(read.mapped(completed) if texts else read))
 
     async def with_toolkit_ids(self, tree: Tree) -> Tree:
         """A tree read again with those ids. A node that it did not have gets no number."""
-        offscreen = bool(tree.having(State.OFFSCREEN))
-        read = await self.access.read(await self._windows(), offscreen=offscreen, toolkit_ids=True)
+        extent = self.beyond if tree.having(State.OFFSCREEN) else IN_VIEW
+        read = await self._raw(await self._windows(), extent, toolkit_ids=True)
         numbers = {node.key: node.id for node in tree.nodes}
-        root = self._secret_fields.redact(read).mapped(
-            lambda n: n._replace(id=numbers.get(n.key, -1))
-        )
+        root = read.mapped(lambda n: n._replace(id=numbers.get(n.key, -1)))
         masked = self._secrets.mask_tree(root)
         return Tree(masked, Tree(root) if masked != root else None)
 
@@ -115,12 +147,12 @@ class Observer:
         if self.prefetch_screenshot and (top := next((w for w in windows if not w.popup), None)):
             self.encoder.start(top, pictures)
         snapshot = Snapshot(self.app, await self._read(windows), pictures)
-        if latest:
+        if latest and self._is_comparable:
             self.noise.note(latest.tree, snapshot.tree)
         else:
             # Nothing has been seen to keep still before the first snapshot has ended.
             self.noise = NoiseFilter()
-        self.latest, self._read_at = snapshot, now
+        self.latest, self._read_at, self._is_comparable = snapshot, now, True
         self._all_events, self._significant_events = all_events, significant_events
         return snapshot
 
@@ -132,12 +164,19 @@ class Observer:
     async def _windows(self) -> tuple[Window, ...]:
         return tuple(await self._screen.windows(self.app.pid))
 
-    async def _read(self, windows: tuple[Window, ...], *, offscreen: bool = False) -> Tree:
-        root = self._secret_fields.redact(await self.access.read(windows, offscreen=offscreen))
+    async def _raw(
+        self, windows: tuple[Window, ...], extent: Extent, *, toolkit_ids: bool = False
+    ) -> Node:
+        read = await self.access.read(windows, extent, toolkit_ids=toolkit_ids)
+        return narrowed(self._secret_fields.redact(read), self.window_choice)
+
+    async def _read(self, windows: tuple[Window, ...], extent: Extent = IN_VIEW) -> Tree:
+        root = await self._raw(windows, extent)
         masked = self._secrets.mask_tree(root)
         unmasked = Tree(root) if masked is not root and masked != root else None
         return Tree(
-            self._ids.assign(self.app, masked, in_view=not offscreen, unmasked=root), unmasked
+            self._ids.assign(self.app, masked, in_view=not extent.offscreen, unmasked=root),
+            unmasked,
         )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
 
-_SILENCE = "it was sent, but nothing visible followed; check the state before you repeat it"
+SILENCE = "it was sent, but nothing visible followed; check the state before you repeat it"
 
 
 class Effect(StrEnum):
@@ -41,5 +41,5 @@ def confirmed(detail: str) -> Conclusion:
     return Conclusion(Effect.CONFIRMED, detail)
 
 
-def unconfirmed(detail: str = _SILENCE) -> Conclusion:
+def unconfirmed(detail: str = SILENCE) -> Conclusion:
     return Conclusion(Effect.UNCONFIRMED, detail)

@@ -14,9 +14,9 @@ from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.tree.geometry import Point, Rect
 
-# Some clients reject a larger image.
+# Some clients reject a larger image, or a reply of over 1 MiB, in which it is a third larger.
 LONGEST_SIDE = 1280
-MOST_BYTES = 900_000
+MOST_BYTES = 700_000
 _SHRINK = 0.85
 # One thread, because the allocator keeps a pool of image-sized blocks for each.
 _ENCODING_THREAD = ThreadPoolExecutor(1)
@@ -28,10 +28,25 @@ class Screenshot:
 
     png: bytes
     size: tuple[int, int]
-    window: Window
-    """The window as it was when the pixels were taken."""
+    window: Window | None
+    """The window as it was when the pixels were taken. The desktop may be shown with none."""
     area: Rect
-    """The part of the screen that is shown: the window and its open popups."""
+    """The part of the screen that is shown: by default, the window and its open popups."""
+    snapshot: Snapshot | None = None
+    """What it shows, where points are to be taken from it."""
+    covers: tuple[Rect, ...] = ()
+    """The parts of the screen in which it shows other apps' windows instead."""
+
+    @classmethod
+    def of(cls, image: Image.Image, window: Window | None, area: Rect) -> "Screenshot":
+        scale = min(1, LONGEST_SIDE / max(image.size))
+        while True:
+            size = (max(round(area.width * scale), 1), max(round(area.height * scale), 1))
+            buffer = io.BytesIO()
+            image.resize(size, Image.Resampling.BILINEAR).save(buffer, "PNG", compress_level=1)
+            if buffer.tell() <= MOST_BYTES:
+                return cls(buffer.getvalue(), size, window, area)
+            scale *= _SHRINK
 
 
 class ScreenshotEncoder:
@@ -41,25 +56,32 @@ class ScreenshotEncoder:
         self._job: tuple[object, Sequence[object], asyncio.Future[Screenshot | None]] | None = None
 
     def start(
-        self, window: Window, pictures: Mapping[Window, Picture | None], blanks: Sequence[Rect] = ()
+        self,
+        window: Window,
+        pictures: Mapping[Window, Picture | None],
+        blanks: Sequence[Rect] = (),
+        within: Rect | None = None,
     ) -> "asyncio.Future[Screenshot | None]":
-        what = (window, list(blanks))
+        what = (window, list(blanks), within)
         if not (self._job and self._job[0] is pictures and self._job[1] == what):
             work = asyncio.get_running_loop().run_in_executor(
-                _ENCODING_THREAD, _encode, window, pictures, blanks
+                _ENCODING_THREAD, _encode, window, pictures, blanks, within
             )
             self._job = pictures, what, work
         return self._job[2]
 
-    async def screenshot(self, snapshot: Snapshot) -> Screenshot | None:
+    async def screenshot(self, snapshot: Snapshot, within: Rect | None = None) -> Screenshot | None:
         if not snapshot.window:
             return None
         blanks = snapshot.legible_secrets
-        return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks))
+        return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks, within))
 
 
 def _encode(
-    window: Window, pictures: Mapping[Window, Picture | None], blanks: Sequence[Rect]
+    window: Window,
+    pictures: Mapping[Window, Picture | None],
+    blanks: Sequence[Rect],
+    within: Rect | None,
 ) -> Screenshot | None:
     if not (picture := pictures[window]):
         return None
@@ -73,14 +95,10 @@ def _encode(
         if picture := pictures[popup]:
             image.paste(picture.image(), (popup.bounds.x - area.x, popup.bounds.y - area.y))
     black_out(image, blanks, area.origin)
-    scale = min(1, LONGEST_SIDE / max(image.size))
-    while True:
-        size = (max(round(area.width * scale), 1), max(round(area.height * scale), 1))
-        buffer = io.BytesIO()
-        image.resize(size, Image.Resampling.BILINEAR).save(buffer, "PNG", compress_level=1)
-        if buffer.tell() <= MOST_BYTES:
-            return Screenshot(buffer.getvalue(), size, window, area)
-        scale *= _SHRINK
+    if part := within and within.overlap(area):
+        box = part.moved(-area.x, -area.y)
+        image, area = image.crop((box.x, box.y, box.right, box.bottom)), part
+    return Screenshot.of(image, window, area)
 
 
 def to_screen(x: float, y: float, shown: Screenshot | None, now: Snapshot) -> Point:
@@ -90,17 +108,20 @@ def to_screen(x: float, y: float, shown: Screenshot | None, now: Snapshot) -> Po
     area, size = window.bounds, window.bounds[2:]
     if shown:
         then = shown.window
-        if then.handle != window.handle or then.bounds[2:] != window.bounds[2:]:
+        if not then or then.handle != window.handle or then.bounds[2:] != window.bounds[2:]:
             raise BadArgument(
-                "The window has been resized or replaced since the last screenshot. Read the "
-                "state again, and take the point from the new one."
+                "The window has been resized or replaced since the last screenshot. Take "
+                "another, and the point from that."
             )
         area = shown.area.moved(window.bounds.x - then.bounds.x, window.bounds.y - then.bounds.y)
         size = shown.size
     across, down = (min(max(part, -1), 1) for part in (x / size[0], y / size[1]))
     # The margin keeps a whole number of pixels whole through the division.
     point = Point(area.x + int(across * area.width + 1e-6), area.y + int(down * area.height + 1e-6))
-    if min(x, y) < 0 or not any(w.bounds.holds(point) for w in (window, *now.popups)):
+    if shown and any(cover.holds(point) for cover in shown.covers):
+        raise BadArgument(f"The point ({x:g}, {y:g}) is on another app's window. Open that app.")
+    is_in_picture = 0 <= x < size[0] and 0 <= y < size[1]
+    if not is_in_picture or not any(w.bounds.holds(point) for w in (window, *now.popups)):
         raise BadArgument(
             f"The point ({x:g}, {y:g}) is outside the window, whose screenshot is "
             f"{size[0]}x{size[1]} pixels. Use a point inside it, or an element."

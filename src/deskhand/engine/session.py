@@ -9,9 +9,17 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
-from deskhand.drivers.base import App, AppUse, Monitor, Window
+from deskhand.drivers.base import BEYOND_VIEW, App, AppUse, Monitor, Window
 from deskhand.drivers.capabilities import Capability, NeedsPermission
-from deskhand.engine import dispatch, displays, guards, launching, settling, visibility
+from deskhand.engine import (
+    dispatch,
+    displays,
+    foreign_dialogs,
+    guards,
+    launching,
+    settling,
+    visibility,
+)
 from deskhand.engine.approval import Approvals, Approver, Ask
 from deskhand.engine.apps import RunningApp, match_app
 from deskhand.engine.commands import Command
@@ -23,21 +31,22 @@ from deskhand.engine.observer import Observer
 from deskhand.engine.outcome import Outcome
 from deskhand.engine.programs import DYING_SECONDS, LAST_BREATH_SECONDS, LEAVING_SECONDS, Program
 from deskhand.engine.routes import Routes
-from deskhand.engine.screenshot import Screenshot
+from deskhand.engine.screenshot import Screenshot, to_screen
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.visibility import Hidden
+from deskhand.engine.window_choice import WindowChoice
 from deskhand.errors import AppCrashed, AppGone, Refused, explained
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
-from deskhand.headless.programs import ACCESSIBILITY_ON, accessible_command
+from deskhand.headless.programs import accessible_command, launch_env
 from deskhand.keys import Chord
 from deskhand.settings import NO_CHOICES, Choices, Settings
-from deskhand.tree.geometry import Point
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.redact import Secrets
 
-_MOST_SCREENSHOTS = 16
-_NO_TREE = "This window has no accessibility tree, so use the screenshot, coordinates and keys."
+_MOST_SCREENSHOTS = 8
+_NO_TREE = "This window has no accessibility tree, so use a screenshot, points in it and keys."
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -105,6 +114,7 @@ class Session:
         self._owns_engine = owns_engine
         self._approvals = Approvals()
         self._screenshots = {} if screenshots is None else screenshots
+        self._window_choices: dict[int, WindowChoice] = {}
         self._group: ProcessGroup | None = None
         self._programs: dict[int, Program] = {}
         """What was launched, by the pid of the app that it became."""
@@ -152,6 +162,31 @@ class Session:
         return match_app(query, await self._running_apps())
 
     @_door
+    async def acting_for(self, app: App) -> App:
+        """The app itself, or the other process whose dialog is in front of it just now."""
+        engine, limits = self._engine, self.settings.guards
+        if pid := foreign_dialogs.in_front_of(app.pid, await engine.driver.screen.windows()):
+            running = await engine.apps()
+            for entry in (entry for entry in running if entry.app.pid == pid):
+                if foreign_dialogs.is_let_in(limits, entry, running):
+                    return entry.app
+        return app
+
+    def choose_window(self, app: App, choice: WindowChoice | None) -> None:
+        """Make one of an app's windows the one that this client means, or with None all again."""
+        self._window_choices.pop(app.pid, None)
+        self._window_choices |= {app.pid: choice} if choice else {}
+
+    @_door
+    async def front_window(self) -> int | None:
+        """The handle of the window that has the focus."""
+        return (await self._engine.driver.input.arrangement()).active
+
+    @_door
+    async def clipboard_text(self) -> str | None:
+        return await displays.clipboard_text(self._engine, self.settings.guards)
+
+    @_door
     async def front_app(self) -> App | None:
         """The app that has the focus."""
         return await displays.front_app(self._engine)
@@ -164,7 +199,7 @@ class Session:
         engine, limits = self._engine, self.settings.guards
         self.check_input()
         guards.check(limits, [Path(argv[0]).name], argv[0])
-        old = await launching.window_handles(engine)
+        old = await launching.window_titles(engine)
         command = accessible_command(argv, engine.desktop, private=engine.is_private)
         start = functools.partial(self._start, command, cwd, lasting)
         program = Program(argv[0], start, self.secrets.mask)
@@ -216,12 +251,20 @@ class Session:
         return snapshot
 
     @_door
-    async def tree_beyond_view(self, app: App) -> Tree:
-        """The app's tree with what is scrolled out of view."""
+    async def tree_beyond_view(self, app: App, around: int = 0) -> Tree:
+        """The app's tree with what is scrolled out of view. `around` is as in `Extent`."""
         async with self._observing(app) as observer:
+            observer.beyond = BEYOND_VIEW._replace(around=around)
             tree = await observer.tree_beyond_view()
         self._engine.ids.publish(tree.nodes)
         return tree
+
+    @_door
+    async def whole_tree(self, app: App) -> Tree:
+        """The app's tree with all that it will tell, for its text. It has no ids."""
+        async with self._observing(app) as observer:
+            await settling.wait_for_windows(observer)
+            return await observer.whole_tree(may_scroll=not self.why_no_input())
 
     @_door
     async def with_toolkit_ids(self, app: App, tree: Tree) -> Tree:
@@ -280,19 +323,35 @@ class Session:
 
     @_door
     async def screenshot(
-        self, snapshot: Snapshot, *, for_points: bool = False
+        self, snapshot: Snapshot, *, for_points: bool = False, within: Rect | None = None
     ) -> Screenshot | None:
-        """A snapshot's screenshot. With `for_points`, this client's coordinates are its pixels."""
-        pid, shot = snapshot.app.pid, None
+        """A snapshot's screenshot. With `for_points`, this client's points are its pixels."""
+        shot = None
         if for_points:
-            self._screenshots.pop(pid, None)
+            self._screenshots.pop(snapshot.app.pid, None)
         if not await displays.may_show_guarded_menu(self._engine, self.settings.guards):
-            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot)
+            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot, within)
         if shot and for_points:
-            self._screenshots[pid] = shot
-            if len(self._screenshots) > _MOST_SCREENSHOTS:
-                del self._screenshots[next(iter(self._screenshots))]
+            self._keep(dataclasses.replace(shot, snapshot=snapshot))
         return shot
+
+    @_door
+    async def desktop_screenshot(self, snapshot: Snapshot | None) -> Screenshot:
+        """The whole desktop. This client's points in the snapshot's app are then its pixels."""
+        image, area = await displays.whole_desktop(self._engine, self.settings.guards)
+        shot = await asyncio.to_thread(
+            Screenshot.of, image, snapshot.window if snapshot else None, area
+        )
+        if shot.window:
+            covers = await displays.covers_of(self._engine, shot.window)
+            self._keep(dataclasses.replace(shot, snapshot=snapshot, covers=covers))
+        return shot
+
+    def pixel_in_window(self, snapshot: Snapshot, x: float, y: float) -> Point:
+        """A pixel of this client's latest screenshot, as a pixel of the window."""
+        point = to_screen(x, y, self._screenshots.get(snapshot.app.pid), snapshot)
+        assert snapshot.window
+        return Point(point.x - snapshot.window.bounds.x, point.y - snapshot.window.bounds.y)
 
     @_door
     async def why_no_screenshot(self) -> str:
@@ -345,7 +404,7 @@ class Session:
         observer = await engine.observer(app, self.settings.guards)
         observer.prefetch_screenshot = self.prefetch_screenshots
         routes = Routes(observer.access.quirks, engine.driver.unsupported, self.settings)
-        lease = InputLease(engine, observer, routes)
+        lease = InputLease(engine, observer, routes, self._window_choices.get(app.pid))
         approver = Approver(ask, self._approvals) if ask and not engine.is_private else None
         shown = self._screenshots.get(app.pid)
         context = Context(engine, observer, routes, lease, approver, shown, enable_seconds)
@@ -355,6 +414,13 @@ class Session:
         elif crash := await self._why_gone(app):
             raise crash
         return outcome
+
+    def _keep(self, shot: Screenshot) -> None:
+        assert shot.snapshot
+        self._screenshots.pop(shot.snapshot.app.pid, None)
+        self._screenshots[shot.snapshot.app.pid] = shot
+        if len(self._screenshots) > _MOST_SCREENSHOTS:
+            del self._screenshots[next(iter(self._screenshots))]
 
     async def _why_gone(self, app: App) -> AppCrashed | None:
         """The error for an app that has left, if it was launched here and did not end well."""
@@ -375,13 +441,14 @@ class Session:
         observer = await self._engine.observer(app, self.settings.guards)
         async with observer.mutex:
             observer.prefetch_screenshot = self.prefetch_screenshots
+            observer.choose(self._window_choices.get(app.pid))
             yield observer
 
     def _start(self, argv: Sequence[str], cwd: Path | None, lasting: bool, output: int) -> Started:
         if own := self._engine.own:
             with open(os.devnull, "rb") as nothing:
                 return own.launch(argv, cwd=cwd, files=(nothing.fileno(), output, output))
-        env = {**self.desktop, **ACCESSIBILITY_ON}
+        env = launch_env(self.desktop)
         if lasting:
             # It would go on filling a file that nobody reads.
             return Child(argv, env, cwd, start_detached)

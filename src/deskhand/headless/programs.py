@@ -16,6 +16,11 @@ ACCESSIBILITY_ON = {
     "ACCESSIBILITY_ENABLED": "1",
     "GNOME_ACCESSIBILITY": "1",
 }
+_JAVA_WRAPPER = "org.GNOME.Accessibility.AtkWrapper"
+_JAVA_WRAPPERS = (
+    "/usr/share/java/java-atk-wrapper.jar",
+    "/usr/lib64/java-atk-wrapper/java-atk-wrapper.jar",
+)
 _BROWSERS = ("chromium", "google-chrome", "microsoft-edge", "brave", "vivaldi", "electron")
 # Distributions keep the bus launcher off the PATH, each in a folder of its own.
 _HELPER_FOLDERS = ("/usr/libexec", "/usr/lib/at-spi2-core", "/usr/lib", "/usr/libexec/at-spi2")
@@ -73,6 +78,23 @@ def _install_command(programs: list[Program]) -> str:
 
 def is_root() -> bool:
     return sys.platform == "linux" and os.geteuid() == 0
+
+
+def launch_env(env: Mapping[str, str]) -> dict[str, str]:
+    """An environment in which every toolkit that has a tree turns it on."""
+    found = {**env, **ACCESSIBILITY_ON}
+    if sys.platform == "linux":
+        # GTK 2 has its tree in these modules, and later versions ignore them.
+        modules = [*env.get("GTK_MODULES", "").split(":"), "gail", "atk-bridge"]
+        found["GTK_MODULES"] = ":".join(dict.fromkeys(filter(None, modules)))
+    # Java stops at once if it is told to use a class that it cannot find.
+    wrapper = next((jar for jar in _JAVA_WRAPPERS if os.path.exists(jar)), None)
+    if wrapper and _JAVA_WRAPPER not in (options := env.get("JAVA_TOOL_OPTIONS", "")):
+        found["JAVA_TOOL_OPTIONS"] = (
+            f"{options} -Xbootclasspath/a:{wrapper} "
+            f"-Djavax.accessibility.assistive_technologies={_JAVA_WRAPPER}"
+        ).strip()
+    return found
 
 
 def accessible_command(argv: Sequence[str], env: Mapping[str, str], *, private: bool) -> list[str]:

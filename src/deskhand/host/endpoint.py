@@ -1,10 +1,11 @@
-"""What makes a process its desktop's host: the mutex, and the socket that clients connect to."""
+"""What makes a process a host: the mutex, and the socket that clients connect to."""
 
 import asyncio
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from pathlib import Path
 
 from deskhand import runtime
 from deskhand.errors import DeskhandError
@@ -14,16 +15,19 @@ Accept = Callable[[asyncio.StreamReader, asyncio.StreamWriter], None]
 
 
 class Endpoint:
-    """Holds the host's mutex and listens on its socket, and makes both again if they go."""
+    """Holds the host's mutex and listens on its socket, and makes both again if they go.
+
+    `folder` gives the folder that has them, which it makes if need be.
+    """
 
     def __init__(
-        self, desktop: Mapping[str, str], mutex: int, generation: str, accept: Accept
+        self, folder: Callable[[], Path], mutex: int, generation: str, accept: Accept
     ) -> None:
-        self._desktop = desktop
+        self._folder = folder
         self._mutex = mutex
         self._generation = generation
         self._accept = accept
-        self.paths = HostPaths(runtime.desktop_folder(desktop))
+        self.paths = HostPaths(folder())
         self._socket: tuple[int, int] | None = None
         self._stop_listening: Callable[[], object] = lambda: None
 
@@ -54,7 +58,7 @@ class Endpoint:
         return False
 
     async def _open(self) -> bool:
-        paths = HostPaths(runtime.desktop_folder(self._desktop))
+        paths = HostPaths(self._folder())
         if not paths.is_mutex(self._mutex):
             if (mutex := paths.take_mutex()) is None:
                 # Either another host has started, or someone who asks after one has it briefly.

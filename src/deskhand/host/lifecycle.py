@@ -45,7 +45,8 @@ def start(desktop: Mapping[str, str]) -> Message:
         nonlocal child
         if not child and paths.owner() is None:
             _check_nothing_answers(paths, _UNMANAGED)
-            child = _spawn(paths, desktop, generation)
+            home = Path(desktop.get("HOME", "/"))
+            child = spawn(paths, desktop, generation, cwd=str(home) if home.is_dir() else "/")
         if host := _ask_status(paths):
             return host
         # One that finds a rival holding the mutex leaves, and that is no failure.
@@ -113,16 +114,16 @@ def _receipt(state: str, host: Message, **more: object) -> Message:
     return {"success": True, "status": state, "generation": host.get("generation"), **pids, **more}
 
 
-def _spawn(
-    paths: HostPaths, desktop: Mapping[str, str], generation: str
+def spawn(
+    paths: HostPaths, desktop: Mapping[str, str], *arguments: str, cwd: str
 ) -> "subprocess.Popen[bytes]":
-    argv = [sys.executable, "-P", "-m", "deskhand.host.process", generation]
+    """Start a host's process."""
+    argv = [sys.executable, "-P", "-m", "deskhand.host.process", *arguments]
     if app := bundle.staged(desktop):
         argv = [*bundle.launcher(app), *argv]
-    home = Path(desktop.get("HOME", "/"))
     with open(paths.open(LOG, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as log:
         files = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-        return start_detached(argv, env=desktop, cwd=home if home.is_dir() else "/", **files)
+        return start_detached(argv, env=desktop, cwd=cwd, **files)
 
 
 def _ask_status(paths: HostPaths) -> Message | None:

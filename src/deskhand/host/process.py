@@ -1,6 +1,7 @@
-"""The host's process: `python -m deskhand.host.process GENERATION`. `lifecycle.start` runs it.
+"""A host's process: `python -m deskhand.host.process GENERATION [SESSION]`.
 
-It takes the mutex before it imports the engine, so that those who lose a race leave at once.
+`lifecycle.start` runs it for a desktop, and `shell_session` for a shell session. It takes the mutex
+before it imports the engine, so that those who lose a race leave at once.
 """
 
 import os
@@ -15,17 +16,24 @@ MUTEX_SECONDS = 5
 _POLL_SECONDS = 0.005
 
 
-def main(generation: str) -> None:
-    paths = HostPaths(runtime.desktop_folder(os.environ))
+def main(generation: str, session: str = "") -> None:
+    paths = HostPaths(
+        runtime.own_folder(session) if session else runtime.desktop_folder(os.environ)
+    )
     if (mutex := _take_mutex(paths)) is None:
         return
     write_status(mutex, "starting", generation)
     with open(paths.open(LOG, os.O_WRONLY | os.O_CREAT), "wb") as log:
         log.truncate()
 
-    from deskhand.host.serving import serve
+    if session:
+        from deskhand.host.session_serving import serve_session
 
-    serve(mutex, generation)
+        serve_session(mutex, generation, session)
+    else:
+        from deskhand.host.serving import serve
+
+        serve(mutex, generation)
 
 
 def _take_mutex(paths: HostPaths) -> int | None:
@@ -47,6 +55,6 @@ def _take_mutex(paths: HostPaths) -> int | None:
 
 if __name__ == "__main__":
     try:
-        main(sys.argv[1])
+        main(*sys.argv[1:])
     except DeskhandError as error:
         sys.exit(str(error))

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import os
+from functools import partial
 from pathlib import Path
 
 from deskhand import runtime
@@ -33,7 +34,9 @@ class Host:
         self._version = wire.installed_version()
         self._ids = IdAllocator(dict(os.environ))
         self._engine = Engine(self._ids.desktop, numbers=self._ids)
-        self._endpoint = Endpoint(self._ids.desktop, mutex, generation, self._accept)
+        self._endpoint = Endpoint(
+            partial(runtime.desktop_folder, self._ids.desktop), mutex, generation, self._accept
+        )
         self._connections: dict[ClientConnection, asyncio.Task[None]] = {}
         self._pictures: dict[str, ClientPictures] = {}
         self._stop = asyncio.Event()

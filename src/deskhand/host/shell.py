@@ -4,6 +4,7 @@ The way through the host imports nothing heavy.
 """
 
 import contextlib
+import json
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -18,11 +19,18 @@ ToolCall = tuple[str, dict[str, Any]]
 def run_calls(
     request: Request, calls: Sequence[ToolCall], pause: float = 0, *, resumes: bool = False
 ) -> list[Message]:
-    """Make the calls up to the first error, and return their results as MCP sends them."""
+    """Make the calls up to the first that fails, and return their results as MCP sends them."""
     if not (client := open_on_host(request, resumes=resumes)):
         return _run_locally(request, calls, pause)
     with contextlib.closing(client):
         return _run_on_host(client, request, calls, pause)
+
+
+def has_failed(tool: str, result: Message) -> bool:
+    """Whether a call was an error, or ran a step that did not pass."""
+    if result["isError"] or tool not in {"step", "batch"}:
+        return bool(result["isError"])
+    return json.loads(result["content"][0]["text"])["status"] not in {"pass", "skipped"}
 
 
 def _run_on_host(
@@ -38,7 +46,7 @@ def _run_on_host(
             from deskhand.toolsets.opening import open_toolbox
 
             return [*results, lost_call_result(open_toolbox(request), name, failure)]
-        if results[-1]["isError"]:
+        if has_failed(name, results[-1]):
             break
     try:
         client.request("close", {})
@@ -61,7 +69,7 @@ def _run_locally(request: Request, calls: Sequence[ToolCall], pause: float) -> l
             for name, arguments in calls:
                 await asyncio.sleep(pause if results else 0)
                 results.append(as_json(await toolbox.call(name, arguments)))
-                if results[-1]["isError"]:
+                if has_failed(name, results[-1]):
                     break
         return results
 

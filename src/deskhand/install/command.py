@@ -81,5 +81,12 @@ def with_tools(flags: Sequence[str], tools: str) -> list[str]:
     return [*flags, "--tools", tools]
 
 
+def without_headless(flags: Sequence[str]) -> list[str]:
+    """The flags less those that only a private desktop takes."""
+    pairs = zip(["", *flags], flags, strict=False)
+    own = {"--headless", "--compositor"}
+    return [f for last, f in pairs if f.partition("=")[0] not in own and last != "--compositor"]
+
+
 def shown(argv: Sequence[str]) -> str:
     return one_line(subprocess.list2cmdline(argv) if os.name == "nt" else shlex.join(argv))

@@ -12,16 +12,22 @@ from deskhand.tree.text import quoted
 
 
 def plan_install(
-    client: AgentClient, scope: Scope, launcher: Sequence[str], tools: str | None
+    client: AgentClient,
+    scope: Scope,
+    launcher: Sequence[str],
+    tools: str | None,
+    headless: bool | None = None,
 ) -> list[InstallChange]:
     """The changes that add or update the server and the skill.
 
-    Without `tools`, an entry keeps those that it has.
+    Without `tools` or `headless`, an entry keeps what it has.
     """
     candidates, changes = candidate_entries(client, scope), []
     for entry in [e for e in candidates if e.fields is not None] or candidates[:1]:
         is_new, before = entry.fields is None, entry.file.text
         flags = [] if is_new else _flags(entry)
+        if headless is not None and headless != ("--headless" in flags):
+            flags = [*flags, "--headless"] if headless else command.without_headless(flags)
         argv = [*launcher, "mcp", *(command.with_tools(flags, tools) if tools else flags)]
         (entry.create if is_new else entry.change)(argv)
         verb = "add" if is_new else "keep" if entry.file.text == before else "update"

@@ -7,23 +7,31 @@ from deskhand.errors import Unclear, did_you_mean
 from deskhand.judge.local.words import without_accents
 from deskhand.judge.wording import menu_called, without_aside
 from deskhand.tree import shapes
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
-from deskhand.tree.text import quoted
+from deskhand.tree.text import mention, quoted
 
 # A mnemonic as in 保存(S), an ellipsis, and a shortcut that some toolkits put in the name.
 _TRAILER = re.compile(r"(\s?[(（][&_]?[a-z][)）])?(\.{3}|…)?\s*(\t.*|\s(ctrl|alt|shift)\+\S+)?$")
 
 
 def first_entry(tree: Tree, path: Sequence[str]) -> Node:
-    """Where a path begins: in an open menu, else in a menu bar, else at a menu button."""
+    """Where a path begins: in an open menu, else in a menu bar, else at a menu button.
+
+    The window that takes the keys comes first.
+    """
     name = path[0]
     items = [node for node in tree.nodes if node.role is Role.MENU_ITEM]
     buttons = [node for node in tree.nodes if node.role is Role.BUTTON]
-    for group in (shapes.open_entries(tree), shapes.menu_titles(tree), buttons):
+    front = {node.key for top in tree.root.children[:1] for node in top.walk()}
+    titles = shapes.menu_titles(tree)
+    own_titles, own_buttons = ([n for n in some if n.key in front] for some in (titles, buttons))
+    for group in (shapes.open_entries(tree), own_titles, titles, own_buttons, buttons):
         if any(_plain(name) in {_plain(n.name), _plain(n.description)} for n in group):
             return _match(name, group)
     # To open the wrong menu does no harm, so only the entries within must be named exactly.
+    if not items and any(State.BLOCKED in top.states for top in tree.root.children):
+        raise Unclear(f"the menus are behind {mention(tree.root.children[0])}. Answer or close it.")
     return (len(path) > 1 and menu_called(tree, name)) or _match(name, items)
 
 
@@ -44,7 +52,8 @@ def _match(name: str, entries: list[Node]) -> Node:
             return found[0]
         if found:
             raise Unclear(
-                f"{len(found)} menu entries are called {quoted(name)}. Click one by its id."
+                f"{len(found)} menu entries are called {quoted(name)}. Click one by its id: "
+                f"{', '.join(f'#{entry.id}' for entry in found)}."
             )
     names = [entry.name for entry in entries if entry.name]
     raise Unclear(

@@ -1,6 +1,8 @@
 """The MCP server, on standard input and output."""
 
+import asyncio
 import gc
+import itertools
 from importlib.metadata import version
 from typing import Any
 
@@ -12,6 +14,15 @@ from deskhand.engine import Ask
 from deskhand.host.dispatcher import Dispatcher
 from deskhand.server.questions import Questions, Reply
 
+_PROGRESS_SECONDS = 2
+
+
+async def _report_progress(context: Any) -> None:
+    """Tell a client that asked for it how long a call has run, lest it give the call up."""
+    for seconds in itertools.count(_PROGRESS_SECONDS, _PROGRESS_SECONDS):
+        await asyncio.sleep(_PROGRESS_SECONDS)
+        await context.session.report_progress(seconds, message=f"working for {seconds} s")
+
 
 async def serve(dispatcher: Dispatcher) -> None:
     """Answer one client until it closes its end."""
@@ -21,12 +32,16 @@ async def serve(dispatcher: Dispatcher) -> None:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": dispatcher.listing()})
 
-    async def call_tool(context: object, request: types.CallToolRequestParams) -> Reply:
+    async def call_tool(context: Any, request: types.CallToolRequestParams) -> Reply:
         async def call(ask: Ask | None) -> types.CallToolResult:
             result = await dispatcher.call(request.name, request.arguments or {}, ask)
             return types.CallToolResult.model_validate(result)
 
-        return await questions.run(context, request, call)
+        reporting = asyncio.create_task(_report_progress(context))
+        try:
+            return await questions.run(context, request, call)
+        finally:
+            reporting.cancel()
 
     async def turn_ended(*_: object) -> None:
         await dispatcher.turn_ended()

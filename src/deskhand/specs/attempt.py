@@ -137,7 +137,9 @@ class AttemptRunner:
         timeouts = Timeouts(
             seconds, seconds, _NO_JUDGE_EXPECT_SECONDS if mode is Mode.NO_JUDGE else 0
         )
-        result = await run_step(self._session, judge, app, step, timeouts, self._spec.goal)
+        result = await run_step(
+            self._session, judge, app, step, timeouts, self._spec.goal, folder=placed.file.parent
+        )
         result.label = self._doing
         if (
             mode is Mode.NO_JUDGE

@@ -34,7 +34,7 @@ class KeyGiver:
         self._turns: Counter[tuple[str, str]] = Counter()
 
     def keys_for(self, step: Step) -> Keys:
-        slots = [target_slot(words) for words in (*step.targets, step.within) if words]
+        slots = [target_slot(words) for words in step.phrases if words]
         slots += [claims_slot(step)] if step.claims else []
         self._turns.update({(step.kind, slot) for slot in slots})
         return {slot: entry_key(step.kind, slot, self._turns[step.kind, slot]) for slot in slots}

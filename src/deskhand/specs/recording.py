@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import Secrets
 
+_ENTERING = {StepKind.FILL, StepKind.TYPE, StepKind.PASTE, StepKind.SELECT_TEXT}
+
 
 @dataclass
 class Recording:
@@ -25,6 +27,8 @@ class Recording:
     launch: tuple[str, ...] = ()
     goal: str = ""
     hooks: Path | None = None
+    folder: Path = Path()
+    """Where the steps' paths were taken from."""
     steps: list[Step] = field(default_factory=list)
     entries: Entries = field(default_factory=dict)
     keys: KeyGiver = field(default_factory=KeyGiver)
@@ -46,7 +50,7 @@ class Recording:
         if not self.steps:
             raise BadArgument("No step has passed since open, so there is nothing to save.")
         refuse_to_replace_other_files(path)
-        steps, env = self._without_secrets(secrets)
+        steps, env = self._without_secrets(secrets, path.parent)
         hooks = Path(os.path.relpath(self.hooks, path.parent)).as_posix() if self.hooks else None
         extras = {"launch": list(self.launch), "goal": self.goal, "hooks": hooks, "env": env}
         spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
@@ -61,8 +65,10 @@ class Recording:
         saved = {"lock": str(lock_path(path)) if entries else None, "env": env}
         return {"path": str(path), "steps": len(steps)} | {k: v for k, v in saved.items() if v}
 
-    def _without_secrets(self, secrets: Secrets) -> tuple[list[dict[str, Any]], dict[str, str]]:
-        typed = [step.value for step in self.steps if step.kind in {StepKind.FILL, StepKind.TYPE}]
+    def _without_secrets(
+        self, secrets: Secrets, home: Path
+    ) -> tuple[list[dict[str, Any]], dict[str, str]]:
+        typed = [step.value for step in self.steps if step.kind in _ENTERING]
         typed += [
             text for step in self.steps for text in (*step.targets, *step.claims, step.within)
         ]
@@ -74,8 +80,16 @@ class Recording:
         numbers = ["", *map(str, range(2, len(used) + 1))]
         names = {f"password{n}": text for n, text in zip(numbers, used, strict=False)}
         restore = Placeholders(env=names).restore
-        steps = [step.rewritten(restore).as_data() for step in self.steps]
+        steps = [self._rebased(step, home).rewritten(restore).as_data() for step in self.steps]
         return steps, {f"password{n}": f"$PASSWORD{n and '_'}{n}" for n in numbers[: len(used)]}
+
+    def _rebased(self, step: Step, home: Path) -> Step:
+        """A step whose relative path is taken from the spec's folder, as a run will take it."""
+        is_fixed = os.path.isabs(step.value) or step.value.startswith(("~", "${"))
+        if step.kind is not StepKind.CHOOSE_FILE or is_fixed:
+            return step
+        path = Path(os.path.relpath(self.folder / step.value, home))
+        return replace(step, value=path.as_posix())
 
 
 def refuse_to_replace_other_files(path: Path) -> None:

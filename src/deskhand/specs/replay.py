@@ -101,7 +101,7 @@ class LockedJudge:
 
     def _entries_for(self, result: StepResult, step: Step) -> SlotEntries:
         entries: SlotEntries = {}
-        for said, words in zip(_phrases(self._spoken), _phrases(step), strict=True):
+        for said, words in zip(self._spoken.phrases, step.phrases, strict=True):
             if not (node := result.picks.get(said)) or selector_of(said):
                 continue
             if proposal := self._proposals.get((said, node.id)):
@@ -152,7 +152,7 @@ class LockedJudge:
     def _recorded_target(self, target: str) -> _AnyTargetEntry | None:
         if self._mode is Mode.JUDGE:
             return None
-        written = _phrases(self._step)[_phrases(self._spoken).index(target)]
+        written = self._step.phrases[self._spoken.phrases.index(target)]
         entry = self._entries.get(target_slot(written))
         return entry if isinstance(entry, _AnyTargetEntry) else None
 
@@ -220,10 +220,6 @@ class LockedJudge:
     def _tree_hash(self, tree: Tree) -> str:
         lines = [(n.locked_role, n.name, n.value, checked_word(n)) for n in locked_nodes(tree)]
         return hashlib.sha256(self._placeholders.restore(compact(lines)).encode()).hexdigest()
-
-
-def _phrases(step: Step) -> tuple[str, ...]:
-    return (*step.targets, step.within)
 
 
 def _located(locators: Locators, entry: _AnyTargetEntry) -> Node | None:

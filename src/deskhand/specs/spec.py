@@ -11,8 +11,9 @@ from deskhand.errors import BadArgument, BadFile, shown_path
 from deskhand.judge.selecting import check_words
 from deskhand.parsing import to_milliseconds
 from deskhand.specs.lock_keys import KeyGiver, Keys
+from deskhand.steps.parsing import folded, parse_step, phrase
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
-from deskhand.steps.step import Step, StepKind, folded, parse_step, phrase
+from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import sounds_secret
 
 MOST_STEPS = 10_000

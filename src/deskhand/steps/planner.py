@@ -8,7 +8,8 @@ from typing import Any
 from deskhand.errors import BadArgument
 from deskhand.keys import NAMED_KEYS, parse_chord
 from deskhand.risky_words import is_hard_to_undo
-from deskhand.steps.step import Step, StepKind, parse_step
+from deskhand.steps.parsing import parse_step
+from deskhand.steps.step import Step, StepKind
 
 LONGEST_SENTENCE = 4000
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|(?<!\w)\'[^\']*\'(?!\w)')

@@ -7,7 +7,7 @@ from deskhand.errors import DeskhandError, Unclear
 from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
 from deskhand.judge.selecting import needs_toolkit_ids
 from deskhand.steps import views
-from deskhand.steps.resolver import Resolver
+from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
 from deskhand.steps.verdicts import verdicts_on
 from deskhand.tree.nodes import Node
@@ -16,6 +16,8 @@ from deskhand.tree.outline import describe, outline
 _LONGEST_ANSWER = 6000
 _MOST_CONTEXT = 4
 _REGION_SECONDS = 2.0
+_BLIND = "Something is drawn that the tree lacks. A screenshot shows it."
+_UNREAD = "A part of the app was not read. The text tool reads further."
 Answer = dict[str, Any]
 """A tool's answer, as the JSON that it is documented to be."""
 
@@ -51,13 +53,20 @@ async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> 
 
 
 async def read(resolver: Resolver, question: str, within: str | None) -> Answer:
-    _, judge_input = await _judge_input(resolver, within, with_ids=needs_toolkit_ids(question))
+    with_ids = needs_toolkit_ids(question)
+    region, judge_input = await _judge_input(resolver, within, with_ids=with_ids)
+    if reaches_beyond_view(judge_input.tree):
+        # What is in view may hold a worse answer than what is not.
+        with_ids = with_ids or bool(region and region.id < 0)
+        wider = await resolver.tree_for(await resolver.beyond_view(question), with_ids=with_ids)
+        judge_input = resolver.judge_input(wider, region)
     with resolver.result.timing(Timing.JUDGE):
         reading = await resolver.judge.read(judge_input, question)
     lines = list(outline(judge_input.tree.root))
     numbers = {line.node.key: number for number, line in enumerate(lines)}
     shared = {"confidence": round(reading.confidence, 3), "ms": resolver.result.ms}
     shared |= {"scanned": {"lines": len(lines), "of": len(lines)}}
+    shared |= {"note": _UNREAD} if views.is_cut(judge_input.tree) else {}
     if not (reading.first and reading.last and reading.confidence >= ACCEPTED):
         guesses = [(lines[numbers[node.key]].text.strip(), p) for node, p in reading.guesses[:3]]
         return {
@@ -81,11 +90,14 @@ async def snapshot(
     *,
     with_ids: bool = False,
 ) -> Answer:
-    _, judge_input = await _judge_input(resolver, within, with_ids=with_ids)
+    region, judge_input = await _judge_input(resolver, within, with_ids=with_ids)
+    assert resolver.result.after
+    blind = [] if region else await resolver.session.blind_regions(resolver.result.after)
     head = {"url": judge_input.url, "title": judge_input.title}
+    head |= {"note": _BLIND} if blind else {}
     if mode == "raw":
         view = views.from_the_top(judge_input.tree, budget)
-        return {**head, "aria": view.text, "truncated": view.truncated}
+        return {**head, "aria": view.text, "truncated": view.truncated or bool(blind)}
     inferred, relevant, unassessed = (
         await _infer(resolver, judge_input, intent) if mode == "smart" else ({}, [], 0)
     )
@@ -97,7 +109,7 @@ async def snapshot(
     ms["total"] = resolver.result.ms.total()
     return {**head, "mode": mode, "observed": {"aria": view.text}, **smart} | {
         "coverage": coverage,
-        "truncated": view.truncated,
+        "truncated": view.truncated or bool(blind),
         "ms": ms,
     }
 

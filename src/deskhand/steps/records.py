@@ -6,7 +6,8 @@ from typing import Any
 
 from deskhand.engine import Screenshot, Session, Snapshot
 from deskhand.errors import DeskhandError, InternalError
-from deskhand.steps.results import Status, StepResult, changed_lines
+from deskhand.steps.changes import changed_lines
+from deskhand.steps.results import Status, StepResult
 from deskhand.trace.writer import Trace
 from deskhand.tree.geometry import Rect
 

@@ -4,11 +4,11 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskhand.drivers.base import App
 from deskhand.engine import Session, Snapshot
-from deskhand.errors import BadArgument, Unclear
+from deskhand.errors import AppGone, BadArgument, NotResponding, Unclear
 from deskhand.judge import selecting
 from deskhand.judge.base import Judge, JudgeInput, Kind, Pick
 from deskhand.judge.queries import Selector
@@ -25,6 +25,16 @@ _ID_IN_CLAIM = re.compile(r"\"[^\"]*\"|(?:^|(?<=\b(?:of|in) )|(?<=above )|(?<=be
 _CELL = re.compile(r"(?:the )?(?:cell )?(\w+)(?: cell)?", re.IGNORECASE)
 _POLL_SECONDS = 0.05
 _MOST_HOSTED_CALLS = 8
+PATIENCE_SECONDS = 15.0
+_LEAST_GUESS = 0.3
+_LOOK_FIRST = "nothing is like it; take a snapshot, or open the menu or tab that holds it"
+_UNSEARCHED = {
+    State.MINIMIZED: "is minimized; restore it with a window step",
+    State.LOADING: "is still loading",
+    State.NO_TREE: "has no tree; use a screenshot, and points in it",
+    State.SET_ASIDE: "was not searched; choose it with a window step",
+}
+_FAR_ROW = re.compile(r"(?i)\b(?:last|bottom|final)\b|(?<![\d.])\d{1,3}(?:,?\d{3})+(?!\d)")
 
 
 @dataclass
@@ -37,12 +47,35 @@ class Resolver:
     result: StepResult
     """Collects the timings, the targets and the judge's reasons."""
     goal: str = ""
+    patience: float = PATIENCE_SECONDS
+    """How long a page that is loading, or an app that is busy, is waited for."""
+    _began: float = field(default_factory=lambda: time.monotonic())
+
+    @property
+    def acting(self) -> App:
+        """The app of the latest snapshot: another process's dialog may be in front of `app`."""
+        return self.result.after.app if self.result.after else self.app
 
     async def snapshot(self) -> Snapshot:
         with self.result.timing(Timing.CAPTURE):
-            self.result.after = await self.session.snapshot(self.app)
+            self.result.after = await self._once_it_answers()
         self.result.before = self.result.before or self.result.after
         return self.result.after
+
+    async def _once_it_answers(self) -> Snapshot:
+        while True:
+            app = await self.session.acting_for(self.app)
+            try:
+                return await self.session.snapshot(app)
+            except (NotResponding, AppGone) as error:
+                is_gone = isinstance(error, AppGone) and app == self.app
+                if is_gone or not self._has_patience:
+                    raise
+            await asyncio.sleep(_POLL_SECONDS)
+
+    @property
+    def _has_patience(self) -> bool:
+        return time.monotonic() - self._began < self.patience
 
     def judge_input(self, tree: Tree, region: Node | None = None) -> JudgeInput:
         if region:
@@ -57,7 +90,9 @@ class Resolver:
             if not seen or snapshot.tree.root != seen.tree.root:
                 yield snapshot
             seen = snapshot
-            if time.monotonic() >= deadline or self.judge.usage.calls - calls >= _MOST_HOSTED_CALLS:
+            is_loading = snapshot.tree.having(State.LOADING) and self._has_patience
+            is_late = time.monotonic() >= deadline and not is_loading
+            if is_late or self.judge.usage.calls - calls >= _MOST_HOSTED_CALLS:
                 return
             with self.result.timing(Timing.IDLE):
                 await asyncio.sleep(_POLL_SECONDS)
@@ -71,41 +106,44 @@ class Resolver:
         async for snapshot in self.changes(seconds):
             if cell := _cell(snapshot.tree, words):
                 return Pick(cell, 1, exact=True)
-            pick = await self._pick(snapshot.tree, words, kind)
+            pick = await self._pick(searched := snapshot.tree, words, kind)
             if not pick.exact and reaches_beyond_view(snapshot.tree):
-                wider = await self._pick(await self.beyond_view(), words, kind)
+                wider = await self._pick(searched := await self.beyond_view(words), words, kind)
                 pick = wider if wider.exact or (wider.node and not pick.node) else pick
             if pick.node:
                 if pick.reason:
                     self.result.reasons.append(pick.reason)
                 self.result.picks[words] = _usable(pick.node, kind)
                 return pick
-        raise self._near_misses(pick, words, snapshot)
+        raise self._near_misses(pick, words, searched)
 
     async def tree_for(self, tree: Tree, *words: str, with_ids: bool = False) -> Tree:
         """The tree, with its toolkit's ids if those are wanted, or some of the words name one."""
         if not (with_ids or any(map(selecting.needs_toolkit_ids, words))):
             return tree
         with self.result.timing(Timing.CAPTURE):
-            return await self.session.with_toolkit_ids(self.app, tree)
+            return await self.session.with_toolkit_ids(self.acting, tree)
 
-    async def beyond_view(self) -> Tree:
+    async def beyond_view(self, words: str = "") -> Tree:
+        """Of a list that is too long to read, it has the rows around one that `words` count."""
+        far = _FAR_ROW.search(words)
+        row = 0 if not far else -1 if far[0].isalpha() else int(far[0].replace(",", "")[:9])
         with self.result.timing(Timing.CAPTURE):
-            return await self.session.tree_beyond_view(self.app)
+            return await self.session.tree_beyond_view(self.acting, row)
 
     async def without_ids(self, claim: str, tree: Tree) -> str:
         """A claim with words for an id that is its subject or landmark. "Order #41" stays."""
         words = {}
         for digits in filter(None, _ID_IN_CLAIM.findall(claim)):
-            node = await self.session.element(self.app, int(digits), tree)
+            node = await self.session.element(self.acting, int(digits), tree)
             if not (found := words_for(tree, node, Kind.REGION)):
                 raise BadArgument(f"No words single out #{node.id}. Use it as `within` instead.")
             words[digits] = found
         return _ID_IN_CLAIM.sub(lambda match: words.get(match[1], match[0]), claim)
 
     async def _by_id(self, number: int) -> Pick:
-        last_seen = await self.session.element(self.app, number)
-        node = (await self.snapshot()).tree.by_id.get(number, last_seen)
+        tree = (await self.snapshot()).tree
+        node = tree.by_id.get(number, await self.session.element(self.acting, number))
         self.result.picks[f"#{number}"] = node
         return Pick(node, 1, exact=True)
 
@@ -125,19 +163,31 @@ class Resolver:
         with self.result.timing(Timing.JUDGE):
             return await self.judge.pick(judged, words, kind, self.goal)
 
-    def _near_misses(self, pick: Pick, words: str, snapshot: Snapshot) -> Unclear:
-        tops = snapshot.tree.root.children
+    def _near_misses(self, pick: Pick, words: str, tree: Tree) -> Unclear:
+        """Why nothing was picked, what came close, and what to try."""
+        tops = tree.root.children
         where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
-        if any(State.BLOCKED in top.states for top in tops):
-            where = f"the dialog {where}, which blocks the window behind it,"
-        guesses = " | ".join(f"{describe(n, 100)} #{n.id} (p={p:.2f})" for n, p in pick.guesses)
+        if self.acting != self.app or any(State.BLOCKED in top.states for top in tops):
+            where = f"the dialog {where}, which blocks the window behind it"
+        guesses = [f"{describe(n, 100)} #{n.id}" for n, p in pick.guesses if p >= _LEAST_GUESS]
         notes = [pick.reason] if pick.reason else []
-        notes += [f"{mention(node)}: {OPAQUE}" for node in snapshot.tree.having(State.OPAQUE)[:1]]
-        return Unclear(
-            f"no matching element for {quoted(words)} in {where} c={pick.confidence:.2f}",
-            *notes,
-            f"top: {guesses}" if guesses else "no candidates",
+        notes += [f"closest: {' | '.join(guesses)}"] if guesses else []
+        notes += _why_not_found(tree) or ([] if guesses else [_LOOK_FIRST])
+        return Unclear(f"no matching element for {quoted(words)} in {where}", *notes)
+
+
+def _why_not_found(tree: Tree) -> list[str]:
+    """The parts of an app that a search could not take in, each with the way to them."""
+    notes = [f"{mention(n)}: {OPAQUE}" for n in tree.having(State.OPAQUE)[:1]]
+    for state, note in _UNSEARCHED.items():
+        notes += [f"{mention(node)} {note}" for node in tree.having(state)[:1]]
+    cut = (n for n in tree.nodes if n.rows and State.SHEET not in n.states)
+    if (long := next(cut, None)) and (rows := long.rows):
+        notes.append(
+            f"only rows {rows.start + 1}-{rows.stop} of {rows.total} in {mention(long)} were "
+            'searched; find its number with text, and say "row N"'
         )
+    return notes
 
 
 def _usable(node: Node, kind: Kind) -> Node:

@@ -6,14 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
 
 from deskhand.engine import Effect, Outcome, Route, Snapshot
 from deskhand.steps.step import Step
-from deskhand.tree.nodes import Node, Tree
-from deskhand.tree.outline import outline
-
-_LONGEST_CHANGE = 1500
+from deskhand.tree.nodes import Node
 
 
 class Status(StrEnum):
@@ -82,21 +78,3 @@ class StepResult:
             yield
         finally:
             self.ms[phase.value] += round((time.monotonic() - began) * 1000)
-
-
-def changed_lines(before: Tree, after: Tree) -> tuple[list[str], list[str]]:
-    """The lines of the outline that came, and those that went."""
-    old, new = (Counter(line.text.strip() for line in outline(t.root)) for t in (before, after))
-    return list((new - old).elements()), list((old - new).elements())
-
-
-def change_summary(before: Tree, after: Tree) -> dict[str, Any] | None:
-    added, removed = changed_lines(before, after)
-    if not (added or removed):
-        return None
-    kept, room = [], _LONGEST_CHANGE
-    for line in added:
-        if len(line) <= room:
-            kept.append(line)
-            room -= len(line)
-    return {"added": kept, "addedOmitted": len(added) - len(kept), "removed": len(removed)}

@@ -1,14 +1,15 @@
 """A tree as text that fits a budget: whole from the top, or its most telling lines."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.outline import OutlineLine, outline
-from deskhand.tree.roles import COLLECTIONS, CONTROLS, Role
+from deskhand.tree.outline import OutlineLine, in_rows, outline
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, ROWS, Role
 
 MOST_REGIONS = 64
 _CRITICAL = {Role.DIALOG, Role.ALERT, Role.STATUS}
+_CHROME = {Role.TOOLBAR, Role.MENU_BAR}
 _REGIONS = COLLECTIONS | _CRITICAL | {Role.GROUP, Role.TOOLBAR, Role.TAB_GROUP, Role.MENU_BAR}
 
 
@@ -35,11 +36,13 @@ def most_telling(tree: Tree, budget: int, relevant: Sequence[Node] = ()) -> Exce
 
     With `relevant`, only those regions and what is critical.
     """
+    wanted = {node.key for region in relevant for node in region.walk()}
+    tree = Tree(in_rows(tree.root))
+    wanted |= {n.key for n in tree.nodes if any(h.key in wanted for h in tree.lineage(n))}
     lines = list(outline(tree.root))
     by_key = {line.node.key: line for line in lines}
-    wanted = {node.key for region in relevant for node in region.walk()}
-    ranks = {line.node.key: _rank(tree, line.node, wanted) for line in lines}
-    filtered = {key for key, rank in ranks.items() if relevant and rank > 1}
+    ranks = {line.node.key: rank(tree, line.node, wanted) for line in lines}
+    filtered = {key for key, place in ranks.items() if relevant and place > 1}
     kept: set[str] = set()
     for line in sorted(lines, key=lambda line: ranks[line.node.key]):
         needed = [node.key for node in tree.lineage(line.node) if node.key not in kept]
@@ -64,15 +67,24 @@ def regions(tree: Tree) -> list[Node]:
     return found
 
 
-def _rank(tree: Tree, node: Node, wanted: set[str]) -> int:
+def rank(tree: Tree, node: Node, wanted: Container[str] = ()) -> int:
+    """How telling a node's line is, from 0 for the most: content comes before toolbars."""
     lineage = list(tree.lineage(node))
     if any(holder.role in _CRITICAL or State.POPUP in holder.states for holder in lineage):
         return 0
     if node.key in wanted:
         return 1
-    if any(holder.role is Role.MENU_BAR for holder in lineage):
-        return 4
-    return 2 if node.role in CONTROLS or node.role is Role.HEADING else 3
+    if State.FOCUSED in node.states:
+        return 2
+    if is_chrome(tree, node):
+        return 6 if node.role in _CHROME or not node.name else 5
+    return 3 if node.role in CONTROLS | ROWS or node.role is Role.HEADING else 4
+
+
+def is_chrome(tree: Tree, node: Node) -> bool:
+    """Whether it is in a toolbar or a menu bar, and not in a menu that one of those has opened."""
+    is_in_bar = any(holder.role in _CHROME for holder in tree.lineage(node))
+    return is_in_bar and not tree.within(node, State.POPUP)
 
 
 def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[str]) -> Excerpt:
@@ -82,7 +94,7 @@ def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[st
     coverage = {
         "omittedLines": len(omitted),
         "filteredLines": len(filtered),
-        "omittedCriticalLines": sum(_rank(tree, node, set()) == 0 for node in omitted),
+        "omittedCriticalLines": sum(rank(tree, node) == 0 for node in omitted),
         # The driver has removed them all before any view is made.
         "removedWrappers": 0,
         "sourceTruncated": is_cut(tree),
@@ -94,4 +106,7 @@ def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[st
 
 
 def is_cut(tree: Tree) -> bool:
-    return any(node.is_partial and State.BLOCKED not in node.states for node in tree.nodes)
+    """Whether the app shows something that the tree lacks, other than behind a dialog."""
+    is_empty = any(top.window and not top.children for top in tree.root.children[:1])
+    cut = (node for node in tree.nodes if node.is_partial or State.NO_TREE in node.states)
+    return is_empty or any(State.BLOCKED not in node.states for node in cut)

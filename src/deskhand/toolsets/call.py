@@ -7,8 +7,10 @@ from pathlib import Path
 from deskhand.drivers.base import App
 from deskhand.engine import Ask, Outcome, Session
 from deskhand.engine.commands import Command, ids_in
+from deskhand.errors import BadArgument
 from deskhand.judge.base import Judge
 from deskhand.steps.records import to_record, trace_step
+from deskhand.steps.resolver import PATIENCE_SECONDS, Resolver
 from deskhand.steps.results import StepResult, Timing
 from deskhand.toolsets.screen.captures import Captures
 from deskhand.toolsets.steps.attachment import StepsState
@@ -27,6 +29,21 @@ class Call:
     """Puts a question to the person, if this call's client can."""
     steps: StepsState
     captures: Captures
+
+    def resolver(self, patience: float = PATIENCE_SECONDS) -> Resolver:
+        """For a question about the app that the step tools are open on."""
+        app, goal = self.steps.attached.app, self.steps.attached.recording.goal
+        return Resolver(self.session, self.judge, app, StepResult(""), goal, patience)
+
+    def under_folder(self, written: str) -> Path:
+        """A path that the client gave, which must not lead out of its working folder."""
+        if "\0" in written or not (path := (self.folder / written).resolve()).is_relative_to(
+            self.folder.resolve()
+        ):
+            raise BadArgument(
+                f"The path must lie under the server's working folder, {self.folder}."
+            )
+        return path
 
     async def perform(self, label: str, app: App, command: Command) -> Outcome:
         """Perform a command, and put it in the trace with its element outlined."""

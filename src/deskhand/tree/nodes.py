@@ -50,10 +50,15 @@ class State(StrEnum):
     UNDRAWN = auto()  # a twin that the app lists and does not draw
     IN_RED = auto()  # a text that the pixels show in red or on red, as an error is
     MAY_BE_DISABLED = auto()  # of a kind whose toolkit does not tell
+    SET_ASIDE = auto()  # a window whose contents are left out, since another has been chosen
+    LOADING = auto()  # a page that is still arriving
+    TERMINAL = auto()  # a text area that shows only the end of what it holds
+    FILE_DIALOG = auto()
     SPINNER = auto()  # a sign of waiting, which may or may not be turning
 
 
 _UNSEEN = {State.TRUNCATED, State.CLIPPED, State.OPAQUE, State.BLOCKED, State.MINIMIZED}
+_UNSEEN |= {State.LOADING}
 
 
 class Verb(StrEnum):
@@ -132,6 +137,8 @@ class Node(NamedTuple):
     """Which rows of a list or table are in view, where not all are."""
     cells: CellRange | None = None
     """Which cells of a spreadsheet are in view."""
+    column: int = -1
+    """On a table's cell, its place in its row, where the driver tells. Empty cells are left out."""
     outside: int = 0
     """How many other elements below this one are scrolled out of view."""
     scrolled: float = 0

@@ -4,10 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from deskhand.tree.addresses import address
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.prose import cell_texts, sheet_rows
+from deskhand.tree.roles import Role
 from deskhand.tree.text import checked_word, missing_parts, one_line
 
 LONGEST_VALUE = 2000
+_PLAIN = {Role.TABLE_CELL, Role.STATIC_TEXT, Role.IMAGE}
+_NOT_PLAIN = {State.CHECKABLE, State.EXPANDABLE, State.SHEET, State.SELECTED}
 _FLAGS = (State.SELECTED, State.EXPANDED, State.MODAL, State.OFFSCREEN, State.FOCUSED)
 
 
@@ -29,6 +34,39 @@ def outline(root: Node) -> Iterator[OutlineLine]:
         notes = "".join(f" ({one_line(note)})" for note in missing_parts(node))
         yield OutlineLine(node, depth, "  " * depth + describe(node) + notes + number)
         stack.extend((child, depth + 1) for child in reversed(node.children))
+
+
+def in_rows(root: Node) -> Node:
+    """The tree with each row of plain cells as one node, whose name is `Bolt | 3 | $2.00`."""
+
+    def fold(node: Node) -> Node:
+        if node.role is Role.TABLE and State.SHEET in node.states:
+            cursor = (n for n in node.walk() if n is not node and State.FOCUSED in n.states)
+            rows = (_sheet_row(node, *row) for row in sheet_rows(node).items())
+            return node._replace(children=(*rows, *cursor))
+        has_titles = any(
+            State.HEADER in c.states for row in node.children[:1] for c in row.children
+        )
+        return node._replace(children=tuple(_row(child, has_titles) for child in node.children))
+
+    return root.mapped(fold)
+
+
+def _row(node: Node, has_titles: bool) -> Node:
+    parts = list(node.walk())[1:] if node.role is Role.TABLE_ROW else []
+    if not parts or any(part.role not in _PLAIN or part.states & _NOT_PLAIN for part in parts):
+        return node
+    # With no titles, cells that are selected one by one are icons in a grid, and each a target.
+    if not has_titles and any(State.SELECTABLE in part.states for part in parts):
+        return node
+    focus = (State.FOCUSED for part in parts if State.FOCUSED in part.states)
+    return node._replace(name=" | ".join(cell_texts(node)), children=()).adding(*focus)
+
+
+def _sheet_row(sheet: Node, number: int, texts: dict[int, str]) -> Node:
+    joined = " | ".join(texts.get(column, "") for column in range(min(texts), max(texts) + 1))
+    name = f"{address(number, min(texts))}: {joined}"
+    return Node(f"{sheet.key} row {number}", Role.TABLE_ROW, name)
 
 
 def describe(node: Node, limit: int = LONGEST_VALUE) -> str:

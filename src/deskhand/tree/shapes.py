@@ -14,6 +14,7 @@ holds it. The drivers (`drivers/shaping`) add the links that are the same everyw
 A menu or a list that is drawn in a window of its own has the state `popup`.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 from deskhand.tree.nodes import Node, State, Tree
@@ -21,6 +22,9 @@ from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 
 _ENTRIES = ROWS | {Role.MENU_ITEM, Role.BUTTON, Role.RADIO_BUTTON, Role.CHECK_BOX}
 _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
+
+_FILE_NAME = re.compile(r"(?i)(?:(?:file ?)?name|directory|folder|save as):?")
+_UP = re.compile(r"(?i)parent (?:directory|folder)|up(?: one level| to .*)?")
 
 
 def open_menus(tree: Tree) -> list[Node]:
@@ -138,3 +142,18 @@ def _inside(menu: Node) -> Iterator[Node]:
 
 def _distinct(nodes: Iterable[Node]) -> list[Node]:
     return list({node.key: node for node in nodes}.values())
+
+
+def is_file_dialog(top: Node) -> bool:
+    """Whether a window is an Open or Save dialog: by its own word, or by what is in it."""
+    if any(State.FILE_DIALOG in node.states for node in top.walk()):
+        return True
+    lists_files = any(node.role in COLLECTIONS for node in top.walk())
+    goes_up = any(_UP.fullmatch(node.name) for node in top.walk() if node.role is Role.BUTTON)
+    return top.window is not None and lists_files and goes_up and bool(name_field_of(top))
+
+
+def name_field_of(dialog: Node) -> Node | None:
+    """The field of a file dialog that takes the file's name, if it shows one."""
+    fields = [n for n in dialog.walk() if n.role in {Role.TEXT_FIELD, Role.COMBO_BOX}]
+    return next((field for field in fields if _FILE_NAME.fullmatch(field.name)), None)

@@ -24,6 +24,14 @@ def one_line(text: str) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def safe_lines(text: str) -> str:
+    """As `one_line`, but tabs and line breaks stay."""
+    return "".join(
+        part if part in "\t\n" else one_line(part)
+        for part in re.split("(\t|\n)", text.replace("\r\n", "\n"))
+    )
+
+
 def quoted(text: str, limit: int = 80) -> str:
     """The text in quotes, on one line, and cut at the limit."""
     return f'"{one_line(text[:limit])}{"…" if len(text) > limit else ""}"'
@@ -37,7 +45,7 @@ def role_words(role: Role) -> str:
 def mention(node: Node) -> str:
     """A node as messages name it: `button "Save" #41`."""
     name = f" {quoted(node.name)}" if node.name else ""
-    return f"{role_words(node.role)}{name} #{node.id}"
+    return f"{role_words(node.role)}{name}" + (f" #{node.id}" if node.id >= 0 else "")
 
 
 def checked_word(node: Node) -> str | None:
@@ -67,6 +75,10 @@ def missing_parts(node: Node) -> list[str]:
         notes.append("behind a modal dialog")
     if State.MINIMIZED in node.states:
         notes.append("minimized")
+    if State.SET_ASIDE in node.states:
+        notes.append("another window has been chosen")
+    if State.LOADING in node.states:
+        notes.append("still loading")
     if State.TRUNCATED in node.states:
         notes.append("too large or too deep to read further")
     return notes

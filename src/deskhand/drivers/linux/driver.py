@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 
-from deskhand.drivers.base import AppUse, Cursor, NoCursor
+from deskhand.drivers.base import AppUse, Clipboard, Cursor, NoCursor, WindowManager
 from deskhand.drivers.capabilities import Finding
 from deskhand.drivers.linux import input_method
 from deskhand.drivers.linux.watchdog import Watchdog
@@ -21,6 +21,8 @@ class LinuxDriver:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.cursor: Cursor = NoCursor()
+        self.window_manager: WindowManager | None = None
+        self.clipboard: Clipboard | None = None
         self._desktop = env
         self._watchdog = Watchdog(env)
         self._parts = contextlib.AsyncExitStack()

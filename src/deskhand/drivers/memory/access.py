@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from deskhand.drivers.base import Cover, Direction, TextState, Window
+from deskhand.drivers.base import IN_VIEW, CellState, Cover, Direction, Extent, TextState, Window
 from deskhand.drivers.memory.app import MemoryApp
 from deskhand.drivers.memory.widgets import Widget
 from deskhand.drivers.shaping import application, shaped
@@ -29,10 +29,10 @@ class MemoryAccess:
         self._drawn_at = 0.0
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
         await self.catch_up()
-        tops = self._tops(offscreen=True) if offscreen else self._told
+        tops = self._tops(offscreen=True) if extent.offscreen else self._told
         return application(self._app.name, [shaped(top) for top in tops], windows)
 
     async def catch_up(self) -> None:
@@ -149,6 +149,15 @@ class MemoryControls:
                         view.scroll(number - view.first_row)
 
         return await self._write("reveal", node, reveal)
+
+    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
+        return CellState("", has_cursor=False)
+
+    async def set_caret(self, node: Node, offset: int) -> bool:
+        return False
+
+    async def scrollback(self, terminal: Node) -> str | None:
+        return None
 
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         """No app in memory is a spreadsheet."""

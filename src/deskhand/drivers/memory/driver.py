@@ -25,6 +25,7 @@ from deskhand.drivers.base import (
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.memory.access import MemoryAccess
 from deskhand.drivers.memory.app import MemoryApp, handle_of
+from deskhand.drivers.memory.clipboard import MemoryClipboard
 from deskhand.drivers.memory.widgets import WIDTH, Widget
 from deskhand.drivers.pictures import ImagePicture
 from deskhand.errors import AppGone, NoDesktop
@@ -43,9 +44,11 @@ class MemoryDriver:
 
     name = "memory"
     no_tree_advice = ""
+    window_manager = None
 
     def __init__(self) -> None:
-        self.unsupported: dict[Capability, str] = {}
+        self.unsupported = {Capability.WINDOW_CONTROL: "its windows lie where they are put"}
+        self.clipboard = MemoryClipboard()
         self.uses: list[AppUse] = []
         self.cursor = NoCursor()
         self.accessibility = self.input = self.activity = self.screen = self

@@ -8,7 +8,18 @@ from typing import NamedTuple, Self, TypeVar
 
 import psutil
 
-from deskhand.drivers.base import App, Cover, Direction, Quirks, TextState, Window, not_responding
+from deskhand.drivers.base import (
+    IN_VIEW,
+    App,
+    CellState,
+    Cover,
+    Direction,
+    Extent,
+    Quirks,
+    TextState,
+    Window,
+    not_responding,
+)
 from deskhand.drivers.shaping import application, shaped
 from deskhand.drivers.xa11y import messages, roles
 from deskhand.drivers.xa11y.identity import with_lasting_keys
@@ -56,8 +67,9 @@ class Xa11yApp:
         return self
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
+        offscreen = extent.offscreen
         areas = [window.frame for window in windows if not window.minimized]
         found = await self._ask(messages.Read(Scope(self._app.pid, offscreen), areas))
         by_path = {element.path: element for top in found for element in top.walk()}
@@ -156,6 +168,15 @@ class Xa11yApp:
     async def scroll(self, node: Node, direction: Direction, pages: float) -> bool:
         return False
 
+    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
+        return CellState("", has_cursor=False)
+
+    async def set_caret(self, node: Node, offset: int) -> bool:
+        return False
+
+    async def scrollback(self, terminal: Node) -> str | None:
+        return None
+
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         return False
 
@@ -167,7 +188,7 @@ class Xa11yApp:
             read = self._reads.get(offscreen)
             if read and node.key in read.elements:
                 if read.generation != self._worker.generation:
-                    await self.read(self._windows, offscreen=offscreen)
+                    await self.read(self._windows, Extent(offscreen))
                 if element := self._reads[offscreen].elements.get(node.key):
                     return Scope(self._app.pid, offscreen), element
         raise UnknownElement(f"{mention(node)} is no longer there. Read the state again.")

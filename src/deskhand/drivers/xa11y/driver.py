@@ -20,10 +20,14 @@ _UNSUPPORTED = {
     Capability.IDENTITY: "xa11y gives elements no identity, so they are known by role and name",
     Capability.SECRET_LENGTH: "xa11y reads some as empty whatever they hold",
     Capability.TEXT_SELECTION: "xa11y does not report them",
+    Capability.WINDOW_CONTROL: "this driver has no calls for that",
+    Capability.CLIPBOARD: "this driver has no calls for that",
 }
 
 
 class Xa11yDriver:
+    window_manager = clipboard = None
+
     def __init__(self, worker: WorkerClient, system: System) -> None:
         self._worker = worker
         self._system = system

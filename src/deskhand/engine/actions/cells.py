@@ -1,6 +1,5 @@
 """Writes to a cell: a spreadsheet's by typing over it, and a table's through its editor."""
 
-import re
 from collections.abc import AsyncIterator
 from functools import partial
 
@@ -20,13 +19,11 @@ from deskhand.tree.text import mention, quoted
 
 
 async def fill_sheet(context: Context, cell: Node, text: str) -> Conclusion:
-    _check_one_line(cell, text)
     return await run_actions(context, _sheet_actions(context, cell, text))
 
 
 async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
     """Open a cell's editor, replace its text and commit it with Return."""
-    _check_one_line(cell, text)
     editor = await _open_editor(context, cell)
     editing = context.latest
 
@@ -42,7 +39,7 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
             await (await context.lease.keyboard()).press(Chord("Escape"))
         raise
     if not await is_still_open():
-        _refuse_dialog(editing, context.latest)
+        refuse_dialog(editing, context.latest)
         raise NoEffect(f"The editor of {mention(cell)} closed by itself. Read the state.")
 
     async def verify(check: EffectCheck) -> Conclusion:
@@ -55,7 +52,7 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
 
         if await context.wait_for(has_taken, context.quirks.lag_seconds):
             return confirmed(f"{mention(shown(context.latest) or cell)} holds the text")
-        _refuse_dialog(check.baseline, context.latest)
+        refuse_dialog(check.baseline, context.latest)
         if not (current := shown(context.latest)):
             return unconfirmed(f"it was sent, and {mention(cell)} went out of view")
         raise readback.mismatch(context, cell, current.name, text, was=cell.name)
@@ -118,17 +115,17 @@ async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterat
         return (current.value or "") if current else ""
 
     def is_committed(before: Snapshot, now: Snapshot) -> bool:
-        _refuse_dialog(before, now)
+        refuse_dialog(before, now)
         current = now.tree.by_id.get(cell.id)
         if current and State.FOCUSED in current.states:
             return False
-        return shown(now) != (cell.value or "") or _is_entry(shown(now), text)
+        return shown(now) != (cell.value or "") or is_entry(shown(now), text)
 
     async def verify(check: EffectCheck) -> Conclusion:
         has_left = await context.wait_for(partial(is_committed, check.baseline))
         reads = f"{mention(cell)} reads {quoted(value := shown(context.latest))}"
         written = quoted(context.engine.secrets.mask(text))
-        if has_left and _is_entry(value, text):
+        if has_left and is_entry(value, text):
             return confirmed(reads)
         is_date = meaning.looks_like_a_date(text) and value != (cell.value or "")
         if meaning.may_be_a_rounding(value, text) or is_date:
@@ -138,19 +135,14 @@ async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterat
     yield Action(enter, verify)
 
 
-def _is_entry(shown: str, text: str) -> bool:
+def is_entry(shown: str, text: str) -> bool:
     """Whether a spreadsheet's cell shows what was entered, or the result of that."""
     # A leading apostrophe says that the rest is text.
     is_same = any(meaning.means_the_same(shown, t) for t in (text, text.removeprefix("'")))
     return is_same or (text.startswith("=") and bool(shown))
 
 
-def _refuse_dialog(before: Snapshot, now: Snapshot) -> None:
+def refuse_dialog(before: Snapshot, now: Snapshot) -> None:
     if now.window and before.window and now.window.handle != before.window.handle:
         title = quoted(now.window.title)
         raise NoEffect(f"The app answered the entry with {title}. Read the state.")
-
-
-def _check_one_line(cell: Node, text: str) -> None:
-    if re.search(r"[\t\r\n]", text):
-        raise BadArgument(f"{mention(cell)} takes one line with no tab. Fill each cell by itself.")

@@ -10,7 +10,15 @@ from functools import partial
 from deskhand.drivers.base import Button
 from deskhand.drivers.gestures import Gestures
 from deskhand.engine import approval, settling
-from deskhand.engine.actions import aiming, drop_downs, hit_test, intents, pointer_choice, readiness
+from deskhand.engine.actions import (
+    aiming,
+    drop_downs,
+    hit_test,
+    intents,
+    pointer_choice,
+    points,
+    readiness,
+)
 from deskhand.engine.commands import Click, ClickMethod, ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -39,13 +47,14 @@ _LONGEST_BULLET = 8
 
 
 async def prepare_click(context: Context, command: Click) -> Prepared:
-    target = await readiness.ready_target(context, command.target)
+    target = await points.ready_target(context, command.target)
     place = await hit_test.reach(context, target) if isinstance(target, Node) else target
     target = place.node if isinstance(place, hit_test.Reach) else place
     presses: approval.Presses = approval.nothing
     if command.button is Button.LEFT:
         presses = partial(approval.clicked, aiming.place_of(target))
-    if isinstance(place, ScreenPoint) or (command.button, command.count) != (Button.LEFT, 1):
+    is_plain = (command.button, command.count, command.modifiers) == (Button.LEFT, 1, ())
+    if isinstance(place, ScreenPoint) or not is_plain:
         if command.method is ClickMethod.ACCESSIBILITY:
             raise BadArgument("click_method 'accessibility' is for one left click on an element.")
         return Prepared(_pointer_actions(context, command, place), presses)
@@ -152,7 +161,7 @@ async def _element_actions(
 async def _pointer_actions(
     context: Context, command: Click, target: hit_test.Reach | ScreenPoint
 ) -> AsyncIterator[Action]:
-    """A click that only the pointer can make: at a point, with another button, or a double one."""
+    """A click that only the pointer can make: at a point, double, or with a key or button."""
     await _lead_up(context, target.node if isinstance(target, hit_test.Reach) else target)
     if command.button is Button.RIGHT:
         await context.lease.before_menu(None)
@@ -191,7 +200,8 @@ async def _aim(context: Context, command: Click, place: hit_test.Reach | ScreenP
     await aiming.keep_clicks_apart(context, point)
 
     async def send() -> None:
-        await gestures.click(point, command.button, command.count)
+        async with gestures.holding(command.modifiers):
+            await gestures.click(point, command.button, command.count)
         context.observer.skipped_focus = None
         context.observer.just_clicked = target.key if isinstance(target, Node) else ""
         context.engine.last_click = LastClick(point, time.monotonic())

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.engine.actions import (
+    blocks,
     cells,
     checking,
     dates,
@@ -53,6 +54,9 @@ async def fill(context: Context, command: Fill) -> Conclusion:
         node = entry
     if node.role in COLLECTIONS and State.SHEET not in node.states:
         return await select.select(context, Select(node.id, value))
+    if node.role in ROWS | {Role.TABLE_CELL} and blocks.is_block(value):
+        if all(part.role not in TEXT_ENTRIES for part in node.walk()):
+            return await blocks.fill_block(context, node, value)
     if node.role is Role.TABLE_CELL and State.SHEET in node.states:
         return await cells.fill_sheet(context, node, value)
     if node.role in ROWS | {Role.TABLE_CELL}:
@@ -75,8 +79,8 @@ async def _write(context: Context, reach: hit_test.Reach, value: str) -> Conclus
         if not is_editable:
             return await run_actions(context, _number_actions(context, node, number))
     if not is_editable:
-        kind = "read-only" if node.role in TEXT_ENTRIES else "not settable"
-        raise BadArgument(f"{mention(node)} is {kind}. Choose an element that is marked settable.")
+        kind = "is read-only" if node.role in TEXT_ENTRIES else "takes no value"
+        raise BadArgument(f"{mention(node)} {kind}. Choose a field that can be edited.")
     first, *rest = value.splitlines() or [""]
     if State.PARAGRAPH in node.states and rest:
         await run_actions(context, fields.actions(context, reach, first))

@@ -59,10 +59,22 @@ async def reach(context: Context, node: Node) -> Reach:
     if found := await poll_until(look, seconds, pause):
         return found
     assert cover
-    raise NotReady(
-        f"{mention(node)} is covered by {_named(context.latest.tree, cover)}, so nothing was sent. "
-        "Answer or close that first."
-    )
+    raise _covered(context.latest.tree, node, cover)
+
+
+async def reach_point(
+    context: Context, node: Node, across: float, down: float
+) -> tuple[Node, Point]:
+    """The point at some shares of an element's sides. Raises, naming the cover, if it has one."""
+    now = await context.current()
+    node = _current(context, now, node)
+    if not (box := node.bounds):
+        raise NotReady(f"{mention(node)} has no place on the screen, so it has no points.")
+    point = Point(box.x + round((box.width - 1) * across), box.y + round((box.height - 1) * down))
+    if node.window is None and State.SHEET not in node.states:
+        if (cover := await context.controls.cover(node, point)) and cover.is_sure:
+            raise _covered(now.tree, node, cover)
+    return node, point
 
 
 async def refresh(context: Context, node: Node) -> None:
@@ -106,6 +118,13 @@ def _current(context: Context, now: Snapshot, node: Node) -> Node:
     if found := now.tree.by_id.get(node.id):
         return found
     raise context.engine.ids.gone(context.app, node.id, now.tree)
+
+
+def _covered(tree: Tree, node: Node, cover: Cover) -> NotReady:
+    return NotReady(
+        f"{mention(node)} is covered by {_named(tree, cover)}, so nothing was sent. Answer or "
+        "close that first."
+    )
 
 
 def _named(tree: Tree, cover: Cover) -> str:

@@ -29,7 +29,7 @@ _BREAKS = {"\t": Chord("Tab"), **dict.fromkeys(("\r\n", "\r", "\n"), Chord("Retu
 async def prepare_press(context: Context, command: Press) -> Prepared:
     chord = command.chord
     context.engine.driver.input.check_key(chord)
-    if (focused := await _focused(context)) and context.quirks.lag_seconds:
+    if (focused := await focused_node(context)) and context.quirks.lag_seconds:
         await hit_test.refresh(context, focused)
     if not chord.modifiers and chord.key in _FOR_THE_FOCUS:
         await focus.catch_up(context, focused)
@@ -52,7 +52,7 @@ async def type_text(context: Context, command: Type) -> Conclusion:
     done = 0
     try:
         while found := _LINE_OR_BREAK.match(text, done):
-            field = await _focused(context)
+            field = await focused_node(context)
             part = text[done:] if _takes_lines(field) else found[0]
             done += len(part)
             if part in _BREAKS and not _takes_lines(field):
@@ -79,7 +79,7 @@ async def _press(context: Context, chord: Chord) -> Conclusion:
     return await run(context, partial(prepare_press, context, Press(chord)))
 
 
-async def _focused(context: Context) -> Node | None:
+async def focused_node(context: Context) -> Node | None:
     """What has the focus in the front window, which most apps say only while that is active."""
     need = "This app shows its focus only in the active window"
     await context.lease.give_focus(context.latest.window, need)
@@ -121,7 +121,7 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
         context.engine.secrets.add(text)
     before, start, end = await context.controls.text_state(field)
     head, tail = before[:start], before[end:]
-    verify = partial(_verify_typing, field, before, text, head + text + tail)
+    verify = partial(verify_typing, field, before, text, head + text + tail)
     if Verb.INSERT_TEXT in field.can and await fields.is_inserted(context, field, text):
         yield Action(partial(context.write, lambda c: c.insert_text(field, text)), verify)
     check_typeable(field, text)
@@ -135,7 +135,7 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
     yield Action(type_in, verify)
 
 
-async def _verify_typing(
+async def verify_typing(
     field: Node, before: str, text: str, wanted: str, check: EffectCheck
 ) -> Conclusion:
     """Read a field back. Where its caret was not known, the text may be anywhere in it."""

@@ -1,22 +1,23 @@
 """The commands that move the real pointer: hover and drag."""
 
+import itertools
 from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.engine import approval
-from deskhand.engine.actions import aiming, hit_test, readiness
+from deskhand.engine.actions import aiming, hit_test, points
 from deskhand.engine.commands import Drag, Hover, ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.pipeline import Action, Prepared
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node
 
-_DRAG_STEPS = 12
+_DRAG_STEPS, _FEWEST_STEPS = 12, 3
 _LINGERINGS = 4
 
 
 async def prepare_hover(context: Context, command: Hover) -> Prepared:
-    target = await readiness.ready_target(context, command.target, enabled=False)
+    target = await points.ready_target(context, command.target, enabled=False)
     offset = await _uncovered_offset(context, target)
 
     async def actions() -> AsyncIterator[Action]:
@@ -32,18 +33,24 @@ async def prepare_hover(context: Context, command: Hover) -> Prepared:
 
 
 async def prepare_drag(context: Context, command: Drag) -> Prepared:
-    # The source comes last, so that it is the one in view if both cannot be.
-    target = await readiness.ready_target(context, command.target)
-    await _uncovered_offset(context, target)
-    source = await readiness.ready_target(context, command.source)
-    offset = await _uncovered_offset(context, source)
+    # The source comes last, so that it is the one in view if not all can be.
+    stops = []
+    for target in reversed((command.source, *command.via, command.target)):
+        stops.append(await points.ready_target(context, target))
+        offset = await _uncovered_offset(context, stops[-1])
+    source, *others = reversed(stops)
 
     async def actions() -> AsyncIterator[Action]:
         gestures, start = await aiming.reach(context, source, context.routes.move, offset)
-        end = aiming.point_of(context, target)
-        context.show_cursor(end)
+        corners = [start, *(aiming.point_of(context, stop) for stop in others)]
+        context.show_cursor(corners[-1])
         await aiming.keep_clicks_apart(context, start)
-        yield Action(partial(gestures.drag, _drag_path(start, end)))
+
+        async def drag() -> None:
+            async with gestures.holding(command.modifiers):
+                await gestures.drag(_drag_path(corners))
+
+        yield Action(drag)
 
     # A drag that ends where it began is a click.
     return Prepared(actions(), partial(approval.clicked, aiming.place_of(source)))
@@ -53,10 +60,12 @@ async def _uncovered_offset(context: Context, target: Node | ScreenPoint) -> Poi
     return (await hit_test.reach(context, target)).offset if isinstance(target, Node) else None
 
 
-def _drag_path(start: Point, end: Point) -> list[Point]:
-    """A line that lingers at its end, since a drop target answers only the move after arrival."""
-    dx, dy = end.x - start.x, end.y - start.y
-    shares = (step / _DRAG_STEPS for step in range(_DRAG_STEPS + 1))
-    line = [Point(start.x + round(dx * share), start.y + round(dy * share)) for share in shares]
+def _drag_path(corners: list[Point]) -> list[Point]:
+    """Lines that linger at their end, since a drop target answers only the move after arrival."""
+    path, steps = corners[:1], max(_DRAG_STEPS // (len(corners) - 1), _FEWEST_STEPS)
+    for start, end in itertools.pairwise(corners):
+        dx, dy = end.x - start.x, end.y - start.y
+        shares = (step / steps for step in range(1, steps + 1))
+        path += (Point(start.x + round(dx * s), start.y + round(dy * s)) for s in shares)
     short = Point(end.x - (dx > 0) + (dx < 0), end.y - (dy > 0) + (dy < 0))
-    return line + [short, end] * _LINGERINGS
+    return path + [short, end] * _LINGERINGS

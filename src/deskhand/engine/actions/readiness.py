@@ -4,13 +4,11 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from deskhand.engine.actions import revealing
-from deskhand.engine.commands import Cell, Element, ScreenPoint, ScreenshotPoint, Target
+from deskhand.engine.commands import Cell, Element
 from deskhand.engine.context import Context
-from deskhand.engine.screenshot import to_screen
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import (
     AppGone,
-    BadArgument,
     DeskhandError,
     NoDesktop,
     NotReady,
@@ -25,19 +23,6 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 _DEEPEST_MENU = 6
-
-
-async def ready_target(
-    context: Context, target: Target, *, enabled: bool = True
-) -> Node | ScreenPoint:
-    """An element that is ready, or a point of the screen."""
-    if isinstance(target, ScreenshotPoint):
-        return ScreenPoint(to_screen(target.x, target.y, context.screenshot, context.latest))
-    if not isinstance(target, ScreenPoint):
-        return await ready(context, target, enabled=enabled)
-    if not (target.window or any(w.bounds.holds(target.point) for w in context.latest.windows)):
-        raise BadArgument(f"({target.point.x}, {target.point.y}) is outside the app's windows.")
-    return target
 
 
 async def ready(

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from deskhand.drivers.base import Direction
-from deskhand.engine.actions import aiming, hit_test, readiness
+from deskhand.engine.actions import aiming, hit_test, points, readiness
 from deskhand.engine.actions.revealing import notches, wait_for_rest
 from deskhand.engine.commands import Scroll, Wheel
 from deskhand.engine.context import Context
@@ -34,7 +34,7 @@ async def prepare_scroll(context: Context, command: Scroll) -> Prepared:
 
 
 async def prepare_wheel(context: Context, command: Wheel) -> Prepared:
-    target = await readiness.ready_target(context, command.target)
+    target = await points.ready_target(context, command.target)
     ways = (
         (Direction.DOWN if command.down > 0 else Direction.UP, abs(command.down)),
         (Direction.RIGHT if command.right > 0 else Direction.LEFT, abs(command.right)),

@@ -7,15 +7,18 @@ from typing import Any
 
 from deskhand.drivers.base import App
 from deskhand.engine import Ask, Session
+from deskhand.errors import BadArgument
 from deskhand.judge.base import Judge
 from deskhand.settings import Mode
 from deskhand.specs.hooks import Hooks
 from deskhand.specs.recording import Recording
 from deskhand.specs.replay import LockedJudge
+from deskhand.steps.changes import Changes
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.running import Timeouts, as_spoken, run_step
 from deskhand.steps.step import Step, StepKind
+from deskhand.steps.texts import WholeText
 from deskhand.tree.nodes import State
 
 
@@ -29,6 +32,9 @@ class Attachment:
         self.recording = recording
         self.placeholders = Placeholders(hooks=data)
         self.history: list[dict[str, Any]] = []
+        self.changes = Changes()
+        self.text: WholeText | None = None
+        """The text that was last read, so that its pages are all of one moment."""
         self._hooks = hooks
         self._data = data
 
@@ -39,8 +45,10 @@ class Attachment:
         step = written.rewritten(names.resolve)
         spoken = as_spoken(step, session)
         noting = LockedJudge(judge, Mode.JUDGE, {}, written, names, spoken)
-        result = await run_step(session, noting, self.app, step, Timeouts(), recording.goal, ask)
-        result.label = written.label
+        result = await run_step(
+            session, noting, self.app, step, Timeouts(), recording.goal, ask, recording.folder
+        )
+        result.label, self.text = written.label, None
         if result.status is Status.PASS:
             if result.worded:
                 saved = self._as_saved(session, written, step, result)
@@ -78,6 +86,7 @@ class Attachment:
             written,
             targets=tuple(map(kept, written.targets, result.worded.targets)),
             claims=tuple(map(kept, written.claims, result.worded.claims)),
+            value=result.worded.value if run.value != result.worded.value else written.value,
             within=kept(written.within, result.worded.within),
         )
 
@@ -89,6 +98,12 @@ class StepsState:
     attachment: Attachment | None = None
     mutex: asyncio.Lock = field(default_factory=asyncio.Lock)
     """The step tools take turns."""
+
+    @property
+    def attached(self) -> Attachment:
+        if not self.attachment:
+            raise BadArgument("No app is open: call open first.")
+        return self.attachment
 
     async def detach(self) -> None:
         attachment, self.attachment = self.attachment, None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from dbus_fast import Message
 
-from deskhand.drivers.base import Window
+from deskhand.drivers.base import IN_VIEW, Extent, Window
 from deskhand.drivers.linux import cpu
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.controls import AtspiControls
@@ -32,9 +32,9 @@ class AtspiApp:
         self._has_event = asyncio.Event()
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool = False, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
-        return await self._reader.read(windows, offscreen=offscreen, toolkit_ids=toolkit_ids)
+        return await self._reader.read(windows, extent, toolkit_ids=toolkit_ids)
 
     async def catch_up(self) -> None:
         await self.connection.ping()
@@ -62,6 +62,8 @@ class AtspiApp:
         self.events += 1
         if event.member == "StateChanged" and event.body[:2] == ["focused", 1]:
             self._reader.cell_editors.note_focus(source)
+        if event.member == "StateChanged" and event.body[0] == "showing":
+            self._reader.stray_menus.note_showing(source, shows=bool(event.body[1]))
         if event.interface and event.interface.endswith(".Window"):
             self._reader.embedded_dialogs.announce(source)
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":

@@ -20,10 +20,10 @@ class CellEditors:
     async def adopt(self, tops: list[AtspiElement]) -> None:
         """Hang an open editor in the tree, after its table."""
         elements = [element for top in tops for element in top.walk()]
-        tables = [e for e in elements if e.role in _TABLES and "manages descendants" in e.states]
+        tables = [e for e in elements if e.role in _TABLES]
         if not (self._focused and tables) or any(e.ref == self._focused for e in elements):
             return
-        editor = await self._walker.look_up(tables[0].child(self._focused))
+        (editor,) = await self._walker.look_up([tables[0].child(self._focused)])
         if "EditableText" not in editor.interfaces or "showing" not in editor.states:
             return
         for table in tables:

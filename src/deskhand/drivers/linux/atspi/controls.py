@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from deskhand.drivers.base import Cover, Direction, TextState
-from deskhand.drivers.linux.atspi import covers, scrolling
+from deskhand.drivers.base import CellState, Cover, Direction, TextState
+from deskhand.drivers.linux.atspi import covers, scrolling, terminals
 from deskhand.drivers.linux.atspi.actions import named_actions, press_index
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -123,6 +123,11 @@ class AtspiControls:
             return await self._write(node, "Text", "SetSelection", "iii", 0, start, end)
         return await self._write(node, "Text", "AddSelection", "ii", start, end)
 
+    async def set_caret(self, node: Node, offset: int) -> bool:
+        if self._connection.toolkit.counts_utf16 and not node.is_hidden:
+            offset = _utf16_length((await self.text_state(node)).text[:offset])
+        return await self._write(node, "Text", "SetCaretOffset", "i", offset)
+
     async def caret_to_end(self, node: Node) -> bool:
         length = await self._connection.one(
             (await self._live(node)).ref.get("Text", "CharacterCount")
@@ -163,6 +168,16 @@ class AtspiControls:
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         cell = await self._cell((await self._live(sheet)).ref, row, column)
         return bool(cell and await self._connection.write(cell.call("Component", "GrabFocus")))
+
+    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
+        if not (cell := await self._cell((await self._live(sheet)).ref, row, column)):
+            return CellState("", has_cursor=False)
+        calls = [cell.call("Text", "GetText", "ii", 0, -1), cell.call("Accessible", "GetState")]
+        text, states = await self._connection.ask(calls)
+        return CellState(text or "", "focused" in state_names(states))
+
+    async def scrollback(self, terminal: Node) -> str | None:
+        return await terminals.scrollback(self._connection, await self._live(terminal))
 
     async def _live(self, node: Node) -> AtspiElement:
         """The object behind a node. Raises `UnknownElement` if the latest read lacks it."""

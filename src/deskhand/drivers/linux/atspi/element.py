@@ -55,6 +55,8 @@ class AtspiElement:
     """How many children are scrolled out of view."""
     outside_before: int = 0
     """How many of those children come before the first that is in view."""
+    is_whole: bool = False
+    """Whether a document that lists only what is in view has had the rest added."""
     scrolled: float = 0
     excerpt: Span | None = None
     first_shown: int = 0

@@ -18,6 +18,7 @@ _CLASS_NAME = re.compile(r"(?:Gjs_)?(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]
 _MARKUP = re.compile(r"<(?:/?(?:p|b|i|u|br|span|div|html|body|head|qt|nobr|center|font)\b)[^>]*>")
 # These have their children in an order that means something, wherever they are drawn.
 _ORDERED = COLLECTIONS | {Role.MENU, Role.MENU_ITEM, Role.MENU_BAR, Role.WEB_AREA, Role.TAB_GROUP}
+_BUTTONS = {Role.BUTTON, Role.CHECK_BOX}
 
 
 def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
@@ -46,6 +47,7 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
         labelled_by=element.labelled_by,
         rows=element.rows,
         cells=element.cells,
+        column=_column(element, role),
         outside=element.outside,
         scrolled=element.scrolled,
         excerpt=element.excerpt,
@@ -93,6 +95,14 @@ def without_idle_row_focus(window: Node) -> Node:
     return _unfocusing(window, rows)
 
 
+def without_lent_focus(window: Node) -> Node:
+    """The window with no focus on a button if a field has it."""
+    focused = [node for node in window.walk() if State.FOCUSED in node.states]
+    if not any(node.role in TEXT_ENTRIES for node in focused):
+        return window
+    return _unfocusing(window, {node.key for node in focused if node.role in _BUTTONS})
+
+
 def _unfocusing(window: Node, keys: set[str]) -> Node:
     return window.mapped(
         lambda n: n._replace(states=n.states - {State.FOCUSED}) if n.key in keys else n
@@ -136,6 +146,14 @@ def _value(element: AtspiElement, role: Role) -> str | None:
     if role in TEXT_ENTRIES or State.SHEET in element.marks:
         return element.text
     return element.text if role in {Role.SLIDER, Role.PROGRESS_BAR} and element.text else None
+
+
+def _column(element: AtspiElement, role: Role) -> int:
+    if element.cell:
+        return element.cell[1]
+    row = element.parent
+    is_in_whole_row = row and row.role == "table row" and len(row.children) == row.child_count
+    return row.children.index(element) if row and is_in_whole_row and role in CELLS else -1
 
 
 def _is_number(text: str) -> bool:

@@ -17,7 +17,7 @@ from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import Span, State
 from deskhand.tree.redact import sounds_secret
 
-LONGEST_TEXT = 200_000
+LONGEST_TEXT, _LONGEST_WHOLE_TEXT = 200_000, 10_000_000
 _LONGEST_SELECTION = 2000
 _MOST_ACTIONS = 8
 _MOST_REMEMBERED = 20_000
@@ -64,7 +64,8 @@ class PropertyReader:
     def _toolkit(self) -> Toolkit:
         return self._connection.toolkit
 
-    async def fill_in(self, elements: list[AtspiElement]) -> None:
+    async def fill_in(self, elements: list[AtspiElement], *, whole: bool = False) -> None:
+        """With `whole`, long texts are not cut, and no action is asked for."""
         if len(self._actions) > _MOST_REMEMBERED:
             self._actions.clear()
         inquiries: list[Inquiry] = []
@@ -78,8 +79,8 @@ class PropertyReader:
                 continue
             if element.role in _MUTE:
                 continue
-            inquiries.append(self._words(element))
-            if "Action" in element.interfaces and self._may_act(element):
+            inquiries.append(self._words(element, _LONGEST_WHOLE_TEXT if whole else LONGEST_TEXT))
+            if "Action" in element.interfaces and self._may_act(element) and not whole:
                 inquiries.append(self.actions(element))
             if element.role in _LABELLED:
                 inquiries.append(self._field(element))
@@ -110,7 +111,7 @@ class PropertyReader:
             self._actions[known] = tuple(name or "" for name in names)
         element.actions = self._actions[known]
 
-    def _words(self, element: AtspiElement) -> Inquiry:
+    def _words(self, element: AtspiElement, longest: int) -> Inquiry:
         ref = element.ref
         calls = [ref.get("Accessible", "Name")]
         is_wrapper = element.role in _STRUCTURE and len(element.children) != 1
@@ -125,9 +126,9 @@ class PropertyReader:
             return
         holds_value = element.role in ENTRIES or "editable" in element.states
         if holds_value or not (element.name or element.children):
-            yield from self._text(element)
+            yield from self._text(element, longest)
 
-    def _text(self, element: AtspiElement) -> Inquiry:
+    def _text(self, element: AtspiElement, longest: int) -> Inquiry:
         ref = element.ref
         (length,) = yield [ref.get("Text", "CharacterCount")]
         length = length or 0
@@ -138,8 +139,8 @@ class PropertyReader:
         elif length > 0:
             start = yield from self._first_shown(element)
             stop = length
-            if length > LONGEST_TEXT:
-                stop = min(length, start + LONGEST_TEXT)
+            if length > longest:
+                stop = min(length, start + longest)
                 element.excerpt = Span(start, stop, length)
             else:
                 element.first_shown, start = start, 0

@@ -2,18 +2,25 @@
 
 from collections.abc import Sequence
 
-from deskhand.drivers.base import Window
+from deskhand.drivers.base import Extent, Window
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.cell_editors import CellEditors
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
-from deskhand.drivers.linux.atspi.normalise import normalise, with_one_focus, without_idle_row_focus
+from deskhand.drivers.linux.atspi.flows import add_rest_of_document
+from deskhand.drivers.linux.atspi.normalise import (
+    normalise,
+    with_one_focus,
+    without_idle_row_focus,
+    without_lent_focus,
+)
 from deskhand.drivers.linux.atspi.placement import Placement, pair, place
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.properties import PropertyReader
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.reach import mark_out_of_reach
 from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
+from deskhand.drivers.linux.atspi.stray_menus import StrayMenus
 from deskhand.drivers.linux.atspi.tables import mend_expander_column
 from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
 from deskhand.drivers.linux.atspi.walk import Walker
@@ -31,6 +38,7 @@ class TreeReader:
         self.walker = Walker(connection)
         self.embedded_dialogs = EmbeddedDialogs(connection, self.walker)
         self.cell_editors = CellEditors(self.walker)
+        self.stray_menus = StrayMenus(self.walker)
         self._properties = PropertyReader(connection)
         self._generations = PathGenerations()
         self._in_view: dict[str, AtspiElement] = {}
@@ -42,14 +50,14 @@ class TreeReader:
         return self._in_view.get(key) or self._beyond.get(key)
 
     async def read(
-        self, windows: Sequence[Window], *, offscreen: bool, toolkit_ids: bool = False
+        self, windows: Sequence[Window], extent: Extent, *, toolkit_ids: bool = False
     ) -> Node:
         tops = await self.embedded_dialogs.top_levels()
-        root = await self._read(tops, windows, offscreen, toolkit_ids)
+        root = await self._read(tops, windows, extent, toolkit_ids)
         # A window that closes during a read is left in it, with its texts gone.
         if await self.walker.has_any_closed(tops):
             root = await self._read(
-                await self.embedded_dialogs.top_levels(), windows, offscreen, toolkit_ids
+                await self.embedded_dialogs.top_levels(), windows, extent, toolkit_ids
             )
         return root
 
@@ -57,10 +65,10 @@ class TreeReader:
         self,
         tops: list[AtspiElement],
         windows: Sequence[Window],
-        offscreen: bool,
+        extent: Extent,
         toolkit_ids: bool,
     ) -> Node:
-        toolkit = self._connection.toolkit
+        toolkit, offscreen = self._connection.toolkit, extent.offscreen
         pairs = pair(tops, windows, toolkit)
         paired = {top: window for top, (window, _) in pairs.items()}
         for top, window in paired.items():
@@ -72,13 +80,18 @@ class TreeReader:
         tops.sort(key=lambda top: _rank(top, order))
         _block_behind_modal(tops)
         popups = [window for window in windows if window.popup]
-        await self._descend(tops, offscreen=offscreen, popups=bool(native or popups))
+        await self._descend(tops, extent, popups=bool(native or popups))
         await self.cell_editors.adopt(tops)
+        if toolkit.hides_menus and (popups or native):
+            await self.stray_menus.adopt(tops)
+        documents = [e for top in tops for e in top.walk() if e.role == "document text"]
+        for document in documents if extent.whole else ():
+            await add_rest_of_document(self._connection, self.walker, document)
         elements = [element for top in tops for element in top.walk()]
         for element in elements if toolkit.shifts_tree_cells else ():
             if element.role == "tree table":
                 mend_expander_column(element)
-        await self._properties.fill_in(elements)
+        await self._properties.fill_in(elements, whole=extent.whole)
         if toolkit_ids:
             await read_toolkit_ids(self._connection, elements)
         for element in elements if offscreen and toolkit.overflows else ():
@@ -97,19 +110,23 @@ class TreeReader:
             if table and cell and (table.role == "tree" or cell[0] < 0):
                 element.key = "{} cell {} {}".format(table.key, *cell)
         found = {element.key: element for element in elements}
-        self._in_view, self._beyond = (self._in_view, found) if offscreen else (found, self._beyond)
+        if not offscreen:
+            self._in_view = found
+        elif not extent.whole:
+            self._beyond = found
         nodes = [shaped(normalise(top, toolkit)) for top in tops]
         nodes = list(map(with_one_focus, nodes)) if toolkit.keeps_page_focused else nodes
         nodes = list(map(without_idle_row_focus, nodes)) if toolkit.keeps_row_focused else nodes
+        nodes = list(map(without_lent_focus, nodes)) if toolkit.lends_focus else nodes
         return application(self._connection.app.name, nodes, windows)
 
-    async def _descend(self, tops: list[AtspiElement], *, offscreen: bool, popups: bool) -> None:
+    async def _descend(self, tops: list[AtspiElement], extent: Extent, *, popups: bool) -> None:
         open_ = [top for top in tops if not top.marks & {State.BLOCKED, State.MINIMIZED}]
         seen: set[Ref] = set()
         # GTK 3 lists a drop-down's menu twice. It belongs under the drop-down, so that goes first.
         for in_popup in (False, True):
             level = [top for top in open_ if (State.POPUP in top.marks) == in_popup]
-            await self.walker.descend(level, seen, offscreen=offscreen, popups=popups)
+            await self.walker.descend(level, seen, extent, popups=popups)
 
 
 def _copy_window_state(top: AtspiElement, window: Window) -> None:

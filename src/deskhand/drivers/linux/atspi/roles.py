@@ -135,8 +135,14 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states |= {State.MIXED} if "indeterminate" in raw else set()
     if element.role.endswith("header") and role is Role.TABLE_CELL:
         states.add(State.HEADER)
-    if element.role == "document text":
+    if element.role == "document text" and not element.is_whole:
         states.add(State.CLIPPED)
+    if element.role == "terminal":
+        states.add(State.TERMINAL)
+    if element.role == "file chooser":
+        states.add(State.FILE_DIALOG)
+    if element.role == "document web" and "busy" in raw:
+        states.add(State.LOADING)
     if element.role in {"canvas", "drawing area"}:
         states.add(State.CANVAS)
     if _is_opaque(element):

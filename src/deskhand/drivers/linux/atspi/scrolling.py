@@ -20,7 +20,7 @@ async def scroll(
             if (index := await _action(connection, holder.ref, f"scroll{direction}")) is not None:
                 return await _repeat(connection, holder.ref, index, pages)
         elif holder.role == "scroll pane" and holder.extents:
-            if bar := await _bar(connection, holder, vertical=direction.is_vertical):
+            if bar := await bar_of(connection, holder, vertical=direction.is_vertical):
                 block = "incrementblock" if direction.sign > 0 else "decrementblock"
                 if (index := await _action(connection, bar, block)) is not None:
                     return await _repeat(connection, bar, index, pages)
@@ -42,7 +42,7 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     cell = next((e for e in element.lineage() if e.cell), None)
     if cell and cell.cell and cell.parent and connection.toolkit.hides_far_cells:
         rows = await connection.one(cell.parent.ref.get("Table", "NRows")) or 1
-        bar = await _bar(connection, pane, vertical=True)
+        bar = await bar_of(connection, pane, vertical=True)
         return bool(bar and await _slide(connection, bar, to=cell.cell[0] / max(rows - 1, 1)))
     moved = False
     target, view = element.extents, pane.extents
@@ -51,12 +51,12 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         (False, target.x - view.x, target.right - view.right),
     ):
         distance = near if near < 0 else min(max(far, 0), near)
-        if distance and (bar := await _bar(connection, pane, vertical=vertical)):
+        if distance and (bar := await bar_of(connection, pane, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
     return moved
 
 
-async def _bar(connection: AppConnection, pane: AtspiElement, *, vertical: bool) -> Ref | None:
+async def bar_of(connection: AppConnection, pane: AtspiElement, *, vertical: bool) -> Ref | None:
     """The object with the value of a pane's scroll bar, which may be hidden while it is idle."""
     children = await connection.one(pane.ref.call("Accessible", "GetChildren")) or ()
     for child in map(Ref._make, children):
@@ -68,13 +68,13 @@ async def _bar(connection: AppConnection, pane: AtspiElement, *, vertical: bool)
                 await connection.one(child.call("Accessible", "GetChildAtIndex", "i", 0))
             )
             for bar in filter(None, (child, inner)):
-                low, _, high = await _values(connection, bar)
+                low, _, high = await values_of(connection, bar)
                 if low < high:
                     return bar
     return None
 
 
-async def _values(connection: AppConnection, bar: Ref) -> list[float]:
+async def values_of(connection: AppConnection, bar: Ref) -> list[float]:
     names = ("MinimumValue", "CurrentValue", "MaximumValue")
     return [
         value or 0.0 for value in await connection.ask([bar.get("Value", name) for name in names])
@@ -85,7 +85,7 @@ async def _slide(
     connection: AppConnection, bar: Ref, *, by: float = 0, to: float | None = None
 ) -> bool:
     """Move a bar by some pixels, or to a fraction of its way."""
-    low, value, high = await _values(connection, bar)
+    low, value, high = await values_of(connection, bar)
     value = value + by if to is None else low + (high - low) * to
     return await connection.write(bar.set_number(float(min(max(value, low), high))))
 

@@ -1,4 +1,6 @@
-"""Reads the part of a spreadsheet that is in view."""
+"""Reads the part of a spreadsheet that is in view, or that is used."""
+
+from collections.abc import Sequence
 
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -9,6 +11,7 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Span, State
 
 _CELLS_AT_ONCE = 100
+_EMPTY_ROWS, _EMPTY_COLUMNS = 50, 20
 
 
 async def sheet_cells(
@@ -25,22 +28,53 @@ async def sheet_cells(
     sheet.rows = Span(
         rows[0], rows[-1] + 1, await connection.one(sheet.ref.get("Table", "NRows")) or 0
     )
+    found = await _cells_at(connection, sheet, rows, columns)
+    cursor = await _first_focused(connection, [ref for _, ref, _ in found])
+    return [_cell(sheet, place, ref) for place, ref, length in found if length or ref == cursor]
+
+
+async def used_cells(
+    connection: AppConnection, sheet: AtspiElement, most: int
+) -> list[AtspiElement]:
+    """The filled cells from A1 as far as a wide gap. No call tells how much of a sheet is used."""
+    sheet.marks.add(State.SHEET)
+    cells: list[AtspiElement] = []
+    top = width = 0
+    while True:
+        rows, before, left = range(top, top + _EMPTY_ROWS), len(cells), 0
+        # Only the first rows are searched far to the right. The rest are when they grow.
+        while left < (right := width + (1 if top else _EMPTY_COLUMNS)):
+            for place, ref, length in await _cells_at(connection, sheet, rows, range(left, right)):
+                if length:
+                    cells.append(_cell(sheet, place, ref))
+                    width = max(width, place[1] + 1)
+            left = right
+        top = rows.stop
+        if len(cells) == before or top * width > most:
+            break
+    sheet.cells = CellRange((0, 0), (top - 1, width))
+    return sorted(cells, key=lambda cell: cell.cell or (0, 0))
+
+
+async def _cells_at(
+    connection: AppConnection, sheet: AtspiElement, rows: Sequence[int], columns: Sequence[int]
+) -> list[tuple[tuple[int, int], Ref, int]]:
+    """The place, the object and the length of the text of each cell of a block."""
     places = [(row, column) for row in rows for column in columns]
     answers = await connection.ask(
         [sheet.ref.call("Table", "GetAccessibleAt", "ii", *p) for p in places]
     )
     found = [(place, ref) for place, a in zip(places, answers, strict=True) if (ref := as_ref(a))]
     lengths = await connection.ask([ref.get("Text", "CharacterCount") for _, ref in found])
-    cursor = await _first_focused(connection, [ref for _, ref in found])
-    cells = []
-    for (place, ref), length in zip(found, lengths, strict=True):
-        if length or ref == cursor:
-            cell = sheet.child(ref)
-            # The app makes a new object each time that it is asked for a cell.
-            cell.key, cell.cell = f"{sheet.key} {address(*place)}", place
-            cell.marks.add(State.SHEET)
-            cells.append(cell)
-    return cells
+    return [(*cell, length or 0) for cell, length in zip(found, lengths, strict=True)]
+
+
+def _cell(sheet: AtspiElement, place: tuple[int, int], ref: Ref) -> AtspiElement:
+    cell = sheet.child(ref)
+    # The app makes a new object each time that it is asked for a cell.
+    cell.key, cell.cell = f"{sheet.key} {address(*place)}", place
+    cell.marks.add(State.SHEET)
+    return cell
 
 
 async def _lines_in_view(

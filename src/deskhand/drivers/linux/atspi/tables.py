@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Callable, Iterable
 
+from deskhand.drivers.base import Extent
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.connection import MethodCall
 from deskhand.drivers.linux.atspi.element import SLIVER, AtspiElement
 from deskhand.drivers.linux.atspi.hit_test import edge_points, hit
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
-from deskhand.drivers.linux.atspi.sheets import sheet_cells
+from deskhand.drivers.linux.atspi.sheets import sheet_cells, used_cells
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Span, State
 
@@ -17,21 +18,24 @@ _ROW_HOLDERS = {"list", "list box", "table", "tree", "tree table", "layered pane
 _MOST_ROWS_LISTED = 64
 _MOST_LISTED = 500
 MOST_CHILDREN = 3000
+MOST_IN_ALL = 200_000
+"""The most objects in a read of the whole."""
+_ROWS_AROUND = 200
 _PROBES = 8
 # 18 or 20 pixels, by the theme.
 _EXPANDER = 18
 
 
 async def children_in_view(
-    connection: AppConnection, parent: AtspiElement, offscreen: bool
+    connection: AppConnection, parent: AtspiElement, extent: Extent
 ) -> list[AtspiElement] | None:
     """The children worth a closer look, or None if the parent can simply be asked for all."""
-    view = _view(parent)
+    view, offscreen = _view(parent), extent.offscreen
     if "Table" in parent.interfaces and "manages descendants" in parent.states:
-        return await _cells(connection, parent, view, offscreen) if view else []
+        return await _cells(connection, parent, view, extent) if view else []
     count = parent.child_count
     most = _MOST_ROWS_LISTED if parent.role in _ROW_HOLDERS else _MOST_LISTED
-    if count <= (MOST_CHILDREN if offscreen else most):
+    if count <= (MOST_IN_ALL if extent.whole else MOST_CHILDREN if offscreen else most):
         return None
 
     def child_at(index: int) -> MethodCall:
@@ -47,11 +51,19 @@ async def children_in_view(
         indexes = sorted({0, 1, *found[:MOST_CHILDREN], count - 1})
     elif count <= MOST_CHILDREN:
         return None
+    elif extent.around:
+        near = _rows_around(extent.around, count, _ROWS_AROUND)
+        parent.rows, indexes = Span(near.start, near.stop, count), list(near)
     else:
         parent.marks.add(State.TRUNCATED)
         indexes = list(range(MOST_CHILDREN))
     refs = map(as_ref, await connection.ask([child_at(index) for index in indexes]))
     return [parent.child(ref) for ref in refs if ref]
+
+
+def _rows_around(row: int, count: int, most: int) -> range:
+    start = max(min((row if row >= 0 else count) - most // 2, count - most), 0)
+    return range(start, min(start + most, count))
 
 
 def _view(parent: AtspiElement) -> Rect | None:
@@ -107,7 +119,7 @@ def _spread(gap: range) -> set[int]:
 
 
 async def _cells(
-    connection: AppConnection, table: AtspiElement, view: Rect, offscreen: bool
+    connection: AppConnection, table: AtspiElement, view: Rect, extent: Extent
 ) -> list[AtspiElement]:
     """The cells in view of a table that may claim 2^31 children, and so is never listed."""
     sizes = await connection.ask([table.ref.get("Table", name) for name in ("NRows", "NColumns")])
@@ -115,6 +127,8 @@ async def _cells(
     if width < 1:
         return []
     if table.parent and table.parent.role == "document spreadsheet":
+        if extent.whole:
+            return await used_cells(connection, table, MOST_IN_ALL)
         return await sheet_cells(connection, table, view)
 
     def cell_at(row: int, column: int) -> MethodCall:
@@ -128,8 +142,10 @@ async def _cells(
     if len(columns) < width:
         table.outside = width - len(columns)
     rows: list[int]
-    if offscreen:
-        rows = list(range(min(height, MOST_CHILDREN // max(len(columns), 1))))
+    if extent.offscreen:
+        most = (MOST_IN_ALL if extent.whole else MOST_CHILDREN) // max(len(columns), 1)
+        is_sought = extent.around and height > most
+        rows = list(_rows_around(extent.around, height, _ROWS_AROUND if is_sought else most))
     elif connection.toolkit.hides_far_cells:
         rows = await _rows_of(
             connection, table, await hit(connection, table, edge_points(view, across=False))

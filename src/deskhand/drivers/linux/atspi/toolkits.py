@@ -38,6 +38,12 @@ class Toolkit:
     """A list's Selection interface chooses an item as a click would. A browser's does not."""
     overflows: bool = False
     """In a browser a child may lie outside its parent, so only `showing` says what is in view."""
+    hides_boxless: bool = False
+    """Firefox does not call an element showing if only its children are drawn."""
+    hides_menus: bool = False
+    """Qt and GTK 3 list no parent for some menus, and tell of them only by an event."""
+    lends_focus: bool = False
+    """In Qt a widget that passes its focus on to a field says that it has the focus too."""
     in_reading_order: bool = False
     """A browser lists children in the order in which they are read."""
     text_embeds_children: bool = False
@@ -94,6 +100,7 @@ GTK3 = Toolkit(
     Quirks(window_keys=True, window_clicks=True, window_wheel=True, spins_commit_late=True),
     misplaces_popups=True,
     hides_far_cells=True,
+    hides_menus=True,
     shifts_tree_cells=True,
     embeds_foreign_panes=True,
     blocks_on_dialogs=True,
@@ -122,6 +129,8 @@ QT = Toolkit(
     ),
     focus_raises=False,
     hides_modality=True,
+    hides_menus=True,
+    lends_focus=True,
     hides_disabled_tabs=True,
     counts_utf16=True,
     reuses_paths=True,
@@ -148,6 +157,7 @@ GECKO = Toolkit(
     press_leaves_popup_open=True,
     draws_own_popups=True,
     hosts_gtk_dialogs=True,
+    hides_boxless=True,
 )
 CHROMIUM = replace(
     GECKO,
@@ -162,6 +172,7 @@ CHROMIUM = replace(
         is_browser=True,
     ),
     hit_tests_late=True,
+    hides_boxless=False,
     focus_raises=False,
     menu_is_its_entry=False,
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from deskhand.drivers.base import Extent
 from deskhand.drivers.linux.atspi import tables
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
@@ -72,21 +73,22 @@ class Walker:
         shown = {"showing", "iconified"} if self._toolkit.reports_showing else {"visible"}
         return bool(states & shown)
 
-    async def look_up(self, element: AtspiElement) -> AtspiElement:
-        """An element that no parent lists, with its states, role and box filled in."""
-        await self._read_states([element])
-        await self._read_shapes([element])
-        return element
+    async def look_up(self, elements: list[AtspiElement]) -> list[AtspiElement]:
+        """Elements that no parent lists, with their states, roles and boxes filled in."""
+        await self._read_states(elements)
+        await self._read_shapes(elements)
+        return elements
 
     async def descend(
-        self, level: list[AtspiElement], seen: set[Ref], *, offscreen: bool, popups: bool
+        self, level: list[AtspiElement], seen: set[Ref], extent: Extent, *, popups: bool
     ) -> None:
         """Fill in the children of `level`, all the way down. `seen` guards against cycles."""
+        offscreen, most = extent.offscreen, tables.MOST_IN_ALL if extent.whole else MOST_ELEMENTS
         seen.update(element.ref for element in level)
         while level:
             found = []
-            for child in await self._children_of(level, offscreen, popups):
-                if len(seen) >= MOST_ELEMENTS and child.parent:
+            for child in await self._children_of(level, extent, popups):
+                if len(seen) >= most and child.parent:
                     child.parent.marks.add(State.TRUNCATED)
                 elif child.ref not in seen:
                     seen.add(child.ref)
@@ -102,7 +104,7 @@ class Walker:
             level = [child for child in found if self._admit(child, offscreen)]
 
     async def _children_of(
-        self, level: list[AtspiElement], offscreen: bool, popups: bool
+        self, level: list[AtspiElement], extent: Extent, popups: bool
     ) -> list[AtspiElement]:
         parents = [e for e in level if e.child_count > 0 and e.role not in _LEAVES]
         if self._toolkit.text_embeds_children:
@@ -115,7 +117,7 @@ class Walker:
             if parent.depth >= DEEPEST:
                 parent.marks.add(State.TRUNCATED)
             elif (
-                sample := await tables.children_in_view(self._connection, parent, offscreen)
+                sample := await tables.children_in_view(self._connection, parent, extent)
             ) is None:
                 listed.append(parent)
             else:
@@ -196,8 +198,12 @@ class Walker:
         assert parent
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
+        if element.role == "page" and parent.role == "document frame":
+            # Evince counts its scrolling twice in a page's box, and knows which pages show.
+            element.extents = None
+            wanted = showing or self._out_of_view(element, offscreen)
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
-        if element.role == "document web" and not (showing or element.clip):
+        elif element.role == "document web" and not (showing or element.clip):
             wanted = False  # The page of another tab is not scrolled away.
         elif extents is None or (
             not extents.area and (self._toolkit.overflows or element.role == "page tab")
@@ -206,6 +212,8 @@ class Walker:
             wanted = element.child_count > 0 and (
                 showing or bool(is_beyond and self._out_of_view(element, offscreen))
             )
+        elif not showing and self._may_hold_what_shows(element):
+            wanted = True
         elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
             wanted = False
         elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.overflows:
@@ -217,6 +225,16 @@ class Walker:
                 element.marks.add(State.OFFSCREEN)
             parent.children.append(element)
         return wanted
+
+    def _may_hold_what_shows(self, element: AtspiElement) -> bool:
+        """Whether it may have no box of its own, as under `display: contents`.
+
+        Firefox gives it the box around its children, and never calls it showing.
+        """
+        box, view = element.extents, element.clip
+        is_in_view = bool(box and (shows_in(box, view) if view else element.depth > 1))
+        is_wrapper = element.child_count > 0 and element.role not in MENUS | {"internal frame"}
+        return self._toolkit.hides_boxless and is_wrapper and is_in_view and bool(view)
 
     def _out_of_view(self, element: AtspiElement, offscreen: bool) -> bool:
         parent = element.parent

@@ -23,6 +23,8 @@ _ALWAYS_UNSUPPORTED = {
     Capability.POINTER_RETURN: "the portal does not tell where the pointer is",
     Capability.CURSOR: "no program may draw over the desktop",
     Capability.ANY_TEXT: "only the fields of GTK and Chromium take them, by their number",
+    Capability.WINDOW_CONTROL: "the portal has no calls for that",
+    Capability.CLIPBOARD: "only the window that has the focus may use it",
 }
 
 

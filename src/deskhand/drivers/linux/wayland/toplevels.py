@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from deskhand.drivers.base import IN_VIEW
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
@@ -81,7 +82,7 @@ async def _holds_the_focus(walker: Walker, top: AtspiElement) -> bool:
     """Whether it is a dialog that does not say it is active, and has a focused widget."""
     if top.role == "frame" or "active" in top.states:
         return False
-    await walker.descend([top], set(), offscreen=False, popups=False)
+    await walker.descend([top], set(), IN_VIEW, popups=False)
     return any("focused" in element.states for element in top.walk())
 
 

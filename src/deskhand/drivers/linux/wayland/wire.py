@@ -143,6 +143,10 @@ class Wire:
         self._listeners[number] = listener
         return number
 
+    def listen(self, number: int, listener: Listener) -> None:
+        """Get the events of an object that the compositor has made."""
+        self._listeners[number] = listener
+
     def bind(self, what: Global | str, version: int = 1, listener: Listener | None = None) -> int:
         """A global, or the first of an interface, at `version` or the highest below it."""
         if isinstance(what, str):

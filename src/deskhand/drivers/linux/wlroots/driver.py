@@ -9,6 +9,7 @@ from deskhand.drivers.linux.driver import LinuxDriver
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wayland.xwayland import XWayland
+from deskhand.drivers.linux.wlroots.clipboard import DATA_CONTROL, WlrootsClipboard
 from deskhand.drivers.linux.wlroots.input import NO_WINDOW_INPUT, SwayInput
 from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.screen import SwayScreen
@@ -16,6 +17,7 @@ from deskhand.drivers.linux.wlroots.screencopy import SCREENCOPY, Screencopy
 from deskhand.drivers.linux.wlroots.seat import SwaySeat
 from deskhand.drivers.linux.wlroots.user_activity import SwayUserActivity, WlrootsUserActivity
 from deskhand.drivers.linux.wlroots.virtual_devices import KEYBOARDS, POINTERS
+from deskhand.drivers.linux.wlroots.window_manager import SwayWindowManager
 from deskhand.errors import NoDesktop
 
 PROTOCOLS = (POINTERS, KEYBOARDS, SCREENCOPY)
@@ -32,13 +34,17 @@ class WlrootsDriver(LinuxDriver):
     def __init__(self, env: Mapping[str, str], wire: Wire, activity: WlrootsUserActivity) -> None:
         super().__init__(env)
         self.activity = activity
+        self.clipboard = WlrootsClipboard(env, wire) if wire.offered(DATA_CONTROL) else None
         self._wire = wire
         self._parts.callback(wire.close)
 
     @property
     def unsupported(self) -> Mapping[Capability, str]:
-        unseen = self.activity.why_unseen
-        return _UNSUPPORTED | ({Capability.IDLE: unseen} if unseen else {})
+        reasons = {
+            Capability.IDLE: self.activity.why_unseen,
+            Capability.CLIPBOARD: "" if self.clipboard else f"it does not offer {DATA_CONTROL}",
+        }
+        return _UNSUPPORTED | {lack: reason for lack, reason in reasons.items() if reason}
 
     @property
     def is_connected(self) -> bool:
@@ -57,6 +63,7 @@ class SwayDriver(WlrootsDriver):
         )
         seat = SwaySeat(wire, outputs, self._watchdog, bus, sway, screen, xwayland)
         self.input = SwayInput(seat, sway, activity)
+        self.window_manager = SwayWindowManager(sway)
         for part in (sway, xwayland, bus):
             self._parts.callback(part.close)
         self._parts.push_async_callback(self._reinstate_keyboards)

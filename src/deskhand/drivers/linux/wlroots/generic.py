@@ -25,7 +25,7 @@ _NO_PLACES = "of the wlroots compositors, only sway tells where its windows are"
 _UNSUPPORTED = dict.fromkeys(
     (Capability.POSITIONS, Capability.POINTER, Capability.CAPTURE, Capability.ACTIVATION),
     _NO_PLACES,
-)
+) | {Capability.WINDOW_CONTROL: "only sway has a way to ask for that"}
 
 
 class _GenericScreen:

@@ -132,8 +132,13 @@ class SwayScreen:
     async def _window(self, view: SwayView, tree: SwayTree) -> Window:
         fields = (view.id, view.pid, view.title, view.bounds, view.bounds, view.frame, view.program)
         if not view.x_window:
-            return WaylandWindow(*fields, minimized=view.stowed, focused=view.id == tree.focus)
-        window = Window(*fields, minimized=view.stowed)
+            return WaylandWindow(
+                *fields,
+                minimized=view.stowed,
+                maximized=view.fullscreen,
+                focused=view.id == tree.focus,
+            )
+        window = Window(*fields, minimized=view.stowed, maximized=view.fullscreen)
         # Only the X server knows of an X11 window's shadow and modality.
         for known in await self._xwayland.describe(view.x_window, view.pid):
             # One on another workspace keeps the place that it was last told.

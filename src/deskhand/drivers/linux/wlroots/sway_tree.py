@@ -25,6 +25,7 @@ class SwayView(NamedTuple):
     stowed: bool
     """Whether it is in the scratchpad."""
     x_window: int | None
+    fullscreen: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ def _view(node: _Node, space: _Node) -> SwayView:
         node["visible"],
         space["name"] == _SCRATCHPAD,
         node.get("window"),
+        bool(node["fullscreen_mode"]),
     )
 
 

@@ -35,7 +35,9 @@ _ATOMS = """
     _NET_CLIENT_LIST_STACKING _NET_FRAME_EXTENTS _NET_REQUEST_FRAME_EXTENTS _NET_RESTACK_WINDOW
     _NET_SUPPORTED _NET_SUPPORTING_WM_CHECK _NET_WM_NAME _NET_WM_PID _NET_WM_PING _NET_WM_STATE
     _NET_WM_STATE_HIDDEN _NET_WM_STATE_MODAL _NET_WM_WINDOW_TYPE _NET_WM_WINDOW_TYPE_DND
-    _NET_WM_WINDOW_TYPE_NOTIFICATION _NET_WM_WINDOW_TYPE_TOOLTIP
+    _NET_WM_WINDOW_TYPE_NOTIFICATION _NET_WM_WINDOW_TYPE_TOOLTIP _NET_WM_WINDOW_TYPE_DIALOG
+    _NET_WM_STATE_MAXIMIZED_VERT _NET_WM_STATE_MAXIMIZED_HORZ _NET_CLOSE_WINDOW
+    _NET_MOVERESIZE_WINDOW WM_CHANGE_STATE WM_TRANSIENT_FOR WM_WINDOW_ROLE CLIPBOARD
 """
 _FOCUS_IN, _FOCUS_OUT, _NONLINEAR = 9, 10, 3
 # Not every change that is waited for sends an event.
@@ -107,6 +109,8 @@ class XConnection:
         self.atoms = display.intern(_ATOMS.split())
         self.compositor_selection = display.atom(f"_NET_WM_CM_S{display.x.pref_screen}")
         self.extension("Composite").QueryVersion(0, 4).reply()
+        self.extension("XFIXES").QueryVersion(1, 0).reply()
+        self.first_xfixes_event: int = self.core.QueryExtension(6, "XFIXES").reply().first_event
         self.extension("RANDR").QueryVersion(1, 5).reply()
         self.extension("XInputExtension").XIQueryVersion(2, 2).reply()
         masks = xproto.EventMask

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import xcffib
-from xcffib import composite, randr, res, screensaver, xinput, xkb, xproto, xtest
+from xcffib import composite, randr, res, screensaver, xfixes, xinput, xkb, xproto, xtest
 
 from deskhand.errors import NoDesktop
 
@@ -21,6 +21,7 @@ _EXTENSIONS = {
     "RANDR": randr.key,
     "Composite": composite.key,
     "XInputExtension": xinput.key,
+    "XFIXES": xfixes.key,
     "XKEYBOARD": xkb.key,
     "X-Resource": res.key,
     "MIT-SCREEN-SAVER": screensaver.key,

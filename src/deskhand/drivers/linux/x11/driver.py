@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.driver import LinuxDriver
+from deskhand.drivers.linux.x11.clipboard import X11Clipboard
 from deskhand.drivers.linux.x11.connection import XConnection
 from deskhand.drivers.linux.x11.context import X11Context
 from deskhand.drivers.linux.x11.input import X11Input
 from deskhand.drivers.linux.x11.overlay import X11Overlay
 from deskhand.drivers.linux.x11.screen import X11Screen
+from deskhand.drivers.linux.x11.window_manager import X11WindowManager
 from deskhand.errors import NoDesktop
 
 
@@ -24,6 +26,7 @@ class X11Driver(LinuxDriver):
         self.screen = X11Screen(x, context.windows)
         self.input = X11Input(context)
         self.activity = context.activity
+        self.window_manager, self.clipboard = X11WindowManager(x), X11Clipboard(env, context)
         self.cursor = cursor = X11Overlay(env)
         self.accessibility = AtspiBus(
             env, self.screen.windows, self._watchdog, advertised=self._advertised_bus

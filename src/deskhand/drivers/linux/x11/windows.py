@@ -12,8 +12,15 @@ from deskhand.drivers.linux.x11.display import as_numbers, raw
 from deskhand.tree.geometry import Point, Rect
 
 _PROPERTIES = (
-    *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_STATE", "_NET_WM_WINDOW_TYPE"),
-    *("_GTK_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"),
+    *(
+        "_NET_WM_NAME",
+        "WM_NAME",
+        "WM_CLASS",
+        "WM_WINDOW_ROLE",
+        "_NET_WM_STATE",
+        "_NET_WM_WINDOW_TYPE",
+    ),
+    *("_GTK_FRAME_EXTENTS", "_NET_FRAME_EXTENTS", "WM_TRANSIENT_FOR"),
 )
 _PASSIVE_POPUPS = ("TOOLTIP", "DND", "NOTIFICATION")
 # Toolkits park tiny unmanaged windows off the screen to hold grabs and selections.
@@ -21,6 +28,7 @@ _SMALLEST_POPUP = 12
 # A request in a pager's name counts as the person's wish, and is not second-guessed.
 AS_PAGER = 2
 WINDOW_MANAGER_SECONDS = 5.0
+MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
 CURSOR_CLASS = "deskhand-cursor"
 """The class of the agent's own cursor, which covers nothing and is no app's window."""
 
@@ -198,8 +206,8 @@ class Windows:
         atoms, (size, place, *properties) = self._x.atoms, replies
         if not (size and place):
             return None
-        title, old_title, classes, *lists = (value or b"" for value in properties)
-        states, kinds, shadow, frame = map(as_numbers, lists)
+        title, old_title, classes, role, *lists = (value or b"" for value in properties)
+        states, kinds, shadow, frame, parent = map(as_numbers, lists)
         is_passive = any(atoms[f"_NET_WM_WINDOW_TYPE_{kind}"] in kinds for kind in _PASSIVE_POPUPS)
         is_tiny = min(size.width, size.height) < _SMALLEST_POPUP
         if popup and (is_tiny or (is_passive and not passive)):
@@ -216,6 +224,10 @@ class Windows:
             popup=popup,
             modal=atoms["_NET_WM_STATE_MODAL"] in states,
             minimized=atoms["_NET_WM_STATE_HIDDEN"] in states,
+            maximized={atoms[name] for name in MAXIMIZED} <= set(states),
+            is_dialog=atoms["_NET_WM_WINDOW_TYPE_DIALOG"] in kinds,
+            parent=parent[0] if parent and parent[0] != self._x.root else None,
+            chooses_file=role.startswith(b"GtkFileChooser"),
         )
 
 

@@ -1,0 +1,77 @@
+"""The ChooseFile command: it types a path into an Open or Save dialog, and presses Return."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from deskhand.engine.actions import fill, keys
+from deskhand.engine.commands import ChooseFile, Fill, Press
+from deskhand.engine.context import Context
+from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.pipeline import run, run_as_preparation
+from deskhand.engine.snapshot import Snapshot
+from deskhand.errors import BadArgument, NoEffect, NotReady
+from deskhand.keys import Chord
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+from deskhand.tree.shapes import is_file_dialog, name_field_of
+from deskhand.tree.text import mention, quoted
+
+_SAVES = re.compile(r"(?i)\b(?:save|export|create|write)\b")
+_OPENS = re.compile(r"(?i)\b(?:open|import|select|choose|upload|insert|attach|add|load)\b")
+_CLOSING_SECONDS = 3.0
+
+
+async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
+    now = await context.current()
+    if not (dialog := next(filter(is_file_dialog, now.tree.root.children[:1]), None)):
+        front = f" In front is {mention(now.tree.root.children[0])}." if now.window else ""
+        raise NotReady(f"No Open or Save dialog is up.{front} Do first what opens one.")
+    _check_path(dialog, command.path)
+    field = name_field_of(dialog) or await _location_field(context, dialog)
+    await fill.fill(context, Fill(field.id, str(command.path)))
+    known = {window.handle for window in context.latest.windows}
+    await run(context, partial(keys.prepare_press, context, Press(Chord("Return"))))
+
+    def question(now: Snapshot) -> Node | None:
+        tops = (top for top in now.tree.root.children if top.window and top.window not in known)
+        return next(tops, None)
+
+    def has_closed(now: Snapshot) -> bool:
+        return all(window.handle != dialog.window for window in now.windows)
+
+    await context.wait_for(lambda now: has_closed(now) or question(now), _CLOSING_SECONDS)
+    if has_closed(context.latest):
+        return confirmed(f"{mention(dialog)} took the path and closed")
+    if asked := question(context.latest):
+        texts = " ".join(n.name for n in asked.walk() if n.role is Role.STATIC_TEXT)
+        return unconfirmed(f"{mention(asked)} must be answered first: {quoted(texts, 200)}")
+    why = " It is a folder, which the dialog has opened." if command.path.is_dir() else ""
+    raise NoEffect(f"{mention(dialog)} was given the path, and is still open.{why}")
+
+
+def _check_path(dialog: Node, path: Path) -> None:
+    """Raise if the path cannot be what the dialog asks for, as its buttons or its title tell."""
+    buttons = [n.name for n in dialog.walk() if n.role is Role.BUTTON and " " not in n.name]
+    saves = any(map(_SAVES.search, (dialog.name, *buttons)))
+    opens = not saves and any(map(_OPENS.search, (dialog.name, *buttons)))
+    if not path.parent.is_dir():
+        raise BadArgument(f"There is no folder {path.parent}, so nothing was sent.")
+    if opens and not path.exists():
+        raise BadArgument(f"There is no file {path}, so nothing was sent.")
+    if saves and path.is_dir():
+        raise BadArgument(f"{path} is a folder, so nothing was sent. Add the name of the file.")
+
+
+async def _location_field(context: Context, dialog: Node) -> Node:
+    """The field that an Open dialog shows once it is asked for one."""
+
+    def field(now: Snapshot) -> Node | None:
+        focus = now.tree.focus
+        return focus if focus and State.EDITABLE in focus.states else None
+
+    press = Press(Chord("l", (context.quirks.command,)))
+    await run_as_preparation(context, partial(keys.prepare_press, context, press))
+    if found := await context.wait_for(field):
+        return found
+    raise NotReady(f"{mention(dialog)} has no field for a path. Click the file in its list.")

@@ -1,0 +1,70 @@
+"""Reads all the text of an app or of a part of it, and gives it out in pages."""
+
+from typing import Any, NamedTuple
+
+from deskhand.errors import BadArgument, UnknownElement
+from deskhand.judge.base import Kind
+from deskhand.steps.resolver import Resolver
+from deskhand.steps.results import Timing
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.prose import main_parts, prose
+from deskhand.tree.roles import Role
+from deskhand.tree.text import mention, missing_parts
+
+PAGE_CHARACTERS = 20_000
+_REGION_SECONDS = 2.0
+_MOST_NOTES = 3
+
+
+class WholeText(NamedTuple):
+    within: str | None
+    text: str
+    gaps: tuple[str, ...]
+    """What the app did not tell of."""
+
+    def page(self, offset: int) -> dict[str, Any]:
+        """The text from an offset, up to the end of a line where it can be."""
+        if offset > (total := len(self.text)):
+            raise BadArgument(f"offset {offset} is past the end: the text has {total} characters.")
+        end = offset + PAGE_CHARACTERS
+        if end < total:
+            end = self.text.rfind("\n", offset + PAGE_CHARACTERS // 2, end) + 1 or end
+        more = {"next": end} if end < total else {}
+        note = {"note": f"Not read: {'; '.join(self.gaps)}."} if self.gaps else {}
+        return {"text": self.text[offset:end], **more, "total": total, **note}
+
+
+async def whole_text(resolver: Resolver, within: str | None) -> WholeText:
+    async for snapshot in resolver.changes(0):
+        if not snapshot.tree.having(State.LOADING):
+            break
+    region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+    with resolver.result.timing(Timing.CAPTURE):
+        tree = await resolver.session.whole_tree(resolver.acting)
+    if region and region.key not in tree.by_key:
+        if region.id >= 0 or not region.key:
+            raise UnknownElement(f"{mention(region)} has no text, or is no longer there.")
+        # A container that is kept only for its id is in no other tree.
+        inside = {node.key for node in region.walk()}
+        parts = [n for n in tree.nodes if n.key in inside and _is_outermost(tree, n, inside)]
+    else:
+        parts = [tree.by_key[region.key]] if region else main_parts(tree.root)
+    gaps = [gap for part in parts for node in part.walk() for gap in _gaps_in(node)]
+    return WholeText(within, prose(parts), tuple(dict.fromkeys(gaps))[:_MOST_NOTES])
+
+
+def _is_outermost(tree: Tree, node: Node, keys: set[str]) -> bool:
+    parent = tree.parent(node)
+    return not parent or parent.key not in keys
+
+
+def _gaps_in(node: Node) -> list[str]:
+    if State.NO_TREE in node.states:
+        return [f"{mention(node)}, which has no tree"]
+    if State.SHEET in node.states:
+        return [f"any cells outside {node.cells}"] if node.role is Role.TABLE else []
+    notes = missing_parts(node)
+    notes += ["it is too long"] if node.excerpt else []
+    notes += ["its scrollback"] if State.TERMINAL in node.states else []
+    notes += ["the app paints it"] if State.CANVAS in node.states else []
+    return [f"a part of {mention(node)} ({note})" for note in notes]
