@@ -96,7 +96,14 @@ class Twins:
                 # In the background GTK 3 gives a drop-down the focus only once a key needs it.
                 is_owed = is_owed and step.verb in {"check", "uncheck", "select", "menu", "remove"}
                 is_owed |= (case.toolkit, case.is_polite, step.verb) == ("gtk3", True, "select")
-                after = _models(ours, theirs, with_focus=not is_owed)
+                try:
+                    after = _models(ours, theirs, with_focus=not is_owed)
+                except ValueError:
+                    # The person's copy may die too, which says nothing of Deskhand.
+                    if (code := ours.process.wait(1)) is not None:
+                        findings.append(Finding(step, MISS, f"the app died with {code}"))
+                    print(f"{case.toolkit}: a copy died at {step}", file=sys.stderr)
+                    break
                 verdict = _verdict(step, result, has_managed, before, after)
                 differences = _differences(*after)
                 findings.append(Finding(step, verdict, f"{result['detail']} {differences or ''}"))

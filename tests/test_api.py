@@ -33,7 +33,7 @@ def test_a_failed_step_has_a_line_for_each_thing_that_it_says(memory):
     with deskhand.Desktop(timeout=0) as desktop, pytest.raises(deskhand.StepFailed) as caught:
         desktop.open("Pad").click("the Order Again button")
     _, miss, *_, guesses = str(caught.value).split("\n  ")
-    assert ('in "Draft — Pad"' in miss, guesses[:4]) == (True, "top:")
+    assert ('in "Draft — Pad"' in miss, guesses[:8]) == (True, "closest:")
 
 
 @pytest.mark.desktop
@@ -51,7 +51,7 @@ def test_mousepad(tmp_path):
             deskhand.StepFailed, match=r'(?s)is checked.*fail.*"Match case" #\d+ is off'
         ):
             app.expect("The Match case box is checked")
-        with pytest.raises(AssertionError, match=r"(?s)inconclusive.*top: .*Replace.* #\d+"):
+        with pytest.raises(AssertionError, match=r"(?s)inconclusive.*closest: .*Replace.* #\d+"):
             app.click("the Replace everything now button")
         mousepad = psutil.Process(app.pid)
     assert not is_alive(mousepad)

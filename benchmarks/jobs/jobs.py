@@ -3,12 +3,19 @@
 A job starts its apps, and returns a function that looks at the outcome and what that must give.
 """
 
+import contextlib
 import re
+import shutil
+import sqlite3
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import opendocument
+from PIL import Image
 from stage import Stage
 from support import documents
+from support.apps import Fixture, form_command
 
 Check = tuple[Callable[[], object], object]
 STOCK: list[list[str | int]] = [["Fruit", "Count"], ["Apples", 3], ["Pears", 12], ["Plums", 7]]
@@ -214,6 +221,121 @@ def chromium_booking(stage: Stage) -> Check:
     stage.browser("booking.html")
     stay = {"arrival": "2027-03-14", "guests": "3", "budget": "150", "breakfast": "on"}
     return stage.posts.copy, [stay]
+
+
+def firefox_setting(stage: Stage) -> Check:
+    saved = stage.mozilla("firefox-esr", "about:preferences", title="Firefox") / "prefs.js"
+    setting = 'user_pref("browser.download.useDownloadDir", false);'
+    return lambda: saved.exists() and setting in saved.read_text(), True
+
+
+def thunderbird_contact(stage: Stage) -> Check:
+    book = stage.mozilla("thunderbird", title="Thunderbird") / "abook.sqlite"
+
+    def contact() -> object:
+        # The app keeps its database locked, so a copy is read.
+        with tempfile.TemporaryDirectory() as folder, contextlib.suppress(sqlite3.Error):
+            for part in book.parent.glob(f"{book.name}*"):
+                shutil.copy(part, folder)
+            with contextlib.closing(sqlite3.connect(Path(folder, book.name))) as database:
+                fields = dict(database.execute("select name, value from properties"))
+            return [fields.get(name) for name in ("FirstName", "LastName", "PrimaryEmail")]
+        return None
+
+    return contact, ["Ada", "Lovelace", "ada@example.org"]
+
+
+def gimp_stroke(stage: Stage) -> Check:
+    Image.new("RGB", (3000, 2200), "white").save(source := stage.folder / "sheet.png")
+    stage.start("gimp", "--no-splash", source, title="sheet")
+
+    def inked() -> object:
+        """Which ninths of the picture have ink in them, row by row."""
+        with contextlib.suppress(OSError), Image.open(stage.folder / "stroke.jpg") as picture:
+            ink = picture.convert("L").point(lambda shade: 255 * (shade < 128))
+            return picture.format, [
+                bool(n) for n in ink.resize((3, 3), Image.Resampling.BOX).tobytes()
+            ]
+        return None
+
+    return inked, ("JPEG", [True, False, False, True, False, False, True, True, True])
+
+
+def inkscape_rectangle(stage: Stage) -> Check:
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="400" height="300"/>'
+    stage.start("inkscape", file := stage.file("plan.svg", svg), title="plan.svg")
+
+    def shapes() -> object:
+        found = opendocument.load(file).iter("rect")
+        return [float(rect.get("width", 0)) > float(rect.get("height", 0)) > 20 for rect in found]
+
+    return shapes, [True]
+
+
+def impress_bullets(stage: Stage) -> Check:
+    stage.office(file := documents.presentation(stage.folder / "talk.fodp", ["Welcome"]))
+
+    def slides() -> object:
+        pages = opendocument.load(file).iterfind(".//body/presentation/page")
+        return [[opendocument.text(p) for p in page.iterfind("frame//p")] for page in pages][1:]
+
+    return slides, [["Results", "Revenue up", "Costs down", "Hiring paused"]]
+
+
+def calc_block(stage: Stage) -> Check:
+    stage.office(file := documents.spreadsheet(stage.folder / "parts.fods", [[]]))
+    parts = ["Bolt", "Bolt long", "Nut", "Washer", "Hinge", "Hook", "Screw", "Spring", "Pin"]
+    rows = [[part, str(n), f"{n}.5", f"Bin {n}"] for n, part in enumerate(parts, start=1)]
+    rows.insert(0, ["Part", "Count", "Price", "Place"])
+
+    def outcome() -> object:
+        is_read_back = "\n".join(map("\t".join, rows)) in "".join(stage.answers)
+        return opendocument.rows(opendocument.load(file)), is_read_back
+
+    return outcome, (rows, True)
+
+
+def dolphin_move(stage: Stage) -> Check:
+    (stage.folder / "Work/Archive").mkdir(parents=True)
+    for name in ("april", "june", "may"):
+        stage.file(f"Work/{name}.txt", name)
+    stage.start("dolphin", "Work", title="Work")
+    moved = {"Work/Archive/april.txt": "april", "Work/Archive/may.txt": "may"}
+    return stage.files, moved | {"Work": None, "Work/Archive": None, "Work/june.txt": "june"}
+
+
+def kate_upper_case(stage: Stage) -> Check:
+    file = stage.file("memo.txt", "Please read this.\nIt is urgent, and urgently needed.\n")
+    stage.start("kate", file, title="memo.txt")
+    return file.read_text, "Please read this.\nIt is URGENT, and urgently needed.\n"
+
+
+def evince_figure(stage: Stage) -> Check:
+    pages = [
+        [f"Part {n}", f"Notes on topic {n}, of which there are {n * 7}."] for n in range(1, 31)
+    ]
+    pages[2].append("Net revenue: 48,215 EUR")
+    documents.pdf(stage.folder / "report.pdf", pages)
+    return lambda: re.findall(r"Net revenue: ([\d,]+)", "".join(stage.answers)), ["48,215"]
+
+
+def swing_form(stage: Stage) -> Check:
+    form = stage.enter_context(Fixture(stage.desktop, form_command("swing")))
+    wanted = {"name": "Ada Lovelace", "quantity": 3, "size": "Large", "fruit": "Cherry"}
+    wanted |= {"subscribe": True, "events": ["Save"]}
+    return lambda: {key: form[key] for key in wanted}, wanted
+
+
+def two_windows(stage: Stage) -> Check:
+    stage.start("featherpad", stage.file("left.txt", "Left"), title="left.txt")
+    stage.start("mousepad", stage.file("right.txt", "Right"), title="right.txt")
+
+    def places() -> object:
+        """Each window's size, and its place to the nearest hundred pixels."""
+        found = stage.windows().items()
+        return {"left" in t: (round(x, -2), round(y, -2), w, h) for t, (x, y, w, h) in found}
+
+    return places, {False: (800, 0, 700, 600)}
 
 
 def _settings(stage: Stage, group: str, wanted: dict[str, str]) -> Check:

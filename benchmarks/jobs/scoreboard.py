@@ -4,8 +4,10 @@ benchmarks/jobs/run installs what this needs. docs/scoreboard.md has the method.
 """
 
 import argparse
+import contextlib
 import json
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Collection
@@ -19,11 +21,12 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 import jobs
 from ruamel.yaml import YAML
 from stage import Stage
-from support.agent import Agent, connect
+from support.agent import DESKHAND, Agent, connect
 
 from deskhand.headless.desktop import PrivateDesktop
 
 WORDINGS = YAML(typ="safe").load(Path(__file__).with_name("wordings.yaml"))
+SCRIPTS = Path(__file__).with_name("scripts")
 SCREEN = (1600, 1000)
 # An app may write its file a moment after it has answered.
 CHECK_SECONDS = 5
@@ -47,6 +50,8 @@ def calls_for(name: str, folder: Path, stepwise: bool) -> list[Call]:
     for step in steps:
         if "open" in step:
             calls.append(("open", {"app": step["open"]}))
+        elif "call" in step:
+            calls += step["call"].items()
         elif stepwise:
             calls.append(("step", {"step": step}))
         elif calls[-1][0] == "batch":
@@ -56,7 +61,7 @@ def calls_for(name: str, folder: Path, stepwise: bool) -> list[Call]:
     return calls
 
 
-def play(agent: Agent, calls: list[Call], score: Score, verbose: bool) -> bool:
+def play(agent: Agent, calls: list[Call], stage: Stage, score: Score, verbose: bool) -> bool:
     """Make the calls up to the first that does not pass, and say whether all did."""
     for tool, arguments in calls:
         began = time.perf_counter()
@@ -65,13 +70,28 @@ def play(agent: Agent, calls: list[Call], score: Score, verbose: bool) -> bool:
         score.calls += 1
         score.read += len(reply.text)
         score.written += len(json.dumps(arguments, ensure_ascii=False, separators=(",", ":")))
-        status = "error" if reply.is_error else json.loads(reply.text).get("status", "pass")
-        passed = status in {"pass", "skipped"}
+        answer = {"status": "error"} if reply.is_error else json.loads(reply.text)
+        passed = answer.get("status", "pass") in {"pass", "skipped"} and answer.get("found", True)
+        stage.answers += [answer[key] for key in ("text", "answer") if key in answer]
         if verbose or not passed:
             print(f"  {tool}: {reply.text}", file=sys.stderr)
         if not passed:
             return False
     return True
+
+
+def play_script(name: str, stage: Stage, score: Score, verbose: bool) -> bool:
+    """Run a job's shell script, and say whether it ended well."""
+    script, began = SCRIPTS / f"{name}.sh", time.perf_counter()
+    env = stage.desktop.env | {"PATH": f"{Path(DESKHAND).parent}:{stage.desktop.env['PATH']}"}
+    done = subprocess.run([script], env=env, cwd=stage.folder, capture_output=True, text=True)
+    score.seconds, score.read = time.perf_counter() - began, len(done.stdout + done.stderr)
+    commands = [line for line in script.read_text().splitlines() if line.startswith("deskhand")]
+    score.calls, score.written = len(commands), sum(map(len, commands))
+    stage.answers.append(done.stdout)
+    if verbose or done.returncode:
+        print(done.stdout, done.stderr, file=sys.stderr)
+    return not done.returncode
 
 
 def run_job(name: str, options: argparse.Namespace) -> Score:
@@ -82,10 +102,15 @@ def run_job(name: str, options: argparse.Namespace) -> Score:
             sys.exit(f"The check of {name} passes on the untouched app, so it proves nothing.")
         flags = ["--trace", str(options.trace.absolute() / name)] if options.trace else []
         flags += ["--input", options.input] if options.input else []
-        with connect(desktop.env, *flags, cwd=stage.folder) as agent:
-            agent.tools()
-            calls = calls_for(name, stage.folder, options.stepwise)
-            if not play(agent, calls, score, options.verbose):
+        with contextlib.ExitStack() as stack:
+            if options.shell:
+                has_passed = play_script(name, stage, score, options.verbose)
+            else:
+                agent = stack.enter_context(connect(desktop.env, *flags, cwd=stage.folder))
+                agent.tools()
+                calls = calls_for(name, stage.folder, options.stepwise)
+                has_passed = play(agent, calls, stage, score, options.verbose)
+            if not has_passed:
                 return score
             deadline = time.monotonic() + CHECK_SECONDS
             while (found := outcome()) != wanted and time.monotonic() < deadline:
@@ -112,7 +137,9 @@ def print_table(scores: dict[str, Score]) -> None:
 
     print("| Job | Result | Steps | Calls | Seconds | Characters read | Characters written |")
     print("|---|---|--:|--:|--:|--:|--:|")
-    steps = {name: sum("open" not in step for step in WORDINGS[name]) for name in scores}
+    steps = {
+        name: sum(not step.keys() & {"open", "call"} for step in WORDINGS[name]) for name in scores
+    }
     for name, score in scores.items():
         row(name, steps[name], score.result, score)
     results = [score.result for score in scores.values()]
@@ -126,6 +153,7 @@ def main() -> bool:
     parser.add_argument("jobs", nargs="*", help="names, or patterns such as 'calc-*'; default: all")
     parser.add_argument("--rounds", type=int, default=1, help="a job must be done in each")
     parser.add_argument("--stepwise", action="store_true", help="one call a step, with no batch")
+    parser.add_argument("--shell", action="store_true", help="run the jobs that have a script")
     parser.add_argument("--input", choices=("polite", "takeover"), help="the server's input mode")
     parser.add_argument("--trace", type=Path, help="keep each job's trace in this folder")
     parser.add_argument("--verbose", action="store_true", help="print every reply")
@@ -137,6 +165,8 @@ def main() -> bool:
             parser.error(f"no job is called {pattern}. There are: {', '.join(WORDINGS)}.")
     scores = {}
     for name in WORDINGS:
+        if options.shell and not (SCRIPTS / f"{name}.sh").exists():
+            continue
         if any(fnmatch(name, pattern) for pattern in options.jobs or "*"):
             print(name, file=sys.stderr)
             scores[name] = typical([run_job(name, options) for _ in range(options.rounds)])

@@ -2,6 +2,8 @@
 
 import configparser
 import contextlib
+import json
+import re
 import subprocess
 import threading
 import time
@@ -22,6 +24,17 @@ from deskhand.headless.programs import accessible_command
 
 START_SECONDS = 120
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_MOZILLA = {
+    "network.dns.disabled": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "browser.aboutwelcome.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "termsofuse.bypassNotification": True,
+    "mail.provider.suppress_dialog_on_startup": True,
+    "mail.shell.checkDefaultClient": False,
+    "mailnews.start_page.enabled": False,
+}
 
 
 class Stage(contextlib.ExitStack):
@@ -33,6 +46,8 @@ class Stage(contextlib.ExitStack):
         desktop.env |= {"HOME": str(self.folder), "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
         self.posts: list[dict[str, str]] = []
         """What the pages have sent to their server."""
+        self.answers: list[str] = []
+        """What the job's calls other than steps have been told, or what its script has printed."""
 
     def file(self, name: str, text: str) -> Path:
         (self.folder / name).write_text(text)
@@ -74,6 +89,24 @@ class Stage(contextlib.ExitStack):
             *accessible_command(command, self.desktop.env, private=True),
             title="^[A-Z][a-z ]+ - Chromium",
         )
+
+    def mozilla(self, program: str, *arguments: str, title: str) -> Path:
+        """Start Firefox or Thunderbird offline and past its welcome, and give its profile."""
+        (profile := self.folder / ".profile").mkdir()
+        lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _MOZILLA.items())
+        (profile / "user.js").write_text("".join(lines))
+        self.start(program, "--no-remote", "--profile", profile, *arguments, title=title)
+        return profile
+
+    def windows(self) -> dict[str, tuple[int, ...]]:
+        """By title, the size of each window in view, and where its content begins."""
+        found = {}
+        for line in self._output("wmctrl", "-l").splitlines():
+            handle, _, _, title = line.split(maxsplit=3)
+            facts = self._output("xwininfo", "-id", handle)
+            numbers = re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", facts)
+            found[title] = tuple(map(int, numbers))
+        return found
 
     def _wait_for(self, process: Process, title: str) -> None:
         search = ("xdotool", "search", "--onlyvisible", "--name", title)

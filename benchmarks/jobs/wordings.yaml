@@ -1,5 +1,5 @@
 # What each job says to Deskhand. `open` attaches to an app, and the steps up to the next `open` are
-# one batch. FOLDER stands for the job's own folder.
+# one batch. `call` is any other tool. FOLDER stands for the job's own folder.
 #
 # Word a new job before looking at its app's tree. When a step fails, mend Deskhand.
 
@@ -289,3 +289,86 @@ chromium-booking:
   - check: Breakfast
   - click: the Book button
   - wait: The page says "Thank you"
+
+firefox-setting:
+  - open: Firefox
+  - fill: {target: the search field in the page, value: where to save}
+  - check: Always ask where to save files
+
+thunderbird-contact:
+  - open: Thunderbird
+  - click: the Address Book button
+  - click: the New Contact button
+  - fill: {target: First name, value: Ada}
+  - fill: {target: Last name, value: Lovelace}
+  - fill: {target: the email address field, value: ada@example.org}
+  - click: the Save button
+
+gimp-stroke:
+  - open: GIMP
+  - menu: Tools > Paint Tools > Pencil
+  - drag: {source: "the canvas at 25%,25%", via: ["the canvas at 25%,75%"], target: "the canvas at 75%,75%"}
+  - menu: File > Export As
+  - choose_file: stroke.jpg
+  - click: the Export button
+
+inkscape-rectangle:
+  - open: Inkscape
+  - click: the Rectangle tool
+  - drag: {source: "the canvas at 30%,40%", target: "the canvas at 70%,60%"}
+  - menu: File > Save
+
+impress-bullets:
+  - open: Impress
+  - menu: Slide > New Slide
+  - click: the title
+  - type: Results
+  - click: the outline
+  - type: "Revenue up\nCosts down\nHiring paused"
+  - menu: File > Save
+
+calc-block:
+  - open: Calc
+  - fill:
+      target: A1
+      value: "Part\tCount\tPrice\tPlace\nBolt\t1\t1.5\tBin 1\nBolt long\t2\t2.5\tBin 2\n\
+        Nut\t3\t3.5\tBin 3\nWasher\t4\t4.5\tBin 4\nHinge\t5\t5.5\tBin 5\nHook\t6\t6.5\tBin 6\n\
+        Screw\t7\t7.5\tBin 7\nSpring\t8\t8.5\tBin 8\nPin\t9\t9.5\tBin 9"
+  - menu: File > Save
+  - call: {text: {}}
+
+dolphin-move:
+  - open: Dolphin
+  - click: april.txt
+  - click: {target: may.txt, with: ctrl}
+  - rightclick: may.txt
+  - menu: Cut
+  - dblclick: Archive
+  - press: Control+v
+
+kate-upper-case:
+  - open: Kate
+  - select_text: {target: the document, text: urgent}
+  - menu: Selection > Capitalization > Uppercase
+  - menu: File > Save
+
+evince-figure:
+  - call: {open: {app: Document Viewer, file: report.pdf}}
+  - call: {read: {question: What is the net revenue?}}
+
+swing-form:
+  - open: Order form
+  - fill: {target: Name, value: Ada Lovelace}
+  - fill: {target: Quantity, value: 3}
+  - select: {target: Size, value: Large}
+  - click: Cherry
+  - check: Subscribe
+  - click: the Save button
+
+two-windows:
+  - open: FeatherPad
+  - window: {size: 700x600, position: "0,0"}
+  - open: Mousepad
+  - window: {size: 700x600, position: "800,0"}
+  - open: FeatherPad
+  - window: close

@@ -1,11 +1,17 @@
-"""The form in Qt 5."""
+"""The form in Qt 5, or with the argument 6 in Qt 6."""
 
+import importlib
 import os
 import sys
 import threading
 
 import form_model
-from PyQt5 import QtCore, QtWidgets
+
+QtCore, QtGui, QtWidgets = (
+    importlib.import_module(f"PyQt{6 if sys.argv[1:] == ['6'] else 5}.{name}")
+    for name in ("QtCore", "QtGui", "QtWidgets")
+)
+Shortcut = getattr(QtGui, "QShortcut", None) or QtWidgets.QShortcut
 
 
 class Form(QtWidgets.QMainWindow):
@@ -17,15 +23,15 @@ class Form(QtWidgets.QMainWindow):
         menu = self.menuBar().addMenu("File")
         for name in ("Export", "Print"):
             menu.addAction(name, lambda name=name: self.record(name))
-        QtWidgets.QShortcut("Ctrl+Shift+K", self, lambda: self.record("Chord"))
+        Shortcut("Ctrl+Shift+K", self, lambda: self.record("Chord"))
         self.build_controls()
 
     def build_controls(self):
         self.name, self.email = QtWidgets.QLineEdit(), QtWidgets.QLineEdit(maxLength=30)
-        self.password = QtWidgets.QLineEdit(echoMode=QtWidgets.QLineEdit.Password)
+        self.password = QtWidgets.QLineEdit(echoMode=QtWidgets.QLineEdit.EchoMode.Password)
         self.notes = QtWidgets.QPlainTextEdit(maximumHeight=50)
         self.quantity = QtWidgets.QSpinBox(maximum=100)
-        self.volume = QtWidgets.QSlider(QtCore.Qt.Horizontal, maximum=100)
+        self.volume = QtWidgets.QSlider(QtCore.Qt.Orientation.Horizontal, maximum=100)
         self.sizes = QtWidgets.QComboBox()
         self.sizes.addItems(form_model.SIZES)
         self.fruit = QtWidgets.QListWidget(maximumHeight=80)
@@ -54,7 +60,7 @@ class Form(QtWidgets.QMainWindow):
         self.buttons = QtWidgets.QHBoxLayout()
         save, delete, inert, review = map(self.button, ("Save", "Delete", "Inert", "Review"))
         delete.setEnabled(False)
-        save.setContextMenuPolicy(QtCore.Qt.CustomContextMenu)
+        save.setContextMenuPolicy(QtCore.Qt.ContextMenuPolicy.CustomContextMenu)
         save.customContextMenuRequested.connect(lambda _: self.record("Right click"))
         for button in (save, delete, inert, review):
             self.buttons.addWidget(button)

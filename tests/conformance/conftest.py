@@ -15,7 +15,7 @@ import zlib
 import pytest
 from support import targets
 from support.agent import DESKHAND, Agent, Driven, connect, without_clients
-from support.apps import Fixture, form_command
+from support.apps import MORE_TOOLKITS, Fixture, form_command
 
 from deskhand.drivers.capabilities import Capability
 
@@ -27,15 +27,16 @@ def pytest_generate_tests(metafunc):
     for name in named or targets.DEFAULT:
         target, rows = targets.find(name), []
         for toolkit in ("qt",) if only else metafunc.config.getoption("toolkit") or target.toolkits:
+            if "editor" in wants and toolkit in MORE_TOOLKITS:
+                continue
             polite = ["polite"] if toolkit in target.polite else []
             modes = polite if "cover" in wants else ["takeover"]
             if "both_modes" in wants:
                 modes += polite
             rows += [[(name, toolkit, mode) for mode in modes]] if modes else []
         if not named:
-            # Every toolkit on the first target and every other one elsewhere, each in one mode.
-            if name != targets.DEFAULT[0] and len(rows) > 1:
-                rows = rows[turn % 2 :: 2]
+            # Every other toolkit, each in one mode.
+            rows = rows[turn % 2 :: 2] if len(rows) > 1 else rows
             rows = [[row[(turn // 2 + number) % len(row)]] for number, row in enumerate(rows)]
         cases += [case for row in rows for case in row]
     metafunc.parametrize(("target", "toolkit", "mode"), cases, ids=map("-".join, cases))

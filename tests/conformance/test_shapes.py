@@ -85,10 +85,7 @@ def test_a_menu_and_its_submenu_are_each_tied_to_their_opener(app, editor, tree_
     ("step", "opener", "entries"),
     [("click", "More", ["Rename", "Archive"]), ("rightclick", "Clip", ["Cut", "Paste"])],
 )
-def test_a_buttons_menu_and_a_context_menu_are_menus(request, toolkit, step, opener, entries):
-    if toolkit == "qt":
-        pytest.skip("Qt 5 lists only the menus of a menu bar")
-    app, editor, tree_with = map(request.getfixturevalue, ("app", "editor", "tree_with"))
+def test_a_buttons_menu_and_a_context_menu_are_menus(app, editor, tree_with, step, opener, entries):
     app.step(**{step: f'"{opener}"'})
     tree = tree_with(entries[0])
     assert [menu.role for menu in shapes.open_menus(tree)] == [Role.MENU]

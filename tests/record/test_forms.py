@@ -204,7 +204,7 @@ class TestOneToolkit:
             person.xdotool("mousemove", 1, 1, "key", "F8")
         assert [line.what for line in person.script.lines if isinstance(line, Gap)] == [
             'a click on the button "Delete", which was disabled',
-            'a click with another button on the button "Inert"; specs have no such step',
+            'a click with another button on the button "Inert"; no step does that',
             "typing that was not seen in the app, and may be a password",
             "an expect, because the pointer was not over the app",
         ]

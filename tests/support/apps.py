@@ -14,13 +14,21 @@ APPS = Path(__file__).parent.parent / "apps"
 SYSTEM_PYTHON = "/usr/bin/python3" if sys.platform == "linux" else sys._base_executable
 COMMAND = "cmd" if sys.platform == "darwin" else "ctrl"
 TOOLKITS = ("gtk3", "gtk4", "qt", "chromium")
+MORE_TOOLKITS = ("qt6", "firefox", "swing")
+"""These have the form for the conformance suite alone."""
 
 
 def form_command(toolkit, rows=40):
-    if toolkit == "chromium":
-        return page_command(f"{(APPS / 'form.html').as_uri()}#{rows}", "--window-size=460,520")
-    script = {"gtk3": ["form_gtk.py", "3"], "gtk4": ["form_gtk.py", "4"], "qt": ["form_qt.py"]}
-    return script[toolkit]
+    page = f"{(APPS / 'form.html').as_uri()}#{rows}"
+    return {
+        "gtk3": ["form_gtk.py", "3"],
+        "gtk4": ["form_gtk.py", "4"],
+        "qt": ["form_qt.py"],
+        "qt6": ["form_qt.py", "6"],
+        "swing": ["form_swing.py"],
+        "chromium": page_command(page, "--window-size=460,520"),
+        "firefox": ["form_firefox.py", page],
+    }[toolkit]
 
 
 def editor_command(toolkit):

@@ -103,3 +103,27 @@ def table_html(rows):
         '<label>Filter <input></label> <label><input type="checkbox">Archived</label>'
         f"<table border=1><tr><th>Name<th>Count<th>Note<th>Action{body}</table>"
     )
+
+
+def pdf(path, pages):
+    """A PDF with some lines of text on each page."""
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    for lines in pages:
+        drawing = "BT /F1 14 Tf 72 720 Td 20 TL " + "".join(f"({line}) ' " for line in lines) + "ET"
+        objects.append(f"<</Length {len(drawing)}>>stream\n{drawing}\nendstream")
+        fonts = "/Resources<</Font<</F1 3 0 R>>>>"
+        box = "/MediaBox[0 0 612 792]"
+        objects.append(f"<</Type/Page/Parent 2 0 R{box}{fonts}/Contents {len(objects)} 0 R>>")
+    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
+    objects[1] = f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"
+    text, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, start=1):
+        index += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    trailer = f"trailer<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF\n"
+    path.write_text(text + index + trailer)
+    return path

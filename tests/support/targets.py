@@ -15,7 +15,7 @@ from pathlib import Path
 
 from deskhand.drivers.capabilities import Capability
 from deskhand.headless.process_group import Child
-from support.apps import TOOLKITS
+from support.apps import MORE_TOOLKITS, TOOLKITS
 
 DEFAULT = ("x11", "sway", "xa11y") if sys.platform == "linux" else ("native",)
 
@@ -72,7 +72,13 @@ def _xserver(desktop):
 
 _XA11Y_LACKS = "WINDOW_INPUT CURSOR IDENTITY SECRET_LENGTH TEXT_SELECTION"
 _KNOWN = {
-    "x11": Target(_private, _xserver, frozenset(), polite=TOOLKITS),
+    "x11": Target(
+        _private,
+        _xserver,
+        frozenset(),
+        toolkits=(*TOOLKITS, *MORE_TOOLKITS),
+        polite=(*TOOLKITS, *MORE_TOOLKITS),
+    ),
     "xa11y": Target(
         _private,
         _xserver,

@@ -44,7 +44,9 @@ def install(
     if scope not in (scopes := chosen.scopes(folders)):
         raise BadArgument(f"{chosen.title} has no scope {quoted(scope)}. Use: {', '.join(scopes)}.")
     if remove and (tools, headless) != (None, None):
-        raise BadArgument("--remove takes the whole server away. To change it, leave --remove out.")
+        raise BadArgument(
+            "--remove takes the whole server away. To change it, use --tools alone, or --headless."
+        )
 
     if remove:
         changes = plans.plan_removal(chosen, scopes[scope], folders)

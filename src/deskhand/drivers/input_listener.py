@@ -33,6 +33,8 @@ class ButtonRelease(NamedTuple):
     """A pointer button coming up."""
 
     position: EventPosition
+    path: tuple[Point, ...] = ()
+    """Where the pointer went while it was down."""
 
 
 class WheelStep(NamedTuple):

@@ -16,12 +16,12 @@ from deskhand.errors import BadArgument, NoDesktop
 from deskhand.headless import sway
 from deskhand.headless.processes import Process, SupervisorClient, require_linux
 from deskhand.headless.programs import (
-    ACCESSIBILITY_ON,
     DESKTOP_PROGRAMS,
     SETPRIV,
     SWAY_PROGRAMS,
     Program,
     is_root,
+    launch_env,
     locate,
 )
 from deskhand.settings import COMPOSITOR_VARIABLE, PRIVATE_DESKTOP_VARIABLE
@@ -43,7 +43,6 @@ _APP_VARIABLES = {
     "GTK_USE_PORTAL": "0",
     "GIO_USE_VFS": "local",
     "GSETTINGS_BACKEND": "keyfile",
-    **ACCESSIBILITY_ON,
     "SAL_USE_VCLPLUGIN": "gtk3",
 }
 # Started on demand, these can hold up an app's launch for 25 s, or ask for a keyring password.
@@ -137,7 +136,9 @@ class PrivateDesktop:
         return self._supervisor.start(argv, self.env, (0, 1, 2), group=group)
 
     def _lay_out_folder(self) -> None:
-        self.env |= _APP_VARIABLES | {PRIVATE_DESKTOP_VARIABLE: str(self.folder)}
+        self.env = (
+            launch_env(self.env) | _APP_VARIABLES | {PRIVATE_DESKTOP_VARIABLE: str(self.folder)}
+        )
         # Folders of its own give a single-instance app a profile apart from the person's.
         for kind in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME", "STATE_HOME", "CACHE_HOME"):
             folder = self.folder / kind.partition("_")[0].lower()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deskhand.errors import NoDesktop
 
-ACCESSIBILITY_ON = {
+_ACCESSIBILITY_ON = {
     "GTK_A11Y": "atspi",
     "NO_AT_BRIDGE": "0",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
@@ -82,7 +82,7 @@ def is_root() -> bool:
 
 def launch_env(env: Mapping[str, str]) -> dict[str, str]:
     """An environment in which every toolkit that has a tree turns it on."""
-    found = {**env, **ACCESSIBILITY_ON}
+    found = {**env, **_ACCESSIBILITY_ON}
     if sys.platform == "linux":
         # GTK 2 has its tree in these modules, and later versions ignore them.
         modules = [*env.get("GTK_MODULES", "").split(":"), "gail", "atk-bridge"]

@@ -16,6 +16,7 @@ from deskhand.drivers.input_listener import (
     WheelStep,
 )
 from deskhand.keys import Modifier
+from deskhand.tree.geometry import Point
 
 _DRAG_PIXELS = 8
 
@@ -29,10 +30,17 @@ class ClickGesture(NamedTuple):
     button: Button | None = Button.LEFT
     modifiers: tuple[Modifier, ...] = ()
     times: int = 1
+    path: tuple[Point, ...] = ()
 
     @property
     def is_drag(self) -> bool:
         return math.dist(self.position.point, self.end.point) > _DRAG_PIXELS
+
+    @property
+    def is_stroke(self) -> bool:
+        """Whether the pointer went anywhere, though it may have come back."""
+        start = self.position.point
+        return self.is_drag or any(math.dist(start, point) > _DRAG_PIXELS for point in self.path)
 
 
 Gesture = ClickGesture | WheelStep | KeyPress | Hotkey | CloseRequest
@@ -63,7 +71,7 @@ def gestures(events: Sequence[InputEvent]) -> list[Gesture]:
         elif not isinstance(event, ButtonRelease):
             found.append(event)
         elif down is not None and isinstance(click := found[down], ClickGesture):
-            found[down], down = click._replace(end=event.position), None
+            found[down], down = click._replace(end=event.position, path=event.path), None
     return found
 
 

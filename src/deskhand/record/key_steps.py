@@ -15,12 +15,13 @@ from deskhand.record.hit_test import is_cell
 from deskhand.record.menu_keys import MenuKeys
 from deskhand.record.pending_steps import PendingSteps
 from deskhand.record.pointer_steps import PointerSteps, step_for
-from deskhand.record.script import Gap
+from deskhand.record.script import Gap, ScriptEntry
 from deskhand.record.text_simulation import SimulatedText, moves, selects, writes
 from deskhand.record.timeline import TimedSnapshot, Timeline
 from deskhand.steps.step import Step, StepKind
-from deskhand.tree.nodes import Node
+from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
+from deskhand.tree.text import occurrences
 
 _TABS = {"Tab", "shift+Tab"}
 _NEW_LINES = {"Return", "shift+Return"}
@@ -138,9 +139,22 @@ class KeySteps:
             for key in rest:
                 self._send(_press(key), edit.snapshot)
         elif keeps_selection and run.selected_at == run.end and edit.field.role in TEXT_ENTRIES:
-            self._pending.write(
-                Gap("selecting text with the pointer; use Shift and the arrow keys")
+            self._pending.write(self._selecting(edit.field, run))
+
+    def _selecting(self, field: Node, run: EditRun) -> ScriptEntry:
+        """The step for what the pointer has selected, if that text is in the field only once."""
+        after = self._timeline.after(run.end)
+        state = after.text if after and self._timeline.shows(after, run.end) else None
+        now = after.find(field) if after else None
+        if after and state and now and State.FOCUSED in now.states:
+            chosen, words = (
+                state.text[state.start : state.end],
+                phrases.target(after.tree, now, Kind.REGION),
             )
+            is_plain = State.SECRET not in now.states and chosen
+            if is_plain and words and occurrences(chosen, [state.text]) == [(0, state.start)]:
+                return Step(StepKind.SELECT_TEXT, (words,), chosen)
+        return Gap("selecting text with the pointer that no words single out; use the keys")
 
     def _command(self, key: KeyPress) -> None:
         """Handle a key that neither writes nor moves the caret."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from deskhand.drivers.base import Button
 from deskhand.drivers.input_listener import EventPosition, WheelStep
@@ -13,6 +14,7 @@ from deskhand.record.hit_test import TARGETS, element_at, holder, is_on_popup
 from deskhand.record.pending_steps import Opener, PendingSteps
 from deskhand.record.phrases import described, target
 from deskhand.record.script import Gap, ScriptEntry
+from deskhand.record.spots import corners, spots
 from deskhand.record.timeline import Timeline
 from deskhand.steps.step import Step, StepKind, menu_path
 from deskhand.tree.click_point import click_point
@@ -76,17 +78,20 @@ class PointerSteps:
         if not found or self._missed_the_menu(found):
             pending.openers = []
             pending.write(Gap(f"{what} that came {_TOO_SOON}"))
-        elif click.modifiers or click.button not in {Button.LEFT, Button.RIGHT}:
-            how = "+".join(click.modifiers) + " held" if click.modifiers else "another button"
+        elif click.button not in {Button.LEFT, Button.RIGHT}:
             pending.write(
-                Gap(f"a click with {how} on {described(found.node)}; specs have no such step")
+                Gap(f"a click with another button on {described(found.node)}; no step does that")
             )
-        elif click.is_drag and not self._is_one_click(click, found):
+        elif (click.is_drag and not self._is_one_click(click, found)) or _is_drawing(click, found):
             self._drag(click, found)
+        elif click.modifiers:
+            kind = StepKind.DBLCLICK if click.times > 1 else StepKind.CLICK
+            kind = StepKind.RIGHTCLICK if click.button is Button.RIGHT else kind
+            self._write(self._exactly(kind, click, found, what), found)
         elif self._is_entry(found) or found.node.role is Role.MENU_ITEM:
             self._entry(click, found)
         elif click.button is Button.RIGHT:
-            self._write(self._exactly(StepKind.RIGHTCLICK, Kind.HOVER, found, what), found)
+            self._write(self._exactly(StepKind.RIGHTCLICK, click, found, what), found)
         else:
             self._left(click, found)
 
@@ -134,13 +139,10 @@ class PointerSteps:
         else:
             kind = StepKind.DBLCLICK if click.times > 1 else StepKind.CLICK
             what = "a double click" if click.times > 1 else "a click"
-            self._write(self._exactly(kind, Kind.CLICK, found, what), found)
+            self._write(self._exactly(kind, click, found, what), found)
 
-    def _exactly(self, kind: StepKind, wanted: Kind, found: Hit, what: str) -> ScriptEntry:
-        """The step for a click, or a gap if the element's middle is something else.
-
-        A step clicks an element's middle.
-        """
+    def _exactly(self, kind: StepKind, click: ClickGesture, found: Hit, what: str) -> ScriptEntry:
+        """The step for a click: on the element, or on the point if its middle is something else."""
         node, snapshot = found
         if node.role not in TARGETS and node.bounds:
             top = next(
@@ -153,8 +155,16 @@ class PointerSteps:
             )
             is_opaque = _is_canvas(node) or node.role in WINDOWS
             if middle is not node or is_opaque:
-                return _on_nothing(what, node)
-        return step_for(kind, wanted, found, what)
+                words = spots(found, [click.position.point])
+                return (
+                    Step(kind, words, modifiers=click.modifiers)
+                    if words
+                    else _on_nothing(what, node)
+                )
+        line = step_for(
+            kind, Kind.HOVER if kind is StepKind.RIGHTCLICK else Kind.CLICK, found, what
+        )
+        return replace(line, modifiers=click.modifiers) if isinstance(line, Step) else line
 
     def _write(self, line: ScriptEntry, found: Hit) -> None:
         if isinstance(line, Step):
@@ -246,7 +256,12 @@ class PointerSteps:
         movable = source.node.role in TARGETS or _is_small(source.node)
         if click.button is Button.LEFT and movable and goal and goal is not source.node:
             if ends[0] and ends[1] and goal.role not in WINDOWS and not _is_canvas(goal):
-                return pending.write(Step(StepKind.DRAG, (ends[0], ends[1])))
+                return pending.write(
+                    Step(StepKind.DRAG, (ends[0], ends[1]), modifiers=click.modifiers)
+                )
+        path = corners([click.position.point, *click.path, click.end.point])
+        if click.button is Button.LEFT and (stops := spots(source, path)):
+            return pending.write(Step(StepKind.DRAG, stops, modifiers=click.modifiers))
         return pending.write(Gap(f"a drag from {described(source.node)} to a place with no name"))
 
     def _is_one_click(self, click: ClickGesture, found: Hit) -> bool:
@@ -290,6 +305,10 @@ class PointerSteps:
 
 def _is_small(node: Node) -> bool:
     return bool(node.bounds and node.bounds.height <= _TALLEST_ICON)
+
+
+def _is_drawing(click: ClickGesture, found: Hit) -> bool:
+    return click.is_stroke and (_is_canvas(found.node) or found.node.role in WINDOWS)
 
 
 def _is_canvas(node: Node) -> bool:

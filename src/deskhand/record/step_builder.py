@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-from deskhand.drivers.base import Button
+from deskhand.drivers.base import Button, WindowAction
 from deskhand.drivers.input_listener import CloseRequest, Hotkey, KeyPress, WheelStep
 from deskhand.judge.wording import is_true
 from deskhand.record import phrases
@@ -45,6 +46,7 @@ class StepBuilder:
     def _add(self, gesture: Gesture) -> None:
         if not isinstance(gesture, Hotkey):
             self._expected = None
+            self._rearranged(gesture.position.at)
         match gesture:
             case KeyPress():
                 self._keys.key(gesture)
@@ -132,7 +134,24 @@ class StepBuilder:
             self._pending.write(Step(StepKind.PRESS, value="Escape"))
         # A spec ends the app by itself, so that is no loss unless more windows follow.
         elif after and any(window.handle != handle for window in after.windows):
-            self._pending.write(Gap("closing a window by its title bar; use the app's own command"))
+            title = top.name if top else ""
+            self._pending.write(Step(StepKind.WINDOW, value=title, action=WindowAction.CLOSE))
+
+    def _rearranged(self, at: float) -> None:
+        """Write what was done to a window between two gestures, by its title bar or its edges."""
+        earlier, now = self._timeline.after(self._keys.last), self._timeline.before(at)
+        for window in (w for w in now.windows if not (w.popup or w.minimized)):
+            was = earlier.window(window.handle) if earlier and earlier.ended < now.ended else None
+            if not was or (was.maximized, was.bounds[2:]) == (window.maximized, window.bounds[2:]):
+                continue
+            is_alone = sum(not other.popup for other in now.windows) == 1
+            step = Step(StepKind.WINDOW, value="" if is_alone else window.title)
+            self._keys.end_run(at)
+            if was.maximized != window.maximized:
+                action = WindowAction.MAXIMIZE if window.maximized else WindowAction.RESTORE
+                self._pending.write(replace(step, action=action))
+            elif not window.maximized:
+                self._pending.write(replace(step, size=(window.bounds.width, window.bounds.height)))
 
 
 def _field_of(found: Hit) -> Node | None:

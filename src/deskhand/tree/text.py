@@ -1,6 +1,7 @@
 """The wording that every rendering of a node shares."""
 
 import re
+from collections.abc import Sequence
 
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -82,3 +83,13 @@ def missing_parts(node: Node) -> list[str]:
     if State.TRUNCATED in node.states:
         notes.append("too large or too deep to read further")
     return notes
+
+
+def occurrences(wanted: str, texts: Sequence[str]) -> list[tuple[int, int]]:
+    """In which of some texts a part is, and at what offset: as whole words, or else at all."""
+    literal = re.escape(wanted)
+    for pattern in (rf"(?<!\w)(?={literal}(?!\w))", f"(?={literal})"):
+        hits = ((n, hit) for n, text in enumerate(texts) for hit in re.finditer(pattern, text))
+        if found := [(number, hit.start()) for number, hit in hits]:
+            return found
+    return []

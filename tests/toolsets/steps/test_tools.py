@@ -5,7 +5,7 @@ import json
 import pytest
 from support.agent import connect
 
-TOOLS = "apps open step batch find snapshot ask read screenshot save close"
+TOOLS = "apps open step batch find snapshot ask read text screenshot windows clipboard save close"
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def test_they_are_the_default_and_their_schemas_are_small():
         tools = agent.tools()
     assert [tool.name for tool in tools] == TOOLS.split()
     assert (
-        sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 10_000
+        sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 11_000
     )
 
 
@@ -31,7 +31,7 @@ def test_they_are_the_default_and_their_schemas_are_small():
         ("step", {"step": {"fill": {"target": "Name"}}}, '"value" is missing'),
         ("step", {"step": {"click": "${env.x}"}}, "cannot be used here"),
         ("step", {"step": "Order"}, "a JSON object"),
-        ("batch", {"steps": [{"click": "Order"}, {"press": "ctrl+"}]}, "invalid step 1"),
+        ("batch", {"steps": [{"click": "Order"}, {"press": "ctrl+"}]}, "invalid step 2"),
         ("ask", {"claims": ["Order is enabled"] * 17}, "from 1 to 16 claims"),
         ("snapshot", {"intent": "saving"}, "goes with mode smart"),
         ("open", {"app": "form", "pid": 1}, "exactly one"),

@@ -79,7 +79,7 @@ async def _write(context: Context, reach: hit_test.Reach, value: str) -> Conclus
         if not is_editable:
             return await run_actions(context, _number_actions(context, node, number))
     if not is_editable:
-        kind = "is read-only" if node.role in TEXT_ENTRIES else "takes no value"
+        kind = "is read-only" if node.role in TEXT_ENTRIES else "is not settable"
         raise BadArgument(f"{mention(node)} {kind}. Choose a field that can be edited.")
     first, *rest = value.splitlines() or [""]
     if State.PARAGRAPH in node.states and rest:

@@ -1,6 +1,5 @@
 """The SelectText command."""
 
-import re
 from collections.abc import AsyncIterator
 
 from deskhand.drivers.capabilities import Capability
@@ -14,7 +13,7 @@ from deskhand.errors import BadArgument, NoEffect
 from deskhand.keys import Chord, Modifier
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import TEXT_ENTRIES, Role
-from deskhand.tree.text import mention, quoted
+from deskhand.tree.text import mention, occurrences, quoted
 from deskhand.waiting import poll_until
 
 _TEXTS = {Role.STATIC_TEXT, Role.HEADING}
@@ -83,16 +82,13 @@ async def _the_place(context: Context, holder: Node, wanted: str) -> tuple[Node,
             is_masked = context.engine.secrets.mask(state.text) != state.text
             if not is_masked or wanted in context.engine.secrets.mask(state.text):
                 texts.append((part, state.text))
-    literal = re.escape(wanted)
-    for pattern in (rf"(?<!\w)(?={literal}(?!\w))", f"(?={literal})"):
-        found = [(part, hit.start()) for part, text in texts for hit in re.finditer(pattern, text)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise BadArgument(
-                f"{quoted(wanted)} is in {mention(holder)} {len(found)} times, so nothing was "
-                "selected. Give more of the text around it."
-            )
+    if len(found := occurrences(wanted, [text for _, text in texts])) == 1:
+        return texts[found[0][0]][0], found[0][1]
+    if found:
+        raise BadArgument(
+            f"{quoted(wanted)} is in {mention(holder)} {len(found)} times, so nothing was "
+            "selected. Give more of the text around it."
+        )
     is_other_case = any(wanted.casefold() in text.casefold() for _, text in texts)
     hint = " It is there in another letter case." if is_other_case else ""
     if not hint and any(node.is_partial for node in holder.walk()):

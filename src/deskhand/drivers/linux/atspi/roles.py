@@ -77,7 +77,8 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
         return Role.MENU_ITEM
     if role is Role.TAB and element.extents and not element.extents.area:
         return Role.GROUP
-    if name == "icon" and "selectable" in element.states:
+    is_listed = name == "icon" or (name == "label" and parent.role == "list")
+    if is_listed and "selectable" in element.states:
         return Role.LIST_ITEM
     if name == "layered pane" and "Selection" in element.interfaces:
         return Role.LIST

@@ -40,6 +40,8 @@ class Toolkit:
     """In a browser a child may lie outside its parent, so only `showing` says what is in view."""
     hides_boxless: bool = False
     """Firefox does not call an element showing if only its children are drawn."""
+    hides_frame_boxes: bool = False
+    """Java gives a window no box, and calls a row that is scrolled away invisible."""
     hides_menus: bool = False
     """Qt and GTK 3 list no parent for some menus, and tell of them only by an event."""
     lends_focus: bool = False
@@ -176,6 +178,12 @@ CHROMIUM = replace(
     focus_raises=False,
     menu_is_its_entry=False,
 )
+JAVA = Toolkit(
+    hides_frame_boxes=True,
+    scrolls_by_pixels=True,
+    focus_raises=False,
+    counts_utf16=True,
+)
 OTHER = Toolkit()
 
 
@@ -184,4 +192,6 @@ def identify(name: str, version: str) -> Toolkit:
     name = name.lower()
     if name in {"gtk", "gail", "vcl"}:
         return GTK3 if name != "gtk" or version.startswith(("2.", "3.")) else GTK4
-    return {"qt": QT, "chromium": CHROMIUM, "gecko": GECKO}.get(name, OTHER)
+    return {"j2se-access-bridge": JAVA, "qt": QT, "chromium": CHROMIUM, "gecko": GECKO}.get(
+        name, OTHER
+    )

@@ -60,10 +60,19 @@ class Walker:
         await self._read_states(found)
         found = [top for top in found if self._is_shown(top.states)]
         await self._read_shapes(found)
+        if self._toolkit.hides_frame_boxes:
+            await self._take_boxes_of_panes(found)
         names = await self._connection.ask([top.ref.get("Accessible", "Name") for top in found])
         for top, name in zip(found, names, strict=True):
             top.parent, top.name = None, name or ""
         return found
+
+    async def _take_boxes_of_panes(self, tops: list[AtspiElement]) -> None:
+        for top in tops:
+            first = top.ref.call("Accessible", "GetChildAtIndex", "i", 0)
+            if pane := as_ref(await self._connection.one(first)):
+                box = await self._connection.one(self._connection.extents(pane))
+                top.extents = Rect(*box) if box else None
 
     async def has_any_closed(self, tops: list[AtspiElement]) -> bool:
         answers = await self._connection.ask([t.ref.call("Accessible", "GetState") for t in tops])
@@ -94,6 +103,8 @@ class Walker:
                     seen.add(child.ref)
                     found.append(child)
             await self._read_states(found)
+            if self._toolkit.hides_frame_boxes:
+                _mark_far_rows(found)
             # Qt calls a cell invisible when it is only scrolled away.
             found = [c for c in found if self._may_be_drawn(c) or (offscreen and c.cell)]
             await self._read_shapes(found)
@@ -198,7 +209,10 @@ class Walker:
         assert parent
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
-        if element.role == "page" and parent.role == "document frame":
+        if "far" in element.states:
+            element.extents = None
+            wanted = self._out_of_view(element, offscreen)
+        elif element.role == "page" and parent.role == "document frame":
             # Evince counts its scrolling twice in a page's box, and knows which pages show.
             element.extents = None
             wanted = showing or self._out_of_view(element, offscreen)
@@ -259,3 +273,11 @@ class Walker:
         if not parent.clip:
             return parent.extents
         return parent.extents.overlap(parent.clip) or parent.clip
+
+
+def _mark_far_rows(elements: list[AtspiElement]) -> None:
+    """Give Java's rows that are scrolled away a state of their own, and call them visible."""
+    for element in elements:
+        if "transient" in element.states and "showing" not in element.states:
+            if element.parent and element.parent.role in VIEWS:
+                element.states |= {"visible", "far"}

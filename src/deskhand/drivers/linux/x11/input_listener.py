@@ -80,6 +80,8 @@ class X11InputListener:
         self._tops: dict[int, int] = {}
         self._popups: set[int] = set()
         self._last_press: _DeviceEvent | None = None
+        self._path: list[Point] | None = None
+        """Where the pointer has gone since a press in the app, until the release."""
         self._is_remapped = False
         self._loop = asyncio.get_running_loop()
         with contextlib.ExitStack() as stack:
@@ -160,7 +162,10 @@ class X11InputListener:
             self._from_devices.popleft()
         kind, detail, stamp, window, x, y, state = _CORE_INPUT.unpack(event)
         if not recorded.client:
-            if kind != _KEY_RELEASE:
+            if kind == _MOTION:
+                if self._path is not None and len(self._path) < _MOST_HELD_BACK:
+                    self._path.append(Point(x, y))
+            elif kind != _KEY_RELEASE:
                 self._from_devices.append(_DeviceEvent(kind, detail, stamp, Point(x, y), state))
             return None
         if kind == _GENERIC and detail == self._xinput:
@@ -212,10 +217,13 @@ class X11InputListener:
 
     def _button(self, original: _DeviceEvent, position: EventPosition) -> InputEvent | None:
         if original.kind == _BUTTON_RELEASE:
-            return None if original.detail in _WHEEL else ButtonRelease(position)
+            if original.detail in _WHEEL:
+                return None
+            path, self._path = self._path or [], None
+            return ButtonRelease(position, tuple(path))
         if original.detail in _WHEEL:
             return WheelStep(position, _WHEEL[original.detail], modifiers_of(original.state))
-        last, self._last_press = self._last_press, original
+        last, self._last_press, self._path = self._last_press, original, []
         repeats = bool(
             last
             and last.detail == original.detail

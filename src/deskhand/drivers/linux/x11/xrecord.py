@@ -15,7 +15,7 @@ _WITH_SERVER_TIME = 1
 _HEADER = struct.Struct("=xBxxI4xI")
 _HEADER_BYTES = 32
 _ELEMENT = struct.Struct("=I32s")
-_PRESSES_AND_RELEASES = (2, 5)
+_FROM_DEVICES = (2, 6)
 # From KeyPress to XInput's events. Given several spans, X.Org loses the kinds above 31.
 _DELIVERED = (2, 35)
 
@@ -90,7 +90,7 @@ def _range() -> record.Range:
         return record.Range8.synthetic(first, last)
 
     nothing = record.ExtRange.synthetic(span(), record.Range16.synthetic(0, 0))
-    from_devices = span(*_PRESSES_AND_RELEASES)
+    from_devices = span(*_FROM_DEVICES)
     return record.Range.synthetic(
         span(), span(), nothing, nothing, span(*_DELIVERED), from_devices, span(), False, False
     )
