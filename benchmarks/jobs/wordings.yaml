@@ -293,12 +293,13 @@ chromium-booking:
 firefox-setting:
   - open: Firefox
   - fill: {target: the search field in the page, value: where to save}
-  - check: Always ask where to save files
+  # Corrected from "Always ask where to save files", its name in earlier versions.
+  - check: Ask where to save files
 
 thunderbird-contact:
   - open: Thunderbird
   - click: the Address Book button
-  - click: the New Contact button
+  - click: the first New Contact button  # Corrected: there are two.
   - fill: {target: First name, value: Ada}
   - fill: {target: Last name, value: Lovelace}
   - fill: {target: the email address field, value: ada@example.org}
@@ -321,9 +322,10 @@ inkscape-rectangle:
 impress-bullets:
   - open: Impress
   - menu: Slide > New Slide
-  - click: the title
+  # These two were corrected from "the title" and "the outline", which many layouts are called.
+  - click: the field that says "Click to add Title"
   - type: Results
-  - click: the outline
+  - click: the field that says "Click to add Text"
   - type: "Revenue up\nCosts down\nHiring paused"
   - menu: File > Save
 

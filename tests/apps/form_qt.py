@@ -110,6 +110,7 @@ class Form(QtWidgets.QMainWindow):
             "subscribe": self.subscribe.isChecked(),
             "focus": names.get(self.focusWidget()),
             "dialog": self.dialog and {"comment": self.comment.text()},
+            "window": [self.width(), self.height()],
             "events": self.events,
         }
 

@@ -141,6 +141,15 @@ def test_only_the_command_and_the_tools_of_an_entry_change(person, client, file,
     assert path.read_text() == text.replace("screen", "steps,indexed")
 
 
+def test_headless_is_added_kept_and_taken_away(person):
+    path = person.write(SETTINGS, "{}")
+    found = []
+    for flags in (["--headless"], ["--headless"], [], ["--no-headless"]):
+        person.install("gemini", *flags)
+        found.append(loaded(path)["mcpServers"]["deskhand"]["args"][1:])
+    assert found == [["--headless"]] * 3 + [[]]
+
+
 def test_a_launcher_of_another_length_keeps_the_flags(person):
     old = {"command": "python3", "args": ["-P", "-m", "deskhand", "mcp", "--headless"], "cwd": "a"}
     path = person.write(SETTINGS, json.dumps({"mcpServers": {"deskhand": old}}))

@@ -228,3 +228,32 @@ class TestOneToolkit:
             eventually(lambda: form["events"])
         assert form["events"] == ["Save"]
         assert written(person)[0] == "expect: The Delete button is disabled"
+
+
+def test_a_stroke_and_a_held_key_are_recorded_and_replay(desktop, tmp_path):
+    with Fixture(desktop, ["studio.py", "5"]) as studio:
+        studio.tell("state")
+        with Person(desktop, studio.pid) as person:
+            x, y = person.find("image").bounds.origin
+            moves = [
+                word
+                for at in ((30, 90), (30, 180), (270, 180))
+                for word in ("mousemove", x + at[0], y + at[1])
+            ]
+            person.xdotool("mousemove", x + 30, y + 20, "mousedown", 1, *moves, "mouseup", 1)
+            person.look()
+            person.click("table_cell", "Part 2")
+            person.xdotool("keydown", "ctrl")
+            person.click("table_cell", "Part 4")
+            person.xdotool("keyup", "ctrl")
+            person.look()
+    with Fixture(desktop, ["studio.py", "5"]) as fresh:
+        fresh.tell("state")
+        (spec := tmp_path / "flow.yaml").write_text(person.script.text("flow", str(fresh.pid), []))
+        done = subprocess.run(
+            [DESKHAND, "run", spec], env=desktop.env, cwd=tmp_path, capture_output=True
+        )
+        assert done.returncode == 0, (spec.read_text(), done.stdout)
+        stroke = fresh["stroke"]
+        assert (stroke[0], [30, 180] in stroke, stroke[-1]) == ([30, 20], True, [270, 180])
+        assert fresh["picked"] == [2, 4]

@@ -1,7 +1,9 @@
 """A step waits for its target and its claims, and says why it did not pass."""
 
+import re
+
 import pytest
-from support.memory import widget
+from support.memory import open_save_dialog, widget
 
 from deskhand.judge.local import LocalJudge
 from deskhand.steps.parsing import parse_step
@@ -85,13 +87,47 @@ STEPS = {
     "menu": "File > Print",
     "press": "F5",
     "type": "a",
+    "paste": "a",
+    "select_text": {"target": "Name", "text": "Ada"},
+    "choose_file": "notes.txt",
+    "window": {"title": "form"},
 }
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_of_step_runs_and_is_written_back_as_it_was_given(run, kind):
+def test_every_kind_of_step_runs_and_is_written_back_as_it_was_given(desk, pad, run, kind):
+    pad["Name"].value = "Ada"
+    pad.set_focus(pad["Name"])
+    pad.shortcuts["ctrl+v"] = lambda: pad.insert(pad.focus, desk.driver.clipboard.paste())
+    if kind == "choose_file":
+        open_save_dialog(pad)
     step = {kind: STEPS[kind]}
     assert (run(**step).status, parse_step(step).as_data()) == ("pass", step)
+
+
+def test_a_busy_app_is_waited_out_up_to_the_time_out(desk, run, pad):
+    pad.hang()
+    assert "is not responding" in run(click="Order").detail
+    desk.later(8, lambda: setattr(pad, "is_hung", False))
+    assert (run(click="Order").status, pad.presses) == ("pass", ["Order"])
+
+
+def test_a_page_that_is_loading_is_waited_for_and_nothing_is_absent_from_it(run, pad):
+    pad.tops[0].children.append(page := widget("web_area", "Shop", states="loading"))
+    assert run(expect='There is no "Error" message').status == "inconclusive"
+    pad.after(9, lambda: (page.states.clear(), page.children.append(widget("button", "Pay"))))
+    assert (run(click="the Pay button").status, pad.presses) == ("pass", ["Pay"])
+
+
+def test_a_miss_offers_no_far_guess_and_says_what_is_in_the_way(run):
+    assert "closest" not in run(click="the Quit button").detail
+    run(click="Review")
+    assert "which blocks the window behind it" in run(click="the Order button").detail
+    assert 'behind dialog "Review order"' in run(menu="File > Print").detail
+
+
+def test_a_passing_step_names_its_element_once(run):
+    assert re.fullmatch(r'check box "Subscribe" #\d+ is on', run(check="Subscribe").detail)
 
 
 def test_words_pick_again_when_their_button_is_relabelled_before_it_is_pressed(desk, pad):

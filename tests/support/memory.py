@@ -56,6 +56,15 @@ def start_form(driver, name="form", **options):
     return app
 
 
+def open_save_dialog(app, verb="Save"):
+    """Open a file dialog, and give its name field."""
+    accept = widget("button", verb, states="default", on_press=app.close_window)
+    files = widget("list", "Files", widget("list_item", "old.txt"))
+    field = widget("text_field", "File name")
+    app.open_dialog("Choose", widget("button", "Parent Directory"), files, field, accept)
+    return field
+
+
 @dataclass
 class MemoryAgent(Agent):
     """A client whose calls go straight to its toolbox, which is `client`."""
@@ -88,6 +97,9 @@ class Desk:
 
     def wait(self, seconds):
         self.run(asyncio.sleep(seconds))
+
+    def later(self, seconds, script):
+        self._runner.get_loop().call_later(seconds, script)
 
     def session(self, **guards):
         choices = Choices("takeover", guards=Guards(**guards))

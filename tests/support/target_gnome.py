@@ -8,6 +8,7 @@ from support.gnome_person import GnomePerson
 from support.targets import Target
 
 LACKS = ("WINDOW_INPUT", "COVERED_CAPTURE", "POINTER_RETURN", "CURSOR", "ANY_TEXT")
+LACKS += ("WINDOW_CONTROL", "CLIPBOARD")
 
 
 def consent(desktop, person, agent):

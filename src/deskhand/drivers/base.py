@@ -66,6 +66,7 @@ class Window:
     bundle_id: str = ""
     maximized: bool = False
     is_dialog: bool = False
+    is_splash: bool = False
     parent: int | None = None
     """The handle of the window that it is a dialog of, which may be another process's."""
     chooses_file: bool = False
@@ -125,6 +126,8 @@ class Quirks:
     """Whether a row with a check box says so only while that is on."""
     toggles_quietly: bool = False
     """Whether the accessibility route toggles a box without telling the app of a click."""
+    types_only_basic_plane: bool = False
+    """Whether a key for a character above U+FFFF, such as an emoji, gives another character."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 

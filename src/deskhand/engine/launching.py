@@ -38,7 +38,10 @@ async def wait_until_usable(
         program.check(" before it showed a window")
         pids, bare = process_tree(process.pid), None
         for entry in await engine.apps():
-            app, is_new = entry.app, any(w.handle not in old for w in entry.windows)
+            app, is_new = (
+                entry.app,
+                any(w.handle not in old and not w.is_splash for w in entry.windows),
+            )
             # A launcher that has exited may have handed over to a process that was running, which
             # may have opened a tab and no window.
             if code == 0 and _is_run_by(entry, program.name):

@@ -26,7 +26,7 @@ _CELL = re.compile(r"(?:the )?(?:cell )?(\w+)(?: cell)?", re.IGNORECASE)
 _POLL_SECONDS = 0.05
 _MOST_HOSTED_CALLS = 8
 PATIENCE_SECONDS = 15.0
-_LEAST_GUESS = 0.3
+_LEAST_GUESS = 0.16
 _LOOK_FIRST = "nothing is like it; take a snapshot, or open the menu or tab that holds it"
 _UNSEARCHED = {
     State.MINIMIZED: "is minimized; restore it with a window step",
@@ -169,7 +169,9 @@ class Resolver:
         where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
         if self.acting != self.app or any(State.BLOCKED in top.states for top in tops):
             where = f"the dialog {where}, which blocks the window behind it"
-        guesses = [f"{describe(n, 100)} #{n.id}" for n, p in pick.guesses if p >= _LEAST_GUESS]
+        # Of many that fit equally well, each is unlikely and all are worth a mention.
+        least = min(_LEAST_GUESS, pick.confidence) if pick.reason else _LEAST_GUESS
+        guesses = [f"{describe(n, 100)} #{n.id}" for n, p in pick.guesses if p >= least]
         notes = [pick.reason] if pick.reason else []
         notes += [f"closest: {' | '.join(guesses)}"] if guesses else []
         notes += _why_not_found(tree) or ([] if guesses else [_LOOK_FIRST])

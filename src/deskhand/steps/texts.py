@@ -66,5 +66,4 @@ def _gaps_in(node: Node) -> list[str]:
     notes = missing_parts(node)
     notes += ["it is too long"] if node.excerpt else []
     notes += ["its scrollback"] if State.TERMINAL in node.states else []
-    notes += ["the app paints it"] if State.CANVAS in node.states else []
     return [f"a part of {mention(node)} ({note})" for note in notes]

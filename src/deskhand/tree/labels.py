@@ -34,6 +34,10 @@ def apply_labels(window: Node) -> Node:
             if label := _label_by_position(tree, node, used):
                 names[node.key] = _trim(label.name)
                 used.add(label.key)
+    # Swing names a field after its label, and does not say which that is.
+    for node in (n for n in tree.nodes if n.role in FIELDS and n.name and n.key not in names):
+        label = _label_by_position(tree, node, used)
+        used.update([label.key] if label and _trim(label.name) == _trim(node.name) else [])
 
     def relabel(node: Node) -> Node:
         if node.key in used and not node.children:

@@ -16,6 +16,7 @@ _POINTLESS_WHEN_EMPTY = {Role.TOOLBAR, Role.MENU_BAR, Role.MENU, Role.STATUS, Ro
 _POINTLESS_WHEN_EMPTY |= {Role.TAB_GROUP, Role.NAVIGATION, Role.TABLE_ROW}
 # A smaller box has no room for a word.
 _NARROWEST, _LOWEST = 60, 14
+_SMALLEST_CANVAS = 130
 _KEEPS_A_WRAPPER = {State.SCROLLABLE, State.POPUP, State.TRUNCATED, State.MODAL}
 
 
@@ -24,6 +25,11 @@ def present(window: Node) -> Node:
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
     return with_records(pruned, window)._replace(blanks=tuple(_blanks(window)))
+
+
+def is_canvas_sized(box: Rect) -> bool:
+    """Whether a painted area is one to work in, and not a ruler, a swatch or an icon."""
+    return min(box.width, box.height) >= _SMALLEST_CANVAS
 
 
 def _blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
@@ -138,6 +144,8 @@ def _unwrap(node: Node) -> tuple[Node, ...]:
 
 def _says_nothing(node: Node) -> bool:
     if node.children or node.value or node.toolkit_id or node.is_partial or node.role in WINDOWS:
+        return False
+    if State.CANVAS in node.states and node.bounds and is_canvas_sized(node.bounds):
         return False
     if node.role in _POINTLESS_WHEN_EMPTY:
         return not (node.name and node.role in {Role.STATUS, Role.TOOLTIP, Role.TABLE_ROW})

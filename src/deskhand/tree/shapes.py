@@ -23,8 +23,10 @@ from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 _ENTRIES = ROWS | {Role.MENU_ITEM, Role.BUTTON, Role.RADIO_BUTTON, Role.CHECK_BOX}
 _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
-_FILE_NAME = re.compile(r"(?i)(?:(?:file ?)?name|directory|folder|save as):?")
-_UP = re.compile(r"(?i)parent (?:directory|folder)|up(?: one level| to .*)?")
+_FILE_NAME = re.compile(r"(?i)(?:(?:file ?)?name|directory|folder|location|save as):?")
+_LOCATION = "Type a file name"
+"""The button with which GTK 2 shows its field for a path."""
+_UP = re.compile(r"(?i)parent (?:directory|folder)|up(?: one level| path| to .*)?")
 
 
 def open_menus(tree: Tree) -> list[Node]:
@@ -150,7 +152,8 @@ def is_file_dialog(top: Node) -> bool:
         return True
     lists_files = any(node.role in COLLECTIONS for node in top.walk())
     goes_up = any(_UP.fullmatch(node.name) for node in top.walk() if node.role is Role.BUTTON)
-    return top.window is not None and lists_files and goes_up and bool(name_field_of(top))
+    has_field = bool(name_field_of(top)) or any(node.name == _LOCATION for node in top.walk())
+    return top.window is not None and lists_files and goes_up and has_field
 
 
 def name_field_of(dialog: Node) -> Node | None:

@@ -78,6 +78,8 @@ def missing_parts(node: Node) -> list[str]:
         notes.append("minimized")
     if State.SET_ASIDE in node.states:
         notes.append("another window has been chosen")
+    if State.CANVAS in node.states and not node.name:
+        notes.append("a canvas, which only a screenshot shows")
     if State.LOADING in node.states:
         notes.append("still loading")
     if State.TRUNCATED in node.states:

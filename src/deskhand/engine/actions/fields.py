@@ -92,6 +92,8 @@ async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
 
 
 async def _is_typeable(context: Context, field: Node, text: str) -> bool:
+    if context.quirks.types_only_basic_plane and max(text, default="") > "\uffff":
+        return False
     with contextlib.suppress(BadArgument, Refused):
         check_typeable(field, text)
         await (await context.lease.keyboard()).check_text(text)

@@ -25,13 +25,14 @@ from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.pipeline import Action, run_actions
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
-from deskhand.keys import check_text
+from deskhand.keys import Chord, check_text
 from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 from deskhand.tree.shapes import segments_of
 from deskhand.tree.text import mention, quoted
 
+_MOST_ARROWS = 300
 _SWITCH_WORDS = {
     **dict.fromkeys(("on", "true", "yes", "1", "checked"), True),
     **dict.fromkeys(("off", "false", "no", "0", "unchecked"), False),
@@ -115,7 +116,7 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
         is_close = is_plain and math.isclose(float(shown), number, rel_tol=1e-6)
         return bool(is_close) or means_the_same(shown, wanted, is_numeric=True)
 
-    async def verify(check: EffectCheck) -> Conclusion:
+    async def verify(check: EffectCheck, *, is_last: bool = True) -> Conclusion | None:
         def current(now: Snapshot) -> Node | None:
             return follow(node, check.baseline.tree, now.tree)
 
@@ -127,10 +128,31 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
         if not (found := current(context.latest)):
             return unconfirmed(f"it was sent, and {mention(node)} went away")
         if not is_wanted(shown := found.value or ""):
+            if not is_last and shown == check.baseline.tree.by_key.get(node.key, node).value:
+                return None
             raise readback.mismatch(context, node, shown, wanted, was=node.value)
         return confirmed(f"{mention(node)} reads {quoted(shown)}")
 
     low, high = await context.controls.number_range(node) or (number - 1, number + 1)
     await focus.visit(context, node, (number - low) / (high - low) if high > low else 0.5)
-    yield Action(partial(context.write, lambda c: c.set_number(node, number)), verify)
+    write = partial(context.write, lambda controls: controls.set_number(node, number))
+    yield Action(write, partial(verify, is_last=node.role is not Role.SLIDER))
+    if await fields.can_type(context, node) and await context.controls.has_focus(node):
+        yield Action(partial(_slide_by_keys, context, node, number), verify)
     raise readback.mismatch(context, node, node.value or "", wanted, was=node.value or "")
+
+
+async def _slide_by_keys(context: Context, slider: Node, number: float) -> None:
+    """Press an arrow key once to learn its step, and then as often as it takes."""
+
+    async def value() -> float:
+        shown = (await context.settled()).tree.by_key.get(slider.key, slider).value or ""
+        return float(shown) if fields.PLAIN_NUMBER.fullmatch(shown) else number
+
+    keyboard, start = await context.lease.keyboard(), await value()
+    key = Chord("Right" if number > start else "Left")
+    await keyboard.press(key)
+    now = await value()
+    presses = round((number - now) / (now - start)) if now != start else 0
+    for _ in range(presses if presses <= _MOST_ARROWS else 0):
+        await keyboard.press(key)

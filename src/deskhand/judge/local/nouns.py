@@ -26,6 +26,7 @@ class Sort(StrEnum):
     PROBLEM = auto()  # a message that reports an error
     WARNING = auto()
     SHEET = auto()
+    CANVAS = auto()  # the largest area that a window paints for itself
 
 
 class Noun(NamedTuple):
@@ -115,7 +116,8 @@ error, error message, error banner, error text, error alert, error notice, failu
 warning, warning message, warning banner, warning text | warning | problem
 badge, tag, chip, pill | static_text table_cell | button link list_item
 tooltip, tool tip | tooltip |
-image, picture, photo, logo, thumbnail, graphic, chart, canvas | image | list_item
+image, picture, photo, logo, thumbnail, graphic, chart | image | list_item
+canvas, drawing area | canvas | image
 dialog, dialog box, dialog window, modal, modal dialog, prompt, message box\
  | dialog secondary_window | alert window
 popup, pop up | dialog secondary_window popup | alert

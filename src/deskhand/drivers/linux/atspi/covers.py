@@ -33,16 +33,21 @@ async def cover_at(connection: AppConnection, element: AtspiElement, point: Poin
     pages = [holder for holder in element.lineage() if holder.role == "document web"]
     if pages:
         return await _in_page(connection, pages[-1], element, point)
+    if connection.toolkit.stacks_top_first:
+        # Its menus are drawn in the window, and each is listed in two places.
+        is_in_menu = any(holder.role in MENUS for holder in element.lineage())
+        return None if is_in_menu else _by_order(element, point, is_top_first=True)
     # A browser's own frame is full of boxes that overlap and draw nothing.
     return None if connection.toolkit.overflows else _by_order(element, point)
 
 
-def _by_order(element: AtspiElement, point: Point) -> Cover | None:
+def _by_order(element: AtspiElement, point: Point, *, is_top_first: bool = False) -> Cover | None:
     """GTK 3 and Qt answer a hit test with the first child that fits, and draw the last on top."""
     found = []
     for holder in element.lineage():
         if (parent := holder.parent) and parent.role not in _TILED:
-            later = parent.children[parent.children.index(holder) + 1 :]
+            order = parent.children[:: -1 if is_top_first else 1]
+            later = order[order.index(holder) + 1 :]
             found += [other for other in later if _lies_on(other, point)]
     if not found:
         return None

@@ -58,6 +58,11 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
     )
     if role is Role.GROUP and any(node.key in child.labelled_by for child in children):
         return node._replace(children=tuple(_in_group_box(child, node) for child in node.children))
+    if role is Role.SPIN_BUTTON and children:
+        field = next((n for c in children for n in c.walk() if n.role is Role.TEXT_FIELD), node)
+        return field._replace(
+            role=role, children=(), name=node.name or field.name, labelled_by=node.labelled_by
+        )
     if role is Role.MENU and is_named_submenu(element):
         return node._replace(former_role=Role.MENU_ITEM)
     if role in COLLECTIONS:

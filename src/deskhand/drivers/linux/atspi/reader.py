@@ -136,6 +136,7 @@ def _copy_window_state(top: AtspiElement, window: Window) -> None:
         State.POPUP: window.popup,
         State.MODAL: window.modal,
         State.MINIMIZED: window.minimized,
+        State.FILE_DIALOG: window.chooses_file,
     }
     top.marks.update(state for state, holds in facts.items() if holds)
 

@@ -3,6 +3,7 @@
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import State
+from deskhand.tree.prune import is_canvas_sized
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
 
 _NAMES = {
@@ -75,6 +76,8 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
         return Role.WINDOW if role in {Role.GROUP, Role.UNKNOWN} else role
     if toolkit.menu_is_its_entry and is_named_submenu(element):
         return Role.MENU_ITEM
+    if is_canvas(element, toolkit):
+        return Role.IMAGE
     if role is Role.TAB and element.extents and not element.extents.area:
         return Role.GROUP
     is_listed = name == "icon" or (name == "label" and parent.role == "list")
@@ -124,6 +127,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     is_toggle_cell = role is Role.TABLE_CELL and "toggle" in element.actions
     latches = element.role == "toggle button" or (role is Role.BUTTON and toolkit.pressed_means_on)
     is_on = "checked" in raw or (latches and bool(raw & {"pressed", "expanded"}))
+    # Swing calls the title of an open menu checked.
+    is_on &= element.role != "menu"
     if (
         role in TOGGLES
         or element.role in _CHECKABLE
@@ -144,7 +149,7 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.FILE_DIALOG)
     if element.role == "document web" and "busy" in raw:
         states.add(State.LOADING)
-    if element.role in {"canvas", "drawing area"}:
+    if element.role in {"canvas", "drawing area"} or is_canvas(element, toolkit):
         states.add(State.CANVAS)
     if _is_opaque(element):
         states.add(State.OPAQUE)
@@ -165,6 +170,14 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     if element.role == "scroll pane" and any(c.role == "scroll bar" for c in element.children):
         states.add(State.SCROLLABLE)
     return frozenset(states)
+
+
+def is_canvas(element: AtspiElement, toolkit: Toolkit) -> bool:
+    """Whether it is a large widget that takes the focus, holds nothing and does not scroll."""
+    is_blank = element.role in _BLANKS and not element.child_count and element.text is None
+    is_large = element.extents and is_canvas_sized(element.extents)
+    is_used = "focusable" in element.states and not toolkit.overflows
+    return bool(is_blank and is_large and is_used and not _is_opaque(element))
 
 
 def _is_opaque(element: AtspiElement) -> bool:

@@ -41,7 +41,15 @@ class Toolkit:
     hides_boxless: bool = False
     """Firefox does not call an element showing if only its children are drawn."""
     hides_frame_boxes: bool = False
-    """Java gives a window no box, and calls a row that is scrolled away invisible."""
+    """Java gives a window no box."""
+    hides_open_entries: bool = False
+    """GTK 2 never calls a menu's entry showing. Only those of an open menu have a place."""
+    stacks_top_first: bool = False
+    """Swing draws the first of a container's children on top."""
+    renews_rows: bool = False
+    """Swing makes a new object for a row or a cell each time, and gives one out of view no box."""
+    nests_spin_text: bool = False
+    """In Swing the focus and the text of a spin button are those of a field inside it."""
     hides_menus: bool = False
     """Qt and GTK 3 list no parent for some menus, and tell of them only by an event."""
     lends_focus: bool = False
@@ -109,6 +117,7 @@ GTK3 = Toolkit(
     scrolls_by_pixels=True,
     pointer_roles=_ROWS - {"table cell"},
 )
+GTK2 = replace(GTK3, hides_open_entries=True)
 GTK4 = Toolkit(
     Quirks(press_seconds=0.25, chooses_highlighted=True, spins_commit_late=True),
     reports_showing=False,
@@ -179,8 +188,12 @@ CHROMIUM = replace(
     menu_is_its_entry=False,
 )
 JAVA = Toolkit(
+    Quirks(types_only_basic_plane=True),
     hides_frame_boxes=True,
-    scrolls_by_pixels=True,
+    nests_spin_text=True,
+    renews_rows=True,
+    draws_own_popups=True,
+    stacks_top_first=True,
     focus_raises=False,
     counts_utf16=True,
 )
@@ -190,6 +203,8 @@ OTHER = Toolkit()
 def identify(name: str, version: str) -> Toolkit:
     """The toolkit that an app's ToolkitName and Version mean."""
     name = name.lower()
+    if name == "gail" and version.startswith("2."):
+        return GTK2
     if name in {"gtk", "gail", "vcl"}:
         return GTK3 if name != "gtk" or version.startswith(("2.", "3.")) else GTK4
     return {"j2se-access-bridge": JAVA, "qt": QT, "chromium": CHROMIUM, "gecko": GECKO}.get(

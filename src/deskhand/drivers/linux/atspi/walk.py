@@ -1,5 +1,6 @@
 """Finds the objects that are in view, a whole level of the tree in each batch of calls."""
 
+import itertools
 from typing import Any
 
 from deskhand.drivers.base import Extent
@@ -94,7 +95,14 @@ class Walker:
         """Fill in the children of `level`, all the way down. `seen` guards against cycles."""
         offscreen, most = extent.offscreen, tables.MOST_IN_ALL if extent.whole else MOST_ELEMENTS
         seen.update(element.ref for element in level)
-        while level:
+        layers: list[AtspiElement] = []
+        while level or layers:
+            if not level:
+                level, layers = layers, []
+            elif self._toolkit.stacks_top_first and any(map(_is_popup_layer, level)):
+                # An open menu is listed under its opener too, where it belongs, so that goes first.
+                layers += filter(_is_popup_layer, level)
+                level = [element for element in level if not _is_popup_layer(element)]
             found = []
             for child in await self._children_of(level, extent, popups):
                 if len(seen) >= most and child.parent:
@@ -103,11 +111,15 @@ class Walker:
                     seen.add(child.ref)
                     found.append(child)
             await self._read_states(found)
-            if self._toolkit.hides_frame_boxes:
-                _mark_far_rows(found)
+            far = _far_rows(found) if self._toolkit.renews_rows else {}
+            for child in found if self._toolkit.hides_open_entries else ():
+                if child.parent and child.parent.role in MENUS and "visible" in child.states:
+                    child.states |= {"showing"}
             # Qt calls a cell invisible when it is only scrolled away.
             found = [c for c in found if self._may_be_drawn(c) or (offscreen and c.cell)]
             await self._read_shapes(found)
+            for row, box in far.items():
+                row.extents = box
             if self._toolkit.window_relative and popups:
                 await self._mark_popovers(found)
             if not self._toolkit.reports_showing:
@@ -117,7 +129,8 @@ class Walker:
     async def _children_of(
         self, level: list[AtspiElement], extent: Extent, popups: bool
     ) -> list[AtspiElement]:
-        parents = [e for e in level if e.child_count > 0 and e.role not in _LEAVES]
+        leaves = _LEAVES - {"spin button"} if self._toolkit.nests_spin_text else _LEAVES
+        parents = [e for e in level if e.child_count > 0 and e.role not in leaves]
         if self._toolkit.text_embeds_children:
             parents = await self._without_plain_text(parents)
         if not (popups or self._toolkit.draws_own_popups):
@@ -137,7 +150,11 @@ class Walker:
             [p.ref.call("Accessible", "GetChildren") for p in listed]
         )
         for parent, refs in zip(listed, lists, strict=True):
-            found += [parent.child(ref) for ref in map(as_ref, refs or ()) if ref]
+            children = [parent.child(ref) for ref in map(as_ref, refs or ()) if ref]
+            if self._toolkit.renews_rows and parent.role in {"list", "table"}:
+                for number, child in enumerate(children):
+                    child.key = f"{parent.key} child {number}"
+            found += children
         return found
 
     async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
@@ -209,10 +226,7 @@ class Walker:
         assert parent
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
-        if "far" in element.states:
-            element.extents = None
-            wanted = self._out_of_view(element, offscreen)
-        elif element.role == "page" and parent.role == "document frame":
+        if element.role == "page" and parent.role == "document frame":
             # Evince counts its scrolling twice in a page's box, and knows which pages show.
             element.extents = None
             wanted = showing or self._out_of_view(element, offscreen)
@@ -275,9 +289,22 @@ class Walker:
         return parent.extents.overlap(parent.clip) or parent.clip
 
 
-def _mark_far_rows(elements: list[AtspiElement]) -> None:
-    """Give Java's rows that are scrolled away a state of their own, and call them visible."""
-    for element in elements:
-        if "transient" in element.states and "showing" not in element.states:
-            if element.parent and element.parent.role in VIEWS:
-                element.states |= {"visible", "far"}
+def _far_rows(elements: list[AtspiElement]) -> dict[AtspiElement, Rect]:
+    """Call Swing's rows that are scrolled away visible, and work their boxes out."""
+    found = {}
+    for parent, rows in itertools.groupby(elements, lambda element: element.parent):
+        if parent and parent.role == "list" and (box := parent.extents) and box.area:
+            height = box.height // max(parent.child_count, 1)
+            for number, row in enumerate(rows):
+                if "showing" not in row.states:
+                    row.states |= {"visible"}
+                    found[row] = Rect(box.x, box.y + number * height, box.width, height)
+    return found
+
+
+def _is_popup_layer(element: AtspiElement) -> bool:
+    """Whether it is a panel that Swing has laid over a window's content, to hold a popup."""
+    parent = element.parent
+    is_layer = parent and parent.role == "layered pane" and element.role == "panel"
+    panels = [child for child in parent.children if child.role == "panel"] if parent else []
+    return bool(is_layer) and element is not panels[-1]

@@ -226,6 +226,7 @@ class Windows:
             minimized=atoms["_NET_WM_STATE_HIDDEN"] in states,
             maximized={atoms[name] for name in MAXIMIZED} <= set(states),
             is_dialog=atoms["_NET_WM_WINDOW_TYPE_DIALOG"] in kinds,
+            is_splash=atoms["_NET_WM_WINDOW_TYPE_SPLASH"] in kinds,
             parent=parent[0] if parent and parent[0] != self._x.root else None,
             chooses_file=role.startswith(b"GtkFileChooser"),
         )

@@ -105,7 +105,8 @@ def _without_noun(screen: Screen, match: Match, name: Name, ending: Noun | None)
         return match
     suits = fit(entry, ending)
     # "Hide search box" is no search box, nor the tab Window "the Preferences window".
-    if match.lenience & _INEXACT and suits < 1:
+    is_opening = match.label and match.label.text.words[: len(name.words)] == name.words
+    if match.lenience & _INEXACT and suits < 1 and not (is_opening and len(name.words) > 3):
         return match.times(suits or scores.WRONG_ROLE, Lenience.OTHER_ROLE)
     if suits < 1 and noun_of(name.words) and screen.having(ending.means):
         is_lookalike = suits and not match.lenience and entry.sorts & CONTROLS

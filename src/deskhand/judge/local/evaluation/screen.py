@@ -9,7 +9,7 @@ from deskhand.judge.local.evaluation.labels import add_labels
 from deskhand.judge.local.evaluation.sorts import (
     is_much_smaller,
     mark_lists,
-    mark_main_text,
+    mark_main_areas,
     mark_sorts,
 )
 from deskhand.judge.local.evaluation.texts import LONGEST_TEXT, Text, text_of
@@ -45,7 +45,7 @@ class Screen:
         self._labels = [(label.text.keys.keys(), e) for e in self.entries for label in e.labels]
         self.stems = {key for keys, _ in self._labels for key in keys}
         for window in {entry.window for entry in (self.root, *self.root.children)}:
-            mark_main_text(self.inside(window))
+            mark_main_areas(self.inside(window))
 
     def inside(self, entry: Entry) -> list[Entry]:
         return self.entries[entry.index : entry.stop]

@@ -73,7 +73,11 @@ def mark_lists(lists: list[Entry], *, has_tabs: bool) -> None:
         _mark_page_choices(lists)
 
 
-def mark_main_text(inside: list[Entry]) -> None:
+def mark_main_areas(inside: list[Entry]) -> None:
+    painted = [entry for entry in inside if State.CANVAS in entry.node.states]
+    for entry in painted:
+        if _area(entry.node) * 2 > max(_area(other.node) for other in painted):
+            entry.sorts.add(Sort.CANVAS)
     areas = [e for e in inside if e.node.role is Role.TEXT_AREA or is_document(e.node)]
     if not areas:
         fields = [e for e in inside if e.node.role is Role.TEXT_FIELD]
