@@ -31,7 +31,7 @@ def test_importing_the_package_or_its_plugin_loads_no_engine():
 def test_a_failed_step_has_a_line_for_each_thing_that_it_says(memory):
     start_form(memory, "Draft — Pad")
     with deskhand.Desktop(timeout=0) as desktop, pytest.raises(deskhand.StepFailed) as caught:
-        desktop.open("Pad").click("the Order Again button")
+        desktop.open("Pad").click("the Preview button")
     _, miss, *_, guesses = str(caught.value).split("\n  ")
     assert ('in "Draft — Pad"' in miss, guesses[:8]) == (True, "closest:")
 

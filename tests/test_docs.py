@@ -14,6 +14,8 @@ from ruamel.yaml import YAML
 from support.agent import DESKHAND
 
 from deskhand import cli
+from deskhand.cli.session import is_verb
+from deskhand.cli.verbs import parser_for
 from deskhand.config.loading import load_config
 from deskhand.errors import BadArgument
 from deskhand.install import skill
@@ -122,11 +124,15 @@ def parse(monkeypatch):
                 break
             words.append(word)
         try:
-            cli._parse_and_run(words[1:])
+            if is_verb(words[1:]):
+                parser_for(words[1].replace("-", "_")).parse_intermixed_args(words[2:])
+            elif words[1] != "VERB":
+                cli._parse_and_run(words[1:])
         except BadArgument as error:
             # Prose may name a command or a flag alone, or put a word in capitals for a value.
             excused = (cyclopts.MissingArgumentError, cyclopts.CoercionError)
-            if is_whole or not isinstance(error.__context__, excused):
+            is_short = isinstance(error.__context__, excused) or "are required" in str(error)
+            if is_whole or not is_short:
                 return [f"{line}: {error}"]
         return []
 
@@ -150,7 +156,10 @@ def test_every_command_line_is_understood(parse):
     assert complaints(check) == []
 
 
-@pytest.mark.parametrize("line", ["deskhand install claude codex", "deskhand mcp --tool-set steps"])
+@pytest.mark.parametrize(
+    "line",
+    ["deskhand install claude codex", "deskhand mcp --tool-set steps", "deskhand click A --hard"],
+)
 def test_a_wrong_command_line_would_be_noticed(parse, line):
     assert parse(line, is_whole=False)
 

@@ -25,7 +25,11 @@ def names_in(page):
 
 def test_every_name_in_the_skill_is_a_tool_a_parameter_or_an_error_code():
     known = {*TOOLS, *(name for tool in TOOLS.values() for name in tool.parameters)}
-    known |= {"capture_id", *re.findall(r'"([A-Z_]+)"', Path(screen.__file__).read_text("utf-8"))}
+    known |= {
+        "capture_id",
+        "next",
+        *re.findall(r'"([A-Z_]+)"', Path(screen.__file__).read_text("utf-8")),
+    }
     known |= set(re.findall(r"`([A-Z_]+)`", (ROOT / "docs/tools.md").read_text("utf-8")))
     assert names_in("".join(PAGES.values())) - known == set()
 

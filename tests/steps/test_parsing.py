@@ -11,9 +11,9 @@ from deskhand.steps.points import Aim, aim_of
 WORDS = st.sampled_from(["the canvas", '"at home"', "#4", "the meeting at 10,30"])
 SHARES = st.integers(0, 1000).map(lambda share: share / 1000)
 AIMS = st.one_of(
-    st.builds(Aim, WORDS),
+    WORDS.map(Aim),
     st.builds(Aim, WORDS, st.none(), st.tuples(SHARES, SHARES)),
-    st.builds(Aim, st.just(""), st.tuples(st.integers(0, 9999), st.integers(0, 9999))),
+    st.builds(Aim, st.just(""), st.tuples(st.integers(0, 9999), st.integers(0, 9999)), st.none()),
 )
 SCALARS = st.one_of(st.none(), st.booleans(), st.integers(), st.text(max_size=8), AIMS.map(str))
 KEYS = st.sampled_from(["target", "source", "via", "with", "text", "caret", "title", "size", "x"])
@@ -26,7 +26,7 @@ BODIES = st.recursive(
 def test_a_target_is_read_back_as_it_is_written(aim):
     read = aim_of(str(aim))
     assert (read.words, read.pixel) == (aim.words, aim.pixel)
-    assert read.shares == (aim.shares and pytest.approx(aim.shares))
+    assert list(read.shares or ()) == pytest.approx(list(aim.shares or ()))
 
 
 @given(st.sampled_from(["click", "drag", "select_text", "paste", "choose_file", "window"]), BODIES)

@@ -22,7 +22,7 @@ def run(desk, pad):
 def test_an_unclear_target_is_inconclusive_with_its_guesses(run, pad):
     assert run(click="the button").status == "inconclusive"
     assert run(click="the Launch button", optional=True).status == "skipped"
-    assert run(click="the Order Again button").details[-1].startswith('closest: button "Order" #')
+    assert run(click="the Preview button").details[-1].startswith('closest: button "Review" #')
     assert pad.inputs == []
 
 

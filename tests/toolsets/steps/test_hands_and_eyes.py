@@ -32,7 +32,8 @@ def test_a_pixel_is_clicked_with_its_keys_held(app, pad):
 def test_a_pixel_is_refused_once_something_else_is_there(app, pad):
     app.agent.call("screenshot")
     pixel = pixel_of(pad, "Order")
-    pad.tops[0].children.remove(pad["Order"])
+    order, send = pad["Order"], pad["Send"]
+    order.name, send.name = send.name, order.name
     assert 'button "Send" #' in app.attempt(click=pixel)["detail"]
     assert "outside the window" in app.attempt(click="at 5000,5")["detail"]
     assert pad.inputs == []
