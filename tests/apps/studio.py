@@ -6,7 +6,7 @@ import sys
 import form_model
 import gi
 
-gi.require_version("Gtk", "3.0")
+gi.require_versions({"Gtk": "3.0", "Gdk": "3.0"})
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 # A dialog in a process of its own, as a plug-in has.

@@ -36,6 +36,8 @@ class AtspiElement:
     placeholder: str = ""
     toolkit_id: str = ""
     text: str | None = None
+    mixed_text: str = ""
+    """Its text with a mark for each child, where no child holds that text."""
     number: float | None = None
     segment: str | None = None
     """What a part of a date or a time shows."""
@@ -45,6 +47,8 @@ class AtspiElement:
     """Whether it is a drop-down in all but its role, together with any entry beside it."""
     actions: tuple[str, ...] = ()
     labelled_by: tuple[str, ...] = ()
+    index: int = 0
+    """Its place among all its parent's children."""
     child_count: int = 0
     children: list["AtspiElement"] = field(default_factory=list)
     cell: tuple[int, int] | None = None

@@ -22,6 +22,7 @@ from deskhand.drivers.linux.atspi.reach import mark_out_of_reach
 from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
 from deskhand.drivers.linux.atspi.stray_menus import StrayMenus
 from deskhand.drivers.linux.atspi.tables import mend_expander_column
+from deskhand.drivers.linux.atspi.text_runs import add_text_runs
 from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
@@ -94,6 +95,8 @@ class TreeReader:
         await self._properties.fill_in(elements, whole=extent.whole)
         if toolkit_ids:
             await read_toolkit_ids(self._connection, elements)
+        if toolkit.lacks_text_runs:
+            elements += await add_text_runs(self._connection, elements, offscreen=offscreen)
         for element in elements if offscreen and toolkit.overflows else ():
             if element.role == "document web":
                 mark_out_of_reach(element)

@@ -58,6 +58,8 @@ class Toolkit:
     """A browser lists children in the order in which they are read."""
     text_embeds_children: bool = False
     """In a browser a node's text holds that of its plain children, and a mark for each other."""
+    lacks_text_runs: bool = False
+    """Firefox has no child for plain text, even where that stands between other children."""
     has_stock_actions: bool = False
     """A browser gives every node the same actions. Only the first is the node's own."""
     scrolls_by_action: bool = False
@@ -160,6 +162,7 @@ GECKO = Toolkit(
     overflows=True,
     in_reading_order=True,
     text_embeds_children=True,
+    lacks_text_runs=True,
     has_stock_actions=True,
     scrolls_by_action=True,
     keeps_page_focused=True,
@@ -184,6 +187,7 @@ CHROMIUM = replace(
     ),
     hit_tests_late=True,
     hides_boxless=False,
+    lacks_text_runs=False,
     focus_raises=False,
     menu_is_its_entry=False,
 )

@@ -151,21 +151,25 @@ class Walker:
         )
         for parent, refs in zip(listed, lists, strict=True):
             children = [parent.child(ref) for ref in map(as_ref, refs or ()) if ref]
-            if self._toolkit.renews_rows and parent.role in {"list", "table"}:
-                for number, child in enumerate(children):
-                    child.key = f"{parent.key} child {number}"
+            for index, child in enumerate(children):
+                child.index = index
+                if self._toolkit.renews_rows and parent.role in {"list", "table"}:
+                    child.key = f"{parent.key} child {index}"
             found += children
         return found
 
     async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
         """The parents whose children must be read. A text that embeds no object says it all."""
-        asked = [p for p in parents if "Text" in p.interfaces and p.child_count <= _MOST_TEXT_RUNS]
+        most = MOST_ELEMENTS if self._toolkit.lacks_text_runs else _MOST_TEXT_RUNS
+        asked = [p for p in parents if "Text" in p.interfaces and p.child_count <= most]
         texts = await self._connection.ask(
             [p.ref.call("Text", "GetText", "ii", 0, -1) for p in asked]
         )
         for parent, text in zip(asked, texts, strict=True):
             if text and EMBEDDED_OBJECT not in text:
                 parent.text = text
+            elif text and self._toolkit.lacks_text_runs:
+                parent.mixed_text = text
         return [parent for parent in parents if parent.text is None]
 
     async def _read_states(self, elements: list[AtspiElement]) -> None:
