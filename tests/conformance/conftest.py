@@ -117,8 +117,10 @@ def agents(stage, mode):
 
 
 @pytest.fixture
-def text(stage):
+def text(stage, toolkit):
     """Something to type."""
+    if toolkit == "swing":
+        return "Grüße 世界"
     return "Hi, there ~" if Capability.ANY_TEXT in stage.lacks else "Grüße 世界 🙂"
 
 

@@ -57,8 +57,9 @@ def test_a_covered_windows_screenshot_never_shows_the_cover(stage, cover, app):
 @pytest.mark.needs(Capability.CAPTURE, Capability.POSITIONS)
 def test_a_drag_between_pixels_of_the_screenshot_moves_a_slider(both_modes, app, agents, form):
     screen = Pointing(agents("screen"))
-    window, slider = (screen.bounds(form.pid, name) for name in ("Order form", "Volume"))
-    grip = {34: 12, 10: 0}.get(slider["height"], 7)
+    window = screen.call("ax_tree", app_id=str(form.pid))["tree"]["children"][0]["bounds"]
+    slider = screen.bounds(form.pid, "Volume")
+    grip = {34: 12, 10: 0, 20: 12, 16: 8}.get(slider["height"], 7)
     x, y = slider["x"] + grip - window["x"], slider["y"] + slider["height"] // 2 - window["y"]
     reply = app.do("drag", from_x=x, from_y=y, to_x=x + slider["width"] * 0.45, to_y=y)
     assert 30 < form["volume"] < 60

@@ -22,10 +22,12 @@ def test_the_form_reads_as_a_person_sees_it(app):
         assert len(state.lines(control)) == 1, state.text
     assert state.line("button Delete") == "button (disabled) Delete"
     assert "of 40 items" in state.line("(list|table) Fruit")
+    # Firefox has bars of its own around the page.
+    form = state.text.rpartition("document Order form\n")[2]
     for unseen in ("Export", "Medium", "Fruit 30", "container", "Gtk"):
-        assert unseen not in state.text
+        assert unseen not in form
     assert not state.lines("text (Name|Volume|Fruit)"), "a label is its field's name, and no more"
-    assert len(state.text) < 1000
+    assert len(form) < 1000
 
 
 def test_a_field_is_filled_exactly(app, form, text):
@@ -133,7 +135,7 @@ def test_a_modal_dialog_opens_blocks_its_parent_and_closes(app, form):
     assert "behind the modal dialog" in app.fails("click", element_index=save)
     app.set("text field Comment", "fine")
     assert form["dialog"] == {"comment": "fine"}
-    closed = app.click("button Close")
+    closed = app.click("button Close(?! tab)")
     assert (form["dialog"], form["events"], closed.effect) == (None, [], "confirmed")
     assert closed.lines("button Save")
 

@@ -202,3 +202,9 @@ def test_a_file_goes_by_its_extension_or_its_stem_but_a_folder_not_by_a_part_of_
     judged, (script, _) = listing(("build.py", "Python script"), ("Python 3 notes", "Folder"))
     assert [pick(judged, f"the {name} file").node for name in ("PY", "build")] == [script] * 2
     assert [pick(judged, words).node for words in ("the Python folder", "build")] == [None] * 2
+
+
+def test_a_noun_with_a_capital_is_first_the_name_of_a_control():
+    judged = window(node("tab", "Table"), node("table", "Parts"))
+    roles = [pick(judged, words).node.role for words in ("Table", "the table")]
+    assert roles == ["tab", "table"]

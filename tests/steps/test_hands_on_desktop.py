@@ -138,3 +138,12 @@ def test_a_form_with_no_box_of_its_own_is_read_in_firefox(desktop, app, tmp_path
         assert firefox["n"] == 1
         wanted = ["Go", *(f"Clause {n} has a link, too." for n in range(80))]
         assert app.call("text")["text"].splitlines() == wanted
+
+
+def test_an_emoji_that_java_would_garble_is_refused_and_can_be_pasted(desktop, app):
+    with Fixture(desktop, form_command("swing")) as form:
+        app.open(form.pid, "Review")
+        assert "Paste the text" in app.attempt(fill={"target": "Name", "value": "🙂"})["detail"]
+        app.step(click="Name")
+        app.step(paste="a🙂")
+        assert form["name"] == "a🙂"

@@ -126,8 +126,8 @@ class Quirks:
     """Whether a row with a check box says so only while that is on."""
     toggles_quietly: bool = False
     """Whether the accessibility route toggles a box without telling the app of a click."""
-    types_only_basic_plane: bool = False
-    """Whether a key for a character above U+FFFF, such as an emoji, gives another character."""
+    garbles_emoji: bool = False
+    """Whether a character above U+FFFF can be neither typed, written nor read, but only pasted."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 

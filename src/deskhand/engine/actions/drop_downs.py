@@ -57,7 +57,7 @@ async def confirm(
     chosen = f"{quoted(name)} was chosen"
 
     def shows(now: Snapshot) -> Conclusion | None:
-        current = follow(node, before.tree, now.tree)
+        current = follow(node, before.tree, now.tree) or _stood_for(node, before.tree, now.tree)
         if not current:
             return unconfirmed(f"{chosen}, and {mention(node)} went away before it could be read")
         if current.value is None and not now.popups and before.popups:
@@ -77,3 +77,14 @@ async def confirm(
     if short and [other for other in offered if short in other] == [name]:
         return confirmed(f"{mention(node)} shows {shown}")
     return unconfirmed(f"{chosen}, but {mention(node)} shows {shown}, which is none of its options")
+
+
+def _stood_for(stand_in: Node, before: Tree, now: Tree) -> Node | None:
+    """The drop-down in a page whose list Firefox has shown in a drop-down of its own."""
+    boxes = [
+        node
+        for node in before.nodes
+        if node.role is Role.COMBO_BOX and node.key != stand_in.key and node.value == stand_in.value
+    ]
+    opened = [n for box in boxes if (n := now.by_key.get(box.key)) and State.FOCUSED in n.states]
+    return opened[0] if len(opened) == 1 and not stand_in.name else None

@@ -16,7 +16,7 @@ from deskhand.errors import BadArgument, Refused
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
-from deskhand.tree.text import mention
+from deskhand.tree.text import mention, quoted
 
 _NOT_TYPED = "but it could not be typed as a person would, so the app may not have taken it up"
 PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
@@ -28,6 +28,7 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
         raise BadArgument(
             f"{mention(field)} holds one line, and the value has several. Remove the line break."
         )
+    check_not_garbled(context, text)
     can_write = Verb.SET_TEXT in field.can
     before = (await context.controls.text_state(field)).text
 
@@ -57,6 +58,18 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
     await (await context.lease.keyboard()).check_text(text)
     await focus.enter(context, reach)
     yield await _retyping(context, field, before, text)
+
+
+def would_be_garbled(context: Context, text: str) -> bool:
+    return context.quirks.garbles_emoji and max(text, default="") > "\uffff"
+
+
+def check_not_garbled(context: Context, text: str) -> None:
+    if would_be_garbled(context, text):
+        raise Refused(
+            f"{quoted(context.app.name)} would be given another character for {quoted(max(text))}, "
+            "so nothing was sent. Paste the text instead."
+        )
 
 
 async def can_type(context: Context, field: Node) -> bool:
@@ -92,8 +105,6 @@ async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
 
 
 async def _is_typeable(context: Context, field: Node, text: str) -> bool:
-    if context.quirks.types_only_basic_plane and max(text, default="") > "\uffff":
-        return False
     with contextlib.suppress(BadArgument, Refused):
         check_typeable(field, text)
         await (await context.lease.keyboard()).check_text(text)

@@ -114,6 +114,7 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
         raise NotReady(
             f"Nothing editable has the focus: {mention(field)} has. Click a field first."
         )
+    fields.check_not_garbled(context, text)
     if not (field and field.role in TEXT_ENTRIES and State.EDITABLE in field.states):
         yield Action(partial((await context.lease.keyboard()).type, text))
         return

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 
 from deskhand.drivers.capabilities import Capability
-from deskhand.engine.actions import keys, readback
+from deskhand.engine.actions import fields, keys, readback
 from deskhand.engine.commands import Paste
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -53,7 +53,8 @@ async def _actions(
     state = await readback.text_state(context, focus) if focus and is_field else None
     # A word processor makes paragraphs of lines, and a terminal runs them.
     is_split = focus and State.PARAGRAPH in focus.states and "\n" in text
-    if not (focus and state) or is_split or State.TERMINAL in focus.states:
+    is_unreadable = is_split or fields.would_be_garbled(context, text)
+    if not (focus and state) or is_unreadable or State.TERMINAL in focus.states:
         yield Action(send)
         return
     wanted = state.text[: state.start] + text + state.text[state.end :]

@@ -22,6 +22,9 @@ def press_index(element: AtspiElement, role: Role, toolkit: Toolkit) -> int | No
         return None
     if toolkit.press_leaves_popup_open and State.POPUP in element.marks:
         return None
+    is_entry = element.parent and element.parent.role in {"menu", "popup menu"}
+    if toolkit.press_leaves_menu_open and is_entry and element.role != "menu":
+        return None
     # GTK 3 accepts the action of a box that shares its cell with a text, and does nothing.
     if element.parent and element.parent.role == element.role == "table cell":
         return None

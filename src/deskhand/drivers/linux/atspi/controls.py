@@ -7,7 +7,13 @@ from deskhand.drivers.linux.atspi import covers, scrolling, terminals
 from deskhand.drivers.linux.atspi.actions import named_actions, press_index
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, Ref, as_ref, state_names
+from deskhand.drivers.linux.atspi.protocol import (
+    EMBEDDED_OBJECT,
+    Ref,
+    as_ref,
+    state_names,
+    unpadded,
+)
 from deskhand.drivers.linux.atspi.reader import TreeReader
 from deskhand.drivers.linux.atspi.roles import role_of
 from deskhand.errors import UnknownElement
@@ -118,7 +124,7 @@ class AtspiControls:
             is_all = node.role is Role.TEXT_FIELD and start == 0 < end == len(text)
             start, end = _utf16_length(text[:start]), _utf16_length(text[:end])
             # Qt leaves a mask's blanks out of the text, and counts them in a selection.
-            end += _LONGEST_MASK if is_all else 0
+            end += _LONGEST_MASK if is_all and not self._connection.toolkit.quirks.is_browser else 0
         if await self._connection.one(ref.call("Text", "GetNSelections")):
             return await self._write(node, "Text", "SetSelection", "iii", 0, start, end)
         return await self._write(node, "Text", "AddSelection", "ii", start, end)
@@ -197,7 +203,7 @@ class AtspiControls:
         """An object's text. A rich text editor's is put together from its paragraphs."""
         text: str = await self._connection.one(ref.call("Text", "GetText", "ii", 0, length)) or ""
         if not (text and depth) or text.strip(EMBEDDED_OBJECT):
-            return text
+            return unpadded(text)
         lines = []
         for child in await self._connection.one(ref.call("Accessible", "GetChildren")) or ():
             lines.append((await self._text(Ref(*child), -1, depth - 1)).removesuffix("\n"))

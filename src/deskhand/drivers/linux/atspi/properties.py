@@ -12,6 +12,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     Ref,
     as_ref,
     role_name,
+    unpadded,
 )
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import Span, State
@@ -146,7 +147,7 @@ class PropertyReader:
                 element.first_shown, start = start, 0
             # GTK 4 takes an end of -1 as 0.
             (text,) = yield [ref.call("Text", "GetText", "ii", start, stop)]
-            element.text = text or ""
+            element.text = unpadded(text or "")
         else:
             element.text = ""
         if "focused" in element.states:
@@ -185,7 +186,7 @@ class PropertyReader:
             start, stop = sorted(span or (0, 0))
             stop = min(stop, start + _LONGEST_SELECTION)
             (text,) = yield [ref.call("Text", "GetText", "ii", start, stop)]
-            element.selected_text = text or ""
+            element.selected_text = unpadded(text or "")
 
     def _field(self, element: AtspiElement) -> Inquiry:
         ref = element.ref

@@ -1,5 +1,6 @@
 """AT-SPI's names and numbers, and calls to its objects."""
 
+import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ NULL_PATH = "/org/a11y/atspi/null"
 SCREEN_COORDINATES, WINDOW_COORDINATES = 0, 1
 LABELLED_BY = 2
 EMBEDDED_OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
+_PADDING = re.compile("(?<=[\U00010000-\U0010ffff])\ufeff")
 _PROPERTIES = "org.freedesktop.DBus.Properties"
 
 # Both in the order of their numbers. Toolkits spell the names of their own roles differently.
@@ -90,3 +92,8 @@ def _state_names(low: int, high: int = 0) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def _interface_names(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(name.removeprefix(PREFIX) for name in names)
+
+
+def unpadded(text: str) -> str:
+    """A text without the U+FEFF that Firefox puts after each character of two UTF-16 units."""
+    return _PADDING.sub("", text) if "\ufeff" in text else text

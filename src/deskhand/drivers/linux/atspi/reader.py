@@ -1,5 +1,6 @@
 """Reads one app's windows into a tree."""
 
+import asyncio
 from collections.abc import Sequence
 
 from deskhand.drivers.base import Extent, Window
@@ -8,6 +9,7 @@ from deskhand.drivers.linux.atspi.cell_editors import CellEditors
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
 from deskhand.drivers.linux.atspi.flows import add_rest_of_document
+from deskhand.drivers.linux.atspi.java_boxes import mend_menu_entries
 from deskhand.drivers.linux.atspi.normalise import (
     normalise,
     with_one_focus,
@@ -29,6 +31,8 @@ from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_t
 from deskhand.drivers.shaping import application, shaped
 from deskhand.tree.nodes import Node, State
 
+_CACHING_SECONDS = 0.1
+
 
 class TreeReader:
     """Reads an app's tree, and remembers the object behind each node."""
@@ -42,6 +46,8 @@ class TreeReader:
         self.stray_menus = StrayMenus(self.walker)
         self._properties = PropertyReader(connection)
         self._generations = PathGenerations()
+        self._asked: set[tuple[str, bool, bool]] = set()
+        self._has_asked_anew = False
         self._in_view: dict[str, AtspiElement] = {}
         self._beyond: dict[str, AtspiElement] = {}
 
@@ -60,6 +66,10 @@ class TreeReader:
             root = await self._read(
                 await self.embedded_dialogs.top_levels(), windows, extent, toolkit_ids
             )
+        while self._has_asked_anew:
+            await asyncio.sleep(_CACHING_SECONDS)
+            tops = await self.embedded_dialogs.top_levels()
+            root = await self._read(tops, windows, extent, toolkit_ids)
         return root
 
     async def _read(
@@ -92,9 +102,16 @@ class TreeReader:
         for element in elements if toolkit.shifts_tree_cells else ():
             if element.role == "tree table":
                 mend_expander_column(element)
+        if toolkit.counts_from_parent:
+            mend_menu_entries(elements, popups)
         await self._properties.fill_in(elements, whole=extent.whole)
         if toolkit_ids:
             await read_toolkit_ids(self._connection, elements)
+        if toolkit.caches_on_demand:
+            pages = (element for element in elements if element.role == "document web")
+            asked = {(e.role, bool(e.mixed_text), toolkit_ids) for p in pages for e in p.walk()}
+            self._has_asked_anew = not asked <= self._asked
+            self._asked |= asked
         if toolkit.lacks_text_runs:
             elements += await add_text_runs(self._connection, elements, offscreen=offscreen)
         for element in elements if offscreen and toolkit.overflows else ():

@@ -112,6 +112,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     is_later_column = toolkit.renews_tree_cells and element.cell and element.cell[1] > 0
     if role is Role.TABLE_CELL and ("expandable" not in raw or is_later_column):
         states -= {State.EXPANDABLE, State.EXPANDED}
+    if role is Role.TAB and toolkit.lends_focus_to_tabs and "selected" not in raw:
+        states.discard(State.FOCUSED)
     is_cell = State.SHEET in states and role is Role.TABLE_CELL
     writable = "editable" in raw or (
         role is Role.SPIN_BUTTON and "EditableText" in element.interfaces

@@ -3,7 +3,7 @@
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
 from deskhand.drivers.linux.atspi.properties import ENTRIES
-from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, SCREEN_COORDINATES
+from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, SCREEN_COORDINATES, unpadded
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 
@@ -26,7 +26,7 @@ async def add_text_runs(
     added = []
     for (parent, index, _, text), box in zip(found, boxes, strict=True):
         run = parent.child(parent.ref)
-        run.key, run.role, run.name = f"{parent.key} text {index}", "static", text
+        run.key, run.role, run.name = f"{parent.key} text {index}", "static", unpadded(text)
         run.extents = Rect(*box).moved(*parent.shift) if box else None
         run.clip = parent.extents if parent.role == "document web" else parent.clip
         run.index, run.states = index, _DRAWN

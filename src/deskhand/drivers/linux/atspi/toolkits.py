@@ -60,6 +60,14 @@ class Toolkit:
     """In a browser a node's text holds that of its plain children, and a mark for each other."""
     lacks_text_runs: bool = False
     """Firefox has no child for plain text, even where that stands between other children."""
+    caches_on_demand: bool = False
+    """Firefox answers with nothing when it is first asked for a kind of fact about a page."""
+    counts_from_parent: bool = False
+    """Java adds an object's place in its container to the place of its parent in the tree."""
+    press_leaves_menu_open: bool = False
+    """In Swing an entry's action does its work, and its menu stays."""
+    lends_focus_to_tabs: bool = False
+    """Swing says of every tab that it has its group's focus."""
     has_stock_actions: bool = False
     """A browser gives every node the same actions. Only the first is the node's own."""
     scrolls_by_action: bool = False
@@ -163,6 +171,8 @@ GECKO = Toolkit(
     in_reading_order=True,
     text_embeds_children=True,
     lacks_text_runs=True,
+    caches_on_demand=True,
+    counts_utf16=True,
     has_stock_actions=True,
     scrolls_by_action=True,
     keeps_page_focused=True,
@@ -188,12 +198,17 @@ CHROMIUM = replace(
     hit_tests_late=True,
     hides_boxless=False,
     lacks_text_runs=False,
+    caches_on_demand=False,
+    counts_utf16=False,
     focus_raises=False,
     menu_is_its_entry=False,
 )
 JAVA = Toolkit(
-    Quirks(types_only_basic_plane=True),
+    Quirks(garbles_emoji=True),
     hides_frame_boxes=True,
+    counts_from_parent=True,
+    press_leaves_menu_open=True,
+    lends_focus_to_tabs=True,
     nests_spin_text=True,
     renews_rows=True,
     draws_own_popups=True,

@@ -8,6 +8,7 @@ from deskhand.drivers.linux.atspi import tables
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
 from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
+from deskhand.drivers.linux.atspi.java_boxes import on_its_page
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
     Ref,
@@ -15,6 +16,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     interface_names,
     role_name,
     state_names,
+    unpadded,
 )
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.geometry import Point, Rect
@@ -167,7 +169,7 @@ class Walker:
         )
         for parent, text in zip(asked, texts, strict=True):
             if text and EMBEDDED_OBJECT not in text:
-                parent.text = text
+                parent.text = unpadded(text)
             elif text and self._toolkit.lacks_text_runs:
                 parent.mixed_text = text
         return [parent for parent in parents if parent.text is None]
@@ -209,6 +211,12 @@ class Walker:
         if not answer:
             return None
         raw = Rect(*answer)
+        if (
+            self._toolkit.counts_from_parent
+            and element.parent
+            and element.parent.role == "page tab"
+        ):
+            return on_its_page(raw, element.parent)
         around = element.parent.extents if element.parent else None
         is_pane = self._toolkit.embeds_foreign_panes and element.role in _FOREIGN_PANES
         # A pane that is exactly as large as its parent can only lie exactly on it.

@@ -91,6 +91,7 @@ class Name:
         self._quotations = [token.content for token in tokens if token.is_quoted]
         self._codes = [fold(token.text) for token in tokens if token.shape is Shape.CODE]
         self.opens = named.opens
+        self.is_capital_target = not strict and named.name[:1].isupper()
         self._has_direction = "to" in self.words[1:-1]
         self.is_purpose = named.form is Form.PURPOSE
         self._literal = _bits(token.is_literal for _, token in pairs) | is_name

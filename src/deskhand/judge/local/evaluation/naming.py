@@ -109,7 +109,11 @@ def _without_noun(screen: Screen, match: Match, name: Name, ending: Noun | None)
     if match.lenience & _INEXACT and suits < 1 and not (is_opening and len(name.words) > 3):
         return match.times(suits or scores.WRONG_ROLE, Lenience.OTHER_ROLE)
     if suits < 1 and noun_of(name.words) and screen.having(ending.means):
-        is_lookalike = suits and not match.lenience and entry.sorts & CONTROLS
+        is_so_named = not match.lenience and entry.sorts & CONTROLS
+        # "Table" is the tab of that name, and "the table" is not.
+        if is_so_named and name.is_capital_target:
+            return match
+        is_lookalike = suits and is_so_named
         return match.times(
             scores.NOUN_AS_NAME_OF_LOOKALIKE if is_lookalike else scores.NOUN_AS_NAME
         )
