@@ -206,5 +206,5 @@ def test_a_file_goes_by_its_extension_or_its_stem_but_a_folder_not_by_a_part_of_
 
 def test_a_noun_with_a_capital_is_first_the_name_of_a_control():
     judged = window(node("tab", "Table"), node("table", "Parts"))
-    roles = [pick(judged, words).node.role for words in ("Table", "the table")]
+    roles = [pick(judged, words, Kind.HOVER).node.role for words in ("Table", "the table")]
     assert roles == ["tab", "table"]

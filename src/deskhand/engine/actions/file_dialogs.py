@@ -4,6 +4,8 @@ import re
 from functools import partial
 from pathlib import Path
 
+from deskhand.drivers.base import Window
+from deskhand.engine import foreign_dialogs
 from deskhand.engine.actions import fill, keys
 from deskhand.engine.commands import ChooseFile, Fill, Press
 from deskhand.engine.context import Context
@@ -16,10 +18,11 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 from deskhand.tree.shapes import is_file_dialog, name_field_of
 from deskhand.tree.text import mention, quoted
+from deskhand.waiting import poll_until
 
 _SAVES = re.compile(r"(?i)\b(?:save|export|create|write)\b")
 _OPENS = re.compile(r"(?i)\b(?:open|import|select|choose|upload|insert|attach|add|load)\b")
-_CLOSING_SECONDS = 3.0
+_CLOSING_SECONDS = 5.0
 
 
 async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
@@ -40,12 +43,23 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
     def has_closed(now: Snapshot) -> bool:
         return all(window.handle != dialog.window for window in now.windows)
 
-    await context.wait_for(lambda now: has_closed(now) or question(now), _CLOSING_SECONDS)
+    async def plug_ins_window() -> Window | None:
+        windows = await context.engine.driver.screen.windows()
+        pid = foreign_dialogs.in_front_of(context.app.pid, windows)
+        return next((window for window in windows if pid and window.pid == pid), None)
+
+    async def has_answered() -> bool:
+        now = await context.settled()
+        return bool(has_closed(now) or question(now) or await plug_ins_window())
+
+    await poll_until(has_answered, _CLOSING_SECONDS, context.observer.pause)
     if has_closed(context.latest):
         return confirmed(f"{mention(dialog)} took the path and closed")
     if asked := question(context.latest):
         texts = " ".join(n.name for n in asked.walk() if n.role is Role.STATIC_TEXT)
         return unconfirmed(f"{mention(asked)} must be answered first: {quoted(texts, 200)}")
+    if window := await plug_ins_window():
+        return unconfirmed(f"the dialog {quoted(window.title)} must be answered first")
     why = " It is a folder, which the dialog has opened." if command.path.is_dir() else ""
     raise NoEffect(f"{mention(dialog)} was given the path, and is still open.{why}")
 
