@@ -1,12 +1,16 @@
 """Strokes, held keys, file dialogs, other processes' dialogs and the clipboard, in real apps."""
 
+import http.server
 import os
 import subprocess
+import threading
+import time
+from functools import partial
 
 import pytest
 from support import documents
 from support.agent import Stepping, connect
-from support.apps import Fixture, form_command, running
+from support.apps import APPS, Fixture, form_command, running
 from support.waiting import eventually
 
 
@@ -147,3 +151,50 @@ def test_an_emoji_that_java_would_garble_is_refused_and_can_be_pasted(desktop, a
         app.step(click="Name")
         app.step(paste="a🙂")
         assert form["name"] == "a🙂"
+
+
+def test_a_page_in_webkit_is_filled_in(desktop, app):
+    with Fixture(desktop, ["web_view.py", f"{(APPS / 'form.html').as_uri()}#40"]) as form:
+        app.open(form.pid, "Review")
+        app.step(fill={"target": "Name", "value": "Ada"})
+        app.step(click="the Save button")
+        assert (form["name"], form["events"]) == ("Ada", ["Save"])
+
+
+class SlowPages(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/slow":
+            time.sleep(5)
+        self.server.asked.append(self.path)
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        link = "<a href=/end>Finish</a>" if self.path == "/slow" else "<a href=/slow>Onward</a>"
+        self.wfile.write(link.encode())
+
+
+def test_a_step_waits_for_a_page_that_chromium_is_loading(desktop, app, tmp_path):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), SlowPages) as server:
+        server.asked = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        flags = ("--no-sandbox", "--no-first-run", "--force-renderer-accessibility")
+        url = f"http://127.0.0.1:{server.server_port}/"
+        with running(desktop, "chromium", *flags, f"--user-data-dir={tmp_path}", url) as process:
+            app.open(process.pid, "Onward")
+            app.step(click="Onward")
+            app.step(click="Finish")
+            eventually(lambda: "/end" in server.asked)
+        server.shutdown()
+
+
+def test_a_long_call_reports_its_progress(app, studio):
+    told, agent = [], app.agent
+
+    async def note(seconds, _total, _message):
+        told.append(seconds)
+
+    step = {"step": {"wait": "There is a Quit button"}}
+    call = partial(agent.client.call_tool, "step", step, progress_callback=note)
+    waiting = agent.portal.start_task_soon(call)
+    assert eventually(lambda: told)[0] == 2
+    waiting.cancel()

@@ -14,3 +14,16 @@ def test_a_borrowed_name_gives_way_to_the_label_beside_a_field():
 def test_a_list_item_is_not_named_after_its_bullet():
     item = node("list_item", "", node("static_text", "•"), node("static_text", "Tea"))
     assert present(node("window", "Pad", item)).children[0].name == "Tea"
+
+
+def test_a_label_that_is_tied_to_the_next_line_names_the_field_beside_it():
+    first, second = (
+        node("static_text", name, bounds=Rect(0, y, 50, 20))
+        for name, y in (("Name", 0), ("Size", 30))
+    )
+    fields = (
+        node("text_field", bounds=Rect(60, 0, 50, 20)),
+        node("text_field", bounds=Rect(60, 30, 50, 20), labelled_by=(first.key,)),
+    )
+    window = present(node("window", "Pad", first, second, *fields))
+    assert [field.name for field in window.children] == ["Name", "Size"]

@@ -24,6 +24,8 @@ def apply_labels(window: Node) -> Node:
         if node.role is Role.GROUP and node.name:
             used.update(c.key for c in node.children if _texts(c) == [c] and c.name == node.name)
         labels = [tree.by_key[key] for key in node.labelled_by if key in tree.by_key]
+        if len(labels) == 1 and _stands_by_another(tree, labels[0], node):
+            continue
         if text := " ".join(filter(None, map(_text, labels))):
             names[node.key] = _trim(node.name or text)
             if _trim(text) == names[node.key]:
@@ -45,6 +47,19 @@ def apply_labels(window: Node) -> Node:
         return node._replace(name=names[node.key]) if node.key in names else node
 
     return window.mapped(relabel) if names or used else window
+
+
+def _stands_by_another(tree: Tree, label: Node, field: Node) -> bool:
+    """Whether an unnamed field's label is drawn as the label of a field on another line.
+
+    wxWidgets ties each label to the control that was made next, wherever that is.
+    """
+    box = label.bounds
+    if field.name or not (box and field.bounds) or box.level_with(field.bounds):
+        return False
+    own = _label_by_position(tree, field, set())
+    level = (n for n in tree.nodes if n.role in _LABELLED and n.bounds and box.level_with(n.bounds))
+    return own is not label and any(_label_by_position(tree, n, set()) is label for n in level)
 
 
 def _own_name(node: Node) -> str:

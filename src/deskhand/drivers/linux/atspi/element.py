@@ -47,6 +47,8 @@ class AtspiElement:
     """Whether it is a drop-down in all but its role, together with any entry beside it."""
     actions: tuple[str, ...] = ()
     labelled_by: tuple[str, ...] = ()
+    plug: Ref | None = None
+    """Its one child, if that is in another process and is not listed."""
     index: int = 0
     """Its place among all its parent's children."""
     child_count: int = 0

@@ -245,6 +245,8 @@ class PropertyReader:
         """Read a closed drop-down's value, which may be only its hidden list's selection."""
         holder: Ref | None = element.ref
         if "Selection" not in element.interfaces:
+            if element.ref.bus != self._connection.root.bus:
+                element.chosen = ""  # WebKit does not tell it, and the name is only a label.
             if not self._toolkit.selects_in_hidden_list or not element.child_count:
                 return
             holder = as_ref((yield [element.ref.call("Accessible", "GetChildAtIndex", "i", 0)])[0])

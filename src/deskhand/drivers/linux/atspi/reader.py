@@ -112,8 +112,7 @@ class TreeReader:
             asked = {(e.role, bool(e.mixed_text), toolkit_ids) for p in pages for e in p.walk()}
             self._has_asked_anew = not asked <= self._asked
             self._asked |= asked
-        if toolkit.lacks_text_runs:
-            elements += await add_text_runs(self._connection, elements, offscreen=offscreen)
+        elements += await add_text_runs(self._connection, elements, offscreen=offscreen)
         for element in elements if offscreen and toolkit.overflows else ():
             if element.role == "document web":
                 mark_out_of_reach(element)

@@ -149,7 +149,7 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.TERMINAL)
     if element.role == "file chooser":
         states.add(State.FILE_DIALOG)
-    if element.role == "document web" and "busy" in raw:
+    if _is_loading(element, toolkit):
         states.add(State.LOADING)
     if element.role in {"canvas", "drawing area"} or is_canvas(element, toolkit):
         states.add(State.CANVAS)
@@ -192,3 +192,10 @@ def _is_opaque(element: AtspiElement) -> bool:
 def _has_submenu(item: AtspiElement) -> bool:
     in_bar = item.parent is not None and item.parent.role == "menu bar"
     return in_bar or "ShowMenu" in item.actions or "has popup" in item.states
+
+
+def _is_loading(element: AtspiElement, toolkit: Toolkit) -> bool:
+    """Whether it is a page that loads. Chromium tells that only in its Reload button's tooltip."""
+    if element.parent or not toolkit.quirks.is_browser:
+        return element.role == "document web" and "busy" in element.states
+    return any(part.description == "Stop loading this page" for part in element.walk())

@@ -1,4 +1,4 @@
-"""The text around a page's links and controls, which Firefox has only in their parent's text."""
+"""The text around a page's links and controls, where only their parent's text has it."""
 
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
@@ -14,7 +14,9 @@ async def add_text_runs(
     connection: AppConnection, elements: list[AtspiElement], *, offscreen: bool
 ) -> list[AtspiElement]:
     """Make each run of text a child, as Chromium does, and return these."""
-    found = [(parent, *run) for parent in elements for run in _runs(parent)]
+    found = [(parent, *run) for parent in elements if parent.mixed_text for run in _runs(parent)]
+    if not found:
+        return []
     boxes = await connection.ask(
         [
             parent.ref.call(

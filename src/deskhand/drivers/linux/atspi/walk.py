@@ -133,8 +133,7 @@ class Walker:
     ) -> list[AtspiElement]:
         leaves = _LEAVES - {"spin button"} if self._toolkit.nests_spin_text else _LEAVES
         parents = [e for e in level if e.child_count > 0 and e.role not in leaves]
-        if self._toolkit.text_embeds_children:
-            parents = await self._without_plain_text(parents)
+        parents = await self._without_plain_text(parents)
         if not (popups or self._toolkit.draws_own_popups):
             # With no popup on the screen, every menu in a menu bar is closed.
             parents = [p for p in parents if not (p.parent and p.parent.role == "menu bar")]
@@ -142,6 +141,8 @@ class Walker:
         for parent in parents:
             if parent.depth >= DEEPEST:
                 parent.marks.add(State.TRUNCATED)
+            elif parent.plug:
+                found.append(parent.child(parent.plug))
             elif (
                 sample := await tables.children_in_view(self._connection, parent, extent)
             ) is None:
@@ -162,17 +163,28 @@ class Walker:
 
     async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
         """The parents whose children must be read. A text that embeds no object says it all."""
-        most = MOST_ELEMENTS if self._toolkit.lacks_text_runs else _MOST_TEXT_RUNS
-        asked = [p for p in parents if "Text" in p.interfaces and p.child_count <= most]
+        few = _MOST_TEXT_RUNS if self._toolkit.text_embeds_children else 0
+        asked = [
+            parent
+            for parent in parents
+            if "Text" in parent.interfaces
+            if parent.child_count <= few or self._lacks_text_runs(parent)
+        ]
+        if not asked:
+            return parents
         texts = await self._connection.ask(
             [p.ref.call("Text", "GetText", "ii", 0, -1) for p in asked]
         )
         for parent, text in zip(asked, texts, strict=True):
             if text and EMBEDDED_OBJECT not in text:
                 parent.text = unpadded(text)
-            elif text and self._toolkit.lacks_text_runs:
+            elif text and self._lacks_text_runs(parent):
                 parent.mixed_text = text
         return [parent for parent in parents if parent.text is None]
+
+    def _lacks_text_runs(self, element: AtspiElement) -> bool:
+        """WebKit, whose page is in a process of its own, is as Firefox in this."""
+        return self._toolkit.lacks_text_runs or element.ref.bus != self._connection.root.bus
 
     async def _read_states(self, elements: list[AtspiElement]) -> None:
         answers = await self._connection.ask(
@@ -180,6 +192,24 @@ class Walker:
         )
         for element, answer in zip(elements, answers, strict=True):
             element.states = state_names(answer)
+        await self._find_web_views([e for e in elements if "visible" not in e.states and e.parent])
+
+    async def _find_web_views(self, unseen: list[AtspiElement]) -> None:
+        """Let the walk through the wrappers of WebKit's page, which never say that they show."""
+        own = self._connection.root.bus
+        sockets = [e for e in unseen if not e.states and e.ref.bus == own]
+        calls = [e.ref.call("Accessible", "GetChildAtIndex", "i", 0) for e in sockets]
+        for socket, answer in zip(
+            sockets, await self._connection.ask(calls) if calls else (), strict=True
+        ):
+            if (plug := as_ref(answer)) and plug.bus != own:
+                socket.plug = plug
+        for element in unseen:
+            is_foreign = element.ref.bus != own
+            if element.plug or (
+                is_foreign and all(e.role != "document web" for e in element.lineage())
+            ):
+                element.states |= {"visible", "showing", "enabled"}
 
     async def _read_shapes(self, elements: list[AtspiElement]) -> None:
         # An event may take an object out of `kinds` while the answers are awaited.
