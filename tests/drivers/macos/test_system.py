@@ -9,7 +9,7 @@ from deskhand.cursor.motion import Motion
 from deskhand.drivers.base import App, AppUse
 from deskhand.errors import NoDesktop, Refused
 from deskhand.keys import Modifier
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 
 
 def test_outside_a_graphical_session_there_is_no_desktop(desk, module, env):
@@ -143,3 +143,10 @@ def test_the_cursor_is_drawn_at_its_point_in_a_panel_that_takes_nothing(desk, mo
     cursor.withdraw()
     cursor.rest()
     assert not panel.is_showing
+
+
+def test_a_window_is_placed_and_minimized(desk, mac):
+    window = run(mac.screen.windows(10))[0]
+    run(mac.window_manager.place(window, Point(5, 30), (320, 240)))
+    run(mac.window_manager.minimize(window))
+    assert (desk.pane(100).box, desk.pane(100).on_screen) == ((5, 30, 320, 240), False)

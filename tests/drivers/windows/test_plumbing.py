@@ -26,7 +26,8 @@ from deskhand.headless.installed import find_installed
 from deskhand.signals import on_stop
 from deskhand.specs.hooks import HookFailed, Hooks
 from deskhand.specs.lock_entries import ScreenEntry
-from deskhand.specs.lock_files import entry_key, read_lock, update_lock
+from deskhand.specs.lock_files import read_lock, update_lock
+from deskhand.specs.lock_keys import entry_key
 from deskhand.trace.writer import Trace
 from deskhand.win32 import files, pipes, security, start_menu
 from deskhand.win32.api import checked
@@ -138,7 +139,7 @@ def test_writers_of_one_lock_file_or_one_trace_lose_nothing(tmp_path):
     def write(first):
         trace = Trace(tmp_path / "trace")
         for number in range(first, first + 10):
-            update_lock(tmp_path / "a.yaml", {entry_key(number, "k", "s"): ScreenEntry("x")})
+            update_lock(tmp_path / "a.yaml", {entry_key("k", f"s{number}"): ScreenEntry("x")})
             trace.write("calls", "asked", {"number": number})
 
     threads = [threading.Thread(target=write, args=[first]) for first in range(0, 40, 10)]

@@ -136,3 +136,19 @@ def test_the_cursor_shows_takes_nothing_and_keeps_out_of_pictures(classic, syste
     assert FILL not in colours(run(system.screen.capture(form.window)))
     system.cursor.hide()
     eventually(lambda: listing.CURSOR_CLASS not in map(handles.class_name, handles.showing()))
+
+
+def test_a_window_is_placed_maximized_minimized_restored_and_closed(classic, system):
+    form, manager = classic("form"), system.window_manager
+    run(manager.place(form.window, Point(40, 50), (700, 620)))
+    eventually(lambda: (form.window.corner, form.window.bounds[2:]) == ((40, 50), (700, 620)))
+    for ask, wanted in (
+        (manager.maximize, (True, False)),
+        (manager.restore, (False, False)),
+        (manager.minimize, (False, True)),
+        (manager.restore, (False, False)),
+    ):
+        run(ask(form.window))
+        eventually(lambda: (form.window.maximized, form.window.minimized) == wanted)  # noqa: B023
+    run(manager.close(form.window))
+    eventually(lambda: not run(system.screen.windows(form.pid)))

@@ -35,6 +35,9 @@ class ApplicationServices:
         self._desk.timeout = seconds
         return 0
 
+    def AXValueCreate(self, kind, pair, /):
+        return Names(kind=kind, pair=pair)
+
     def AXValueGetValue(self, value, kind, out, /):
         assert out is None
         return (True, tuple(map(float, value.pair))) if kind == value.kind else (False, None)
@@ -98,6 +101,12 @@ class ApplicationServices:
                 program.key = element.window
             case "AXMinimized", True:
                 desk.pane(element.window).on_screen = not value
+            case "AXPosition" | "AXSize", True:
+                pane = desk.pane(element.window)
+                assert value.kind == (1 if name == "AXPosition" else 2)
+                pane.box = (
+                    value.pair + pane.box[2:] if value.kind == 1 else pane.box[:2] + value.pair
+                )
             case "AXHidden" | "AXManualAccessibility" | "AXEnhancedUserInterface", False:
                 program.attributes[name] = value
             case _:

@@ -102,6 +102,29 @@ def bring_forward(pid: int, handle: int) -> bool:
     return not AX.AXUIElementSetAttributeValue(app, "AXFrontmost", True)
 
 
+@pooled
+def set_minimized(pid: int, handle: int, is_minimized: bool) -> None:
+    if (window := _window(pid, handle)) is not None:
+        AX.AXUIElementSetAttributeValue(window, "AXMinimized", is_minimized)
+
+
+@pooled
+def press_close(pid: int, handle: int) -> None:
+    if (window := _window(pid, handle)) is not None:
+        if (button := get(window, "AXCloseButton")) is not None:
+            AX.AXUIElementPerformAction(button, "AXPress")
+
+
+@pooled
+def place(pid: int, handle: int, corner: Point, size: tuple[int, int]) -> None:
+    if (window := _window(pid, handle)) is None:
+        return
+    # The size is cut to the display that the window is on, so it is moved first.
+    point = AX.AXValueCreate(AX.kAXValueTypeCGPoint, tuple(corner))
+    AX.AXUIElementSetAttributeValue(window, "AXPosition", point)
+    AX.AXUIElementSetAttributeValue(window, "AXSize", AX.AXValueCreate(AX.kAXValueTypeCGSize, size))
+
+
 def application(pid: int) -> Any:
     return AX.AXUIElementCreateApplication(pid)
 

@@ -8,6 +8,7 @@ import Quartz
 from deskhand.drivers.base import App, AppUse, Devices, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.macos import apps, capture, devices, elements, native, permissions
+from deskhand.drivers.macos.arranging import MacWindowManager
 from deskhand.drivers.macos.screen import MacScreen
 from deskhand.drivers.macos.strokes import FLAGS
 from deskhand.drivers.overlay.client import Overlay
@@ -24,6 +25,7 @@ _SECURE = "AXSecureTextField"
 
 
 class MacSystem:
+    window_manager = MacWindowManager()
     name = "macOS"
     no_tree_advice = ""
     is_connected = True

@@ -73,6 +73,7 @@ def _describe(handle: int) -> Window:
         popup=(popup := is_popup(handle)),
         modal=blocks_owner and not (popup or style & WS_DISABLED),
         minimized=bool(style & WS_MINIMIZE),
+        maximized=bool(style & handles.WS_MAXIMIZE),
     )
 
 

@@ -13,6 +13,7 @@ from deskhand.drivers.base import App, AppUse, Devices, Quirks, Window
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.drivers.overlay.client import Overlay
 from deskhand.drivers.windows import controls, displays, focus, handles, send_input
+from deskhand.drivers.windows.arranging import WindowsManager
 from deskhand.drivers.windows.devices import RealDevices
 from deskhand.drivers.windows.messages import MessageDevices
 from deskhand.drivers.windows.passwords import Passwords, has_automation
@@ -28,6 +29,7 @@ _INSTANT_SECONDS = 0.1
 class WindowsSystem:
     name = "Windows"
     activate = staticmethod(focus.activate)
+    window_manager = WindowsManager()
     no_tree_advice = ""
     is_connected = True
 

@@ -20,13 +20,12 @@ _UNSUPPORTED = {
     Capability.IDENTITY: "xa11y gives elements no identity, so they are known by role and name",
     Capability.SECRET_LENGTH: "xa11y reads some as empty whatever they hold",
     Capability.TEXT_SELECTION: "xa11y does not report them",
-    Capability.WINDOW_CONTROL: "this driver has no calls for that",
     Capability.CLIPBOARD: "this driver has no calls for that",
 }
 
 
 class Xa11yDriver:
-    window_manager = clipboard = None
+    clipboard = None
 
     def __init__(self, worker: WorkerClient, system: System) -> None:
         self._worker = worker
@@ -34,6 +33,7 @@ class Xa11yDriver:
         self.name = system.name
         self.screen = system.screen
         self.cursor = system.cursor
+        self.window_manager = system.window_manager
         self.no_tree_advice = system.no_tree_advice
         self.activity = IdleClock(system)
         self.input = Xa11yInput(system, self.activity)

@@ -6,7 +6,16 @@ Every point and rectangle here is in xa11y's coordinates, so that they agree wit
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
-from deskhand.drivers.base import App, AppUse, Cursor, Devices, Quirks, Screen, Window
+from deskhand.drivers.base import (
+    App,
+    AppUse,
+    Cursor,
+    Devices,
+    Quirks,
+    Screen,
+    Window,
+    WindowManager,
+)
 from deskhand.drivers.capabilities import Capability, Finding
 from deskhand.tree.geometry import Point, Rect
 
@@ -20,6 +29,8 @@ class System(Protocol):
     def screen(self) -> Screen: ...
     @property
     def cursor(self) -> Cursor: ...
+    @property
+    def window_manager(self) -> WindowManager | None: ...
 
     @property
     def is_connected(self) -> bool: ...

@@ -25,7 +25,8 @@ class X11System(LinuxDriver):
         super().__init__(env)
         self.name = f"X11 {env.get('DISPLAY', '')} through xa11y"
         self.unsupported: Mapping[Capability, str] = dict.fromkeys(
-            (Capability.WINDOW_INPUT, Capability.CURSOR), _USE_THE_DEFAULT
+            (Capability.WINDOW_INPUT, Capability.CURSOR, Capability.WINDOW_CONTROL),
+            _USE_THE_DEFAULT,
         )
         self._context = context = X11Context(x, self._watchdog)
         self._input = X11Input(context)
