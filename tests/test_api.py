@@ -51,8 +51,8 @@ def test_mousepad(tmp_path):
             deskhand.StepFailed, match=r'(?s)is checked.*fail.*"Match case" #\d+ is off'
         ):
             app.expect("The Match case box is checked")
-        with pytest.raises(AssertionError, match=r"(?s)inconclusive.*closest: .*Replace.* #\d+"):
-            app.click("the Replace everything now button")
+        with pytest.raises(AssertionError, match=r"(?s)inconclusive.*no matching element"):
+            app.click("the Place button")
         mousepad = psutil.Process(app.pid)
     assert not is_alive(mousepad)
     with pytest.raises(deskhand.DeskhandError, match="has been closed"):

@@ -8,7 +8,7 @@ import pytest
 
 pytestmark = pytest.mark.desktop
 
-OPTIONS = argparse.Namespace(trace=None, input=None, stepwise=False, verbose=False)
+OPTIONS = argparse.Namespace(trace=None, input=None, stepwise=False, verbose=False, shell=False)
 
 
 @pytest.fixture(scope="module")

@@ -44,6 +44,7 @@ class Studio(Gtk.Window):
         ):
             buttons.add(button := Gtk.Button(label=label))
             button.connect("clicked", handler)
+        buttons.add(Gtk.Entry(placeholder_text="Title", width_chars=5))
         for part in (buttons, canvas, view):
             box.add(part)
         self.add(box)

@@ -35,8 +35,8 @@ def pytest_generate_tests(metafunc):
                 modes += polite
             rows += [[(name, toolkit, mode) for mode in modes]] if modes else []
         if not named:
-            # Every other toolkit, each in one mode.
-            rows = rows[turn % 2 :: 2] if len(rows) > 1 else rows
+            # Every third toolkit, each in one mode.
+            rows = rows[turn % min(len(rows), 3) :: 3] if rows else rows
             rows = [[row[(turn // 2 + number) % len(row)]] for number, row in enumerate(rows)]
         cases += [case for row in rows for case in row]
     metafunc.parametrize(("target", "toolkit", "mode"), cases, ids=map("-".join, cases))

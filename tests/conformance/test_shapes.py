@@ -30,7 +30,7 @@ def app(agents, editor):
 
 
 @pytest.fixture
-def tree_with(stage, editor):
+def tree_with(stage, editor, app):
     """Gives the driver's own tree, once it has a node of some name. No tool shows its links."""
 
     async def read():
@@ -44,6 +44,8 @@ def tree_with(stage, editor):
 
     with asyncio.Runner() as runner:
         driver = runner.run(open_driver(stage.env))
+        # Qt's context menus are known only by the event with which they open.
+        runner.run(read())
         yield lambda name: eventually(lambda: holding(name))
         runner.run(driver.close())
 

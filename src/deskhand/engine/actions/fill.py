@@ -154,5 +154,7 @@ async def _slide_by_keys(context: Context, slider: Node, number: float) -> None:
     await keyboard.press(key)
     now = await value()
     presses = round((number - now) / (now - start)) if now != start else 0
+    if presses < 0:
+        key, presses = Chord("Left" if number > start else "Right"), -presses
     for _ in range(presses if presses <= _MOST_ARROWS else 0):
         await keyboard.press(key)

@@ -29,6 +29,8 @@ def press_index(element: AtspiElement, role: Role, toolkit: Toolkit) -> int | No
     if element.parent and element.parent.role == element.role == "table cell":
         return None
     names = [name.lower() for name in element.actions]
+    if toolkit.ignores_show_menu and role is Role.BUTTON and "showmenu" in names:
+        return None
     wanted = (*_PRESSES, "activate") if role in PRESSABLE else _PRESSES
     return next((names.index(name) for name in wanted if name in names), None)
 

@@ -68,6 +68,8 @@ class Toolkit:
     """In Swing an entry's action does its work, and its menu stays."""
     lends_focus_to_tabs: bool = False
     """Swing says of every tab that it has its group's focus."""
+    ignores_show_menu: bool = False
+    """A Qt tool button that only opens a menu has an action for that, which does nothing."""
     has_stock_actions: bool = False
     """A browser gives every node the same actions. Only the first is the node's own."""
     scrolls_by_action: bool = False
@@ -152,6 +154,7 @@ QT = Toolkit(
     hides_modality=True,
     hides_menus=True,
     lends_focus=True,
+    ignores_show_menu=True,
     hides_disabled_tabs=True,
     counts_utf16=True,
     reuses_paths=True,
