@@ -80,7 +80,7 @@ class Gestures:
             return
         async with contextlib.AsyncExitStack() as held:
             for modifier in modifiers:
-                await self._check_keyboard()
+                await self.check_keyboard()
                 send = functools.partial(self._devices.modifier, modifier)
                 await held.enter_async_context(_undone_by(functools.partial(send, down=False)))
                 await send(down=True)
@@ -138,9 +138,10 @@ class Gestures:
 
     async def _before_key(self) -> None:
         await self._pace(self._pacing.keys_per_flush)
-        await self._check_keyboard()
+        await self.check_keyboard()
 
-    async def _check_keyboard(self) -> None:
+    async def check_keyboard(self) -> None:
+        """Raise if keys may not be sent, or would go to another app."""
         await self._guard()
         if not await self._devices.has_focus():
             raise Refused(LOST_KEYBOARD)

@@ -143,6 +143,7 @@ class Typist:
         if field and self._keys and has_arrived and is_offer:
             if now.root.children[0].key == before.root.children[0].key:
                 return
+        await self._gestures.check_keyboard()
         where = f" for {mention(focus)}" if focus else ""
         sent = "the rest was not sent" if self._keys else "no text was sent"
         stray = "" if has_arrived else " The last key may have gone there."
