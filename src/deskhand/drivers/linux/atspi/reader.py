@@ -95,9 +95,9 @@ class TreeReader:
         await self.cell_editors.adopt(tops)
         if toolkit.hides_menus and (popups or native):
             await self.stray_menus.adopt(tops)
-        documents = [e for top in tops for e in top.walk() if e.role == "document text"]
-        for document in documents if extent.whole else ():
-            await add_rest_of_document(self._connection, self.walker, document)
+        if extent.whole:
+            for document in [e for top in tops for e in top.walk() if e.role == "document text"]:
+                await add_rest_of_document(self._connection, self.walker, document)
         elements = [element for top in tops for element in top.walk()]
         for element in elements if toolkit.shifts_tree_cells else ():
             if element.role == "tree table":

@@ -302,9 +302,9 @@ class Walker:
         Firefox gives it the box around its children, and never calls it showing.
         """
         box, view = element.extents, element.clip
-        is_in_view = bool(box and (shows_in(box, view) if view else element.depth > 1))
+        is_in_view = bool(box and view and shows_in(box, view))
         is_wrapper = element.child_count > 0 and element.role not in MENUS | {"internal frame"}
-        return self._toolkit.hides_boxless and is_wrapper and is_in_view and bool(view)
+        return self._toolkit.hides_boxless and is_wrapper and is_in_view
 
     def _out_of_view(self, element: AtspiElement, offscreen: bool) -> bool:
         parent = element.parent
