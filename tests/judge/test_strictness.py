@@ -257,6 +257,21 @@ def test_a_code_may_be_an_error(said):
     assert answer(window(text(said, role="heading")), "No error is shown") is None
 
 
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ('The Email field shows "ada@example.com"', None),
+        ("Email shows ada@example.com", None),
+        ('Email is "ada@example.com"', False),
+        ('The Email field contains "ada@example.com"', False),
+        ("The Email field is empty", True),
+    ],
+)
+def test_a_placeholder_is_not_taken_for_a_value(claim, expected):
+    field = node("text_field", "Email", value="", placeholder="ada@example.com")
+    assert answer(window(field), claim) is expected
+
+
 def test_a_pattern_that_would_never_end_is_refused():
     with pytest.raises(BadArgument, match="took over 1 s"):
         answer(window(node("text_field", "Code", value="a" * 60 + "!")), "Code matches /^(a|aa)+$/")

@@ -138,3 +138,23 @@ def test_words_pick_again_when_their_button_is_relabelled_before_it_is_pressed(d
     pad.after(0.6, lambda: setattr(pad, "sheet", None))
     app.step(click="the Resend button")
     assert pad.presses == ["Resend in 8"]
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("The kettle is on strike", "inconclusive"),
+        ("Not saved", "inconclusive"),
+        ("Zahlung abgelehnt", "inconclusive"),
+        ("Order 1042 was placed", "pass"),
+        ("Total: $12.00", "pass"),
+    ],
+)
+def test_an_answer_in_unknown_words_may_be_an_error(run, pad, said, status):
+    pad.tops[0].children.append(widget("static_text", "Tea is served at four"))
+    pad["Order"].on_press = lambda: pad.tops[0].children.append(widget("static_text", said))
+    assert run(expect="No error is shown").status == "pass"
+    run(click="the Order button")
+    assert run(expect="No error is shown").status == status
+    run(check="Subscribe")
+    assert run(expect="No error is shown").status == status

@@ -13,7 +13,8 @@ def show(desktop, agents):
 
         def opened(command):
             app = Stepping(agents("--tools", "steps", "--input", "takeover"))
-            app.open(stack.enter_context(Fixture(desktop, command)).pid, "Ready")
+            app.fixture = stack.enter_context(Fixture(desktop, command))
+            app.open(app.fixture.pid, "Ready")
             return app
 
         yield opened
@@ -30,12 +31,12 @@ def answers(app, *claims, **arguments):
 
 def test_visible_means_that_a_person_could_see_it(page):
     expected = {
-        **{text: ["yes", "no"] for text in ("Ready", "Downstairs", "Toasted")},
+        **{text: ["yes", "no"] for text in ("Ready", "Toasted")},
         # It has the very place of another text, and the pixels do not tell which is drawn.
         "We value your privacy": ["unsure", "unsure"],
         **{text: ["no", "yes"] for text in ("Transparent", "Bleached", "Leftover", "Whispered")},
         **{text: ["no", "yes"] for text in ("Blanketed", "Retracted", "Nowhere")},
-        **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken", "Ghostly")},
+        **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken", "Ghostly", "Phantom")},
     }
     found = {
         text: answers(page, f'"{text}" is visible', f'There is no "{text}" message')
@@ -44,6 +45,36 @@ def test_visible_means_that_a_person_could_see_it(page):
     assert found == expected
     detail = page.attempt(expect='"Transparent" is visible')["detail"]
     assert detail.endswith("has nothing drawn at its place")
+
+
+UNSEEN = (APPS / "unseen.html").as_uri()
+FAR_DOWN = {"Downstairs": "yes", "Buried": "no"}
+IN_A_PAGE = {**FAR_DOWN, "Boxed": "yes", "Faded": "no", "Paid": "yes", "Overdue": "unsure"}
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (page_command(UNSEEN, "--window-size=460,520"), IN_A_PAGE),
+        (["form_firefox.py", UNSEEN], IN_A_PAGE),
+        *((["tall.py", toolkit], FAR_DOWN) for toolkit in ("gtk3", "gtk4", "qt")),
+    ],
+    ids=["chromium", "firefox", "gtk3", "gtk4", "qt"],
+)
+def test_a_text_out_of_view_is_looked_at_and_the_view_is_put_back(show, command, expected):
+    app = show(command)
+    start = app.fixture["scrolled"]
+    for text, answer in expected.items():
+        found = answers(app, f'"{text}" is visible')
+        assert (text, found, app.fixture["scrolled"]) == (text, [answer], start)
+
+
+def test_a_gtk_3_pane_loses_nothing_however_far_it_is_scrolled(show):
+    app = show(["tall.py", "gtk3"])
+    assert answers(app, '"Line 40" is not visible', '"Line 99" is not visible') == ["no", "yes"]
+    app.step(click="the End button")
+    assert app.fixture["presses"] == 1
+    assert '"Downstairs"' in app.call("snapshot")["aria"]
 
 
 def test_a_pages_ids_are_selectors_and_show_on_request(page):

@@ -191,8 +191,15 @@ class Cover(NamedTuple):
     """If not, it may be a layer that lets clicks through, or the element's own decoration."""
 
 
+ScrollBack = Callable[[], Awaitable[None]]
+"""Puts the views that were scrolled back where they were."""
+
+
 class Controls(Protocol):
-    """Acts on the nodes of the latest read. A write returns False if the app turned it down."""
+    """Acts on the nodes of the latest read. A write returns False if the app turned it down.
+
+    An implementation subclasses this, and so gets the defaults.
+    """
 
     async def is_current(self, node: Node) -> bool:
         """Ask the app again: is this node still as the read gave it?"""
@@ -210,21 +217,44 @@ class Controls(Protocol):
     async def focus(self, node: Node) -> bool: ...
     async def select(self, node: Node) -> bool: ...
     async def set_text(self, node: Node, text: str) -> bool: ...
-    async def insert_text(self, node: Node, text: str) -> bool: ...
-    async def select_text(self, node: Node, start: int, end: int) -> bool: ...
-    async def set_caret(self, node: Node, offset: int) -> bool: ...
     async def caret_to_end(self, node: Node) -> bool: ...
     async def set_number(self, node: Node, number: float) -> bool: ...
     async def number_range(self, node: Node) -> tuple[float, float] | None: ...
-    async def options(self, node: Node) -> list[str]: ...
-    async def choose(self, node: Node, index: int) -> bool: ...
-    async def scroll(self, node: Node, direction: Direction, pages: float) -> bool: ...
     async def reveal(self, node: Node) -> bool: ...
-    async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool: ...
-    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState: ...
+
+    # Where a driver lacks one of these, the engine uses keys and the pointer, or says so.
+
+    async def insert_text(self, node: Node, text: str) -> bool:
+        return False
+
+    async def select_text(self, node: Node, start: int, end: int) -> bool:
+        return False
+
+    async def set_caret(self, node: Node, offset: int) -> bool:
+        return False
+
+    async def options(self, node: Node) -> list[str]:
+        return []
+
+    async def choose(self, node: Node, index: int) -> bool:
+        return False
+
+    async def scroll(self, node: Node, direction: Direction, pages: float) -> bool:
+        return False
+
+    async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
+        return False
+
+    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
+        return CellState("", has_cursor=False)
+
+    async def peek(self, node: Node) -> ScrollBack | None:
+        """Scroll a node into view, if that can be undone. None if nothing was scrolled."""
+        return None
 
     async def scrollback(self, terminal: Node) -> str | None:
         """All of a terminal's text, read by scrolling and scrolling back. None if it cannot be."""
+        return None
 
 
 class AppAccess(Protocol):

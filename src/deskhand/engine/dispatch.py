@@ -34,6 +34,8 @@ async def perform(context: Context, command: Command) -> Outcome:
     async with context.lease as lease:
         observer = context.observer
         before = await observer.cached() or await settling.wait_for_windows(observer)
+        only_scrolls = isinstance(command, commands.Scroll | commands.Wheel)
+        observer.answers.note_command(before.tree, only_scrolls=only_scrolls)
         try:
             effect, detail = await _dispatch(context, command)
         except QuitAfterSending as quit_:

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
-from typing import Self
+from typing import Self, TypeVar
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.capabilities import Capability, NeedsPermission
@@ -30,6 +30,7 @@ _IDLE_POLL_SECONDS = 0.05
 _WINDOW_MENU = Chord("space", (Modifier.ALT,))
 # How long the person is waited for where there is another way.
 _SHORT_IDLE_WAIT_SECONDS = 1.5
+_T = TypeVar("_T")
 
 
 class InputLease:
@@ -88,8 +89,8 @@ class InputLease:
         await self._take_input_mutex()
         self._check_guards()
 
-    async def write(self, write: Callable[[], Awaitable[bool]]) -> bool:
-        """Make a write by the accessibility route, and say whether the app accepted it."""
+    async def write(self, write: Callable[[], Awaitable[_T]]) -> _T:
+        """Make a write by the accessibility route, and give the driver's answer."""
         await self.acquire()
         self._note_input()
         return await write()

@@ -14,6 +14,7 @@ from deskhand.drivers.base import (
     Screen,
     Window,
 )
+from deskhand.engine.answers import Answers
 from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.screenshot import ScreenshotEncoder
@@ -38,6 +39,7 @@ class Observer:
         self.access = access
         self.mutex = asyncio.Lock()
         self.noise = NoiseFilter()
+        self.answers = Answers()
         self.encoder = ScreenshotEncoder()
         self.prefetch_screenshot = False
         """Whether to encode a screenshot while the tree is read, for a caller who will want it."""

@@ -17,6 +17,7 @@ from deskhand.engine import (
     foreign_dialogs,
     guards,
     launching,
+    peeking,
     settling,
     visibility,
 )
@@ -304,7 +305,16 @@ class Session:
     async def hidden(self, snapshot: Snapshot, nodes: Sequence[Node]) -> dict[str, Hidden]:
         """The reason why each of some elements cannot be seen, by key. The rest are left out."""
         async with self._observing(snapshot.app) as observer:
-            return await visibility.hidden(observer, self._engine.driver.screen, snapshot, nodes)
+            found = await visibility.hidden(observer, self._engine.driver.screen, snapshot, nodes)
+        if far := [node for node in nodes if peeking.needs_peek(node)]:
+            found |= await peeking.hidden(await self._context(snapshot.app), far)
+        return found
+
+    @_door
+    async def answers(self, snapshot: Snapshot) -> set[str]:
+        """The keys of the texts that came up in answer to a command."""
+        async with self._observing(snapshot.app) as observer:
+            return {node.key for node in observer.answers.found_in(snapshot.tree)}
 
     @_door
     async def blind_regions(self, snapshot: Snapshot) -> list[Node]:
@@ -400,6 +410,16 @@ class Session:
         longer than usual a disabled element is waited for.
         """
         self.check_input()
+        outcome = await dispatch.perform(await self._context(app, ask, enable_seconds), command)
+        if outcome.after:
+            self._engine.ids.publish(outcome.after.tree.nodes)
+        elif crash := await self._why_gone(app):
+            raise crash
+        return outcome
+
+    async def _context(
+        self, app: App, ask: Ask | None = None, enable_seconds: float = 0
+    ) -> Context:
         engine = self._engine
         observer = await engine.observer(app, self.settings.guards)
         observer.prefetch_screenshot = self.prefetch_screenshots
@@ -407,13 +427,7 @@ class Session:
         lease = InputLease(engine, observer, routes, self._window_choices.get(app.pid))
         approver = Approver(ask, self._approvals) if ask and not engine.is_private else None
         shown = self._screenshots.get(app.pid)
-        context = Context(engine, observer, routes, lease, approver, shown, enable_seconds)
-        outcome = await dispatch.perform(context, command)
-        if outcome.after:
-            engine.ids.publish(outcome.after.tree.nodes)
-        elif crash := await self._why_gone(app):
-            raise crash
-        return outcome
+        return Context(engine, observer, routes, lease, approver, shown, enable_seconds)
 
     def _keep(self, shot: Screenshot) -> None:
         assert shot.snapshot

@@ -25,7 +25,7 @@ _PADDING = 7
 # A letter has about twenty corners, and a dash has four.
 _CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED, _CORNERS_OF_A_WORD = 3, 24, 60
 _WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
-_MAY_BE_BLANK = FIELDS | COLLECTIONS | {Role.TABLE_CELL, Role.PROGRESS_BAR, Role.IMAGE}
+_MAY_BE_BLANK = FIELDS | COLLECTIONS | {Role.PROGRESS_BAR, Role.IMAGE}
 
 
 class Hidden(NamedTuple):
@@ -41,6 +41,11 @@ async def hidden(
     """The reason why each of some elements cannot be seen, by key. The rest are left out."""
     found = {node.key: await _why_hidden(observer, screen, snapshot, node) for node in nodes}
     return {key: why for key, why in found.items() if why}
+
+
+def must_be_drawn(node: Node) -> bool:
+    """Whether an element is of a kind that shows nothing only if it is hidden."""
+    return node.role not in _MAY_BE_BLANK and (node.role is not Role.TABLE_CELL or bool(node.name))
 
 
 def blind_regions(snapshot: Snapshot) -> list[Node]:
@@ -98,11 +103,16 @@ async def _why_hidden(
     box, window = node.bounds, _window_of(snapshot, node)
     if State.OFFSCREEN in node.states or node.window is not None or not (box and window):
         return None
+    if node.label:
+        label = Node(node.label.key, Role.STATIC_TEXT, node.name, bounds=node.label.bounds)
+        if await _stays_blank(screen, snapshot, window, label):
+            return Hidden("is named after a text that is not drawn", is_sure=False)
     if min(box.width, box.height) < _THINNEST:
         # A page may draw its own picture of a control, and leave the control a single pixel.
         return Hidden("is too small to see") if node.role in _WRITTEN else None
-    if node.role not in _MAY_BE_BLANK and await _stays_blank(screen, snapshot, window, node):
-        return Hidden("has nothing drawn at its place")
+    if must_be_drawn(node) and await _stays_blank(screen, snapshot, window, node):
+        # A cell's name may be that of a colour that fills it.
+        return Hidden("has nothing drawn at its place", is_sure=node.role is not Role.TABLE_CELL)
     # A menu lies over all else, and a browser's hit test does not find its entries.
     is_in_menu = any(holder.role is Role.MENU for holder in snapshot.tree.lineage(node))
     if not is_in_menu and _has_rival(snapshot.tree, node, box):
@@ -128,6 +138,8 @@ async def _stays_blank(screen: Screen, snapshot: Snapshot, window: Window, node:
     def is_drawn(image: "Image") -> bool:
         if node.role in _WRITTEN:
             return _corners(image, window, box) >= least
+        if node.role is Role.TABLE_CELL and min(box.width, box.height) > _PADDING * 2:
+            return _corners(image, window, box.grown(-1, -1, -1, -1)) > 0
         return not _cropped(image, window, box.grown(2, 2, 2, 2)).getcolors(1)
 
     async def is_drawn_now() -> bool:

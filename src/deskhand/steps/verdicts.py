@@ -73,7 +73,8 @@ class _Hearing:
     async def _surveyed(self) -> Survey:
         session, now = self._resolver.session, self._snapshot
         if self._survey is None:
-            self._survey = Survey(await session.blind_regions(now), await session.in_red(now))
+            blind, in_red = await session.blind_regions(now), await session.in_red(now)
+            self._survey = Survey(blind, in_red, await session.answers(now))
         return self._survey
 
     def _as_masked(self, node: Node) -> Node:

@@ -9,10 +9,11 @@ from deskhand.tree.roles import WINDOWS, Role
 
 
 class Survey(NamedTuple):
-    """What the pixels add to a tree, where something is to be called absent from it."""
+    """What the pixels and the past add to a tree from which something is to be called absent."""
 
     blind: Sequence[Node] = ()
     in_red: Collection[str] = ()
+    answers: Collection[str] = ()
 
 
 def amended(tree: Tree, hidden: Mapping[str, Hidden], survey: Survey) -> Tree:
@@ -27,6 +28,7 @@ def amended(tree: Tree, hidden: Mapping[str, Hidden], survey: Survey) -> Tree:
         kept = (_unknown(child) if child.key in hidden else child for child in node.children)
         seen = (child for child in kept if child.key not in hidden or not hidden[child.key].is_sure)
         node = node.adding(State.IN_RED) if node.key in survey.in_red else node
+        node = node.adding(State.ANSWER) if node.key in survey.answers else node
         return node._replace(children=(*seen, *added.get(node.key, ())))
 
     unmasked = tree.unmasked and Tree(tree.unmasked.root.mapped(amend))

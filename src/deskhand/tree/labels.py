@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.nodes import Label, Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, Role
 
 _LABELLED = FIELDS | TOGGLES | COLLECTIONS | {Role.PROGRESS_BAR}
@@ -19,6 +19,7 @@ def apply_labels(window: Node) -> Node:
     """The window with each field named after its label, and those labels' own names cleared."""
     tree = Tree(window)
     names: dict[str, str] = {}
+    beside: dict[str, Label] = {}
     used: set[str] = set()
     for node in tree.nodes:
         if node.role is Role.GROUP and node.name:
@@ -35,6 +36,7 @@ def apply_labels(window: Node) -> Node:
         if node.role in _LABELLED and node.key not in names and is_unnamed:
             if label := _label_by_position(tree, node, used):
                 names[node.key] = _trim(label.name)
+                beside[node.key] = Label(label.key, label.bounds)
                 used.add(label.key)
     # Swing names a field after its label, and does not say which that is.
     for node in (n for n in tree.nodes if n.role in FIELDS and n.name and n.key not in names):
@@ -44,7 +46,9 @@ def apply_labels(window: Node) -> Node:
     def relabel(node: Node) -> Node:
         if node.key in used and not node.children:
             return node._replace(name="")
-        return node._replace(name=names[node.key]) if node.key in names else node
+        if node.key in names:
+            return node._replace(name=names[node.key], label=beside.get(node.key))
+        return node
 
     return window.mapped(relabel) if names or used else window
 

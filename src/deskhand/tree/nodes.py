@@ -49,6 +49,7 @@ class State(StrEnum):
     DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
     UNDRAWN = auto()  # a twin that the app lists and does not draw
     IN_RED = auto()  # a text that the pixels show in red or on red, as an error is
+    ANSWER = auto()  # a text that came up after a command, with few others
     MAY_BE_DISABLED = auto()  # of a kind whose toolkit does not tell
     SET_ASIDE = auto()  # a window whose contents are left out, since another has been chosen
     LOADING = auto()  # a page that is still arriving
@@ -98,6 +99,13 @@ class Record(NamedTuple):
         return tuple(text for _, text in self.texts)
 
 
+class Label(NamedTuple):
+    """A text that stands beside a field or over it, and was taken for its name."""
+
+    key: str
+    bounds: Rect | None
+
+
 class Node(NamedTuple):
     """One element of an app."""
 
@@ -123,6 +131,8 @@ class Node(NamedTuple):
     """What the icon shows, such as `view-refresh`, where the node's name is only an icon's."""
     labelled_by: tuple[str, ...] = ()
     """The keys of the nodes that the app says are its labels."""
+    label: Label | None = None
+    """The text that it is named after, if only their places tie them together."""
     opener: str = ""
     """On an open menu or a drop-down's list, the key of the node that opened it."""
     page_of: str = ""

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
-from deskhand.drivers.base import IN_VIEW, CellState, Cover, Direction, Extent, TextState, Window
+from deskhand.drivers.base import IN_VIEW, Controls, Cover, Direction, Extent, TextState, Window
 from deskhand.drivers.memory.app import MemoryApp
 from deskhand.drivers.memory.widgets import Widget
 from deskhand.drivers.shaping import application, shaped
@@ -68,7 +68,7 @@ class MemoryAccess:
         return tops
 
 
-class MemoryControls:
+class MemoryControls(Controls):
     """The writes of the accessibility route."""
 
     def __init__(self, app: MemoryApp) -> None:
@@ -149,19 +149,6 @@ class MemoryControls:
                         view.scroll(number - view.first_row)
 
         return await self._write("reveal", node, reveal)
-
-    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
-        return CellState("", has_cursor=False)
-
-    async def set_caret(self, node: Node, offset: int) -> bool:
-        return False
-
-    async def scrollback(self, terminal: Node) -> str | None:
-        return None
-
-    async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
-        """No app in memory is a spreadsheet."""
-        return False
 
     async def _widget(self, node: Node) -> Widget:
         await self._app.answer()

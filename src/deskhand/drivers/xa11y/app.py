@@ -11,9 +11,8 @@ import psutil
 from deskhand.drivers.base import (
     IN_VIEW,
     App,
-    CellState,
+    Controls,
     Cover,
-    Direction,
     Extent,
     Quirks,
     TextState,
@@ -46,7 +45,7 @@ class _Read(NamedTuple):
     generation: int
 
 
-class Xa11yApp:
+class Xa11yApp(Controls):
     """An app's accessibility and its controls.
 
     xa11y's events miss much, and on Linux none come. So a read that differs from the one before
@@ -150,35 +149,6 @@ class Xa11yApp:
 
     async def reveal(self, node: Node) -> bool:
         return await self._write(node, Plain.REVEAL)
-
-    # xa11y has no faithful way to do these, so the engine uses keys and the pointer.
-
-    async def insert_text(self, node: Node, text: str) -> bool:
-        return False
-
-    async def select_text(self, node: Node, start: int, end: int) -> bool:
-        return False
-
-    async def options(self, node: Node) -> list[str]:
-        return []
-
-    async def choose(self, node: Node, index: int) -> bool:
-        return False
-
-    async def scroll(self, node: Node, direction: Direction, pages: float) -> bool:
-        return False
-
-    async def cell_state(self, sheet: Node, row: int, column: int) -> CellState:
-        return CellState("", has_cursor=False)
-
-    async def set_caret(self, node: Node, offset: int) -> bool:
-        return False
-
-    async def scrollback(self, terminal: Node) -> str | None:
-        return None
-
-    async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
-        return False
 
     def _is_secret(self, element: RawElement) -> bool:
         return self._system.is_secret(self._app.pid, element.raw, element.bounds)

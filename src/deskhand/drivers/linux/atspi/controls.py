@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from deskhand.drivers.base import CellState, Cover, Direction, TextState
-from deskhand.drivers.linux.atspi import covers, scrolling, terminals
+from deskhand.drivers.base import CellState, Controls, Cover, Direction, ScrollBack, TextState
+from deskhand.drivers.linux.atspi import covers, peeking, scrolling, terminals
 from deskhand.drivers.linux.atspi.actions import named_actions, press_index
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -27,7 +27,7 @@ _LONGEST_MASK = 256
 _DEEPEST_RICH_TEXT = 8
 
 
-class AtspiControls:
+class AtspiControls(Controls):
     """The `Controls` of an app on the bus."""
 
     def __init__(self, connection: AppConnection, reader: TreeReader) -> None:
@@ -170,6 +170,9 @@ class AtspiControls:
 
     async def reveal(self, node: Node) -> bool:
         return await scrolling.reveal(self._connection, await self._live(node))
+
+    async def peek(self, node: Node) -> ScrollBack | None:
+        return await peeking.peek(self._connection, await self._live(node))
 
     async def go_to_cell(self, sheet: Node, row: int, column: int) -> bool:
         cell = await self._cell((await self._live(sheet)).ref, row, column)

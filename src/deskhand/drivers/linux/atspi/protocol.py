@@ -12,6 +12,8 @@ PREFIX = "org.a11y.atspi."
 NULL_PATH = "/org/a11y/atspi/null"
 SCREEN_COORDINATES, WINDOW_COORDINATES = 0, 1
 LABELLED_BY = 2
+NOWHERE = -(2**24)
+"""GTK 3 parks what it does not draw at the far end of the integers, beyond this."""
 EMBEDDED_OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
 _PADDING = re.compile("(?<=[\U00010000-\U0010ffff])\ufeff")
 _PROPERTIES = "org.freedesktop.DBus.Properties"

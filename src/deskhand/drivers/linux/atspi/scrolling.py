@@ -1,14 +1,18 @@
 """Scrolls without the pointer: by a named action, or by a scroll bar's value."""
 
+import itertools
+
 from deskhand.drivers.base import Direction
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import Ref, as_ref, role_name, state_names
+from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, as_ref, role_name, state_names
+from deskhand.tree.geometry import Rect
 
 _ANYWHERE = 6
 # A page keeps a little of the last one in view, as a person's Page Down does.
 _PAGE = 0.9
 _MOST_ACTIONS = 12
+_MOST_PAGES = 1000
 
 
 async def scroll(
@@ -20,7 +24,7 @@ async def scroll(
             if (index := await _action(connection, holder.ref, f"scroll{direction}")) is not None:
                 return await _repeat(connection, holder.ref, index, pages)
         elif holder.role == "scroll pane" and holder.extents:
-            if bar := await bar_of(connection, holder, vertical=direction.is_vertical):
+            if bar := await bar_of(connection, holder.ref, vertical=direction.is_vertical):
                 block = "incrementblock" if direction.sign > 0 else "decrementblock"
                 if (index := await _action(connection, bar, block)) is not None:
                     return await _repeat(connection, bar, index, pages)
@@ -36,29 +40,59 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     """Bring an element that is out of view into it; False if there is no way but the wheel."""
     if connection.toolkit.scrolls_by_action:
         return await connection.write(element.ref.call("Component", "ScrollTo", "u", _ANYWHERE))
+    if connection.toolkit.hides_far_widgets and not element.extents:
+        return bool(await sweep(connection, element))
     pane = next((e for e in element.lineage() if e.role == "scroll pane" and e.extents), None)
     if not (pane and pane.extents and element.extents and connection.toolkit.scrolls_by_pixels):
         return False
     cell = next((e for e in element.lineage() if e.cell), None)
     if cell and cell.cell and cell.parent and connection.toolkit.hides_far_cells:
         rows = await connection.one(cell.parent.ref.get("Table", "NRows")) or 1
-        bar = await bar_of(connection, pane, vertical=True)
+        bar = await bar_of(connection, pane.ref, vertical=True)
         return bool(bar and await _slide(connection, bar, to=cell.cell[0] / max(rows - 1, 1)))
     moved = False
-    target, view = element.extents, pane.extents
-    for vertical, near, far in (
-        (True, target.y - view.y, target.bottom - view.bottom),
-        (False, target.x - view.x, target.right - view.right),
-    ):
-        distance = near if near < 0 else min(max(far, 0), near)
-        if distance and (bar := await bar_of(connection, pane, vertical=vertical)):
+    for vertical in (True, False):
+        distance = distance_into(pane.extents, element.extents, vertical=vertical)
+        if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
     return moved
 
 
-async def bar_of(connection: AppConnection, pane: AtspiElement, *, vertical: bool) -> Ref | None:
+async def sweep(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:
+    """Page through its pane until an element has a place. Gives each bar with its old value."""
+    pane = next((e for e in element.lineage() if e.role == "scroll pane" and e.extents), None)
+    if not (pane and (view := pane.extents)):
+        return []
+    bars, stops, starts = [], [], []
+    for vertical, page in ((True, view.height), (False, view.width)):
+        if bar := await bar_of(connection, pane.ref, vertical=vertical):
+            low, value, high = await values_of(connection, bar)
+            bars.append((bar, vertical))
+            stops.append([*range(int(low), int(high), int(page * _PAGE) or 1), high])
+            starts.append((bar, value))
+    for values in itertools.islice(itertools.product(*stops), _MOST_PAGES):
+        for (bar, _), value in zip(bars, values, strict=True):
+            await connection.write(bar.set_number(float(value)))
+        box = await connection.one(connection.extents(element.ref))
+        if box and box[0] > NOWHERE:
+            for bar, vertical in bars:
+                await _slide(connection, bar, by=distance_into(view, Rect(*box), vertical=vertical))
+            return starts
+    for bar, value in starts:
+        await connection.write(bar.set_number(value))
+    return []
+
+
+def distance_into(view: Rect, box: Rect, *, vertical: bool) -> int:
+    """How far a view must scroll to show a box, or at least its beginning."""
+    near = box.y - view.y if vertical else box.x - view.x
+    far = box.bottom - view.bottom if vertical else box.right - view.right
+    return near if near < 0 else min(max(far, 0), near)
+
+
+async def bar_of(connection: AppConnection, pane: Ref, *, vertical: bool) -> Ref | None:
     """The object with the value of a pane's scroll bar, which may be hidden while it is idle."""
-    children = await connection.one(pane.ref.call("Accessible", "GetChildren")) or ()
+    children = await connection.one(pane.call("Accessible", "GetChildren")) or ()
     for child in map(Ref._make, children):
         calls = [child.call("Accessible", member) for member in ("GetRole", "GetState")]
         role, states = await connection.ask(calls)

@@ -18,7 +18,7 @@ async def scrollback(connection: AppConnection, terminal: AtspiElement) -> str |
     if not (holder and terminal.extents):
         return None
     shown = await _text(connection, ref)
-    if not (bar := await scrolling.bar_of(connection, holder, vertical=True)):
+    if not (bar := await scrolling.bar_of(connection, holder.ref, vertical=True)):
         return shown if holder.role == "scroll pane" or holder.child_count > 1 else None
     low, start, high = await scrolling.values_of(connection, bar)
     unit, box = await connection.ask(

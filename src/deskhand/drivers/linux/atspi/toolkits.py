@@ -74,6 +74,8 @@ class Toolkit:
     """A browser gives every node the same actions. Only the first is the node's own."""
     scrolls_by_action: bool = False
     """A browser has no scroll bars in its tree. It has named actions, and ScrollTo."""
+    aims_within_pane: bool = False
+    """Chromium's ScrollToPoint counts from the corner of a pane as if that were the page's."""
     keeps_row_focused: bool = False
     """Whether a list's current row claims the focus even when the list does not have it."""
     keeps_page_focused: bool = False
@@ -92,6 +94,8 @@ class Toolkit:
     """A browser announces GTK's file dialogs, but leaves them out of its windows."""
     hides_far_cells: bool = False
     """GTK 3 gives no position for a cell that is out of view, so rows are found by hit test."""
+    hides_far_widgets: bool = False
+    """GTK 3 gives none for a widget that is scrolled away either, so its pane is paged through."""
     shifts_tree_cells: bool = False
     """GTK 3 puts the cells of a tree's expander column an expander's width too far right."""
     embeds_foreign_panes: bool = False
@@ -102,6 +106,8 @@ class Toolkit:
     """GTK 3 presents the window on GrabFocus, which takes the person's keyboard."""
     scrolls_by_pixels: bool = False
     """A scroll bar's value counts pixels."""
+    boxes_scroll_bars: bool = False
+    """Qt's scroll area has no role of its own, and has each bar in a container by itself."""
     counts_utf16: bool = False
     """Qt counts offsets in UTF-16 units, and GTK the length of inserted text in bytes."""
     reuses_paths: bool = False
@@ -122,6 +128,7 @@ GTK3 = Toolkit(
     Quirks(window_keys=True, window_clicks=True, window_wheel=True, spins_commit_late=True),
     misplaces_popups=True,
     hides_far_cells=True,
+    hides_far_widgets=True,
     hides_menus=True,
     shifts_tree_cells=True,
     embeds_foreign_panes=True,
@@ -156,6 +163,7 @@ QT = Toolkit(
     lends_focus=True,
     ignores_show_menu=True,
     hides_disabled_tabs=True,
+    boxes_scroll_bars=True,
     counts_utf16=True,
     reuses_paths=True,
     keeps_row_focused=True,
@@ -199,6 +207,7 @@ CHROMIUM = replace(
         is_browser=True,
     ),
     hit_tests_late=True,
+    aims_within_pane=True,
     hides_boxless=False,
     lacks_text_runs=False,
     caches_on_demand=False,

@@ -11,6 +11,7 @@ from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
 from deskhand.drivers.linux.atspi.java_boxes import on_its_page
 from deskhand.drivers.linux.atspi.protocol import (
     EMBEDDED_OBJECT,
+    NOWHERE,
     Ref,
     as_ref,
     interface_names,
@@ -32,8 +33,6 @@ _FOREIGN_PANES = {"root pane", "panel"}
 _POPUP_LAYER = 5
 _MOST_TEXT_RUNS = 8
 _MOST_REMEMBERED = 20_000
-# GTK 3 parks what it does not draw at the far end of the integers.
-_NOWHERE = -(2**24)
 
 
 class Walker:
@@ -250,7 +249,7 @@ class Walker:
         around = element.parent.extents if element.parent else None
         is_pane = self._toolkit.embeds_foreign_panes and element.role in _FOREIGN_PANES
         # A pane that is exactly as large as its parent can only lie exactly on it.
-        if is_pane and around and raw[2:] == around[2:] and raw.x > _NOWHERE:
+        if is_pane and around and raw[2:] == around[2:] and raw.x > NOWHERE:
             element.shift = Point(around.x - raw.x, around.y - raw.y)
         return raw.moved(*element.shift)
 
@@ -266,6 +265,10 @@ class Walker:
         """Hang the element in the tree if it is wanted, and say whether it was."""
         parent, extents = element.parent, element.extents
         assert parent
+        if element.role == "viewport" and extents and extents.x < NOWHERE and parent.extents:
+            # GTK 3 takes a viewport for its own content, and so for scrolled away after one page.
+            extents = element.extents = parent.extents
+            element.states |= parent.states & {"showing"}
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
         if element.role == "page" and parent.role == "document frame":
@@ -284,7 +287,10 @@ class Walker:
             )
         elif not showing and self._may_hold_what_shows(element):
             wanted = True
-        elif (extents.x < _NOWHERE and not (element.cell or parent.cell)) or not extents.area:
+        elif self._toolkit.hides_far_widgets and _is_far_widget(element):
+            element.extents = None
+            wanted = self._out_of_view(element, offscreen)
+        elif (extents.x < NOWHERE and not (element.cell or parent.cell)) or not extents.area:
             wanted = False
         elif element.clip and not shows_in(extents, element.clip) and not self._toolkit.overflows:
             wanted = self._out_of_view(element, offscreen)
@@ -329,6 +335,22 @@ class Walker:
         if not parent.clip:
             return parent.extents
         return parent.extents.overlap(parent.clip) or parent.clip
+
+
+def _is_far_widget(element: AtspiElement) -> bool:
+    """Whether a widget has no place for being scrolled away, and not for being on a closed page."""
+    parent, box, view = element.parent, element.extents, element.clip
+    if not (parent and box and view) or box.x > NOWHERE or min(box.width, box.height) <= 1:
+        return False
+    if element.cell or parent.cell or element.role in MENUS | {"scroll bar"}:
+        return False
+    can_close = parent.role == "page tab" or "expandable" in parent.states
+    if can_close and not parent.states & {"selected", "expanded"}:
+        return False
+    if parent.extents:
+        is_scrolled = any(holder.role == "viewport" for holder in parent.lineage())
+        return is_scrolled and view.overlap(parent.extents) != parent.extents
+    return State.OFFSCREEN in parent.marks
 
 
 def _far_rows(elements: list[AtspiElement]) -> dict[AtspiElement, Rect]:

@@ -177,7 +177,7 @@ class _Comparison:
             and test is Test.SHOWS
             and has_words(plain(node.placeholder), plain(self._value.text))
         ):
-            return self._said(True)
+            return self._said(None, "and those words are only its placeholder")
         is_option = node.role is Role.COMBO_BOX and wanted.isalpha()
         if self._value.writing is Writing.WORDS and (
             not is_option or _EVALUATIVE.fullmatch(wanted)

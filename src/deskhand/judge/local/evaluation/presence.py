@@ -53,6 +53,15 @@ _OBJECTION = re.compile(
     r"|^\W*(?:http )?[45]\d\d\b(?![.,]\d)|\b(?-i:E[A-Z]{4,}\b:|ERR_\w+|0x[8cC][0-9A-Fa-f]{7})"
     r"|[⚠❌⛔✖✗]"
 )
+_GOOD_NEWS = re.compile(
+    r"(?i)\b(?:saved|added|created|updated|changed|renamed|deleted|removed|moved|copied|sent"
+    r"|applied|done|complete|completed|finished|success|successful(?:ly)?|succeeded|welcome|thanks?"
+    r"|ready|ok|placed|submitted|received|loaded|opened|exported|imported|uploaded|downloaded"
+    r"|confirmed|booked|paid|registered|connected|(?:logged|signed) (?:in|out)|restored|archived"
+    r"|published|scheduled|approved|accepted|cleared|selected|found|showing|hello"
+    r"|up to date)\b|[✓✔✅]"
+)
+_SENTENCE = 4
 
 
 def shows_text(finder: Finder, claim: ShowsText) -> Finding | None:
@@ -274,4 +283,14 @@ def _may_be_a_problem(entry: Entry) -> bool:
     is_message = (node.role in MESSAGES or node.role is Role.HEADING) and not entry.row
     if is_message and State.IN_RED in node.states:
         return True
+    if is_message and State.ANSWER in node.states and not _is_plainly_well(node.name):
+        return True
     return is_message and bool(_OBJECTION.search(node.name) or FAILURE.search(node.name))
+
+
+def _is_plainly_well(text: str) -> bool:
+    """Whether an app's answer is good news, or is a readout and no message at all."""
+    if DENIAL.search(text):
+        return False
+    is_readout = any(map(str.isdigit, text)) and len(re.findall(r"[^\W\d]{2,}", text)) < _SENTENCE
+    return is_readout or not any(map(str.isalpha, text)) or bool(_GOOD_NEWS.search(text))

@@ -66,7 +66,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
             doubt = doubt if doubt and doubt.truth is None else denial
         elif not is_cell:
             reason = f"{mention(node)} has {quoted(value.text)}"
-            return Finding(True, reason, nodes, shown=() if node.role in FIELDS else nodes)
+            is_drawn_apart = node.role not in FIELDS or (node.label and text == node.name)
+            return Finding(True, reason, nodes, shown=nodes if is_drawn_apart else ())
         elif value.writing is Writing.QUOTED:
             doubt = unproven(f"{mention(node)} has {quoted(value.text)} only as a part", node)
         elif re.search(rf"(?i){re.escape(value.text)}(?! [^\W\d])", text):

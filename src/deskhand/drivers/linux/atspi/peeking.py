@@ -1,0 +1,136 @@
+"""Scrolls an element into view for a moment, in a way that can be undone to the pixel."""
+
+from functools import partial
+from itertools import pairwise
+
+from deskhand.drivers.base import ScrollBack
+from deskhand.drivers.linux.atspi import scrolling
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
+from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, role_name
+from deskhand.tree.geometry import Point, Rect
+from deskhand.waiting import poll_until
+
+_MOST_AIMS = 4
+# A page may scroll smoothly, and Chromium tells of new places up to half a second late.
+_GLIDE_SECONDS, _POLL_SECONDS = 1.5, 0.02
+
+
+async def peek(connection: AppConnection, element: AtspiElement) -> ScrollBack | None:
+    if connection.toolkit.scrolls_by_action:
+        return await _peek_in_page(connection, element)
+    find = _move_bars if element.extents else scrolling.sweep
+    moved = await find(connection, element)
+
+    async def scroll_back() -> None:
+        for bar, value in moved:
+            await connection.write(bar.set_number(value))
+
+    return scroll_back if moved else None
+
+
+async def _move_bars(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:
+    """Scroll to an element, and give each bar with its old value. Here all count in pixels."""
+    box, moved = element.extents, list[tuple[Ref, float]]()
+    for holder in element.lineage():
+        if not (box and (view := holder.extents)) or view.overlap(box) == box:
+            continue
+        for vertical in (True, False):
+            is_out = scrolling.distance_into(view, box, vertical=vertical)
+            if is_out and (bar := await _bar_in(connection, holder, vertical=vertical)):
+                low, value, high = await scrolling.values_of(connection, bar)
+                # The middle of the view is clear of its bars and of the shadows at its edges.
+                distance = box.centre[vertical] - view.centre[vertical]
+                shift = round(min(max(value + distance, low), high) - value)
+                await connection.write(bar.set_number(value + shift))
+                moved.append((bar, value))
+                box = box.moved(0, -shift) if vertical else box.moved(-shift, 0)
+    return moved
+
+
+async def _bar_in(connection: AppConnection, holder: AtspiElement, *, vertical: bool) -> Ref | None:
+    if holder.role == "scroll pane":
+        return await scrolling.bar_of(connection, holder.ref, vertical=vertical)
+    if not connection.toolkit.boxes_scroll_bars:
+        return None
+    children = await connection.one(holder.ref.call("Accessible", "GetChildren")) or ()
+    for child in map(Ref._make, children):
+        inner = await connection.one(child.call("Accessible", "GetChildren")) or ()
+        if len(inner) == 1:
+            (bar,) = map(Ref._make, inner)
+            calls = [bar.call("Accessible", "GetRole"), connection.extents(bar)]
+            role, box = await connection.ask(calls)
+            if role_name(role) == "scroll bar" and box and (box[3] > box[2]) == vertical:
+                return bar
+    return None
+
+
+async def _peek_in_page(connection: AppConnection, element: AtspiElement) -> ScrollBack | None:
+    """A page tells no scroll positions, so each element's place in its parent is noted."""
+    lineage = list(element.lineage())
+    pages = [number for number, holder in enumerate(lineage) if holder.role == "document web"]
+    if not pages:
+        return None
+    lineage = lineage[: pages[-1] + 1]
+    beside = [_plain_sibling(holder) for holder in lineage]
+    refs = [holder.ref for holder in (*lineage, *beside)]
+    places = dict(zip(refs, await _places(connection, refs), strict=False))
+    if not (places and await scrolling.reveal(connection, element)):
+        return None
+
+    async def scroll_back() -> None:
+        is_pane, within_pane = False, connection.toolkit.aims_within_pane
+        for (inner, outer), sibling in zip(pairwise(lineage), beside, strict=False):
+            # To aim at a pane would scroll that pane again.
+            ref = sibling.ref if is_pane else inner.ref
+            at, origin = places[ref], places[outer.ref]
+            base = places[lineage[-1].ref] if within_pane else origin
+            offset = Point(at.x - origin.x, at.y - origin.y)
+            is_pane = await _put_back(connection, ref, outer.ref, offset, base)
+
+    return scroll_back
+
+
+def _plain_sibling(element: AtspiElement) -> AtspiElement:
+    """The nearest sibling that has nothing to scroll, or else the element itself."""
+
+    def is_plain(other: AtspiElement) -> bool:
+        box, inner = other.extents, (child.extents for child in other.children if child.extents)
+        return bool(box and box.area and all(box.overlap(part) == part for part in inner))
+
+    others = (e for e in element.parent.children if e is not element) if element.parent else ()
+    plain = filter(is_plain, others)
+    return min(plain, key=lambda other: abs(other.index - element.index), default=element)
+
+
+async def _put_back(
+    connection: AppConnection, inner: Ref, outer: Ref, offset: Point, base: Point
+) -> bool:
+    """Scroll until an element has its old offset in its parent. Says whether it had moved."""
+
+    async def error() -> Point:
+        if not (now := await _places(connection, [inner, outer])):
+            return Point(0, 0)
+        return Point(*(now[0][n] - now[1][n] - offset[n] for n in (0, 1)))
+
+    async def is_back() -> bool:
+        return not any(await error())
+
+    aim_at = partial(inner.call, "Component", "ScrollToPoint", "uii", SCREEN_COORDINATES)
+    if await is_back():
+        return False
+    x, y = base.x + offset.x, base.y + offset.y
+    for _ in range(_MOST_AIMS):
+        await connection.write(aim_at(x, y))
+        if await poll_until(is_back, _GLIDE_SECONDS, _POLL_SECONDS):
+            break
+        off = await error()
+        x, y = x - off.x, y - off.y
+    return True
+
+
+async def _places(connection: AppConnection, refs: list[Ref]) -> list[Point]:
+    """The top left corner of each object, or nothing if one has gone."""
+    calls = [ref.call("Component", "GetExtents", "u", SCREEN_COORDINATES) for ref in refs]
+    boxes = await connection.ask(calls)
+    return [Point(*Rect(*box)[:2]) for box in boxes] if all(boxes) else []

@@ -1,0 +1,25 @@
+"""Tells which of an app's texts came up in answer to a command, as a message does."""
+
+from deskhand.tree.nodes import Node, Tree
+
+# More than this is a new page or pane, and no message.
+_MOST_AT_ONCE = 4
+
+
+class Answers:
+    """The texts that commands have brought up in one app, for as long as they stay."""
+
+    def __init__(self) -> None:
+        self._earlier: set[str] = set()
+        self._before_last: Tree | None = None
+
+    def note_command(self, before: Tree, *, only_scrolls: bool) -> None:
+        self._earlier = {node.name for node in self.found_in(before)}
+        self._before_last = None if only_scrolls else before
+
+    def found_in(self, tree: Tree) -> list[Node]:
+        named = [node for node in tree.nodes if node.name]
+        old = {node.name for node in (self._before_last or tree).nodes}
+        new = {node.name for node in named} - old
+        names = self._earlier | new if len(new) <= _MOST_AT_ONCE else self._earlier
+        return [node for node in named if node.name in names]
