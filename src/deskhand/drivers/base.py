@@ -104,6 +104,8 @@ class Quirks:
     """Whether its window gets keys only under `--input background`, since it takes only some."""
     command: Modifier = Modifier.CTRL
     """The modifier of its shortcuts, such as the one that selects all."""
+    lists_need_front: bool = False
+    """A drop-down opens its list only while its window has the real focus."""
     shortcuts_need_front: bool = False
     """Whether it obeys a shortcut with `command` only while it is in front."""
     presses_block: bool = False

@@ -109,6 +109,8 @@ async def _element_actions(
     window, item = context.latest.window_of(node), intents.item_of(context.latest.tree, node)
     if node.role is Role.COMBO_BOX or (node.role is Role.MENU_ITEM and intents.opens(node)):
         await context.lease.before_menu(window)
+    if node.role is Role.COMBO_BOX and context.quirks.lists_need_front and window:
+        await context.lease.bring_forward(window, "This app opens a list only while it is in front")
     reads_back = State.CHECKABLE in node.states and node.role is not Role.MENU_ITEM
 
     async def verify(check: EffectCheck, delay: float = 0) -> Conclusion:

@@ -134,11 +134,15 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
         return confirmed(f"{mention(node)} reads {quoted(shown)}")
 
     low, high = await context.controls.number_range(node) or (number - 1, number + 1)
-    await focus.visit(context, node, (number - low) / (high - low) if high > low else 0.5)
+    share = (number - low) / (high - low) if high > low else 0.5
+    await focus.visit(context, node, share)
     write = partial(context.write, lambda controls: controls.set_number(node, number))
     yield Action(write, partial(verify, is_last=node.role is not Role.SLIDER))
-    if await fields.can_type(context, node) and await context.controls.has_focus(node):
-        yield Action(partial(_slide_by_keys, context, node, number), verify)
+    if await fields.can_type(context, node):
+        if low <= number <= high and not await context.controls.has_focus(node):
+            await focus.click_across(context, node, share)
+        if await context.controls.has_focus(node):
+            yield Action(partial(_slide_by_keys, context, node, number), verify)
     raise readback.mismatch(context, node, node.value or "", wanted, was=node.value or "")
 
 

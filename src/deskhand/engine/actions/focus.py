@@ -71,11 +71,17 @@ async def visit(context: Context, node: Node, share: float = 0.5) -> None:
         elif is_editing and context.routes.keys is Route.WINDOW:
             await (await lease.keyboard()).interrupt_focus()
             await context.current()
-    elif (box := node.bounds) and State.FOCUSED not in node.states:
+    elif State.FOCUSED not in node.states:
         if await lease.can_use(window, context.routes.click(), freely=not is_editing):
-            across = min(max(round(box.width * share), 1), box.width - 2)
-            point = ScreenPoint(Point(box.x + across, box.centre.y))
-            await run_as_preparation(context, partial(clicks.prepare_click, context, Click(point)))
+            await click_across(context, node, share)
+
+
+async def click_across(context: Context, node: Node, share: float) -> None:
+    """Focus an element by a click at a share of its width."""
+    if box := node.bounds:
+        across = min(max(round(box.width * share), 1), box.width - 2)
+        point = ScreenPoint(Point(box.x + across, box.centre.y))
+        await run_as_preparation(context, partial(clicks.prepare_click, context, Click(point)))
 
 
 async def catch_up(context: Context, focus: Node | None) -> None:

@@ -175,7 +175,7 @@ QT = Toolkit(
 )
 # Firefox is taken to be as Chromium is, but for its menus and for how that takes input.
 GECKO = Toolkit(
-    Quirks(reports_focus_late=True, is_browser=True),
+    Quirks(reports_focus_late=True, lists_need_front=True, is_browser=True),
     nests_cells=False,
     selects_children=False,
     overflows=True,
