@@ -107,6 +107,16 @@ class Gestures:
         async with self._using_keyboard(taken):
             await self._devices.type(text, before_key, in_field=taken is not None)
 
+    async def enter(self, text: str, *keys: Chord) -> None:
+        """Type text and press some keys, with no wait in which the app would draw each."""
+        async with self._using_keyboard():
+            await self._devices.type(text, self._before_key, in_field=False)
+            for chord in keys:
+                if self._devices.has_borrowed_keys:
+                    await self.flush()
+                    await self._devices.restore_keyboard()
+                await self._devices.press(chord, self._before_key)
+
     async def interrupt_focus(self) -> None:
         await self._guard()
         await self._devices.interrupt_focus()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 
+from deskhand.drivers.base import CellState
 from deskhand.engine.actions import cells, readiness
 from deskhand.engine.commands import Cell
 from deskhand.engine.context import Context
@@ -46,29 +47,36 @@ async def _sheet_actions(
     entries = {(top + r, left + c): t for r, row in enumerate(rows) for c, t in enumerate(row)}
     keyboard, before, doubts = await context.lease.keyboard(), context.latest, []
 
-    async def cursor_becomes(place: tuple[int, int], *, is_there: bool) -> None:
-        async def has_become() -> bool:
-            return (await context.controls.cell_state(sheet, *place)).has_cursor == is_there
+    async def once_cursor(place: tuple[int, int], *, is_there: bool) -> CellState:
+        """A cell as it is when the cursor has come to it, or has left it."""
 
-        has_moved = await poll_until(has_become, _ANSWER_SECONDS, _POLL_SECONDS)
+        async def state() -> CellState | None:
+            found = await context.controls.cell_state(sheet, *place)
+            return found if found.has_cursor == is_there else None
+
+        found = await poll_until(state, _ANSWER_SECONDS, _POLL_SECONDS)
         windows = await context.engine.driver.screen.windows(context.app.pid)
         if sum(not w.popup for w in windows) > len(before.windows) - len(before.popups):
             cells.refuse_dialog(before, await context.settled())
-        if not has_moved:
+        if not found:
             raise NoEffect(f"The cursor would not {'go there' if is_there else 'leave it'}.")
+        return found
 
     async def enter(place: tuple[int, int], text: str) -> None:
-        was = (await context.controls.cell_state(sheet, *place)).text
+        was, has_cursor = await context.controls.cell_state(sheet, *place)
         if not (text or was):
             return
-        await context.write(lambda controls: controls.go_to_cell(sheet, *place))
-        await cursor_becomes(place, is_there=True)
-        await keyboard.type(text)
-        # This clears the cell, or drops the completion that the app has offered after the text.
-        await keyboard.press(Chord("Delete"))
-        await keyboard.press(Chord("Return" if text else "Down"))
-        await cursor_becomes(place, is_there=False)
-        shown = (await context.controls.cell_state(sheet, *place)).text
+        # Going there ends a selection, all of which Delete would clear.
+        if not (has_cursor and text):
+            await context.write(lambda controls: controls.go_to_cell(sheet, *place))
+            await once_cursor(place, is_there=True)
+        onward = "Tab" if (place[0], place[1] + 1) in entries else "Return" if text else "Down"
+        # Delete clears the cell, or drops the completion that the app has offered after the text.
+        await keyboard.enter(text, Chord("Delete"), Chord(onward))
+        shown = (await once_cursor(place, is_there=False)).text
+        if shown == was:
+            # A cell that was asked for while it had the cursor keeps its old text.
+            shown = (await context.controls.cell_state(sheet, *place)).text
         if not cells.is_entry(shown, text):
             is_date = meaning.looks_like_a_date(text) and shown != was
             if not (is_date or meaning.may_be_a_rounding(shown, text)):

@@ -104,11 +104,9 @@ async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterat
     gestures = await context.lease.keyboard()
 
     async def enter() -> None:
-        await gestures.type(text)
-        # This clears the cell, or drops the completion that the app has offered after the text.
-        await gestures.press(Chord("Delete"))
+        # Delete clears the cell, or drops the completion that the app has offered after the text.
         # The app goes on reporting the old text for as long as the cursor stays on the cell.
-        await gestures.press(Chord("Return" if text else "Down"))
+        await gestures.enter(text, Chord("Delete"), Chord("Return" if text else "Down"))
 
     def shown(now: Snapshot) -> str:
         current = now.tree.by_id.get(cell.id)
