@@ -57,9 +57,10 @@ IN_A_PAGE = {**FAR_DOWN, "Boxed": "yes", "Faded": "no", "Paid": "yes", "Overdue"
     [
         (page_command(UNSEEN, "--window-size=460,520"), IN_A_PAGE),
         (["form_firefox.py", UNSEEN], IN_A_PAGE),
+        (["web_view.py", UNSEEN], FAR_DOWN),
         *((["tall.py", toolkit], FAR_DOWN) for toolkit in ("gtk3", "gtk4", "qt")),
     ],
-    ids=["chromium", "firefox", "gtk3", "gtk4", "qt"],
+    ids=["chromium", "firefox", "webkit", "gtk3", "gtk4", "qt"],
 )
 def test_a_text_out_of_view_is_looked_at_and_the_view_is_put_back(show, command, expected):
     app = show(command)

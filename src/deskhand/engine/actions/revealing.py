@@ -1,5 +1,6 @@
 """Scrolls until an element is in view, and waits for any scroll to end."""
 
+import math
 from functools import partial
 
 from deskhand.drivers.base import Direction
@@ -12,15 +13,15 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.text import mention
 
-# Toolkits move between 20 and 120 pixels for a notch of the wheel.
+# A first guess: toolkits move between 3 and 120 pixels for a notch of the wheel.
 _NOTCH_PIXELS = 70
 _MOST_NOTCHES = 500
 _MOST_TRIES = 12
 
 
-def notches(pixels: float) -> int:
+def notches(pixels: float, notch_pixels: float = _NOTCH_PIXELS) -> int:
     """How far to turn the wheel for a distance."""
-    return min(max(round(pixels / _NOTCH_PIXELS), 1), _MOST_NOTCHES)
+    return min(max(round(pixels / notch_pixels), 1), _MOST_NOTCHES)
 
 
 async def wait_for_rest(context: Context, start: Tree) -> bool:
@@ -39,8 +40,9 @@ async def wait_for_rest(context: Context, start: Tree) -> bool:
 
 async def reveal(context: Context, beyond: Tree, node: Node) -> None:
     """Scroll until a node of the tree that reaches beyond the view is in view."""
+    notch_pixels: float = _NOTCH_PIXELS
     for attempt in range(_MOST_TRIES):
-        start = context.latest.tree
+        start, turned = context.latest.tree, 0
         if attempt or not await context.lease.write(partial(context.controls.reveal, node)):
             in_view = (start.by_id.get(holder.id) for holder in beyond.lineage(node))
             view = next((holder for holder in in_view if holder and holder.bounds), None)
@@ -48,14 +50,16 @@ async def reveal(context: Context, beyond: Tree, node: Node) -> None:
                 break
             direction, pixels = _way(view.bounds, node.bounds)
             gestures, point = await aiming.reach(context, view, context.routes.wheel)
-            await gestures.wheel(point, direction, notches(pixels))
+            await gestures.wheel(point, direction, turned := notches(pixels, notch_pixels))
         moved = await wait_for_rest(context, start)
         if node.id in context.latest.tree.by_id:
             return
         beyond = await context.observer.tree_beyond_view()
         if (attempt and not moved) or node.id not in beyond.by_id:
             break
-        node = beyond.by_id[node.id]
+        was, node = node.bounds, beyond.by_id[node.id]
+        if turned and was and node.bounds and (way := math.dist(was[:2], node.bounds[:2])):
+            notch_pixels = way / turned
     raise NotReady(f"{mention(node)} is out of view, and would not scroll in. Scroll to it first.")
 
 

@@ -17,8 +17,10 @@ _GLIDE_SECONDS, _POLL_SECONDS = 1.5, 0.02
 
 
 async def peek(connection: AppConnection, element: AtspiElement) -> ScrollBack | None:
-    if connection.toolkit.scrolls_by_action:
+    if any(holder.role == "document web" for holder in element.lineage()):
         return await _peek_in_page(connection, element)
+    if connection.toolkit.ignores_numbers:
+        return None
     find = _move_bars if element.extents else scrolling.sweep
     moved = await find(connection, element)
 
@@ -69,13 +71,13 @@ async def _peek_in_page(connection: AppConnection, element: AtspiElement) -> Scr
     """A page tells no scroll positions, so each element's place in its parent is noted."""
     lineage = list(element.lineage())
     pages = [number for number, holder in enumerate(lineage) if holder.role == "document web"]
-    if not pages:
-        return None
-    lineage = lineage[: pages[-1] + 1]
+    # WebKit's page, which is in a process of its own, moves with its content.
+    fixed = next(e for e in lineage[pages[-1] :] if e.ref.bus == connection.root.bus)
+    lineage = [*lineage[: pages[-1]], fixed]
     beside = [_plain_sibling(holder) for holder in lineage]
     refs = [holder.ref for holder in (*lineage, *beside)]
     places = dict(zip(refs, await _places(connection, refs), strict=False))
-    if not (places and await scrolling.reveal(connection, element)):
+    if not (places and await scrolling.scroll_to(connection, element)):
         return None
 
     async def scroll_back() -> None:

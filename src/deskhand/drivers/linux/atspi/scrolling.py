@@ -39,7 +39,7 @@ async def scroll(
 async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     """Bring an element that is out of view into it; False if there is no way but the wheel."""
     if connection.toolkit.scrolls_by_action:
-        return await connection.write(element.ref.call("Component", "ScrollTo", "u", _ANYWHERE))
+        return await scroll_to(connection, element)
     if connection.toolkit.hides_far_widgets and not element.extents:
         return bool(await sweep(connection, element))
     pane = next((e for e in element.lineage() if e.role == "scroll pane" and e.extents), None)
@@ -56,6 +56,11 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
     return moved
+
+
+async def scroll_to(connection: AppConnection, element: AtspiElement) -> bool:
+    """Ask a page to bring one of its elements into view."""
+    return await connection.write(element.ref.call("Component", "ScrollTo", "u", _ANYWHERE))
 
 
 async def sweep(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:

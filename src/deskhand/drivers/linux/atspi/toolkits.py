@@ -106,6 +106,8 @@ class Toolkit:
     """GTK 3 presents the window on GrabFocus, which takes the person's keyboard."""
     scrolls_by_pixels: bool = False
     """A scroll bar's value counts pixels."""
+    ignores_numbers: bool = False
+    """Java accepts a new value for a slider or a scroll bar, and does nothing."""
     boxes_scroll_bars: bool = False
     """Qt's scroll area has no role of its own, and has each bar in a container by itself."""
     counts_utf16: bool = False
@@ -218,6 +220,7 @@ CHROMIUM = replace(
 JAVA = Toolkit(
     Quirks(garbles_emoji=True),
     hides_frame_boxes=True,
+    ignores_numbers=True,
     counts_from_parent=True,
     press_leaves_menu_open=True,
     lends_focus_to_tabs=True,

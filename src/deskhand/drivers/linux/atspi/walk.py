@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from deskhand.drivers.base import Extent
-from deskhand.drivers.linux.atspi import tables
+from deskhand.drivers.linux.atspi import tables, web_views
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
 from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
@@ -191,24 +191,7 @@ class Walker:
         )
         for element, answer in zip(elements, answers, strict=True):
             element.states = state_names(answer)
-        await self._find_web_views([e for e in elements if "visible" not in e.states and e.parent])
-
-    async def _find_web_views(self, unseen: list[AtspiElement]) -> None:
-        """Let the walk through the wrappers of WebKit's page, which never say that they show."""
-        own = self._connection.root.bus
-        sockets = [e for e in unseen if not e.states and e.ref.bus == own]
-        calls = [e.ref.call("Accessible", "GetChildAtIndex", "i", 0) for e in sockets]
-        for socket, answer in zip(
-            sockets, await self._connection.ask(calls) if calls else (), strict=True
-        ):
-            if (plug := as_ref(answer)) and plug.bus != own:
-                socket.plug = plug
-        for element in unseen:
-            is_foreign = element.ref.bus != own
-            if element.plug or (
-                is_foreign and all(e.role != "document web" for e in element.lineage())
-            ):
-                element.states |= {"visible", "showing", "enabled"}
+        await web_views.let_through(self._connection, elements)
 
     async def _read_shapes(self, elements: list[AtspiElement]) -> None:
         # An event may take an object out of `kinds` while the answers are awaited.
@@ -227,6 +210,7 @@ class Walker:
             element.role, element.interfaces = kinds[element.ref]
             element.extents = self._corrected(element, next(answers))
             element.child_count = next(answers) or 0
+        await web_views.hold_still(self._connection, elements)
 
     async def _mark_popovers(self, elements: list[AtspiElement]) -> None:
         """Mark GTK 4's popovers, which only their layer tells from ordinary children."""

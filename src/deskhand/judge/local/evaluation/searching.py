@@ -105,7 +105,11 @@ def _lines(entries: list[Entry]) -> Iterator[tuple[Entry, tuple[Node, ...], str]
 def _continues(last: Entry, entry: Entry) -> bool:
     one, other = last.node.bounds, entry.node.bounds
     is_text = entry.node.role in _RUNNING and not entry.children and entry.parent is last.parent
-    return bool(is_text and one and other and one.level_with(other))
+    if not (is_text and one and other and one.level_with(other)):
+        return False
+    # Two texts at one place are on different layers, or in different panes.
+    shared = one.overlap(other)
+    return not shared or shared.area * 2 < max(one.area, other.area)
 
 
 def _joined(run: list[Entry]) -> str:
