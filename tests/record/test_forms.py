@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from support.agent import DESKHAND
-from support.apps import Fixture, form_command
+from support.apps import Fixture, form_command, running
 from support.person import Person
 from support.waiting import eventually
 
@@ -257,3 +257,34 @@ def test_a_stroke_and_a_held_key_are_recorded_and_replay(desktop, tmp_path):
         stroke = fresh["stroke"]
         assert (stroke[0], [30, 180] in stroke, stroke[-1]) == ([30, 20], True, [270, 180])
         assert fresh["picked"] == [2, 4]
+
+
+def test_a_path_in_a_file_dialog_is_recorded_as_one_step_and_replays(desktop, tmp_path):
+    (old := tmp_path / "old.txt").write_text("milk")
+    new = tmp_path / "new.txt"
+    editor = running(desktop, "mousepad", "--disable-server")
+    with editor as process, Person(desktop, process.pid) as person:
+        person.find("text_area")
+        person.press("ctrl+o")
+        person.find("button", "Cancel")
+        person.press("ctrl+l")
+        person.type(str(old))
+        person.look()
+        person.press("Return")
+        eventually(lambda: person.find("text_area").value == "milk")
+        person.press("ctrl+shift+s")
+        person.find("button", "Cancel")
+        person.press("ctrl+a")
+        person.type(str(new))
+        person.look()
+        person.click("button", "Save")
+        eventually(new.exists)
+        person.look()
+    chosen = [step for step in written(person) if str(tmp_path) in step]
+    assert chosen == [f"choose_file: {old}", f"choose_file: {new}"]
+    new.unlink()
+    spec = tmp_path / "flow.yaml"
+    spec.write_text(person.script.text("flow", "", ["mousepad", "--disable-server"]))
+    done = subprocess.run([DESKHAND, "run", spec], env=desktop.env, capture_output=True)
+    assert done.returncode == 0, done.stdout
+    assert new.read_text() == "milk"

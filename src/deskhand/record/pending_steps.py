@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from deskhand.record.click_target import Hit
+from deskhand.record.file_choices import is_whole_path
 from deskhand.record.script import Gap, Script, ScriptEntry, SecretFill
 from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import Node
@@ -28,12 +29,17 @@ class PendingSteps:
         """The steps that would focus it. A `fill` needs none, so they are written before keys."""
         self.is_interrupted = False
         """Whether other steps have come since, which may have taken the focus away."""
+        self.accepts_file = False
+        """Whether the gesture at hand ends a file dialog, and so makes one step with its path."""
         self._script = script
         self._fill: tuple[str, Step, str | None] | None = None
         self._scrolls: list[tuple[str, ScriptEntry]] = []
 
     def write(self, *lines: ScriptEntry) -> None:
         """Add entries to the script, after whatever is held back."""
+        path = self._fill[1].value if self._fill and self.accepts_file else ""
+        if is_whole_path(path) and len(lines) == 1 and isinstance(lines[0], Step):
+            self._fill, lines = None, (Step(StepKind.CHOOSE_FILE, value=path),)
         self.flush()
         self._script.lines += lines
         self.is_interrupted = True

@@ -10,6 +10,7 @@ from deskhand.judge.wording import is_true
 from deskhand.record import phrases
 from deskhand.record.click_target import Hit
 from deskhand.record.edits import ADJUSTED, is_field
+from deskhand.record.file_choices import accepts_file
 from deskhand.record.gestures import ClickGesture, Gesture, ending
 from deskhand.record.hit_test import element_at, holder
 from deskhand.record.key_steps import KeySteps
@@ -47,6 +48,7 @@ class StepBuilder:
         if not isinstance(gesture, Hotkey):
             self._expected = None
             self._rearranged(gesture.position.at)
+        self._pending.accepts_file = accepts_file(self._timeline, gesture)
         match gesture:
             case KeyPress():
                 self._keys.key(gesture)
@@ -63,6 +65,7 @@ class StepBuilder:
 
     def finish(self) -> None:
         """Write whatever is still held back."""
+        self._pending.accepts_file = False
         self._keys.end_run(math.inf)
         if self._pending.has_tabbed:
             self._pending.take_focus()

@@ -23,7 +23,7 @@ from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 _ENTRIES = ROWS | {Role.MENU_ITEM, Role.BUTTON, Role.RADIO_BUTTON, Role.CHECK_BOX}
 _OPTIONS = ROWS | {Role.MENU_ITEM, Role.TAB}
 
-_FILE_NAME = re.compile(r"(?i)(?:(?:file ?)?name|directory|folder|location|save as):?")
+_FILE_NAME = re.compile(r"(?i)(?:(?:file ?)?name|directory|folder|location(?: layer)?|save as):?")
 _LOCATION = "Type a file name"
 """The button with which GTK 2 shows its field for a path."""
 _UP = re.compile(r"(?i)parent (?:directory|folder)|up(?: one level| path| to .*)?")
