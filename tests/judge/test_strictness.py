@@ -105,6 +105,9 @@ def test_a_person_goes_by_a_first_name_where_it_is_plain_that_it_is_one():
         ("SAVED", False, None),
         ("Saved: no", False, None),
         ("Saved with errors", None, None),
+        ("Saved 2 of 3 files", None, None),
+        ("Saved 0 files", None, None),
+        ("Almost Saved", None, None),
         ("Failed to mark it Saved", None, None),
     ],
 )

@@ -103,6 +103,18 @@ def test_a_block_of_cells_is_entered_and_read_back(desktop, app, tmp_path):
     assert "old" not in file.read_text().partition("<office:body>")[2]
 
 
+def test_a_cell_that_was_just_cleared_is_not_said_to_hold_its_old_text(desktop, app, tmp_path):
+    file = documents.spreadsheet(tmp_path / "parts.fods", [["Bolt", 1]])
+    with documents.office(desktop, file):
+        eventually(lambda: not app.agent.attempt("open", app="parts.fods").is_error)
+        app.step(click="A1")
+        app.step(expect=['Cell A1 is "Bolt"', "Cell B1 is 1", "Cell C3 is empty"])
+        app.step(press="Delete")
+        assert app.attempt(expect='Cell A1 is "Bolt"')["status"] != "pass"
+        app.step(click="C3")
+        app.step(expect=["Cell A1 is empty", "Cell C3 is empty"])
+
+
 def test_all_of_a_document_in_writer_is_read(desktop, app, tmp_path):
     clauses = [f"Clause {number} binds both parties." for number in range(1, 201)]
     with documents.office(desktop, documents.text_document(tmp_path / "terms.fodt", clauses)):

@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.05
 _THINNEST = 3
 _LEAST_CONTRAST = 12
 _LEAST_REDNESS, _FEWEST_RED_PIXELS = 90, 12
-_PADDING = 7
+_PADDING, _CELL_CURSOR = 7, 4
 # A letter has about twenty corners, and a dash has four.
 _CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED, _CORNERS_OF_A_WORD = 3, 24, 60
 _WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
@@ -45,7 +45,9 @@ async def hidden(
 
 def must_be_drawn(node: Node) -> bool:
     """Whether an element is of a kind that shows nothing only if it is hidden."""
-    return node.role not in _MAY_BE_BLANK and (node.role is not Role.TABLE_CELL or bool(node.name))
+    if node.role is Role.TABLE_CELL:
+        return bool(node.value if State.SHEET in node.states else node.name)
+    return node.role not in _MAY_BE_BLANK
 
 
 def blind_regions(snapshot: Snapshot) -> list[Node]:
@@ -111,7 +113,7 @@ async def _why_hidden(
         # A page may draw its own picture of a control, and leave the control a single pixel.
         return Hidden("is too small to see") if node.role in _WRITTEN else None
     if must_be_drawn(node) and await _stays_blank(screen, snapshot, window, node):
-        # A cell's name may be that of a colour that fills it.
+        # A cell's name may be that of a colour that fills it, and Calc is slow to forget a text.
         return Hidden("has nothing drawn at its place", is_sure=node.role is not Role.TABLE_CELL)
     # A menu lies over all else, and a browser's hit test does not find its entries.
     is_in_menu = any(holder.role is Role.MENU for holder in snapshot.tree.lineage(node))
@@ -139,7 +141,8 @@ async def _stays_blank(screen: Screen, snapshot: Snapshot, window: Window, node:
         if node.role in _WRITTEN:
             return _corners(image, window, box) >= least
         if node.role is Role.TABLE_CELL and min(box.width, box.height) > _PADDING * 2:
-            return _corners(image, window, box.grown(-1, -1, -1, -1)) > 0
+            inset = _CELL_CURSOR if State.SHEET in node.states else 1
+            return _corners(image, window, box.grown(*[-inset] * 4)) > 0
         return not _cropped(image, window, box.grown(2, 2, 2, 2)).getcolors(1)
 
     async def is_drawn_now() -> bool:

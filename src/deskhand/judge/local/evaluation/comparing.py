@@ -27,7 +27,7 @@ ORDERS = {
 """For each test, the signs of the shown less the claimed that pass it."""
 SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n|\s[-–—|·•]\s|\s\s")
 _CLAUSE_END = re.compile(r"[,;:()]")
-_NOT_YET = re.compile(r"(?i)\b(?:will be|to be|being|if|whether|until|once)\b")
+_NOT_YET = re.compile(r"(?i)\b(?:will be|to be|being|if|whether|until|once|almost|nearly)\b")
 _JUST_DENIED = re.compile(rf"(?i)(?:{DENIAL.pattern[4:]})(?: (?:be|been|yet))*\W*$")
 _DENIED_AFTER = re.compile(r"(?i)^\s*[:=?]\s*(?:no|false|never)\W*$")
 _EVALUATIVE = re.compile(
@@ -101,7 +101,9 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
         elif DENIAL.search(clause) or _NOT_YET.search(clause) or _denies_next(tail):
             found = Occurrence(None, "which may deny it")
         elif _OUTCOME.search(value.text) and (
-            _BEFORE_NO_OUTCOME.search(clause) or _AFTER_NO_OUTCOME.search(following)
+            _BEFORE_NO_OUTCOME.search(clause)
+            or _AFTER_NO_OUTCOME.search(following)
+            or (_falls_short(clause + tail) and not re.search(r"\d", value.text))
         ):
             found = Occurrence(None, "which does not say that it has happened")
         else:
@@ -118,6 +120,12 @@ def is_nearly_in(text: str, value: Value) -> bool:
     is_words = letters and not re.search(r"\d", value.text)
     loosely = r"\W*".join(map(re.escape, letters))
     return bool(is_words and re.search(rf"(?i)\b{loosely}\b", text))
+
+
+def _falls_short(words: str) -> bool:
+    """Whether they count none, or fewer than all, as "0 files" and "2 of 5" do."""
+    shares = re.findall(r"\b(\d+)(?: of | out of |/)(\d+)\b(?!/)", words)
+    return any(part != whole for part, whole in shares) or bool(re.match(r"\s*0 \w", words))
 
 
 def _denies_next(tail: str) -> bool:
