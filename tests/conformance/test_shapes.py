@@ -87,7 +87,11 @@ def test_a_menu_and_its_submenu_are_each_tied_to_their_opener(app, editor, tree_
     ("step", "opener", "entries"),
     [("click", "More", ["Rename", "Archive"]), ("rightclick", "Clip", ["Cut", "Paste"])],
 )
-def test_a_buttons_menu_and_a_context_menu_are_menus(app, editor, tree_with, step, opener, entries):
+def test_a_buttons_menu_and_a_context_menu_are_menus(
+    app, editor, tree_with, target, toolkit, step, opener, entries
+):
+    if (target, toolkit) == ("xa11y", "qt"):
+        pytest.skip("on Linux, Qt tells of these menus only by an event, which xa11y does not give")
     app.step(**{step: f'"{opener}"'})
     tree = tree_with(entries[0])
     assert [menu.role for menu in shapes.open_menus(tree)] == [Role.MENU]
