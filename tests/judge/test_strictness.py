@@ -268,6 +268,8 @@ def test_a_code_may_be_an_error(said):
         ('Email is "ada@example.com"', False),
         ('The Email field contains "ada@example.com"', False),
         ("The Email field is empty", True),
+        ('text_field[placeholder="ada@example.com"] is visible', True),
+        ('text_field[placeholder="Search"] is visible', False),
     ],
 )
 def test_a_placeholder_is_not_taken_for_a_value(claim, expected):

@@ -31,7 +31,7 @@ def answers(app, *claims, **arguments):
 
 def test_visible_means_that_a_person_could_see_it(page):
     expected = {
-        **{text: ["yes", "no"] for text in ("Ready", "Toasted")},
+        **{text: ["yes", "no"] for text in ("Ready", "Downstairs", "Toasted")},
         # It has the very place of another text, and the pixels do not tell which is drawn.
         "We value your privacy": ["unsure", "unsure"],
         **{text: ["no", "yes"] for text in ("Transparent", "Bleached", "Leftover", "Whispered")},

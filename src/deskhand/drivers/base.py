@@ -74,7 +74,7 @@ class Window:
 
     @property
     def corner(self) -> Point:
-        """Its top left corner as a person sees it: with a title bar, and with no shadow."""
+        """The top left corner of the window with its title bar, and without its shadow."""
         return self.bounds.origin if self.frame == self.surface else self.frame.origin
 
 

@@ -33,7 +33,9 @@ async def hidden(context: Context, nodes: Sequence[Node]) -> dict[str, Hidden]:
         may_scroll = not context.engine.why_no_input(context.routes.settings.guards)
         for _ in range(_MOST_PEEKS if may_scroll else 0):
             if unseen := [key for key in left if key not in found]:
-                found |= await _peek(context, unseen)
+                # A peek reads the view, after which the driver has forgotten what is beyond it.
+                beyond = await context.observer.tree_beyond_view() if found else beyond
+                found |= await _peek(context, beyond, unseen)
     # A claim about a whole long table is one about its data, of which a sample has been seen.
     is_sampled = bool(found) and not any(found.values())
     for node in (node for node in nodes if node.key in left and node.key not in found):
@@ -42,11 +44,11 @@ async def hidden(context: Context, nodes: Sequence[Node]) -> dict[str, Hidden]:
     return {key: why for key, why in found.items() if why}
 
 
-async def _peek(context: Context, keys: Sequence[str]) -> dict[str, Hidden | None]:
+async def _peek(context: Context, beyond: Tree, keys: Sequence[str]) -> dict[str, Hidden | None]:
     """What is seen of the first of some elements, and of the others that come into view with it."""
     observer, controls, start = context.observer, context.controls, context.latest.tree
     found: dict[str, Hidden | None] = {keys[0]: _NOT_LOOKED_AT}
-    node = (await observer.tree_beyond_view()).by_key.get(keys[0])
+    node = beyond.by_key.get(keys[0])
     if not node or not (scroll_back := await context.lease.write(partial(controls.peek, node))):
         return found
     try:

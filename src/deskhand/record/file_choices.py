@@ -16,12 +16,12 @@ _ACCEPTS = re.compile(r"(?i)(?:open|save|select|choose|export|import|ok)\W*")
 def accepts_file(timeline: Timeline, gesture: Gesture) -> bool:
     """Whether it is Return, or the accepting button, in a file dialog."""
     before = timeline.before(gesture.position.at)
-    if not any(map(is_file_dialog, before.tree.root.children)):
-        return False
     if isinstance(gesture, ClickGesture) and before.window(gesture.position.window):
         button = element_at(before, gesture.position)
-        return bool(button and button.role is Role.BUTTON and _ACCEPTS.fullmatch(button.name))
-    return isinstance(gesture, KeyPress) and str(gesture.chord) == "Return"
+        accepts = bool(button and button.role is Role.BUTTON and _ACCEPTS.fullmatch(button.name))
+    else:
+        accepts = isinstance(gesture, KeyPress) and str(gesture.chord) == "Return"
+    return accepts and any(map(is_file_dialog, before.tree.root.children))
 
 
 def is_whole_path(text: str) -> bool:

@@ -118,13 +118,13 @@ class Node(NamedTuple):
     placeholder: str = ""
     states: frozenset[State] = frozenset()
     bounds: Rect | None = None
-    """Its box on the screen, cut to the part that is scrolled into view."""
+    """The box on the screen, cut to the part that is scrolled into view."""
     children: tuple["Node", ...] = ()
     can: frozenset[Verb] = frozenset()
     actions: tuple[str, ...] = ()
     """Named actions other than the plain press."""
     notable_actions: tuple[str, ...] = ()
-    """Those of `actions` that are worth a mention on the node's line."""
+    """The named actions that are worth a mention on the node's line."""
     toolkit_id: str = ""
     """The id that the app's author gave it. Only a read that asks for those has them."""
     icon: str = ""

@@ -1,4 +1,4 @@
-"""Scrolls an element into view for a moment, in a way that can be undone to the pixel."""
+"""Scrolls an element into view for a moment, and back to where the view was."""
 
 from functools import partial
 from itertools import pairwise
@@ -23,12 +23,7 @@ async def peek(connection: AppConnection, element: AtspiElement) -> ScrollBack |
         return None
     find = _move_bars if element.extents else scrolling.sweep
     moved = await find(connection, element)
-
-    async def scroll_back() -> None:
-        for bar, value in moved:
-            await connection.write(bar.set_number(value))
-
-    return scroll_back if moved else None
+    return partial(scrolling.set_bars, connection, moved) if moved else None
 
 
 async def _move_bars(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:

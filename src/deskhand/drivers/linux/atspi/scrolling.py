@@ -83,9 +83,13 @@ async def sweep(connection: AppConnection, element: AtspiElement) -> list[tuple[
             for bar, vertical in bars:
                 await _slide(connection, bar, by=distance_into(view, Rect(*box), vertical=vertical))
             return starts
-    for bar, value in starts:
-        await connection.write(bar.set_number(value))
+    await set_bars(connection, starts)
     return []
+
+
+async def set_bars(connection: AppConnection, values: list[tuple[Ref, float]]) -> None:
+    for bar, value in values:
+        await connection.write(bar.set_number(value))
 
 
 def distance_into(view: Rect, box: Rect, *, vertical: bool) -> int:

@@ -75,7 +75,7 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
 
 
 def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
-    """Where a value is in a text as whole words. A quotation must keep its letter case."""
+    """A value's occurrence in a text as whole words. A quotation must keep its letter case."""
     keeps_case = value.writing is Writing.QUOTED
     found = None
     for start, stop in places_of(text, value.text, keeps_case=keeps_case):

@@ -25,7 +25,9 @@ _MESSAGES = {Role.STATIC_TEXT, Role.STATUS, Role.ALERT, Role.HEADING}
 _OPEN_ENDED = re.compile(
     r"(?i)[?…]|\.\.\.|\b(?:if|will|would|may|might|please|must|when|being)\b|^(?!warn)\w+ing\b"
 )
-_GOOD_NEWS = re.compile(r"(?i)\b(?:with no|without(?: any)?) (?:error|problem|warning|issue)s?")
+_WITHOUT_TROUBLE = re.compile(
+    r"(?i)\b(?:with no|without(?: any)?) (?:error|problem|warning|issue)s?"
+)
 _PAST = re.compile(r"(?i)\b(?:\w+ed|sent|could)\b")
 
 
@@ -78,7 +80,7 @@ def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
     # "The payment was rejected" denies nothing, though its message reports a failure.
     failures = (words_of(found[0])[-1] for found in FAILURE.finditer(clause))
     is_failure = any(word not in name.words for word in failures)
-    if DENIAL.search(_GOOD_NEWS.sub("", clause)) or is_failure:
+    if DENIAL.search(_WITHOUT_TROUBLE.sub("", clause)) or is_failure:
         return is_denied
     if (done_to := re.search(r"\w \w+ed ([A-Z]\w+)$", clause)) and name.share_in(
         [text_of(clause[: done_to.start(1)])]
