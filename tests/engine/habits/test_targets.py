@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from support import habits
+from support.agent import Stepping, connect
 
 
 def test_nothing_goes_through_a_cover_and_one_that_lifts_is_waited_for(show):
@@ -17,6 +19,18 @@ def test_nothing_goes_through_a_cover_and_one_that_lifts_is_waited_for(show):
     form.tell("uncover_after", "500")
     app.step(click=save)
     assert form["presses"] == ["Save"]
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_nothing_goes_through_a_cover_where_the_driver_has_no_hit_test(desktop, toolkit):
+    env, controls = desktop.env | {"DESKHAND_DRIVER": "xa11y"}, ["text Name", "button Save save"]
+    with habits.open_form(desktop, toolkit, controls) as form, connect(env) as agent:
+        form.tell("state")
+        (app := Stepping(agent)).open(form.pid, "Ready")
+        form.tell("cover")
+        for step in ({"click": "Save"}, {"fill": {"target": "Name", "value": "x"}}):
+            assert re.search("is covered by .*We value your privacy", app.attempt(**step)["detail"])
+        assert (form["presses"], form["shown"]["Name"]) == ([], "")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from deskhand.drivers.base import (
     not_responding,
 )
 from deskhand.drivers.shaping import application, shaped
-from deskhand.drivers.xa11y import messages, roles
+from deskhand.drivers.xa11y import covers, messages, roles
 from deskhand.drivers.xa11y.identity import with_lasting_keys
 from deskhand.drivers.xa11y.messages import Cause, Change, Plain, Request, Scope
 from deskhand.drivers.xa11y.raw_element import RawElement
@@ -42,6 +42,8 @@ class _Read(NamedTuple):
     root: Node
     elements: dict[str, RawElement]
     """The elements, by the keys of their nodes."""
+    by_path: dict[str, RawElement]
+    """All the elements, those that have no node too."""
     generation: int
 
 
@@ -86,7 +88,7 @@ class Xa11yApp(Controls):
         if not offscreen and before and before.root != root:
             self.significant_events += 1
         self._windows = windows
-        self._reads[offscreen] = _Read(root, known, self._worker.generation)
+        self._reads[offscreen] = _Read(root, known, by_path, self._worker.generation)
         if not toolkit_ids:
             return root
         # On Linux, xa11y's id is only the object's path on the bus.
@@ -109,8 +111,10 @@ class Xa11yApp(Controls):
         return False
 
     async def cover(self, node: Node, point: Point) -> Cover | None:
-        """Never any: xa11y has no hit test, and does not say which of two elements is on top."""
-        return None
+        scope, element = await self._find(node)
+        read = self._reads[scope.offscreen]
+        keys = {found.path: key for key, found in read.elements.items()}
+        return covers.cover_at(read.by_path, keys, element, point)
 
     async def has_focus(self, node: Node) -> bool:
         return "focused" in (await self._afresh(node)).flags
