@@ -46,6 +46,20 @@ def test_a_card_number_is_secret_under_any_label(value, is_secret):
     assert (redact_fields(node("text_field", "Pay", value=value)).value == MASK) == is_secret
 
 
+@pytest.mark.parametrize(
+    ("label", "value", "is_secret"),
+    [
+        ("Code", "902173", True),
+        ("Enter the code that we sent you", "902 173", True),
+        ("Code", "AB-12", False),
+        ("Postal code", "110001", False),
+        ("Amount", "902173", False),
+    ],
+)
+def test_six_digits_for_a_code_are_secret(label, value, is_secret):
+    assert (redact_fields(node("text_field", label, value=value)).value == MASK) == is_secret
+
+
 @given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))
 def test_a_secret_is_masked_however_it_is_escaped(text):
     (secrets := Secrets()).add(text)

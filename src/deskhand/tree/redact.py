@@ -29,6 +29,15 @@ _ABOUT_A_SECRET = re.compile(
     re.IGNORECASE,
 )
 _CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.ASCII)
+_CODE_LABEL = re.compile(
+    r"\b(code|código|codice|kod|код)\b|验证码|驗證碼|コード|코드", re.IGNORECASE
+)
+_PUBLIC_CODE = re.compile(
+    r"\b(post(al)?|zip|area|country|sort|bank|branch|colou?r|hex|product|item|article|stock|bar"
+    r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)\b",
+    re.IGNORECASE,
+)
+_ONE_TIME_CODE = re.compile(r"\d{6,8}|\d{3}[ -]\d{3}", re.ASCII)
 # Where the words of api_token and accessToken meet.
 _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
@@ -52,14 +61,22 @@ def _is_card_number(text: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
 
 
+def _is_one_time_code(label: str, text: str) -> bool:
+    """Whether a text has the form of one, in a field for a code that is of no public kind."""
+    is_for_a_code = _CODE_LABEL.search(label) and not _PUBLIC_CODE.search(label)
+    return bool(is_for_a_code and _ONE_TIME_CODE.fullmatch(text))
+
+
 def redact_fields(root: Node) -> Node:
-    """Remove the text of each field that its toolkit, label or card number marks as secret."""
+    """Remove the text of each field that its toolkit, label or value marks as secret."""
 
     def redact(node: Node) -> Node:
         if State.SECRET not in node.states:
-            if node.role not in TEXT_ENTRIES or not (
-                sounds_secret(f"{node.name}\n{node.placeholder}\n{node.description}")
-                or _is_card_number(node.value or "")
+            if node.role not in TEXT_ENTRIES:
+                return node
+            label, text = f"{node.name}\n{node.placeholder}\n{node.description}", node.value or ""
+            if not (
+                sounds_secret(label) or _is_card_number(text) or _is_one_time_code(label, text)
             ):
                 return node
             node = node.adding(State.SECRET, State.IN_CLEAR)
