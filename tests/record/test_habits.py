@@ -59,3 +59,19 @@ def test_masks_numbers_dates_cells_and_boxes_in_rows(desktop, xserver, toolkit, 
         done = subprocess.run(command, env=desktop.env, cwd=tmp_path, capture_output=True)
         assert done.returncode == 0, (text, done.stdout, done.stderr)
         assert fresh["stored"] == by_hand, text
+
+
+def test_a_paste_after_a_text_is_recorded_as_one(desktop, xserver):
+    controls = [habits.control("text Name", value="Ada"), habits.control("text City", value="Dr ")]
+    with habits.open_form(desktop, "qt", controls) as form:
+        form.tell("state")
+        xserver.activate(xserver.window(form.pid))
+        with Person(desktop, form.pid) as person:
+            person.click_at(*form["places"]["Name"])
+            person.press("ctrl+a", "ctrl+c")
+            person.click_at(*form["places"]["City"])
+            person.press("End", "ctrl+v")
+            person.look()
+        assert form["shown"]["City"] == "Dr Ada"
+    text = person.script.text("flow", "habits", [])
+    assert text.endswith("  - click: the City field\n  - paste: Ada\n"), text

@@ -12,6 +12,7 @@ from deskhand.record.hit_test import holder
 from deskhand.record.pending_steps import PendingSteps
 from deskhand.record.pointer_steps import PointerSteps, step_for
 from deskhand.record.script import Gap, SecretFill
+from deskhand.record.text_simulation import pastes, writes
 from deskhand.record.timeline import Timeline
 from deskhand.steps.step import Step, StepKind
 from deskhand.tree.nodes import Node, State, Tree
@@ -72,6 +73,8 @@ class FillSteps:
         self.left[field.key] = MASK if is_secret and value != "" else value
         if is_secret and words and value != "":
             pending.fill(field, SecretFill(StepKind.FILL, (words,)), None if field.value else value)
+        elif not is_secret and (pasted := self._as_pasted(edit, run)):
+            send(Step(StepKind.PASTE, value=pasted))
         elif not is_secret and (typed := self._as_typed(edit, run, is_named=bool(words))):
             send(Step(StepKind.TYPE, value=typed))
         elif value is None or not _is_text(value):
@@ -84,6 +87,19 @@ class FillSteps:
             pending.fill(
                 field, Step(StepKind.SELECT if is_choice else StepKind.FILL, (words,), value)
             )
+
+    def _as_pasted(self, edit: Edit, run: EditRun) -> str:
+        """The text for a `paste`, if the run was one paste after a field's text and no more."""
+        keys = [key for key in run.keys if writes(key)]
+        if not (len(keys) == 1 and pastes(keys[0]) and edit.before and edit.value):
+            return ""
+        added = edit.value.removeprefix(edit.before)
+        if added == edit.value or not _is_text(added):
+            return ""
+        if any(not writes(key) for key in run.keys):
+            # A click puts the caret at the end.
+            self.go_to(Hit(edit.field, edit.snapshot))
+        return added
 
     def _as_typed(self, edit: Edit, run: EditRun, *, is_named: bool) -> str:
         """The text for a `type`, where that serves better than a `fill`."""

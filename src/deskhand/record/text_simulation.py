@@ -18,6 +18,10 @@ def writes(key: KeyPress) -> bool:
     return key.text != "" or str(key.chord) in _EDITS
 
 
+def pastes(key: KeyPress) -> bool:
+    return str(key.chord) in {"ctrl+v", "shift+Insert"}
+
+
 def moves(key: KeyPress) -> bool:
     """Whether it moves the caret or selects, where a field has the focus."""
     is_plain = {*key.chord.modifiers} <= {Modifier.CTRL, Modifier.SHIFT}
