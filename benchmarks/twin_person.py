@@ -74,6 +74,12 @@ class Person:
                 self._keys("shift+Tab", *month, *year, "shift+Tab", "shift+Tab", *day)
         else:
             self._type(name, value)
+            if (
+                self._controls[name]["habit"] == "complete"
+                and self._state()["shown"][name] != value
+            ):
+                # GTK 4 may complete a key late, and so into the next. A person would see that.
+                self._type(name, value)
         return self._wait_for(lambda now: self._is_right(name, now["shown"][name], value), 0.3)
 
     def _type(self, name: str, value: str) -> None:
