@@ -146,6 +146,8 @@ def test_words_pick_again_when_their_button_is_relabelled_before_it_is_pressed(d
         ("The kettle is on strike", "inconclusive"),
         ("Not saved", "inconclusive"),
         ("Zahlung abgelehnt", "inconclusive"),
+        ("Saved, but three rows were dropped", "inconclusive"),
+        ("Order placed. The kettle is on strike.", "inconclusive"),
         ("Order 1042 was placed", "pass"),
         ("Total: $12.00", "pass"),
     ],
@@ -157,4 +159,14 @@ def test_an_answer_in_unknown_words_may_be_an_error(run, pad, said, status):
     run(click="the Order button")
     assert run(expect="No error is shown").status == status
     run(check="Subscribe")
+    assert run(expect="No error is shown").status == status
+
+
+@pytest.mark.parametrize(
+    ("said", "status"), [("The kettle is on strike.", "inconclusive"), ("Tea was sent.", "pass")]
+)
+def test_a_sentence_that_comes_with_a_whole_page_may_be_an_error(run, pad, said, status):
+    page = [widget("static_text", text) for text in ("Orders", "Tea", "Milk", "Lemon", "Jam", said)]
+    pad["Order"].on_press = lambda: pad.tops[0].children.extend(page)
+    run(click="the Order button")
     assert run(expect="No error is shown").status == status

@@ -1,9 +1,12 @@
 """Tells which of an app's texts came up in answer to a command, as a message does."""
 
+import re
+
 from deskhand.tree.nodes import Node, Tree
 
-# More than this is a new page or pane, and no message.
+# More than this is a new page or pane, in which only a sentence may be a message.
 _MOST_AT_ONCE = 4
+_SENTENCE = re.compile(r"\w \w+[.!]+$|(?:\S+ ){4}|\w{4}[。！]")
 
 
 class Answers:
@@ -21,5 +24,7 @@ class Answers:
         named = [node for node in tree.nodes if node.name]
         old = {node.name for node in (self._before_last or tree).nodes}
         new = {node.name for node in named} - old
-        names = self._earlier | new if len(new) <= _MOST_AT_ONCE else self._earlier
+        names = self._earlier.union(
+            new if len(new) <= _MOST_AT_ONCE else filter(_SENTENCE.search, new)
+        )
         return [node for node in named if node.name in names]

@@ -61,6 +61,9 @@ _GOOD_NEWS = re.compile(
     r"|published|scheduled|approved|accepted|cleared|selected|found|showing|hello"
     r"|up to date)\b|[✓✔✅]"
 )
+_RESERVATION = re.compile(
+    r"(?i)\b(?:but|however|yet|although|though|except|instead|only|partly|partially|unfortunately)\b"
+)
 _SENTENCE = 4
 
 
@@ -290,7 +293,8 @@ def _may_be_a_problem(entry: Entry) -> bool:
 
 def _is_plainly_well(text: str) -> bool:
     """Whether an app's answer is good news, or is a readout and no message at all."""
-    if DENIAL.search(text):
+    if DENIAL.search(text) or _RESERVATION.search(text):
         return False
     is_readout = any(map(str.isdigit, text)) and len(re.findall(r"[^\W\d]{2,}", text)) < _SENTENCE
-    return is_readout or not any(map(str.isalpha, text)) or bool(_GOOD_NEWS.search(text))
+    is_good = all(map(_GOOD_NEWS.search, re.split(r"(?<=[.!;]) +", text)))
+    return is_readout or not any(map(str.isalpha, text)) or is_good
