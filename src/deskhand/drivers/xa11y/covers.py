@@ -7,8 +7,9 @@ from deskhand.drivers.xa11y.raw_element import RawElement
 from deskhand.tree.geometry import Point
 
 # The children of these lie side by side, whatever boxes they claim.
-_TILED = {"table", "table_row", "list", "tab_group", "menu", "menu_item", "menu_bar", "combo_box"}
-_TILED |= {"toolbar", "split_group"}
+_TILED = {"table", "table_row", "list", "tab_group", "menu_bar", "toolbar", "split_group"}
+# What hangs under these is drawn over all else.
+_OPENERS = {"menu", "menu_item", "combo_box"}
 _HARMLESS = {"menu", "menu_item", "scroll_bar", "separator", "tooltip"}
 # Windows lists a strip of tabs beside its pages, and a document's windows from the top down.
 _MAY_LIE_BEHIND = {"tab_group", "window"}
@@ -23,6 +24,8 @@ def cover_at(
     """
     layers, holder = [], element
     while parent := by_path.get(holder.path.rpartition("/")[0]):
+        if parent.role in _OPENERS:
+            return None
         if holder not in parent.children:
             break
         if parent.role not in _TILED:
