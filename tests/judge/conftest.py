@@ -18,7 +18,7 @@ def tuned():
     """The sets of cases that the judge has been tuned on. A new set joins once it is scored."""
     return [
         BENCHMARKS / "judge-cases" / name
-        for name in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
+        for name in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
     ]
 
 

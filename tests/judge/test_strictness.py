@@ -280,3 +280,10 @@ def test_a_placeholder_is_not_taken_for_a_value(claim, expected):
 def test_a_pattern_that_would_never_end_is_refused():
     with pytest.raises(BadArgument, match="took over 1 s"):
         answer(window(node("text_field", "Code", value="a" * 60 + "!")), "Code matches /^(a|aa)+$/")
+
+
+def test_a_pane_is_neither_its_rows_nor_what_it_is_named_after():
+    rows = node("list_item", "Arrival", states="selectable selected"), node("list_item", "Guests")
+    judged = window(node("group", "Strings", node("list", "", *rows)), node("group", "Warnings"))
+    assert answer(judged, '"Guests" is the selected string') is not True
+    assert answer(judged, "No warnings are listed") is not False

@@ -19,6 +19,7 @@ from deskhand.judge.local.evaluation.matches import (
     the_one,
 )
 from deskhand.judge.local.evaluation.naming import by_name, by_selector
+from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.nouns import NOUNS, Sort
 from deskhand.judge.queries import AnyTarget, Form, Link, Named, Side, Target
@@ -259,7 +260,9 @@ def _is_labelled_by(entry: Entry, anchor: Match) -> bool:
     is_same = entry is anchor.entry or (
         entry.parent is anchor.entry and node.role is Role.COMBO_BOX
     )
-    return is_same and not anchor.noun and bool(node.name) and node.role in FIELDS | TOGGLES
+    is_by_value = anchor.label and anchor.label.source in {Source.CHOICE, Source.VALUE}
+    is_by_label = bool(node.name) and not (anchor.noun or is_by_value)
+    return is_same and is_by_label and node.role in FIELDS | TOGGLES
 
 
 def _allowing_for_cuts(index: int, peers: list[Match]) -> int | None:

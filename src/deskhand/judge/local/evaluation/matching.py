@@ -171,7 +171,9 @@ class Name:
             is_in_row or self.share_in(self._screen.context(entry)) == 1
         ) and not self._codes
         # With a capital, the words are a name, and an element that has another is not meant.
-        is_misnamed = self.is_literal and entry.node.name
+        around = {word for text in self._screen.context(entry) for word in text.words}
+        is_reworded = not is_in_row and around.isdisjoint(self.words)
+        is_misnamed = self.is_literal and (entry.node.name or is_reworded)
         score = scores.BY_SURROUNDINGS if is_there and not is_misnamed else 0
         return Match(entry, score, Lenience.INDIRECT)
 

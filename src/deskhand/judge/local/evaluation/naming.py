@@ -92,6 +92,10 @@ def _with_noun(match: Match, name: Name) -> Match:
     if suits == 1:
         return match._replace(noun=noun)
     is_far = Lenience.INDIRECT in match.lenience and (name.is_purpose or name.is_literal)
+    # Another kind of thing, which also goes by another name, is too much to forgive.
+    is_far |= bool(match.lenience & (Lenience.PART | Lenience.OTHER_WORDS)) and (
+        Role.BUTTON in noun.means and match.entry.node.role in {Role.COMBO_BOX, Role.LINK}
+    )
     if not suits or is_verb_and_object or is_far:
         return match.times(scores.WRONG_ROLE, Lenience.OTHER_ROLE)
     return match.times(suits, Lenience.OTHER_ROLE)._replace(noun=noun)

@@ -7,7 +7,7 @@ from deskhand.judge.local.evaluation.findings import Finding, combined
 from deskhand.judge.local.evaluation.matches import Match, leaders
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.queries import Position, Same, Side, Target
-from deskhand.tree.roles import COLLECTIONS
+from deskhand.tree.roles import COLLECTIONS, CONTROLS
 from deskhand.tree.text import mention
 
 _MOST_READINGS = 6
@@ -30,6 +30,8 @@ def same(finder: Finder, claim: Same) -> Finding | None:
     if not (one and others) or one.entry.sorts & COLLECTIONS:
         return None
     whole = one.entry.row or one.entry
+    if not one.entry.row and whole.children and whole.node.role not in CONTROLS:
+        return None  # A pane is not each of the things in it.
     is_same = any(whole.holds(other.entry) for other in others)
     reason = f"that is {mention(whole.node._replace(name=whole.node.text))}"
     return Finding(is_same, reason, (whole.node,), min(one.score, others[0].score))

@@ -161,16 +161,13 @@ def _is_sure(match: Match) -> bool:
         return False
     if label and label.value and _NOTHING.match(label.value):
         return False
-    is_title = node.role in {Role.STATIC_TEXT, Role.HEADING} and not (
+    is_title = node.role in {Role.STATIC_TEXT, Role.HEADING, Role.GROUP} and not (
         match.noun or match.is_literal
     )
-    if (
-        is_title
-        and label
-        and label.text.words[-1].endswith("s")
-        and stem(label.text.words[-1]) in THINGS
-    ):
-        return False  # The title "Open orders" does not show that there are any.
+    if is_title and label and (last := label.text.words[-1]).endswith("s"):
+        # The title "Open orders" does not show that there are any, nor does a pane of that name.
+        if stem(last) in THINGS or node.role is Role.GROUP:
+            return False
     if not (label and match.lenience):
         return Lenience.INDIRECT not in match.lenience or match.score > scores.BY_SURROUNDINGS
     if records.is_record(match.entry, label):
@@ -259,7 +256,8 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
         return name.is_literal and (
             is_named if Role.TOOLBAR in noun.means else name.share_in(labels) < 1
         )
-    if noun.word == "page":
+    # Most toolkits have no headings, and a title may have become the name of what it stands over.
+    if noun.word == "page" or Role.HEADING in noun.means:
         return name.is_literal and name.share_in(labels) < 1
     if noun.means & WINDOWS:
         rivals = [rival for rival in rivals if Sort.SECONDARY_WINDOW in rival.sorts or rival.layer]

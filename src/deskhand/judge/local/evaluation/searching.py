@@ -60,6 +60,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
         found = occurrence(node, text, value)
         if not found:
             is_narrow = is_narrow or (not is_cell and is_nearly_in(text, value))
+            if len(nodes) > 1 and "".join(part.name for part in nodes) == value.text:
+                doubt = unproven(f"{quoted(value.text)} may be drawn there in pieces", *nodes)
         elif not found.truth:
             reason = f"{mention(node)} reads {quoted(text)}, {found.remark}"
             denial = Finding(found.truth, reason, nodes, scores.DOUBTED, True, is_unproven=True)

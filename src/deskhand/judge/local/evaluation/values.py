@@ -200,6 +200,9 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         beside = layout.value_beside(entry, screen)
         if beside and compare(Shown(beside.node, beside.node.name), test, value, mark).truth:
             return doubted(f"{found.reason}, and {mention(beside.node)} is beside it", node)
+    if found and found.truth is False and (other := _field_under_the_same_label(entry)):
+        if compare(Shown(other, other.value or ""), test, value, mark).truth:
+            return doubted(f"{found.reason}, and {mention(other)} is beside it", node)
     if node.role in _PROSE and not (found and found.truth):
         # The value may be written with its caption, or be one line of several.
         parts = [n for n in node.walk() if n.role in _PROSE and n.name]
@@ -270,6 +273,15 @@ def _is_in_another_cell(screen: Screen, cell: Entry, value: Value) -> bool:
         return False
     where = region(screen, cell.row)._replace(entries=screen.inside(cell.row), is_records=True)
     return bool(search(where, value, screen.decimal_mark).truth)
+
+
+def _field_under_the_same_label(entry: Entry) -> Node | None:
+    """An unnamed field that follows a field on its line, as an amount follows its currency."""
+    box, siblings = entry.node.bounds, entry.parent.children if entry.parent else []
+    later = [e.node for e in siblings if e.index > entry.index][:1]
+    is_field = box and entry.node.role in FIELDS
+    fields = (n for n in later if is_field and n.role in FIELDS and not n.name)
+    return next((n for n in fields if box and n.bounds and n.bounds.level_with(box)), None)
 
 
 def _is_one_of_many(match: Match) -> bool:

@@ -26,7 +26,7 @@ from deskhand.tree.roles import CONTROLS, Role
 
 _CALLED = (
     r"(?:(?:that|which) (?:is|'s) )?"
-    r"(?:named|called|label+ed|titled|entitled|captioned|marked)(?: as)?"
+    r"(?:named|called|label+ed|titled|entitled|headed|captioned|marked)(?: as)?"
     r"|(?:that|which) (?:says|reads|shows|displays|contains)|saying|reading|showing|containing"
     r"|(?:with|whose) (?:the |a )?(?:name|label|title|text|caption|value|tooltip|placeholder"
     r"(?: text)?|hint)(?: is| says| of)?|with"
