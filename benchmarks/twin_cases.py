@@ -3,7 +3,7 @@
 import random
 from typing import Any, NamedTuple
 
-TOOLKITS = ("gtk3", "gtk4", "qt", "qt6", "chromium", "firefox")
+TOOLKITS = ("gtk3", "gtk4", "qt", "qt6", "chromium", "firefox", "tk")
 BROWSERS = {"chromium", "firefox"}
 OPTIONS = ("Small", "Medium", "Large")
 _IN_THE_BACKGROUND = {"gtk3", "qt", "qt6", "chromium"}
@@ -72,7 +72,8 @@ def generate(seed: int, length: int) -> Case:
 def _controls(chance: random.Random, toolkit: str) -> list[dict[str, Any]]:
     kinds = ["text", "text", "text", "number", "slider", "check", "check", "choice", "ticker"]
     kinds += [] if toolkit.startswith("gtk") else ["date"]
-    tall = ["rows", *([] if toolkit in BROWSERS | {"gtk4"} else ["table", "tree"])]
+    kinds = [kind for kind in kinds if toolkit != "tk" or kind not in {"slider", "date"}]
+    tall = ["rows", *([] if toolkit in BROWSERS | {"gtk4", "tk"} else ["table", "tree"])]
     names = {kind: chance.sample(found, len(found)) for kind, found in _NAMES.items()}
     controls = [{"kind": "notes", "name": "Notes", "habit": chance.choice(["", "rich"])}]
     for kind in ("text", *chance.sample(kinds, 5), chance.choice(tall)):

@@ -85,7 +85,7 @@ class Person:
     def _type(self, name: str, value: str) -> None:
         habit = self._controls[name]["habit"]
         if self._state()["shown"][name] not in {"", None}:
-            self._keys("ctrl+a")
+            self._keys("ctrl+slash" if self._case.toolkit == "tk" else "ctrl+a")
         keys = [_key(character) for character in value] or ["BackSpace"]
         if habit not in {"advance", "rebuild", "complete", "caret", "mask", "upper"}:
             self._keys(*keys)
@@ -123,7 +123,8 @@ class Person:
             self._click(name)
             self._wait_for(lambda _: bool(self._server.popups(self._form.pid)))
             time.sleep(3 * _GLANCE_SECONDS)
-            self._keys("Home", *["Down"] * OPTIONS.index(option), "Return", delay=40)
+            top = "ctrl+Home" if self._case.toolkit == "tk" else "Home"
+            self._keys(top, *["Down"] * OPTIONS.index(option), "Return", delay=40)
             self._wait_for(lambda _: not self._server.popups(self._form.pid))
             time.sleep(_GLANCE_SECONDS)
         return self._wait_for(lambda now: now["shown"][name] == option, 0.3)

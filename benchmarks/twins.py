@@ -2,8 +2,8 @@
 
     .venv/bin/python benchmarks/twins.py [--first SEED] [--steps N] [--jobs N]
 
-Each seed makes a form of ordinary controls with awkward habits, in one of six toolkits, and a list
-of steps. Deskhand does them in one copy. In another, on a desktop of its own, xdotool does them as
+Each seed makes a form of ordinary controls with awkward habits, in one of seven toolkits, and some
+steps. Deskhand does them in one copy. In another, on a desktop of its own, xdotool does them as
 a person would. The two apps' own accounts of themselves are compared after each step, and a seed
 ends at the first step after which they differ. It needs what scripts/test installs.
 """
@@ -145,7 +145,7 @@ class Agent:
         self._removers: dict[str, str] = {}
 
     def open(self, pid: int) -> None:
-        self._app.open(pid, "Ready", activate=False)
+        self._app.open(pid, "Ready", seen=self._case.toolkit == "tk", activate=False)
         self._read_rows()
 
     def do(self, step: Step) -> dict[str, Any]:

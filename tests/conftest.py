@@ -16,6 +16,7 @@ from deskhand import runtime  # noqa: E402
 from deskhand.drivers import choice  # noqa: E402
 from deskhand.drivers.memory import MemoryDriver  # noqa: E402
 from deskhand.settings import COMPOSITOR_VARIABLE  # noqa: E402
+from deskhand.sight import reader  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("quick", settings.get_profile("seeded"), max_examples=15)
@@ -54,6 +55,7 @@ def pytest_runtest_protocol(item):
 def memory(monkeypatch, tmp_path_factory):
     """A desktop in memory, which is then the one that any engine in this process opens."""
     driver, folder = MemoryDriver(), tmp_path_factory.mktemp("runtime")
+    monkeypatch.setenv(reader.SWITCH, "off")
     monkeypatch.setattr(choice, "find_desktop", dict)
     monkeypatch.setattr(choice, "open_driver", lambda _: driver.connect())
     monkeypatch.setattr(runtime, "user_folder", lambda **_: folder)

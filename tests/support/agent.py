@@ -158,10 +158,15 @@ class Stepping:
         self.texts.append(self.agent.call(tool, **arguments).text)
         return json.loads(self.texts[-1])
 
-    def open(self, pid, shows, **arguments):
+    def open(self, pid, shows, *, seen=False, **arguments):
         eventually(lambda: not self.agent.attempt("open", pid=pid).is_error)
-        eventually(lambda: shows in self.agent.attempt("snapshot").text)
+        eventually(lambda: any(shows in line for line in self._lines(seen)))
         return self.call("open", pid=pid, **arguments)
+
+    def _lines(self, seen):
+        """A snapshot's lines. An app that is slow to get its tree is seen at first."""
+        lines = self.agent.attempt("snapshot").text.split("\\n")
+        return [line for line in lines if seen or "seen]" not in line]
 
     def attempt(self, **step):
         return self.call("step", step=step)

@@ -26,6 +26,7 @@ def form_command(toolkit, rows=40):
         "qt": ["form_qt.py"],
         "qt6": ["form_qt.py", "6"],
         "swing": ["form_swing.py"],
+        "tk": ["form_tk.py"],
         "chromium": page_command(page, "--window-size=460,520"),
         "firefox": ["form_firefox.py", page],
     }[toolkit]

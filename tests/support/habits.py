@@ -31,6 +31,7 @@ _SCRIPTS = {
     "gtk4": ["habits_gtk.py", "4"],
     "qt": ["habits_qt.py", "5"],
     "qt6": ["habits_qt.py", "6"],
+    "tk": ["habits_tk.py"],
 }
 
 

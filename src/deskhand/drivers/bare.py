@@ -1,13 +1,32 @@
 """An app with no accessibility tree: only its windows can be read, and nothing can be written."""
 
 import asyncio
-from collections.abc import Sequence
+import contextlib
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
 
 from deskhand.drivers.base import IN_VIEW, App, Controls, Extent, Quirks, Window
 from deskhand.errors import Refused
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 from deskhand.tree.text import quoted
+
+_WITH_TREES = re.compile(rb"lib(atspi|atk|gtk|Qt\dGui|jvm|jli|xul)")
+_STARTING_SECONDS = 20.0
+
+
+def may_get_a_tree(pid: int) -> bool:
+    """Whether a process is still starting, and has loaded a toolkit that has trees."""
+    with contextlib.suppress(psutil.Error, OSError):
+        if time.time() - psutil.Process(pid).create_time() > _STARTING_SECONDS:
+            return False
+        return not psutil.LINUX or bool(_WITH_TREES.search(Path(f"/proc/{pid}/maps").read_bytes()))
+    return True
 
 
 def bare_window(window: Window) -> Node:
@@ -32,8 +51,11 @@ class BareAccess:
 
     events = significant_events = 0
 
-    def __init__(self, app: App, quirks: Quirks | None = None) -> None:
-        self.quirks = quirks or Quirks()
+    def __init__(
+        self, app: App, quirks: Quirks | None = None, is_working: Callable[[], bool] = bool
+    ) -> None:
+        self.quirks = replace(quirks or Quirks(), gets_no_tree=not may_get_a_tree(app.pid))
+        self._is_working = is_working
         self._app = app
 
     async def read(
@@ -50,7 +72,7 @@ class BareAccess:
         return False
 
     def is_working(self) -> bool:
-        return False
+        return self._is_working()
 
     @property
     def controls(self) -> Controls:

@@ -130,6 +130,8 @@ class Quirks:
     """Whether the accessibility route toggles a box without telling the app of a click."""
     garbles_emoji: bool = False
     """Whether a character above U+FFFF can be neither typed, written nor read, but only pasted."""
+    gets_no_tree: bool = False
+    """Whether it is known that no tree is on its way, so that its pixels may be read at once."""
     is_browser: bool = False
     """Whether it is built on a web engine whose tree arrives some time after its window."""
 

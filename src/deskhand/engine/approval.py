@@ -156,6 +156,9 @@ async def _obtain(context: Context, label: str, window: str) -> bool:
 
 
 def _is_pressed(node: Node) -> bool:
+    # A flat button is seen as a text.
+    if State.SEEN in node.states and node.role is Role.STATIC_TEXT:
+        return True
     """Whether a click on it acts at once. A check box only prepares, and a menu only opens."""
     if node.states & {State.EXPANDABLE, State.CHECKABLE}:
         return False

@@ -44,7 +44,7 @@ class Context:
 
     @property
     def controls(self) -> Controls:
-        return self.observer.access.controls
+        return self.observer.controls
 
     @property
     def latest(self) -> Snapshot:

@@ -37,14 +37,14 @@ async def perform(context: Context, command: Command) -> Outcome:
         only_scrolls = isinstance(command, commands.Scroll | commands.Wheel)
         observer.answers.note_command(before.tree, only_scrolls=only_scrolls)
         try:
-            effect, detail = await _dispatch(context, command)
+            effect, detail, redrawn = await _dispatch(context, command)
         except QuitAfterSending as quit_:
             return Outcome(Effect.UNCONFIRMED, lease.route, str(quit_), before, None)
         except UnknownElement as error:
             raise (error if lease.has_sent else Replaced(*error.args)) from None
         finally:
             _note_open_menus(context, before)
-        return Outcome(effect, lease.route, detail, before, context.latest)
+        return Outcome(effect, lease.route, detail, before, context.latest, redrawn)
 
 
 def _note_open_menus(context: Context, before: Snapshot) -> None:

@@ -10,7 +10,7 @@ from PIL.Image import new as new_image
 from deskhand.drivers.base import App, Monitor, Window
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.pictures import black_out
-from deskhand.engine import guards, settling
+from deskhand.engine import guards, looking, settling
 from deskhand.engine.apps import RunningApp
 from deskhand.engine.engine import Engine
 from deskhand.errors import AppNotFound, DeskhandError, Forbidden
@@ -103,7 +103,10 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets
         async with observer.mutex:
             observer.prefetch_screenshot = False
             observer.choose(None)
-            snapshot = await settling.wait_for_windows(observer)
+            if engine.secrets:
+                snapshot = await looking.snapshot(observer, closely=True)
+            else:
+                snapshot = await settling.wait_for_windows(observer)
     except DeskhandError:
         return None
     blocked = {top.window for top in snapshot.tree.having(State.BLOCKED)}

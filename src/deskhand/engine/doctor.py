@@ -2,13 +2,18 @@
 
 from collections.abc import AsyncIterator, Awaitable, Mapping
 
+from PIL import Image, ImageDraw
+
 from deskhand.drivers.capabilities import Capability, Finding, NeedsPermission
+from deskhand.engine import settling
 from deskhand.engine.engine import Engine
 from deskhand.engine.session import Session
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import DeskhandError, NoDesktop, explained
 from deskhand.headless.processes import has_private_desktops
 from deskhand.settings import Choices, Settings
+from deskhand.sight.reader import Reader
+from deskhand.sight.request import Request, Subject
 from deskhand.tree.text import quoted
 
 
@@ -41,6 +46,19 @@ async def _check_engine(engine: Engine, settings: Settings) -> AsyncIterator[Fin
     async for finding in _check_reading(engine, Session(engine, settings)):
         yield finding
     yield await _attempt("input", driver.input.self_test(send=False))
+    if missing := engine.reader.missing:
+        yield Finding("sight", None, f"to read the apps that have no tree, {missing}")
+    else:
+        yield await _attempt("sight", _try_sight(engine.reader))
+
+
+async def _try_sight(reader: Reader) -> str:
+    image = Image.new("RGB", (120, 40), "white")
+    ImageDraw.Draw(image).text((12, 8), "Deskhand", fill="black", font_size=18)
+    (read,) = await reader.read(Request(Subject.CAPTION, image.size, image.tobytes()))
+    if read.name != "Deskhand":
+        raise DeskhandError(f'"Deskhand" was read as {quoted(read.name)}; install it again')
+    return "it reads words from pixels"
 
 
 async def _attempt(part: str, trial: Awaitable[str]) -> Finding:
@@ -61,7 +79,8 @@ async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Find
     for entry in running:
         if entry.windows:
             try:
-                snapshots.append(await session.snapshot(entry.app))
+                observer = await engine.observer(entry.app, session.settings.guards)
+                snapshots.append(await settling.wait_for_windows(observer))
             except DeskhandError as error:
                 yield Finding(f"app {quoted(entry.app.name)}", None, str(error))
     if not snapshots:
@@ -69,7 +88,7 @@ async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Find
         return
     bare = [quoted(snapshot.app.name) for snapshot in snapshots if snapshot.has_no_tree]
     read = len(snapshots) - len(bare)
-    advice = f"; none in {', '.join(bare)}. {await session.no_tree_note()}" if bare else ""
+    advice = f"; none in {', '.join(bare)}. {engine.driver.no_tree_advice}" if bare else ""
     yield Finding("trees", bool(read), f"read {read} of {len(snapshots)} apps{advice}")
     if shots := [shot for snapshot in snapshots if (shot := await session.screenshot(snapshot))]:
         yield Finding("screenshots", True, f"captured {len(shots)} windows")

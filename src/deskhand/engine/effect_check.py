@@ -1,16 +1,17 @@
 """Decides whether an action had an effect, by comparing the app with its baseline."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from deskhand.engine import settling
+from deskhand.engine import pixel_effect, settling
 from deskhand.engine.context import Context
 from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.diff import Change, changes
+from deskhand.tree.geometry import Point
 from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import State, Tree
 from deskhand.tree.roles import WINDOWS, Role
@@ -29,6 +30,7 @@ class EffectCheck:
     """If not, the baseline may be old, and only a window that came or went is evidence."""
     subject: str
     """Words that the app's answer may take up: the control's name, and what was last entered."""
+    _began: float = field(default_factory=lambda: time.monotonic())
     _prompt: list[set[str]] = field(default_factory=list)
     """Once the app has first settled, one entry: the places that had changed by then."""
 
@@ -46,10 +48,12 @@ class EffectCheck:
         *,
         delay: float = 0,
         lesser: Expectation = lambda _: None,
+        path: Sequence[Point] = (),
     ) -> Conclusion:
         """Wait for the intended state or, failing that, for any change that the action caused.
 
         `delay` is how long the app takes to begin, and `lesser` sees effects that are no change.
+        `path` is where the pointer pressed, or dragged along.
         """
         context, not_before = self.context, time.monotonic() + delay
 
@@ -73,7 +77,15 @@ class EffectCheck:
             return confirmed(detail)
         evidence = await self._proven(self._evidence)
         context.observer.noise.credit(evidence.solid, self.baseline.tree, context.latest.tree)
-        return confirmed(describe(evidence.solid)) if evidence.solid else unconfirmed()
+        if evidence.solid:
+            return confirmed(describe(evidence.solid))
+        return await self.in_pixels(path) or unconfirmed()
+
+    async def in_pixels(self, path: Sequence[Point] = ()) -> Conclusion | None:
+        """Where the action has changed a blind region, if it has."""
+        click = self.context.engine.last_click
+        path = path or ([click.point] if click.at > self._began else [])
+        return await pixel_effect.conclude(self.context, self.baseline, path)
 
     async def credited(self, some: list[Change]) -> list[Change]:
         """Those of some changes since the baseline that the action is to be credited with."""

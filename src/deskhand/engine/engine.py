@@ -24,6 +24,8 @@ from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.errors import DeskhandError, NoDesktop
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Guards
+from deskhand.sight.layer import Sight
+from deskhand.sight.reader import Reader
 from deskhand.tree.geometry import Point
 from deskhand.tree.redact import Secrets
 from deskhand.waiting import poll_until, uncancellable
@@ -67,6 +69,7 @@ class Engine:
         self.is_private = PRIVATE_DESKTOP_VARIABLE in desktop
         self.ids = Ids(numbers)
         self.secrets = Secrets()
+        self.reader = Reader()
         self.copies = Copies()
         self.last_click = LastClick(Point(0, 0), -math.inf)
         self._open_menus: dict[int, _OpenMenus] = {}
@@ -120,6 +123,7 @@ class Engine:
             if own := self.own:
                 self.own = None
                 stack.push_async_callback(asyncio.to_thread, own.__exit__)
+            stack.push_async_callback(self.reader.close)
             if self._turn:
                 self._turn.cancel()
             if self._driver:
@@ -181,7 +185,8 @@ class Engine:
         access = await self.driver.accessibility.access(app)
         known = self._observers.get(app.pid)
         if not known or known.access is not access:
-            known = Observer(app, access, self.driver.screen, self.ids, self.secrets)
+            sight = Sight(self.reader, self.secrets)
+            known = Observer(app, access, self.driver.screen, self.ids, self.secrets, sight)
             self._observers[app.pid] = known
         return known
 

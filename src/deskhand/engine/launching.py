@@ -4,6 +4,7 @@ import contextlib
 import time
 from pathlib import Path
 
+from deskhand.drivers.bare import may_get_a_tree
 from deskhand.drivers.base import App
 from deskhand.engine import settling
 from deskhand.engine.apps import RunningApp
@@ -19,6 +20,8 @@ from deskhand.waiting import poll_until
 
 # A window with no tree is taken for a splash screen until it has been idle for this long.
 _SPLASH_SECONDS = 5.0
+# The same, for a program whose toolkit has no trees.
+_TREELESS_SECONDS = 0.7
 
 
 async def window_titles(engine: Engine) -> dict[int, str]:
@@ -54,7 +57,9 @@ async def wait_until_usable(
                     bare = app
         if not bare or any(map(is_on_processor, pids)):
             bare_since = time.monotonic()
-        return bare if time.monotonic() - bare_since > _SPLASH_SECONDS else None
+        is_waited_for = bare and any(map(may_get_a_tree, pids))
+        patience = _SPLASH_SECONDS if is_waited_for or not pids else _TREELESS_SECONDS
+        return bare if time.monotonic() - bare_since > patience else None
 
     if app := await poll_until(usable_app, seconds):
         return app

@@ -44,4 +44,4 @@ class LiveApp:
         return await self._observer.access.read(windows)
 
     async def text_state(self, field: Node) -> TextState:
-        return await self._observer.access.controls.text_state(field)
+        return await self._observer.controls.text_state(field)

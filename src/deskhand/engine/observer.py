@@ -9,6 +9,7 @@ from deskhand.drivers.base import (
     WHOLE,
     App,
     AppAccess,
+    Controls,
     Extent,
     Picture,
     Screen,
@@ -17,9 +18,13 @@ from deskhand.drivers.base import (
 from deskhand.engine.answers import Answers
 from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
+from deskhand.engine.pixel_noise import PixelNoise
 from deskhand.engine.screenshot import ScreenshotEncoder
+from deskhand.engine.seen_controls import with_seen_nodes
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.window_choice import WindowChoice, narrowed
+from deskhand.sight.layer import Pictures, Sight
+from deskhand.sight.regions import Region
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
 
@@ -33,12 +38,14 @@ class Observer:
     """One app's snapshots. Hold `mutex` around any use, so that they follow one another."""
 
     def __init__(
-        self, app: App, access: AppAccess, screen: Screen, ids: Ids, secrets: Secrets
+        self, app: App, access: AppAccess, screen: Screen, ids: Ids, secrets: Secrets, sight: Sight
     ) -> None:
         self.app = app
         self.access = access
+        self.sight = sight
         self.mutex = asyncio.Lock()
         self.noise = NoiseFilter()
+        self.pixel_noise = PixelNoise()
         self.answers = Answers()
         self.encoder = ScreenshotEncoder()
         self.prefetch_screenshot = False
@@ -59,13 +66,23 @@ class Observer:
         """The key of a control that a click would have focused, and that of what kept the focus."""
         self.odd_windows: set[str] = set()
         """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
+        self.looked_at: Snapshot | None = None
+        """The last snapshot that was searched for blind regions."""
         self._is_comparable = True
+        self._pictures: Pictures = {}
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
         self._secret_fields = SecretFields()
         self._all_events = self._significant_events = (-1, -1)
         self._read_at = self._still_since = 0.0
+
+    @property
+    def controls(self) -> Controls:
+        """What acts on the nodes of the latest snapshot, those that were seen too."""
+        return (
+            with_seen_nodes(self.access, self.sight) if self.sight.is_on else self.access.controls
+        )
 
     def choose(self, choice: WindowChoice | None) -> None:
         """Take up the choice of the client that now holds the mutex."""
@@ -85,6 +102,20 @@ class Observer:
         self.is_current = True
         return snapshot
 
+    async def watch(self, regions: list[Region]) -> Snapshot:
+        """A snapshot with some more blind regions read. What it gains is no change of the app's."""
+        assert self.latest
+        self.sight.watch(regions, self.latest.tree.root)
+        noise, self.noise = self.noise, NoiseFilter()
+        try:
+            return await self.snapshot(afresh=True)
+        finally:
+            self.noise = noise
+
+    async def picture(self, window: Window) -> Picture | None:
+        """A window's pixels now, with no read of its tree."""
+        return await self._screen.capture(window)
+
     async def cached(self) -> Snapshot | None:
         """The latest snapshot, if nothing but an animation is known to have happened since."""
         await self.access.catch_up()
@@ -102,7 +133,7 @@ class Observer:
         """The tree with all that the app will tell, however long that takes. It has no ids."""
         read = await self._raw(await self._windows(), WHOLE)
         terminals = [n for n in read.walk() if State.TERMINAL in n.states and may_scroll]
-        texts = {node.key: await self.access.controls.scrollback(node) for node in terminals}
+        texts = {node.key: await self.controls.scrollback(node) for node in terminals}
 
         def completed(node: Node) -> Node:
             if node.key not in texts or texts[node.key] is None:
@@ -128,6 +159,7 @@ class Observer:
         """Note that the app is being sent input, so that what changes next is not its own doing."""
         self.is_current, self.has_unsettled_input, self.noise.is_acting = False, True, True
         self.just_clicked = ""
+        self.sight.note_input()
         # A change of less than a pixel may come with no event, so the next snapshot is a read.
         self._all_events = (-1, -1)
 
@@ -148,12 +180,16 @@ class Observer:
             return latest
         if self.prefetch_screenshot and (top := next((w for w in windows if not w.popup), None)):
             self.encoder.start(top, pictures)
+        self._pictures = pictures
         snapshot = Snapshot(self.app, await self._read(windows), pictures)
         if latest and self._is_comparable:
             self.noise.note(latest.tree, snapshot.tree)
+            if not self.noise.is_acting:
+                self.pixel_noise.note(latest, snapshot)
         else:
             # Nothing has been seen to keep still before the first snapshot has ended.
             self.noise = NoiseFilter()
+        self.pixel_noise.note_windows(snapshot)
         self.latest, self._read_at, self._is_comparable = snapshot, now, True
         self._all_events, self._significant_events = all_events, significant_events
         return snapshot
@@ -170,6 +206,7 @@ class Observer:
         self, windows: tuple[Window, ...], extent: Extent, *, toolkit_ids: bool = False
     ) -> Node:
         read = await self.access.read(windows, extent, toolkit_ids=toolkit_ids)
+        read = await self.sight.added_to(read, self._pictures)
         return narrowed(self._secret_fields.redact(read), self.window_choice)
 
     async def _read(self, windows: tuple[Window, ...], extent: Extent = IN_VIEW) -> Tree:
@@ -200,5 +237,7 @@ def _only_the_caret(tree: Tree, window: Window, before: Picture, after: Picture)
     if not (box := before.difference(after)):
         return True
     changed = box.moved(window.bounds.x, window.bounds.y)
-    fields = (node.bounds for node in tree.having(State.EDITABLE) if node.bounds)
+    # A field that was seen has no events to tell a caret from a full stop.
+    told = (node for node in tree.having(State.EDITABLE) if State.SEEN not in node.states)
+    fields = (node.bounds for node in told if node.bounds)
     return box.width <= _WIDEST_CARET and any(changed.overlap(field) for field in fields)

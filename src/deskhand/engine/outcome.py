@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
+from deskhand.tree.geometry import Rect
 
 SILENCE = "it was sent, but nothing visible followed; check the state before you repeat it"
 
@@ -22,6 +23,8 @@ class Conclusion(NamedTuple):
 
     effect: Effect
     detail: str
+    redrawn: Rect | None = None
+    """The part of the screen that changed, if only pixels tell of the effect."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Outcome:
     before: Snapshot
     after: Snapshot | None
     """None if the app quit once the command had been sent."""
+    redrawn: Rect | None = None
 
 
 def confirmed(detail: str) -> Conclusion:

@@ -17,8 +17,8 @@ from deskhand.engine import (
     foreign_dialogs,
     guards,
     launching,
+    looking,
     peeking,
-    settling,
     visibility,
 )
 from deskhand.engine.approval import Approvals, Approver, Ask
@@ -47,7 +47,6 @@ from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.redact import Secrets
 
 _MOST_SCREENSHOTS = 8
-_NO_TREE = "This window has no accessibility tree, so use a screenshot, points in it and keys."
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -244,10 +243,13 @@ class Session:
     # Reading
 
     @_door
-    async def snapshot(self, app: App) -> Snapshot:
-        """The app as it is now. From here on, its ids may be used."""
+    async def snapshot(self, app: App, *, closely: bool = False) -> Snapshot:
+        """The app as it is now. From here on, its ids may be used.
+
+        `closely` also searches the pixels between its elements, which takes some milliseconds.
+        """
         async with self._observing(app) as observer:
-            snapshot = await settling.wait_for_windows(observer)
+            snapshot = await looking.snapshot(observer, closely=closely)
         self._engine.ids.publish(snapshot.tree.nodes)
         return snapshot
 
@@ -264,7 +266,7 @@ class Session:
     async def whole_tree(self, app: App) -> Tree:
         """The app's tree with all that it will tell, for its text. It has no ids."""
         async with self._observing(app) as observer:
-            await settling.wait_for_windows(observer)
+            await looking.snapshot(observer, closely=True)
             return await observer.whole_tree(may_scroll=not self.why_no_input())
 
     @_door
@@ -291,9 +293,10 @@ class Session:
         return LiveApp(observer, self._engine.driver.screen)
 
     @_door
-    async def no_tree_note(self) -> str:
-        """What to tell a caller of a window that has no tree."""
-        return f"{_NO_TREE} {self._engine.driver.no_tree_advice}".strip()
+    async def blindness_note(self, snapshot: Snapshot) -> str:
+        """What to tell a caller of what the app draws and does not tell of. Empty if nothing."""
+        async with self._observing(snapshot.app) as observer:
+            return looking.note(snapshot, self._engine, observer.sight.failure)
 
     # Pixels
 
@@ -317,11 +320,6 @@ class Session:
             return {node.key for node in observer.answers.found_in(snapshot.tree)}
 
     @_door
-    async def blind_regions(self, snapshot: Snapshot) -> list[Node]:
-        """A made-up node for each place where something is drawn and the tree has no element."""
-        return visibility.blind_regions(snapshot)
-
-    @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:
         """The keys of the texts that are drawn in red or on red."""
         return visibility.in_red(snapshot)
@@ -340,6 +338,11 @@ class Session:
         if for_points:
             self._screenshots.pop(snapshot.app.pid, None)
         if not await displays.may_show_guarded_menu(self._engine, self.settings.guards):
+            if self.secrets:
+                # A secret may be drawn where the tree has nothing.
+                async with self._observing(snapshot.app) as observer:
+                    if snapshot is observer.latest:
+                        snapshot = await looking.snapshot(observer, closely=True)
             shot = await self._engine.encoder(snapshot.app).screenshot(snapshot, within)
         if shot and for_points:
             self._keep(dataclasses.replace(shot, snapshot=snapshot))

@@ -46,9 +46,11 @@ async def settled_snapshot(observer: Observer) -> Snapshot:
         await wait_until_quiet(observer)
         events = observer.access.significant_events
         snapshot = await wait_for_windows(observer)
-        if observer.access.significant_events == events:
+        # What was seen has no events, and may have been half drawn.
+        is_still = not observer.sight.is_on or await observer.snapshot() is snapshot
+        if observer.access.significant_events == events and is_still:
             break
-    return snapshot
+    return observer.latest or snapshot
 
 
 async def wait_for_effect(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from deskhand.drivers.base import App, Picture, Window
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import legible_secrets
 
 
@@ -34,7 +34,8 @@ class Snapshot:
     def has_no_tree(self) -> bool:
         """Whether the app shows a window and says nothing of what is in it."""
         tops = self.tree.root.children
-        return bool(tops) and not any(top.children or top.is_partial for top in tops[:1])
+        is_told = (State.READ not in t.states and (t.children or t.is_partial) for t in tops[:1])
+        return bool(tops) and not any(is_told)
 
     @property
     def legible_secrets(self) -> list[Rect]:

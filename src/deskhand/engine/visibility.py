@@ -1,4 +1,4 @@
-"""Asks the pixels about the tree: what it lists that nobody can see, and what it leaves out."""
+"""Asks the pixels about the tree: what it lists that nobody can see, and what is in red."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -7,6 +7,8 @@ from deskhand.drivers.base import Screen, Window
 from deskhand.engine.observer import Observer
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import UnknownElement
+from deskhand.sight import marks
+from deskhand.sight.regions import own
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
@@ -19,11 +21,9 @@ if TYPE_CHECKING:
 _PAINT_SECONDS = 0.8
 _POLL_SECONDS = 0.05
 _THINNEST = 3
-_LEAST_CONTRAST = 12
 _LEAST_REDNESS, _FEWEST_RED_PIXELS = 90, 12
 _PADDING, _CELL_CURSOR = 7, 4
-# A letter has about twenty corners, and a dash has four.
-_CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED, _CORNERS_OF_A_WORD = 3, 24, 60
+_CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED = 3, 24
 _WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
 _MAY_BE_BLANK = FIELDS | COLLECTIONS | {Role.PROGRESS_BAR, Role.IMAGE}
 
@@ -48,24 +48,6 @@ def must_be_drawn(node: Node) -> bool:
     if node.role is Role.TABLE_CELL:
         return bool(node.value if State.SHEET in node.states else node.name)
     return node.role not in _MAY_BE_BLANK
-
-
-def blind_regions(snapshot: Snapshot) -> list[Node]:
-    """A made-up node for each place where something is drawn and the tree has no element."""
-    tree, found = snapshot.tree, []
-    listed = [node.bounds for node in tree.having(State.POPUP) if node.bounds]
-    for popup in snapshot.popups:
-        if not any(box.overlap(popup.bounds) for box in listed):
-            found.append(_opaque(popup.bounds).adding(State.POPUP))
-    for top in tree.root.children:
-        window = snapshot.window_of(top)
-        if top.blanks and window and (picture := snapshot.pictures[window]):
-            image = picture.image()
-            leaves = [node.bounds for node in top.walk() if node.bounds and not node.children]
-            for box in top.blanks:
-                if _corners(image, window, box, leaves) >= _CORNERS_OF_A_WORD:
-                    found.append(_opaque(box)._replace(window=window.handle))
-    return found
 
 
 def in_red(snapshot: Snapshot) -> set[str]:
@@ -98,6 +80,8 @@ def _is_red(image: "Image") -> bool:
 async def _why_hidden(
     observer: Observer, screen: Screen, snapshot: Snapshot, node: Node
 ) -> Hidden | None:
+    if State.SEEN in node.states:
+        return None
     if State.OUT_OF_REACH in node.states:
         return Hidden("lies where no scrolling reaches")
     if State.OUT_OF_FLOW in node.states:
@@ -197,19 +181,7 @@ def _window_of(snapshot: Snapshot, node: Node) -> Window | None:
 
 
 def _corners(image: "Image", window: Window, box: Rect, left_out: Sequence[Rect] = ()) -> int:
-    """How many pixels of a box are at a corner. Plain colours, gradients and rules have none."""
-    from PIL import ImageFilter
-
-    shown = box.overlap(window.bounds)
-    if not shown or min(shown.width, shown.height) < _THINNEST:
-        return 0
-    kernel = ImageFilter.Kernel((3, 3), (1, -1, 0, -1, 1, 0, 0, 0, 0), scale=1, offset=128)
-    marks = _cropped(image, window, shown).convert("L").filter(kernel)
-    for other in filter(shown.overlap, left_out):
-        hole = other.grown(2, 2, 2, 2).moved(-shown.x, -shown.y)
-        marks.paste(128, (hole.x, hole.y, hole.right, hole.bottom))
-    counts = marks.crop((1, 1, shown.width - 1, shown.height - 1)).histogram()
-    return sum(counts[: 128 - _LEAST_CONTRAST]) + sum(counts[128 + _LEAST_CONTRAST :])
+    return marks.corners(image, own(box, window), [own(other, window) for other in left_out])
 
 
 def _cropped(image: "Image", window: Window, box: Rect) -> "Image":
@@ -217,7 +189,3 @@ def _cropped(image: "Image", window: Window, box: Rect) -> "Image":
         -window.bounds.x, -window.bounds.y
     )
     return image.crop((x, y, x + width, y + height))
-
-
-def _opaque(box: Rect) -> Node:
-    return Node(f"blind {box}", Role.GROUP, states=frozenset({State.OPAQUE}), bounds=box)

@@ -7,6 +7,7 @@ from deskhand.errors import Unclear, did_you_mean
 from deskhand.judge.local.words import without_accents
 from deskhand.judge.wording import menu_called, without_aside
 from deskhand.tree import shapes
+from deskhand.tree.lookalikes import shape
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
@@ -26,7 +27,8 @@ def first_entry(tree: Tree, path: Sequence[str]) -> Node:
     front = {node.key for top in tree.root.children[:1] for node in top.walk()}
     titles = shapes.menu_titles(tree)
     own_titles, own_buttons = ([n for n in some if n.key in front] for some in (titles, buttons))
-    for group in (shapes.open_entries(tree), own_titles, titles, own_buttons, buttons):
+    drawn = [node for node in tree.having(State.SEEN) if node.role is Role.STATIC_TEXT]
+    for group in (shapes.open_entries(tree), own_titles, titles, own_buttons, buttons, drawn):
         if any(_plain(name) in {_plain(n.name), _plain(n.description)} for n in group):
             return _match(name, group)
     # To open the wrong menu does no harm, so only the entries within must be named exactly.
@@ -47,6 +49,9 @@ def _match(name: str, entries: list[Node]) -> Node:
         lambda entry: _plain(entry.description) == _plain(name),
         lambda entry: _plain(without_aside(entry.name)) == _plain(name),
         lambda entry: without_accents(_plain(entry.name)) == without_accents(_plain(name)),
+        lambda entry: (
+            State.SEEN in entry.states and shape(_plain(entry.name)) == shape(_plain(name))
+        ),
     ):
         if len(found := list(filter(same, entries))) == 1:
             return found[0]

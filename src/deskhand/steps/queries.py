@@ -16,7 +16,6 @@ from deskhand.tree.outline import describe, outline
 _LONGEST_ANSWER = 6000
 _MOST_CONTEXT = 4
 _REGION_SECONDS = 2.0
-_BLIND = "Something is drawn that the tree lacks. A screenshot shows it."
 _UNREAD = "A part of the app was not read. The text tool reads further."
 Answer = dict[str, Any]
 """A tool's answer, as the JSON that it is documented to be."""
@@ -92,12 +91,12 @@ async def snapshot(
 ) -> Answer:
     region, judge_input = await _judge_input(resolver, within, with_ids=with_ids)
     assert resolver.result.after
-    blind = [] if region else await resolver.session.blind_regions(resolver.result.after)
+    note = "" if region else await resolver.session.blindness_note(resolver.result.after)
     head = {"url": judge_input.url, "title": judge_input.title}
-    head |= {"note": _BLIND} if blind else {}
+    head |= {"note": note} if note else {}
     if mode == "raw":
         view = views.from_the_top(judge_input.tree, budget)
-        return {**head, "aria": view.text, "truncated": view.truncated or bool(blind)}
+        return {**head, "aria": view.text, "truncated": view.truncated}
     inferred, relevant, unassessed = (
         await _infer(resolver, judge_input, intent) if mode == "smart" else ({}, [], 0)
     )
@@ -109,7 +108,7 @@ async def snapshot(
     ms["total"] = resolver.result.ms.total()
     return {**head, "mode": mode, "observed": {"aria": view.text}, **smart} | {
         "coverage": coverage,
-        "truncated": view.truncated or bool(blind),
+        "truncated": view.truncated,
         "ms": ms,
     }
 
@@ -119,7 +118,7 @@ async def _judge_input(
 ) -> tuple[Node | None, JudgeInput]:
     region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
     with_ids = with_ids or bool(region and region.id < 0)
-    tree = await resolver.tree_for((await resolver.snapshot()).tree, with_ids=with_ids)
+    tree = await resolver.tree_for((await resolver.snapshot(closely=True)).tree, with_ids=with_ids)
     return region, resolver.judge_input(tree, region)
 
 

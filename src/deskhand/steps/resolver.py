@@ -13,12 +13,13 @@ from deskhand.judge import selecting
 from deskhand.judge.base import Judge, JudgeInput, Kind, Pick
 from deskhand.judge.queries import Selector
 from deskhand.judge.wording import words_for
+from deskhand.steps import misreadings
 from deskhand.steps.results import StepResult, Timing
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import describe
-from deskhand.tree.roles import Role
-from deskhand.tree.text import OPAQUE, mention, quoted
+from deskhand.tree.roles import PRESSABLE, Role
+from deskhand.tree.text import mention, missing_parts, quoted
 
 _ID = re.compile(r"#(\d{1,9})")
 _ID_IN_CLAIM = re.compile(r"\"[^\"]*\"|(?:^|(?<=\b(?:of|in) )|(?<=above )|(?<=below ))#(\d{1,9})\b")
@@ -31,7 +32,6 @@ _LOOK_FIRST = "nothing is like it; take a snapshot, or open the menu or tab that
 _UNSEARCHED = {
     State.MINIMIZED: "is minimized; restore it with a window step",
     State.LOADING: "is still loading",
-    State.NO_TREE: "has no tree; use a screenshot, and points in it",
     State.SET_ASIDE: "was not searched; choose it with a window step",
 }
 _FAR_ROW = re.compile(r"(?i)\b(?:last|bottom|final)\b|(?<![\d.])\d{1,3}(?:,?\d{3})+(?!\d)")
@@ -56,17 +56,17 @@ class Resolver:
         """The app of the latest snapshot: another process's dialog may be in front of `app`."""
         return self.result.after.app if self.result.after else self.app
 
-    async def snapshot(self) -> Snapshot:
+    async def snapshot(self, *, closely: bool = False) -> Snapshot:
         with self.result.timing(Timing.CAPTURE):
-            self.result.after = await self._once_it_answers()
+            self.result.after = await self._once_it_answers(closely)
         self.result.before = self.result.before or self.result.after
         return self.result.after
 
-    async def _once_it_answers(self) -> Snapshot:
+    async def _once_it_answers(self, closely: bool) -> Snapshot:
         while True:
             app = await self.session.acting_for(self.app)
             try:
-                return await self.session.snapshot(app)
+                return await self.session.snapshot(app, closely=closely)
             except (NotResponding, AppGone) as error:
                 is_gone = isinstance(error, AppGone) and app == self.app
                 if is_gone or not self._has_patience:
@@ -83,13 +83,18 @@ class Resolver:
         return JudgeInput(tree, self.app.name, f"desktop://{self.app.pid}")
 
     async def changes(self, seconds: float) -> AsyncIterator[Snapshot]:
-        """The app as it is, and again whenever it has changed, until the time is up."""
+        """The app as it is, and again whenever it has changed, until the time is up.
+
+        If the first snapshot does not serve, the pixels between its elements are searched too.
+        """
         deadline, calls, seen = time.monotonic() + seconds, self.judge.usage.calls, None
         while True:
-            snapshot = await self.snapshot()
+            snapshot = await self.snapshot(closely=bool(seen))
             if not seen or snapshot.tree.root != seen.tree.root:
                 yield snapshot
-            seen = snapshot
+            is_first, seen = not seen, snapshot
+            if is_first:
+                continue
             is_loading = snapshot.tree.having(State.LOADING) and self._has_patience
             is_late = time.monotonic() >= deadline and not is_loading
             if is_late or self.judge.usage.calls - calls >= _MOST_HOSTED_CALLS:
@@ -115,7 +120,7 @@ class Resolver:
                     self.result.reasons.append(pick.reason)
                 self.result.picks[words] = _usable(pick.node, kind)
                 return pick
-        raise self._near_misses(pick, words, searched)
+        raise self._near_misses(pick, words, searched, await self.session.blindness_note(snapshot))
 
     async def tree_for(self, tree: Tree, *words: str, with_ids: bool = False) -> Tree:
         """The tree, with its toolkit's ids if those are wanted, or some of the words name one."""
@@ -161,9 +166,13 @@ class Resolver:
     async def _pick(self, tree: Tree, words: str, kind: Kind) -> Pick:
         judged = self.judge_input(await self.tree_for(tree, words))
         with self.result.timing(Timing.JUDGE):
-            return await self.judge.pick(judged, words, kind, self.goal)
+            pick = await self.judge.pick(judged, words, kind, self.goal)
+            if pick.node or not (recast := misreadings.recast(judged.tree, words, PRESSABLE)):
+                return pick
+            other = await self.judge.pick(self.judge_input(recast), words, kind, self.goal)
+        return other if other.node else pick
 
-    def _near_misses(self, pick: Pick, words: str, tree: Tree) -> Unclear:
+    def _near_misses(self, pick: Pick, words: str, tree: Tree, blindness: str) -> Unclear:
         """Why nothing was picked, what came close, and what to try."""
         tops = tree.root.children
         where = quoted(tops[0].name if tops and tops[0].name else self.app.name)
@@ -174,13 +183,22 @@ class Resolver:
         guesses = [f"{describe(n, 100)} #{n.id}" for n, p in pick.guesses if p >= least]
         notes = [pick.reason] if pick.reason else []
         notes += [f"closest: {' | '.join(guesses)}"] if guesses else []
-        notes += _why_not_found(tree) or ([] if guesses else [_LOOK_FIRST])
+        is_blind = tree.having(State.OPAQUE) or any(top.is_unread for top in tops[:1])
+        notes += [*_why_not_found(tree), *[blindness] * bool(is_blind and blindness)] or (
+            [] if guesses else [_LOOK_FIRST]
+        )
         return Unclear(f"no matching element for {quoted(words)} in {where}", *notes)
 
 
 def _why_not_found(tree: Tree) -> list[str]:
     """The parts of an app that a search could not take in, each with the way to them."""
-    notes = [f"{mention(n)}: {OPAQUE}" for n in tree.having(State.OPAQUE)[:1]]
+    cut = (
+        n
+        for n in tree.nodes
+        if State.OPAQUE in n.states or ({State.SEEN, State.CLIPPED} <= n.states and n.children)
+    )
+    notes = [f"{mention(node)}: {missing_parts(node)[-1]}" for node in list(cut)[:1]]
+    notes += [f"{mention(top)} has no tree" for top in tree.root.children[1:] if top.is_unread]
     for state, note in _UNSEARCHED.items():
         notes += [f"{mention(node)} {note}" for node in tree.having(state)[:1]]
     cut = (n for n in tree.nodes if n.rows and State.SHEET not in n.states)

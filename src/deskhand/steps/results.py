@@ -9,6 +9,7 @@ from enum import StrEnum, auto
 
 from deskhand.engine import Effect, Outcome, Route, Snapshot
 from deskhand.steps.step import Step
+from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node
 
 
@@ -44,6 +45,8 @@ class StepResult:
     ms: Counter[str] = field(default_factory=Counter)
     route: Route | None = None
     effect: Effect | None = None
+    redrawn: Rect | None = None
+    """The part of the screen that changed, if only pixels tell of the effect."""
     reasons: list[str] = field(default_factory=list)
     """The judge's reasons, in its own words."""
     targets: list[Node] = field(default_factory=list)
@@ -70,6 +73,7 @@ class StepResult:
     def take(self, outcome: Outcome) -> None:
         self.before, self.after = self.before or outcome.before, outcome.after
         self.route, self.effect, self.details = outcome.route, outcome.effect, [outcome.detail]
+        self.redrawn = outcome.redrawn
 
     @contextlib.contextmanager
     def timing(self, phase: Timing) -> Iterator[None]:

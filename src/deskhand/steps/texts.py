@@ -59,7 +59,7 @@ def _is_outermost(tree: Tree, node: Node, keys: set[str]) -> bool:
 
 
 def _gaps_in(node: Node) -> list[str]:
-    if State.NO_TREE in node.states:
+    if node.is_unread:
         return [f"{mention(node)}, which has no tree"]
     if State.SHEET in node.states:
         return [f"any cells outside {node.cells}"] if node.role is Role.TABLE else []

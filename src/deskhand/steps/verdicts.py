@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deskhand.engine import Hidden, Snapshot
 from deskhand.judge.base import UNSURE, Verdict
-from deskhand.steps import unmasking
+from deskhand.steps import misreadings, unmasking
 from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
 from deskhand.steps.witnessing import Survey, amended
@@ -21,6 +21,10 @@ async def verdicts_on(
     claims = [await resolver.without_ids(claim, snapshot.tree) for claim in claims]
     hearing = _Hearing(resolver, snapshot, region)
     first = await hearing.judged(claims, {}, Survey())
+    if any(verdict.rests_on_absence for verdict in first):
+        if (closer := await resolver.snapshot(closely=True)).tree.root != snapshot.tree.root:
+            hearing = _Hearing(resolver, closer, region)
+            first = await hearing.judged(claims, {}, Survey())
     return [await hearing.witnessed(*pair) for pair in zip(claims, first, strict=True)]
 
 
@@ -73,8 +77,7 @@ class _Hearing:
     async def _surveyed(self) -> Survey:
         session, now = self._resolver.session, self._snapshot
         if self._survey is None:
-            blind, in_red = await session.blind_regions(now), await session.in_red(now)
-            self._survey = Survey(blind, in_red, await session.answers(now))
+            self._survey = Survey(await session.in_red(now), await session.answers(now))
         return self._survey
 
     def _as_masked(self, node: Node) -> Node:
@@ -96,7 +99,9 @@ class _Hearing:
         )
         with resolver.result.timing(Timing.JUDGE):
             found = await resolver.judge.claims(*masked)
-            if not tree.unmasked and masked[1] == list(clear):
-                return found
-            seeing = resolver.judge_input(tree.unmasked or tree, region), clear
-            return await unmasking.corrected(found, masked, seeing)
+            seeing = resolver.judge_input(tree.unmasked or tree, region)
+            if tree.unmasked or masked[1] != list(clear):
+                found = await unmasking.corrected(found, masked, (seeing, clear))
+            return [
+                await misreadings.checked(*pair, seeing) for pair in zip(found, clear, strict=True)
+            ]

@@ -108,5 +108,5 @@ def _view(tree: Tree, lines: list[OutlineLine], kept: set[str], filtered: set[st
 def is_cut(tree: Tree) -> bool:
     """Whether the app shows something that the tree lacks, other than behind a dialog."""
     is_empty = any(top.window and not top.children for top in tree.root.children[:1])
-    cut = (node for node in tree.nodes if node.is_partial or State.NO_TREE in node.states)
+    cut = (node for node in tree.nodes if node.is_partial or node.is_unread)
     return is_empty or any(State.BLOCKED not in node.states for node in cut)

@@ -1,8 +1,10 @@
 """The point at which an element is clicked."""
 
 from deskhand.tree.geometry import Point
-from deskhand.tree.nodes import Node
-from deskhand.tree.roles import Role
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import FIELDS, TOGGLES, Role
+
+_INSET = 6
 
 
 def click_point(node: Node) -> Point | None:
@@ -13,6 +15,13 @@ def click_point(node: Node) -> Point | None:
         node = next(texts, node)
     if not node.bounds or not node.bounds.area:
         return None
+    if State.SEEN in node.states and node.role is not Role.SPIN_BUTTON:
+        box = node.bounds
+        if node.role in TOGGLES:
+            return Point(box.x + min(_INSET, box.width // 2), box.centre.y)
+        # A click after its text leaves the caret at the end, and a drop-down's arrow is there.
+        if node.role in FIELDS and State.TERMINAL not in node.states:
+            return Point(box.right - _INSET, max(box.bottom - _INSET * 2, box.centre.y))
     if node.role is Role.SPIN_BUTTON:
         return node.bounds._replace(width=node.bounds.width // 3).centre
     return node.bounds.centre

@@ -1,13 +1,18 @@
 """What differs between two trees of one app."""
 
+import itertools
 from typing import NamedTuple
 
+from deskhand.tree.lookalikes import may_be
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import ROWS, Role
 
 # These follow from where the focus or the pointer is, and say nothing of what the app did.
 _PASSING = {State.FOCUSED, State.ACTIVE, State.FOCUSABLE, State.SELECTABLE, State.SCROLLABLE}
 _PASSING |= {State.EXPANDABLE, State.IN_CLEAR, State.DEFAULT, State.INVALID}
+_PASSING |= {State.READ, State.NO_TREE, State.OPAQUE}
+_SEEN_SURELY = {State.CHECKED, State.MIXED, State.SELECTED, State.EXPANDED, State.DISABLED}
+_SCROLLING = {Role.LIST, Role.TABLE, Role.MENU, Role.TEXT_AREA}
 _NUDGE = 6
 
 
@@ -33,13 +38,14 @@ def changes(before: Tree, after: Tree) -> list[Change]:
     found = [
         Change(place, old.get(place), node)
         for place, node in new.items()
-        if place not in old or _content(old[place]) != _content(node)
+        if place not in old or _differ(old[place], node)
     ]
     return found + [Change(place, node, None) for place, node in old.items() if place not in new]
 
 
 def is_plain_text(node: Node) -> bool:
-    return node.role is Role.STATIC_TEXT and not node.children
+    """Whether it is a text that its toolkit may rebuild, under another key, to change it."""
+    return node.role is Role.STATIC_TEXT and not node.children and State.SEEN not in node.states
 
 
 def has_scrolled(before: Tree, after: Tree) -> bool:
@@ -60,6 +66,12 @@ def _positions(tree: Tree) -> dict[str, tuple[tuple[int, int], object]]:
         for node in window.walk():
             corner = (node.bounds.x - x, node.bounds.y - y) if node.bounds else (0, 0)
             rows = tuple(child.name or child.key for child in node.children if child.role in ROWS)
+            if State.SEEN in node.states:
+                rows = (
+                    (*(child.text for child in node.children), node.value or "")
+                    if node.role in _SCROLLING
+                    else ()
+                )
             view = node.rows, node.outside, node.scrolled, node.first_shown, node.excerpt, rows
             found[node.key] = corner, view
     return found
@@ -73,6 +85,8 @@ def _by_place(tree: Tree) -> dict[str, Node]:
         parent = stack.pop()
         texts = 0
         for node in parent.children:
+            if {State.SEEN, State.OPAQUE} <= node.states:
+                continue
             if is_plain_text(node):
                 texts += 1
                 places[f"{parent.key} text {texts}"] = node
@@ -82,8 +96,22 @@ def _by_place(tree: Tree) -> dict[str, Node]:
     return places
 
 
+def _differ(old: Node, new: Node) -> bool:
+    one, other = _content(old), _content(new)
+    if one == other or not (old.doubts or new.doubts) or one[2:] != other[2:]:
+        return one != other
+    # The same text may have been misread in another way, as when a caret blinks in it.
+    words = [f"{node.name} {node.value or ''}".split() for node in (old, new)]
+    doubts = {*old.doubts, *new.doubts}
+    pairs = itertools.zip_longest(*words, fillvalue="")
+    return any(a != b and not (doubts & {a, b} and may_be(a, b, is_doubted=True)) for a, b in pairs)
+
+
 def _content(node: Node) -> tuple[object, ...]:
     states = node.states - _PASSING
+    if State.SEEN in node.states:
+        # A highlight or a caret may make the same thing look like one of another kind.
+        return node.name, node.value or "", states & _SEEN_SURELY
     if node.role is Role.MENU_ITEM:
         states -= {State.SELECTED}
     return node.role, node.name, node.value, states, node.rows and node.rows.total

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from deskhand.tree.nodes import RAISE, Node, State, Tree, Verb
 from deskhand.tree.roles import TEXT_ENTRIES, Role
-from deskhand.tree.text import checked_word, missing_parts, one_line, role_words
+from deskhand.tree.text import checked_word, missing_parts, one_line, role_words, sighting
 
 _TRAITS = (State.SELECTED, State.EXPANDED, State.DISABLED, State.MODAL, State.HEADER, State.SECRET)
 
@@ -64,6 +64,7 @@ def line(node: Node, limit: int | None) -> str:
 
 def _traits(node: Node) -> list[str]:
     traits: list[str] = [state for state in _TRAITS if state in node.states]
+    traits += sighting(node)
     if node.role is not Role.MENU_ITEM and State.EXPANDABLE in node.states:
         traits += [] if State.EXPANDED in node.states else ["collapsed"]
     if State.DISABLED in node.states or State.SHEET in node.states:

@@ -56,6 +56,9 @@ class State(StrEnum):
     TERMINAL = auto()  # a text area that shows only the end of what it holds
     FILE_DIALOG = auto()
     SPINNER = auto()  # a sign of waiting, which may or may not be turning
+    SEEN = auto()  # made from pixels: the app tells nothing of it
+    NAME_SEEN = auto()  # the app tells of it, and its name is the text that is drawn on it
+    READ = auto()  # a window with no tree, whose pixels have been read
 
 
 _UNSEEN = {State.TRUNCATED, State.CLIPPED, State.OPAQUE, State.BLOCKED, State.MINIMIZED}
@@ -163,6 +166,10 @@ class Node(NamedTuple):
     """On a top-level node, the handle of its window."""
     blanks: tuple[Rect, ...] = ()
     """On a top-level node, the boxes of the containers in it that tell of nothing inside."""
+    told: tuple[Rect, ...] = ()
+    """On a top-level node, the boxes whose pixels the tree accounts for, icons and rules too."""
+    doubts: tuple[str, ...] = ()
+    """On a node that was seen, the words that may be misread. Never shown to a caller."""
     id: int = -1
     """The number that callers use. The engine gives it."""
 
@@ -198,6 +205,11 @@ class Node(NamedTuple):
     def is_hidden(self) -> bool:
         """Whether it is a secret field whose text the app itself hides."""
         return State.SECRET in self.states and State.IN_CLEAR not in self.states
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it is a window of which neither a tree nor its pixels have told anything."""
+        return State.NO_TREE in self.states and State.READ not in self.states
 
     @property
     def is_partial(self) -> bool:

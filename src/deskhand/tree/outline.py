@@ -8,7 +8,7 @@ from deskhand.tree.addresses import address
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.prose import cell_texts, sheet_rows
 from deskhand.tree.roles import Role
-from deskhand.tree.text import checked_word, missing_parts, one_line
+from deskhand.tree.text import checked_word, missing_parts, one_line, sighting
 
 LONGEST_VALUE = 2000
 _PLAIN = {Role.TABLE_CELL, Role.STATIC_TEXT, Role.IMAGE}
@@ -86,6 +86,7 @@ def describe(node: Node, limit: int = LONGEST_VALUE) -> str:
     flags = ["disabled"] if State.DISABLED in node.states else []
     flags += [f"checked={word}"] if (word := checked_word(node)) else []
     flags += [state for state in _FLAGS if state in node.states]
+    flags += sighting(node)
     return text + (f" [{' '.join(flags)}]" if flags else "")
 
 

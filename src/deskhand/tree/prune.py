@@ -1,7 +1,6 @@
 """Reduces a toolkit's tree to what a person sees and can act on."""
 
-from collections.abc import Iterator
-
+from deskhand.tree import coverage
 from deskhand.tree.geometry import Rect
 from deskhand.tree.labels import apply_labels
 from deskhand.tree.nodes import Node, State, Verb
@@ -14,8 +13,6 @@ _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _NAMED_BY_CONTENT = PRESSABLE | {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL, Role.HEADING}
 _POINTLESS_WHEN_EMPTY = {Role.TOOLBAR, Role.MENU_BAR, Role.MENU, Role.STATUS, Role.TOOLTIP}
 _POINTLESS_WHEN_EMPTY |= {Role.TAB_GROUP, Role.NAVIGATION, Role.TABLE_ROW}
-# A smaller box has no room for a word.
-_NARROWEST, _LOWEST = 60, 14
 _SMALLEST_CANVAS = 130
 _KEEPS_A_WRAPPER = {State.SCROLLABLE, State.POPUP, State.TRUNCATED, State.MODAL}
 
@@ -24,31 +21,13 @@ def present(window: Node) -> Node:
     """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
-    return with_records(pruned, window)._replace(blanks=tuple(_blanks(window)))
+    blanks, told = tuple(coverage.blanks(window)), tuple(coverage.told(window))
+    return with_records(pruned, window)._replace(blanks=blanks, told=told)
 
 
 def is_canvas_sized(box: Rect) -> bool:
     """Whether a painted area is one to work in, and not a ruler, a swatch or an icon."""
     return min(box.width, box.height) >= _SMALLEST_CANVAS
-
-
-def _blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
-    """The boxes in which the app may be drawing for itself. A page's empty box is decoration."""
-    parts = [child for child in node.children if child.role not in _FURNITURE]
-    is_container = node.role in {Role.GROUP, Role.UNKNOWN} and not (is_in_page or node.name)
-    is_empty = not (parts or node.value or node.can) and (
-        is_container or State.CANVAS in node.states
-    )
-    if (
-        is_empty
-        and node.bounds
-        and node.bounds.width >= _NARROWEST
-        and node.bounds.height >= _LOWEST
-    ):
-        yield node.bounds
-    for part in parts:
-        if part.role not in CONTROLS - {Role.TAB}:
-            yield from _blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
 
 
 def _without_echo(node: Node, title: str) -> Node:

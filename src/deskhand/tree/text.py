@@ -10,6 +10,7 @@ from deskhand.tree.roles import Role
 # line of a result, or drive a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 OPAQUE = "the app does not tell what it shows here; switch to a list view, or take a screenshot"
+_UNREAD = "something is drawn here that only a screenshot shows"
 _ROLE_WORDS = {
     Role.GROUP: "container",
     Role.UNKNOWN: "element",
@@ -58,6 +59,13 @@ def checked_word(node: Node) -> str | None:
     return "on" if State.CHECKED in node.states else "off"
 
 
+def sighting(node: Node) -> list[str]:
+    """The words that say that a node's text was read from pixels, and may be misread."""
+    if not node.states & {State.SEEN, State.NAME_SEEN} or State.OPAQUE in node.states:
+        return []
+    return ["seen", "doubtful"] if node.doubts and State.SECRET not in node.states else ["seen"]
+
+
 def missing_parts(node: Node) -> list[str]:
     """What of this node is not in the tree, each with the way to see it."""
     notes = []
@@ -71,14 +79,16 @@ def missing_parts(node: Node) -> list[str]:
     if State.CLIPPED in node.states:
         notes.append("what is out of view is left out; scroll for it")
     if State.OPAQUE in node.states:
-        notes.append(OPAQUE)
+        notes.append(_UNREAD if node.states & {State.SEEN, State.CANVAS} else OPAQUE)
     if State.BLOCKED in node.states:
         notes.append("behind a modal dialog")
     if State.MINIMIZED in node.states:
         notes.append("minimized")
     if State.SET_ASIDE in node.states:
         notes.append("another window has been chosen")
-    if State.CANVAS in node.states and not node.name:
+    if State.CANVAS in node.states and not (
+        node.name or node.children or State.OPAQUE in node.states
+    ):
         notes.append("a canvas, which only a screenshot shows")
     if State.LOADING in node.states:
         notes.append("still loading")

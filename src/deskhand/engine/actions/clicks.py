@@ -157,7 +157,7 @@ async def _element_actions(
         case Verb.SELECT if item:
             select = partial(context.write, lambda controls: controls.select(item))
             yield Action(select, verify, reads_back)
-    yield Action(await _aim(context, command, reach), verify, reads_back)
+    yield Action(await aim(context, command, reach), verify, reads_back)
 
 
 async def _pointer_actions(
@@ -167,7 +167,7 @@ async def _pointer_actions(
     await _lead_up(context, target.node if isinstance(target, hit_test.Reach) else target)
     if command.button is Button.RIGHT:
         await context.lease.before_menu(None)
-    yield Action(await _aim(context, command, target))
+    yield Action(await aim(context, command, target))
 
 
 async def _closing_actions(context: Context, opener: Node) -> AsyncIterator[Action]:
@@ -187,7 +187,7 @@ async def _lead_up(context: Context, target: Node | ScreenPoint) -> None:
             await asyncio.sleep(deaf - context.observer.noise.seconds_open(dialog))
 
 
-async def _aim(context: Context, command: Click, place: hit_test.Reach | ScreenPoint) -> Send:
+async def aim(context: Context, command: Click, place: hit_test.Reach | ScreenPoint) -> Send:
     """Bring the pointer to a target, and give what then sends the click."""
     route = context.routes.click(command.method)
     target, offset = place[:2] if isinstance(place, hit_test.Reach) else (place, None)
@@ -200,6 +200,8 @@ async def _aim(context: Context, command: Click, place: hit_test.Reach | ScreenP
         if isinstance(target, Node) and context.quirks.chooses_highlighted:
             await _highlight(context, gestures, target, point)
     await aiming.keep_clicks_apart(context, point)
+    if isinstance(target, Node) and State.SEEN in target.states:
+        await hit_test.look_again(context, target, point)
 
     async def send() -> None:
         async with gestures.holding(command.modifiers):

@@ -15,6 +15,7 @@ from deskhand.engine.actions import (
     keys,
     readback,
     readiness,
+    seen_fields,
     select,
 )
 from deskhand.engine.commands import Fill, Select, SetChecked, Type
@@ -49,6 +50,13 @@ async def fill(context: Context, command: Fill) -> Conclusion:
         if (checked := _SWITCH_WORDS.get(value.strip().lower())) is None:
             raise BadArgument(f'{mention(node)} takes "on" or "off", not {quoted(value)}.')
         return await checking.set_checked(context, SetChecked(node.id, checked))
+    if State.SEEN in node.states and (
+        State.EDITABLE in node.states or node.role is Role.TABLE_CELL
+    ):
+        with context.engine.ids.editing(node):
+            return await run_actions(context, seen_fields.fill_actions(context, node, value))
+    if {State.SEEN, State.TERMINAL} <= node.states:
+        raise BadArgument(f"{mention(node)} is a terminal, whose text stays. Use type.")
     if node.role is Role.COMBO_BOX and State.EDITABLE not in node.states:
         if not (entry := next((c for c in node.children if State.EDITABLE in c.states), None)):
             return await select.select(context, Select(node.id, value))

@@ -1,10 +1,12 @@
 """The hit test: whether a person could reach an element, or the app has drawn something over it."""
 
+import itertools
 from typing import NamedTuple
 
 from deskhand.drivers.base import Cover
 from deskhand.engine import settling
 from deskhand.engine.context import Context
+from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
 from deskhand.tree.click_point import click_point
@@ -75,6 +77,23 @@ async def reach_point(
         if (cover := await context.controls.cover(node, point)) and cover.is_sure:
             raise _covered(now.tree, node, cover)
     return node, point
+
+
+async def look_again(context: Context, node: Node, point: Point) -> None:
+    """Raise unless an element that was seen is still drawn at a point, and in no window's shade."""
+    now = await context.observer.snapshot()
+    current = _current(context, now, node)
+    if not (current.bounds and current.bounds.holds(point)):
+        raise NotReady(f"{mention(node)} moved as it was pointed at, so nothing was sent.")
+    if now.tree.within(current, State.POPUP) or context.lease.route is not Route.FOREGROUND:
+        return
+    own = now.window_of(current)
+    for above in itertools.takewhile(lambda window: window != own, now.windows):
+        if above.frame.holds(point) and not above.minimized:
+            raise NotReady(
+                f"{mention(node)} is covered by the window {quoted(above.title)}, so nothing was "
+                "sent. Answer or close that first."
+            )
 
 
 async def refresh(context: Context, node: Node) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine import approval, settling
-from deskhand.engine.actions import fields, focus, hit_test, readback
+from deskhand.engine.actions import fields, focus, hit_test, readback, seen_fields
 from deskhand.engine.actions.typing import Typist, check_typeable
 from deskhand.engine.commands import Press, Type
 from deskhand.engine.context import Context
@@ -17,7 +17,7 @@ from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import AppGone, NotReady, NotResponding, OutcomeUnknown
 from deskhand.keys import Chord, check_text
 from deskhand.tree.nodes import Node, State, Verb
-from deskhand.tree.roles import PRESSABLE, TEXT_ENTRIES, Role
+from deskhand.tree.roles import FIELDS, PRESSABLE, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention, quoted
 
 _LINE_OR_BREAK = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
@@ -115,6 +115,14 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
             f"Nothing editable has the focus: {mention(field)} has. Click a field first."
         )
     fields.check_not_garbled(context, text)
+    front = context.latest.tree.root.children[:1]
+    is_read = not field and any(
+        n.role in FIELDS and State.SEEN in n.states for t in front for n in t.walk()
+    )
+    if is_read or (field and State.SEEN in field.states):
+        async for action in seen_fields.type_actions(context, text):
+            yield action
+        return
     if not (field and field.role in TEXT_ENTRIES and State.EDITABLE in field.states):
         yield Action(partial((await context.lease.keyboard()).type, text))
         return
@@ -167,7 +175,8 @@ def _is_inserted(before: str, text: str, after: str) -> bool:
 
 def _focus_moved(before: Snapshot, after: Snapshot) -> str | None:
     old, new = before.tree.focus, after.tree.focus
-    if new and (not old or old.id != new.id):
+    # A caret that was seen may only have blinked.
+    if new and (old.id != new.id if old else State.SEEN not in new.states):
         return f"the focus is on {mention(new)}"
     if old and new and (old.caret, old.selected_text) != (new.caret, new.selected_text):
         return f"the caret or selection moved in {mention(new)}"

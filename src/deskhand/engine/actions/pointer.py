@@ -8,6 +8,7 @@ from deskhand.engine import approval
 from deskhand.engine.actions import aiming, hit_test, points
 from deskhand.engine.commands import Drag, Hover, ScreenPoint
 from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.pipeline import Action, Prepared
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node
@@ -50,7 +51,7 @@ async def prepare_drag(context: Context, command: Drag) -> Prepared:
             async with gestures.holding(command.modifiers):
                 await gestures.drag(_drag_path(corners))
 
-        yield Action(drag)
+        yield Action(drag, partial(EffectCheck.conclude, path=corners))
 
     # A drag that ends where it began is a click.
     return Prepared(actions(), partial(approval.clicked, aiming.place_of(source)))

@@ -56,6 +56,8 @@ async def prepare_wheel(context: Context, command: Wheel) -> Prepared:
 async def _verify(direction: Direction, check: EffectCheck) -> Conclusion:
     if await wait_for_rest(check.context, check.baseline.tree):
         return confirmed(f"the view moved {direction}")
+    if moved := await check.in_pixels():
+        return moved
     return unconfirmed(f"nothing moved; the view may be as far {direction} as it goes")
 
 

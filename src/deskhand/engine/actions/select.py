@@ -4,7 +4,16 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
-from deskhand.engine.actions import clicks, drop_downs, focus, hit_test, readiness
+from deskhand.drivers.base import Direction
+from deskhand.engine.actions import (
+    aiming,
+    clicks,
+    drop_downs,
+    focus,
+    hit_test,
+    readiness,
+    revealing,
+)
 from deskhand.engine.commands import Select
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -17,6 +26,7 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
 
 _MOST_NAMED = 20
+_MOST_TURNS = 200
 
 
 async def select(context: Context, command: Select) -> Conclusion:
@@ -73,10 +83,35 @@ async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion
 
 async def _option(context: Context, node: Node, text: str, closed: Tree) -> Node:
     options = shapes.options(context.latest.tree, node, closed)
-    if not any(option.text == text for option in options):
+    if State.SEEN in node.states:
+        options = await _scrolled_through(context, node, text, closed)
+    elif not any(option.text == text for option in options):
         options = shapes.options(await context.observer.tree_beyond_view(), node, closed)
     chosen = options[_match(node, [option.text for option in options], text)]
     return await readiness.ready(context, chosen.id, is_entry=True)
+
+
+async def _scrolled_through(context: Context, node: Node, text: str, closed: Tree) -> list[Node]:
+    """The options of a seen list once one has a text, or else all that scrolling showed."""
+    passed: dict[str, Node] = {}
+    for direction in (Direction.DOWN, Direction.UP):
+        for _ in range(_MOST_TURNS):
+            tree = context.latest.tree
+            options = shapes.options(tree, node, closed)
+            if any(option.text.casefold() == text.strip().casefold() for option in options):
+                return options
+            passed |= {option.text: option for option in options}
+            view = shapes.menu_of(tree, node) or tree.by_key.get(node.key, node)
+            if not (State.CLIPPED in view.states or view.opener or len(passed) > len(options)):
+                return options
+            gestures, point = await aiming.reach(
+                context, options[0] if options else view, context.routes.wheel
+            )
+            # A notch is up to five rows, and none may be passed over.
+            await gestures.wheel(point, direction, max(len(options) // 6, 1))
+            if not await revealing.wait_for_rest(context, tree):
+                break
+    return list(passed.values())
 
 
 def _match(node: Node, names: Sequence[str], text: str) -> int:

@@ -35,7 +35,7 @@ async def _list_apps(call: Call, _: Arguments) -> Result:
 async def _get_app_state(call: Call, given: Arguments) -> Result:
     session = call.session
     session.prefetch_screenshots = True
-    snapshot = await session.snapshot(await session.find_app(given["app"]))
+    snapshot = await session.snapshot(await session.find_app(given["app"]), closely=True)
     limits = Limits(given["text_limit"] or None, given["max_tree_nodes"], given["max_tree_depth"])
     return await _state(session, snapshot, limits)
 
@@ -50,8 +50,8 @@ async def _state(session: Session, snapshot: Snapshot, limits: Limits, *tail: st
     else:
         lines += ["The app has no window open."]
     screenshot = await session.screenshot(snapshot, for_points=True)
-    if snapshot.has_no_tree:
-        lines.append(await session.no_tree_note())
+    if note := await session.blindness_note(snapshot):
+        lines.append(note)
     if tops and not screenshot:
         lines.append(f"No screenshot: {await session.why_no_screenshot()}.")
     return Result("\n".join((*lines, *tail)), screenshot.png if screenshot else None)

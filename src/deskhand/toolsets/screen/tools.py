@@ -124,7 +124,7 @@ async def _ax_tree(call: Call, given: Arguments) -> Result:
     app = await (session.find_app(query) if query else actions.front_app(session))
     bounded = BoundedTree(given["max_depth"])
     bundle = {"bundle_id": app.bundle_id} if app.bundle_id else {}
-    tree = bounded.add((await session.snapshot(app)).tree.root, 1)
+    tree = bounded.add((await session.snapshot(app, closely=True)).tree.root, 1)
     return _result(
         {"target_app": {"pid": app.pid, "name": app.name} | bundle}
         | {"topology_version": topology.version(await session.monitors())}

@@ -46,7 +46,7 @@ async def open_app(call: Call, given: Arguments) -> dict[str, Any]:
             else session.find_app(query)
         )
         session.choose_window(app, None)
-        snapshot = await session.snapshot(await session.acting_for(app))
+        snapshot = await session.snapshot(await session.acting_for(app), closely=True)
         by_default = session.settings.input is InputMode.TAKEOVER and bool(snapshot.window)
         by_default &= not session.why_no_input()
         if by_default if given["activate"] is None else given["activate"]:
@@ -60,5 +60,5 @@ async def open_app(call: Call, given: Arguments) -> dict[str, Any]:
     names = [f"${{{name}}}" for name in attachment.placeholders.values]
     view = views.most_telling(snapshot.tree, _SHOWN_CHARACTERS)
     shown = {"aria": view.text, "omittedLines": view.coverage["omittedLines"]}
-    note = {"note": await session.no_tree_note()} if snapshot.has_no_tree else {}
+    note = {"note": text} if (text := await session.blindness_note(snapshot)) else {}
     return {"name": app.name, "pid": app.pid, "placeholders": names, **shown, **note}

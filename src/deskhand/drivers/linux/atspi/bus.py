@@ -11,6 +11,7 @@ from dbus_fast import Message, Variant
 
 from deskhand.drivers.bare import BareAccess
 from deskhand.drivers.base import App, AppAccess, Window, not_responding
+from deskhand.drivers.linux import cpu
 from deskhand.drivers.linux.atspi.app import AtspiApp
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.connection import (
@@ -89,7 +90,8 @@ class AtspiBus:
                 await self.apps()
         roots = [root for root, member in self._members.items() if member.pid == app.pid]
         if not roots or not self._bus:
-            return self._bare.setdefault(app.pid, BareAccess(app))
+            bare = self._bare.get(app.pid) or BareAccess(app, None, lambda: cpu.is_working(app.pid))
+            return self._bare.setdefault(app.pid, bare)
         root = await self._fullest(self._bus, app, roots)
         if root.bus not in self._opened:
             # A caller who found the app by its window a moment ago has another name for it.

@@ -4,16 +4,14 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
-_UNREAD = {State.NO_TREE, State.SHEET}
-
 
 def why_cut(node: Node) -> str:
     """Why an element may be in the node and not in the tree. Empty if none may."""
     for inner in node.walk():
-        if State.OPAQUE in inner.states or State.NO_TREE in inner.states:
+        if State.OPAQUE in inner.states or inner.is_unread:
             return "something is drawn there that the app does not tell of"
         # A sheet's cell is whole, though its sheet is not.
-        if inner.is_partial or (inner.role is not Role.TABLE_CELL and inner.states & _UNREAD):
+        if inner.is_partial or (inner.role is not Role.TABLE_CELL and State.SHEET in inner.states):
             is_blocked = State.BLOCKED in inner.states
             return f"{mention(inner)} is {'behind a dialog' if is_blocked else 'not all in view'}"
     return ""

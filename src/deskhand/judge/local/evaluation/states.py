@@ -27,7 +27,19 @@ _STATES_AS_VALUES = listed("enabled disabled on off active inactive yes no")
 
 def check(entry: Entry, trait: Trait) -> Finding | None:
     """Whether the element has a state. None where it is not of a kind to have it."""
-    return _CHECKS[trait](entry)
+    found, node = _CHECKS[trait](entry), entry.node
+    if found and State.SEEN in node.states and not _shows_in_pixels(node, trait, found):
+        return unproven(f"the pixels do not show whether {mention(node)} is {trait}", node)
+    return found
+
+
+def _shows_in_pixels(node: Node, trait: Trait, found: Finding) -> bool:
+    """A caret or a highlight shows a state, and that there is none shows little."""
+    if trait in {Trait.SELECTED, Trait.ACTIVE}:
+        return bool(found.truth or node.states & {State.SELECTABLE, State.CHECKABLE})
+    if trait is Trait.FOCUSED:
+        return bool(found.truth)
+    return trait is not Trait.EDITABLE
 
 
 def _flag(node: Node, flag: State) -> Finding:

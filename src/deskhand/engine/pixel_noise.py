@@ -1,0 +1,83 @@
+"""What changes in an app's blind regions, and which of that it does by itself."""
+
+import time
+from collections.abc import Iterator
+
+from deskhand.drivers.base import Window
+from deskhand.engine.snapshot import Snapshot
+from deskhand.sight import regions
+from deskhand.sight.changes import CELL, changed_cells
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.prune import is_canvas_sized
+
+_RESTLESS_SECONDS = 70.0
+_FOCUS_RING = 6
+
+
+class PixelNoise:
+    """The squares of each window that have lately changed with no input."""
+
+    def __init__(self) -> None:
+        self._changed_at: dict[tuple[int, Point], float] = {}
+        self._first_seen: dict[int, float] = {}
+
+    def note_windows(self, now: Snapshot) -> None:
+        seen = self._first_seen
+        self._first_seen = {w.handle: seen.get(w.handle) or time.monotonic() for w in now.windows}
+
+    def note(self, before: Snapshot, after: Snapshot) -> None:
+        """Learn from two snapshots between which no input was sent."""
+        now = time.monotonic()
+        for window, cells in blind_changes(before, after):
+            known = self._changed_at.items()
+            self._changed_at = {place: at for place, at in known if now - at < _RESTLESS_SECONDS}
+            # A line of text that changes is now longer and now shorter.
+            steps = [(dx * CELL, dy * CELL) for dx in range(-3, 4) for dy in (-1, 0, 1)]
+            near = {Point(x + dx, y + dy) for x, y in cells for dx, dy in steps}
+            self._changed_at |= {(window.handle, cell): now for cell in near}
+
+    def is_restless(self, window: Window, cell: Point) -> bool:
+        at = self._changed_at.get((window.handle, cell))
+        return at is not None and time.monotonic() - at < _RESTLESS_SECONDS
+
+    def seconds_watched(self, window: Window) -> float:
+        return time.monotonic() - self._first_seen.get(window.handle, time.monotonic())
+
+
+def blind_changes(
+    before: Snapshot, after: Snapshot, *, counts_lines: bool = False
+) -> Iterator[tuple[Window, set[Point]]]:
+    """The squares that differ where no node, told or seen, can tell of it, for each window."""
+    old = {window.handle: (window, picture) for window, picture in before.pictures.items()}
+    for top in after.tree.root.children:
+        window = after.window_of(top)
+        if top.window is None or not (window and (blind := _blind_boxes(top, window))):
+            continue
+        (was, one), other = old.get(window.handle, (window, None)), after.pictures[window]
+        if not (one and other) or was.bounds[2:] != window.bounds[2:]:
+            continue
+        if cells := changed_cells(one, other, counts_lines=counts_lines):
+            tops = ((top, window), (before.tree.by_key.get(top.key, top), was))
+            covered = [regions.own(box, w) for t, w in tops for box in _covered(t, blind)]
+            inside = [regions.own(box, window) for box in blind]
+            kept = {
+                cell
+                for cell in cells
+                if any(box.holds(Rect(*cell, CELL, CELL).centre) for box in inside)
+                if not any(box.overlap(Rect(*cell, CELL, CELL)) for box in covered)
+            }
+            yield from [(window, kept)] if kept else []
+
+
+def _blind_boxes(top: Node, window: Window) -> list[Rect]:
+    return [window.bounds] if regions.is_bare(top) else list(filter(is_canvas_sized, top.blanks))
+
+
+def _covered(top: Node, blind: list[Rect]) -> Iterator[Rect]:
+    yield from (box for box in top.told if all(box.overlap(other) != other for other in blind))
+    for node in top.walk():
+        if State.SEEN in node.states and node.bounds and (node.name or node.value is not None):
+            # In an empty box anything may be drawn.
+            if node.name or node.value or not is_canvas_sized(node.bounds):
+                yield node.bounds.grown(*[_FOCUS_RING] * 4)

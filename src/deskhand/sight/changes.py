@@ -1,0 +1,50 @@
+"""Where two pictures of one window differ by more than a tint, a caret or a focus rectangle."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from PIL import Image, ImageChops
+
+from deskhand.drivers.base import Picture
+from deskhand.sight.marks import crop
+from deskhand.tree.geometry import Point, Rect
+
+CELL = 16
+_STRONG = 48
+_LINE, _MOST_LINES, _FEWEST_PIXELS = 6, 3, 6
+_PLAINLY_MANY = 300
+
+
+def changed_cells(before: Picture, after: Picture, *, counts_lines: bool = False) -> set[Point]:
+    """The corner of each square of `CELL` pixels in which something else is drawn."""
+    if before == after or not (box := before.difference(after)):
+        return set()
+    box = box.grown(box.x % CELL, CELL, box.y % CELL, CELL)
+    channels = ImageChops.difference(crop(before.image(), box), crop(after.image(), box)).split()
+    apart = ImageChops.lighter(ImageChops.lighter(channels[0], channels[1]), channels[2])
+    strong = apart.point([255 * (value >= _STRONG) for value in range(256)])
+    cells = strong.reduce(CELL)
+    least = 255 * _FEWEST_PIXELS // CELL**2
+    found = [
+        Point(number % cells.width * CELL, number // cells.width * CELL)
+        for number, share in enumerate(cells.tobytes())
+        if share >= least
+    ]
+    if not counts_lines and len(found) < _PLAINLY_MANY:
+        found = [cell for cell in found if not _is_lines(crop(strong, Rect(*cell, CELL, CELL)))]
+    return {Point(cell.x + box.x, cell.y + box.y) for cell in found}
+
+
+def around(cells: Iterable[Point]) -> Rect:
+    first, *others = (Rect(*cell, CELL, CELL) for cell in cells)
+    return first.union(*others)
+
+
+def _is_lines(cell: Image.Image) -> bool:
+    """Whether all that has changed lies on a few level and upright lines."""
+    pixels = [divmod(number, CELL) for number, value in enumerate(cell.tobytes()) if value]
+    for axis in (0, 1):
+        counts = Counter(pixel[axis] for pixel in pixels).most_common(_MOST_LINES)
+        lines = {line for line, count in counts if count >= _LINE}
+        pixels = [pixel for pixel in pixels if pixel[axis] not in lines]
+    return len(pixels) < _FEWEST_PIXELS

@@ -1,0 +1,265 @@
+"""One app's sight: it adds what is drawn in the blind regions to the tree that a driver gave."""
+
+import itertools
+import re
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from PIL.Image import Image
+
+from deskhand.drivers.base import Picture, Window
+from deskhand.drivers.shaping import shaped
+from deskhand.sight import marks, regions
+from deskhand.sight.identity import Identities
+from deskhand.sight.openers import with_menus
+from deskhand.sight.reader import Reader, ReadingFailed
+from deskhand.sight.regions import Kind, Region
+from deskhand.sight.request import Request, Subject
+from deskhand.sight.secrets import without_near_secrets
+from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.lookalikes import shape
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.redact import Secrets
+from deskhand.tree.roles import FIELDS, Role
+
+Pictures = Mapping[Window, Picture | None]
+
+_TERMINALS = re.compile(
+    r"(?i)u?xterm|u?rxvt.*|st(-256color)?|alacritty|kitty|foot|.*wezterm|mlterm|putty"
+)
+_SUBJECTS = {Kind.WINDOW: Subject.WINDOW, Kind.POPUP: Subject.POPUP, Kind.CAPTION: Subject.CAPTION}
+_SMALLEST = 8
+_MOST_PIXELS = 8192 * 4320
+_MOST_WATCHED = 200
+
+
+@dataclass
+class _Memory:
+    """What is known of a region that is watched."""
+
+    identities: Identities
+    request: Request | None = None
+    nodes: tuple[Node, ...] = ()
+    written: tuple[Rect, ...] = ()
+
+
+class Sight:
+    """It reads only the regions that it has been told to `watch`, so that most apps pay nothing."""
+
+    def __init__(self, reader: Reader, secrets: Secrets) -> None:
+        self.failure = ""
+        """Why the last reading failed, if it did."""
+        self.texts: dict[str, str] = {}
+        """What each seen field was last read to hold, by its key. No secret is masked in it."""
+        self._reader = reader
+        self._secrets = secrets
+        self._numbers = itertools.count()
+        self._watched: dict[Region, None] = {}
+        self._memories: dict[tuple[Kind, int, Point | None], _Memory] = {}
+        self._reads_every_window = False
+        self._caret = ""
+        self._bare_since = 0.0
+
+    @property
+    def is_on(self) -> bool:
+        return self._reads_every_window or bool(self._watched)
+
+    @property
+    def seconds_bare(self) -> float:
+        """How long some window has been known to have no tree."""
+        return time.monotonic() - self._bare_since if self._bare_since else 0
+
+    def note_input(self) -> None:
+        """A caret that is not drawn may no longer be taken for one that has blinked."""
+        self._caret = ""
+
+    def unwatched(self, root: Node, pictures: Pictures, *, closely: bool) -> list[Region]:
+        """The blind regions that are not read yet. Only `closely` are pixels asked for them."""
+        found = []
+        for top, window in _windows_of(root, pictures):
+            if regions.is_bare(top):
+                found += [regions.whole(Kind.WINDOW, window)] * (not self._reader.missing)
+            elif closely and (picture := pictures[window]) and not top.is_partial:
+                found += regions.drawn(top, window, picture.image())
+            else:
+                opaque = (
+                    n.bounds
+                    for n in top.walk()
+                    if State.OPAQUE in n.states and State.SEEN not in n.states
+                )
+                found += regions.blanks(top._replace(blanks=tuple(filter(None, opaque))), window)
+        if closely:
+            found += (regions.whole(Kind.POPUP, w) for w in regions.unlisted_popups(root, pictures))
+        return [region for region in found if not self._is_watched(region, root)]
+
+    def watch(self, found: Iterable[Region], root: Node) -> None:
+        for region in found:
+            self._reads_every_window |= region.kind is Kind.WINDOW and _has_no_tree(root)
+            gaps = (old for old in self._watched if old[:2] == region[:2] and old.kind is Kind.GAP)
+            joined = [old for old in gaps if old.box.overlap(region.box)]
+            self._watched = {old: None for old in self._watched if old not in joined}
+            self._watched[region._replace(box=region.box.union(*(o.box for o in joined)))] = None
+        self._watched = dict.fromkeys(list(self._watched)[-_MOST_WATCHED:])
+
+    async def added_to(self, root: Node, pictures: Pictures) -> Node:
+        """A driver's tree with the nodes that the pixels show, or marks where they are unread."""
+        is_bare = any(map(regions.is_bare, root.children))
+        self._bare_since = (self._bare_since or time.monotonic()) if is_bare else 0
+        if not self.is_on:
+            return root
+        handles = {window.handle for window in pictures}
+        self._watched = {region: None for region in self._watched if region.window in handles}
+        self._memories = {k: m for k, m in self._memories.items() if k[1] in handles}
+        self.failure, self.texts, tops = "", {}, {}
+        for top, window in _windows_of(root, pictures):
+            if picture := pictures[window]:
+                tops[top.key] = await self._with_seen(root, top, window, picture)
+        menus: list[Node] = []
+        for popup in reversed(regions.unlisted_popups(root, pictures)):
+            region, picture = regions.whole(Kind.POPUP, popup), pictures[popup]
+            if picture and self._is_watched(region, root):
+                seen = await self._seen(region, popup, picture.image())
+                menus += [_marker(region, popup).adding(State.POPUP)] if seen is None else seen
+        root = root._replace(children=tuple(tops.get(top.key, top) for top in root.children))
+        unread = tuple(menu for menu in menus if State.OPAQUE in menu.states)
+        root = with_menus(root, [menu for menu in menus if menu not in unread])
+        return self._with_caret(root._replace(children=root.children + unread))
+
+    def _is_watched(self, region: Region, root: Node) -> bool:
+        if region.kind in {Kind.WINDOW, Kind.POPUP}:
+            is_known = any(old[:2] == region[:2] for old in self._watched)
+            is_in_front = bool(root.children) and State.NO_TREE in root.children[0].states
+            is_expected = region.kind is Kind.POPUP and is_in_front and self.is_on
+            return is_known or is_expected or (self._reads_every_window and _has_no_tree(root))
+        shared = (old.box.overlap(region.box) for old in self._watched if old[:2] == region[:2])
+        if region.kind is Kind.GAP:
+            return region.box in shared
+        return any(box and box.area * 2 > region.box.area for box in shared)
+
+    async def _with_seen(self, root: Node, top: Node, window: Window, picture: Picture) -> Node:
+        if regions.is_bare(top):
+            region = regions.whole(Kind.WINDOW, window)
+            if any(State.MODAL in other.states for other in root.children[:1] if other is not top):
+                return top.adding(State.BLOCKED) if self._is_watched(region, root) else top
+            seen = (
+                await self._seen(region, window, picture.image())
+                if self._is_watched(region, root)
+                else None
+            )
+            return (
+                top
+                if seen is None
+                else top._replace(children=seen).adding(State.READ, State.NO_TREE)
+            )
+        if top.is_partial or not any(region.window == window.handle for region in self._watched):
+            return top
+        image, told = picture.image(), top
+        blanks = [r for r in regions.blanks(top, window) if self._is_watched(r, root)]
+        gaps = [r for r in self._watched if r[:2] == (Kind.GAP, window.handle)]
+        for region in (*blanks, *gaps):
+            accounted = regions.told_in(region, told, window)
+            accounted += tuple(blank.box for blank in blanks if region.kind is Kind.GAP)
+            if regions.is_drawn_in(region, image, accounted) or region.kind is Kind.BLANK:
+                seen = await self._seen(region, window, image, accounted)
+                seen = seen and tuple(node for node in seen if not _is_told(node, told))
+                is_drawn = not seen and regions.is_drawn_in(region, image, accounted)
+                is_unknown = is_drawn and (seen is None or region.kind is Kind.BLANK)
+                top = _grafted(top, region, window, seen or (), is_unknown=is_unknown)
+        names = {}
+        for node, region in regions.captions(told, window):
+            if self._is_watched(region, root) and (seen := await self._seen(region, window, image)):
+                names[node.key] = node._replace(name=seen[0].name, doubts=seen[0].doubts).adding(
+                    State.NAME_SEEN, *seen[0].states & {State.IN_CLEAR}
+                )
+        return top.mapped(lambda node: names.get(node.key, node)) if names else top
+
+    async def _seen(
+        self, region: Region, window: Window, image: Image, told: Iterable[Rect] = ()
+    ) -> tuple[Node, ...] | None:
+        """The nodes that are drawn in a region. None if it cannot be read."""
+        box = region.box.overlap(Rect(0, 0, *image.size))
+        if self._reader.missing or not box or min(box[2:]) < _SMALLEST or box.area > _MOST_PIXELS:
+            return None
+        is_terminal = region.kind is Kind.WINDOW and _TERMINALS.fullmatch(window.program)
+        subject = Subject.TERMINAL if is_terminal else _SUBJECTS.get(region.kind, Subject.REGION)
+        place = (*region[:2], None if region.kind in {Kind.WINDOW, Kind.POPUP} else box.origin)
+        memory = self._memories.setdefault(place, _Memory(Identities(self._numbers)))
+        told = tuple(other.moved(-box.x, -box.y) for other in told)
+        request = Request(subject, box[2:], marks.crop(image, box).convert("RGB").tobytes(), told)
+        if request != memory.request:
+            try:
+                read = await self._reader.read(request._replace(written=memory.written))
+            except ReadingFailed as error:
+                self.failure = str(error)
+                return None
+            areas = (
+                n.bounds for n in read if n.role is Role.TEXT_AREA and State.FOCUSED in n.states
+            )
+            memory.written = tuple(dict.fromkeys((*filter(None, areas), *memory.written)))[
+                :_SMALLEST
+            ]
+            memory.request, memory.nodes = request, memory.identities.keyed(read)
+        x, y = window.bounds.x + box.x, window.bounds.y + box.y
+
+        def finished(node: Node) -> Node:
+            if node.role in FIELDS:
+                self.texts[node.key] = node.value or ""
+            node = node._replace(bounds=node.bounds and node.bounds.moved(x, y))
+            return without_near_secrets(node, self._secrets.texts)
+
+        holder = Node("seen", Role.WINDOW, children=memory.nodes).mapped(finished)
+        return shaped(holder).children
+
+    def _with_caret(self, root: Node) -> Node:
+        """The tree with the focus kept in the field whose caret has only blinked."""
+        drawn = [n.key for n in root.walk() if {State.SEEN, State.FOCUSED} <= n.states]
+        self._caret = drawn[0] if drawn else self._caret
+        if drawn or not self._caret:
+            return root
+        return root.mapped(lambda n: n.adding(State.FOCUSED) if n.key == self._caret else n)
+
+
+def _windows_of(root: Node, pictures: Pictures) -> list[tuple[Node, Window]]:
+    windows = {window.handle: window for window in pictures if not window.popup}
+    return [(top, windows[top.window]) for top in root.children if top.window in windows]
+
+
+def _has_no_tree(root: Node) -> bool:
+    tops = (top for top in root.children if top.window is not None)
+    return all(regions.is_bare(top) or State.NO_TREE in top.states for top in tops)
+
+
+def _is_told(node: Node, top: Node) -> bool:
+    """Whether the tree has a text already, and has only put it at the wrong place."""
+    if node.children or not (text := shape(node.name or node.value or "")):
+        return node.role is Role.BUTTON
+    return any(text in {shape(told.name), shape(told.value or "")} for told in top.walk())
+
+
+def _marker(region: Region, window: Window) -> Node:
+    box, states = region.box.moved(*window.bounds.origin), frozenset({State.OPAQUE, State.SEEN})
+    return Node(f"blind {window.handle} {region.box.origin}", Role.GROUP, states=states, bounds=box)
+
+
+def _grafted(
+    top: Node, region: Region, window: Window, seen: tuple[Node, ...], *, is_unknown: bool
+) -> Node:
+    """The window with some nodes in the innermost element that holds their region."""
+    box, holder = region.box.moved(*window.bounds.origin), top
+    while inner := next((c for c in holder.children if _can_hold(c, box)), None):
+        holder = inner
+    is_own = bool(holder.states & {State.OPAQUE, State.CANVAS})
+    if is_unknown and not is_own:
+        seen = (_marker(region, window),)
+    states = holder.states | {State.OPAQUE} if is_unknown and is_own else holder.states
+    if seen and is_own:
+        states -= {State.OPAQUE}
+    grown = holder._replace(children=holder.children + seen, states=states)
+    return top.mapped(lambda node: grown if node.key == holder.key else node)
+
+
+def _can_hold(node: Node, box: Rect) -> bool:
+    is_holder = node.children or node.states & {State.OPAQUE, State.CANVAS}
+    is_told = not node.states & {State.SEEN, State.POPUP}
+    return bool(is_holder and is_told and node.bounds and node.bounds.overlap(box) == box)

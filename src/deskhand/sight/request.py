@@ -1,0 +1,32 @@
+"""What the worker is asked to read. It answers with nodes that have no keys yet."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from deskhand.tree.geometry import Rect
+
+UNREAD_DIGIT = "\N{REPLACEMENT CHARACTER}"
+"""Stands in a text for a digit that could not be told from another."""
+BULLET = "\N{BULLET}"
+
+
+class Subject(Enum):
+    """What a picture is of."""
+
+    WINDOW = auto()
+    TERMINAL = auto()
+    POPUP = auto()
+    REGION = auto()
+    """A part of a window that has a tree."""
+    CAPTION = auto()
+    """One control, of which only the text is wanted."""
+
+
+class Request(NamedTuple):
+    subject: Subject
+    size: tuple[int, int]
+    rgb: bytes
+    told: tuple[Rect, ...] = ()
+    """The parts that need no reading. Like the answer's boxes, they count from the corner."""
+    written: tuple[Rect, ...] = ()
+    """The boxes in which a caret has been seen, and which are therefore no lists."""

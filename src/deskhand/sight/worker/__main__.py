@@ -1,0 +1,24 @@
+"""Answers pickled requests on its standard input, until that is closed."""
+
+import os
+import pickle
+import signal
+
+from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.recogniser import Recogniser
+from deskhand.sight.worker.surfaces import Scene
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A library that prints must not write among the answers.
+    requests, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    recogniser = Recogniser()
+    while requests.peek(1):
+        pickle.dump(nodes_in(Scene(pickle.load(requests)), recogniser), answers)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main()

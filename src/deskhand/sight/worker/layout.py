@@ -1,0 +1,174 @@
+"""Turns a scene into nodes: it reads the phrases, and gives each to what it is a part of."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from deskhand.drivers.shaping import in_screen_order
+from deskhand.sight.request import Subject
+from deskhand.sight.worker import menus, panes, tables
+from deskhand.sight.worker.controls import (
+    TALLEST_CONTROL,
+    Controls,
+    may_hold_text,
+    seen,
+    text_or_toggle,
+)
+from deskhand.sight.worker.ink import Ink
+from deskhand.sight.worker.phrases import Phrase, around, lines_of, writing_in
+from deskhand.sight.worker.recogniser import Recogniser
+from deskhand.sight.worker.surfaces import Scene, Surface, distance
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+_NARROWEST_PANE = 60
+_SMALLEST_PICTURE = 72
+
+
+def nodes_in(scene: Scene, recogniser: Recogniser) -> tuple[Node, ...]:
+    return tuple(in_screen_order(list(_Layout(scene, recogniser).nodes())))
+
+
+class _Layout:
+    def __init__(self, scene: Scene, recogniser: Recogniser) -> None:
+        self._scene, self._ink = scene, Ink(scene)
+        self._boxes = [s for s in scene.surfaces if s.is_box and not self._is_told(s.box)]
+        self._join_highlights()
+        holders = {surface.parent for surface in self._boxes if not surface.whole}
+        self._leaves = [s for s in self._boxes if s not in holders and not s.whole]
+        writable = [s for s in self._leaves if may_hold_text(s) and s.box.height >= 14]
+        is_form = scene.subject in {Subject.WINDOW, Subject.REGION}
+        self._with_caret = {s: c for s in writable if is_form and (c := self._ink.take_caret(s))}
+        self._writing = writing_in(scene, self._ink, recogniser)
+        for phrase in self._writing.phrases:
+            caret = self._with_caret.get(phrase.holder)
+            if caret and phrase.box.grown(-2, -2, 0, 0).overlap(caret):
+                phrase.doubts += phrase.words_at(caret.x)
+        self._loose = dict.fromkeys(self._writing.phrases)
+        """The phrases that no node has taken yet."""
+        contrasts = [phrase.contrast for phrase in self._writing.phrases]
+        self._contrast = max(int(np.percentile(contrasts or [0], 80)), 150)
+
+    def nodes(self) -> Iterator[Node]:
+        scene, phrases = self._scene, self._writing.phrases
+        match scene.subject:
+            case Subject.CAPTION:
+                yield seen(Role.STATIC_TEXT, scene.box, *(p for n in lines_of(phrases) for p in n))
+            case Subject.POPUP:
+                yield menus.menu_of(self._writing, self._ink, scene.box, self._contrast)
+            case Subject.TERMINAL:
+                lines = panes.text_area(scene.box, phrases)
+                yield lines._replace(
+                    name="Terminal", states=frozenset({State.SEEN, State.TERMINAL})
+                )
+            case _:
+                yield from self._menu_bar()
+                yield from self._icon_views()
+                yield from self._grids()
+                yield from self._panes()
+                yield from self._controls()
+                yield from self._tables()
+                yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
+                yield from self._unread()
+
+    def _is_told(self, box: Rect) -> bool:
+        return any(
+            (both := box.overlap(told)) and both.area * 2 > box.area for told in self._scene.told
+        )
+
+    def _join_highlights(self) -> None:
+        """Make a selection, which has no border and lies in a field or a list, a part of that."""
+        for surface in self._boxes:
+            parent, box = surface.parent, surface.box
+            if parent and not surface.border and box.height <= TALLEST_CONTROL:
+                is_wide = box.width > parent.box.width * 0.8
+                is_framed = parent.border and parent.box.height < self._scene.box.height * 0.9
+                if may_hold_text(parent) and (is_framed or (is_wide and parent.parent)):
+                    for piece in (surface, *surface.parts):
+                        piece.whole = parent
+
+    def _held(self) -> dict[Surface, list[Phrase]]:
+        held = defaultdict(list)
+        for phrase in self._loose:
+            held[phrase.holder].append(phrase)
+        return held
+
+    def _take(self, phrases: Iterable[Phrase], surfaces: Iterable[Surface] = ()) -> None:
+        for phrase in phrases:
+            self._loose.pop(phrase, None)
+        used = set(surfaces)
+        self._leaves = [surface for surface in self._leaves if surface not in used]
+
+    def _menu_bar(self) -> Iterator[Node]:
+        if self._scene.subject is Subject.WINDOW:
+            if found := menus.bar_of(self._writing.phrases, self._scene.box, self._contrast):
+                self._take(found[1])
+                yield found[0]
+
+    def _icon_views(self) -> Iterator[Node]:
+        for pane in (s for s in self._held() if min(s.box[2:]) > _NARROWEST_PANE * 2):
+            inside = [phrase for phrase in self._loose if pane.box.overlap(phrase.box)]
+            if found := panes.icon_view(self._scene, inside, pane):
+                self._take(found[1], (s for s in self._leaves if pane.box.overlap(s.box)))
+                self._writing.drawings[:] = (
+                    d for d in self._writing.drawings if d.holder is not pane
+                )
+                yield found[0]
+
+    def _grids(self) -> Iterator[Node]:
+        held = self._held()
+        for node, cells in tables.grids(self._leaves, held):
+            self._take((phrase for cell in cells for phrase in held[cell]), cells)
+            yield node
+
+    def _panes(self) -> Iterator[Node]:
+        held = self._held()
+        strips = tables.side_by_side([s for s in self._leaves if s.box.height <= TALLEST_CONTROL])
+        for pane in list(self._leaves):
+            box, phrases = pane.box, held[pane]
+            is_tall = box.height > TALLEST_CONTROL or len(lines_of(phrases)) > 1
+            is_all = box.area > self._scene.box.area * 0.9 and pane not in self._with_caret
+            if not (is_tall and box.width >= _NARROWEST_PANE and may_hold_text(pane)) or is_all:
+                continue
+            if not phrases and any(d.holder is pane for d in self._writing.drawings):
+                continue
+            is_plain = pane.parent and distance(pane.colour, pane.parent.colour) < 6
+            is_heading = len(phrases) == 1 and phrases[0].box.height > 20
+            if is_heading or (is_plain and box.height <= TALLEST_CONTROL):
+                continue
+            over = next((row for row in strips if len(row) > 1 and _are_titles(row, box)), [])
+            titles = [(cell.box, held[cell]) for cell in over]
+            has_caret = pane in self._with_caret
+            is_written = has_caret or box in self._scene.written
+            if node := panes.node_of(pane, phrases, titles, self._contrast, is_written=is_written):
+                self._take((p for s in (pane, *over) for p in held[s]), (pane, *over))
+                yield node.adding(State.FOCUSED) if has_caret else node
+
+    def _controls(self) -> Iterator[Node]:
+        held, controls = self._held(), Controls(self._scene, self._writing.drawings, self._contrast)
+        for surface in self._leaves:
+            has_caret = surface in self._with_caret
+            if node := controls.node_of(surface, held[surface], has_caret):
+                self._take(held[surface])
+                yield node.adding(State.FOCUSED) if has_caret else node
+
+    def _tables(self) -> Iterator[Node]:
+        for phrases in self._held().values():
+            for lines in tables.aligned_runs(lines_of(phrases)):
+                inside = [phrase for line in lines for phrase in line]
+                self._take(inside)
+                yield tables.table_of(lines, tables.columns_of(lines), around(inside))
+
+    def _unread(self) -> Iterator[Node]:
+        """The pictures, in which words may be drawn that were not found."""
+        for drawing in self._writing.drawings:
+            if min(drawing.box[2:]) >= _SMALLEST_PICTURE:
+                yield seen(Role.IMAGE, drawing.box, states=[State.OPAQUE])
+
+
+def _are_titles(row: list[Surface], pane: Rect) -> bool:
+    first, last = row[0].box, row[-1].box
+    is_over = 0 <= pane.y - first.bottom <= 4 and abs(first.x - pane.x) <= 4
+    return is_over and abs(last.right - pane.right) <= max(24, pane.width * 0.5)

@@ -1,0 +1,171 @@
+"""Tells what a box of several lines is: a text area, a list, a table or a view of icons."""
+
+import itertools
+import statistics
+from collections.abc import Sequence
+
+import numpy as np
+
+from deskhand.sight.worker import tables
+from deskhand.sight.worker.controls import seen, text_or_toggle
+from deskhand.sight.worker.phrases import Phrase, around, lines_of
+from deskhand.sight.worker.surfaces import Scene, Surface, largest_channel, part
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+_SMALLEST_ICON = 26
+_LONGEST_ITEM = 7
+"""A line of more words than this is prose."""
+
+
+def node_of(
+    pane: Surface,
+    phrases: list[Phrase],
+    titles: Sequence[tables.Cell],
+    usual_contrast: int,
+    *,
+    is_written: bool,
+) -> Node | None:
+    """The pane's node. None if its phrases are in no order, as on a page."""
+    lines = lines_of(phrases)
+    is_full = bool(lines) and pane.box.bottom - around(lines[-1]).bottom < _pitch(lines) * 1.3
+    cut = [State.CLIPPED] if is_full else []
+    if titles:
+        columns = [range(box.x, box.right) for box, _ in titles]
+        return tables.table_of(lines, columns, pane.box.union(titles[0][0]), titles).adding(*cut)
+    has_highlight = any(State.SELECTED in tables.selection(line[0]) for line in lines)
+    is_prose = any(len(phrase.text.split()) > _LONGEST_ITEM for phrase in phrases)
+    is_regular = _is_regular(lines)
+    if (
+        is_written
+        or not lines
+        or (not has_highlight and (_is_typed(phrases) or (is_prose and is_regular)))
+    ):
+        return text_area(pane.box, phrases).adding(*cut)
+    if not is_regular:
+        return None
+    columns = tables.columns_of(lines)
+    if len(columns) > 1 and sum(len(line) > 1 for line in lines) * 2 > len(lines) > 1:
+        return tables.table_of(lines, columns, pane.box).adding(*cut)
+    items = tuple(_item(line, usual_contrast) for line in lines)
+    return seen(Role.LIST, pane.box, states=cut)._replace(children=items)
+
+
+def text_area(box: Rect, phrases: Sequence[Phrase]) -> Node:
+    """An area whose value is the phrases, with the blank lines and the wide gaps between them."""
+    lines, rows = lines_of(phrases), []
+    widths = [phrase.pitch for phrase in phrases if phrase.pitch]
+    width = statistics.median(widths) if widths and _is_typed(phrases) else 0
+    left = min((phrase.box.x for phrase in phrases), default=0)
+    for above, line in zip([None, *lines], lines, strict=False):
+        if above:
+            rows += [""] * (round((_level(line) - _level(above)) / _pitch(lines)) - 1)
+        text, end = "", left
+        for phrase in line:
+            spaces = round((phrase.box.x - end) / width - 0.3) if width else 0
+            text += " " * max(spaces, bool(text)) + phrase.text
+            end = phrase.box.right
+        rows.append(text)
+    node = seen(Role.TEXT_AREA, box, *phrases, states=[State.EDITABLE, State.FOCUSABLE])
+    return node._replace(name="", value="\n".join(rows))
+
+
+def icon_view(
+    scene: Scene, phrases: Sequence[Phrase], pane: Surface
+) -> tuple[Node, list[Phrase]] | None:
+    """A list of the icons that have a name under them, and the phrases that are in it."""
+    items: list[tuple[Rect, list[Phrase]]] = []
+    for phrase in (phrase for line in lines_of(phrases) for phrase in line):
+        box = phrase.box
+        above = (name for _, name in items if _is_next_line(name[-1].box, box))
+        if name := next(above, None):
+            name.append(phrase)
+        elif icon := _icon_over(scene, box, pane):
+            items.append((icon, [phrase]))
+    named = [phrase for _, name in items for phrase in name]
+    loose = [p for p in phrases if p not in named and not any(i.overlap(p.box) for i, _ in items)]
+    if not items or len(loose) > len(items) // 2:
+        return None
+    nodes = []
+    for icon, name in items:
+        text = name[0].text
+        for line in name[1:]:
+            text += ("" if text[-1] in "-_./" or line.text[0] in "-_." else " ") + line.text
+        is_selected = name[0].on is not pane
+        states = [State.SELECTABLE, *[State.SELECTED] * is_selected]
+        item = seen(Role.LIST_ITEM, icon.union(around(name)), *name, states=states)
+        # Where a name is broken, there may or may not be a space in it.
+        nodes.append(item._replace(name=text, doubts=item.doubts + (text,) * (len(name) > 1)))
+    is_full = pane.box.bottom - around(named).bottom < items[0][0].height * 1.5
+    view = seen(Role.LIST, pane.box, states=[State.CLIPPED] * is_full)
+    return view._replace(children=tuple(nodes)), [p for p in phrases if p not in loose]
+
+
+def _is_next_line(above: Rect, box: Rect) -> bool:
+    return abs(above.centre.x - box.centre.x) <= 4 and 0 <= box.y - above.bottom <= above.height
+
+
+def _icon_over(scene: Scene, name: Rect, pane: Surface) -> Rect | None:
+    """The picture that stands over the middle of a name."""
+    reach = Rect(name.centre.x - 40, name.y - 96, 80, 92).overlap(pane.box)
+    if not reach or reach.height < _SMALLEST_ICON:
+        return None
+    rgb = part(scene.rgb, reach).astype(np.int16)
+    drawn = largest_channel(np.abs(rgb - np.array(pane.colour, np.int16)).astype(np.uint8)) > 4
+    middle = name.centre.x - reach.x
+    rows = drawn[::-1, max(middle - 22, 0) : middle + 22].max(axis=1).tolist()
+    runs = [(is_drawn, len(list(run))) for is_drawn, run in itertools.groupby(rows)]
+    gap = 0
+    for is_drawn, height in runs[:4]:
+        if is_drawn and height >= _SMALLEST_ICON and gap <= 24:
+            band = drawn[len(drawn) - gap - height : len(drawn) - gap]
+            columns = np.flatnonzero(band.any(axis=0))
+            icon = Rect(
+                reach.x + int(columns[0]),
+                reach.bottom - gap - height,
+                int(np.ptp(columns)) + 1,
+                height,
+            )
+            return icon if abs(icon.centre.x - name.centre.x) <= 6 and icon.width < 78 else None
+        gap += height
+    return None
+
+
+def _item(line: list[Phrase], usual_contrast: int) -> Node:
+    item = seen(Role.LIST_ITEM, around(line), *line, states=tables.selection(line[0]))
+    if not line[0].toggle:
+        return item
+    box = text_or_toggle(line[0], usual_contrast)
+    assert box.bounds
+    toggle = box._replace(bounds=line[0].toggle[0])
+    return item._replace(bounds=around(line).union(box.bounds), children=(toggle,))
+
+
+def _level(line: Sequence[Phrase]) -> float:
+    box = around(line)
+    return box.y + min(box.height, 10) / 2
+
+
+def _pitch(lines: Sequence[Sequence[Phrase]]) -> float:
+    """How far one line is below another, where there is no blank one between."""
+    height = max(max(phrase.box.height for line in lines for phrase in line), 10)
+    steps = [_level(b) - _level(a) for a, b in itertools.pairwise(lines)]
+    near = [step for step in steps if height * 0.8 <= step <= height * 2.2]
+    return statistics.median(near) if near else height * 1.45
+
+
+def _is_regular(lines: Sequence[Sequence[Phrase]]) -> bool:
+    steps = [_level(b) - _level(a) for a, b in itertools.pairwise(lines)]
+    usual = statistics.median(steps) if steps else 0
+    return sum(abs(step - usual) <= 4 for step in steps) >= len(steps) * 0.8
+
+
+def _is_typed(phrases: Sequence[Phrase]) -> bool:
+    """Whether most of the text is in a font whose characters are all as wide."""
+    widths = [phrase.pitch for phrase in phrases if phrase.pitch]
+    if not widths:
+        return False
+    usual = statistics.median(widths)
+    even = sum(len(p.text) for p in phrases if abs(p.pitch - usual) < usual * 0.04)
+    return even >= max(sum(len(p.text) for p in phrases if len(p.text) > 3) * 0.75, 24)

@@ -1,0 +1,140 @@
+"""Finds rows and columns: a grid of ruled cells, or lines whose phrases stand in columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from deskhand.sight.worker.controls import TALLEST_CONTROL, seen
+from deskhand.sight.worker.phrases import Phrase, around
+from deskhand.sight.worker.surfaces import Surface, distance
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+_RULE = 5
+"""The widest gap between two cells, with the cursor's frame in it."""
+_ALIGNED = 3
+Cell = tuple[Rect, list[Phrase]]
+
+
+def grids(
+    boxes: Sequence[Surface], held: Mapping[Surface, list[Phrase]]
+) -> Iterator[tuple[Node, list[Surface]]]:
+    """Each table of ruled cells, with the surfaces that it is made of."""
+    cells = [s for s in boxes if s.box.height <= TALLEST_CONTROL and s.relief >= 0]
+    tables: list[list[list[Surface]]] = []
+    for row in (row for row in side_by_side(cells) if len(row) > 1):
+        if table := next((table for table in tables if _is_under(table[-1], row)), None):
+            table.append(row)
+        else:
+            tables.append([row])
+    for rows in tables:
+        body = [cell for row in rows[1:] for cell in row]
+        # The keys of a keypad are in rows and columns too.
+        if len(rows) > 1 and sum(not c.relief and c.border <= 2 for c in body) * 2 > len(body):
+            yield _grid(rows, held), [cell for row in rows for cell in row]
+
+
+def side_by_side(boxes: Sequence[Surface]) -> list[list[Surface]]:
+    """The runs of boxes of one height that have only a rule between them, from the top."""
+    rows: list[list[Surface]] = []
+    ends: dict[int, list[list[Surface]]] = defaultdict(list)
+    for cell in sorted(boxes, key=lambda cell: cell.box.x):
+        near = (row for x in range(cell.box.x - _RULE, cell.box.x + 1) for row in ends[x])
+        if row := next((r for r in near if _are_level(r[-1].box, cell.box)), None):
+            ends[row[-1].box.right].remove(row)
+            row.append(cell)
+        else:
+            rows.append(row := [cell])
+        ends[cell.box.right].append(row)
+    return sorted(rows, key=lambda row: row[0].box.y)
+
+
+def columns_of(lines: Sequence[Sequence[Phrase]]) -> list[range]:
+    """The spans that some phrases lie in, with clear gutters between them."""
+    spans: list[range] = []
+    for box in sorted(phrase.box for line in lines for phrase in line):
+        if spans and box.x <= spans[-1].stop + box.height // 2:
+            spans[-1] = range(spans[-1].start, max(spans[-1].stop, box.right))
+        else:
+            spans.append(range(box.x, box.right))
+    return spans
+
+
+def aligned_runs(lines: Sequence[list[Phrase]]) -> Iterator[list[list[Phrase]]]:
+    """The runs of three lines or more that have three columns or more, on a plain background."""
+    run: list[list[Phrase]] = []
+    for line in [*lines, []]:
+        if run and not _continues(run, line):
+            yield from [run] if len(run) > 2 else []
+            run = []
+        if len(line) > 2 and not any(phrase.toggle or phrase.text.endswith(":") for phrase in line):
+            run.append(line)
+
+
+def table_of(
+    lines: Sequence[Sequence[Phrase]],
+    columns: Sequence[range],
+    box: Rect,
+    titles: Sequence[Cell] = (),
+) -> Node:
+    """A table of some lines. A phrase is in the column in which it begins."""
+    rows = [_row(titles, is_titles=True)] if titles else []
+    for line in lines:
+        level = around(line)
+        cells: list[Cell] = [(level._replace(x=c.start, width=len(c)), []) for c in columns]
+        for phrase in line:
+            cells[max(sum(c.start <= phrase.box.x for c in columns) - 1, 0)][1].append(phrase)
+        rows.append(_row(cells).adding(*selection(line[0])))
+    return seen(Role.TABLE, box)._replace(children=tuple(rows))
+
+
+def selection(phrase: Phrase) -> list[State]:
+    """The states of the row that a phrase is in. A stripe is faint, and a highlight is not."""
+    is_selected = distance(phrase.on.colour, phrase.holder.colour) > 24
+    return [State.SELECTABLE, State.SELECTED] if is_selected else [State.SELECTABLE]
+
+
+def _continues(run: list[list[Phrase]], line: list[Phrase]) -> bool:
+    last = run[-1]
+    if len(line) != len(last) or line[0].box.y - last[0].box.bottom > last[0].box.height * 3:
+        return False
+    return all(
+        min(abs(a.x - b.x), abs(a.right - b.right), abs(a.centre.x - b.centre.x)) <= _ALIGNED
+        for a, b in ((one.box, other.box) for one, other in zip(last, line, strict=True))
+    )
+
+
+def _are_level(one: Rect, other: Rect) -> bool:
+    return abs(one.y - other.y) <= _ALIGNED and abs(one.bottom - other.bottom) <= _ALIGNED
+
+
+def _is_under(above: Sequence[Surface], row: Sequence[Surface]) -> bool:
+    if not 0 <= row[0].box.y - above[0].box.bottom <= _RULE + 1:
+        return False
+    shared = sum(any(abs(a.box.x - b.box.x) <= _ALIGNED for a in above) for b in row)
+    return shared > 1 and shared * 2 >= len(row)
+
+
+def _grid(rows: list[list[Surface]], held: Mapping[Surface, list[Phrase]]) -> Node:
+    first, *rest = rows
+    has_titles = distance(first[-1].colour, rest[-1][-1].colour) > 3 or first[-1].relief > 0
+    widest = max(rows, key=len)
+    nodes = []
+    for row in rows:
+        cells = [(cell.box, sorted(held.get(cell, []), key=lambda p: p.box.x)) for cell in row]
+        skipped = sum(cell.box.right <= row[0].box.x for cell in widest)
+        nodes.append(_row(cells, is_titles=has_titles and row is first, start=skipped))
+    box = first[0].box.union(*(cell.box for row in rows for cell in row))
+    # A grid that goes on below its view looks just the same.
+    return seen(Role.TABLE, box, states=[State.CLIPPED])._replace(children=tuple(nodes))
+
+
+def _row(cells: Sequence[Cell], *, is_titles: bool = False, start: int = 0) -> Node:
+    states = [State.HEADER] if is_titles else []
+    children = tuple(
+        seen(Role.TABLE_CELL, box, *phrases, states=states)._replace(column=column)
+        for column, (box, phrases) in enumerate(cells, start)
+    )
+    return seen(Role.TABLE_ROW, cells[0][0].union(*(box for box, _ in cells)))._replace(
+        children=children
+    )

@@ -1,0 +1,121 @@
+"""Keeps a verdict from resting on what may have been misread from pixels.
+
+A claim is judged again on each other tree that the same pixels could mean. If any gives another
+answer, the claim is unsure.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from deskhand.judge.base import UNSURE, JudgeInput, Verdict
+from deskhand.judge.local import LocalJudge
+from deskhand.tree.lookalikes import may_be, shape
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
+from deskhand.tree.text import mention
+
+_KINDS = {
+    Role.RADIO_BUTTON: r"radio",
+    Role.BUTTON: r"buttons?\b",
+    Role.TAB: r"tabs?\b",
+    Role.LINK: r"(hyper)?links?\b",
+    Role.CHECK_BOX: r"(check|tick) ?box|switch|toggle",
+    Role.MENU_ITEM: r"menu",
+    Role.COMBO_BOX: r"drop.?down|combo",
+    Role.TEXT_FIELD: r"(fields?|box|input|entry)\b",
+    Role.SLIDER: r"slider",
+    Role.LIST_ITEM: r"(items?|rows?|entries|options?|files?)\b",
+    Role.HEADING: r"(heading|header|title)s?\b",
+    Role.ALERT: r"(alert|banner)s?\b",
+}
+_READ = {State.SEEN, State.NAME_SEEN}
+_QUOTED = re.compile(r'"[^"]*"')
+_WORD = re.compile(r"""[^\s"]+""")
+_EDGES = ".,:;!?'()"
+_ILLEGIBLE = "\N{REPLACEMENT CHARACTER}" * 3
+
+
+def recast(tree: Tree, words: str, roles: Collection[Role] = tuple(_KINDS)) -> Tree | None:
+    """The tree with each seen caption as the kind of element that some words name, if any."""
+    plain = _QUOTED.sub("", words)
+    role = next(
+        (r for r in _KINDS if r in roles and re.search(rf"(?i)\b(?:{_KINDS[r]})", plain)), None
+    )
+    # A flat button, a tab and a link are all drawn as a text, or as a text in a box.
+    kinds = (
+        {Role.STATIC_TEXT, Role.BUTTON}
+        if role in {Role.TAB, Role.MENU_ITEM}
+        else {Role.STATIC_TEXT}
+    )
+    kinds |= {Role.LIST_ITEM} if role is Role.LINK else set()
+    keys = {node.key for node in tree.having(State.SEEN) if node.role in kinds}
+    if not (role and keys):
+        return None
+    return Tree(tree.root.mapped(lambda n: n._replace(role=role) if n.key in keys else n))
+
+
+async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
+    """The verdict, or an unsure one if the pixels could mean another."""
+    tree = judged.tree
+    if verdict.truth is None or not any(node.states & _READ for node in tree.nodes):
+        return verdict
+    for node in (*verdict.subjects, *verdict.shown):
+        is_all = node.role not in COLLECTIONS | {Role.TEXT_AREA}
+        if is_all and node.doubts and State.SECRET not in node.states:
+            return Verdict(UNSURE, f"{mention(node)} may be misread", is_final=True)
+        if is_all and node.role in FIELDS and {State.SEEN, State.CLIPPED} <= node.states:
+            return Verdict(UNSURE, f"{mention(node)} may hold more than it shows", is_final=True)
+    judge = LocalJudge()
+    first = None
+    for other, reason in _other_trees(tree, claim, verdict):
+        first = first or (await judge.claims(judged, [claim]))[0]
+        (again,) = await judge.claims(JudgeInput(other, judged.title, judged.url), [claim])
+        if again.truth != first.truth:
+            return Verdict(UNSURE, reason, is_final=True)
+    return verdict
+
+
+def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tree, str]]:
+    wanted = [word for found in _WORD.findall(claim) if (word := found.strip(_EDGES))]
+    known = {word.casefold() for node in tree.nodes for word in _words_of(node)}
+    literals = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
+    # A word of the claim that is on the screen as it stands is no misreading's cause.
+    missing = [
+        w for w in wanted if w.casefold() not in known or any(w in t.split() for t in literals)
+    ]
+
+    def as_claimed(word: str, node: Node) -> str:
+        core = word.strip(_EDGES)
+        is_doubted = word in node.doubts
+        near = (w for w in missing if core not in wanted and may_be(core, w, is_doubted=is_doubted))
+        return word.replace(core, next(near, core)) if core else word
+
+    def respaced(text: str) -> str:
+        bare = shape(text).replace(" ", "")
+        return next((t for t in literals if shape(t).replace(" ", "") == bare), text)
+
+    if (other := _rewritten(tree, as_claimed, respaced)) != tree.root:
+        yield Tree(other), "a text that is drawn is too like the claim's to be told from it"
+    if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
+        yield Tree(other), "it rests on a text that may be misread"
+    if kinds := recast(tree, claim):
+        if verdict.rests_on_absence or not verdict.truth:
+            yield kinds, "the pixels do not show what kind of element each text is"
+
+
+def _words_of(node: Node) -> list[str]:
+    return [word.strip(_EDGES) for word in f"{node.name} {node.value or ''}".split()]
+
+
+def _rewritten(
+    tree: Tree, word_for: Callable[[str, Node], str], text_for: Callable[[str], str] = str
+) -> Node:
+    def rewrite(node: Node) -> Node:
+        def text(old: str) -> str:
+            return text_for(re.sub(r"\S+", lambda word: word_for(word[0], node), old))
+
+        if not node.states & _READ:
+            return node
+        return node._replace(name=text(node.name), value=node.value and text(node.value))
+
+    return tree.root.mapped(rewrite)

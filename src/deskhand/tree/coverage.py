@@ -1,0 +1,50 @@
+"""Which pixels of a window its toolkit's tree accounts for. Both take the tree before pruning."""
+
+from collections.abc import Iterator
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, ROWS, WINDOWS, Role
+
+# A smaller box has no room for a word.
+_NARROWEST, _LOWEST = 60, 14
+_GROUP_TITLE = 28
+_FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
+_CONTAINERS = {Role.GROUP, Role.UNKNOWN}
+_HOLDERS = _CONTAINERS | COLLECTIONS | WINDOWS | {Role.TOOLBAR, Role.STATUS, Role.TAB_GROUP}
+_WHOLE = (
+    CONTROLS - {Role.TAB} | COLLECTIONS | ROWS | {Role.WEB_AREA, Role.STATIC_TEXT, Role.HEADING}
+)
+
+
+def blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
+    """The boxes in which the app may be drawing for itself. A page's empty box is decoration."""
+    parts = [child for child in node.children if child.role not in _FURNITURE]
+    is_container = node.role in _CONTAINERS and not (is_in_page or node.name)
+    is_painted = node.states & {State.CANVAS, State.OPAQUE}
+    is_empty = not (parts or node.value) and ((is_container and not node.can) or is_painted)
+    if is_empty and (box := node.bounds) and box.width >= _NARROWEST and box.height >= _LOWEST:
+        yield box
+    for part in parts:
+        if part.role not in CONTROLS - {Role.TAB}:
+            yield from blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
+
+
+def told(node: Node) -> Iterator[Rect]:
+    """The boxes of all that says what it shows, and of icons and scroll bars."""
+    if node.states & {State.POPUP, State.CANVAS, State.OPAQUE, State.OFFSCREEN}:
+        return
+    if (box := node.bounds) and node.role not in WINDOWS:
+        has_parts = any(child.role not in _FURNITURE for child in node.children)
+        if (node.role in _WHOLE and has_parts) or (node.role not in _HOLDERS and not has_parts):
+            yield box
+            if node.role is not Role.TAB:
+                return
+        elif node.role is Role.TAB or (
+            node.name and not has_parts and box.height < _GROUP_TITLE * 3
+        ):
+            yield box
+        elif node.name:
+            yield box._replace(height=_GROUP_TITLE)
+    for child in node.children:
+        yield from told(child)
