@@ -9,6 +9,7 @@ from deskhand.engine import pixel_effect, settling
 from deskhand.engine.context import Context
 from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.pixel_noise import is_misreading
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.diff import Change, changes
 from deskhand.tree.geometry import Point
@@ -100,7 +101,9 @@ class EffectCheck:
 
     def _evidence(self, now: Snapshot) -> Evidence:
         prompt = next(iter(self._prompt), None)
-        return weigh(self.context, self.baseline.tree, now.tree, prompt, self.subject)
+        evidence = weigh(self.context, self.baseline.tree, now.tree, prompt, self.subject)
+        kept = ([c for c in some if not is_misreading(c, self.baseline, now)] for some in evidence)
+        return Evidence(*kept)
 
     def has_same_windows(self, now: Snapshot) -> bool:
         return len(now.windows) == len(self.baseline.windows)

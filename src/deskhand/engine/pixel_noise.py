@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from deskhand.drivers.base import Window
 from deskhand.engine.snapshot import Snapshot
 from deskhand.sight import regions
-from deskhand.sight.changes import CELL, changed_cells
+from deskhand.sight.changes import CELL, changed_cells, is_redrawn
+from deskhand.sight.marks import crop
+from deskhand.tree.diff import Change
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.prune import is_canvas_sized
@@ -81,3 +83,18 @@ def _covered(top: Node, blind: list[Rect]) -> Iterator[Rect]:
             # In an empty box anything may be drawn.
             if node.name or node.value or not is_canvas_sized(node.bounds):
                 yield node.bounds.grown(*[_FOCUS_RING] * 4)
+
+
+def is_misreading(change: Change, before: Snapshot, after: Snapshot) -> bool:
+    """Whether a seen node has changed though its pixels have not, but for a caret or a tint."""
+    boxes = [n.bounds for n in change[1:] if n and n.bounds and State.SEEN in n.states]
+    is_opened = any(n and State.EXPANDED in n.states for n in change[1:])
+    holder = after if change.after else before
+    if not boxes or is_opened or holder.tree.within(change.node, State.POPUP):
+        return False
+    window = holder.window_of(change.node)
+    pictures = [snapshot.pictures.get(window) for snapshot in (before, after) if window]
+    if not (window and pictures[0] and pictures[1]):
+        return False
+    box = regions.own(boxes[0].union(*boxes), window)
+    return not is_redrawn(crop(pictures[0].image(), box), crop(pictures[1].image(), box))

@@ -10,7 +10,8 @@ from deskhand.sight.marks import crop
 from deskhand.tree.geometry import Point, Rect
 
 CELL = 16
-_STRONG = 48
+_STRONG, _TINT = 48, 24
+_WIDEST_CARET, _SHORTEST_CARET = 3, 12
 _LINE, _MOST_LINES, _FEWEST_PIXELS = 6, 3, 6
 _PLAINLY_MANY = 300
 
@@ -33,6 +34,13 @@ def changed_cells(before: Picture, after: Picture, *, counts_lines: bool = False
     if not counts_lines and len(found) < _PLAINLY_MANY:
         found = [cell for cell in found if not _is_lines(crop(strong, Rect(*cell, CELL, CELL)))]
     return {Point(cell.x + box.x, cell.y + box.y) for cell in found}
+
+
+def is_redrawn(before: Image.Image, after: Image.Image) -> bool:
+    """Whether two pictures of one thing differ by more than a caret, and by more than a tint."""
+    apart = ImageChops.difference(before.convert("RGB"), after.convert("RGB")).convert("L")
+    box = apart.point([255 * (value >= _TINT) for value in range(256)]).getbbox()
+    return bool(box and not (box[2] - box[0] <= _WIDEST_CARET < _SHORTEST_CARET <= box[3] - box[1]))
 
 
 def around(cells: Iterable[Point]) -> Rect:

@@ -16,6 +16,7 @@ from deskhand.tree.geometry import Rect
 
 _LONG_RULE, _SHORT_RULE, _DOTTED_RULE = 56, 14, 21
 _FAINTEST = 28
+_ARROWS = 20
 _SHORTEST_CARET, _TALLEST_CARET, _WIDEST_CARET = 12, 48, 2
 
 
@@ -86,6 +87,8 @@ class Ink:
 def _stands_out(bar: Rect, strong: Pixels) -> bool:
     """Whether a bar reaches above and below the letters of its line, as no letter's stem does."""
     line = strong[bar.y : bar.bottom].copy()
+    # A spin button has its arrows at the end.
+    line[:, max(line.shape[1] - _ARROWS, bar.right + 3) :] = False
     beside = part(line, bar._replace(y=0).grown(3, 3, 0, 0))
     left = min(bar.x, 3)
     for end in (beside[0], beside[-1]):

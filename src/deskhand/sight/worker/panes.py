@@ -168,4 +168,4 @@ def _is_typed(phrases: Sequence[Phrase]) -> bool:
         return False
     usual = statistics.median(widths)
     even = sum(len(p.text) for p in phrases if abs(p.pitch - usual) < usual * 0.04)
-    return even >= max(sum(len(p.text) for p in phrases if len(p.text) > 3) * 0.75, 24)
+    return even >= max(sum(len(p.text) for p in phrases if len(p.text) > 3) * 0.75, 16)

@@ -284,7 +284,7 @@ def _take(phrase: Phrase, readings: list[Reading]) -> None:
             *(word for reading in readings for word in reading.doubts),
             *_cut_words(phrase),
         )
-        phrase.pitch = _pitch(readings[0])
+        phrase.pitch = readings[0].pitch
 
 
 def _may_be_a_value(phrase: Phrase) -> bool:
@@ -321,15 +321,6 @@ def _typed_together(phrases: list[Phrase]) -> list[Phrase]:
 
 def _has_pitch(phrases: Iterable[Phrase], width: float) -> bool:
     return all(abs(p.box.width + 2 - len(p.text) * width) <= width * 0.8 for p in phrases)
-
-
-def _pitch(reading: Reading) -> float:
-    places = [(number, c.x) for number, c in enumerate(reading.characters) if c.text != " "]
-    if len(places) < 4:
-        return 0
-    numbers, xs = np.array(places).T
-    slope, start = np.polyfit(numbers, xs, 1)
-    return float(slope) if np.abs(xs - start - slope * numbers).max() < slope * 0.42 else 0
 
 
 def _normalised(strength: Pixels) -> Pixels:

@@ -1,6 +1,7 @@
 """Reads one line of ink with RapidOCR's recognition model, and says which words it doubts."""
 
 import importlib.util
+import itertools
 import os
 import re
 from collections import OrderedDict
@@ -40,7 +41,8 @@ class Reading(NamedTuple):
     p: float
     """The mean probability of its characters."""
     doubts: tuple[str, ...]
-    characters: tuple[Character, ...]
+    pitch: float
+    """The width of a character, if all have the same. Otherwise 0."""
 
 
 class Recogniser:
@@ -107,7 +109,7 @@ class Recogniser:
             if is_weak or is_cut or _LOOKALIKES.search(word[0]):
                 doubts.append(word[0])
         mean = float(np.mean([c.p for c in found if c.text != " "] or [0]))
-        return Reading(text.strip(), mean, tuple(doubts), tuple(found))
+        return Reading(text.strip(), mean, tuple(doubts), _pitch(found, ink))
 
     def _characters(self, ink: Pixels, margin: float, stretch: float) -> list[Character]:
         height, width = ink.shape
@@ -133,6 +135,24 @@ class Recogniser:
                 found[-1] = found[-1]._replace(p=max(found[-1].p, p))
             last = index
         return _spaced(found, ink)
+
+
+def _pitch(found: Sequence[Character], ink: Pixels) -> float:
+    """The width of the cells of a grid that has a character in each, and no ink on its lines."""
+    if len(found) < 4:
+        return 0
+    weights = ink.sum(axis=0, dtype=np.float32)
+    # The first and the last character leave a part of their cells empty.
+    for left, right in sorted(itertools.product(range(4), repeat=2), key=sum):
+        pitch = (len(weights) + left + right) / len(found)
+        lines = np.arange(1, len(found)) * pitch - left
+        on = np.minimum(
+            *(weights[(lines + d).astype(int).clip(0, len(weights) - 1)] for d in (-0.5, 0.4))
+        )
+        cells = [(c.x + left) / pitch - n - 0.5 for n, c in enumerate(found) if c.text != " "]
+        if on.mean() < weights.mean() * 0.1 and np.ptp(cells) < 0.8:
+            return pitch
+    return 0
 
 
 def _count(characters: Sequence[Character]) -> int:
