@@ -14,8 +14,10 @@ import shlex
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import xcffib
 from PIL import Image, ImageChops
@@ -41,18 +43,19 @@ _POLL_SECONDS = 0.1
 _REPLY_HEADER = 32
 # A text caret, even a terminal's block, is no wider and no higher than this.
 _CARET = (16, 32)
+Entry = dict[str, Any]
 
 
 class SceneError(Exception):
     """An app did not come to a scene."""
 
 
-def catalogue():
-    return YAML(typ="safe").load(Path(__file__).with_name("coverage_apps.yaml"))
+def catalogue() -> list[Entry]:
+    return list(YAML(typ="safe").load(Path(__file__).with_name("coverage_apps.yaml")))
 
 
 @contextmanager
-def opened(entry):
+def opened(entry: Entry) -> Iterator["App"]:
     """The entry's app, at rest on a desktop of its own and in a fresh home folder."""
     with tempfile.TemporaryDirectory(prefix="home-") as folder:
         home = Path(folder)
@@ -76,7 +79,7 @@ def opened(entry):
 class App:
     """A running app. `env` leads to its desktop; `pid` and `title` are its main window's."""
 
-    def __init__(self, entry, desktop, server, home):
+    def __init__(self, entry: Entry, desktop: PrivateDesktop, server: Any, home: Path) -> None:
         self.env = desktop.env
         self._entry = entry
         self._server = server
@@ -90,14 +93,16 @@ class App:
         pid = self._xdotool("getwindowpid", self._window, check=False)
         self.pid = int(pid) if pid else None
 
-    def grab(self):
+    def grab(self) -> Image.Image:
         """A picture of the whole screen."""
         # Pillow's own grab would take the server's cookie from this process's environment.
         root = self._server.get_setup().roots[0].root
         asked = self._server.core.GetImage(ImageFormat.ZPixmap, root, 0, 0, *SIZE, 0xFFFFFFFF)
-        return Image.frombytes("RGB", SIZE, raw_reply(asked)[_REPLY_HEADER:], "raw", "BGRX")
+        return Image.frombytes(
+            "RGB", SIZE, (raw_reply(asked) or b"")[_REPLY_HEADER:], "raw", "BGRX"
+        )
 
-    def scenes(self):
+    def scenes(self) -> Iterator[str]:
         """Bring about each scene in turn, and yield its name while it is on the screen."""
         yield "window"
         # Swing draws a menu inside its window, if it fits there.
@@ -107,7 +112,7 @@ class App:
         self._perform(self._entry["dialog"], opens=True)
         yield "dialog"
 
-    def windows(self):
+    def windows(self) -> list[list[int]]:
         """The content area of each visible window and popup as [x, y, width, height], top first."""
         managed = re.findall(r"0x[0-9a-f]+", self._run("xprop", "-root", "_NET_CLIENT_LIST"))
         found = []
@@ -125,7 +130,7 @@ class App:
                     found.append([x + border, y + border, width, height])
         return found
 
-    def _wait_for_window(self):
+    def _wait_for_window(self) -> None:
         still = 2 if self._entry["toolkit"] in _SLOW_TOOLKITS else 1
         deadline = time.monotonic() + _START_SECONDS
         while time.monotonic() < deadline:
@@ -138,10 +143,10 @@ class App:
             time.sleep(_POLL_SECONDS)
         raise SceneError(f"{self._entry['name']} shows no window.")
 
-    def _active_window(self):
+    def _active_window(self) -> str:
         return self._xdotool("getactivewindow", check=False)
 
-    def _perform(self, line, opens=False):
+    def _perform(self, line: str, opens: bool = False) -> None:
         """Run a line and wait out its effect. With `opens`, that must include one more window."""
         before, count = self.grab(), len(self.windows())
         self._xdotool(*(self._window if word == "WINDOW" else word for word in shlex.split(line)))
@@ -152,7 +157,7 @@ class App:
             time.sleep(_POLL_SECONDS)
         self._wait_for_stillness(0.6)
 
-    def _wait_for_stillness(self, seconds):
+    def _wait_for_stillness(self, seconds: float) -> None:
         picture, since = self.grab(), time.monotonic()
         deadline = since + _STEP_SECONDS
         while time.monotonic() - since < seconds:
@@ -162,10 +167,10 @@ class App:
             if _differ(picture, now := self.grab()):
                 picture, since = now, time.monotonic()
 
-    def _xdotool(self, *words, check=True):
+    def _xdotool(self, *words: object, check: bool = True) -> str:
         return self._run("xdotool", *map(str, words), check=check)
 
-    def _run(self, *argv, check=True):
+    def _run(self, *argv: str, check: bool = True) -> str:
         done = subprocess.run(
             argv, env=self.env, capture_output=True, errors="replace", timeout=_STEP_SECONDS
         )
@@ -174,12 +179,12 @@ class App:
         return done.stdout.strip()
 
 
-def _ids(listing):
+def _ids(listing: str) -> list[str]:
     """The children in what xwininfo prints, top first."""
     return re.findall(r"^ +(0x[0-9a-f]+) ", listing, re.MULTILINE)
 
 
-def _differ(one, other):
+def _differ(one: Image.Image, other: Image.Image) -> bool:
     """Whether more has changed than a caret that blinks."""
     left, top, right, bottom = ImageChops.difference(one, other).getbbox() or (0, 0, 0, 0)
     return right - left > _CARET[0] or bottom - top > _CARET[1]

@@ -86,7 +86,7 @@ class EffectCheck:
         """Where the action has changed a blind region, if it has."""
         click = self.context.engine.last_click
         path = path or ([click.point] if click.at > self._began else [])
-        return await pixel_effect.conclude(self.context, self.baseline, path)
+        return await pixel_effect.conclude(self.context, self.baseline, path, self._began)
 
     async def credited(self, some: list[Change]) -> list[Change]:
         """Those of some changes since the baseline that the action is to be credited with."""

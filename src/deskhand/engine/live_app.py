@@ -5,11 +5,12 @@ from collections.abc import AsyncIterator, Sequence
 
 from deskhand.drivers.base import Quirks, Screen, TextState, Window
 from deskhand.engine.observer import Observer
+from deskhand.sight.regions import is_bare
 from deskhand.tree.nodes import Node
 
 
 class LiveApp:
-    """Reads bare trees, with no ids and no pixels: capturing would redraw the person's windows."""
+    """Reads trees with no ids. Capturing redraws a window, so only those with no tree are seen."""
 
     def __init__(self, observer: Observer, screen: Screen) -> None:
         self._observer = observer
@@ -41,7 +42,11 @@ class LiveApp:
             yield
 
     async def read(self, windows: Sequence[Window]) -> Node:
-        return await self._observer.access.read(windows)
+        root, sight = await self._observer.access.read(windows), self._observer.sight
+        if not (sight.is_on and any(map(is_bare, root.children))):
+            return root
+        pictures = {window: await self._screen.capture(window) for window in windows}
+        return await sight.added_to(root, pictures)
 
     async def text_state(self, field: Node) -> TextState:
         return await self._observer.controls.text_state(field)

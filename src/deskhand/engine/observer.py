@@ -184,12 +184,10 @@ class Observer:
         snapshot = Snapshot(self.app, await self._read(windows), pictures)
         if latest and self._is_comparable:
             self.noise.note(latest.tree, snapshot.tree)
-            if not self.noise.is_acting:
-                self.pixel_noise.note(latest, snapshot)
         else:
             # Nothing has been seen to keep still before the first snapshot has ended.
             self.noise = NoiseFilter()
-        self.pixel_noise.note_windows(snapshot)
+        self.pixel_noise.note(latest, snapshot, is_acting=self.noise.is_acting)
         self.latest, self._read_at, self._is_comparable = snapshot, now, True
         self._all_events, self._significant_events = all_events, significant_events
         return snapshot

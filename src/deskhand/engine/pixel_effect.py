@@ -21,7 +21,7 @@ _STILL_SECONDS = 0.15
 
 
 async def conclude(
-    context: Context, baseline: Snapshot, path: Sequence[Point]
+    context: Context, baseline: Snapshot, path: Sequence[Point], began: float
 ) -> Conclusion | None:
     """Where the window has changed. `path` is where the pointer pressed, or dragged along."""
     observer, after = context.observer, context.latest
@@ -33,9 +33,15 @@ async def conclude(
         reach = reach and own(reach, window).grown(*[_NEAR] * 4)
         cells = {cell for cell in changed if not noise.is_restless(window, cell)}
         near = {cell for cell in cells if reach and reach.overlap(Rect(*cell, CELL, CELL))}
-        seconds = (CLOCK_SECONDS if near else CAROUSEL_SECONDS) - noise.seconds_watched(window)
-        if cells and (still := await _still(context, window, near or cells, seconds)):
-            box = around(cells if still == near else still).overlap(own(window.bounds, window))
+        if not cells:
+            continue
+        proof = CLOCK_SECONDS if near else CAROUSEL_SECONDS
+        was_still = all(noise.stillness(window, cell, began) >= proof for cell in near or cells)
+        if still := await _still(
+            context, window, near or cells, _STILL_SECONDS if was_still else proof
+        ):
+            noise.credit(window, still)
+            box = around(still).overlap(own(window.bounds, window))
             assert box
             where = f"{box.width}x{box.height} pixels at {box.x},{box.y}"
             shown = box.moved(*window.bounds.origin)
@@ -47,7 +53,7 @@ async def _still(context: Context, window: Window, cells: set[Point], seconds: f
     """Those of some squares that keep still for long enough to be no clock and no animation."""
     observer = context.observer
     observer.noise.is_acting = False
-    until = time.monotonic() + max(seconds, _STILL_SECONDS)
+    until = time.monotonic() + seconds
 
     def left() -> set[Point]:
         return {cell for cell in cells if not observer.pixel_noise.is_restless(window, cell)}

@@ -1,7 +1,7 @@
 """What changes in an app's blind regions, and which of that it does by itself."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from deskhand.drivers.base import Window
 from deskhand.engine.snapshot import Snapshot
@@ -15,36 +15,48 @@ from deskhand.tree.prune import is_canvas_sized
 
 _RESTLESS_SECONDS = 70.0
 _FOCUS_RING = 6
+_Square = tuple[int, Point]
 
 
 class PixelNoise:
-    """The squares of each window that have lately changed with no input."""
+    """When each square of an app's blind regions has changed with no action to account for it."""
 
     def __init__(self) -> None:
-        self._changed_at: dict[tuple[int, Point], float] = {}
+        self._unprompted_at: dict[_Square, float] = {}
+        self._uncredited_at: dict[_Square, list[float]] = {}
         self._first_seen: dict[int, float] = {}
 
-    def note_windows(self, now: Snapshot) -> None:
-        seen = self._first_seen
-        self._first_seen = {w.handle: seen.get(w.handle) or time.monotonic() for w in now.windows}
-
-    def note(self, before: Snapshot, after: Snapshot) -> None:
-        """Learn from two snapshots between which no input was sent."""
-        now = time.monotonic()
-        for window, cells in blind_changes(before, after):
-            known = self._changed_at.items()
-            self._changed_at = {place: at for place, at in known if now - at < _RESTLESS_SECONDS}
+    def note(self, before: Snapshot | None, after: Snapshot, *, is_acting: bool) -> None:
+        """Learn from two snapshots that were taken one after the other."""
+        now, seen = time.monotonic(), self._first_seen
+        self._first_seen = {w.handle: seen.get(w.handle, now) for w in after.windows}
+        if self._first_seen.keys() != seen.keys():
+            for known in (self._unprompted_at, self._uncredited_at):
+                for square in [square for square in known if square[0] not in self._first_seen]:
+                    del known[square]
+        for window, cells in blind_changes(before, after) if before else ():
             # A line of text that changes is now longer and now shorter.
-            steps = [(dx * CELL, dy * CELL) for dx in range(-3, 4) for dy in (-1, 0, 1)]
-            near = {Point(x + dx, y + dy) for x, y in cells for dx, dy in steps}
-            self._changed_at |= {(window.handle, cell): now for cell in near}
+            for square in {(window.handle, near) for cell in cells for near in _around(cell)}:
+                self._uncredited_at[square] = [*self._uncredited_at.get(square, [])[-3:], now]
+                if not is_acting:
+                    self._unprompted_at[square] = now
+
+    def credit(self, window: Window, cells: Iterable[Point]) -> None:
+        for near in {near for cell in cells for near in _around(cell)}:
+            self._uncredited_at.pop((window.handle, near), None)
 
     def is_restless(self, window: Window, cell: Point) -> bool:
-        at = self._changed_at.get((window.handle, cell))
+        at = self._unprompted_at.get((window.handle, cell))
         return at is not None and time.monotonic() - at < _RESTLESS_SECONDS
 
-    def seconds_watched(self, window: Window) -> float:
-        return time.monotonic() - self._first_seen.get(window.handle, time.monotonic())
+    def stillness(self, window: Window, cell: Point, until: float) -> float:
+        """How long a square had been seen to keep still at some moment."""
+        earlier = (at for at in self._uncredited_at.get((window.handle, cell), []) if at < until)
+        return until - max([self._first_seen.get(window.handle, until), *earlier])
+
+
+def _around(cell: Point) -> Iterator[Point]:
+    return (Point(cell.x + x * CELL, cell.y + y * CELL) for x in range(-2, 3) for y in (-1, 0, 1))
 
 
 def blind_changes(

@@ -12,6 +12,7 @@ from deskhand.keys import Chord
 from deskhand.record.text_simulation import SimulatedText, writes
 from deskhand.record.timeline import TimedSnapshot, Timeline
 from deskhand.tree.geometry import Point
+from deskhand.tree.lookalikes import may_be
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import TEXT_ENTRIES, Role
 from deskhand.tree.shapes import open_entries
@@ -126,7 +127,13 @@ class EditReader:
         first = snapshot.find(found) or found
         if snapshot is not self._base:
             first = first._replace(value=None)
+        # Pixels show that a field is secret only once it holds something.
+        if any(State.SECRET in n.states for s in snapshots if (n := s.find(found))):
+            first = first.adding(State.SECRET)
         value = self._value(first, may_guess=bool(sure))
+        if value and first.states & {State.SEEN, State.SECRET} == {State.SEEN}:
+            typed = self._guess(first)
+            value = typed if typed and may_be(value, typed, is_doubted=True) else value
         return Edit(first, snapshot, value, _text(self._base, first) or "", bool(sure))
 
     def focus(self) -> Node | None:

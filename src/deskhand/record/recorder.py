@@ -56,11 +56,14 @@ class Recorder:
         if not (windows := await self._live.windows()):
             raise NotReady(f"{quoted(self._app.name)} has no window to record. Open one.")
         first = await self._read()
-        if not any(top.children or top.is_partial for top in first.tree.root.children):
-            raise NotReady(
-                f"{quoted(self._app.name)} has no accessibility tree, so nothing in it can be "
-                "named. Quit it, and let this command start it with the tree on."
-            )
+        if not _has_elements(first):
+            # From this snapshot on, its pixels are read.
+            note = await self._session.blindness_note(await self._session.snapshot(self._app))
+            if not _has_elements(first := await self._read()):
+                raise NotReady(
+                    f"Nothing in {quoted(self._app.name)} can be named. {note} Or quit it, and let "
+                    "this command start it with the tree on."
+                )
         self._timeline = Timeline(first, self._live.quirks)
         self._builder = StepBuilder(self._timeline, self._script)
         await self._listener.follow([window.handle for window in windows])
@@ -196,3 +199,7 @@ class Recorder:
                 seen = seen[0], live.significant_events, seen[2]
             self._seen = seen
             return TimedSnapshot(started, time.monotonic(), tree, windows, text, quiet)
+
+
+def _has_elements(snapshot: TimedSnapshot) -> bool:
+    return any(top.children or top.is_partial for top in snapshot.tree.root.children)

@@ -12,7 +12,7 @@ from deskhand.tree.geometry import Point, Rect
 CELL = 16
 _STRONG, _TINT = 48, 24
 _WIDEST_CARET, _SHORTEST_CARET = 3, 12
-_LINE, _MOST_LINES, _FEWEST_PIXELS = 6, 3, 6
+_LINE, _THICKEST, _FEWEST_PIXELS = 10, 3, 6
 _PLAINLY_MANY = 300
 
 
@@ -32,7 +32,10 @@ def changed_cells(before: Picture, after: Picture, *, counts_lines: bool = False
         if share >= least
     ]
     if not counts_lines and len(found) < _PLAINLY_MANY:
-        found = [cell for cell in found if not _is_lines(crop(strong, Rect(*cell, CELL, CELL)))]
+        wide = (Rect(*cell, CELL, CELL).grown(*[CELL] * 4) for cell in found)
+        found = [
+            c for c, near in zip(found, wide, strict=True) if not _is_lines(crop(strong, near))
+        ]
     return {Point(cell.x + box.x, cell.y + box.y) for cell in found}
 
 
@@ -48,11 +51,18 @@ def around(cells: Iterable[Point]) -> Rect:
     return first.union(*others)
 
 
-def _is_lines(cell: Image.Image) -> bool:
-    """Whether all that has changed lies on a few level and upright lines."""
-    pixels = [divmod(number, CELL) for number, value in enumerate(cell.tobytes()) if value]
+def _is_lines(nine: Image.Image) -> bool:
+    """Whether all that has changed in the middle of nine squares lies on a few straight lines."""
+    pixels = [divmod(number, nine.width) for number, value in enumerate(nine.tobytes()) if value]
     for axis in (0, 1):
-        counts = Counter(pixel[axis] for pixel in pixels).most_common(_MOST_LINES)
-        lines = {line for line, count in counts if count >= _LINE}
-        pixels = [pixel for pixel in pixels if pixel[axis] not in lines]
-    return len(pixels) < _FEWEST_PIXELS
+        counts = Counter(pixel[axis] for pixel in pixels)
+        long = {line for line, count in counts.items() if count >= _LINE}
+        # The rows of a text are as full as a line, and there are more of them together.
+        thick = {
+            n + d
+            for n in long
+            for d in range(_THICKEST + 1)
+            if {*range(n, n + _THICKEST + 1)} <= long
+        }
+        pixels = [pixel for pixel in pixels if pixel[axis] not in long - thick]
+    return sum(CELL <= y < 2 * CELL and CELL <= x < 2 * CELL for y, x in pixels) < _FEWEST_PIXELS

@@ -31,6 +31,7 @@ class JsonAnswer:
 
     data: Any
     went_well: bool = True
+    image: bytes | None = None
 
 
 class CodedError(DeskhandError):

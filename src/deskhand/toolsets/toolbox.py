@@ -133,7 +133,7 @@ class Toolbox:
             return answer
         data = self._secrets.mask_data(answer.data)
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-        return Result(text, went_well=answer.went_well)
+        return Result(text, answer.image, went_well=answer.went_well)
 
 
 def _without_text(data: Any, secrets: Secrets, key: str = "") -> Any:

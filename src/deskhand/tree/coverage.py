@@ -12,9 +12,7 @@ _GROUP_TITLE = 28
 _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _CONTAINERS = {Role.GROUP, Role.UNKNOWN}
 _HOLDERS = _CONTAINERS | COLLECTIONS | WINDOWS | {Role.TOOLBAR, Role.STATUS, Role.TAB_GROUP}
-_WHOLE = (
-    CONTROLS - {Role.TAB} | COLLECTIONS | ROWS | {Role.WEB_AREA, Role.STATIC_TEXT, Role.HEADING}
-)
+_WHOLE = CONTROLS - {Role.TAB} | ROWS | {Role.WEB_AREA, Role.STATIC_TEXT, Role.HEADING}
 
 
 def blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
@@ -34,17 +32,16 @@ def told(node: Node) -> Iterator[Rect]:
     """The boxes of all that says what it shows, and of icons and scroll bars."""
     if node.states & {State.POPUP, State.CANVAS, State.OPAQUE, State.OFFSCREEN}:
         return
-    if (box := node.bounds) and node.role not in WINDOWS:
+    if box := node.bounds:
         has_parts = any(child.role not in _FURNITURE for child in node.children)
-        if (node.role in _WHOLE and has_parts) or (node.role not in _HOLDERS and not has_parts):
+        is_whole = node.role in _WHOLE if has_parts else node.role not in _HOLDERS
+        is_whole |= State.SHEET in node.states
+        is_caption = node.name and not has_parts and box.height < _GROUP_TITLE * 3
+        if is_whole or node.role is Role.TAB or (is_caption and node.role in _CONTAINERS):
             yield box
-            if node.role is not Role.TAB:
-                return
-        elif node.role is Role.TAB or (
-            node.name and not has_parts and box.height < _GROUP_TITLE * 3
-        ):
-            yield box
-        elif node.name:
+        elif node.name and node.role in _CONTAINERS | {Role.STATUS}:
             yield box._replace(height=_GROUP_TITLE)
+        if is_whole and node.role is not Role.TAB:
+            return
     for child in node.children:
         yield from told(child)

@@ -130,6 +130,8 @@ class Node(NamedTuple):
     """The named actions that are worth a mention on the node's line."""
     toolkit_id: str = ""
     """The id that the app's author gave it. Only a read that asks for those has them."""
+    shortcut: str = ""
+    """The keys that a menu's entry shows beside its name, such as `Ctrl+S`."""
     icon: str = ""
     """What the icon shows, such as `view-refresh`, where the node's name is only an icon's."""
     labelled_by: tuple[str, ...] = ()

@@ -81,6 +81,8 @@ def describe(node: Node, limit: int = LONGEST_VALUE) -> str:
         text += f" value={literal(head + cut + tail)}"
     if node.placeholder not in {"", node.name} and not node.value:
         text += f" placeholder={literal(node.placeholder[:limit])}"
+    if node.shortcut and node.shortcut not in node.name:
+        text += f" shortcut={literal(node.shortcut[:limit])}"
     if node.description not in {"", node.name} and len(node.name) < 3:
         text += f" description={literal(node.description[:limit])}"
     flags = ["disabled"] if State.DISABLED in node.states else []

@@ -155,6 +155,7 @@ class Secrets:
             value=value,
             description=self.mask(node.description),
             placeholder=self.mask(node.placeholder),
+            shortcut=self.mask(node.shortcut),
             toolkit_id=self.mask(node.toolkit_id),
             # A selection may hold only part of the secret.
             selected_text=self.mask(node.selected_text) if value == node.value else "",

@@ -117,7 +117,9 @@ def without_underline(ink: Pixels) -> Pixels:
         runs = np.flatnonzero(np.diff(strong[row], prepend=False, append=False)).reshape(-1, 2)
         for start, end in runs.tolist():
             above = strong[:row, start:end]
-            is_apart = not (above[-1].any() or strong[row + 1 :, start:end].any())
+            # The tail of a g or a y touches its stem, if only at a corner.
+            wide = strong[:, max(start - 1, 0) : end + 1]
+            is_apart = not (wide[row - 1].any() or wide[row + 1 :].any())
             is_under = above.any(axis=1).sum() >= 5 and above.any(axis=0).mean() > 0.3
             if end - start >= 3 and is_apart and is_under:
                 ink[row:, start:end] = 0

@@ -52,12 +52,13 @@ class Ink:
         grey: Pixels = cv2.cvtColor(apart, cv2.COLOR_RGB2GRAY) * mask
         return grey if grey.max() >= _FAINTEST else largest_channel(apart) * mask
 
-    def is_block(self, blot: Rect) -> bool:
-        """Whether a blot is a terminal's cursor: a filled rectangle, or an empty one."""
-        rgb = part(self._scene.rgb, blot)
-        if blot.width < 5 or blot.height < blot.width * 1.5 or not part(self.mask, blot).all():
-            return False
-        return bool((rgb[0] == rgb[0, 0]).all() and (rgb[1:-1, 1:-1] == rgb[1, 1]).all())
+    def take_cursor(self) -> None:
+        """Remove a terminal's cursor, which is a filled rectangle or an empty one."""
+        for x, y, width, height, _ in components(with_runs(self.mask, 11, 5))[1][1:].tolist():
+            rgb = part(self._scene.rgb, box := Rect(x, y, width, height))
+            is_plain = (rgb[[0, -1]] == rgb[0, 0]).all() and (rgb[2:-2, 2:-2] == rgb[2, 2]).all()
+            if is_plain and height >= width * 1.5:
+                part(self.mask, box)[:] = 0
 
     def take_caret(self, surface: Surface) -> Rect | None:
         """The caret in a field, if one is drawn. It is no longer ink afterwards."""

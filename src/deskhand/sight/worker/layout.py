@@ -41,6 +41,8 @@ class _Layout:
         writable = [s for s in self._leaves if may_hold_text(s) and s.box.height >= 14]
         is_form = scene.subject in {Subject.WINDOW, Subject.REGION}
         self._with_caret = {s: c for s in writable if is_form and (c := self._ink.take_caret(s))}
+        if scene.subject is Subject.TERMINAL:
+            self._ink.take_cursor()
         self._writing = writing_in(scene, self._ink, recogniser)
         for phrase in self._writing.phrases:
             caret = self._with_caret.get(phrase.holder)

@@ -71,8 +71,7 @@ def menu_of(writing: Writing, ink: Ink, popup: Rect, usual_contrast: int) -> Nod
         entry = seen(Role.MENU_ITEM, words[0].box.grown(2, 2, 2, 2), words[0], states=states)
         name = _SHORTCUT.sub("", entry.name)
         shortcut = " ".join([entry.name.removeprefix(name), *(p.text for p in words[1:])]).strip()
-        doubts = tuple(word for phrase in words for word in phrase.doubts)
-        entries.append(entry._replace(name=name, value=shortcut or None, doubts=doubts))
+        entries.append(entry._replace(name=name, shortcut=shortcut))
     return seen(Role.MENU, popup, states=[State.POPUP])._replace(children=tuple(entries))
 
 

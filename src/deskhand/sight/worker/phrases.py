@@ -67,10 +67,7 @@ class Writing(NamedTuple):
 
 
 def writing_in(scene: Scene, ink: Ink, recogniser: Recogniser) -> Writing:
-    boxes = (
-        box for box in ink.blots() if scene.subject is not Subject.TERMINAL or not ink.is_block(box)
-    )
-    blots = [Phrase(box, on, [box]) for box in boxes if (on := scene.surface_under(box))]
+    blots = [Phrase(box, on, [box]) for box in ink.blots() if (on := scene.surface_under(box))]
     drawings = [blot for blot in blots if blot.box.height > _TALLEST_LINE]
     squares = [blot for blot in blots if _is_square(blot.box) and blot not in drawings]
     for square in squares if scene.subject is not Subject.TERMINAL else ():

@@ -20,13 +20,13 @@ from deskhand.sight.worker.surfaces import Pixels
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _FRAME = 48, 8
 """The model takes lines of this height, and names a character or none for each frame's width."""
-_LEAST_LINE = 11
+_LEAST_LINE, _TOO_SMALL = 11, 7
 _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
 _SAME_INK = 70
 _MOST_THREADS = 4
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
-_LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|\+[0O]$")
+_LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]")
 
 
 class Character(NamedTuple):
@@ -105,7 +105,9 @@ class Recogniser:
             own = found[word.start() : word.end()][: len(word[0].rstrip(".:\u2026")) or None]
             is_weak = UNREAD_DIGIT in word[0] or min(c.p for c in own) < _SURE
             # A sign or a point that the model has passed over makes another number.
-            is_cut = _count(found) < marks and any(map(str.isdigit, word[0]))
+            is_cut = (_count(found) < marks or len(ink) <= _TOO_SMALL) and any(
+                map(str.isdigit, word[0])
+            )
             if is_weak or is_cut or _LOOKALIKES.search(word[0]):
                 doubts.append(word[0])
         mean = float(np.mean([c.p for c in found if c.text != " "] or [0]))

@@ -33,6 +33,7 @@ class Attachment:
         self.placeholders = Placeholders(hooks=data)
         self.history: list[dict[str, Any]] = []
         self.changes = Changes()
+        self.last: StepResult | None = None
         self.text: WholeText | None = None
         """The text that was last read, so that its pages are all of one moment."""
         self._hooks = hooks

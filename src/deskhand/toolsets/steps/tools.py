@@ -31,6 +31,7 @@ INSTRUCTIONS = (
 )
 _CHECK_FIRST = "An unconfirmed step was sent, and its effect not seen. Check before you repeat it."
 MOST_IN_A_BATCH = 100
+_AROUND = 32
 _BUDGETS = {"raw": 20_000, "compact": 6000, "smart": 6000}
 
 
@@ -40,13 +41,24 @@ def _answering(
     async def run(call: Call, given: Arguments) -> JsonAnswer:
         async with call.steps.mutex:
             tokens = call.judge.usage.tokens
-            answer = await do(call, given)
+            answer, image = await do(call, given), None
+            if given.get("crop"):
+                image = await _crop(call)
             if judged:
                 answer["jevTokens"] = call.judge.usage.tokens - tokens
         went_well = not isinstance(answer, dict) or answer.get("status", "pass") == "pass"
-        return JsonAnswer(answer, went_well)
+        return JsonAnswer(answer, went_well, image)
 
     return run
+
+
+async def _crop(call: Call) -> bytes | None:
+    """The pixels that the last step changed, if only pixels tell of what it did."""
+    result = call.steps.attached.last
+    if not (result and result.after and result.redrawn):
+        return None
+    shot = await call.session.screenshot(result.after, within=result.redrawn.grown(*[_AROUND] * 4))
+    return shot.png if shot else None
 
 
 async def _run(
@@ -63,7 +75,7 @@ async def _run(
         attachment.history.append(record.as_json())
         if not result.goes_on:
             break
-    before, after = results[0].before, results[-1].after
+    before, after, attachment.last = results[0].before, results[-1].after, results[-1]
     changed = None
     if before and after and call.env.get("PLAIN_CHANGES") != "0":
         changed = attachment.changes.summary(before.tree, after.tree)
@@ -179,7 +191,10 @@ TOOLS = (
         "step",
         "Do or check one thing, mostly in the background. It waits for its target, scrolls to it, "
         "and returns pass, fail, inconclusive, error or skipped with the lines that changed.",
-        {"step": p.structure("object", _STEP)},
+        {
+            "step": p.structure("object", _STEP),
+            "crop": p.flag("If only pixels changed, also give those."),
+        },
         _answering(_step),
     ),
     Tool(

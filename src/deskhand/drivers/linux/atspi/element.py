@@ -34,6 +34,7 @@ class AtspiElement:
     name: str = ""
     description: str = ""
     placeholder: str = ""
+    shortcut: str = ""
     toolkit_id: str = ""
     text: str | None = None
     mixed_text: str = ""

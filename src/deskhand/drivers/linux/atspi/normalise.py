@@ -35,6 +35,7 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
         value=_value(element, role),
         description="" if _is_number(element.description) else _plain(element.description),
         placeholder=element.placeholder,
+        shortcut=element.shortcut,
         states=states_of(element, role, toolkit),
         bounds=element.bounds,
         children=tuple(

@@ -14,6 +14,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     role_name,
     unpadded,
 )
+from deskhand.drivers.linux.atspi.shortcuts import shortcut
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.tree.nodes import Span, State
 from deskhand.tree.redact import sounds_secret
@@ -83,6 +84,9 @@ class PropertyReader:
             inquiries.append(self._words(element, _LONGEST_WHOLE_TEXT if whole else LONGEST_TEXT))
             if "Action" in element.interfaces and self._may_act(element) and not whole:
                 inquiries.append(self.actions(element))
+                if element.role.endswith("menu item") and element.parent:
+                    is_title = element.parent.role == "menu bar"
+                    inquiries += [] if is_title else [self._shortcut(element)]
             if element.role in _LABELLED:
                 inquiries.append(self._field(element))
             if element.role == "combo box":
@@ -111,6 +115,10 @@ class PropertyReader:
             names = yield [ref.call("Action", "GetName", "i", index) for index in indexes]
             self._actions[known] = tuple(name or "" for name in names)
         element.actions = self._actions[known]
+
+    def _shortcut(self, entry: AtspiElement) -> Inquiry:
+        (binding,) = yield [entry.ref.call("Action", "GetKeyBinding", "i", 0)]
+        entry.shortcut = shortcut(binding or "")
 
     def _words(self, element: AtspiElement, longest: int) -> Inquiry:
         ref = element.ref

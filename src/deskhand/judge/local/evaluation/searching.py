@@ -100,7 +100,7 @@ def _lines(entries: list[Entry]) -> Iterator[tuple[Entry, tuple[Node, ...], str]
         if State.SHEET not in node.states:
             yield entry, (node,), node.name
         if State.SECRET not in node.states and node.role not in {Role.SLIDER, Role.PROGRESS_BAR}:
-            if text := node.value or node.placeholder:
+            if text := node.value or node.placeholder or node.shortcut:
                 yield entry, (node,), text
 
 

@@ -1,0 +1,163 @@
+"""What the worker makes of pictures whose contents are known, since the test has drawn them."""
+
+import random
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from deskhand.sight.request import Request, Subject
+from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.recogniser import Recogniser
+from deskhand.sight.worker.surfaces import Scene
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
+from deskhand.tree.outline import describe
+
+
+class Drawing:
+    def __init__(self, recogniser, size=(400, 240), ground="#dddddd", ink="black", points=14):
+        self.image, self.ink = Image.new("RGB", size, ground), ink
+        self.pen, self.font = ImageDraw.Draw(self.image), ImageFont.load_default(points)
+        self._recogniser = recogniser
+
+    def text(self, x, y, text, colour=None, anchor="lm"):
+        self.pen.text((x, y), text, colour or self.ink, self.font, anchor)
+
+    def box(self, x, y, width, height, fill="white", outline="#777777"):
+        self.pen.rectangle((x, y, x + width, y + height), fill, outline)
+
+    def nodes(self, subject=Subject.WINDOW, told=()):
+        request = Request(subject, self.image.size, self.image.tobytes(), told)
+        return nodes_in(Scene(request), self._recogniser)
+
+    def lines(self, subject=Subject.WINDOW, told=()):
+        return [describe(n) for top in self.nodes(subject, told) for n in top.walk()]
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return Recogniser()
+
+
+@pytest.fixture
+def drawing(recogniser):
+    return Drawing(recogniser)
+
+
+@pytest.mark.parametrize(
+    ("ground", "ink", "paper", "face"),
+    [("#dddddd", "black", "white", "#cccccc"), ("#333333", "white", "#1c1c1c", "#555555")],
+)
+def test_controls_are_told_by_their_boxes_in_a_light_theme_and_a_dark(
+    recogniser, ground, ink, paper, face
+):
+    drawing = Drawing(recogniser, ground=ground, ink=ink)
+    drawing.text(10, 62, "Street")
+    drawing.box(80, 50, 200, 24, paper)
+    drawing.text(86, 62, "Mill Lane 7")
+    drawing.box(80, 100, 90, 26, face)
+    drawing.text(125, 113, "Send", anchor="mm")
+    assert [line.split(" [")[0] for line in drawing.lines()] == [
+        'static_text "Street"',
+        'text_field value="Mill Lane 7"',
+        'button "Send"',
+    ]
+
+
+def test_a_caret_gives_the_focus_and_is_no_letter(drawing):
+    for y, text in ((50, "Anna"), (90, "")):
+        drawing.box(80, y, 200, 24)
+        drawing.text(86, y + 12, text)
+        end = 87 + drawing.font.getlength(text)
+        drawing.pen.line((end, y + 3, end, y + 21), "black")
+    assert drawing.lines() == [f'text_field value="{v}" [focused seen]' for v in ("Anna", "")]
+
+
+def test_a_box_is_on_only_with_a_mark_in_it(drawing):
+    for y, name in ((50, "Gift"), (80, "Urgent")):
+        drawing.box(20, y, 13, 13)
+        drawing.text(40, y + 7, name)
+    drawing.pen.line((23, 87, 26, 90, 31, 83), "black", 2)
+    assert drawing.lines() == [
+        'check_box "Gift" [checked=off seen]',
+        'check_box "Urgent" [checked=on seen]',
+    ]
+
+
+def test_ruled_cells_are_a_table_in_which_an_empty_cell_keeps_its_column(drawing):
+    rows = [["Item", "Count", "Price"], ["Bolt", "", "0.25"], ["Nut", "12", "-3.10"]]
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            x, y = 20 + column * 100, 50 + row * 24
+            drawing.box(x, y, 100, 24, "white" if row else "#c4c4c4")
+            drawing.text(x + 6, y + 12, text)
+    (table,) = drawing.nodes()
+    assert [[cell.name for cell in row.children] for row in table.children] == rows
+    assert all(State.HEADER in cell.states for cell in table.children[0].children)
+
+
+def test_a_row_of_dots_is_a_secret_of_that_length(drawing):
+    drawing.box(80, 50, 200, 24)
+    for x in range(86, 86 + 9 * 7, 9):
+        drawing.pen.ellipse((x, 59, x + 5, 64), "black")
+    (field,) = drawing.nodes()
+    assert (State.SECRET in field.states, len(field.value)) == (True, 7)
+
+
+def test_what_the_tree_tells_of_is_not_read_again(drawing):
+    drawing.text(10, 60, "Told already")
+    drawing.text(10, 120, "Only drawn")
+    assert drawing.lines(Subject.REGION, (Rect(0, 45, 200, 30),)) == [
+        'static_text "Only drawn" [seen]'
+    ]
+
+
+def test_a_line_that_its_box_cuts_is_doubted(drawing):
+    drawing.box(20, 50, 200, 80)
+    for y, text in ((62, "Apples 10"), (84, "Pears 20"), (106, "Plums 30"), (129, "Limes 48")):
+        drawing.text(26, y, text)
+    drawing.pen.rectangle((0, 131, 400, 240), "#dddddd")
+    (pane,) = drawing.nodes()
+    assert State.CLIPPED in pane.states
+    assert [item.name for item in pane.children if not item.doubts] == [
+        "Apples 10",
+        "Pears 20",
+        "Plums 30",
+    ]
+
+
+@pytest.mark.parametrize("points", [8, 10, 14, 26])
+def test_a_number_is_read_rightly_or_doubted_however_small_it_is(recogniser, points):
+    chance, drawing = random.Random(points), Drawing(recogniser, (300, 40 * 12), points=points)
+    numbers = [f"{chance.uniform(-9999, 9999):.2f}" for _ in range(11)]
+    for line, number in enumerate(numbers, 1):
+        drawing.text(10, line * 40 + 10, number)
+    read = drawing.nodes()
+    assert len(read) == len(numbers)
+    sure = {
+        node.name: number for node, number in zip(read, numbers, strict=True) if not node.doubts
+    }
+    assert list(sure) == list(sure.values())
+    assert len(sure) == len(numbers) or points < 14
+
+
+def test_a_digit_that_is_partly_hidden_is_not_guessed(recogniser):
+    chance, drawing = random.Random(0), Drawing(recogniser, (200, 40 * 41), points=16)
+    numbers = [str(chance.randrange(10_000, 99_999)) for _ in range(40)]
+    for line, number in enumerate(numbers, 1):
+        drawing.text(10, y := line * 40 + 10, number)
+        x = 10 + drawing.font.getlength(number[:2])
+        drawing.pen.rectangle((x, y - 7, x + 8, y + chance.randrange(-2, 4)), "#dddddd")
+    pairs = [
+        (n.name, number) for n, number in zip(drawing.nodes(), numbers, strict=True) if not n.doubts
+    ]
+    assert all(len(read) == 5 and (read == number or not read.isdigit()) for read, number in pairs)
+
+
+@pytest.mark.parametrize("size", [(8, 8), (9, 300), (300, 9), (200, 200)])
+@pytest.mark.parametrize("subject", Subject)
+def test_noise_of_any_shape_is_answered_and_gives_no_sure_number(recogniser, size, subject):
+    noise = Drawing(recogniser)
+    noise.image = Image.frombytes("RGB", size, random.Random(1).randbytes(size[0] * size[1] * 3))
+    nodes = [node for top in noise.nodes(subject) for node in top.walk() if not node.doubts]
+    assert not any(c.isdigit() for node in nodes for c in f"{node.name}{node.value or ''}")
