@@ -7,18 +7,18 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.sight.request import Request, Subject
 from deskhand.sight.worker.layout import nodes_in
-from deskhand.sight.worker.recogniser import Recogniser
 from deskhand.sight.worker.surfaces import Scene
+from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 from deskhand.tree.outline import describe
 
 
 class Drawing:
-    def __init__(self, recogniser, size=(400, 240), ground="#dddddd", ink="black", points=14):
+    def __init__(self, transcriber, size=(400, 240), ground="#dddddd", ink="black", points=14):
         self.image, self.ink = Image.new("RGB", size, ground), ink
         self.pen, self.font = ImageDraw.Draw(self.image), ImageFont.load_default(points)
-        self._recogniser = recogniser
+        self._transcriber = transcriber
 
     def text(self, x, y, text, colour=None, anchor="lm"):
         self.pen.text((x, y), text, colour or self.ink, self.font, anchor)
@@ -28,20 +28,20 @@ class Drawing:
 
     def nodes(self, subject=Subject.WINDOW, told=()):
         request = Request(subject, self.image.size, self.image.tobytes(), told)
-        return nodes_in(Scene(request), self._recogniser)
+        return nodes_in(Scene(request), self._transcriber)
 
     def lines(self, subject=Subject.WINDOW, told=()):
         return [describe(n) for top in self.nodes(subject, told) for n in top.walk()]
 
 
 @pytest.fixture(scope="module")
-def recogniser():
-    return Recogniser()
+def transcriber():
+    return Transcriber()
 
 
 @pytest.fixture
-def drawing(recogniser):
-    return Drawing(recogniser)
+def drawing(transcriber):
+    return Drawing(transcriber)
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ def drawing(recogniser):
     [("#dddddd", "black", "white", "#cccccc"), ("#333333", "white", "#1c1c1c", "#555555")],
 )
 def test_controls_are_told_by_their_boxes_in_a_light_theme_and_a_dark(
-    recogniser, ground, ink, paper, face
+    transcriber, ground, ink, paper, face
 ):
-    drawing = Drawing(recogniser, ground=ground, ink=ink)
+    drawing = Drawing(transcriber, ground=ground, ink=ink)
     drawing.text(10, 62, "Street")
     drawing.box(80, 50, 200, 24, paper)
     drawing.text(86, 62, "Mill Lane 7")
@@ -127,8 +127,8 @@ def test_a_line_that_its_box_cuts_is_doubted(drawing):
 
 
 @pytest.mark.parametrize("points", [8, 10, 14, 26])
-def test_a_number_is_read_rightly_or_doubted_however_small_it_is(recogniser, points):
-    chance, drawing = random.Random(points), Drawing(recogniser, (300, 40 * 12), points=points)
+def test_a_number_is_read_rightly_or_doubted_however_small_it_is(transcriber, points):
+    chance, drawing = random.Random(points), Drawing(transcriber, (300, 40 * 12), points=points)
     numbers = [f"{chance.uniform(-9999, 9999):.2f}" for _ in range(11)]
     for line, number in enumerate(numbers, 1):
         drawing.text(10, line * 40 + 10, number)
@@ -141,8 +141,8 @@ def test_a_number_is_read_rightly_or_doubted_however_small_it_is(recogniser, poi
     assert len(sure) == len(numbers) or points < 14
 
 
-def test_a_digit_that_is_partly_hidden_is_not_guessed(recogniser):
-    chance, drawing = random.Random(0), Drawing(recogniser, (200, 40 * 41), points=16)
+def test_a_digit_that_is_partly_hidden_is_not_guessed(transcriber):
+    chance, drawing = random.Random(0), Drawing(transcriber, (200, 40 * 41), points=16)
     numbers = [str(chance.randrange(10_000, 99_999)) for _ in range(40)]
     for line, number in enumerate(numbers, 1):
         drawing.text(10, y := line * 40 + 10, number)
@@ -156,8 +156,8 @@ def test_a_digit_that_is_partly_hidden_is_not_guessed(recogniser):
 
 @pytest.mark.parametrize("size", [(8, 8), (9, 300), (300, 9), (200, 200)])
 @pytest.mark.parametrize("subject", Subject)
-def test_noise_of_any_shape_is_answered_and_gives_no_sure_number(recogniser, size, subject):
-    noise = Drawing(recogniser)
+def test_noise_of_any_shape_is_answered_and_gives_no_sure_number(transcriber, size, subject):
+    noise = Drawing(transcriber)
     noise.image = Image.frombytes("RGB", size, random.Random(1).randbytes(size[0] * size[1] * 3))
     nodes = [node for top in noise.nodes(subject) for node in top.walk() if not node.doubts]
     assert not any(c.isdigit() for node in nodes for c in f"{node.name}{node.value or ''}")

@@ -39,6 +39,17 @@ def changed_cells(before: Picture, after: Picture, *, counts_lines: bool = False
     return {Point(cell.x + box.x, cell.y + box.y) for cell in found}
 
 
+def is_tinted(before: Image.Image, after: Image.Image) -> bool:
+    """Whether two pictures differ by no more than the tint of a control that is pointed at."""
+    if before.size != after.size:
+        return False
+    apart = ImageChops.difference(before, after)
+    box = apart.getbbox()
+    return (
+        not box or not apart.crop(box).point([value >= _TINT for value in range(256)] * 3).getbbox()
+    )
+
+
 def is_redrawn(before: Image.Image, after: Image.Image) -> bool:
     """Whether two pictures of one thing differ by more than a caret, and by more than a tint."""
     apart = ImageChops.difference(before.convert("RGB"), after.convert("RGB")).convert("L")

@@ -4,19 +4,18 @@ import itertools
 import re
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from PIL.Image import Image
 
 from deskhand.drivers.base import Picture, Window
 from deskhand.drivers.shaping import shaped
 from deskhand.sight import marks, regions
-from deskhand.sight.identity import Identities
 from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
-from deskhand.sight.request import Request, Subject
+from deskhand.sight.request import Subject
 from deskhand.sight.secrets import without_near_secrets
+from deskhand.sight.view import View
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.lookalikes import shape
 from deskhand.tree.nodes import Node, State
@@ -29,19 +28,11 @@ _TERMINALS = re.compile(
     r"(?i)u?xterm|u?rxvt.*|st(-256color)?|alacritty|kitty|foot|.*wezterm|mlterm|putty"
 )
 _SUBJECTS = {Kind.WINDOW: Subject.WINDOW, Kind.POPUP: Subject.POPUP, Kind.CAPTION: Subject.CAPTION}
+BLINK_SECONDS = 1.3
+"""A caret that blinks is drawn again within this time."""
 _SMALLEST = 8
 _MOST_PIXELS = 8192 * 4320
 _MOST_WATCHED = 200
-
-
-@dataclass
-class _Memory:
-    """What is known of a region that is watched."""
-
-    identities: Identities
-    request: Request | None = None
-    nodes: tuple[Node, ...] = ()
-    written: tuple[Rect, ...] = ()
 
 
 class Sight:
@@ -56,10 +47,10 @@ class Sight:
         self._secrets = secrets
         self._numbers = itertools.count()
         self._watched: dict[Region, None] = {}
-        self._memories: dict[tuple[Kind, int, Point | None], _Memory] = {}
+        self._views: dict[tuple[Kind, int, Point | None], View] = {}
         self._reads_every_window = False
         self._caret = ""
-        self._bare_since = 0.0
+        self._bare_since = self._caret_at = 0.0
 
     @property
     def is_on(self) -> bool:
@@ -110,7 +101,8 @@ class Sight:
             return root
         handles = {window.handle for window in pictures}
         self._watched = {region: None for region in self._watched if region.window in handles}
-        self._memories = {k: m for k, m in self._memories.items() if k[1] in handles}
+        views = [(place, view) for place, view in self._views.items() if place[1] in handles]
+        self._views = dict(views[-_MOST_WATCHED:])
         self.failure, self.texts, tops = "", {}, {}
         for top, window in _windows_of(root, pictures):
             if picture := pictures[window]:
@@ -184,22 +176,15 @@ class Sight:
         is_terminal = region.kind is Kind.WINDOW and _TERMINALS.fullmatch(window.program)
         subject = Subject.TERMINAL if is_terminal else _SUBJECTS.get(region.kind, Subject.REGION)
         place = (*region[:2], None if region.kind in {Kind.WINDOW, Kind.POPUP} else box.origin)
-        memory = self._memories.setdefault(place, _Memory(Identities(self._numbers)))
+        view = self._views.get(place) or self._views.setdefault(
+            place, View(self._reader, self._numbers)
+        )
         told = tuple(other.moved(-box.x, -box.y) for other in told)
-        request = Request(subject, box[2:], marks.crop(image, box).convert("RGB").tobytes(), told)
-        if request != memory.request:
-            try:
-                read = await self._reader.read(request._replace(written=memory.written))
-            except ReadingFailed as error:
-                self.failure = str(error)
-                return None
-            areas = (
-                n.bounds for n in read if n.role is Role.TEXT_AREA and State.FOCUSED in n.states
-            )
-            memory.written = tuple(dict.fromkeys((*filter(None, areas), *memory.written)))[
-                :_SMALLEST
-            ]
-            memory.request, memory.nodes = request, memory.identities.keyed(read)
+        try:
+            nodes = await view.nodes(subject, marks.crop(image, box).convert("RGB"), told)
+        except ReadingFailed as error:
+            self.failure = str(error)
+            return None
         x, y = window.bounds.x + box.x, window.bounds.y + box.y
 
         def finished(node: Node) -> Node:
@@ -208,14 +193,15 @@ class Sight:
             node = node._replace(bounds=node.bounds and node.bounds.moved(x, y))
             return without_near_secrets(node, self._secrets.texts)
 
-        holder = Node("seen", Role.WINDOW, children=memory.nodes).mapped(finished)
+        holder = Node("seen", Role.WINDOW, children=nodes).mapped(finished)
         return shaped(holder).children
 
     def _with_caret(self, root: Node) -> Node:
         """The tree with the focus kept in the field whose caret has only blinked."""
         drawn = [n.key for n in root.walk() if {State.SEEN, State.FOCUSED} <= n.states]
-        self._caret = drawn[0] if drawn else self._caret
-        if drawn or not self._caret:
+        if drawn:
+            self._caret, self._caret_at = drawn[0], time.monotonic()
+        if drawn or not self._caret or time.monotonic() - self._caret_at > BLINK_SECONDS:
             return root
         return root.mapped(lambda n: n.adding(State.FOCUSED) if n.key == self._caret else n)
 

@@ -19,6 +19,10 @@ from deskhand.tree.nodes import Node
 SWITCH = "DESKHAND_OCR"
 IDLE_SECONDS = 120.0
 _LONGEST_READ_SECONDS = 60.0
+# Pools for each core would only take memory. And glibc would get the pages of each picture-sized
+# array from the kernel anew, which takes a third of a reading's time.
+_TUNING = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_TUNING |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 _NEEDED = ("rapidocr", "onnxruntime", "cv2")
 _INSTALL = "install deskhand[ocr] (pip install 'deskhand[ocr]')"
 
@@ -77,8 +81,7 @@ class Reader:
     def _start(self) -> "subprocess.Popen[bytes]":
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed by _end
         command = [sys.executable, "-P", "-m", "deskhand.sight.worker"]
-        # NumPy's and the allocator's pools for each core would only take memory.
-        env = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+        env = {**os.environ, **_TUNING}
         pipe = subprocess.PIPE
         return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log, env=env)
 

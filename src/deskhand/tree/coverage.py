@@ -8,7 +8,7 @@ from deskhand.tree.roles import COLLECTIONS, CONTROLS, ROWS, WINDOWS, Role
 
 # A smaller box has no room for a word.
 _NARROWEST, _LOWEST = 60, 14
-_GROUP_TITLE = 28
+_GROUP_TITLE = _SHEET_TITLES = 28
 _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _CONTAINERS = {Role.GROUP, Role.UNKNOWN}
 _HOLDERS = _CONTAINERS | COLLECTIONS | WINDOWS | {Role.TOOLBAR, Role.STATUS, Role.TAB_GROUP}
@@ -35,7 +35,9 @@ def told(node: Node) -> Iterator[Rect]:
     if box := node.bounds:
         has_parts = any(child.role not in _FURNITURE for child in node.children)
         is_whole = node.role in _WHOLE if has_parts else node.role not in _HOLDERS
-        is_whole |= State.SHEET in node.states
+        if State.SHEET in node.states:
+            # The numbers of its rows and the letters of its columns say nothing.
+            is_whole, box = True, box.grown(_SHEET_TITLES * 2, 0, _SHEET_TITLES, _SHEET_TITLES)
         is_caption = node.name and not has_parts and box.height < _GROUP_TITLE * 3
         if is_whole or node.role is Role.TAB or (is_caption and node.role in _CONTAINERS):
             yield box

@@ -17,6 +17,7 @@ from deskhand.engine.pipeline import Action
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect
 from deskhand.keys import Chord, Modifier
+from deskhand.sight.layer import BLINK_SECONDS
 from deskhand.sight.marks import crop
 from deskhand.sight.regions import own
 from deskhand.sight.request import BULLET
@@ -29,7 +30,6 @@ from deskhand.tree.roles import FIELDS, Role
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
 
-_BLINK_SECONDS = 1.3
 _REACTION_SECONDS, _ARRIVAL_SECONDS, _POLL_SECONDS = 0.05, 0.25, 0.004
 _WATCHED_KEYS, _KEYS_PER_LOOK = 64, 16
 _MOST_TURNED_DOWN = 3
@@ -145,7 +145,6 @@ class _Typist:
         if not (is_watched or self._keys % _KEYS_PER_LOOK == 0):
             return
         context, last = self._context, self._seen
-        await self._gestures.flush()
 
         async def has_arrived() -> bool:
             is_idle = not context.observer.access.is_working()
@@ -182,7 +181,8 @@ async def _enter(context: Context, field: Node) -> None:
         await (await context.lease.keyboard()).press(Chord("F2"))
 
     async def has_answered() -> bool:
-        now = await context.settled()
+        now = await context.current()
+        context.observer.is_current = False
         has_caret = (
             State.FOCUSED
             in now.tree.by_key.get(field.key, field._replace(states=frozenset())).states
@@ -190,7 +190,7 @@ async def _enter(context: Context, field: Node) -> None:
         return has_caret or await _pixels(context, field, [field], _RING) != before
 
     await asyncio.sleep(_REACTION_SECONDS)
-    is_in = await poll_until(has_answered, _BLINK_SECONDS, _POLL_SECONDS)
+    is_in = await poll_until(has_answered, BLINK_SECONDS, _POLL_SECONDS)
     where = _elsewhere(context.latest, field)
     if where or not is_in:
         why = f", which is on {where}" if where else ", or shows no caret"

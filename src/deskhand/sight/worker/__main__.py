@@ -5,8 +5,8 @@ import pickle
 import signal
 
 from deskhand.sight.worker.layout import nodes_in
-from deskhand.sight.worker.recogniser import Recogniser
 from deskhand.sight.worker.surfaces import Scene
+from deskhand.sight.worker.transcriber import Transcriber
 
 
 def main() -> None:
@@ -14,9 +14,9 @@ def main() -> None:
     # A library that prints must not write among the answers.
     requests, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    recogniser = Recogniser()
+    transcriber = Transcriber()
     while requests.peek(1):
-        pickle.dump(nodes_in(Scene(pickle.load(requests)), recogniser), answers)
+        pickle.dump(nodes_in(Scene(pickle.load(requests)), transcriber), answers)
         answers.flush()
 
 

@@ -35,6 +35,11 @@ class Ink:
         boxes = (Rect(x + 1, y, max(w - 2, 1), h) for x, y, w, h, _ in stats.tolist())
         return [box for box in boxes if not _is_rule(box)]
 
+    def fingerprint(self, box: Rect) -> tuple[int, int, int]:
+        """A value that is the same for two boxes only if the same is drawn in them."""
+        pixels = part(self._scene.rgb, box.grown(0, 0, 2, 2)).tobytes()
+        return box.width, hash(pixels), hash(part(self.mask, box).tobytes())
+
     def strength(self, box: Rect) -> Pixels:
         """How far the ink in a box is from the colour behind it, which a highlight may change."""
         around = box.grown(0, 0, 2, 2).overlap(self._scene.box) or box

@@ -16,9 +16,10 @@ from deskhand.sight.worker.controls import (
     text_or_toggle,
 )
 from deskhand.sight.worker.ink import Ink
-from deskhand.sight.worker.phrases import Phrase, around, lines_of, writing_in
-from deskhand.sight.worker.recogniser import Recogniser
+from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Scene, Surface, distance
+from deskhand.sight.worker.transcriber import Transcriber
+from deskhand.sight.worker.writing import writing_in
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -27,23 +28,28 @@ _NARROWEST_PANE = 60
 _SMALLEST_PICTURE = 72
 
 
-def nodes_in(scene: Scene, recogniser: Recogniser) -> tuple[Node, ...]:
-    return tuple(in_screen_order(list(_Layout(scene, recogniser).nodes())))
+def nodes_in(scene: Scene, transcriber: Transcriber) -> tuple[Node, ...]:
+    return tuple(in_screen_order(list(_Layout(scene, transcriber).nodes())))
 
 
 class _Layout:
-    def __init__(self, scene: Scene, recogniser: Recogniser) -> None:
+    def __init__(self, scene: Scene, transcriber: Transcriber) -> None:
         self._scene, self._ink = scene, Ink(scene)
         self._boxes = [s for s in scene.surfaces if s.is_box and not self._is_told(s.box)]
         self._join_highlights()
-        holders = {surface.parent for surface in self._boxes if not surface.whole}
+        low = [s for s in self._boxes if s.box.height <= TALLEST_CONTROL and not s.whole]
+        self._strips = [row for row in tables.side_by_side(low) if len(row) > 1]
+        titles = {
+            s for row in self._strips for s in row if s.parent and _are_titles(row, s.parent.box)
+        }
+        holders = {s.parent for s in self._boxes if not (s.whole or s in titles)}
         self._leaves = [s for s in self._boxes if s not in holders and not s.whole]
         writable = [s for s in self._leaves if may_hold_text(s) and s.box.height >= 14]
         is_form = scene.subject in {Subject.WINDOW, Subject.REGION}
         self._with_caret = {s: c for s in writable if is_form and (c := self._ink.take_caret(s))}
         if scene.subject is Subject.TERMINAL:
             self._ink.take_cursor()
-        self._writing = writing_in(scene, self._ink, recogniser)
+        self._writing = writing_in(scene, self._ink, transcriber)
         for phrase in self._writing.phrases:
             caret = self._with_caret.get(phrase.holder)
             if caret and phrase.box.grown(-2, -2, 0, 0).overlap(caret):
@@ -111,7 +117,13 @@ class _Layout:
 
     def _icon_views(self) -> Iterator[Node]:
         for pane in (s for s in self._held() if min(s.box[2:]) > _NARROWEST_PANE * 2):
-            inside = [phrase for phrase in self._loose if pane.box.overlap(phrase.box)]
+            # A name that is selected is on a surface of its own.
+            on = (
+                p
+                for p in self._loose
+                if p.holder is pane or p.holder.box.height <= TALLEST_CONTROL * 2
+            )
+            inside = [phrase for phrase in on if pane.box.overlap(phrase.box)]
             if found := panes.icon_view(self._scene, inside, pane):
                 self._take(found[1], (s for s in self._leaves if pane.box.overlap(s.box)))
                 self._writing.drawings[:] = (
@@ -127,7 +139,6 @@ class _Layout:
 
     def _panes(self) -> Iterator[Node]:
         held = self._held()
-        strips = tables.side_by_side([s for s in self._leaves if s.box.height <= TALLEST_CONTROL])
         for pane in list(self._leaves):
             box, phrases = pane.box, held[pane]
             is_tall = box.height > TALLEST_CONTROL or len(lines_of(phrases)) > 1
@@ -140,7 +151,7 @@ class _Layout:
             is_heading = len(phrases) == 1 and phrases[0].box.height > 20
             if is_heading or (is_plain and box.height <= TALLEST_CONTROL):
                 continue
-            over = next((row for row in strips if len(row) > 1 and _are_titles(row, box)), [])
+            over = next((row for row in self._strips if _are_titles(row, box)), [])
             titles = [(cell.box, held[cell]) for cell in over]
             has_caret = pane in self._with_caret
             is_written = has_caret or box in self._scene.written
@@ -172,5 +183,6 @@ class _Layout:
 
 def _are_titles(row: list[Surface], pane: Rect) -> bool:
     first, last = row[0].box, row[-1].box
-    is_over = 0 <= pane.y - first.bottom <= 4 and abs(first.x - pane.x) <= 4
-    return is_over and abs(last.right - pane.right) <= max(24, pane.width * 0.5)
+    is_over = 0 <= pane.y - first.bottom <= 4 or 0 <= first.y - pane.y <= 4
+    is_as_wide = abs(last.right - pane.right) <= max(24, pane.width * 0.5)
+    return is_over and is_as_wide and abs(first.x - pane.x) <= 4 and pane.height > first.height * 2

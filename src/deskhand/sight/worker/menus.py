@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.controls import enabling, seen
 from deskhand.sight.worker.ink import Ink
-from deskhand.sight.worker.phrases import Phrase, Writing, around, lines_of
+from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import part
+from deskhand.sight.worker.writing import Writing
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role

@@ -76,6 +76,9 @@ def icon_view(
 ) -> tuple[Node, list[Phrase]] | None:
     """A list of the icons that have a name under them, and the phrases that are in it."""
     items: list[tuple[Rect, list[Phrase]]] = []
+    # An icon with its name takes this much room.
+    if len(phrases) * _SMALLEST_ICON**2 * 4 > pane.box.area:
+        return None
     for phrase in (phrase for line in lines_of(phrases) for phrase in line):
         box = phrase.box
         above = (name for _, name in items if _is_next_line(name[-1].box, box))
@@ -110,6 +113,10 @@ def _icon_over(scene: Scene, name: Rect, pane: Surface) -> Rect | None:
     """The picture that stands over the middle of a name."""
     reach = Rect(name.centre.x - 40, name.y - 96, 80, 92).overlap(pane.box)
     if not reach or reach.height < _SMALLEST_ICON:
+        return None
+    # Most phrases have plain ground, or a line of text, over them.
+    below = part(scene.numbers, Rect(name.centre.x - 8, name.y - 44, 16, 22))
+    if np.count_nonzero(below == pane.number) >= below.size * 0.5:
         return None
     rgb = part(scene.rgb, reach).astype(np.int16)
     drawn = largest_channel(np.abs(rgb - np.array(pane.colour, np.int16)).astype(np.uint8)) > 4

@@ -27,6 +27,7 @@ _TALLEST_BAND = 48
 class Surface:
     """A background. Stripes and highlights are parts of the surface that they lie in."""
 
+    number: int
     box: Rect
     colour: Colour
     area: int
@@ -118,8 +119,8 @@ class Scene:
                 some = part(self.rgb, box)[::step][own[::step]]
                 colour = tuple(int(n) for n in np.median(some[:: 1 + len(some) // 99], axis=0))
                 is_snug = not (own[3:-3, :3].all() or own[3:-3, -3:].all())
-                self._numbered.append(Surface(box, colour, int(own.sum()), is_box, is_snug))
-                numbers[label] = len(self._numbered)
+                numbers[label] = number = len(self._numbered) + 1
+                self._numbered.append(Surface(number, box, colour, int(own.sum()), is_box, is_snug))
         found: Pixels = numbers[labels]
         return found
 

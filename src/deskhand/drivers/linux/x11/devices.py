@@ -25,6 +25,7 @@ _WHEEL = {Direction.UP: 4, Direction.DOWN: 5, Direction.LEFT: 6, Direction.RIGHT
 _ENTER, _NONLINEAR = 7, 3
 _FLUSH_SECONDS = 3.0
 UNCONFIRMED_FLUSH_SECONDS = 0.05
+_WATCHED_FLUSH_SECONDS = 0.015
 """How long an app is given to read its events if it answers no ping."""
 # Keys are sent in runs, so that a stop takes effect before the app has a long queue of them.
 _KEYS_PER_FLUSH = 64
@@ -57,8 +58,11 @@ class _X11Devices(Devices):
         if self._window.popup:
             windows = await self._context.windows.all(self._window.pid)
             handle = next((window.handle for window in windows if not window.popup), handle)
-        if not await self._x.ping(handle, _FLUSH_SECONDS):
-            await asyncio.sleep(UNCONFIRMED_FLUSH_SECONDS)
+        if await self._x.ping(handle, _FLUSH_SECONDS):
+            return
+        # An app with no tree has its pixels watched, which tell when it has taken an event.
+        is_watched = self._quirks.gets_no_tree and not self.has_borrowed_keys
+        await asyncio.sleep(_WATCHED_FLUSH_SECONDS if is_watched else UNCONFIRMED_FLUSH_SECONDS)
 
     @property
     def has_borrowed_keys(self) -> bool:

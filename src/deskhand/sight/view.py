@@ -1,0 +1,37 @@
+"""One blind region over time: it is read again only when something else is drawn in it."""
+
+from collections.abc import Iterator
+
+from PIL.Image import Image
+
+from deskhand.sight.changes import is_tinted
+from deskhand.sight.identity import Identities
+from deskhand.sight.reader import Reader
+from deskhand.sight.request import Request, Subject
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+_MOST_WRITTEN = 8
+
+
+class View:
+    def __init__(self, reader: Reader, numbers: Iterator[int]) -> None:
+        self._reader = reader
+        self._identities = Identities(numbers)
+        self._last: tuple[Image, tuple[Rect, ...], tuple[Node, ...]] | None = None
+        self._written: dict[Rect, None] = {}
+
+    async def nodes(
+        self, subject: Subject, image: Image, told: tuple[Rect, ...]
+    ) -> tuple[Node, ...]:
+        """The nodes in the region's picture, with their keys. Boxes count from its corner."""
+        if self._last and self._last[1] == told and is_tinted(self._last[0], image):
+            return self._last[2]
+        written = tuple(self._written)[-_MOST_WRITTEN:]
+        read = await self._reader.read(Request(subject, image.size, image.tobytes(), told, written))
+        areas = (node for node in read if node.role is Role.TEXT_AREA)
+        typed_in = (area.bounds for area in areas if area.bounds and State.FOCUSED in area.states)
+        self._written = dict.fromkeys((*written, *typed_in))
+        self._last = image, told, self._identities.keyed(read)
+        return self._last[2]

@@ -1,0 +1,119 @@
+"""Parts what is drawn into phrases, and into check boxes, arrows and icons."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from deskhand.sight.request import Subject
+from deskhand.sight.worker import glyphs
+from deskhand.sight.worker.ink import Ink
+from deskhand.sight.worker.phrases import SPECK, TALLEST_LINE, Phrase, joined_up, typed_together
+from deskhand.sight.worker.recogniser import Reading, Recogniser
+from deskhand.sight.worker.surfaces import Pixels, Scene, part
+from deskhand.sight.worker.transcriber import Transcriber, normalised
+from deskhand.tree.geometry import Rect
+
+
+class Writing(NamedTuple):
+    """All that is drawn on a scene's surfaces."""
+
+    phrases: list[Phrase]
+    drawings: list[Phrase]
+    """The blots that are no words. Some are toggles with no label."""
+
+
+def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
+    blots = [Phrase(box, on, [box]) for box in ink.blots() if (on := scene.surface_under(box))]
+    drawings = [blot for blot in blots if blot.box.height > TALLEST_LINE]
+    squares = [blot for blot in blots if _is_square(blot.box) and blot not in drawings]
+    for square in squares if scene.subject is not Subject.TERMINAL else ():
+        mask, rgb = part(ink.mask, square.box), part(scene.rgb, square.box)
+        found = glyphs.toggle(mask, rgb, square.on.colour)
+        if found and not _is_in_a_word(square.box, ink):
+            square.toggle = square.box, found
+            drawings.append(square)
+    apart = set(drawings)
+    lines = joined_up(blot for blot in blots if blot not in apart)
+    phrases = list(_without_icons(lines, ink, transcriber.recogniser, drawings))
+    transcriber.transcribe(phrases, ink)
+    drawings += [phrase for phrase in phrases if not phrase.text]
+    phrases = typed_together([phrase for phrase in phrases if phrase.text])
+    return Writing(phrases, [d for d in drawings if not _is_tied(d, phrases)])
+
+
+def _is_square(box: Rect) -> bool:
+    return box.height >= 9 and 0.6 <= box.width / box.height <= 1.6
+
+
+def _is_in_a_word(box: Rect, ink: Ink) -> bool:
+    """Whether a blot is as near to others as a letter is, which may have a toggle's shape."""
+    gap = max(box.height // 4, 2)
+    before, after = box._replace(x=box.x - gap, width=gap), box._replace(x=box.right, width=gap)
+    is_round = not part(ink.mask, box).all()
+    return bool(part(ink.mask, after).any() and gap > 3) or bool(
+        is_round and part(ink.mask, before).any()
+    )
+
+
+def _without_icons(
+    lines: list[Phrase], ink: Ink, recogniser: Recogniser, drawings: list[Phrase]
+) -> Iterator[Phrase]:
+    """The lines, cut at each icon and arrow. Those are added to `drawings`."""
+    suspects = {
+        blot: line
+        for line in lines
+        for blot in line.blots
+        if _is_square(blot) and blot.height >= 10 and _is_one_piece(part(ink.mask, blot))
+        if _stands_apart(blot, line)
+    }
+    readings = recogniser.read([normalised(ink.strength(blot)) for blot in suspects])
+    icons = {
+        blot
+        for (blot, line), read in zip(suspects.items(), readings, strict=True)
+        if not _is_letters(blot, line, read)
+    }
+    for line in lines:
+        last = max(line.blots, key=lambda blot: blot.x)
+        mask = part(ink.mask, last)
+        is_arrow = glyphs.points_down(mask) and line.holder.box.right - last.right < 16
+        is_arrow = is_arrow and last.width > last.height and _stands_apart(last, line)
+        cuts = sorted(blot for blot in line.blots if blot in icons or (is_arrow and blot == last))
+        drawings += (Phrase(blot, line.on, [blot]) for blot in cuts)
+        pieces = defaultdict(list)
+        for blot in line.blots:
+            if not any(cut.x <= blot.centre.x < cut.right for cut in cuts):
+                pieces[sum(cut.x < blot.x for cut in cuts)].append(blot)
+        for blots in pieces.values():
+            yield Phrase(blots[0].union(*blots), line.on, sorted(blots))
+
+
+def _is_one_piece(mask: Pixels) -> bool:
+    return bool(mask.any(axis=0).all())
+
+
+def _stands_apart(blot: Rect, line: Phrase) -> bool:
+    gap = max(3, blot.height // 4)
+    near = blot.grown(gap, gap, 0, 0)
+    return not any(o != blot and o.height > SPECK and o.overlap(near) for o in line.blots)
+
+
+def _is_letters(blot: Rect, line: Phrase, reading: Reading) -> bool:
+    """Whether a blot that has an icon's shape is a short word, or a character of Chinese."""
+    others = [other for other in line.blots if other != blot and other.height > SPECK]
+    rest = others[0].union(*others) if others else blot
+    is_in_line = blot.y >= rest.y - 1 and blot.bottom <= rest.bottom + 1
+    if reading.text.isascii() and reading.p >= 0.9:
+        return is_in_line or (len(reading.text) > 1 or blot.height <= rest.height + 4)
+    return is_in_line and len(others) > 0 and (reading.p >= 0.9 or blot.x > rest.x)
+
+
+def _is_tied(drawing: Phrase, phrases: Sequence[Phrase]) -> bool:
+    """Tie a toggle or an icon to the phrase just after it. Says whether there is one."""
+    box = drawing.box
+    if not (_is_square(box) and box.height <= 32):
+        return False
+    after = (p for p in phrases if 0 <= p.box.x - box.right <= max(box.height * 1.3, 18))
+    label = next((p for p in after if p.box.level_with(box) and p.holder is drawing.holder), None)
+    if label:
+        label.toggle, label.icon = drawing.toggle, box
+    return bool(label)
