@@ -1,6 +1,6 @@
 """How fast sight is and how much memory it takes, beside RapidOCR as it comes.
 
-    .venv/bin/python benchmarks/sight.py [--looks N]
+    .venv/bin/python benchmarks/sight.py [--looks N] [--rounds N]
 
 The window is a 1280x800 form in Tk, which has no tree. It needs what scripts/test installs.
 """
@@ -31,7 +31,6 @@ _STEPS: dict[str, Callable[[int], dict[str, object]]] = {
     },
     "claim": lambda _: {"expect": "The Notes field is empty"},
 }
-_ROUNDS = 12
 
 
 def seconds(act: Callable[[], object]) -> float:
@@ -47,7 +46,9 @@ def megabytes(process: psutil.Process) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--looks", type=int, default=100, help="how many new pages are read")
-    looks = parser.parse_args().looks
+    parser.add_argument("--rounds", type=int, default=12, help="how often each step is timed")
+    options = parser.parse_args()
+    looks = options.looks
     with (
         PrivateDesktop((1400, 900)) as desktop,
         connect(desktop.env, "--input", "takeover") as agent,
@@ -65,14 +66,14 @@ def main() -> None:
         (worker,) = (child for child in family if "deskhand.sight.worker" in child.cmdline())
         print(f"first look, with the worker's start: {first:.2f} s for {words} words")
         for name, step in _STEPS.items():
-            times = [seconds(partial(app.step, **step(n))) for n in range(_ROUNDS)]
+            times = [seconds(partial(app.step, **step(n))) for n in range(options.rounds)]
             print(f"{name}: {statistics.median(times):.2f} s")
         sizes = []
         for page in range(1, looks + 1):
             form.tell("page", str(page))
             app.call("snapshot")
             sizes.append(megabytes(worker))
-        print(f"the worker: {sizes[looks // 10 - 1]} MB after {looks // 10} new pages, ", end="")
+        print(f"the worker: {sizes[looks // 10]} MB after {looks // 10 + 1} new pages, ", end="")
         print(f"{sizes[-1]} MB after {looks}, and {max(sizes)} MB at most")
 
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -151,3 +151,22 @@ def test_deskhand_does_what_a_person_does(seed, toolkit):
         "",
         "Seeds N to N.",
     )
+
+
+@pytest.mark.desktop
+def test_sight_is_timed():
+    check(
+        run("sight.py", "--looks=1", "--rounds=1"),
+        "first look, with the worker's start: N s for N words",
+        *(f"{step}: N s" for step in ("click", "check", "fill of 8 characters", "claim")),
+        "the worker: N MB after N new pages, N MB after 1, and N MB at most",
+        "RapidOCR as it comes, with its start: N s, N times as long",
+    )
+
+
+@pytest.mark.desktop
+def test_coverage_is_measured():
+    rows = run("coverage.py", "mousepad").splitlines()
+    assert re.fullmatch(
+        rf"\| mousepad \| GTK 3 \| \d+( \| {NUMBER}%){{2}} \| \d+ of \d+ \|", rows[2]
+    )

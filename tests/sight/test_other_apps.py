@@ -33,6 +33,17 @@ def test_a_terminal_is_typed_into_and_read(desktop, agents, tmp_path):
         assert app.call("text")["text"] == "Type a sum\n1234 + 4321\nMakes 5555"
 
 
+def test_what_is_typed_at_a_prompt_for_a_password_is_a_secret(desktop, agents):
+    app = Stepping(agents("--input", "takeover"))
+    script = 'printf "Password: "; stty -echo; read word; echo; echo "Refused $word"; read _'
+    with running(desktop, "xterm", "-e", "sh", "-c", script) as xterm:
+        app.open(xterm.pid, "Password", seen=True)
+        app.step(type="marmalade47\n")
+        app.step(expect='The terminal contains "Refused"')
+        assert "Refused [REDACTED]" in app.call("text")["text"]
+        assert not any("marmalade" in text for text in app.texts)
+
+
 def test_an_app_with_a_whole_tree_starts_no_worker_and_one_with_a_hole_does(desktop):
     with connect(desktop.env) as agent:
         app = Stepping(agent)

@@ -24,7 +24,7 @@ _LONGEST_READ_SECONDS = 60.0
 _TUNING = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 _TUNING |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 _NEEDED = ("rapidocr", "onnxruntime", "cv2")
-_INSTALL = "install deskhand[ocr] (pip install 'deskhand[ocr]')"
+_INSTALL = "install Deskhand's ocr extra, as with: pip install 'deskhand[ocr]'"
 
 
 class ReadingFailed(DeskhandError):

@@ -26,6 +26,7 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.lookalikes import may_be, shape
 from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.redact import sounds_secret
 from deskhand.tree.roles import FIELDS, Role
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
@@ -66,7 +67,7 @@ async def fill_actions(context: Context, field: Node, text: str) -> AsyncIterato
 async def type_actions(context: Context, text: str) -> AsyncIterator[Action]:
     """Type at the caret of a window that was seen, wherever that is."""
     gestures, focus = await context.lease.keyboard(), context.latest.tree.focus
-    if focus and State.SECRET in focus.states:
+    if (focus and State.SECRET in focus.states) or _asks_for_a_secret(context.latest):
         context.engine.secrets.add(text)
 
     async def verify(check: EffectCheck) -> Conclusion:
@@ -87,6 +88,14 @@ async def type_actions(context: Context, text: str) -> AsyncIterator[Action]:
     texts = dict(context.observer.sight.texts)
     typist = focus and _Typist(context, gestures, focus)
     yield Action(partial(typist.type if typist else gestures.type, text), verify)
+
+
+def _asks_for_a_secret(now: Snapshot) -> bool:
+    """Whether a terminal in front ends in a prompt such as `Password:`."""
+    front = (node for top in now.tree.root.children[:1] for node in top.walk())
+    texts = (node.value or "" for node in front if State.TERMINAL in node.states)
+    prompts = (text.rstrip().rpartition("\n")[2] for text in texts)
+    return any(prompt.endswith((":", ";", "?")) and sounds_secret(prompt) for prompt in prompts)
 
 
 class _Typist:
