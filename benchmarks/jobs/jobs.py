@@ -7,6 +7,7 @@ import contextlib
 import re
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,7 @@ from support import documents
 from support.apps import Fixture, form_command
 
 Check = tuple[Callable[[], object], object]
+APPS = Path(__file__).with_name("apps")
 STOCK: list[list[str | int]] = [["Fruit", "Count"], ["Apples", 3], ["Pears", 12], ["Plums", 7]]
 LETTER = ["Dear Ms Smith,", "The smith has shod the horse.", "Yours, J. Smith"]
 
@@ -336,6 +338,77 @@ def two_windows(stage: Stage) -> Check:
         return {"left" in t: (round(x, -2), round(y, -2), w, h) for t, (x, y, w, h) in found}
 
     return places, {False: (800, 0, 700, 600)}
+
+
+def xterm_count(stage: Stage) -> Check:
+    stage.file("orders.txt", "".join(f"order {n}\n" for n in range(1, 1384)))
+    stage.start("env", "PS1=$ ", "xterm", "-T", "Terminal", "-e", "sh", title="Terminal")
+    return lambda: stage.files().get("last.txt"), "order 1382\norder 1383\n"
+
+
+def thunar_icons(stage: Stage) -> Check:
+    others = {"budget.txt": "Budget", "draft2.txt": "Second", "Archive/old.txt": "Old"}
+    (stage.folder / "Photos").mkdir()
+    stage.file("budget.txt", "Budget")
+    stage.file("draft2.txt", "Second")
+    wanted = _thunar(stage) | others | {"Photos": None, "final.txt": "Draft"}
+    stage.file("Archive/old.txt", "Old")
+    return lambda: (stage.files(), stage.has_window("^Archive")), (wanted, True)
+
+
+def wx_grid(stage: Stage) -> Check:
+    stage.start("/usr/bin/python3", APPS / "stock_grid.py", title="Stock list")
+    saved = "Bolt,120,0.35,-8\nNut,95,0.15,14\nWasher,305,0.05,-21\nHinge,18,4.60,3\n"
+    return stage.files, {"stock.csv": saved}
+
+
+def chromium_canvas(stage: Stage) -> Check:
+    stage.browser("till.html")
+    return stage.posts.copy, [{"items": "3", "total": "9.25"}]
+
+
+def chromium_no_tree(stage: Stage) -> Check:
+    stage.browser("order.html", tree=False)
+    order = {"name": "Ada Lovelace", "email": "ada@example.org", "country": "Peru"}
+    return stage.posts.copy, [order | {"delivery": "express", "terms": "on"}]
+
+
+def git_gui_commit(stage: Stage) -> Check:
+    def git(*arguments: str) -> str:
+        command = ["git", *arguments]
+        return subprocess.check_output(command, cwd=stage.folder, env=stage.desktop.env, text=True)
+
+    git("init", "--quiet", "--initial-branch", "main")
+    git("config", "user.name", "Ada Lovelace")
+    git("config", "user.email", "ada@example.org")
+    stage.file(".git/info/exclude", ".*\n")
+    stage.file("notes.txt", "Notes\n")
+    stage.file("recipe.txt", "Flour\n")
+    git("add", ".")
+    git("commit", "--quiet", "--message", "Begin")
+    stage.file("notes.txt", "Notes\nMore notes\n")
+    stage.file("recipe.txt", "Flour\nSugar\n")
+    stage.start("git", "gui", title="Git Gui")
+    wanted = "Add sugar to the recipe\n\nrecipe.txt\n"
+    return lambda: git("show", "--format=%s", "--name-only"), wanted
+
+
+def idle_replace(stage: Stage) -> Check:
+    source = "price = 12\ncount = 3\nprint(price * count)\n"
+    file = stage.file("bill.py", source)
+    stage.start("/usr/bin/python3", "-m", "idlelib", "-e", file, title="bill.py")
+    return file.read_text, source.replace("price", "cost")
+
+
+def xfe_folder_and_rename(stage: Stage) -> Check:
+    stage.file("draft.txt", "Draft")
+    stage.file("notes.txt", "Notes")
+    settings = Path(stage.desktop.env["XDG_CONFIG_HOME"], "xfe/xferc")
+    settings.parent.mkdir(parents=True)
+    # One panel and no folder tree, which would put folders outside the job within reach of a click.
+    settings.write_text("[OPTIONS]\nroot_warn=0\npanel_view=1\n")
+    stage.start("xfe", stage.folder, title="Xfe")
+    return stage.files, {"Invoices": None, "final.txt": "Draft", "notes.txt": "Notes"}
 
 
 def _settings(stage: Stage, group: str, wanted: dict[str, str]) -> Check:

@@ -78,17 +78,18 @@ class Stage(contextlib.ExitStack):
     def office(self, argument: str | Path) -> None:
         self._wait_for(self.enter_context(documents.office(self.desktop, argument)), "LibreOffice")
 
-    def browser(self, page: str) -> None:
+    def browser(self, page: str, *, tree: bool = True) -> None:
         handler = partial(Site, self.posts, directory=Path(__file__).with_name("pages"))
         server = self.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.callback(server.shutdown)
         url = f"http://127.0.0.1:{server.server_port}/{page}"
         command = ["chromium", "--disable-gpu", OFFLINE, url]
-        self.start(
-            *accessible_command(command, self.desktop.env, private=True),
-            title="^[A-Z][a-z ]+ - Chromium",
-        )
+        command = accessible_command(command, self.desktop.env, private=True)
+        if not tree:
+            command = [word for word in command if "force-renderer-accessibility" not in word]
+            command.append("--disable-renderer-accessibility")
+        self.start(*command, title="^[A-Z][a-z ]+ - Chromium")
 
     def mozilla(self, program: str, *arguments: str, title: str) -> Path:
         """Start Firefox or Thunderbird offline and past its welcome, and give its profile."""
@@ -108,9 +109,11 @@ class Stage(contextlib.ExitStack):
             found[title] = tuple(map(int, numbers))
         return found
 
+    def has_window(self, title: str) -> bool:
+        return bool(self._output("xdotool", "search", "--onlyvisible", "--name", title))
+
     def _wait_for(self, process: Process, title: str) -> None:
-        search = ("xdotool", "search", "--onlyvisible", "--name", title)
-        eventually(lambda: self._output(*search), START_SECONDS, pause=0.2)
+        eventually(lambda: self.has_window(title), START_SECONDS, pause=0.2)
         eventually(lambda: is_idle(psutil.Process(process.pid)), START_SECONDS)
 
     def _output(self, *argv: str) -> str:

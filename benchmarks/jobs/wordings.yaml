@@ -374,3 +374,74 @@ two-windows:
   - window: {size: 700x600, position: "800,0"}
   - open: FeatherPad
   - window: close
+
+# The jobs from here on work on what is in no tree, and were worded from screenshots.
+xterm-count:
+  - open: xterm
+  - type: wc -l orders.txt
+  - press: Enter
+  - wait: The terminal shows "1383 orders.txt"
+  - type: tail -n 2 orders.txt > last.txt
+  - press: Enter
+
+thunar-icons:
+  - open: Thunar
+  - rightclick: draft.txt
+  - click: Rename
+  - fill: {target: the name field, value: final.txt}
+  - click: the Rename button
+  - wait: There is a file named "final.txt"
+  - dblclick: the Archive folder
+  - wait: The window shows "old.txt"
+
+wx-grid:
+  - open: Stock list
+  - expect: The Count in the row of Washer is "305"
+  - fill: {target: the Count cell in the row of Nut, value: 95}
+  - click: the Save button
+
+chromium-canvas:
+  - open: Chromium
+  - click: the Add coffee button
+  - click: the Add coffee button
+  - click: the Add cake button
+  - expect: The total is 9.25
+  - click: the Pay now button
+  - wait: The page says "Payment received"
+
+chromium-no-tree:
+  - open: Chromium
+  - fill: {target: the Full name field, value: Ada Lovelace}
+  - fill: {target: the Email address field, value: ada@example.org}
+  - select: {target: the Country drop-down, value: Peru}
+  - click: Express delivery
+  - check: I agree to the terms
+  - click: the Place order button
+  - wait: The page says "Thank you"
+
+git-gui-commit:
+  - open: Git Gui
+  - click: recipe.txt
+  - menu: Commit > Stage To Commit
+  - fill: {target: the Commit Message box, value: Add sugar to the recipe}
+  - click: the Commit button
+  # Corrected: a wait for "Created commit" is gone, since the status bar says only "Ready."
+
+idle-replace:
+  - open: bill.py
+  - menu: Edit > Replace
+  - fill: {target: the Find field, value: price}
+  - fill: {target: the Replace with field, value: cost}
+  - check: Whole word
+  - click: the Replace All button
+  - menu: File > Save
+
+xfe-folder-and-rename:
+  - open: Xfe
+  - menu: File > New folder
+  - fill: {target: the Create new folder field, value: Invoices}
+  - click: the Accept button
+  - click: draft.txt
+  - menu: File > Rename
+  - fill: {target: the To field, value: final.txt}
+  - click: the Accept button
