@@ -1,6 +1,7 @@
 """What the worker makes of pictures whose contents are known, since the test has drawn them."""
 
 import random
+import re
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -94,6 +95,28 @@ def test_ruled_cells_are_a_table_in_which_an_empty_cell_keeps_its_column(drawing
     (table,) = drawing.nodes()
     assert [[cell.name for cell in row.children] for row in table.children] == rows
     assert all(State.HEADER in cell.states for cell in table.children[0].children)
+
+
+def test_a_round_icon_is_no_radio_button_unless_an_empty_one_is_there_too(drawing):
+    def dot(y, name, is_on):
+        drawing.pen.ellipse((20, y, 34, y + 14), "white", "#444444")
+        drawing.pen.ellipse((24, y + 4, 30, y + 10), "black" if is_on else "white")
+        drawing.text(42, y + 7, name)
+
+    dot(50, "Sign in", is_on=True)
+    assert drawing.lines() == ['static_text "Sign in" [seen]']
+    dot(80, "Stay out", is_on=False)
+    assert [line[-17:] for line in drawing.lines()] == ["[checked=on seen]", "checked=off seen]"]
+
+
+@pytest.mark.parametrize("text", ["Items: 0", "Illinois", "wc -l", "B8O0", "1O0", "Total l2"])
+@pytest.mark.parametrize("points", [13, 18])
+def test_a_letter_is_neither_dropped_nor_surely_taken_for_a_digit(transcriber, text, points):
+    drawing = Drawing(transcriber, points=points)
+    drawing.text(10, 60, text)
+    (node,) = drawing.nodes()
+    assert len(node.name.replace(" ", "")) == len(text.replace(" ", ""))
+    assert node.doubts or re.findall(r"\d+", node.name) == re.findall(r"\d+", text)
 
 
 def test_a_row_of_dots_is_a_secret_of_that_length(drawing):

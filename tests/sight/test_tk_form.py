@@ -90,6 +90,10 @@ def test_a_dead_button_is_unconfirmed_and_a_greyed_one_is_refused(app, form):
     assert form["events"] == ["Inert"]
 
 
+def test_a_plain_text_can_be_clicked_by_its_words(app):
+    assert '"Volume"' in app.step(click="Volume")["detail"]
+
+
 def test_a_dialog_is_read_too(app, form):
     assert "Review order" in confirmed(app, click="Review")
     confirmed(app, fill={"target": "Comment", "value": "Looks fine"})

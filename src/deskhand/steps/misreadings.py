@@ -5,13 +5,13 @@ answer, the claim is unsure.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 
 from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
 from deskhand.tree.lookalikes import may_be, shape
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
+from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, TOGGLES, Role
 from deskhand.tree.text import mention
 
 _KINDS = {
@@ -24,7 +24,7 @@ _KINDS = {
     Role.COMBO_BOX: r"drop.?down|combo",
     Role.TEXT_FIELD: r"(fields?|box|input|entry)\b",
     Role.SLIDER: r"slider",
-    Role.LIST_ITEM: r"(items?|rows?|entries|options?|files?)\b",
+    Role.LIST_ITEM: r"(items?|rows?|entries|options?|files?|folders?)\b",
     Role.HEADING: r"(heading|header|title)s?\b",
     Role.ALERT: r"(alert|banner)s?\b",
 }
@@ -35,21 +35,24 @@ _EDGES = ".,:;!?'()"
 _ILLEGIBLE = "\N{REPLACEMENT CHARACTER}" * 3
 
 
-def recast(tree: Tree, words: str, roles: Collection[Role] = tuple(_KINDS)) -> Tree | None:
-    """The tree with each seen caption as the kind of element that some words name, if any."""
+def as_targets(tree: Tree, words: str) -> Tree | None:
+    """The tree with each seen text as something to click: the kind that is named, or a button."""
+    role = _kind_named(words)
+    return _recast(tree, role if role in PRESSABLE - TOGGLES | {Role.LIST_ITEM} else Role.BUTTON)
+
+
+def _kind_named(words: str) -> Role | None:
     plain = _QUOTED.sub("", words)
-    role = next(
-        (r for r in _KINDS if r in roles and re.search(rf"(?i)\b(?:{_KINDS[r]})", plain)), None
+    return next(
+        (role for role, noun in _KINDS.items() if re.search(rf"(?i)\b(?:{noun})", plain)), None
     )
-    # A flat button, a tab and a link are all drawn as a text, or as a text in a box.
-    kinds = (
-        {Role.STATIC_TEXT, Role.BUTTON}
-        if role in {Role.TAB, Role.MENU_ITEM}
-        else {Role.STATIC_TEXT}
-    )
-    kinds |= {Role.LIST_ITEM} if role is Role.LINK else set()
-    keys = {node.key for node in tree.having(State.SEEN) if node.role in kinds}
-    if not (role and keys):
+
+
+def _recast(tree: Tree, role: Role | None) -> Tree | None:
+    """A flat button, a tab and a link are all drawn as a text, or as a text in a box."""
+    alike = {Role.TAB: Role.BUTTON, Role.MENU_ITEM: Role.BUTTON, Role.LINK: Role.LIST_ITEM}
+    kinds = {Role.STATIC_TEXT, role and alike.get(role)}
+    if not (role and (keys := {n.key for n in tree.having(State.SEEN) if n.role in kinds})):
         return None
     return Tree(tree.root.mapped(lambda n: n._replace(role=role) if n.key in keys else n))
 
@@ -78,7 +81,7 @@ async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
 def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tree, str]]:
     wanted = [word for found in _WORD.findall(claim) if (word := found.strip(_EDGES))]
     known = {word.casefold() for node in tree.nodes for word in _words_of(node)}
-    literals = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
+    literals: list[str] = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
     # A word of the claim that is on the screen as it stands is no misreading's cause.
     missing = [
         w for w in wanted if w.casefold() not in known or any(w in t.split() for t in literals)
@@ -92,14 +95,19 @@ def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tre
 
     def respaced(text: str) -> str:
         bare = shape(text).replace(" ", "")
-        return next((t for t in literals if shape(t).replace(" ", "") == bare), text)
+        if alike := next((t for t in literals if shape(t).replace(" ", "") == bare), None):
+            return alike
+        # A sign that stands alone may have been taken for an icon.
+        cores = ((t, " ".join(w for w in t.split() if any(map(str.isalnum, w)))) for t in literals)
+        lost = next(((c, t) for t, c in cores if c != t and c in text and t not in text), None)
+        return text.replace(*lost) if lost and lost[0] else text
 
     if (other := _rewritten(tree, as_claimed, respaced)) != tree.root:
         yield Tree(other), "a text that is drawn is too like the claim's to be told from it"
     if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
         yield Tree(other), "it rests on a text that may be misread"
-    if kinds := recast(tree, claim):
-        if verdict.rests_on_absence or not verdict.truth:
+    if verdict.rests_on_absence or not verdict.truth:
+        if kinds := _recast(tree, _kind_named(claim)):
             yield kinds, "the pixels do not show what kind of element each text is"
 
 

@@ -18,7 +18,7 @@ from deskhand.steps.results import StepResult, Timing
 from deskhand.tree.addresses import parse_address
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import describe
-from deskhand.tree.roles import PRESSABLE, Role
+from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, missing_parts, quoted
 
 _ID = re.compile(r"#(\d{1,9})")
@@ -167,7 +167,11 @@ class Resolver:
         judged = self.judge_input(await self.tree_for(tree, words))
         with self.result.timing(Timing.JUDGE):
             pick = await self.judge.pick(judged, words, kind, self.goal)
-            if pick.node or not (recast := misreadings.recast(judged.tree, words, PRESSABLE)):
+            if (
+                pick.node
+                or kind is not Kind.CLICK
+                or not (recast := misreadings.as_targets(judged.tree, words))
+            ):
                 return pick
             other = await self.judge.pick(self.judge_input(recast), words, kind, self.goal)
         return other if other.node else pick

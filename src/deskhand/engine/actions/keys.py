@@ -72,7 +72,7 @@ async def type_text(context: Context, command: Type) -> Conclusion:
     if command.then_press:
         return await _press(context, command.then_press)
     seen = [conclusion for conclusion in conclusions if conclusion.effect is Effect.CONFIRMED]
-    return seen[-1] if seen else unconfirmed()
+    return (seen or conclusions or [unconfirmed()])[-1]
 
 
 async def _press(context: Context, chord: Chord) -> Conclusion:

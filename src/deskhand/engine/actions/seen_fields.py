@@ -76,8 +76,10 @@ async def type_actions(context: Context, text: str) -> AsyncIterator[Action]:
                 old, new = texts.get(node.key, ""), _text_of(context, node)
                 if State.SECRET in node.states and new != old:
                     context.engine.secrets.add(text)
-                typed = BULLET * len(text) if node.is_hidden else _squeezed(text)
-                if typed and _squeezed(new).count(typed) > _squeezed(old).count(typed):
+                typed = BULLET * len(text) if node.is_hidden else shape(_squeezed(text))
+                if typed and shape(_squeezed(new)).count(typed) > shape(_squeezed(old)).count(
+                    typed
+                ):
                     return _shows(node)
             return None
 

@@ -35,7 +35,7 @@ def text_or_toggle(phrase: Phrase, usual_contrast: int) -> Node:
     if not phrase.toggle:
         # A toolkit's label is as high as its font, and not only as its letters.
         return seen(Role.STATIC_TEXT, phrase.box.grown(1, 1, 3, 3), phrase)
-    box, (role, state) = phrase.toggle
+    box, (role, state, _) = phrase.toggle
     states = [State.CHECKABLE, *enabling(phrase, usual_contrast), *filter(None, [state])]
     return seen(role, box.union(phrase.box), phrase, states=states)
 

@@ -18,6 +18,8 @@ class Toggle(NamedTuple):
     role: Role
     state: State | None
     """`CHECKED`, `MIXED` or None."""
+    may_be_an_icon: bool = False
+    """Whether only an empty one of its kind and size nearby would show it to be a toggle."""
 
 
 def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
@@ -48,13 +50,25 @@ def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
     if np.ptp(middle) >= _MARK:
         rows = np.where(is_middle, grey, np.nan)[is_middle.any(axis=1)]
         is_dash = role is Role.CHECK_BOX and np.nanmax(np.nanstd(rows, axis=1)) < 8
-        return Toggle(role, State.MIXED if is_dash else State.CHECKED)
+        is_tick = is_box and _is_tick(grey, radius <= 0.7)
+        return Toggle(role, State.MIXED if is_dash else State.CHECKED, not is_tick)
     is_coloured = max(colour) - min(colour) > 50
     is_paper = min(colour) > 225 and min(behind) > 100
     if not is_coloured and (distance(colour, behind) <= _PLAIN or is_paper):
         return Toggle(role, None) if np.ptp(middle) < _PLAIN + 10 else None
     is_filled = is_coloured or distance(colour, behind) > 2 * _MARK
-    return Toggle(role, State.CHECKED) if is_filled and np.ptp(middle) < _PLAIN else None
+    is_sunken = is_box and grey[-1].mean() - grey[0].mean() > _MARK
+    is_on = is_filled and np.ptp(middle) < _PLAIN
+    return Toggle(role, State.CHECKED, not is_sunken) if is_on else None
+
+
+def _is_tick(grey: Pixels, is_inside: Pixels) -> bool:
+    """Whether the mark in a box is one stroke that goes down to the right, and then far up."""
+    apart = np.abs(grey - np.median(grey[is_inside])) * is_inside
+    rows, columns = np.nonzero(apart > apart.max() * 0.5)
+    across = (columns - columns.min()) / max(np.ptp(columns), 1)
+    lowest, highest = (across[rows == end].mean() for end in (rows.max(), rows.min()))
+    return bool(0.15 < lowest < 0.55 and highest > 0.7 and np.ptp(rows) >= 3)
 
 
 def points_down(mask: Pixels) -> bool:

@@ -16,7 +16,7 @@ from deskhand.tree.geometry import Rect
 
 _LONG_RULE, _SHORT_RULE, _DOTTED_RULE = 56, 14, 21
 _FAINTEST = 28
-_ARROWS = 20
+_ARROWS, _NEAR = 20, 80
 _SHORTEST_CARET, _TALLEST_CARET, _WIDEST_CARET = 12, 48, 2
 
 
@@ -106,7 +106,9 @@ def _stands_out(bar: Rect, strong: Pixels) -> bool:
     part(line, bar._replace(y=0).grown(2, 2, 0, 0))[:] = False
     if not line.any():
         return bar.height >= min(len(strong) * 0.6, _SHORTEST_CARET + 1)
-    return not line[0].any() and line[-2:].any(axis=0).sum() < line.any(axis=0).sum() * 0.5
+    near = part(line, bar._replace(y=0).grown(_NEAR, _NEAR, 0, 0))
+    near = near if near.any() else line
+    return not near[0].any() and near[-1].sum() < near.any(axis=0).sum() * 0.15
 
 
 def _with_small_highlights(behind: Pixels, rgb: Pixels, mask: Pixels) -> Pixels:
@@ -121,7 +123,7 @@ def _with_small_highlights(behind: Pixels, rgb: Pixels, mask: Pixels) -> Pixels:
 
 
 def _is_rule(box: Rect) -> bool:
-    return (box.height <= 3 and box.width >= _LONG_RULE) or (box.width <= 3 and box.height >= 24)
+    return (box.height <= 3 and box.width >= _LONG_RULE) or (box.width <= 3 and box.height >= 40)
 
 
 def _without_lines(scene: Scene) -> Pixels:

@@ -17,14 +17,14 @@ from deskhand.sight.worker.controls import (
 )
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import Phrase, around, lines_of
-from deskhand.sight.worker.surfaces import Scene, Surface, distance
+from deskhand.sight.worker.surfaces import Scene, Surface, distance, part
 from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.sight.worker.writing import writing_in
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
-_NARROWEST_PANE = 60
+_NARROWEST_PANE, _MARGIN = 60, 48
 _SMALLEST_PICTURE = 72
 
 
@@ -76,6 +76,7 @@ class _Layout:
                 yield from self._icon_views()
                 yield from self._grids()
                 yield from self._panes()
+                yield from self._titled_tables()
                 yield from self._controls()
                 yield from self._tables()
                 yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
@@ -93,7 +94,9 @@ class _Layout:
             if parent and not surface.border and box.height <= TALLEST_CONTROL:
                 is_wide = box.width > parent.box.width * 0.8
                 is_framed = parent.border and parent.box.height < self._scene.box.height * 0.9
-                if may_hold_text(parent) and (is_framed or (is_wide and parent.parent)):
+                if may_hold_text(parent) and (
+                    is_framed or surface.is_snug or (is_wide and parent.parent)
+                ):
                     for piece in (surface, *surface.parts):
                         piece.whole = parent
 
@@ -133,9 +136,39 @@ class _Layout:
 
     def _grids(self) -> Iterator[Node]:
         held = self._held()
-        for node, cells in tables.grids(self._leaves, held):
+        for rows in tables.grids(self._leaves):
+            cells = [cell for row in rows for cell in row]
             self._take((phrase for cell in cells for phrase in held[cell]), cells)
-            yield node
+            titles = (
+                []
+                if tables.has_titles(rows)
+                else tables.titles_over(max(rows, key=len), rows[0][0].box.y, self._loose)
+            )
+            self._take(phrase for _, phrases in titles for phrase in phrases)
+            box = cells[0].box.union(*(cell.box for cell in cells))
+            body = rows[1][-1].box.union(rows[-1][1].box, rows[-1][-1].box)
+            # The rows' numbers and the titles' boxes are no buttons.
+            self._take(
+                (),
+                (
+                    s
+                    for s in self._leaves
+                    if box.grown(_MARGIN * 2, 0, _MARGIN, 0).overlap(s.box) == s.box
+                ),
+            )
+            yield tables.grid(rows, held, titles).adding(
+                *[State.CLIPPED] * self._may_go_on(body, cells[-1].box)
+            )
+
+    def _may_go_on(self, grid: Rect, cell: Rect) -> bool:
+        """Whether a grid reaches the end of its view, below or to the right."""
+        below = Rect(grid.x + 2, grid.bottom + 3, grid.width - 4, cell.height)
+        beside = Rect(grid.right + 3, grid.y + 2, cell.height, grid.height - 4)
+        for strip in (below, beside):
+            numbers = part(self._scene.numbers, strip)
+            if numbers.size < strip.area or np.ptp(numbers):
+                return True
+        return False
 
     def _panes(self) -> Iterator[Node]:
         held = self._held()
@@ -158,6 +191,23 @@ class _Layout:
             if node := panes.node_of(pane, phrases, titles, self._contrast, is_written=is_written):
                 self._take((p for s in (pane, *over) for p in held[s]), (pane, *over))
                 yield node.adding(State.FOCUSED) if has_caret else node
+
+    def _titled_tables(self) -> Iterator[Node]:
+        """The tables under a strip of titles whose stripes and shaded columns are no one pane."""
+        for strip in (row for row in self._strips if len(row) > 2 and set(row) <= {*self._leaves}):
+            held, box = self._held(), strip[0].box.union(strip[-1].box)
+            if all(held[cell] for cell in strip[:2]) and (
+                lines := tables.lines_under(box, self._loose)
+            ):
+                inside = [phrase for line in lines for phrase in line]
+                titles = [(cell.box, held[cell]) for cell in strip]
+                box = box.union(around(inside))
+                columns = [range(cell.box.x, cell.box.right) for cell in strip]
+                self._take(
+                    (*inside, *(p for _, own in titles for p in own)),
+                    (s for s in self._leaves if s.box.overlap(box)),
+                )
+                yield tables.table_of(lines, columns, box, titles).adding(State.CLIPPED)
 
     def _controls(self) -> Iterator[Node]:
         held, controls = self._held(), Controls(self._scene, self._writing.drawings, self._contrast)

@@ -15,6 +15,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from deskhand.sight.request import UNREAD_DIGIT
+from deskhand.sight.worker import digit_shapes
 from deskhand.sight.worker.surfaces import Pixels
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -26,7 +27,11 @@ _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
 _SAME_INK = 70
 _MOST_THREADS = 4
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
-_LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]")
+_LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
+_MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
+    re.compile(r"[.:\u2026]+$"),
+    re.compile(r"[.,:;\u2026]|(?<=f)[il]"),
+)
 
 
 class Character(NamedTuple):
@@ -92,26 +97,26 @@ class Recogniser:
         return None
 
     def _reading(self, ink: Pixels) -> Reading:
-        found = self._characters(ink, 0.25, 1.0)
-        marks = _marks_in(ink)
-        is_short = _count(found) < marks
-        if is_short or any(c.p < _NEEDS_NO_SECOND_LOOK for c in found if c.text != " "):
-            found = _agreed(found, self._characters(ink, 0.15, 1.25), is_short)
+        found, marks = self._characters(ink, 0.25, 1.0), _marks_in(ink)
+        if _count(found) < len(marks) or any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found)):
+            found = _agreed(found, self._characters(ink, 0.15, 1.25))
+        if len(marks) == len(_drawn(found)):
+            found = _with_lookalikes_doubted(found, [ink[:, mark] for mark in marks])
+        elif _count(found) < len(marks) and _drawn(found):
+            found = _with_gap_doubted(found, marks)
+        is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
         text = "".join(
-            UNREAD_DIGIT if c.text.isdigit() and c.p < _SURE_DIGIT else c.text for c in found
+            UNREAD_DIGIT if no else c.text for c, no in zip(found, is_unsure, strict=True)
         )
-        doubts = []
-        for word in re.finditer(r"\S+", text):
-            own = found[word.start() : word.end()][: len(word[0].rstrip(".:\u2026")) or None]
-            is_weak = UNREAD_DIGIT in word[0] or min(c.p for c in own) < _SURE
-            # A sign or a point that the model has passed over makes another number.
-            is_cut = (_count(found) < marks or len(ink) <= _TOO_SMALL) and any(
-                map(str.isdigit, word[0])
-            )
-            if is_weak or is_cut or _LOOKALIKES.search(word[0]):
-                doubts.append(word[0])
-        mean = float(np.mean([c.p for c in found if c.text != " "] or [0]))
-        return Reading(text.strip(), mean, tuple(doubts), _pitch(found, ink))
+        # A sign or a point that the model has passed over makes another number.
+        may_lack_one = _count(found) < len(marks) or len(ink) <= _TOO_SMALL
+        doubts = tuple(
+            word[0]
+            for word in re.finditer(r"\S+", text)
+            if _is_doubtful(word[0], found[word.start() : word.end()], may_lack_one=may_lack_one)
+        )
+        mean = float(np.mean([c.p for c in _drawn(found)] or [0]))
+        return Reading(text.strip(), mean, doubts, _pitch(found, ink))
 
     def _characters(self, ink: Pixels, margin: float, stretch: float) -> list[Character]:
         height, width = ink.shape
@@ -163,25 +168,57 @@ def _count(characters: Sequence[Character]) -> int:
     return sum(parts.get(c.text, 1 if c.text.isascii() else 3) for c in characters)
 
 
-def _marks_in(ink: Pixels) -> int:
-    """How many marks have a clear column between them. A text has at least as many characters."""
-    columns = ink.max(axis=0) > 40
-    return int(columns[0]) + int(np.count_nonzero(columns[1:] & ~columns[:-1]))
+def _drawn(characters: Sequence[Character]) -> list[Character]:
+    return [character for character in characters if character.text != " "]
 
 
-def _agreed(one: list[Character], other: list[Character], is_short: bool) -> list[Character]:
+def _marks_in(ink: Pixels) -> list[slice]:
+    """The columns of each mark that has clear ones around it. A text has as many characters."""
+    edges = np.flatnonzero(np.diff(ink.max(axis=0) > 40, prepend=False, append=False))
+    return [slice(*pair) for pair in edges.reshape(-1, 2).tolist()]
+
+
+def _is_doubtful(word: str, characters: Sequence[Character], *, may_lack_one: bool) -> bool:
+    has_digits = any(map(str.isdigit, word))
+    if UNREAD_DIGIT in word or _LOOKALIKES.search(word) or (has_digits and may_lack_one):
+        return True
+    # Among letters a stop matters little, and the second half of a ligature is never sure.
+    minor = _MINOR_IN_NUMBERS if has_digits else _MINOR_IN_WORDS
+    passed_over = {place for found in minor.finditer(word) for place in range(*found.span())}
+    return any(c.p < _SURE for place, c in enumerate(characters) if place not in passed_over)
+
+
+def _with_lookalikes_doubted(found: list[Character], marks: Sequence[Pixels]) -> list[Character]:
+    """The characters, with no trust in a 1 or a 0 that is drawn as a letter is."""
+    drawn = list(zip(_drawn(found), marks, strict=True))
+    digits = [(c.text, mark) for c, mark in drawn if c.text.isdigit()]
+    odd = [c for c, mark in drawn if c.text.isdigit() and digit_shapes.is_odd(c.text, mark, digits)]
+    return [character._replace(p=0.5) if character in odd else character for character in found]
+
+
+def _with_gap_doubted(found: list[Character], marks: Sequence[slice]) -> list[Character]:
+    """The characters, with no trust in the one beside the mark that was passed over."""
+    drawn = _drawn(found)
+    middles = [(mark.start + mark.stop) / 2 for mark in marks]
+    lost = max(middles, key=lambda x: min(abs(x - character.x) for character in drawn))
+    beside = min(drawn, key=lambda character: abs(character.x - lost))
+    return [c._replace(p=min(c.p, _SURE - 0.01)) if c is beside else c for c in found]
+
+
+def _agreed(one: list[Character], other: list[Character]) -> list[Character]:
     """The better of two readings, in which only what both say is sure."""
 
     def merit(found: list[Character]) -> tuple[int, float]:
-        return _count(found) * is_short, min((c.p for c in found if c.text != " "), default=0)
+        # The model drops a character far more often than it makes one up.
+        drawn = _drawn(found)
+        return sum(c.p > 0.5 for c in drawn), min((c.p for c in drawn), default=0)
 
     worse, better = sorted((one, other), key=merit)
-    texts = ("".join(c.text for c in found) for found in (better, worse))
-    for edit in Levenshtein.editops(*texts):
-        if edit.tag == "replace" or (edit.tag == "delete" and not is_short):
-            own = better[edit.src_pos]
-            rival = worse[edit.dest_pos].p if edit.tag == "replace" else 0.5
-            better[edit.src_pos] = own._replace(p=own.p * (1 - rival / 2.5))
+    for edit in Levenshtein.editops(*([c.text for c in found] for found in (better, worse))):
+        rival = worse[edit.dest_pos] if edit.tag != "delete" else Character("", 0.3, 0)
+        if better and rival.text != " ":
+            own = better[place := min(edit.src_pos, len(better) - 1)]
+            better[place] = own._replace(p=own.p * (1 - rival.p / 2.5))
     return better
 
 

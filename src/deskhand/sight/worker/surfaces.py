@@ -64,7 +64,10 @@ def components(mask: Pixels, connectivity: int = 8) -> tuple[Pixels, Pixels]:
 
 def with_runs(mask: Pixels, height: int, width: int) -> Pixels:
     """The pixels of a mask that are in a solid block of that size."""
-    return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((height, width), np.uint8))
+    block = np.ones((height, width), np.uint8)
+    # A block of an even size has no middle, so the second half must mirror the first.
+    cores = cv2.erode(mask, block, anchor=(0, 0), borderValue=(0,))
+    return cv2.dilate(cores, block, anchor=(width - 1, height - 1))
 
 
 def largest_channel(image: Pixels) -> Pixels:

@@ -1,10 +1,10 @@
 """Finds rows and columns: a grid of ruled cells, or lines whose phrases stand in columns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from deskhand.sight.worker.controls import TALLEST_CONTROL, seen
-from deskhand.sight.worker.phrases import Phrase, around
+from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Surface, distance
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
@@ -16,10 +16,8 @@ _ALIGNED = 3
 Cell = tuple[Rect, list[Phrase]]
 
 
-def grids(
-    boxes: Sequence[Surface], held: Mapping[Surface, list[Phrase]]
-) -> Iterator[tuple[Node, list[Surface]]]:
-    """Each table of ruled cells, with the surfaces that it is made of."""
+def grids(boxes: Sequence[Surface]) -> Iterator[list[list[Surface]]]:
+    """The rows of each table of ruled cells."""
     cells = [s for s in boxes if s.box.height <= TALLEST_CONTROL and s.relief >= 0]
     tables: list[list[list[Surface]]] = []
     for row in (row for row in side_by_side(cells) if len(row) > 1):
@@ -31,7 +29,7 @@ def grids(
         body = [cell for row in rows[1:] for cell in row]
         # The keys of a keypad are in rows and columns too.
         if len(rows) > 1 and sum(not c.relief and c.border <= 2 for c in body) * 2 > len(body):
-            yield _grid(rows, held), [cell for row in rows for cell in row]
+            yield rows
 
 
 def side_by_side(boxes: Sequence[Surface]) -> list[list[Surface]]:
@@ -115,18 +113,46 @@ def _is_under(above: Sequence[Surface], row: Sequence[Surface]) -> bool:
     return shared > 1 and shared * 2 >= len(row)
 
 
-def _grid(rows: list[list[Surface]], held: Mapping[Surface, list[Phrase]]) -> Node:
-    first, *rest = rows
-    has_titles = distance(first[-1].colour, rest[-1][-1].colour) > 3 or first[-1].relief > 0
-    widest = max(rows, key=len)
-    nodes = []
+def has_titles(rows: Sequence[Sequence[Surface]]) -> bool:
+    return distance(rows[0][-1].colour, rows[-1][-1].colour) > 3 or rows[0][-1].relief > 0
+
+
+def titles_over(row: Sequence[Surface], top: int, phrases: Iterable[Phrase]) -> list[Cell]:
+    """The titles that stand over most of a grid's columns, on another colour than its cells'."""
+    height = row[0].box.height
+    over = [
+        p for p in phrases if 0 <= top - p.box.bottom <= height and p.on.colour != row[-1].colour
+    ]
+    boxes = [cell.box._replace(y=top - height) for cell in row]
+    titles = [
+        (box, [p for p in over if box.x <= p.box.x and p.box.right <= box.right]) for box in boxes
+    ]
+    return titles if sum(bool(own) for _, own in titles) * 3 >= len(row) * 2 else []
+
+
+def lines_under(strip: Rect, phrases: Iterable[Phrase]) -> list[list[Phrase]]:
+    """The lines that follow one another on paper under a strip, if most have several phrases."""
+    under = (p for p in phrases if p.box.y >= strip.bottom and strip.x <= p.box.x < strip.right)
+    lines, bottom = [], strip.bottom
+    for line in lines_of(under):
+        if around(line).y - bottom > strip.height or any(p.toggle for p in line[1:]):
+            break
+        lines.append(line)
+        bottom = around(line).bottom
+    on_paper = sum(len(line) > 1 and line[-1].on.brightness > 225 for line in lines)
+    return lines if on_paper * 2 > len(lines) else []
+
+
+def grid(
+    rows: Sequence[list[Surface]], held: Mapping[Surface, list[Phrase]], titles: Sequence[Cell]
+) -> Node:
+    widest, nodes = max(rows, key=len), [_row(titles, is_titles=True)] if titles else []
     for row in rows:
         cells = [(cell.box, sorted(held.get(cell, []), key=lambda p: p.box.x)) for cell in row]
         skipped = sum(cell.box.right <= row[0].box.x for cell in widest)
-        nodes.append(_row(cells, is_titles=has_titles and row is first, start=skipped))
-    box = first[0].box.union(*(cell.box for row in rows for cell in row))
-    # A grid that goes on below its view looks just the same.
-    return seen(Role.TABLE, box, states=[State.CLIPPED])._replace(children=tuple(nodes))
+        nodes.append(_row(cells, is_titles=row is rows[0] and has_titles(rows), start=skipped))
+    first, *others = (node.bounds for node in nodes if node.bounds)
+    return seen(Role.TABLE, first.union(*others))._replace(children=tuple(nodes))
 
 
 def _row(cells: Sequence[Cell], *, is_titles: bool = False, start: int = 0) -> Node:

@@ -85,8 +85,11 @@ def _take(phrase: Phrase, readings: Sequence[Reading]) -> None:
     )
     is_sign = text.isascii() and readings[0].p >= 0.9
     is_scrawl = len(text) < 3 and readings[0].p < 0.8 and not _may_be_a_value(phrase)
+    is_rule = phrase.box.width <= 3 and phrase.box.height >= 20
     is_ring = text in {"O", "o", "Q"} and min(phrase.box[2:]) >= 14
-    if ((is_worded and (is_legible or is_word_shaped)) or is_sign) and not (is_scrawl or is_ring):
+    if ((is_worded and (is_legible or is_word_shaped)) or is_sign) and not (
+        is_scrawl or is_ring or is_rule
+    ):
         phrase.text = text
         phrase.doubts = (
             *(word for reading in readings for word in reading.doubts),

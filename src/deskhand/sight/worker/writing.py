@@ -32,6 +32,7 @@ def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
         if found and not _is_in_a_word(square.box, ink):
             square.toggle = square.box, found
             drawings.append(square)
+    _tell_icons_from_toggles(drawings)
     apart = set(drawings)
     lines = joined_up(blot for blot in blots if blot not in apart)
     phrases = list(_without_icons(lines, ink, transcriber.recogniser, drawings))
@@ -39,6 +40,17 @@ def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
     drawings += [phrase for phrase in phrases if not phrase.text]
     phrases = typed_together([phrase for phrase in phrases if phrase.text])
     return Writing(phrases, [d for d in drawings if not _is_tied(d, phrases)])
+
+
+def _tell_icons_from_toggles(drawings: Sequence[Phrase]) -> None:
+    """Many an icon is a filled square or disc. Only beside an empty one is it a toggle."""
+    toggles = [drawing.toggle for drawing in drawings if drawing.toggle]
+    empty = {(found.role, box.height) for box, found in toggles if not found.state}
+    for drawing in drawings:
+        if drawing.toggle and (found := drawing.toggle[1]).may_be_an_icon:
+            sizes = range(drawing.box.height - 1, drawing.box.height + 2)
+            if not any((found.role, size) in empty for size in sizes):
+                drawing.toggle = None
 
 
 def _is_square(box: Rect) -> bool:
@@ -92,7 +104,7 @@ def _is_one_piece(mask: Pixels) -> bool:
 
 
 def _stands_apart(blot: Rect, line: Phrase) -> bool:
-    gap = max(3, blot.height // 4)
+    gap = max(3, line.box.height // 4)
     near = blot.grown(gap, gap, 0, 0)
     return not any(o != blot and o.height > SPECK and o.overlap(near) for o in line.blots)
 

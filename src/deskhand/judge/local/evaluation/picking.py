@@ -60,6 +60,8 @@ def _takes_a_check(entry: Entry) -> bool:
 
 def _is_cell(entry: Entry) -> bool:
     is_cell = entry.node.role in CELLS
+    if entry.node.role is Role.TABLE_CELL and State.SEEN in entry.node.states:
+        return State.HEADER not in entry.node.states
     return is_cell and entry.node.states & {State.HEADER, State.SELECTABLE} == {State.SELECTABLE}
 
 
