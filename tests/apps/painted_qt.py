@@ -11,6 +11,27 @@ class Painted(QtWidgets.QWidget):
             QtGui.QPainter(self).drawText(self.rect(), QtCore.Qt.AlignCenter, "Review the invoice")
 
 
+class Unnamed(QtWidgets.QPushButton):
+    """A button whose caption is only painted."""
+
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        QtGui.QPainter(self).drawText(self.rect(), QtCore.Qt.AlignCenter, "Send parcel")
+
+
+class Paper(QtWidgets.QWidget):
+    """An area in which a drag draws a thin line."""
+
+    points = ()
+
+    def mouseMoveEvent(self, event):
+        self.points += (event.pos(),)
+        self.update()
+
+    def paintEvent(self, _):
+        QtGui.QPainter(self).drawPolyline(QtGui.QPolygon(self.points))
+
+
 app = QtWidgets.QApplication(["painted"])
 window = QtWidgets.QWidget(windowTitle="Painted")
 column, tools = QtWidgets.QVBoxLayout(window), QtWidgets.QGroupBox("Tools")
@@ -25,5 +46,8 @@ column.addWidget(tabs := QtWidgets.QTabBar())
 tabs.addTab("First")
 tabs.setTabEnabled(tabs.addTab("Later"), False)
 column.addWidget(Painted(minimumWidth=240, minimumHeight=80))
+if "more" in sys.argv:
+    column.addWidget(Unnamed(clicked=lambda: window.setWindowTitle("Parcel sent")))
+    column.addWidget(Paper(minimumWidth=240, minimumHeight=160))
 window.show()
 app.exec()

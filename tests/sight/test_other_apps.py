@@ -56,6 +56,20 @@ def test_an_app_with_a_whole_tree_starts_no_worker_and_one_with_a_hole_does(desk
             assert has_worker(agent)
 
 
+def test_a_button_with_no_name_takes_its_caption_and_a_stroke_is_an_effect(
+    desktop, agents, xserver
+):
+    app = Stepping(agents("--input", "takeover"))
+    with Fixture(desktop, ["painted_qt.py", "more"]) as painted:
+        app.open(painted.pid, "Ready")
+        app.step(click="the Send parcel button")
+        window = xserver.window(painted.pid)
+        assert xserver.run("xdotool", "getwindowname", window).strip() == "Parcel sent"
+        assert "unconfirmed" in app.step(click="the window at 50%,80%")["detail"]
+        stroke = {"source": "the window at 20%,85%", "target": "the window at 80%,85%"}
+        assert "the window changed in" in app.step(drag=stroke)["detail"]
+
+
 def test_a_guarded_app_is_not_read(desktop, xserver):
     with (
         connect(desktop.env, "--deny-app", "form") as agent,

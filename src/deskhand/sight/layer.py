@@ -10,6 +10,7 @@ from PIL.Image import Image
 from deskhand.drivers.base import Picture, Window
 from deskhand.drivers.shaping import shaped
 from deskhand.sight import marks, regions
+from deskhand.sight.grafting import adds_to, grafted, marker
 from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
@@ -17,7 +18,6 @@ from deskhand.sight.request import Subject
 from deskhand.sight.secrets import without_near_secrets
 from deskhand.sight.view import View
 from deskhand.tree.geometry import Point, Rect
-from deskhand.tree.lookalikes import shape
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.redact import Secrets
 from deskhand.tree.roles import FIELDS, Role
@@ -112,7 +112,7 @@ class Sight:
             region, picture = regions.whole(Kind.POPUP, popup), pictures[popup]
             if picture and self._is_watched(region, root):
                 seen = await self._seen(region, popup, picture.image())
-                menus += [_marker(region, popup).adding(State.POPUP)] if seen is None else seen
+                menus += [marker(region, popup).adding(State.POPUP)] if seen is None else seen
         root = root._replace(children=tuple(tops.get(top.key, top) for top in root.children))
         unread = tuple(menu for menu in menus if State.OPAQUE in menu.states)
         root = with_menus(root, [menu for menu in menus if menu not in unread])
@@ -130,41 +130,51 @@ class Sight:
         return any(box and box.area * 2 > region.box.area for box in shared)
 
     async def _with_seen(self, root: Node, top: Node, window: Window, picture: Picture) -> Node:
-        if regions.is_bare(top):
-            region = regions.whole(Kind.WINDOW, window)
-            if any(State.MODAL in other.states for other in root.children[:1] if other is not top):
-                return top.adding(State.BLOCKED) if self._is_watched(region, root) else top
-            seen = (
-                await self._seen(region, window, picture.image())
-                if self._is_watched(region, root)
-                else None
+        if not regions.is_bare(top):
+            if top.is_partial or all(region.window != window.handle for region in self._watched):
+                return top
+            image = picture.image()
+            return await self._with_names(
+                root, await self._filled(root, top, window, image), window, image
             )
-            return (
-                top
-                if seen is None
-                else top._replace(children=seen).adding(State.READ, State.NO_TREE)
-            )
-        if top.is_partial or not any(region.window == window.handle for region in self._watched):
+        if not self._is_watched(region := regions.whole(Kind.WINDOW, window), root):
             return top
-        image, told = picture.image(), top
+        if top is not root.children[0] and State.MODAL in root.children[0].states:
+            return top.adding(State.BLOCKED)
+        if (seen := await self._seen(region, window, picture.image())) is None:
+            return top
+        return top._replace(children=seen).adding(State.READ, State.NO_TREE)
+
+    async def _filled(self, root: Node, top: Node, window: Window, image: Image) -> Node:
+        """A window that has a tree, with what is drawn in its blanks and gaps."""
         blanks = [r for r in regions.blanks(top, window) if self._is_watched(r, root)]
-        gaps = [r for r in self._watched if r[:2] == (Kind.GAP, window.handle)]
-        for region in (*blanks, *gaps):
-            accounted = regions.told_in(region, told, window)
-            accounted += tuple(blank.box for blank in blanks if region.kind is Kind.GAP)
-            if regions.is_drawn_in(region, image, accounted) or region.kind is Kind.BLANK:
-                seen = await self._seen(region, window, image, accounted)
-                seen = seen and tuple(node for node in seen if not _is_told(node, told))
-                is_drawn = not seen and regions.is_drawn_in(region, image, accounted)
-                is_unknown = is_drawn and (seen is None or region.kind is Kind.BLANK)
-                top = _grafted(top, region, window, seen or (), is_unknown=is_unknown)
-        names = {}
-        for node, region in regions.captions(told, window):
-            if self._is_watched(region, root) and (seen := await self._seen(region, window, image)):
-                names[node.key] = node._replace(name=seen[0].name, doubts=seen[0].doubts).adding(
-                    State.NAME_SEEN, *seen[0].states & {State.IN_CLEAR}
-                )
-        return top.mapped(lambda node: names.get(node.key, node)) if names else top
+        filled = top
+        for blank, main in regions.joined(blanks):
+            told = regions.told_in(blank, top, window)
+            seen = await self._seen(blank, window, image, told)
+            is_unknown = not seen and regions.is_drawn_in(blank, image, told)
+            filled = grafted(
+                filled, blank._replace(box=main), window, seen or (), is_unknown=is_unknown
+            )
+        for gap in [r for r in self._watched if r[:2] == (Kind.GAP, window.handle)]:
+            told = (*regions.told_in(gap, top, window), *(blank.box for blank in blanks))
+            if regions.is_drawn_in(gap, image, told):
+                seen = await self._seen(gap, window, image, told)
+                new = tuple(node for node in seen or () if adds_to(top, node))
+                filled = grafted(filled, gap, window, new, is_unknown=seen is None)
+        return filled
+
+    async def _with_names(self, root: Node, top: Node, window: Window, image: Image) -> Node:
+        """A window with each control that has no name named after what is drawn on it."""
+        named = {}
+        for node, region in regions.captions(top, window):
+            if self._is_watched(region, root):
+                for text in await self._seen(region, window, image) or ():
+                    states = State.NAME_SEEN, *text.states & {State.IN_CLEAR}
+                    named[node.key] = node._replace(name=text.name, doubts=text.doubts).adding(
+                        *states
+                    )
+        return top.mapped(lambda node: named.get(node.key, node)) if named else top
 
     async def _seen(
         self, region: Region, window: Window, image: Image, told: Iterable[Rect] = ()
@@ -214,38 +224,3 @@ def _windows_of(root: Node, pictures: Pictures) -> list[tuple[Node, Window]]:
 def _has_no_tree(root: Node) -> bool:
     tops = (top for top in root.children if top.window is not None)
     return all(regions.is_bare(top) or State.NO_TREE in top.states for top in tops)
-
-
-def _is_told(node: Node, top: Node) -> bool:
-    """Whether the tree has a text already, and has only put it at the wrong place."""
-    if node.children or not (text := shape(node.name or node.value or "")):
-        return node.role is Role.BUTTON
-    return any(text in {shape(told.name), shape(told.value or "")} for told in top.walk())
-
-
-def _marker(region: Region, window: Window) -> Node:
-    box, states = region.box.moved(*window.bounds.origin), frozenset({State.OPAQUE, State.SEEN})
-    return Node(f"blind {window.handle} {region.box.origin}", Role.GROUP, states=states, bounds=box)
-
-
-def _grafted(
-    top: Node, region: Region, window: Window, seen: tuple[Node, ...], *, is_unknown: bool
-) -> Node:
-    """The window with some nodes in the innermost element that holds their region."""
-    box, holder = region.box.moved(*window.bounds.origin), top
-    while inner := next((c for c in holder.children if _can_hold(c, box)), None):
-        holder = inner
-    is_own = bool(holder.states & {State.OPAQUE, State.CANVAS})
-    if is_unknown and not is_own:
-        seen = (_marker(region, window),)
-    states = holder.states | {State.OPAQUE} if is_unknown and is_own else holder.states
-    if seen and is_own:
-        states -= {State.OPAQUE}
-    grown = holder._replace(children=holder.children + seen, states=states)
-    return top.mapped(lambda node: grown if node.key == holder.key else node)
-
-
-def _can_hold(node: Node, box: Rect) -> bool:
-    is_holder = node.children or node.states & {State.OPAQUE, State.CANVAS}
-    is_told = not node.states & {State.SEEN, State.POPUP}
-    return bool(is_holder and is_told and node.bounds and node.bounds.overlap(box) == box)

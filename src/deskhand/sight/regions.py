@@ -65,6 +65,30 @@ def blanks(top: Node, window: Window) -> list[Region]:
     return [Region(Kind.BLANK, window.handle, own(box, window)) for box in boxes if box]
 
 
+def joined(blanks: Iterable[Region]) -> list[tuple[Region, Rect]]:
+    """Blanks that fill a rectangle together as one, with the largest of them.
+
+    A wxWidgets grid is three: its cells, and the titles of its columns and of its rows.
+    """
+    groups: list[list[Region]] = []
+    for blank in blanks:
+        reach = blank.box.grown(2, 2, 2, 2)
+        touched = [group for group in groups if any(reach.overlap(r.box) for r in group)]
+        groups = [group for group in groups if group not in touched]
+        groups.append([blank, *(region for group in touched for region in group)])
+    found = []
+    for group in groups:
+        main, *others = sorted(group, key=lambda region: -region.box.area)
+        box = main.box.union(*(other.box for other in others))
+        # Two panes side by side are no one thing.
+        is_one = all(other.box.area < main.box.area / 3 for other in others)
+        if is_one and box.area <= sum(region.box.area for region in group) * 1.1:
+            found.append((main._replace(box=box), main.box))
+        else:
+            found += ((region, region.box) for region in group)
+    return found
+
+
 def captions(top: Node, window: Window) -> Iterator[tuple[Node, Region]]:
     """The controls that have no name, and room for one."""
     for node in top.walk():

@@ -144,8 +144,8 @@ def _without_lines(scene: Scene) -> Pixels:
     is_frame[0] = False
     frames = is_frame[labels].astype(np.uint8)
     lines = _runs(scene, frames, _SHORT_RULE)
-    for box in scene.boxes:
-        corner = min(6, min(box[2:]) // 5)
+    for box, is_snug in scene.boxes:
+        corner = 0 if is_snug and box.height < 20 else min(6, min(box[2:]) // 5)
         cross = (box.grown(-corner, -corner, 0, 0), box.grown(0, 0, -corner, -corner))
         for side in box.grown(3, 3, 3, 3).without(cross[0]):
             for piece in side.without(cross[1]):

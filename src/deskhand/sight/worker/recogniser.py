@@ -30,7 +30,7 @@ _MOST_THREADS = 4
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
     re.compile(r"[.:\u2026]+$"),
-    re.compile(r"[.,:;\u2026]|(?<=f)[il]"),
+    re.compile(r"[.,:;\u2026]|f[il]"),
 )
 
 
@@ -99,7 +99,7 @@ class Recogniser:
     def _reading(self, ink: Pixels) -> Reading:
         found, marks = self._characters(ink, 0.25, 1.0), _marks_in(ink)
         if _count(found) < len(marks) or any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found)):
-            found = _agreed(found, self._characters(ink, 0.15, 1.25))
+            found = self._looked_at_again(found, ink)
         if len(marks) == len(_drawn(found)):
             found = _with_lookalikes_doubted(found, [ink[:, mark] for mark in marks])
         elif _count(found) < len(marks) and _drawn(found):
@@ -117,6 +117,18 @@ class Recogniser:
         )
         mean = float(np.mean([c.p for c in _drawn(found)] or [0]))
         return Reading(text.strip(), mean, doubts, _pitch(found, ink))
+
+    def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
+        """The reading at two scales. Where those differ in letters alone, a third decides."""
+        looks = [first, self._characters(ink, 0.15, 1.25)]
+        texts = ["".join(c.text for c in look) for look in looks]
+        if texts[0] != texts[1] and re.findall(r"\d\W*|-", texts[0]) == re.findall(
+            r"\d\W*|-", texts[1]
+        ):
+            third = self._characters(ink, 0.4, 1.3)
+            text = "".join(c.text for c in third)
+            looks[1 - texts.index(text) if text in texts else 1] = third
+        return _agreed(*looks)
 
     def _characters(self, ink: Pixels, margin: float, stretch: float) -> list[Character]:
         height, width = ink.shape
@@ -182,7 +194,7 @@ def _is_doubtful(word: str, characters: Sequence[Character], *, may_lack_one: bo
     has_digits = any(map(str.isdigit, word))
     if UNREAD_DIGIT in word or _LOOKALIKES.search(word) or (has_digits and may_lack_one):
         return True
-    # Among letters a stop matters little, and the second half of a ligature is never sure.
+    # Among letters a stop matters little, and a ligature is never sure.
     minor = _MINOR_IN_NUMBERS if has_digits else _MINOR_IN_WORDS
     passed_over = {place for found in minor.finditer(word) for place in range(*found.span())}
     return any(c.p < _SURE for place, c in enumerate(characters) if place not in passed_over)

@@ -91,7 +91,8 @@ class Scene:
         """Each pixel's surface, counted from 1. Ink and borders have 0."""
         for surface in self._numbered:
             self._look_around(surface)
-        self.boxes = [surface.box for surface in self._numbered if surface.is_box]
+        self.boxes = [(s.box, s.is_snug) for s in self._numbered if s.is_box]
+        """Each box before any were joined, and whether its text reaches into its corners."""
         self._join()
         self.surfaces = [surface for surface in self._numbered if not surface.whole]
         for surface in self.surfaces:

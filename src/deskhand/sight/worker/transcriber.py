@@ -108,6 +108,9 @@ def _may_be_a_value(phrase: Phrase) -> bool:
 def _cut_words(phrase: Phrase) -> list[str]:
     """The words that reach an edge of what they are drawn on, and may go on beyond it."""
     box, holder, words = phrase.box, phrase.holder.box, phrase.text.split()
+    if phrase.holder.is_snug and max(phrase.holder.colour) - min(phrase.holder.colour) > 60:
+        # A highlight is just as large as its text.
+        return []
     if box.bottom >= holder.bottom or box.y <= holder.y:
         if box.height < SMALLEST_LINE - 1 or phrase.holder.box.height > TALLEST_LINE:
             return words
