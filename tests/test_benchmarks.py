@@ -141,7 +141,7 @@ def test_deskhand_is_compared_with_its_peers():
 
 
 @pytest.mark.desktop
-@pytest.mark.parametrize(("seed", "toolkit"), [(0, "gtk3"), (3, "qt6"), (4, "chromium")])
+@pytest.mark.parametrize(("seed", "toolkit"), [(0, "gtk3"), (3, "qt6"), (4, "chromium"), (6, "tk")])
 def test_deskhand_does_what_a_person_does(seed, toolkit):
     check(
         run("twins.py", f"--first={seed}", "--steps=1", "--length=15", "--no-shrink"),

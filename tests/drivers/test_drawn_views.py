@@ -9,15 +9,13 @@ from support.waiting import eventually
 from deskhand.engine import Session
 
 
-def test_a_file_in_an_icon_view_is_not_called_absent(desktop, agents, tmp_path):
+def test_a_file_in_an_icon_view_is_seen(desktop, agents, tmp_path):
     (tmp_path / "draft.txt").touch()
     with running(desktop, "thunar", str(tmp_path)) as thunar:
         app = Stepping(agents())
         app.open(thunar.pid, "Icon view")
-        assert app.attempt(expect='The text "draft.txt" is not shown')["status"] == "inconclusive"
-        assert (
-            "switch to a list view" in app.call("find", kind="click", target="draft.txt")["detail"]
-        )
+        assert app.attempt(expect='The text "draft.txt" is not shown')["status"] == "fail"
+        assert 'list item "draft.txt"' in app.step(click="draft.txt")["detail"]
         assert 'table "Details view"' in app.step(menu="View > List View")["detail"]
         app.step(wait="draft.txt is in the list")
         assert "does not tell" not in app.call("snapshot")["aria"]

@@ -90,8 +90,9 @@ def test_a_dead_button_is_unconfirmed_and_a_greyed_one_is_refused(app, form):
     assert form["events"] == ["Inert"]
 
 
-def test_a_plain_text_can_be_clicked_by_its_words(app):
+def test_a_plain_text_can_be_clicked_by_its_words_and_names_no_field_below_it(app):
     assert '"Volume"' in app.step(click="Volume")["detail"]
+    assert app.call("find", target="Volume", kind="fill")["found"] is False
 
 
 def test_a_dialog_is_read_too(app, form):

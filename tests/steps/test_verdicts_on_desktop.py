@@ -89,10 +89,12 @@ def test_a_pages_ids_are_selectors_and_show_on_request(page):
     page.step(expect={"that": "There are 2 buttons", "within": "[id=tools]"})
 
 
-@pytest.mark.parametrize(("drawn", "answer"), [("painted", "unsure"), ("nothing", "yes")])
+@pytest.mark.parametrize(
+    ("drawn", "answer"), [("painted", ["no", "unsure"]), ("nothing", ["yes"] * 2)]
+)
 def test_nothing_is_absent_from_a_part_that_the_app_paints_itself(show, drawn, answer):
     app = show(["painted_qt.py", drawn])
-    assert answers(app, '"Review" is not visible', "There are no rows") == [answer] * 2
+    assert answers(app, '"Review" is not visible', "There are no rows") == answer
     assert answers(app, '"Review" is not visible', within="the Tools group") == ["yes"]
 
 

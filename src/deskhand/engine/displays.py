@@ -103,10 +103,8 @@ async def _legible_secrets(engine: Engine, limits: Guards, app: App) -> _Secrets
         async with observer.mutex:
             observer.prefetch_screenshot = False
             observer.choose(None)
-            if engine.secrets:
-                snapshot = await looking.snapshot(observer, closely=True)
-            else:
-                snapshot = await settling.wait_for_windows(observer)
+            closer = await looking.snapshot(observer, closely=True) if engine.secrets else None
+            snapshot = closer or await settling.wait_for_windows(observer)
     except DeskhandError:
         return None
     blocked = {top.window for top in snapshot.tree.having(State.BLOCKED)}

@@ -70,10 +70,12 @@ class ScreenshotEncoder:
             self._job = pictures, what, work
         return self._job[2]
 
-    async def screenshot(self, snapshot: Snapshot, within: Rect | None = None) -> Screenshot | None:
+    async def screenshot(
+        self, snapshot: Snapshot, within: Rect | None = None, unread: Sequence[Rect] = ()
+    ) -> Screenshot | None:
         if not snapshot.window:
             return None
-        blanks = snapshot.legible_secrets
+        blanks = [*snapshot.legible_secrets, *unread]
         return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks, within))
 
 

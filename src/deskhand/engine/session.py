@@ -36,7 +36,7 @@ from deskhand.engine.screenshot import Screenshot, to_screen
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.visibility import Hidden
 from deskhand.engine.window_choice import WindowChoice
-from deskhand.errors import AppCrashed, AppGone, Refused, explained
+from deskhand.errors import AppCrashed, AppGone, DeskhandError, Refused, explained
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
 from deskhand.headless.programs import accessible_command, launch_env
@@ -248,8 +248,7 @@ class Session:
 
         `closely` also searches the pixels between its elements, which takes some milliseconds.
         """
-        async with self._observing(app) as observer:
-            snapshot = await looking.snapshot(observer, closely=closely)
+        snapshot = await self._look(app, closely=closely)
         self._engine.ids.publish(snapshot.tree.nodes)
         return snapshot
 
@@ -265,8 +264,8 @@ class Session:
     @_door
     async def whole_tree(self, app: App) -> Tree:
         """The app's tree with all that it will tell, for its text. It has no ids."""
+        await self._look(app, closely=True)
         async with self._observing(app) as observer:
-            await looking.snapshot(observer, closely=True)
             return await observer.whole_tree(may_scroll=not self.why_no_input())
 
     @_door
@@ -338,12 +337,10 @@ class Session:
         if for_points:
             self._screenshots.pop(snapshot.app.pid, None)
         if not await displays.may_show_guarded_menu(self._engine, self.settings.guards):
-            if self.secrets:
-                # A secret may be drawn where the tree has nothing.
-                async with self._observing(snapshot.app) as observer:
-                    if snapshot is observer.latest:
-                        snapshot = await looking.snapshot(observer, closely=True)
-            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot, within)
+            unread: list[Rect] = []
+            if self.secrets and not self._engine.reader.missing:
+                snapshot, unread = await self._searched_for_secrets(snapshot)
+            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot, within, unread)
         if shot and for_points:
             self._keep(dataclasses.replace(shot, snapshot=snapshot))
         return shot
@@ -431,6 +428,22 @@ class Session:
         approver = Approver(ask, self._approvals) if ask and not engine.is_private else None
         shown = self._screenshots.get(app.pid)
         return Context(engine, observer, routes, lease, approver, shown, enable_seconds)
+
+    async def _look(self, app: App, *, closely: bool) -> Snapshot:
+        while True:
+            async with self._observing(app) as observer:
+                if snapshot := await looking.snapshot(observer, closely=closely):
+                    return snapshot
+            await observer.pause()
+
+    async def _searched_for_secrets(self, snapshot: Snapshot) -> tuple[Snapshot, list[Rect]]:
+        """The snapshot with its blind regions read, or else with the boxes that must be black."""
+        with contextlib.suppress(DeskhandError):
+            async with self._observing(snapshot.app) as observer:
+                if snapshot is observer.latest:
+                    if closer := await looking.snapshot(observer, closely=True):
+                        return closer, []
+        return snapshot, looking.unread_regions(snapshot)
 
     def _keep(self, shot: Screenshot) -> None:
         assert shot.snapshot

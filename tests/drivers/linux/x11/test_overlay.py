@@ -308,10 +308,11 @@ def test_the_labs_controls_change_what_it_draws_and_prints(desktop, xserver):
                     eventually(lambda was=before: path_has_moved(was))
             redraws(layout.SCORES, lambda: click(layout.STAGE.x + 60, 60))
             knob = layout.SLIDERS["spring"].centre
-            xserver.run(
-                *("xdotool", "mousemove", "--window", window, *knob, "mousedown", 1),
-                *("mousemove", "--window", window, 600, 10, "mouseup", 1, "key", "Escape"),
-            )
+            drag = ("mousemove", "--window", window, *knob, "mousedown", 1)
+            drag += ("mousemove", "--window", window, 600, 10, "mouseup", 1)
+            # The window manager holds a click back for a moment, and a key would overtake it.
+            redraws(layout.SLIDERS["spring"], lambda: xserver.run("xdotool", *drag))
+            xserver.run("xdotool", "key", "Escape")
             printed = json.loads(lab.communicate(timeout=30)[0])
         finally:
             lab.kill()

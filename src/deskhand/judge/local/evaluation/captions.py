@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deskhand.tree.nodes import Node
+from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import CONTROLS, FIELDS, TOGGLES, Role
 
 _TITLE = re.compile(r"\w+(?: \w+){0,2}:?")
@@ -41,6 +41,9 @@ def caption_beside(field: Node, previous: Node) -> str:
 def title_above(field: Node, earlier: Node, previous: Node) -> str:
     """A few words on a line of their own title what follows: "Others", then "Access"."""
     if previous.role is not Role.STATIC_TEXT or not (previous.bounds and field.bounds):
+        return ""
+    # A text that was seen may be the label of something that was not, such as a slider.
+    if State.SEEN in previous.states:
         return ""
     box, is_title = previous.bounds, _TITLE.fullmatch(previous.name)
     is_alone = earlier.children[:1] == (previous,) or not _are_level(earlier, previous)
