@@ -58,6 +58,13 @@ def test_fields_are_filled_replaced_and_read_back(app, form):
     ) == ["yes", "yes", "no"]
 
 
+def test_spaces_that_nobody_can_see_are_replaced_too(app, form):
+    confirmed(app, click="Name")
+    app.step(press="space")
+    confirmed(app, fill={"target": "Name", "value": "Ada"})
+    assert form["name"] == "Ada"
+
+
 def test_a_value_that_the_field_does_not_take_whole_is_no_pass(app, form):
     result = app.attempt(fill={"target": "Email", "value": "i" * 28 + "@post.example"})
     assert len(form["email"]) == 30

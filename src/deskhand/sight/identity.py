@@ -60,6 +60,9 @@ class Identities:
             is_flat = node.role is Role.STATIC_TEXT and node.name == old.name
             if is_flat or (node.role is Role.TEXT_FIELD and node.value == old.name):
                 return old._replace(states=old.states - {State.DISABLED} if is_flat else old.states)
+        if old and old.bounds == node.bounds and old.name.casefold() == node.name.casefold():
+            # A highlight may tip the reading of a letter that has one shape in both cases.
+            node = node._replace(name=old.name)
         children = self._among(node.children, old.children if old else ())
         return node._replace(
             key=old.key if old else f"seen {next(self._numbers)}", children=children

@@ -65,6 +65,11 @@ class Sight:
         """A caret that is not drawn may no longer be taken for one that has blinked."""
         self._caret = ""
 
+    def note_typing(self, field: Node) -> None:
+        """Note that a field takes keys, so that its lines are never taken for a list's."""
+        for view in self._views.values():
+            view.note_typing(field.key)
+
     def unwatched(self, root: Node, pictures: Pictures, *, closely: bool) -> list[Region]:
         """The blind regions that are not read yet. Only `closely` are pixels asked for them."""
         found = []

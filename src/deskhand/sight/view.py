@@ -22,6 +22,10 @@ class View:
         self._last: tuple[Image, tuple[Rect, ...], tuple[Node, ...]] | None = None
         self._written: dict[Rect, None] = {}
 
+    def note_typing(self, key: str) -> None:
+        nodes = self._last[2] if self._last else ()
+        self._written |= {node.bounds: None for node in nodes if node.key == key and node.bounds}
+
     async def nodes(
         self, subject: Subject, image: Image, told: tuple[Rect, ...]
     ) -> tuple[Node, ...]:

@@ -49,11 +49,12 @@ async def fill_actions(context: Context, field: Node, text: str) -> AsyncIterato
     await (await context.lease.keyboard()).check_text(text)
     before = _text_of(context, field)
     await _enter(context, field)
+    context.observer.sight.note_typing(field)
     typist = _Typist(context, await context.lease.keyboard(), field)
 
     async def retype() -> None:
-        if before or is_cell:
-            await typist.select_all(len(before))
+        # A field that looks empty may hold spaces.
+        await typist.select_all(len(before))
         await (typist.type(text) if text else typist.press(Chord("BackSpace")))
         if is_cell:
             await typist.press(Chord("Return"))
@@ -129,6 +130,9 @@ class _Typist:
         """Select by the keys that every toolkit has. In Tk, Ctrl+A goes to the line's start."""
         far = (self._context.quirks.command,) if self._field.role is Role.TEXT_AREA else ()
         await self._gestures.press(Chord("End", far))
+        if not length:
+            await self._gestures.press(Chord("Home", (*far, Modifier.SHIFT)))
+            return
         await self._taken()
         (plain,) = await _pixels(self._context, self._field, [self._field])
         await self._gestures.press(Chord("Home", (*far, Modifier.SHIFT)))
@@ -137,7 +141,7 @@ class _Typist:
             (now,) = await _pixels(self._context, self._field, [self._field])
             return sum(a != b for a, b in zip(plain, now, strict=False)) > 60
 
-        if length and not await poll_until(is_selected, _ARRIVAL_SECONDS, _POLL_SECONDS):
+        if not await poll_until(is_selected, _ARRIVAL_SECONDS, _POLL_SECONDS):
             # Xaw selects nothing.
             await self._gestures.press(Chord("End", far))
             for _ in range(length):

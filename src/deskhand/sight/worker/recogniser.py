@@ -26,6 +26,7 @@ _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
 _SAME_INK = 70
 _MOST_THREADS = 4
+_X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
@@ -101,7 +102,8 @@ class Recogniser:
         if _count(found) < len(marks) or any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found)):
             found = self._looked_at_again(found, ink)
         if len(marks) == len(_drawn(found)):
-            found = _with_lookalikes_doubted(found, [ink[:, mark] for mark in marks])
+            pieces = [ink[:, mark] for mark in marks]
+            found = _with_lookalikes_doubted(_with_cases_measured(found, pieces), pieces)
         elif _count(found) < len(marks) and _drawn(found):
             found = _with_gap_doubted(found, marks)
         is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
@@ -206,6 +208,24 @@ def _with_lookalikes_doubted(found: list[Character], marks: Sequence[Pixels]) ->
     digits = [(c.text, mark) for c, mark in drawn if c.text.isdigit()]
     odd = [c for c, mark in drawn if c.text.isdigit() and digit_shapes.is_odd(c.text, mark, digits)]
     return [character._replace(p=0.5) if character in odd else character for character in found]
+
+
+def _with_cases_measured(found: list[Character], marks: Sequence[Pixels]) -> list[Character]:
+    """The characters, with each letter that has one shape in both cases set by its height."""
+    tops = {
+        c: int((mark.max(axis=1) > 80).argmax())
+        for c, mark in zip(_drawn(found), marks, strict=True)
+    }
+    small = [top for character, top in tops.items() if character.text in _X_HIGH]
+    if not small:
+        return found
+
+    def measured(letter: Character) -> Character:
+        if letter.text.lower() not in _ALIKE_IN_CASE or (rise := min(small) - tops[letter]) == 1:
+            return letter
+        return letter._replace(text=letter.text.upper() if rise > 1 else letter.text.lower())
+
+    return list(map(measured, found))
 
 
 def _with_gap_doubted(found: list[Character], marks: Sequence[slice]) -> list[Character]:
