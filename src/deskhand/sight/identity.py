@@ -30,7 +30,7 @@ class Identities:
     def _among(
         self, nodes: Sequence[Node], last: Sequence[Node], gone: Sequence[Node] = ()
     ) -> tuple[Node, ...]:
-        """Pair by name and place, then by a name that has no twin, then by place."""
+        """Pair by name and place, by a name that has no twin, by place, and with what had gone."""
         pairs: dict[int, Node] = {}
         used: set[str] = set()
 
@@ -41,7 +41,7 @@ class Identities:
                 used.add(old.key)
 
         by_name = defaultdict(list)
-        for old in (*last, *gone):
+        for old in last:
             by_name[_name(old)].append(old)
         names = [_name(node) for node in nodes]
         for number, node in enumerate(nodes):
@@ -52,6 +52,12 @@ class Identities:
         for number, node in enumerate(nodes):
             if number not in pairs:
                 pair(number, (o for o in last if _share_a_place(o, node) and _are_akin(o, node)))
+        for number, node in enumerate(nodes):
+            if number not in pairs:
+                pair(
+                    number,
+                    (o for o in gone if _name(o) == names[number] and _share_a_place(o, node)),
+                )
         return tuple(self._as(node, pairs.get(number)) for number, node in enumerate(nodes))
 
     def _as(self, node: Node, old: Node | None) -> Node:

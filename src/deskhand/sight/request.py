@@ -29,4 +29,4 @@ class Request(NamedTuple):
     told: tuple[Rect, ...] = ()
     """The parts that need no reading. Like the answer's boxes, they count from the corner."""
     written: tuple[Rect, ...] = ()
-    """The boxes in which a caret has been seen, and which are therefore no lists."""
+    """The boxes in which a caret has been seen, and which are no lists at any height."""

@@ -33,7 +33,7 @@ from deskhand.waiting import poll_until
 
 _REACTION_SECONDS, _ARRIVAL_SECONDS, _POLL_SECONDS = 0.05, 0.25, 0.004
 _WATCHED_KEYS, _KEYS_PER_LOOK = 64, 16
-_MOST_TURNED_DOWN = 3
+_MOST_TURNED_DOWN = _MOST_LOOKS = 3
 _RING = 4
 _NEW_LINE = Chord("Return", (Modifier.SHIFT,))
 
@@ -169,9 +169,13 @@ class _Typist:
         seconds = _ARRIVAL_SECONDS if self._turned_down < _MOST_TURNED_DOWN else 0
         is_taken = await poll_until(has_arrived, seconds, _POLL_SECONDS)
         self._turned_down = 0 if is_taken else self._turned_down + 1
-        if State.SECRET in self._field.states:
+        # An app draws a key's character before it passes the focus on.
+        for _ in range(_MOST_LOOKS if last and self._others else 0):
+            drawn = self._seen
             await self._taken()
             await has_arrived()
+            if self._seen == drawn and not context.observer.access.is_working():
+                break
         if last and (self._seen[1:] != last[1:] or not is_taken):
             now = await context.settled()
             if where := _elsewhere(now, self._field):

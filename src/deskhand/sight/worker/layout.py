@@ -187,7 +187,9 @@ class _Layout:
             over = next((row for row in self._strips if _are_titles(row, box)), [])
             titles = [(cell.box, held[cell]) for cell in over]
             has_caret = pane in self._with_caret
-            is_written = has_caret or box in self._scene.written
+            is_written = has_caret or any(
+                box._replace(y=old.y) == old for old in self._scene.written
+            )
             if node := panes.node_of(pane, phrases, titles, self._contrast, is_written=is_written):
                 self._take((p for s in (pane, *over) for p in held[s]), (pane, *over))
                 yield node.adding(State.FOCUSED) if has_caret else node
