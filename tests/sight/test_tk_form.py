@@ -91,6 +91,14 @@ def test_buttons_boxes_lists_and_menus_do_what_they_are_told(app, form):
     assert state["events"] == ["Save", "Print"]
 
 
+def test_a_box_in_a_focus_ring_is_still_a_box(app, form):
+    confirmed(app, click="Cherry")
+    app.step(press="Tab")
+    app.step(hover="Subscribe")
+    confirmed(app, check="Subscribe")
+    assert form["subscribe"]
+
+
 def test_a_dead_button_is_unconfirmed_and_a_greyed_one_is_refused(app, form):
     assert "unconfirmed" in app.step(click="Inert")["detail"]
     assert "is disabled" in app.attempt(click="Delete")["detail"]

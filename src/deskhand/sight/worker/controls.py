@@ -68,7 +68,8 @@ class Controls:
 
     def node_of(self, surface: Surface, phrases: list[Phrase], has_caret: bool) -> Node | None:
         box, lines = surface.box, lines_of(phrases)
-        if len(lines) > 2 or (any(p.toggle for p in phrases) and not surface.border):
+        # A toggle that has the focus has a frame around it.
+        if len(lines) > 2 or any(phrase.toggle for phrase in phrases):
             return None
         is_centred = bool(phrases) and _is_centred(phrases, box)
         is_framed = surface.border > 0 or (
