@@ -78,7 +78,8 @@ def _texts(nodes: Iterable[Node]) -> Iterator[str]:
 
 def _in(tree: Tree, area: Rect, scene: str) -> list[Node]:
     """The nodes that a scene's area shows: not those of a window under its menu or its dialog."""
-    nodes = [node for node in tree.nodes if node.bounds and node.bounds.overlap(area)]
+    placed = (node for node in tree.nodes if State.NO_TREE not in node.states)
+    nodes = [node for node in placed if node.bounds and node.bounds.overlap(area)]
     in_popups = [node for node in nodes if tree.within(node, State.POPUP)]
     if scene == "menu" and in_popups and area.area < _SCREEN.area / 3:
         return in_popups

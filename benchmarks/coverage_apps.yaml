@@ -80,7 +80,7 @@
   toolkit: Motif
   packages: [xpdf, xfonts-base, xfonts-75dpi, xfonts-100dpi]
   command: [xpdf]
-  menu: mousemove --window WINDOW 200 200 mousedown 3
+  menu: mousemove --window WINDOW 200 200 click 3
   dialog: key o
 
 - name: grace

@@ -76,7 +76,7 @@ class Sight:
         for top, window in _windows_of(root, pictures):
             if regions.is_bare(top):
                 found += [regions.whole(Kind.WINDOW, window)] * (not self._reader.missing)
-            elif closely and (picture := pictures[window]) and not top.is_partial:
+            elif closely and (picture := pictures[window]) and top.children:
                 found += regions.drawn(top, window, picture.image())
             else:
                 opaque = (
@@ -136,7 +136,7 @@ class Sight:
 
     async def _with_seen(self, root: Node, top: Node, window: Window, picture: Picture) -> Node:
         if not regions.is_bare(top):
-            if top.is_partial or all(region.window != window.handle for region in self._watched):
+            if not top.children or all(region.window != window.handle for region in self._watched):
                 return top
             image = picture.image()
             return await self._with_names(

@@ -8,6 +8,7 @@ from PIL.Image import Image
 
 from deskhand.drivers.base import Window
 from deskhand.sight import marks
+from deskhand.tree.coverage import is_pane
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import CELLS, PRESSABLE, WINDOWS
@@ -97,6 +98,7 @@ def captions(top: Node, window: Window) -> Iterator[tuple[Node, Region]]:
             is_unnamed = not node.name or State.NAME_SEEN in node.states
             if (
                 is_unnamed
+                and not is_pane(node)
                 and box
                 and box.width > box.height * 1.3
                 and State.SEEN not in node.states

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import COLLECTIONS, CONTROLS, ROWS, WINDOWS, Role
+from deskhand.tree.roles import CELLS, COLLECTIONS, CONTROLS, ROWS, WINDOWS, Role
 
 # A smaller box has no room for a word.
 _NARROWEST, _LOWEST = 60, 14
+_TALLEST_ROW = 44
 _GROUP_TITLE = _SHEET_TITLES = 28
 _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _CONTAINERS = {Role.GROUP, Role.UNKNOWN}
@@ -15,11 +16,17 @@ _HOLDERS = _CONTAINERS | COLLECTIONS | WINDOWS | {Role.TOOLBAR, Role.STATUS, Rol
 _WHOLE = CONTROLS - {Role.TAB} | ROWS | {Role.WEB_AREA, Role.STATIC_TEXT, Role.HEADING}
 
 
+def is_pane(node: Node) -> bool:
+    """Whether it is a row or a cell with no text and room for several lines, as for a widget."""
+    is_tall = node.bounds and node.bounds.height > _TALLEST_ROW
+    return bool(node.role in CELLS and is_tall and not (node.name or node.value))
+
+
 def blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
     """The boxes in which the app may be drawing for itself. A page's empty box is decoration."""
     parts = [child for child in node.children if child.role not in _FURNITURE]
     is_container = node.role in _CONTAINERS and not (is_in_page or node.name)
-    is_painted = node.states & {State.CANVAS, State.OPAQUE}
+    is_painted = node.states & {State.CANVAS, State.OPAQUE} or is_pane(node)
     is_empty = not (parts or node.value) and ((is_container and not node.can) or is_painted)
     if is_empty and (box := node.bounds) and box.width >= _NARROWEST and box.height >= _LOWEST:
         yield box
