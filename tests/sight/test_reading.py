@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -117,6 +118,14 @@ def test_a_letter_is_neither_dropped_nor_surely_taken_for_a_digit(transcriber, t
     (node,) = drawing.nodes()
     assert len(node.name.replace(" ", "")) == len(text.replace(" ", ""))
     assert node.doubts or re.findall(r"\d+", node.name) == re.findall(r"\d+", text)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs DejaVu's fonts")
+def test_an_o_among_digits_is_doubted_in_a_typewriter_font_and_a_zero_is_not(drawing):
+    drawing.font = ImageFont.truetype("DejaVuSansMono.ttf", 13)
+    for line, text in enumerate(("got B8O0", "at 1O5", "got B800", "sum 10.50")):
+        drawing.text(10, 60 + line * 40, text)
+    assert [node.name for node in drawing.nodes() if not node.doubts] == ["got B800", "sum 10.50"]
 
 
 def test_a_row_of_dots_is_a_secret_of_that_length(drawing):

@@ -71,6 +71,11 @@ def test_a_value_that_the_field_does_not_take_whole_is_no_pass(app, form):
     assert result["status"] == "error" or "unconfirmed" in result["detail"]
 
 
+def test_a_password_that_overflows_its_field_is_unconfirmed(app, form):
+    assert "unconfirmed" in app.step(fill={"target": "Password", "value": "x7" * 25})["detail"]
+    assert form["password"] == "x7" * 25
+
+
 def test_buttons_boxes_lists_and_menus_do_what_they_are_told(app, form):
     assert "Save 1" in confirmed(app, click="the Save button")
     confirmed(app, check="Subscribe")

@@ -8,7 +8,7 @@ from deskhand.tree.roles import CELLS, COLLECTIONS, CONTROLS, ROWS, WINDOWS, Rol
 
 # A smaller box has no room for a word.
 _NARROWEST, _LOWEST = 60, 14
-_TALLEST_ROW = 44
+_TALLEST_ROW, _WIDE_LETTER = 44, 9
 _GROUP_TITLE = _SHEET_TITLES = 28
 _FURNITURE = {Role.SEPARATOR, Role.SCROLL_BAR}
 _CONTAINERS = {Role.GROUP, Role.UNKNOWN}
@@ -48,8 +48,11 @@ def told(node: Node) -> Iterator[Rect]:
         is_caption = node.name and not has_parts and box.height < _GROUP_TITLE * 3
         if is_whole or node.role is Role.TAB or (is_caption and node.role in _CONTAINERS):
             yield box
-        elif node.name and node.role in _CONTAINERS | {Role.STATUS}:
+        elif node.name and node.role in _CONTAINERS:
             yield box._replace(height=_GROUP_TITLE)
+        elif node.name and node.role is Role.STATUS:
+            # GTK 3 tells of its message, and not of the widgets after that.
+            yield box._replace(width=(len(node.name) + 2) * max(box.height // 4, _WIDE_LETTER))
         if is_whole and node.role is not Role.TAB:
             return
     for child in node.children:

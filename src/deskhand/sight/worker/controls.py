@@ -109,7 +109,7 @@ class Controls:
         text = node.name
         if phrases and all(phrase.is_bullets for phrase in phrases):
             states.append(State.SECRET)
-        elif phrases and _may_be_cut(around(phrases), surface.box):
+        if phrases and _may_be_cut(around(phrases), surface.box):
             states.append(State.CLIPPED)
         # Grey words are a hint in an empty field, or the value of a disabled one.
         is_grey = bool(phrases) and State.DISABLED in enabling(phrases[0], self._usual_contrast)

@@ -22,6 +22,20 @@ def is_odd(digit: str, ink: Pixels, digits: Sequence[tuple[str, Pixels]]) -> boo
     return is_wide or any(text == "0" and _are_unlike(own, mark) for text, mark in others)
 
 
+def is_typed_o(ink: Pixels) -> bool:
+    """Whether a ring in a typewriter font lacks what makes it a 0: a dot, a stroke or a point."""
+    ring = _trimmed(ink)
+    is_pointed = _is_bitmap(ring) and np.count_nonzero(ring[0]) < ring.shape[1] * 0.55
+    return not is_pointed and _middle(ring) < 60
+
+
+def _middle(ring: Pixels) -> int:
+    height, width = ring.shape
+    return int(
+        ring[height // 2 - 1 : height // 2 + 1, (width - 1) // 2 : width // 2 + 1].max(initial=0)
+    )
+
+
 def _trimmed(ink: Pixels) -> Pixels:
     rows, columns = np.nonzero(ink > ink.max() * 0.3)
     return ink[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
@@ -49,7 +63,5 @@ def _are_unlike(one: Pixels, other: Pixels) -> bool:
     if _is_bitmap(one) and _is_bitmap(other):
         return not np.array_equal(one, other)
     # In a typewriter font a 0 has a dot or a stroke in it.
-    rows = (mark[len(mark) // 2 - 1 : len(mark) // 2 + 1] for mark in (one, other))
-    middles = (some[:, (some.shape[1] - 1) // 2 : some.shape[1] // 2 + 1] for some in rows)
-    low, high = sorted(int(middle.max()) for middle in middles)
+    low, high = sorted(map(_middle, (one, other)))
     return low < 30 and high > 150

@@ -101,9 +101,15 @@ class Recogniser:
         found, marks = self._characters(ink, 0.25, 1.0), _marks_in(ink)
         if _count(found) < len(marks) or any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found)):
             found = self._looked_at_again(found, ink)
-        if len(marks) == len(_drawn(found)):
-            pieces = [ink[:, mark] for mark in marks]
-            found = _with_lookalikes_doubted(_with_cases_measured(found, pieces), pieces)
+        pitch, cells = _grid(found, ink)
+        if len(marks) == len(_drawn(found)) or (cells and _count(found) >= len(marks)):
+            pieces = [
+                ink[:, mark] for mark in (marks if len(marks) == len(_drawn(found)) else cells)
+            ]
+            found = _with_cases_measured(found, pieces)
+            found = _with_lookalikes_doubted(
+                found, pieces, is_typed=bool(pitch) and _has_narrow(found)
+            )
         elif _count(found) < len(marks) and _drawn(found):
             found = _with_gap_doubted(found, marks)
         is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
@@ -118,7 +124,7 @@ class Recogniser:
             if _is_doubtful(word[0], found[word.start() : word.end()], may_lack_one=may_lack_one)
         )
         mean = float(np.mean([c.p for c in _drawn(found)] or [0]))
-        return Reading(text.strip(), mean, doubts, _pitch(found, ink))
+        return Reading(text.strip(), mean, doubts, pitch)
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
         """The reading at two scales. Where those differ in letters alone, a third decides."""
@@ -158,10 +164,10 @@ class Recogniser:
         return _spaced(found, ink)
 
 
-def _pitch(found: Sequence[Character], ink: Pixels) -> float:
-    """The width of the cells of a grid that has a character in each, and no ink on its lines."""
+def _grid(found: Sequence[Character], ink: Pixels) -> tuple[float, list[slice]]:
+    """A grid with a character in each cell and no ink on its lines: its pitch and full cells."""
     if len(found) < 4:
-        return 0
+        return 0, []
     weights = ink.sum(axis=0, dtype=np.float32)
     # The first and the last character leave a part of their cells empty.
     for left, right in sorted(itertools.product(range(4), repeat=2), key=sum):
@@ -170,10 +176,18 @@ def _pitch(found: Sequence[Character], ink: Pixels) -> float:
         on = np.minimum(
             *(weights[(lines + d).astype(int).clip(0, len(weights) - 1)] for d in (-0.5, 0.4))
         )
-        cells = [(c.x + left) / pitch - n - 0.5 for n, c in enumerate(found) if c.text != " "]
-        if on.mean() < weights.mean() * 0.1 and np.ptp(cells) < 0.8:
-            return pitch
-    return 0
+        slips = [(c.x + left) / pitch - n - 0.5 for n, c in enumerate(found) if c.text != " "]
+        if on.mean() < weights.mean() * 0.1 and np.ptp(slips) < 0.8:
+            edges = [0, *(round(line) for line in lines), len(weights)]
+            cells = [slice(*pair) for pair in itertools.pairwise(edges)]
+            full = [cell for cell, c in zip(cells, found, strict=True) if c.text != " "]
+            return pitch, full if all(weights[cell].any() for cell in full) else []
+    return 0, []
+
+
+def _has_narrow(found: Sequence[Character]) -> bool:
+    """Whether a grid would show a typewriter font. In any font the digits are all as wide."""
+    return any(character.text in " .,:;iljtrf" for character in found)
 
 
 def _count(characters: Sequence[Character]) -> int:
@@ -202,11 +216,14 @@ def _is_doubtful(word: str, characters: Sequence[Character], *, may_lack_one: bo
     return any(c.p < _SURE for place, c in enumerate(characters) if place not in passed_over)
 
 
-def _with_lookalikes_doubted(found: list[Character], marks: Sequence[Pixels]) -> list[Character]:
+def _with_lookalikes_doubted(
+    found: list[Character], marks: Sequence[Pixels], *, is_typed: bool
+) -> list[Character]:
     """The characters, with no trust in a 1 or a 0 that is drawn as a letter is."""
     drawn = list(zip(_drawn(found), marks, strict=True))
     digits = [(c.text, mark) for c, mark in drawn if c.text.isdigit()]
     odd = [c for c, mark in drawn if c.text.isdigit() and digit_shapes.is_odd(c.text, mark, digits)]
+    odd += [c for c, mark in drawn if is_typed and c.text == "0" and digit_shapes.is_typed_o(mark)]
     return [character._replace(p=0.5) if character in odd else character for character in found]
 
 
