@@ -5,6 +5,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Coroutine, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
@@ -15,6 +16,7 @@ from deskhand.errors import DeskhandError, NoDesktop, explained
 from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
+from deskhand.parsing import one_of
 from deskhand.settings import Choices
 from deskhand.steps import pictures, queries
 from deskhand.steps.parsing import claim_list, parse_step, phrase
@@ -99,6 +101,12 @@ class Desktop:
         """The environment that puts a program on this desktop."""
         return dict(self._session.desktop)
 
+    @property
+    def home(self) -> Path:
+        """The home folder of the apps that are launched: on a private desktop, a fresh one."""
+        fresh = self._session.fresh_home
+        return fresh.path if fresh else Path.home()
+
     def apps(self) -> list[tuple[str, int]]:
         """The name and pid of each running app."""
         return [(app.name, app.pid) for app, _, _ in self._wait(self._session.running_apps)]
@@ -112,11 +120,23 @@ class Desktop:
         return App(self, self._wait(lambda: self._session.find_app(str(app))))
 
     def launch(
-        self, command: Sequence[str | Path] | str, *, cwd: Path | None = None, timeout: float = 60
+        self,
+        command: Sequence[str | Path] | str,
+        *,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        home: Literal["fresh", "keep"] = "fresh",
+        timeout: float = 60,
     ) -> "App":
-        """Start a program, and return once its window can be read."""
+        """Start a program, and return once its window can be read.
+
+        On a private desktop its home folder is `Desktop.home`, unless it is to `keep` yours.
+        """
         argv = [command] if isinstance(command, str) else list(map(str, command))
-        return App(self, self._wait(lambda: self._session.launch(argv, timeout, cwd=cwd)))
+        is_fresh = one_of(("fresh", "keep"))(home, "home") == "fresh"
+        where = Path(cwd) if cwd else None
+        start = partial(self._session.launch, cwd=where, env=env, in_fresh_home=is_fresh)
+        return App(self, self._wait(lambda: start(argv, timeout)))
 
     def check_apps(self) -> None:
         """Raise `AppCrashed` if an app that was launched has died, and no step has said so."""
@@ -169,6 +189,12 @@ class App:
     def returncode(self) -> int | None:
         """How a launched app ended, negative for a signal. Once read, a death fails no test."""
         return self._desktop._session.exit_status(self._app)
+
+    @property
+    def output(self) -> str:
+        """The last 16 kB that a launched app has written, with its secrets masked."""
+        found = self._desktop._session.outputs().get(self.pid)
+        return found.text if found else ""
 
     def step(self, step: Mapping[str, Any]) -> StepRecord:
         """Any step, written as in a spec."""

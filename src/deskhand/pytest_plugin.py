@@ -107,9 +107,10 @@ class SpecFile(pytest.File):
             if is_flow(self.path):
                 return
             raise self.CollectError(str(error)) from None
-        item = SpecItem.from_parent(self, name=spec.name)
-        item.extra_keyword_matches.update(spec.tags)
-        yield item
+        for test in spec.tests():
+            item = SpecItem.from_parent(self, name=test.name)
+            item.extra_keyword_matches.update(spec.tags)
+            yield item
 
 
 class SpecItem(pytest.Item):
@@ -117,13 +118,15 @@ class SpecItem(pytest.Item):
         import asyncio
 
         from deskhand.config.loading import load_config
+        from deskhand.reports.wording import failure_lines, output_lines
         from deskhand.settings import NO_CHOICES, Mode
         from deskhand.specs.attempt import AttemptOptions
         from deskhand.specs.runner import Runner, RunOptions
         from deskhand.specs.spec import load_spec
 
         config = load_config(os.environ, self.config.rootpath)
-        spec = load_spec(self.path, config.variables)
+        tests = load_spec(self.path, config.variables).tests()
+        spec = next(test for test in tests if test.name == self.name)
         mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
         timeouts = config.values.timeout or AttemptOptions.timeout_ms, config.values.spec_timeout
         attempt_options = AttemptOptions(
@@ -142,7 +145,8 @@ class SpecItem(pytest.Item):
         lines = [f"{step.status:12} {step.label}  {step.detail}" for step in attempt.steps]
         if outcome.status != "pass":
             self.stash[_EVIDENCE] = [(spec.name, attempt.final_tree, attempt.final_screenshot)]
-            raise DeskhandError("\n".join(lines))
+            lines += [line for step in attempt.steps for line in failure_lines(step)]
+            raise DeskhandError("\n".join((*lines, *output_lines(attempt))))
         for step in attempt.steps:
             if step.healed:
                 self.warn(pytest.PytestWarning(f"{step.label} {step.detail}"))

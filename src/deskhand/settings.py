@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Self
 
 from deskhand.errors import BadArgument
@@ -19,6 +19,14 @@ class InputMode(StrEnum):
     BACKGROUND = "background"
     POLITE = "polite"
     TAKEOVER = "takeover"
+
+
+class Blemish(StrEnum):
+    """What `--fail-on` can refuse in a spec that passed."""
+
+    FLAKY = auto()
+    HEALED = auto()
+    UNCONFIRMED = auto()
 
 
 class Mode(StrEnum):

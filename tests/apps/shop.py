@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 import gi
 
@@ -55,5 +56,13 @@ column.add(total)
 column.add(clock)
 tick()
 GLib.timeout_add(250, tick)
-Gtk.Window(title="Shop", child=column).show_all()
+window = Gtk.Window(title="Shop", child=column)
+window.connect("delete-event", lambda *_: "SHOP_STAYS" in os.environ)
+window.connect("destroy", Gtk.main_quit)
+window.show_all()
+if "SHOP_KEEPS" in os.environ:
+    kept = Path.home() / os.environ["SHOP_KEEPS"]
+    name.set_text(kept.read_text() if kept.exists() else "")
+    print("the screen is", window.get_screen().get_root_window().get_width(), "wide", flush=True)
+    window.connect("delete-event", lambda *_: kept.write_text(name.get_text()) and False)
 Gtk.main()

@@ -70,14 +70,15 @@ def test_the_default_off_a_terminal_is_a_json_line_for_each_last_attempt():
 
 def test_text_shows_each_spec_whole_with_its_healing_and_retries():
     assert printed(mixed_run(PROJECT), ("text", None))[0].splitlines() == [
-        "✔ passes  (2 Jev calls, 30 tokens)",
+        "✔ passes  (2 Jev calls, 30 tokens, 1.50s)",
         '  ✔ click Save → button "Store" (healed)',
         "  ✔ expect saved",
-        "✔ retries  (4 Jev calls, 60 tokens)  flaky, passed on attempt 2",
+        "✔ retries  (4 Jev calls, 60 tokens, 3.00s)  flaky, passed on attempt 2",
         "  ✔ expect saved",
         "  attempt 1: ✘ setup no database",
-        "✘ fails  (4 Jev calls, 60 tokens)",
-        "  ✘ expect saved p=0.02",
+        "✘ fails  (4 Jev calls, 60 tokens, 3.00s)",
+        "  ✘ expect saved",
+        "      p=0.02",
         "  attempt 1: ✘ expect saved p=0.02",
         "✘ broken.yaml",
         '  error: broken.yaml:7: unknown step "clik"',

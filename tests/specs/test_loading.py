@@ -13,10 +13,24 @@ from deskhand.errors import BadFile
 from deskhand.specs.spec import KEYS, load_spec
 from deskhand.steps.parsing import parse_step
 from deskhand.steps.placeholders import Placeholders
-from deskhand.steps.step import KINDS, Step, StepKind
+from deskhand.steps.step import KINDS, SPEC_KINDS, Step, StepKind
 
 ROOT = Path(__file__).parents[2]
 HEAD = "name: n\napp: a\n"
+SUITE = """name: n
+apps:
+  till: {command: [till, "${example.item}"], env: {MODE: 007}, cwd: data, home: keep}
+  mail: [mail]
+examples:
+  - {item: Bolt, password: hunter2}
+  - {item: 007, password: other}
+steps:
+  - remember: {name: total, target: the total}
+    timeout: 200
+  - use: Mail
+  - type: ${remembered.total}
+  - restart: till
+"""
 SCHEMA = json.loads((ROOT / "schemas/spec.schema.json").read_text())
 
 
@@ -40,8 +54,15 @@ def test_a_value_is_the_text_that_was_typed(load, typed):
     assert (spec.steps[0].step.value, spec.env["v"]) == (typed, typed)
 
 
+def test_each_example_is_a_test_whose_name_shows_no_secret(load):
+    tests = load(SUITE).tests()
+    assert [test.name for test in tests] == ["n [1: Bolt]", "n [2: 007]"]
+    assert (tests[1].example["item"], tests[1].apps["till"].env) == ("007", {"MODE": "007"})
+    assert [placed.step.label for placed in tests[0].steps][1] == 'use "mail"'
+
+
 def test_a_file_as_people_save_it_is_the_same_spec(load):
-    clean = load(f"{HEAD}steps:\n  - click: Save\n    optional: true\n  - scroll: 'down: it'\n")
+    clean = load(f"\n\n{HEAD}steps:\n  - click: Save\n    optional: true\n  - scroll: 'down: it'\n")
     messy = "\ufeff---\r\n\r\nName: n\r\nAPP: a \r\nSteps:\r\n"
     messy += "- Click: Save\r\n  Optional: Yes\r\n- scroll: {Down: it}"
     assert load(messy) == clean
@@ -73,6 +94,15 @@ def test_a_file_as_people_save_it_is_the_same_spec(load):
         ("name: n\nlaunch: mousepad a.txt\nsteps: [click: a]\n", "launch: [mousepad, a.txt]"),
         ("name: n\nsteps: [click: a]\n", 'needs "app", or "launch"'),
         (f"{HEAD}steps: []\n", "at least one step"),
+        (SUITE.replace("use: Mail", "use: post"), 'spec.yaml:11: use names no app "post"'),
+        (SUITE.replace("home: keep", "home: mine"), "spec.yaml:3: home"),
+        (SUITE.replace("cwd:", "cdw:"), 'spec.yaml:3: unknown key "cdw". Did you mean "cwd"?'),
+        (SUITE.replace("{item: 007", "{itme: 007"), "spec.yaml:7: this example and the first"),
+        (SUITE.replace("example.item", "example.iten"), 'Did you mean "example.item"?'),
+        (SUITE.replace("remembered.total", "remembered.totl"), "spec.yaml:12: "),
+        (SUITE.replace("timeout: 200", "timeout: 2s"), "timeout must be a whole number"),
+        (f"{SUITE}launch: [a]\n", "give launch or apps, not both"),
+        (f"{HEAD}steps: [type: '${{remembered.a}}']\n", "before any remember step"),
         ("", "a spec is a map"),
         ("#" * 1_000_001, "larger than 1 MB"),
         ("a: " + "[" * 5000, "nested more than"),
@@ -164,7 +194,10 @@ def test_restoring_placeholders_loses_nothing(values, text):
 
 def test_the_schema_knows_every_key_and_step_and_accepts_the_examples():
     assert set(SCHEMA["properties"]) == set(KEYS)
-    assert set(SCHEMA["$defs"]["step"]["properties"]) == {*KINDS, "include", "optional"}
+    step, kinds = SCHEMA["$defs"]["step"], {*KINDS, *SPEC_KINDS, "include"}
+    assert set(step["properties"]) == {*kinds, "optional", "timeout"}
+    assert {one["required"][0] for one in step["oneOf"]} == kinds
+    jsonschema.validate(YAML(typ="safe").load(SUITE), SCHEMA)
     for file in (ROOT / "examples").rglob("*.yaml"):
         jsonschema.validate(YAML(typ="safe").load(file), SCHEMA)
     with pytest.raises(jsonschema.ValidationError):

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from deskhand.errors import BadArgument, DeskhandError, shown_path
 from deskhand.parsing import Parser, at_least, one_of, to_milliseconds
 from deskhand.reports.artifacts import Artifacts
 from deskhand.reports.choice import make_reporters
-from deskhand.settings import Mode
+from deskhand.settings import Blemish, Mode
 from deskhand.signals import on_stop
 from deskhand.specs import selection
 from deskhand.specs.attempt import AttemptOptions
@@ -26,9 +27,10 @@ from deskhand.specs.outcomes import Listener, Run, SpecOutcome
 from deskhand.specs.runner import Runner, RunOptions
 from deskhand.specs.spec import Spec
 from deskhand.toolsets.opening import open_trace
-from deskhand.tree.text import one_line
+from deskhand.tree.text import one_line, quoted
 
 _MOST_WORKERS = 64
+_SMALLEST_SIDE, _LARGEST_SIDE = 320, 8192
 _T = TypeVar("_T")
 
 
@@ -67,6 +69,10 @@ class Flags:
     """Which go there: off, on-failure or always."""
     headless: Switch = False
     """Give each attempt a fresh private desktop."""
+    size: str | None = None
+    """WxH: the screen of a private desktop. 1280x800."""
+    fail_on: Repeated = None
+    """Exit with 1 if a spec passed but was flaky, healed or unconfirmed. Commas part several."""
     compositor: Compositor = None
     workers: str | None = None
     """How many specs run side by side."""
@@ -106,6 +112,9 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     choose_compositor(flags.compositor, headless=flags.headless)
     config = _load(options)
     values = config.values.overridden_by(flags.as_config())
+    words = (word for given in flags.fail_on or () for word in given.split(","))
+    refused = {one_of(Blemish)(word, "--fail-on") for word in words}
+    size = _screen_size(flags.size, is_private=flags.headless or bool(values.headless))
     wanted = selection.Filter(
         values.grep, values.grep_invert, values.tags or (), flags.last_failed, flags.shard
     )
@@ -134,6 +143,7 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         attempt_options,
         headless=flags.headless,
         launches_headless=bool(values.headless),
+        size=size,
         workers=workers,
         retries=values.retries or 0,
         bail=values.bail,
@@ -147,7 +157,25 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         selection.remember(finished)
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)
-    return 130 if finished.stopped == "interrupted" else int(not finished.passed)
+    blemished = [spec for spec in finished.specs if spec.blemishes & refused]
+    for spec in blemished:
+        what = " and ".join(sorted(spec.blemishes & refused))
+        print(one_line(f"deskhand: --fail-on: {spec.name} passed, but {what}."), file=sys.stderr)
+    return 130 if finished.stopped == "interrupted" else int(bool(blemished) or not finished.passed)
+
+
+def _screen_size(text: str | None, *, is_private: bool) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\s*(\d{3,4})\s*[x×]\s*(\d{3,4})\s*", text, re.IGNORECASE)
+    if not (found and all(_SMALLEST_SIDE <= int(side) <= _LARGEST_SIDE for side in found.groups())):
+        raise BadArgument(
+            f"--size is {quoted(text)}. Write it like 1920x1080, with each side from "
+            f"{_SMALLEST_SIDE} to {_LARGEST_SIDE}."
+        )
+    if not is_private:
+        raise BadArgument("--size is for a private desktop. Add --headless.")
+    return int(found[1]), int(found[2])
 
 
 def _nothing_selected(found: Sequence[Spec | SpecOutcome], wanted: selection.Filter) -> int:
@@ -194,7 +222,8 @@ def validate(*paths: str, options: Options = DEFAULTS) -> int:
         paths: Files, folders or globs. By default, the config's `files`.
     """
     config, failed = _load(options), False
-    for spec in selection.load_all(_paths(paths, config), config.variables, need_variables=False):
+    tests = selection.load_all(_paths(paths, config), config.variables, need_variables=False)
+    for spec in {test.file: test for test in tests}.values():
         name = shown_path(spec.file)
         problem = spec.load_error if isinstance(spec, SpecOutcome) else _lock_problem(spec)
         warnings = spec.warnings if isinstance(spec, Spec) else []

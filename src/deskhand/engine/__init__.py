@@ -6,6 +6,7 @@ from deskhand.engine.doctor import check_desktop
 from deskhand.engine.engine import Engine
 from deskhand.engine.live_app import LiveApp
 from deskhand.engine.outcome import SILENCE, Effect, Outcome
+from deskhand.engine.programs import Output
 from deskhand.engine.routes import Route
 from deskhand.engine.screenshot import Screenshot
 from deskhand.engine.session import Session
@@ -21,6 +22,7 @@ __all__ = [
     "Hidden",
     "LiveApp",
     "Outcome",
+    "Output",
     "Route",
     "RunningApp",
     "Screenshot",

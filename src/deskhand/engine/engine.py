@@ -22,7 +22,7 @@ from deskhand.engine.late_dialogs import LateDialogs
 from deskhand.engine.observer import Observer
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.errors import DeskhandError, NoDesktop
-from deskhand.headless.desktop import PrivateDesktop
+from deskhand.headless.desktop import DEFAULT_SIZE, PrivateDesktop
 from deskhand.settings import PRIVATE_DESKTOP_VARIABLE, Guards
 from deskhand.sight.layer import Sight
 from deskhand.sight.reader import Reader
@@ -81,12 +81,14 @@ class Engine:
         self._turn: asyncio.Task[None] | None = None
 
     @classmethod
-    async def open(cls, env: Mapping[str, str], *, headless: bool = False) -> Self:
+    async def open(
+        cls, env: Mapping[str, str], *, headless: bool = False, size: tuple[int, int] | None = None
+    ) -> Self:
         """An engine on the desktop that an environment leads to, or on a new private one."""
         if not headless:
             return cls(choice.find_desktop(env))
         with contextlib.ExitStack() as on_failure:
-            own = PrivateDesktop(env=env)
+            own = PrivateDesktop(size or DEFAULT_SIZE, env)
             await uncancellable(asyncio.to_thread(on_failure.enter_context, own))
             engine = cls(own.env, own)
             on_failure.pop_all()

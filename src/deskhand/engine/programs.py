@@ -4,6 +4,7 @@ import os
 import signal
 import tempfile
 from collections.abc import Callable
+from typing import NamedTuple
 
 from deskhand.errors import AppCrashed
 from deskhand.headless.process_group import Started
@@ -21,6 +22,15 @@ _LONGEST_BUSY_SECONDS = 1.0
 _TAIL_BYTES, _TAIL_LINES = 16_384, 12
 _LONGEST_TAIL = 1500
 _POLL_SECONDS = 0.02
+
+
+class Output(NamedTuple):
+    """The end of what a program has written, with its secrets masked."""
+
+    name: str
+    text: str
+    ending: str
+    """Such as "was killed by SIGSEGV". Empty while it runs."""
 
 
 class Program:
@@ -61,18 +71,24 @@ class Program:
             self.is_reported = True
             raise AppCrashed(f"{quoted(self.name)} {_ending(code)}{when}.{self.last_words()}")
 
-    def last_words(self) -> str:
-        """The end of its output as a sentence, after a space. Empty if it wrote nothing."""
+    def output(self) -> Output:
         start = max(self._output.seek(0, os.SEEK_END) - _TAIL_BYTES, 0)
         self._output.seek(start)
+        text = self._mask(self._output.read(_TAIL_BYTES).decode(errors="replace"))
         # A first line that is cut could begin with the end of a secret.
-        lines = self._mask(self._output.read().decode(errors="replace")).splitlines()[bool(start) :]
+        text = text.partition("\n")[2] if start else text
+        code = self.process.wait(0)
+        return Output(self.name, text, "" if code is None else _ending(code))
+
+    def last_words(self) -> str:
+        """The end of its output as a sentence, after a space. Empty if it wrote nothing."""
+        lines = self.output().text.splitlines()
         tail = "\n".join([line for line in lines if line.strip()][-_TAIL_LINES:])[-_LONGEST_TAIL:]
         return f" Its output ends: {quoted(tail, _LONGEST_TAIL)}" if tail else ""
 
 
 def _ending(code: int) -> str:
-    if code > 0:
+    if code >= 0:
         return f"exited with status {code}"
     known = {number.value: number.name for number in signal.Signals}
     return f"was killed by {known.get(-code, f'signal {-code}')}"

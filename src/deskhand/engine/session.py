@@ -26,17 +26,32 @@ from deskhand.engine.apps import RunningApp, match_app
 from deskhand.engine.commands import Command
 from deskhand.engine.context import Context
 from deskhand.engine.engine import Engine
+from deskhand.engine.homes import FreshHome
 from deskhand.engine.input_lease import InputLease
 from deskhand.engine.live_app import LiveApp
 from deskhand.engine.observer import Observer
 from deskhand.engine.outcome import Outcome
-from deskhand.engine.programs import DYING_SECONDS, LAST_BREATH_SECONDS, LEAVING_SECONDS, Program
+from deskhand.engine.programs import (
+    DYING_SECONDS,
+    LAST_BREATH_SECONDS,
+    LEAVING_SECONDS,
+    Output,
+    Program,
+)
 from deskhand.engine.routes import Routes
 from deskhand.engine.screenshot import Screenshot, to_screen
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.visibility import Hidden
 from deskhand.engine.window_choice import WindowChoice
-from deskhand.errors import AppCrashed, AppGone, DeskhandError, Refused, explained
+from deskhand.errors import (
+    AppCrashed,
+    AppGone,
+    BadArgument,
+    DeskhandError,
+    Refused,
+    explained,
+    shown_path,
+)
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
 from deskhand.headless.programs import accessible_command, launch_env
@@ -116,16 +131,23 @@ class Session:
         self._screenshots = {} if screenshots is None else screenshots
         self._window_choices: dict[int, WindowChoice] = {}
         self._group: ProcessGroup | None = None
+        self._home: FreshHome | None = None
+        self._in_fresh_home: set[int] = set()
         self._programs: dict[int, Program] = {}
         """What was launched, by the pid of the app that it became."""
 
     @classmethod
     async def open(
-        cls, env: Mapping[str, str], choices: Choices = NO_CHOICES, *, headless: bool = False
+        cls,
+        env: Mapping[str, str],
+        choices: Choices = NO_CHOICES,
+        *,
+        headless: bool = False,
+        size: tuple[int, int] | None = None,
     ) -> Self:
-        """A session with an engine of its own."""
+        """A session with an engine of its own. `size` is that of a private desktop's screen."""
         Settings.choose(env, choices, private=False)
-        engine = await Engine.open(env, headless=headless)
+        engine = await Engine.open(env, headless=headless, size=size)
         settings = Settings.choose(env, choices, private=engine.is_private)
         return cls(engine, settings, owns_engine=True)
 
@@ -139,6 +161,8 @@ class Session:
         finally:
             if self._owns_engine:
                 await self._engine.close()
+            elif self._home:
+                await asyncio.to_thread(self._home.remove)
 
     async def end_turn(self) -> None:
         await self._engine.end_turn()
@@ -191,17 +215,39 @@ class Session:
         """The app that has the focus."""
         return await displays.front_app(self._engine)
 
+    @property
+    def fresh_home(self) -> FreshHome | None:
+        """The home folder that this session's apps may be given. Only a private desktop has one."""
+        if self._engine.is_private and not self._home:
+            self._home = FreshHome(self.desktop, is_shared=not self._owns_engine)
+        return self._home
+
+    def home_of(self, app: App) -> Path:
+        """The folder that `~` means to an app."""
+        return self._home.path if self._home and app.pid in self._in_fresh_home else Path.home()
+
     @_door
     async def launch(
-        self, argv: Sequence[str], seconds: float, *, cwd: Path | None = None, lasting: bool = False
+        self,
+        argv: Sequence[str],
+        seconds: float,
+        *,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        in_fresh_home: bool = False,
+        lasting: bool = False,
     ) -> App:
         """Start a program with its tree on. Unless it is `lasting`, it ends with the session."""
         engine, limits = self._engine, self.settings.guards
         self.check_input()
         guards.check(limits, [Path(argv[0]).name], argv[0])
         old = await launching.window_titles(engine)
-        command = accessible_command(argv, engine.desktop, private=engine.is_private)
-        start = functools.partial(self._start, command, cwd, lasting)
+        if cwd and not cwd.is_dir():
+            raise BadArgument(f"There is no folder {shown_path(cwd)} to start {argv[0]} in.")
+        home = self.fresh_home if in_fresh_home else None
+        own = {**(home.env if home else {}), **(env or {})}
+        command = accessible_command(argv, {**engine.desktop, **own}, private=engine.is_private)
+        start = functools.partial(self._start, command, cwd, own, lasting)
         program = Program(argv[0], start, self.secrets.mask)
         try:
             app = await launching.wait_until_usable(engine, limits, program, old, seconds)
@@ -212,6 +258,7 @@ class Session:
         if self._programs.setdefault(app.pid, program) is not program:
             program.close()
         program.name = app.name
+        self._in_fresh_home |= {app.pid} if home else set()
         return app
 
     @_door
@@ -231,6 +278,18 @@ class Session:
             ):
                 await program.wait_for_end(LEAVING_SECONDS)
             program.check()
+
+    @_door
+    async def wait_for_exit(self, app: App, seconds: float) -> bool:
+        """Wait until a launched app has ended, and say whether it has. Raises if it ended badly."""
+        program = self._programs[app.pid]
+        await program.wait_for_end(seconds)
+        program.check()
+        return program.process.wait(0) is not None
+
+    def outputs(self) -> dict[int, Output]:
+        """What each launched app has written and how it ended, by its pid."""
+        return {pid: program.output() for pid, program in self._programs.items()}
 
     def exit_status(self, app: App) -> int | None:
         """How a launched app has ended, or None. Its death then counts as told of."""
@@ -474,11 +533,13 @@ class Session:
             observer.choose(self._window_choices.get(app.pid))
             yield observer
 
-    def _start(self, argv: Sequence[str], cwd: Path | None, lasting: bool, output: int) -> Started:
+    def _start(
+        self, argv: Sequence[str], cwd: Path | None, env: dict[str, str], lasting: bool, output: int
+    ) -> Started:
         if own := self._engine.own:
             with open(os.devnull, "rb") as nothing:
-                return own.launch(argv, cwd=cwd, files=(nothing.fileno(), output, output))
-        env = launch_env(self.desktop)
+                return own.launch(argv, env=env, cwd=cwd, files=(nothing.fileno(), output, output))
+        env = launch_env(self.desktop) | env
         if lasting:
             # It would go on filling a file that nobody reads.
             return Child(argv, env, cwd, start_detached)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 from deskhand.config.schema import SCREENSHOT_MODES
 from deskhand.errors import BadArgument, DeskhandError, did_you_mean
 from deskhand.reports.results_folder import MARKER, ResultsFolder
-from deskhand.reports.wording import FAILURES, relative, warn
+from deskhand.reports.wording import FAILURES, output_lines, relative, warn
 from deskhand.specs.outcomes import Artifact, Attempt, Listener, Run, SpecOutcome
 from deskhand.tree.text import quoted
 
@@ -79,6 +79,9 @@ class Artifacts(Listener):
                     yield _ArtifactFile("screenshot", f"step-{index}-{step.status}.png", png, index)
         if self._screenshot == "always" and attempt.final_screenshot:
             yield _ArtifactFile("screenshot", "final.png", attempt.final_screenshot, None)
+        if attempt.status in FAILURES and (lines := output_lines(attempt)):
+            written = "".join(f"{line}\n" for line in lines)
+            yield _ArtifactFile("dump", "output.txt", written.encode(), None)
         if attempt.status in FAILURES and attempt.final_tree:
             name = "final-state.json" if first is None else f"step-{first}-state.json"
             dump = json.dumps(

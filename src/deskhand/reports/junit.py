@@ -6,7 +6,7 @@ from datetime import UTC
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from deskhand.reports.totals import Totals
-from deskhand.reports.wording import first_failure, relative, step_line
+from deskhand.reports.wording import first_failure, output_lines, relative, step_line
 from deskhand.specs.outcomes import Attempt, Run, SpecOutcome
 from deskhand.steps.results import Status
 
@@ -53,15 +53,19 @@ def _add_case(suite: Element, run: Run, spec: SpecOutcome) -> None:
         _add(_add(case, tag, type=attempt.status, message=label), "stackTrace", detail)
     if spec.attempts:
         _add(case, "system-out", _output(spec))
+    if spec.attempts and (written := output_lines(spec.attempts[-1])):
+        _add(case, "system-err", _unforged("\n".join(written)))
 
 
 def _output(spec: SpecOutcome) -> str:
-    # CI servers publish whichever file an attachment mark names, so screen text must not forge one.
-    steps = [
-        step_line(step).replace("[[ATTACHMENT", "[ [ATTACHMENT") for step in spec.attempts[-1].steps
-    ]
+    steps = [_unforged(step_line(step)) for step in spec.attempts[-1].steps]
     files = [artifact.path for attempt in spec.attempts for artifact in attempt.artifacts]
     return "\n".join([*steps, *(f"[[ATTACHMENT|{file.absolute()}]]" for file in files)])
+
+
+def _unforged(text: str) -> str:
+    """CI servers publish whichever file an attachment mark names, so an app must not write one."""
+    return text.replace("[[ATTACHMENT", "[ [ATTACHMENT")
 
 
 def _add_properties(parent: Element, run: Run, specs: list[SpecOutcome], **more: int) -> None:

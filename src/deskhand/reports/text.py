@@ -1,12 +1,22 @@
 """The `text` reporter. A spec is printed whole when it ends, so that workers cannot interleave."""
 
+import dataclasses
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
 from deskhand.reports.totals import Totals
-from deskhand.reports.wording import FAILURES, ICONS, counted, relative, safe_lines, step_line
+from deskhand.reports.wording import (
+    FAILURES,
+    ICONS,
+    counted,
+    failure_lines,
+    output_lines,
+    relative,
+    safe_lines,
+    step_line,
+)
 from deskhand.specs.outcomes import Attempt, Listener, Run, SpecOutcome
 from deskhand.steps.records import StepRecord
 from deskhand.steps.results import Status
@@ -20,6 +30,7 @@ _COLOURS = {
     Status.INCONCLUSIVE: _YELLOW,
     Status.SKIPPED: _DIM,
 }
+_MOST_OUTPUT_LINES = 20
 _ERASE_LINE = "\r\x1b[K"
 # The terminal cuts the progress line itself: only it knows how wide each character is.
 _UNWRAPPED = "\x1b[?7l{}\x1b[?7h\r"
@@ -54,7 +65,8 @@ class TextReporter(Listener):
         icon, name = self._in_colour(ICONS[spec.status], _COLOURS[spec.status]), one_line(spec.name)
         if spec.attempts:
             flaky = f"  flaky, passed on attempt {len(spec.attempts)}" if spec.flaky else ""
-            cost = self._in_colour(f"({_cost(Totals.of(spec))})", _DIM)
+            seconds = sum(attempt.duration_ms for attempt in spec.attempts) / 1000
+            cost = self._in_colour(f"({_cost(Totals.of(spec))}{seconds:.2f}s)", _DIM)
             yield f"{icon} {name}  {cost}{self._in_colour(flaky, _YELLOW)}"
             yield from self._attempt_lines(spec.attempts)
         elif spec.load_error:
@@ -65,7 +77,12 @@ class TextReporter(Listener):
 
     def _attempt_lines(self, attempts: list[Attempt]) -> Iterator[str]:
         *earlier, last = attempts
-        yield from (f"  {self._step(step)}" for step in last.steps)
+        for step in last.steps:
+            reasons = failure_lines(step)
+            yield f"  {self._step(dataclasses.replace(step, detail='') if reasons else step)}"
+            yield from (f"      {line}" for line in reasons)
+        if last.status in FAILURES:
+            yield from (f"  {line}" for line in output_lines(last, _MOST_OUTPUT_LINES))
         for attempt in earlier:
             for step in attempt.steps:
                 if step.healed or step.status in FAILURES:
@@ -101,14 +118,16 @@ class TextReporter(Listener):
 
 
 def _cost(totals: Totals) -> str:
-    return f"{counted(totals.judge_calls, 'Jev call')}, {counted(totals.tokens, 'token')}"
+    """What a hosted judge was asked, with a comma after it. Empty if it was not."""
+    cost = f"{counted(totals.judge_calls, 'Jev call')}, {counted(totals.tokens, 'token')}, "
+    return cost if totals.judge_calls else ""
 
 
 def _summary(run: Run) -> str:
     totals = Totals.of(*run.specs)
     used_locks = totals.replayed or totals.healed
-    locks = f", {totals.replayed} replayed, {totals.healed} healed" if used_locks else ""
+    locks = f"{totals.replayed} replayed, {totals.healed} healed, " if used_locks else ""
     return (
         f"{totals.passed} passed, {totals.failed} failed, {totals.flaky} flaky, "
-        f"{totals.skipped} skipped  ({_cost(totals)}{locks}, {run.duration_ms / 1000:.2f}s)"
+        f"{totals.skipped} skipped  ({_cost(totals)}{locks}{run.duration_ms / 1000:.2f}s)"
     )

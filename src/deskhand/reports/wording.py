@@ -32,6 +32,26 @@ def step_line(step: StepRecord) -> str:
     return one_line(" ".join(filter(None, (ICONS[step.status], step.label, step.detail, healed))))
 
 
+def failure_lines(step: StepRecord) -> list[str]:
+    """Where a step that did not pass is written, and each thing that was wrong."""
+    if step.status not in FAILURES:
+        return []
+    place = f"{step.place}: " if step.place else ""
+    return [one_line(place + line) for line in step.findings or filter(None, [step.detail])]
+
+
+def output_lines(attempt: Attempt, most: int | None = None) -> list[str]:
+    """How each app ended, and the last lines that it wrote."""
+    lines = []
+    for name, text, ending in attempt.outputs:
+        written = [f"  {line}" for line in text.splitlines() if line.strip()][
+            -most if most else 0 :
+        ]
+        said = " and ".join(filter(None, (ending, "wrote:" if written else "")))
+        lines += [f"{name} {said}", *written] if said else []
+    return list(map(one_line, lines))
+
+
 def first_failure(attempt: Attempt) -> tuple[str, str]:
     """The label and the detail of what ended an attempt that did not pass."""
     failures = ((step.label, step.detail) for step in attempt.steps if step.status in FAILURES)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 from deskhand.drivers.base import App
 from deskhand.engine import Session, Snapshot
-from deskhand.errors import AppNotFound, DeskhandError, explained
+from deskhand.errors import AppCrashed, DeskhandError, InternalError, explained, shown_path
 from deskhand.judge.base import Judge
 from deskhand.judge.selecting import selector_of
 from deskhand.settings import Mode
@@ -18,20 +19,18 @@ from deskhand.specs.lock_files import Entries
 from deskhand.specs.outcomes import Attempt
 from deskhand.specs.replay import LockedJudge
 from deskhand.specs.spec import Placed, Spec
+from deskhand.specs.stage import Stage
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.records import StepRecord, screenshot_if_any, to_record
-from deskhand.steps.results import Status, StepResult
+from deskhand.steps.results import Status, StepResult, Timing
 from deskhand.steps.running import Timeouts, as_spoken, run_step
-from deskhand.steps.step import Step, StepKind
+from deskhand.steps.step import APP_KINDS, Step, StepKind
 from deskhand.steps.views import from_the_top
 from deskhand.tree.redact import Secrets, sounds_secret
-from deskhand.waiting import poll_until, uncancellable
+from deskhand.waiting import uncancellable
 
 _NO_JUDGE_EXPECT_SECONDS = 3.0
-_POLL_SECONDS = 0.05
 _LONGEST_TREE = 60_000
-# Starting an office suite on a busy machine takes longer than any step.
-_LEAST_LAUNCH_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,16 @@ class AttemptRunner:
         self._on_step = on_step
         self._secrets = session.secrets
         self._last: Snapshot | None = None
-        self._doing = "setup"
+        self._doing, self._place = "setup", ""
 
     async def run(self) -> None:
         spec = self._spec
-        self._know_secrets(Placeholders(env=spec.env), spec.secrets)
+        names = Placeholders(env=spec.env, **({"example": spec.example} if spec.example else {}))
+        self._know_secrets(names, spec.secrets)
         env = {**self._options.variables, **self._session.desktop}
+        if spec.hooks and not all(launch.keeps_home for launch in spec.apps.values()):
+            # The hooks prepare and inspect the home that the apps have.
+            env |= home.env if (home := self._session.fresh_home) else {}
         hooks = Hooks(spec.hooks, env, self._secrets.mask) if spec.hooks else None
         data: dict[str, Any] | None = None
         try:
@@ -83,14 +86,15 @@ class AttemptRunner:
                 try:
                     async with asyncio.timeout(limit and limit / 1000):
                         data = await hooks.setup(spec.as_json()) if hooks else {}
-                        await self._run_steps(Placeholders(env=spec.env, hooks=data))
+                        await self._run_steps(names.with_more(hooks=data))
                 except TimeoutError:
                     raise DeskhandError(f"spec timeout after {limit} ms") from None
         finally:
             await uncancellable(self._wind_up(hooks, data))
 
     async def _wind_up(self, hooks: Hooks | None, data: dict[str, Any] | None) -> None:
-        self._doing = "teardown"
+        self._doing, self._place = "teardown", ""
+        self._attempt.outputs = list(self._session.outputs().values())
         async with self._failures():
             await self._keep_last_screen()
         if hooks:
@@ -107,22 +111,35 @@ class AttemptRunner:
             if self._options.screenshots and (shot := await screenshot_if_any(self._session, seen)):
                 attempt.final_screenshot = shot.png
 
-    async def _run_steps(self, placeholders: Placeholders) -> None:
-        self._doing = "open/interpolate"
-        self._know_secrets(placeholders, [])
-        resolve = placeholders.resolve
-        steps = [(placed, placed.step.rewritten(resolve)) for placed in self._spec.steps]
-        fills = (step for _, step in steps if step.kind is StepKind.FILL)
-        self._know_secrets(placeholders, [s.value for s in fills if sounds_secret(s.targets[0])])
-        app = await self._open(resolve(self._spec.app), [*map(resolve, self._spec.launch)])
-        for placed, step in steps:
+    async def _run_steps(self, names: Placeholders) -> None:
+        self._doing, spec = "open/interpolate", self._spec
+        # A mistake in the hooks' names is found before anything starts.
+        remembered = {p.step.value: "" for p in spec.steps if p.step.kind is StepKind.REMEMBER}
+        ahead = names.with_more(remembered=remembered).resolve
+        steps = [placed.step.rewritten(ahead) for placed in spec.steps]
+        fills = (step for step in steps if step.kind is StepKind.FILL)
+        self._know_secrets(names, [s.value for s in fills if sounds_secret(s.targets[0])])
+        stage = Stage(spec, self._session, names.resolve, self._options.timeout_ms / 1000)
+        await stage.open()
+        remembered = {}
+        for placed in spec.steps:
             self._doing = placed.prefix + placed.step.label
-            result = await self._run_step(app, placed, step, placeholders)
+            self._place = f"{shown_path(placed.file)}:{placed.line}" if placed.line else ""
+            step = placed.step.rewritten(names.resolve)
+            if step.kind in APP_KINDS:
+                result = await self._change_apps(stage, step)
+            else:
+                result = await self._run_step(stage.app, placed, step, names)
+            if result.text is not None:
+                remembered[step.value] = result.text
+                names = names.with_more(remembered=remembered)
+                self._know_secrets(names, [])
             self._last = result.after or result.before or self._last
             self._note(await to_record(self._session, result, screenshot=self._options.screenshots))
             if not result.goes_on:
                 self._attempt.status = result.status
                 return
+        self._place = ""
         self._doing = "after the last step"
         await self._session.check_programs()
 
@@ -153,19 +170,16 @@ class AttemptRunner:
         self.recorded.setdefault(placed.file, {}).update(recorded)
         return result
 
-    async def _open(self, name: str, command: list[str]) -> App:
-        seconds, session = self._options.timeout_ms / 1000, self._session
-        if command:
-            folder = self._spec.file.parent
-            return await session.launch(command, max(seconds, _LEAST_LAUNCH_SECONDS), cwd=folder)
-
-        async def found() -> App | None:
-            with contextlib.suppress(AppNotFound):
-                return await session.find_app(name)
-            return None
-
-        # The last try is for its error, which lists what is running.
-        return await poll_until(found, seconds, _POLL_SECONDS) or await session.find_app(name)
+    async def _change_apps(self, stage: Stage, step: Step) -> StepResult:
+        result = StepResult(self._doing)
+        with result.timing(Timing.TOTAL):
+            try:
+                await stage.change(step)
+            except DeskhandError as error:
+                is_skipped = step.optional and not isinstance(error, AppCrashed | InternalError)
+                result.status = Status.SKIPPED if is_skipped else Status.ERROR
+                result.details = [str(error)]
+        return result
 
     def _know_secrets(self, placeholders: Placeholders, others: list[str]) -> None:
         for secret in (*placeholders.secrets(), *others):
@@ -184,6 +198,7 @@ class AttemptRunner:
                 raise
 
     def _note(self, record: StepRecord) -> None:
+        record = dataclasses.replace(record, place=self._place)
         self._attempt.steps.append(record)
         self._on_step(record)
 

@@ -5,6 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from deskhand.engine import Effect, Output
+from deskhand.settings import Blemish
 from deskhand.steps.records import StepRecord
 from deskhand.steps.results import Status
 
@@ -37,6 +39,8 @@ class Attempt:
     final_screenshot: bytes | None = None
     final_tree: str = ""
     """The outline as the last step left it."""
+    outputs: list[Output] = field(default_factory=list)
+    """Those of the apps that it started."""
     artifacts: list[Artifact] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -72,6 +76,17 @@ class SpecOutcome:
     @property
     def flaky(self) -> bool:
         return self.status is Status.PASS and len(self.attempts) > 1
+
+    @property
+    def blemishes(self) -> set[Blemish]:
+        """What makes a pass less than clean."""
+        steps = self.attempts[-1].steps if self.status is Status.PASS else []
+        found = {
+            Blemish.FLAKY: self.flaky,
+            Blemish.HEALED: any(step.healed for step in steps),
+            Blemish.UNCONFIRMED: any(step.effect == Effect.UNCONFIRMED for step in steps),
+        }
+        return {blemish for blemish, holds in found.items() if holds}
 
 
 @dataclass

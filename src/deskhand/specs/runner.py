@@ -33,6 +33,8 @@ class RunOptions:
     headless: bool = False
     launches_headless: bool = False
     """Whether only those specs that start their own app get a private desktop."""
+    size: tuple[int, int] | None = None
+    """The size of a private desktop's screen."""
     workers: int = 1
     retries: int = 0
     bail: int | None = None
@@ -204,7 +206,9 @@ class Runner:
     async def _open_session(self, spec: Spec) -> Session:
         options = self._options
         if options.headless or (options.launches_headless and spec.launch):
-            return await Session.open(options.env, options.choices, headless=True)
+            return await Session.open(
+                options.env, options.choices, headless=True, size=options.size
+            )
         self._shared = self._shared or await Engine.open(options.env)
         private = self._shared.is_private
         return Session(self._shared, Settings.choose(options.env, options.choices, private=private))

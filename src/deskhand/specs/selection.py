@@ -36,7 +36,7 @@ def load_all(
     loaded: list[Spec | SpecOutcome] = []
     for file, was_named in _files(paths).items():
         try:
-            loaded.append(load_spec(file, variables, need_variables=need_variables))
+            loaded += load_spec(file, variables, need_variables=need_variables).tests()
         except BadFile as error:
             if was_named or not is_flow(file):
                 loaded.append(SpecOutcome(file, file.name, load_error=str(error)))

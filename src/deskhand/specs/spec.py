@@ -2,23 +2,39 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile, shown_path
 from deskhand.judge.selecting import check_words
-from deskhand.parsing import to_milliseconds
+from deskhand.parsing import to_milliseconds, to_text
+from deskhand.specs.launches import Launch, parse_apps, parse_launch
 from deskhand.specs.lock_keys import KeyGiver, Keys
 from deskhand.steps.parsing import folded, parse_step, phrase
 from deskhand.steps.placeholders import PLACEHOLDER, Placeholders, names_a_secret
-from deskhand.steps.step import Step, StepKind
+from deskhand.steps.step import APP_KINDS, Step, StepKind
 from deskhand.tree.redact import sounds_secret
+from deskhand.tree.text import quoted
 
 MOST_STEPS = 10_000
 DEEPEST_INCLUDE = 16
-KEYS = ("name", "app", "steps", "launch", "env", "hooks", "goal", "tags", "timeout")
+MOST_EXAMPLES = 1000
+KEYS = (
+    "name",
+    "app",
+    "steps",
+    "launch",
+    "apps",
+    "env",
+    "examples",
+    "hooks",
+    "goal",
+    "tags",
+    "timeout",
+)
+_LONGEST_ROW = 60
 HOOK_SUFFIXES = (".py", ".mjs", ".js", ".cjs")
 
 
@@ -32,6 +48,7 @@ class Placed(NamedTuple):
     """The keys of its entries in that file's lock."""
     prefix: str = ""
     """The includes that led to it, for its label."""
+    line: int | None = None
 
 
 @dataclass
@@ -41,7 +58,8 @@ class Spec:
     file: Path
     name: str
     app: str = ""
-    launch: tuple[str, ...] = ()
+    apps: dict[str, Launch] = field(default_factory=dict)
+    """The apps that it starts, of which the first is in use. A lone one goes by its command."""
     steps: list[Placed] = field(default_factory=list)
     env: dict[str, Any] = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)
@@ -51,6 +69,24 @@ class Spec:
     tags: tuple[str, ...] = ()
     timeout_ms: int | None = None
     warnings: list[str] = field(default_factory=list)
+    examples: list[dict[str, str]] = field(default_factory=list)
+    example: dict[str, str] = field(default_factory=dict)
+    """The row of `examples` that this test is for."""
+
+    @property
+    def launch(self) -> tuple[str, ...]:
+        """The command of the first app that it starts."""
+        return next((launch.command for launch in self.apps.values()), ())
+
+    def tests(self) -> list["Spec"]:
+        """A spec for each row of its examples, or else itself."""
+
+        def name_for(number: int, row: dict[str, str]) -> str:
+            shown = (value for name, value in row.items() if not names_a_secret(name))
+            return f"{self.name} [{number}: {', '.join(shown)[:_LONGEST_ROW]}]".replace(": ]", "]")
+
+        rows = enumerate(self.examples, 1)
+        return [replace(self, name=name_for(*r), examples=[], example=r[1]) for r in rows] or [self]
 
     def as_json(self) -> dict[str, Any]:
         """The spec as its hooks see it."""
@@ -59,6 +95,7 @@ class Spec:
             "app": self.app,
             "launch": self.launch,
             "env": self.env,
+            **({"example": self.example} if self.example else {}),
             "dir": str(self.file.parent),
             "hooks": str(self.hooks) if self.hooks else None,
             "goal": self.goal or None,
@@ -90,19 +127,25 @@ class _Loader:
         self._variables = variables
         self._need_variables = need_variables
         self._flows: dict[Path, Any] = {}
+        self._remembered: dict[str, str] = {}
         self._spec = Spec(path, "")
 
     def load(self) -> Spec:
         path, spec = self._path, self._spec
         given = yaml_files.known_entries(path, yaml_files.load(path), KEYS, "a spec")
-        for key in ("name", "steps", "launch" if "launch" in given else "app"):
+        if {"launch", "apps"} <= given.keys():
+            raise BadFile(path, given["apps"].line, "give launch or apps, not both.")
+        for key in ("name", "steps", next((k for k in ("launch", "apps") if k in given), "app")):
             if key not in given:
                 other = ', or "launch" to start one' if key == "app" else ""
                 raise BadFile(path, 1, f'a spec needs "{key}"{other}.')
         with yaml_files.located_at(path, given.get("env")):
             spec.env = self._env(given.get("env", {}), "env")
-        self._placeholders = Placeholders(env=spec.env, hooks={})
-        for key in ("name", "app", "goal", "hooks", "launch", "tags", "timeout"):
+        if "examples" in given:
+            spec.examples = self._examples(given["examples"])
+        example = {"example": spec.examples[0]} if spec.examples else {}
+        self._placeholders = Placeholders(env=spec.env, hooks={}, **example)
+        for key in ("name", "app", "goal", "hooks", "launch", "apps", "tags", "timeout"):
             if key in given:
                 with yaml_files.located_at(path, given[key]):
                     self._set(key, given[key])
@@ -123,13 +166,33 @@ class _Loader:
                 phrase(tag, "a tag") for tag in (value if isinstance(value, list) else [value])
             )
         elif key == "launch":
-            spec.launch = tuple(map(self._checked, _command(value)))
+            launch = parse_launch(self._path, value).rewritten(self._checked)
+            spec.apps = {Path(launch.command[0]).name: launch}
+        elif key == "apps":
+            apps = parse_apps(self._path, value)
+            spec.apps = {name: launch.rewritten(self._checked) for name, launch in apps.items()}
         elif key == "hooks":
             spec.hooks = check_hooks(self._path.parent / _relative(phrase(value, key)))
         else:
             setattr(
                 spec, key, self._checked(phrase(value, key)) if key == "app" else phrase(value, key)
             )
+
+    def _examples(self, data: Any) -> list[dict[str, str]]:
+        if not (isinstance(data, list) and 1 <= len(data) <= MOST_EXAMPLES):
+            reason = f"examples is a list of 1 to {MOST_EXAMPLES:,} rows, such as: - {{item: Bolt}}"
+            raise BadFile(self._path, data.line, reason)
+        rows: list[dict[str, str]] = []
+        for row in data:
+            with yaml_files.located_at(self._path, row or data):
+                if not (isinstance(row, Mapping) and row):
+                    raise BadArgument("an example is a map of names to values.")
+                rows.append({str(k): to_text("" if v is None else v, k) for k, v in row.items()})
+                if odd := sorted(rows[0].keys() ^ row.keys()):
+                    raise BadArgument(
+                        f"this example and the first differ in having {quoted(odd[0])}."
+                    )
+        return rows
 
     def _env(self, data: Any, name: str) -> dict[str, Any]:
         if not isinstance(data, Mapping):
@@ -170,10 +233,11 @@ class _Loader:
                     yield from self._include(path, entries, chain, prefix)
                     continue
                 try:
-                    step = parse_step(entry)
+                    step = parse_step(entry, is_in_spec=True)
                 except BadArgument as error:
                     raise BadArgument(f"step {index}: {error}") from None
                 step.rewritten(self._checked)
+                step = self._noted(step)
                 for words in (*step.targets, *step.claims, step.within):
                     check_words(PLACEHOLDER.sub("x", words))
                 if (
@@ -182,7 +246,7 @@ class _Loader:
                     and _is_literal(step.value)
                 ):
                     self._warn(path, entry, "a secret is written out. Use ${env.…} instead.")
-            yield Placed(step, path, index, giver.keys_for(step), prefix)
+            yield Placed(step, path, index, giver.keys_for(step), prefix, entry.line)
 
     def _include(
         self, path: Path, entries: dict[str, Any], chain: tuple[Path, ...], prefix: str
@@ -205,9 +269,24 @@ class _Loader:
         steps = self._flows[flow].get("steps")
         yield from self._steps(flow, steps, (*chain, flow), f"{prefix}{written} › ")
 
+    def _noted(self, step: Step) -> Step:
+        """The step, with its app under its proper name. What it remembers may be used after it."""
+        if step.kind is StepKind.REMEMBER:
+            self._remembered[step.value] = ""
+            self._placeholders = self._placeholders.with_more(remembered=self._remembered)
+        if step.kind not in APP_KINDS:
+            return step
+        apps = self._spec.apps
+        if name := next((name for name in apps if name.casefold() == step.value.casefold()), None):
+            return replace(step, value=name)
+        known = f"The apps are: {', '.join(apps)}." if apps else "Name the apps under apps."
+        raise BadArgument(f"{step.kind} names no app {quoted(step.value)} of this spec. {known}")
+
     def _checked(self, text: str) -> str:
         """The text, once its placeholders are known to resolve. The hooks' cannot be yet."""
         for match in PLACEHOLDER.finditer(text):
+            if match[1].startswith("remembered.") and not self._remembered:
+                raise BadArgument(f"{match[0]} is used before any remember step.")
             if not match[1].startswith("hooks."):
                 self._placeholders.resolve(match[0])
         return str(text)
@@ -224,15 +303,6 @@ def check_hooks(path: Path) -> Path:
     if not path.is_file():
         raise BadArgument(f"there is no hooks file {shown_path(path)}.")
     return path
-
-
-def _command(value: Any) -> list[str]:
-    if isinstance(value, str) and " " in value.strip():
-        raise BadArgument(f"launch is a list, as in: launch: [{', '.join(value.split())}]")
-    words = value if isinstance(value, list) else [value]
-    if not words or not all(isinstance(word, str) for word in words) or not words[0]:
-        raise BadArgument("launch is a list of a command and its arguments.")
-    return words
 
 
 def _relative(written: str) -> str:

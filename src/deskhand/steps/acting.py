@@ -75,7 +75,7 @@ async def _act(
             return
     app = resolver.acting
     with result.timing(Timing.ACT):
-        command = command_for(step, nodes, folder)
+        command = command_for(step, nodes, folder, resolver.session.home_of(resolver.app))
         outcome = await resolver.session.perform(app, command, ask=ask, enable_seconds=seconds)
     result.take(outcome)
     if outcome.after or app != resolver.app:

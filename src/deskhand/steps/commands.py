@@ -1,6 +1,7 @@
 """The engine's command for each kind of step."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,11 +30,11 @@ def wanted_for(step: Step, aim: Aim) -> Kind:
     return Kind.REGION if aim.is_point else _WANTED_FOR.get(step.kind, Kind.CLICK)
 
 
-def command_for(step: Step, nodes: Sequence[Node | None], folder: Path) -> Command:
+def command_for(step: Step, nodes: Sequence[Node | None], folder: Path, home: Path) -> Command:
     """The command of a step that acts.
 
     `nodes` are what its targets or its window turned out to mean, and None for a pixel. A path is
-    taken from `folder`.
+    taken from `folder`, and `~` is `home`.
     """
     # An empty cell has no id, only its address.
     elements = [n.id if n.id >= 0 else commands.Cell(n.name) for n in nodes if n]
@@ -70,9 +71,8 @@ def command_for(step: Step, nodes: Sequence[Node | None], folder: Path) -> Comma
         case StepKind.PASTE:
             return commands.Paste(step.value)
         case StepKind.CHOOSE_FILE:
-            return commands.ChooseFile(
-                Path(os.path.abspath(folder / os.path.expanduser(step.value)))
-            )
+            path = re.sub(r"^~(?=[/\\]|$)", lambda _: str(home), step.value)
+            return commands.ChooseFile(Path(os.path.abspath(folder / os.path.expanduser(path))))
         case StepKind.WINDOW:
             window = nodes[0].id if nodes and nodes[0] else None
             return commands.Arrange(window, step.action, step.size, step.point)

@@ -9,9 +9,9 @@ from deskhand.drivers.base import Direction, WindowAction
 from deskhand.engine.commands import Caret
 from deskhand.errors import BadArgument, did_you_mean
 from deskhand.keys import Modifier, check_text, parse_chord, parse_modifiers
-from deskhand.parsing import one_of, to_boolean, to_phrase, to_text
+from deskhand.parsing import one_of, to_boolean, to_milliseconds, to_phrase, to_text
 from deskhand.steps.points import aim_of
-from deskhand.steps.step import CLICKS, KINDS, Step, StepKind, menu_path
+from deskhand.steps.step import APP_KINDS, CLICKS, KINDS, SPEC_KINDS, Step, StepKind, menu_path
 from deskhand.tree.geometry import Point
 from deskhand.tree.text import quoted
 
@@ -23,21 +23,29 @@ _PAIR = re.compile(r"\s*(-?\d{1,5})\s*[x×, ]\s*(-?\d{1,5})\s*", re.IGNORECASE)
 _TAKE_POINTS = CLICKS | {StepKind.HOVER, StepKind.DRAG, StepKind.SCROLL}
 
 
-def parse_step(data: Any) -> Step:
+def parse_step(data: Any, *, is_in_spec: bool = False) -> Step:
     if not isinstance(data, Mapping):
         raise BadArgument('a step is a map with one action, such as {"click": "the Save button"}.')
     entries = folded(data)
     optional = to_boolean(entries.pop("optional", False), "optional")
+    timeout = entries.pop("timeout", None)
+    timeout_ms = None if timeout is None else to_milliseconds(timeout, "timeout")
+    kinds = (*KINDS, *SPEC_KINDS) if is_in_spec else KINDS
     for key in entries:
+        if key in SPEC_KINDS and not is_in_spec:
+            raise BadArgument(f'"{key}" is a step of specs alone.')
         if key in _FOR_THE_WEB:
             raise BadArgument(f'"{key}" is for web pages. A desktop app has no such step.')
-        if key not in KINDS:
-            hint = did_you_mean(key, (*KINDS, "optional")) or f" The steps are: {', '.join(KINDS)}."
+        if key not in kinds:
+            hint = did_you_mean(key, (*kinds, "optional", "timeout"))
+            hint = hint or f" The steps are: {', '.join(kinds)}."
             raise BadArgument(f"unknown step {quoted(key)}.{hint}")
     if len(entries) != 1:
         raise BadArgument(f"a step has one action; this has {' and '.join(entries) or 'none'}.")
     ((kind, body),) = entries.items()
-    step = dataclasses.replace(_parse_body(StepKind(kind), body), optional=optional)
+    step = dataclasses.replace(
+        _parse_body(StepKind(kind), body), optional=optional, timeout_ms=timeout_ms
+    )
     for target in (target for target in step.targets if aim_of(target).is_point):
         if step.kind not in _TAKE_POINTS:
             raise BadArgument(f"{kind} takes an element, and {quoted(target)} is a point.")
@@ -85,6 +93,13 @@ def _parse_body(kind: StepKind, body: Any) -> Step:
             return Step(kind, value=path)
         case StepKind.WINDOW:
             return _parse_window(body)
+        case StepKind.REMEMBER:
+            name, target = _fields(kind, body, "name", "target")
+            if not re.fullmatch(r"[\w-]+", name := to_phrase(name, "the name of remember")):
+                raise BadArgument(f"the name {quoted(name)} must be one word, such as total.")
+            return Step(kind, (phrase(target, f"the target of {kind}"),), name)
+        case kind if kind in APP_KINDS:
+            return Step(kind, value=to_phrase(body, f"the app of {kind}"))
         case kind if kind in CLICKS and isinstance(body, Mapping):
             target, held = _fields(kind, body, "target", may_have=("with",))
             return Step(kind, (phrase(target, f"the target of {kind}"),), modifiers=_held(held))

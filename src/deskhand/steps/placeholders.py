@@ -16,10 +16,13 @@ class Placeholders:
 
     def __init__(self, **namespaces: Mapping[str, Any]) -> None:
         self.values = dict(_leaves(namespaces, ""))
-        self._namespaces = list(namespaces)
+        self._namespaces = namespaces
         names = {value: name for name, value in reversed(self.values.items()) if value.strip()}
         self._names = {value: f"${{{name}}}" for value, name in names.items()}
         self._finder = re.compile("|".join(map(finder, sorted(names, key=len, reverse=True))))
+
+    def with_more(self, **namespaces: Mapping[str, Any]) -> "Placeholders":
+        return Placeholders(**{**self._namespaces, **namespaces})
 
     def resolve(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self._value(match[1]), text)

@@ -35,6 +35,10 @@ class StepRecord:
     """A PNG of what the step saw: before an action that passed, and otherwise at the end."""
     outlines: tuple[Rect, ...] = ()
     """The targets, in that picture's pixels."""
+    findings: tuple[str, ...] = ()
+    """Why it did not pass, a line for each claim or cause."""
+    place: str = ""
+    """Where a spec has it, as in `order.yaml:12`."""
 
     def as_json(self) -> dict[str, Any]:
         """The step as `jsonl`, `json`, hooks and the step tools give it."""
@@ -67,6 +71,7 @@ async def to_record(session: Session, result: StepResult, *, screenshot: bool) -
     texts: dict[str, Any] = {
         "label": result.label,
         "detail": result.detail,
+        "findings": () if result.goes_on else tuple(result.findings or result.details),
         "reasons": tuple(result.reasons),
         "added": _capped(added),
         "removed": _capped(removed),

@@ -47,6 +47,10 @@ class StepResult:
     effect: Effect | None = None
     redrawn: Rect | None = None
     """The part of the screen that changed, if only pixels tell of the effect."""
+    findings: list[str] = field(default_factory=list)
+    """For each claim that did not pass, what was expected and what was there."""
+    text: str | None = None
+    """What a `remember` step has read. No secret is masked in it."""
     reasons: list[str] = field(default_factory=list)
     """The judge's reasons, in its own words."""
     targets: list[Node] = field(default_factory=list)

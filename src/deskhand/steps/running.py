@@ -15,7 +15,9 @@ from deskhand.errors import (
     explained,
 )
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Verdict
+from deskhand.parsing import LONGEST_PHRASE
 from deskhand.steps.acting import act, picked, worded
+from deskhand.steps.remembering import remember
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Status, StepResult, Timing
 from deskhand.steps.step import Step, StepKind
@@ -51,11 +53,13 @@ async def run_step(
 ) -> StepResult:
     """Run one step, whose paths are taken from `folder`. Whatever goes wrong is in the result."""
     result = StepResult(step.label)
+    if step.timeout_ms:
+        timeouts = Timeouts(*[step.timeout_ms / 1000] * 3)
     resolver = Resolver(session, judge, app, result, goal, timeouts.wait_seconds)
     # The resolver masks claims itself, since it also needs them as they are.
     step = dataclasses.replace(as_spoken(step, session), claims=step.claims)
     seconds = timeouts.target_seconds
-    if step.optional:
+    if step.optional and not step.timeout_ms:
         seconds = min(seconds, _OPTIONAL_SECONDS)
     with result.timing(Timing.TOTAL):
         try:
@@ -64,6 +68,8 @@ async def run_step(
                     await _judge(resolver, step, seconds, timeouts.wait_seconds)
                 elif step.kind is StepKind.EXPECT:
                     await _judge(resolver, step, seconds, timeouts.expect_seconds)
+                elif step.kind is StepKind.REMEMBER:
+                    await remember(resolver, step, seconds)
                 else:
                     await act(resolver, step, seconds, ask, folder)
             except DeskhandError:
@@ -118,8 +124,21 @@ async def _judge(resolver: Resolver, step: Step, target_seconds: float, seconds:
         if v.p < SURELY
     ]
     result.details += lenience
+    waited = f" within {seconds:g} s" if step.kind is StepKind.WAIT else ""
+    # A quotation that is cut could hold a part of a secret, which would not be masked later.
+    pairs = zip(resolver.session.secrets.mask_data(claims), verdicts, strict=True)
+    result.findings = [_finding(claim, v, waited) for claim, v in pairs if v.p < SURELY]
+    result.targets = [n for v in verdicts if v.p < SURELY for n in v.subjects] or result.targets
     within = worded(result, step.within, region, Kind.REGION) if region else ""
     if within is not None:
         masked = resolver.session.secrets.mask_data(step.claims)
         claims = [await resolver.without_ids(claim, snapshot.tree) for claim in masked]
         result.worded = dataclasses.replace(step, claims=tuple(claims), within=within)
+
+
+def _finding(claim: str, verdict: Verdict, waited: str) -> str:
+    """What was expected and what was there, as a tester would say it."""
+    expected = f"expected {quoted(claim, LONGEST_PHRASE)}{waited}"
+    if verdict.truth is None:
+        return f"{expected}, and could not tell" + (f": {verdict.reason}" if verdict.reason else "")
+    return f"{expected}, but {verdict.reason or 'it is not so'}"

@@ -38,9 +38,16 @@ class StepKind(StrEnum):
     WINDOW = auto()
     EXPECT = auto()
     WAIT = auto()
+    REMEMBER = auto()
+    USE = auto()
+    RESTART = auto()
+    QUIT = auto()
 
 
-KINDS = tuple(kind.value for kind in StepKind)
+APP_KINDS = (StepKind.USE, StepKind.RESTART, StepKind.QUIT)
+SPEC_KINDS = tuple(kind.value for kind in (StepKind.REMEMBER, *APP_KINDS))
+"""The steps that only a spec can have."""
+KINDS = tuple(kind.value for kind in StepKind if kind not in SPEC_KINDS)
 CLICKS = {StepKind.CLICK, StepKind.DBLCLICK, StepKind.RIGHTCLICK}
 
 
@@ -62,6 +69,7 @@ class Step:
     caret: Caret | None = None
     action: WindowAction | None = None
     size: tuple[int, int] | None = None
+    timeout_ms: int | None = None
 
     @property
     def phrases(self) -> tuple[str, ...]:
@@ -82,8 +90,10 @@ class Step:
                 text = " ".join(parts.values())
             case StepKind.MOUSE if self.point:
                 text = f"to ({self.point.x}, {self.point.y})"
-            case StepKind.MENU | StepKind.CHOOSE_FILE:
+            case kind if kind in {StepKind.MENU, StepKind.CHOOSE_FILE, *APP_KINDS}:
                 text = f'"{self.value}"'
+            case StepKind.REMEMBER:
+                text += f" as {self.value}"
             case StepKind.SELECT | StepKind.SELECT_TEXT:
                 text = f'"{self.value}" in {text}'
             case StepKind.SCROLL:
@@ -109,6 +119,8 @@ class Step:
         match self.kind:
             case StepKind.FILL | StepKind.SELECT:
                 body = {"target": body, "value": self.value}
+            case StepKind.REMEMBER:
+                body = {"name": self.value, "target": body}
             case StepKind.DRAG:
                 source, *via, target = self.targets
                 body = {"source": source, "target": target} | ({"via": via} if via else {})
@@ -128,7 +140,8 @@ class Step:
         if self.modifiers:
             body = body if isinstance(body, dict) else {"target": body}
             body["with"] = "+".join(self.modifiers)
-        return {str(self.kind): body} | ({"optional": True} if self.optional else {})
+        beside = {"optional": self.optional, "timeout": self.timeout_ms}
+        return {str(self.kind): body} | {key: value for key, value in beside.items() if value}
 
     def _window_data(self) -> dict[str, str]:
         parts = {

@@ -1,0 +1,99 @@
+"""What suites need: a fresh home, several apps, examples, remembered text and a diagnosis."""
+
+from pathlib import Path
+
+import pytest
+from specs.test_running import Project
+from support.apps import APPS, SYSTEM_PYTHON
+
+import deskhand
+
+pytestmark = pytest.mark.desktop
+SHOP = [SYSTEM_PYTHON, str(APPS / "shop.py")]
+
+
+def shop(witness, more="", **env):
+    return f"{{command: {[*SHOP, witness]}, env: {env}, {more}}}"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "home").mkdir()
+    return Project(tmp_path)
+
+
+def run(project, text, *flags):
+    (project.folder / "a.yaml").write_text(f"name: a\n{text}")
+    home = str(project.folder / "home")
+    return project.deskhand("run", "a.yaml", "--headless", "--reporter=text", *flags, HOME=home)
+
+
+def test_each_example_has_a_fresh_home_which_lasts_through_a_restart(project):
+    spec = f"""apps:
+  shop: {shop("witness", SHOP_KEEPS="kept")}
+examples: [{{who: Ada}}, {{who: 007}}]
+steps:
+  - click: the Cancel button
+  - fill: {{target: the Name field, value: "${{example.who}}"}}
+  - restart: shop
+  - click: the Save button
+"""
+    done = run(project, spec)
+    assert done.returncode == 0, done.stdout
+    assert project.read("witness") == "Cancel  0\nSave Ada 0\nCancel  0\nSave 007 0\n"
+    assert not (project.folder / "home/kept").exists()
+
+
+def test_a_remembered_text_goes_to_another_app_which_may_keep_the_real_home(project):
+    spec = f"""apps:
+  till: {shop("till", SHOP_TOTAL="17")}
+  books: {shop("books", "home: keep", SHOP_NAME="books", SHOP_KEEPS="kept")}
+steps:
+  - click: the Save button
+  - remember: {{name: sum, target: 'the text "Total: 17"'}}
+  - use: books
+  - fill: {{target: the Name field, value: "${{remembered.sum}}"}}
+  - quit: books
+  - click: the Save button
+"""
+    done = run(project, spec)
+    assert (project.read("home/kept"), project.read("till")) == ("Total: 17", "Save  0\n")
+    assert (done.returncode, 'a.yaml:11: "books" has been quit' in done.stdout) == (1, True)
+
+
+def test_an_app_that_stays_has_not_quit(project):
+    steps = "steps:\n  - quit: shop\n    timeout: 500\n"
+    done = run(project, f"apps:\n  shop: {shop('witness', SHOP_STAYS='1')}\n{steps}")
+    assert (done.returncode, "a.yaml:5: " in done.stdout) == (1, True), done.stdout
+
+
+def test_a_failure_gives_its_line_each_claim_and_the_apps_output(project):
+    spec = f"""launch: {shop("witness", SHOP_KEEPS="kept")}
+env: {{who: Bob}}
+steps:
+  - fill: {{target: the Name field, value: Ada}}
+  - expect: ['The Name field contains "${{env.who}}"', Gift wrap is checked]
+"""
+    flags = ("--size=900x700", "--reporter=junit:junit.xml", "--artifacts=out")
+    done = run(project, spec, *flags)
+    name, wrap = (line for line in done.stdout.splitlines() if "a.yaml:6: expected" in line)
+    assert ("Bob" in name, "Ada" in name, "Gift wrap" in wrap) == (True, True, True), done.stdout
+    assert not any(jargon in done.stdout for jargon in ("p=", "Jev"))
+    kept = project.read("junit.xml"), project.read("out/a.yaml/attempt-0/output.txt")
+    assert all("the screen is 900 wide" in text for text in (done.stdout, *kept))
+
+
+def test_fail_on_refuses_a_pass_that_was_not_confirmed(project):
+    steps = "steps: [click: the Save button, click: the Save button]\n"
+    done = run(project, f"launch: {shop('witness')}\n{steps}", "--fail-on=flaky,unconfirmed")
+    assert (done.returncode, "a passed, but unconfirmed" in done.stderr) == (1, True), done.stdout
+
+
+def test_python_launches_in_a_fresh_home_and_reads_the_output(tmp_path):
+    with deskhand.Desktop(headless=True) as desktop:
+        (home := desktop.home).joinpath("kept").write_text("Ada")
+        app = desktop.launch([*SHOP, "witness"], cwd=tmp_path, env={"SHOP_KEEPS": "kept"})
+        app.click("the Save button")
+        assert "the screen is 1280 wide" in app.output
+    assert (tmp_path / "witness").read_text() == "Save Ada 0\n"
+    assert (home != Path.home(), home.exists()) == (True, False)
