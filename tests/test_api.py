@@ -4,6 +4,8 @@ import sys
 
 import psutil
 import pytest
+from apps import stock
+from support.apps import APPS, SYSTEM_PYTHON
 from support.memory import start_form
 from support.waiting import is_alive
 
@@ -57,6 +59,24 @@ def test_mousepad(tmp_path):
     assert not is_alive(mousepad)
     with pytest.raises(deskhand.DeskhandError, match="has been closed"):
         app.click("Close")
+
+
+@pytest.mark.desktop
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt", "chromium"])
+def test_a_table_is_read_whole_as_data(toolkit, tmp_path):
+    command = [SYSTEM_PYTHON, APPS / "stock.py", toolkit]
+    if toolkit == "chromium":
+        lines = ["<th>".join(("<tr>", *stock.HEADERS))]
+        lines += ["<td>".join(("<tr>", *row)) for row in stock.ROWS]
+        (page := tmp_path / "stock.html").write_text(f"<table border=1>{''.join(lines)}</table>")
+        command = ["chromium", "--no-first-run", f"--app={page.as_uri()}"]
+    with deskhand.Desktop(headless=True) as desktop:
+        app = desktop.launch(command)
+        assert app.table("the table") == [
+            dict(zip(stock.HEADERS, r, strict=True)) for r in stock.ROWS
+        ]
+        *_, width, height = app.find("the table").bounds
+        assert min(width, height) > 100
 
 
 def test_it_works_on_a_given_desktop_and_inside_an_event_loop(desktop, oddities, odd):

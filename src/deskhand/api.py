@@ -24,6 +24,7 @@ from deskhand.steps.records import StepRecord, to_record
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import StepResult
 from deskhand.steps.running import Timeouts, run_step
+from deskhand.steps.tables import read_table
 from deskhand.steps.texts import whole_text
 
 _Result = TypeVar("_Result")
@@ -47,6 +48,8 @@ class Element(NamedTuple):
     name: str
     value: str | None
     states: frozenset[str]
+    bounds: tuple[int, int, int, int] | None
+    """Its x, y, width and height on the screen."""
 
     def __str__(self) -> str:
         """The element as a target: `app.click(str(element))`."""
@@ -293,9 +296,8 @@ class App:
         words, seconds = phrase(target, "the target"), self._desktop.timeout
         node = self._query(lambda resolver: resolver.find(words, Kind.REGION, seconds)).node
         assert node
-        return Element(
-            node.id, str(node.role), node.name, node.value, frozenset(map(str, node.states))
-        )
+        states = frozenset(map(str, node.states))
+        return Element(node.id, str(node.role), node.name, node.value, states, node.bounds)
 
     def ask(self, claim: str, *, within: str | None = None) -> bool | None:
         """Whether a claim is true; None where the judge is unsure."""
@@ -324,6 +326,11 @@ class App:
         if whole.gaps:
             warnings.warn(f"Not read: {'; '.join(whole.gaps)}.", stacklevel=2)
         return whole.text
+
+    def table(self, target: str) -> list[dict[str, str]]:
+        """Every row of a table by its headers. Raises if some could not be read."""
+        words = phrase(target, "the target")
+        return self._query(lambda resolver: read_table(resolver, words))
 
     def screenshot(self, path: str | Path | None = None, *, within: str | None = None) -> bytes:
         """A PNG of the window or of one element, also written to `path` if one is given."""

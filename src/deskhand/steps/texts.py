@@ -35,6 +35,13 @@ class WholeText(NamedTuple):
 
 
 async def whole_text(resolver: Resolver, within: str | None) -> WholeText:
+    parts = await whole_parts(resolver, within)
+    gaps = [gap for part in parts for node in part.walk() for gap in gaps_in(node)]
+    return WholeText(within, prose(parts), tuple(dict.fromkeys(gaps))[:_MOST_NOTES])
+
+
+async def whole_parts(resolver: Resolver, within: str | None) -> list[Node]:
+    """The elements that some words mean, or else the main ones, with all that the app tells."""
     async for snapshot in resolver.changes(0):
         if not snapshot.tree.having(State.LOADING):
             break
@@ -46,11 +53,8 @@ async def whole_text(resolver: Resolver, within: str | None) -> WholeText:
             raise UnknownElement(f"{mention(region)} has no text, or is no longer there.")
         # A container that is kept only for its id is in no other tree.
         inside = {node.key for node in region.walk()}
-        parts = [n for n in tree.nodes if n.key in inside and _is_outermost(tree, n, inside)]
-    else:
-        parts = [tree.by_key[region.key]] if region else main_parts(tree.root)
-    gaps = [gap for part in parts for node in part.walk() for gap in _gaps_in(node)]
-    return WholeText(within, prose(parts), tuple(dict.fromkeys(gaps))[:_MOST_NOTES])
+        return [n for n in tree.nodes if n.key in inside and _is_outermost(tree, n, inside)]
+    return [tree.by_key[region.key]] if region else main_parts(tree.root)
 
 
 def _is_outermost(tree: Tree, node: Node, keys: set[str]) -> bool:
@@ -58,7 +62,7 @@ def _is_outermost(tree: Tree, node: Node, keys: set[str]) -> bool:
     return not parent or parent.key not in keys
 
 
-def _gaps_in(node: Node) -> list[str]:
+def gaps_in(node: Node) -> list[str]:
     if node.is_unread:
         return [f"{mention(node)}, which has no tree"]
     if State.SHEET in node.states:
