@@ -47,11 +47,11 @@ class Browser:
         self._process.stdin.flush()
         return self._until(lambda reply: reply.get("id") == number)["result"]
 
-    def open(self, file, scheme="light"):
+    def open(self, file, scheme="light", fragment=""):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.send("Emulation.setEmulatedMedia", features=features)
         self.events.clear()
-        self.send("Page.navigate", url=file.as_uri())
+        self.send("Page.navigate", url=file.as_uri() + fragment)
         if not self.heard("Page.loadEventFired"):
             self.next_load()
 

@@ -9,9 +9,14 @@ import pytest
 from hypothesis import given, settings
 from PIL import Image
 from reports.browser import Browser
-from reports.samples import hostile_text, mixed_run, png, run_saying
+from reports.samples import attempt, hostile_text, mixed_run, png, run_of, run_saying
+from support.waiting import eventually
 
+from deskhand.engine import Output
 from deskhand.reports.html import runs, traces
+from deskhand.specs.outcomes import SpecOutcome
+from deskhand.steps.records import StepRecord
+from deskhand.steps.results import Status
 from deskhand.trace.reader import read_trace
 from deskhand.trace.writer import Trace
 
@@ -73,6 +78,33 @@ def test_failures_come_first_and_the_filters_narrow_the_list(browser, report):
     assert browser.value(SHOWN) == ["retries"]
 
 
+def test_filters_live_in_the_address_and_a_search_skips_the_pages_own_words(browser, report):
+    browser.open(report, fragment="#show=passed&search=database")
+    assert browser.value(SHOWN) == ["retries"]
+    browser.value("document.querySelector('nav .failed').click()")
+    assert browser.value("location.hash") == "#show=failed&search=database"
+    browser.value("history.back()")
+    eventually(lambda: browser.value(SHOWN) == ["retries"])
+    browser.value("location.hash = 'search=route'")
+    eventually(lambda: browser.value(SHOWN) == [])
+
+
+def test_it_opens_on_the_failure_which_has_its_line_and_a_link(browser, tmp_path):
+    click = StepRecord("click Save", Status.PASS, effect="unconfirmed", screenshot=png("blue"))
+    fails = StepRecord("expect 2", Status.FAIL, "p=0.02", findings=("but 1",), place="a.yaml:33")
+    more = {"not_run": ["click Quit"], "outputs": [Output("shop", "on fire", "")]}
+    spec = SpecOutcome(PROJECT / "a.yaml", "a", (), [attempt("a", *[click] * 30, fails, **more)])
+    (file := tmp_path / "report.html").write_bytes(runs.render(run_of(PROJECT, spec)))
+    browser.open(file)
+    step = "document.querySelector('.step.failed')"
+    assert 0 < browser.value(f"{step}.getBoundingClientRect().bottom") <= 901
+    words = browser.value("document.querySelector('.entry').innerText")
+    assert all(fact in words for fact in ("a.yaml:33", "but 1", "click Quit", "on fire"))
+    assert "unconfirmed" in browser.value("document.querySelector('.entry > summary').innerText")
+    browser.value(f"{step}.querySelector('a').click()")
+    assert browser.value("document.querySelector(':target a').innerText") == "31"
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_step_is_drawn_with_its_target_outlined(browser, report, scheme):
     browser.open(report, scheme)
@@ -101,7 +133,9 @@ def test_a_live_page_takes_in_new_calls_and_keeps_its_place(browser, tmp_path):
     grow(60)
     browser.open(file)
     browser.value("document.querySelectorAll('.entry')[20].open = true; scrollTo(0, 1234)")
+    browser.value("document.querySelectorAll('summary')[40].focus({preventScroll: true})")
     grow(1)
     browser.next_load()
     assert len(browser.value(SHOWN)) == 61
     assert browser.value("[scrollY, document.querySelectorAll('.entry')[20].open]") == [1234, True]
+    assert browser.value("document.activeElement === document.querySelectorAll('summary')[40]")

@@ -13,6 +13,7 @@ _COMMANDS = {
     "mcp": ("mcp:mcp", "Serve the tools to an agent over MCP."),
     "run": ("run:run", "Run YAML specs."),
     "validate": ("run:validate", "Check specs without running them."),
+    "merge-reports": ("merge:merge_reports", "Make one report of a suite's shards."),
     "plan": ("sentence:plan", "Show the steps that a sentence would become."),
     "do": ("sentence:do", "Carry out a sentence in a running app."),
     "record": ("record:record", "Write a spec from what a person does in an app."),

@@ -12,13 +12,14 @@ from typing import TypeVar
 from cyclopts import Parameter
 
 from deskhand.cli.options import DEFAULTS, Compositor, Options, Repeated, Switch, choose_compositor
+from deskhand.cli.verdict import exit_code, parse_fail_on
 from deskhand.config.loading import Config
 from deskhand.config.schema import SCREENSHOT_MODES, ConfigValues, to_reporter
 from deskhand.errors import BadArgument, DeskhandError, shown_path
 from deskhand.parsing import Parser, at_least, one_of, to_milliseconds
 from deskhand.reports.artifacts import Artifacts
 from deskhand.reports.choice import make_reporters
-from deskhand.settings import Blemish, Mode
+from deskhand.settings import Mode
 from deskhand.signals import on_stop
 from deskhand.specs import selection
 from deskhand.specs.attempt import AttemptOptions
@@ -62,7 +63,7 @@ class Flags:
     list: Switch = False
     """Print the specs that would run."""
     reporter: Repeated = None
-    """text, jsonl, junit:FILE, json:FILE or html:FILE. Repeatable."""
+    """text, jsonl, junit:FILE, json:FILE, html:FILE or shard:FILE. Repeatable."""
     artifacts: Path | None = None
     """A folder for screenshots."""
     screenshot: str | None = None
@@ -112,8 +113,7 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     choose_compositor(flags.compositor, headless=flags.headless)
     config = _load(options)
     values = config.values.overridden_by(flags.as_config())
-    words = (word for given in flags.fail_on or () for word in given.split(","))
-    refused = {one_of(Blemish)(word, "--fail-on") for word in words}
+    refused = parse_fail_on(flags.fail_on)
     size = _screen_size(flags.size, is_private=flags.headless or bool(values.headless))
     wanted = selection.Filter(
         values.grep, values.grep_invert, values.tags or (), flags.last_failed, flags.shard
@@ -122,8 +122,9 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         _paths(paths, config), config.variables, need_variables=not flags.list
     )
     specs = selection.select(found, wanted)
-    if not specs:
-        return _nothing_selected(found, wanted)
+    # An empty shard still writes its reports, so that the merge finds it.
+    if not specs and (code := _nothing_selected(found, wanted)):
+        return code
     if flags.list:
         return _list(specs)
     if (workers := values.workers or 1) > _MOST_WORKERS:
@@ -151,17 +152,14 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         choices=config.completed(options.choices),
         judge=options.judge,
         trace=trace,
+        shard=selection.parse_shard(flags.shard),
     )
     finished = run_specs(plan, specs, listeners)
     try:
         selection.remember(finished)
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)
-    blemished = [spec for spec in finished.specs if spec.blemishes & refused]
-    for spec in blemished:
-        what = " and ".join(sorted(spec.blemishes & refused))
-        print(one_line(f"deskhand: --fail-on: {spec.name} passed, but {what}."), file=sys.stderr)
-    return 130 if finished.stopped == "interrupted" else int(bool(blemished) or not finished.passed)
+    return 130 if finished.stopped == "interrupted" else exit_code(finished, refused)
 
 
 def _screen_size(text: str | None, *, is_private: bool) -> tuple[int, int] | None:

@@ -21,6 +21,7 @@ _FILED = {
     "junit": ("deskhand.reports.junit:render", "junit.xml"),
     "json": ("deskhand.reports.json:render", "results.json"),
     "html": ("deskhand.reports.html.runs:render", "report.html"),
+    "shard": ("deskhand.reports.shards:render", "results/1.shard"),
 }
 NAMES = (*_PRINTED, *_FILED)
 

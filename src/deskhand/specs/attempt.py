@@ -69,6 +69,7 @@ class AttemptRunner:
         self._secrets = session.secrets
         self._last: Snapshot | None = None
         self._doing, self._place = "setup", ""
+        self._begun = 0
 
     async def run(self) -> None:
         spec = self._spec
@@ -94,6 +95,8 @@ class AttemptRunner:
 
     async def _wind_up(self, hooks: Hooks | None, data: dict[str, Any] | None) -> None:
         self._doing, self._place = "teardown", ""
+        left = self._spec.steps[self._begun :]
+        self._attempt.not_run = [self._secrets.mask(p.prefix + p.step.label) for p in left]
         self._attempt.outputs = list(self._session.outputs().values())
         async with self._failures():
             await self._keep_last_screen()
@@ -123,6 +126,7 @@ class AttemptRunner:
         await stage.open()
         remembered = {}
         for placed in spec.steps:
+            self._begun += 1
             self._doing = placed.prefix + placed.step.label
             self._place = f"{shown_path(placed.file)}:{placed.line}" if placed.line else ""
             step = placed.step.rewritten(names.resolve)

@@ -41,6 +41,8 @@ class Attempt:
     """The outline as the last step left it."""
     outputs: list[Output] = field(default_factory=list)
     """Those of the apps that it started."""
+    not_run: list[str] = field(default_factory=list)
+    """The labels of the steps that it did not come to."""
     artifacts: list[Artifact] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -102,6 +104,8 @@ class Run:
     duration_ms: int = 0
     stopped: str = ""
     """Why later specs were skipped, if they were."""
+    shard: tuple[int, int] = (1, 1)
+    """Which part of the suite it is, and of how many."""
 
     @property
     def passed(self) -> bool:

@@ -43,6 +43,7 @@ class RunOptions:
     judge: str | None = None
     trace: Trace | None = None
     uses_locks: bool = True
+    shard: tuple[int, int] = (1, 1)
 
 
 class Runner:
@@ -54,7 +55,7 @@ class Runner:
         self._judge_name = "local" if options.attempt.mode is Mode.NO_JUDGE else options.judge
         Settings.choose(options.env, options.choices, private=False)
         _, provider, model = choose_judge(self._judge_name, options.env)
-        self.run = Run(datetime.now(UTC), Path.cwd(), provider, model)
+        self.run = Run(datetime.now(UTC), Path.cwd(), provider, model, shard=options.shard)
         self._workers: list[asyncio.Task[None]] = []
         self._shared: Engine | None = None
         self._failure: Exception | None = None

@@ -60,12 +60,15 @@ def select(specs: Sequence[Spec | SpecOutcome], wanted: Filter) -> list[Spec | S
         )
 
     chosen = [spec for spec in specs if isinstance(spec, SpecOutcome) or is_wanted(spec)]
-    if not wanted.shard:
-        return chosen
-    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", wanted.shard.strip())
+    number, count = parse_shard(wanted.shard)
+    return chosen[number - 1 :: count]
+
+
+def parse_shard(text: str | None) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", (text or "1/1").strip())
     if not (match and 1 <= int(match[1]) <= int(match[2])):
-        raise BadArgument(f'--shard is "{wanted.shard}". Write it like 2/5, counting from 1.')
-    return chosen[int(match[1]) - 1 :: int(match[2])]
+        raise BadArgument(f'--shard is "{text}". Write it like 2/5, counting from 1.')
+    return int(match[1]), int(match[2])
 
 
 def remember(run: Run) -> None:

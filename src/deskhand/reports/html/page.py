@@ -49,6 +49,7 @@ class ReportEntry:
     subtitle: str
     status: str
     sections: Sequence[Section]
+    """The latest first."""
     ms: int | None = None
     cause: str = ""
     """Why it did not pass."""
@@ -62,7 +63,10 @@ class ReportEntry:
     @property
     def marks(self) -> list[str]:
         healed = any(step.healed for section in self.sections for step in section.steps)
-        return [*self.warnings, *(["healed"] if healed else [])]
+        unsure = any(
+            step.effect == "unconfirmed" for last in self.sections[:1] for step in last.steps
+        )
+        return [*self.warnings, *["healed"] * healed, *["unconfirmed"] * unsure]
 
     @property
     def groups(self) -> list[str]:

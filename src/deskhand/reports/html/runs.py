@@ -9,7 +9,7 @@ from deskhand.reports.html.page import (
     render_page,
 )
 from deskhand.reports.totals import Totals
-from deskhand.reports.wording import FAILURES, counted, first_failure, relative
+from deskhand.reports.wording import FAILURES, counted, first_failure, output_lines, relative
 from deskhand.specs.outcomes import Attempt, Run, SpecOutcome
 
 
@@ -57,10 +57,15 @@ def _entry(anchor: str, spec: SpecOutcome, run: Run) -> ReportEntry:
 def _section(attempt: Attempt, attempts: int) -> Section:
     title = f"Attempt {attempt.number + 1} of {attempts}, {duration(attempt.duration_ms)}"
     tree = attempt.final_tree if attempt.status in FAILURES else ""
+    texts = [
+        TextBlock("Steps that did not run", "\n".join(attempt.not_run)),
+        TextBlock("Output", "\n".join(output_lines(attempt)), attempt.status not in FAILURES),
+        TextBlock("The tree at the end", tree, folded=True),
+    ]
     return Section(
         title if attempts > 1 else "",
         attempt.status,
         steps=attempt.steps,
-        after=[TextBlock("The tree at the end", tree, folded=True)] if tree else [],
+        after=[block for block in texts if block.text],
         final_screenshot=attempt.final_screenshot,
     )
