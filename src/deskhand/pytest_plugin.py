@@ -35,6 +35,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default="deskhand-results",
         help="The folder for failed tests' screenshots.",
     )
+    group.addoption(
+        "--deskhand-update-baselines", action="store_true", help="Write the specs' baselines."
+    )
     parser.addini(
         "deskhand_specs", "Patterns for spec files.", "args", ["*.deskhand.yaml", "*.deskhand.yml"]
     )
@@ -130,7 +133,11 @@ class SpecItem(pytest.Item):
         mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
         timeouts = config.values.timeout or AttemptOptions.timeout_ms, config.values.spec_timeout
         attempt_options = AttemptOptions(
-            Mode(mode), *timeouts, screenshots=True, variables=config.variables
+            Mode(mode),
+            *timeouts,
+            screenshots=True,
+            updates_baselines=self.config.getoption("deskhand_update_baselines"),
+            variables=config.variables,
         )
         choices = config.completed(NO_CHOICES)
         runner = Runner(

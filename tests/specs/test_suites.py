@@ -89,6 +89,30 @@ def test_fail_on_refuses_a_pass_that_was_not_confirmed(project):
     assert (done.returncode, "a passed, but unconfirmed" in done.stderr) == (1, True), done.stdout
 
 
+def test_a_baseline_is_written_only_on_request_and_shows_what_differs(project):
+    steps = """steps:
+  - click: the Save button
+  - fill: {target: the Name field, value: Ada}
+  - screenshot: {matches: till, mask: 'static_text[name=/Open for/]'}
+"""
+
+    def run_with(total, *flags):
+        return run(project, f"launch: {shop('witness', SHOP_TOTAL=total)}\n{steps}", *flags)
+
+    file = project.folder / "a.baselines/till.png"
+    assert ("there is no baseline" in run_with("45").stdout, file.exists()) == (True, False)
+    assert "wrote a.baselines/till.png" in run_with("45", "--update-baselines").stdout
+    done = run_with("45", "--mode=no-judge")
+    assert done.returncode == 0, done.stdout
+    done = run_with("46", "--artifacts=out", "--reporter=html:report.html")
+    assert (done.returncode, "pixels differ" in done.stdout) == (1, True)
+    kept = {path.name for path in project.folder.glob("out/*/*/*.png")}
+    assert kept >= {f"step-2-{title}.png" for title in ("expected", "actual", "difference")}
+    file.write_bytes(damaged := file.read_bytes()[:200])
+    assert "till.png: this baseline is damaged" in run_with("45", "--update-baselines").stdout
+    assert file.read_bytes() == damaged
+
+
 def test_python_launches_in_a_fresh_home_and_reads_the_output(tmp_path):
     with deskhand.Desktop(headless=True) as desktop:
         (home := desktop.home).joinpath("kept").write_text("Ada")

@@ -74,6 +74,8 @@ class Flags:
     """WxH: the screen of a private desktop. 1280x800."""
     fail_on: Repeated = None
     """Exit with 1 if a spec passed but was flaky, healed or unconfirmed. Commas part several."""
+    update_baselines: Switch = False
+    """Write the pictures that screenshot steps compare with."""
     compositor: Compositor = None
     workers: str | None = None
     """How many specs run side by side."""
@@ -131,12 +133,13 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         raise BadArgument(f"There can be at most {_MOST_WORKERS} workers. Use --shard for more.")
     trace = open_trace(options.trace or values.trace, Path.cwd())
     listeners = _listeners(values, [spec.file for spec in found])
-    has_html = any(reporter.name == "html" for reporter in values.reporters or ())
+    shows_pictures = any(reporter.name in {"html", "shard"} for reporter in values.reporters or ())
     attempt_options = AttemptOptions(
         values.mode or Mode.AUTO_HEALING,
         values.timeout or AttemptOptions.timeout_ms,
         values.spec_timeout,
-        screenshots=bool(trace or values.artifacts_dir or has_html),
+        screenshots=bool(trace or values.artifacts_dir or shows_pictures),
+        updates_baselines=flags.update_baselines,
         variables=config.variables,
     )
     plan = RunOptions(

@@ -48,6 +48,11 @@ class Screenshot:
                 return cls(buffer.getvalue(), size, window, area)
             scale *= _SHRINK
 
+    def in_pixels(self, box: Rect) -> Rect:
+        """A part of the screen, in this picture's pixels."""
+        scale = self.size[0] / self.area.width
+        return Rect(*(round(side * scale) for side in box.moved(-self.area.x, -self.area.y)))
+
 
 class ScreenshotEncoder:
     """Makes one app's screenshots in a thread, and can start on one while the tree is read."""

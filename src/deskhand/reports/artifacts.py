@@ -74,6 +74,8 @@ class Artifacts(Listener):
         first = min(failed, default=None)
         if self._screenshot != "off":
             for index, step in failed.items():
+                for title, picture in step.comparison.items():
+                    yield _ArtifactFile("screenshot", f"step-{index}-{title}.png", picture, index)
                 # A step that was cut short took no picture, but the attempt ended on its screen.
                 if png := step.screenshot or (attempt.final_screenshot if index == first else None):
                     yield _ArtifactFile("screenshot", f"step-{index}-{step.status}.png", png, index)

@@ -20,6 +20,7 @@ from deskhand.specs.outcomes import Attempt
 from deskhand.specs.replay import LockedJudge
 from deskhand.specs.spec import Placed, Spec
 from deskhand.specs.stage import Stage
+from deskhand.steps.baselines import Baselines
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.records import StepRecord, screenshot_if_any, to_record
 from deskhand.steps.results import Status, StepResult, Timing
@@ -41,6 +42,7 @@ class AttemptOptions:
     timeout_ms: int = 15_000
     spec_timeout_ms: int | None = None
     screenshots: bool = False
+    updates_baselines: bool = False
     variables: Mapping[str, str] = field(default_factory=dict)
     """The hooks' environment, under that of the desktop."""
 
@@ -158,13 +160,24 @@ class AttemptRunner:
         timeouts = Timeouts(
             seconds, seconds, _NO_JUDGE_EXPECT_SECONDS if mode is Mode.NO_JUDGE else 0
         )
+        baselines = Baselines(
+            self._spec.file.with_suffix(".baselines"), self._options.updates_baselines
+        )
         result = await run_step(
-            self._session, judge, app, step, timeouts, self._spec.goal, folder=placed.file.parent
+            self._session,
+            judge,
+            app,
+            step,
+            timeouts,
+            self._spec.goal,
+            folder=placed.file.parent,
+            baselines=baselines,
         )
         result.label = self._doing
         if (
             mode is Mode.NO_JUDGE
             and result.status is Status.ERROR
+            and step.claims
             and step.within
             and not selector_of(step.within)
             and not result.picks

@@ -93,6 +93,8 @@ def _parse_body(kind: StepKind, body: Any) -> Step:
             return Step(kind, value=path)
         case StepKind.WINDOW:
             return _parse_window(body)
+        case StepKind.SCREENSHOT:
+            return _parse_screenshot(body)
         case StepKind.REMEMBER:
             name, target = _fields(kind, body, "name", "target")
             if not re.fullmatch(r"[\w-]+", name := to_phrase(name, "the name of remember")):
@@ -146,6 +148,18 @@ def _parse_drag(body: Any) -> Step:
         raise BadArgument("a point in via has lost its second half. Put quotes around each point.")
     stops = (phrase(stop, "an end of drag") for stop in (source, *via, target))
     return Step(kind, tuple(stops), modifiers=_held(held))
+
+
+def _parse_screenshot(body: Any) -> Step:
+    kind, body = StepKind.SCREENSHOT, body if isinstance(body, Mapping) else {"matches": body}
+    name, target, masks = _fields(kind, body, "matches", may_have=("target", "mask"))
+    masks = masks if isinstance(masks, list | tuple) else [] if masks is None else [masks]
+    return Step(
+        kind,
+        tuple(phrase(mask, "a mask") for mask in masks),
+        re.sub(r"(?i)\.png$", "", to_phrase(name, "the name of a baseline")),
+        within="" if target is None else phrase(target, f"the target of {kind}"),
+    )
 
 
 def _parse_window(body: Any) -> Step:

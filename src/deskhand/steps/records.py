@@ -39,6 +39,8 @@ class StepRecord:
     """Why it did not pass, a line for each claim or cause."""
     place: str = ""
     """Where a spec has it, as in `order.yaml:12`."""
+    comparison: dict[str, bytes] = field(default_factory=dict)
+    """For a baseline that was not matched, the PNGs `expected`, `actual` and `difference`."""
 
     def as_json(self) -> dict[str, Any]:
         """The step as `jsonl`, `json`, hooks and the step tools give it."""
@@ -66,7 +68,7 @@ async def to_record(session: Session, result: StepResult, *, screenshot: bool) -
     outlines = []
     if shot and seen:
         shown = filter(None, (seen.tree.by_id.get(node.id) for node in result.targets))
-        outlines = [_in_picture(n.bounds, shot) for n in shown if n.bounds and n.window is None]
+        outlines = [shot.in_pixels(n.bounds) for n in shown if n.bounds and n.window is None]
     # The step's own words, and what was read before a secret became known, may hold one.
     texts: dict[str, Any] = {
         "label": result.label,
@@ -85,6 +87,7 @@ async def to_record(session: Session, result: StepResult, *, screenshot: bool) -
         route=str(result.route or ""),
         effect=str(result.effect or ""),
         screenshot=shot.png if shot else None,
+        comparison=result.comparison,
         outlines=tuple(dict.fromkeys(outlines)),
     )
 
@@ -94,14 +97,11 @@ def trace_step(trace: Trace | None, record: StepRecord) -> None:
         picture = None
         with contextlib.suppress(DeskhandError):
             picture = trace.save_picture(record.screenshot) if record.screenshot else None
-        trace.write("engine", "step", asdict(record) | {"screenshot": picture})
+        data = asdict(record) | {"screenshot": picture}
+        del data["comparison"]
+        trace.write("engine", "step", data)
 
 
 def _capped(lines: list[str]) -> tuple[str, ...]:
     more = len(lines) - _MOST_LINES
     return tuple(lines) if more <= 0 else (*lines[:_MOST_LINES], f"({more} more)")
-
-
-def _in_picture(box: Rect, shot: Screenshot) -> Rect:
-    scale = shot.size[0] / shot.area.width
-    return Rect(*(round(side * scale) for side in box.moved(-shot.area.x, -shot.area.y)))

@@ -49,6 +49,8 @@ class StepResult:
     """The part of the screen that changed, if only pixels tell of the effect."""
     findings: list[str] = field(default_factory=list)
     """For each claim that did not pass, what was expected and what was there."""
+    comparison: dict[str, bytes] = field(default_factory=dict)
+    """The pictures that show how a baseline was not matched, by their titles."""
     text: str | None = None
     """What a `remember` step has read. No secret is masked in it."""
     reasons: list[str] = field(default_factory=list)

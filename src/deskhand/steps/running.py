@@ -17,6 +17,7 @@ from deskhand.errors import (
 from deskhand.judge.base import SURELY, SURELY_NOT, Judge, Kind, Verdict
 from deskhand.parsing import LONGEST_PHRASE
 from deskhand.steps.acting import act, picked, worded
+from deskhand.steps.baselines import Baselines, compare
 from deskhand.steps.remembering import remember
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Status, StepResult, Timing
@@ -50,6 +51,7 @@ async def run_step(
     goal: str = "",
     ask: Ask | None = None,
     folder: Path = Path(),
+    baselines: Baselines | None = None,
 ) -> StepResult:
     """Run one step, whose paths are taken from `folder`. Whatever goes wrong is in the result."""
     result = StepResult(step.label)
@@ -68,6 +70,9 @@ async def run_step(
                     await _judge(resolver, step, seconds, timeouts.wait_seconds)
                 elif step.kind is StepKind.EXPECT:
                     await _judge(resolver, step, seconds, timeouts.expect_seconds)
+                elif step.kind is StepKind.SCREENSHOT:
+                    assert baselines
+                    await compare(resolver, step, baselines, seconds)
                 elif step.kind is StepKind.REMEMBER:
                     await remember(resolver, step, seconds)
                 else:

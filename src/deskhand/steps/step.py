@@ -38,6 +38,7 @@ class StepKind(StrEnum):
     WINDOW = auto()
     EXPECT = auto()
     WAIT = auto()
+    SCREENSHOT = auto()
     REMEMBER = auto()
     USE = auto()
     RESTART = auto()
@@ -45,7 +46,7 @@ class StepKind(StrEnum):
 
 
 APP_KINDS = (StepKind.USE, StepKind.RESTART, StepKind.QUIT)
-SPEC_KINDS = tuple(kind.value for kind in (StepKind.REMEMBER, *APP_KINDS))
+SPEC_KINDS = tuple(kind.value for kind in (StepKind.SCREENSHOT, StepKind.REMEMBER, *APP_KINDS))
 """The steps that only a spec can have."""
 KINDS = tuple(kind.value for kind in StepKind if kind not in SPEC_KINDS)
 CLICKS = {StepKind.CLICK, StepKind.DBLCLICK, StepKind.RIGHTCLICK}
@@ -90,7 +91,12 @@ class Step:
                 text = " ".join(parts.values())
             case StepKind.MOUSE if self.point:
                 text = f"to ({self.point.x}, {self.point.y})"
-            case kind if kind in {StepKind.MENU, StepKind.CHOOSE_FILE, *APP_KINDS}:
+            case kind if kind in {
+                StepKind.MENU,
+                StepKind.CHOOSE_FILE,
+                StepKind.SCREENSHOT,
+                *APP_KINDS,
+            }:
                 text = f'"{self.value}"'
             case StepKind.REMEMBER:
                 text += f" as {self.value}"
@@ -121,6 +127,9 @@ class Step:
                 body = {"target": body, "value": self.value}
             case StepKind.REMEMBER:
                 body = {"name": self.value, "target": body}
+            case StepKind.SCREENSHOT:
+                parts = {"target": self.within, "matches": self.value, "mask": list(self.targets)}
+                body = {name: part for name, part in parts.items() if part}
             case StepKind.DRAG:
                 source, *via, target = self.targets
                 body = {"source": source, "target": target} | ({"via": via} if via else {})

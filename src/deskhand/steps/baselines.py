@@ -1,0 +1,129 @@
+"""The `screenshot` step, which compares a window or an element with a stored picture."""
+
+import asyncio
+import io
+import re
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from deskhand.errors import BadArgument, BadFile, NotReady, shown_path
+from deskhand.files import write_atomically
+from deskhand.judge.base import Kind
+from deskhand.steps import likeness, pictures
+from deskhand.steps.resolver import Resolver
+from deskhand.steps.results import Status, StepResult
+from deskhand.steps.step import Step
+from deskhand.tree.text import quoted
+
+_MATCH_SECONDS = 3.0
+_MATCHES_IN_A_ROW = 3
+# Longer than a caret's blink.
+_STEADY_SECONDS = 1.3
+_POLL_SECONDS = 0.08
+_MASK = (255, 0, 255)
+_NAME = re.compile(r"\w[\w .-]{0,99}")
+
+
+class Baselines(NamedTuple):
+    """Where a spec's pictures are kept, and whether this run writes them."""
+
+    folder: Path
+    updates: bool = False
+
+
+async def compare(resolver: Resolver, step: Step, baselines: Baselines, seconds: float) -> None:
+    if not _NAME.fullmatch(step.value):
+        raise BadArgument(f"{quoted(step.value)} cannot name a file. Use letters, digits and -.")
+    result, file = resolver.result, baselines.folder / f"{step.value}.png"
+    expected, name = _read(file), shown_path(file)
+    patience = step.timeout_ms / 1000 if step.timeout_ms else _MATCH_SECONDS
+    if baselines.updates:
+        actual = await _steady(_frames(resolver, step, seconds, patience + _STEADY_SECONDS))
+        is_new = not (expected and likeness.are_alike(expected, actual))
+        if is_new:
+            write_atomically(file, _png(actual))
+        result.details = [f"wrote {name}" if is_new else f"matches {name}"]
+        return
+    matches, unlike = 0, None
+    async for actual in _frames(resolver, step, seconds, patience if expected else 0):
+        is_alike = expected is not None and await asyncio.to_thread(
+            likeness.are_alike, expected, actual
+        )
+        matches, unlike = (matches + 1, unlike) if is_alike else (0, actual)
+        if matches == _MATCHES_IN_A_ROW:
+            result.details = [f"matches {name}"]
+            return
+    assert unlike
+    _fail(result, name, expected, unlike)
+
+
+def _read(file: Path) -> Image.Image | None:
+    try:
+        with Image.open(file, formats=["PNG"]) as image:
+            return image.convert("RGB")
+    except FileNotFoundError:
+        return None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        raise BadFile(file, None, "this baseline is damaged. Restore it, or delete it.") from None
+
+
+async def _frames(
+    resolver: Resolver, step: Step, target_seconds: float, seconds: float
+) -> AsyncIterator[Image.Image]:
+    """Pictures of the step's target, with its masks painted over, until the time is up."""
+    await resolver.session.request_capture()
+    words = (step.within, *step.targets)
+    region, *masks = [
+        (await resolver.find(text, Kind.REGION, target_seconds)).node if text else None
+        for text in words
+    ]
+    resolver.result.targets = [region] if region else []
+    deadline, count = time.monotonic() + seconds, 0
+    while count < _MATCHES_IN_A_ROW or time.monotonic() < deadline:
+        now = await resolver.snapshot()
+        shot = await pictures.picture_of(resolver, now, region, for_points=False)
+        image = Image.open(io.BytesIO(shot.png)).convert("RGB")
+        shown = (now.tree.by_key.get(mask.key) for mask in masks if mask)
+        for box in (shot.in_pixels(node.bounds) for node in shown if node and node.bounds):
+            image.paste(_MASK, (box.x, box.y, box.right, box.bottom))
+        yield image
+        count += 1
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+async def _steady(frames: AsyncIterator[Image.Image]) -> Image.Image:
+    """The picture once it keeps still, in the moment when its caret is not drawn."""
+    plainest, since = None, 0.0
+    async for frame in frames:
+        if not (plainest and likeness.differ_by_a_caret_at_most(plainest, frame)):
+            plainest, since = frame, time.monotonic()
+        elif frame != plainest:
+            plainest = min(frame, plainest, key=likeness.ink)
+        if time.monotonic() - since >= _STEADY_SECONDS:
+            return plainest
+    raise NotReady("The picture keeps changing, so no baseline was written. Mask what moves.")
+
+
+def _fail(result: StepResult, name: str, expected: Image.Image | None, actual: Image.Image) -> None:
+    shown = {"expected": expected, "actual": actual}
+    if not expected:
+        why = f"there is no baseline {name}. Write it with --update-baselines, and look at it"
+    elif expected.size != actual.size:
+        why = "{} is {}x{} pixels, but the picture is {}x{}".format(
+            name, *expected.size, *actual.size
+        )
+    else:
+        mask = likeness.differences(expected, actual)
+        shown["difference"] = likeness.highlighted(actual, mask)
+        why = f"{mask.histogram()[255]:,} pixels differ from {name}"
+    result.status, result.details = Status.FAIL, [why]
+    result.comparison = {title: _png(image) for title, image in shown.items() if image}
+
+
+def _png(image: Image.Image) -> bytes:
+    image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
