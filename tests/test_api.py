@@ -75,6 +75,8 @@ def test_a_table_is_read_whole_as_data(toolkit, tmp_path):
         assert app.table("the table") == [
             dict(zip(stock.HEADERS, r, strict=True)) for r in stock.ROWS
         ]
+        found = app.find_all("table_cell[name=/^Part .*9$/]")
+        assert [cell.name for cell in found] == [f"Part {n}" for n in range(9, 300, 10)]
         *_, width, height = app.find("the table").bounds
         assert min(width, height) > 100
 

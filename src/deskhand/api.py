@@ -26,6 +26,7 @@ from deskhand.steps.results import StepResult
 from deskhand.steps.running import Timeouts, run_step
 from deskhand.steps.tables import read_table
 from deskhand.steps.texts import whole_text
+from deskhand.tree.nodes import Node
 
 _Result = TypeVar("_Result")
 _LONGEST_SNAPSHOT = 60_000
@@ -54,6 +55,11 @@ class Element(NamedTuple):
     def __str__(self) -> str:
         """The element as a target: `app.click(str(element))`."""
         return f"#{self.id}" if self.id >= 0 else self.name
+
+
+def _element(node: Node) -> Element:
+    states = frozenset(map(str, node.states))
+    return Element(node.id, str(node.role), node.name, node.value, states, node.bounds)
 
 
 class Desktop:
@@ -296,8 +302,12 @@ class App:
         words, seconds = phrase(target, "the target"), self._desktop.timeout
         node = self._query(lambda resolver: resolver.find(words, Kind.REGION, seconds)).node
         assert node
-        states = frozenset(map(str, node.states))
-        return Element(node.id, str(node.role), node.name, node.value, states, node.bounds)
+        return _element(node)
+
+    def find_all(self, selector: str) -> list[Element]:
+        """Every element that a selector matches now. Raises if a part of the app is unread."""
+        words = phrase(selector, "the selector")
+        return list(map(_element, self._query(lambda resolver: queries.find_all(resolver, words))))
 
     def ask(self, claim: str, *, within: str | None = None) -> bool | None:
         """Whether a claim is true; None where the judge is unsure."""

@@ -98,3 +98,19 @@ def test_a_reporter_that_fails_stops_neither_the_run_nor_the_other_reports(desk,
     with pytest.raises(OSError, match="No space left"):
         desk.run(project.run(Broken()))
     assert (project.reported, pad.presses) == (["pass", "pass"], ["Order", "Inert"] * 2)
+
+
+def test_a_spec_that_times_out_shows_the_screen_that_it_ended_on(memory, tmp_path):
+    button = start_form(memory)["Inert"]
+
+    class Renaming(Listener):
+        def step_ended(self, *_):
+            button.name = "Later"
+
+    steps = "[click: Order, wait: '\"Never\" is shown', click: Send]"
+    (file := tmp_path / "a.yaml").write_text(f"name: a\napp: form\ntimeout: 3000\nsteps: {steps}")
+    options = RunOptions({"DESKHAND_INPUT": "takeover"})
+    run = asyncio.run(Runner(options, [Renaming()]).run_all([load_spec(file, {})]))
+    (last,) = run.specs[0].attempts
+    assert ("Later" in last.final_tree, last.steps[-1].ms["total"] > 0) == (True, True)
+    assert last.not_run == ['click "Send"']

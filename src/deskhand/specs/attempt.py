@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,6 +73,8 @@ class AttemptRunner:
         self._last: Snapshot | None = None
         self._doing, self._place = "setup", ""
         self._begun = 0
+        self._under_way: tuple[App, float] | None = None
+        """The app of a step that has not ended, and when that began."""
 
     async def run(self) -> None:
         spec = self._spec
@@ -110,6 +113,12 @@ class AttemptRunner:
             await hooks.close()
 
     async def _keep_last_screen(self) -> None:
+        if self._under_way:
+            # What the step before it saw is not what this one was cut short on.
+            self._last = None
+            with contextlib.suppress(DeskhandError):
+                self._last = await self._session.snapshot(self._under_way[0])
+            self._under_way = None
         if seen := self._last:
             attempt = self._attempt
             attempt.final_tree = self._secrets.mask(from_the_top(seen.tree, _LONGEST_TREE).text)
@@ -135,7 +144,9 @@ class AttemptRunner:
             if step.kind in APP_KINDS:
                 result = await self._change_apps(stage, step)
             else:
+                self._under_way = stage.app, time.monotonic()
                 result = await self._run_step(stage.app, placed, step, names)
+                self._under_way = None
             if result.text is not None:
                 remembered[step.value] = result.text
                 names = names.with_more(remembered=remembered)
@@ -209,6 +220,8 @@ class AttemptRunner:
             yield
         except (Exception, asyncio.CancelledError) as error:
             record = failure_record(self._doing, error, self._secrets)
+            if self._under_way:
+                record.ms["total"] = round((time.monotonic() - self._under_way[1]) * 1000)
             self._attempt.status, self._attempt.error = record.status, record.detail
             self._note(record)
             if isinstance(error, asyncio.CancelledError):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from deskhand.errors import DeskhandError, Unclear
+from deskhand.errors import BadArgument, DeskhandError, Unclear
 from deskhand.judge.base import ACCEPTED, SURELY, SURELY_NOT, JudgeInput, Kind
-from deskhand.judge.selecting import needs_toolkit_ids
+from deskhand.judge.selecting import matches_of, needs_toolkit_ids, selector_of
 from deskhand.steps import views
 from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
@@ -31,6 +31,17 @@ async def find(resolver: Resolver, target: str, kind: Kind) -> Answer:
     lenience = f" (lenient: {pick.lenience})" if pick.lenience else ""
     detail = f"→ {describe(pick.node, 100)}{number}{lenience}"
     return {"found": True, "detail": detail, "confidence": round(pick.confidence, 3)}
+
+
+async def find_all(resolver: Resolver, words: str) -> list[Node]:
+    """Every element that a selector matches now, also out of view."""
+    if not (selector := selector_of(words)):
+        raise BadArgument("find_all takes a selector, such as check_box[name=/Match/].")
+    tree = (await resolver.snapshot(closely=True)).tree
+    tree = await resolver.beyond_view() if reaches_beyond_view(tree) else tree
+    if views.is_cut(tree):
+        raise Unclear("a part of the app could not be read, so some matches may be missing")
+    return matches_of(await resolver.tree_for(tree, words), selector)
 
 
 async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> Answer:
