@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -27,12 +28,23 @@ def test_the_fixture_and_specs_under_xdist(tmp_path):
     for name, claim in {"good": "unchecked", "bad": "checked"}.items():
         spec = f"name: {name}\nlaunch: {LAUNCH}\nsteps:\n  - expect: Gift wrap is {claim}\n"
         (tmp_path / f"{name}.deskhand.yaml").write_text(spec)
-    output = pytest_in(tmp_path, "-n2")
+    output = pytest_in(tmp_path, "-n2", "--deskhand-html=report.html")
+    report = (tmp_path / "report.html").read_text()
+    groups = re.findall(r'data-groups="(\w+)', report)
+    assert (groups, "<image " in report) == (["failed", "failed", "passed", "passed"], True)
+    assert "click &#34;Save&#34;" in report
     assert "2 failed, 2 passed" in output, output
     assert output.count('check_box "Gift wrap" [checked=off]') == 2
     assert len(list(tmp_path.glob("deskhand-results/*.png"))) == 2
     assert len(set((tmp_path / "displays").read_text().split())) == 2
     assert (tmp_path / "witness").read_text() == "Save  0\n"
+
+
+def test_the_report_fails_with_a_test_that_fails_outside_its_steps(tmp_path):
+    (tmp_path / "test_plain.py").write_text("def test_no(): 1/0")
+    pytest_in(tmp_path, "--deskhand-html=report.html")
+    report = (tmp_path / "report.html").read_text()
+    assert ("Run failed" in report, "ZeroDivisionError" in report) == (True, True)
 
 
 def test_it_stays_out_of_the_way(tmp_path):

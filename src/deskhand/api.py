@@ -18,6 +18,7 @@ from deskhand.judge.base import Kind
 from deskhand.judge.choice import choose_judge
 from deskhand.parsing import one_of
 from deskhand.settings import Choices
+from deskhand.specs.outcomes import Attempt
 from deskhand.steps import pictures, queries
 from deskhand.steps.parsing import claim_list, parse_step, phrase
 from deskhand.steps.records import StepRecord, to_record
@@ -80,6 +81,7 @@ class Desktop:
         self.timeout = timeout
         self.opened: list[App] = []
         """The apps that `open` and `launch` have given."""
+        self._steps: list[StepRecord] | None = None
         config = load_config(os.environ if env is None else env, Path.cwd())
         variables, choices = config.env, config.completed(Choices(input))
         self._judge = choose_judge(
@@ -213,7 +215,9 @@ class App:
 
         async def run() -> StepRecord:
             result = await run_step(session, desktop._judge, self._app, parsed, timeouts)
-            record = await to_record(session, result, screenshot=False)
+            record = await to_record(session, result, screenshot=desktop._steps is not None)
+            if desktop._steps is not None:
+                desktop._steps.append(record)
             if not result.goes_on:
                 raise StepFailed(record, session.secrets.mask_data(result.details))
             return record
@@ -355,3 +359,18 @@ class App:
             desktop._session, desktop._judge, self._app, StepResult(""), patience=desktop.timeout
         )
         return desktop._wait(lambda: ask(resolver))
+
+
+class Journal:
+    """Keeps the steps of a desktop from now on, with their pictures, for a report."""
+
+    def __init__(self, desktop: Desktop) -> None:
+        self._session = desktop._session
+        self._steps = desktop._steps = list[StepRecord]()
+
+    def attempt(self, name: str) -> Attempt:
+        outputs = list(self._session.outputs().values())
+        return Attempt(0, name, steps=list(self._steps), outputs=outputs)
+
+    def mask(self, text: str) -> str:
+        return self._session.secrets.mask(text)

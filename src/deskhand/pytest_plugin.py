@@ -13,9 +13,12 @@ from deskhand.errors import DeskhandError
 from deskhand.files import write_atomically
 
 if TYPE_CHECKING:
-    from deskhand.api import Desktop
+    from deskhand.api import Desktop, Journal
+    from deskhand.specs.outcomes import Attempt
 
 _DESKTOP = pytest.StashKey["Desktop"]()
+_JOURNAL: "pytest.StashKey[Journal]" = pytest.StashKey()
+_ATTEMPT: "pytest.StashKey[Attempt]" = pytest.StashKey()
 _EVIDENCE = pytest.StashKey[list[tuple[str, str, bytes | None]]]()
 
 
@@ -38,19 +41,29 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--deskhand-update-baselines", action="store_true", help="Write the specs' baselines."
     )
+    group.addoption("--deskhand-html", metavar="FILE", help="Write the HTML report of the run.")
     parser.addini(
         "deskhand_specs", "Patterns for spec files.", "args", ["*.deskhand.yaml", "*.deskhand.yml"]
     )
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    if (file := config.getoption("deskhand_html")) and not hasattr(config, "workerinput"):
+        from deskhand.reports.pytest_html import HtmlReport
+
+        config.pluginmanager.register(HtmlReport(Path(file), config.rootpath))
+
+
 @pytest.fixture
 def desktop(request: pytest.FixtureRequest) -> Iterator["Desktop"]:
     """A fresh private desktop. Whatever is launched on it ends with the test."""
-    from deskhand.api import Desktop
+    from deskhand.api import Desktop, Journal
 
     is_private = not request.config.getoption("deskhand_attach")
     with contextlib.closing(Desktop(headless=is_private)) as opened:
         request.node.stash[_DESKTOP] = opened
+        if request.config.getoption("deskhand_html"):
+            request.node.stash[_JOURNAL] = Journal(opened)
         yield opened
 
 
@@ -71,7 +84,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(
-    item: pytest.Item,
+    item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if report.failed and report.when == "call":
@@ -81,7 +94,23 @@ def pytest_runtest_makereport(
                 evidence.append((app.name, app.snapshot(), app.screenshot()))
         for number, (name, tree, png) in enumerate(evidence):
             report.sections.append((f"Deskhand: {name}", tree + _save(item, report, number, png)))
+    has_run = report.when == "call" and not report.skipped
+    if item.config.getoption("deskhand_html") and (has_run or report.failed):
+        _attach_outcome(item, call, report)
     return report
+
+
+def _attach_outcome(
+    item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport
+) -> None:
+    from deskhand.reports.pytest_html import attach
+    from deskhand.specs.outcomes import Attempt
+
+    attempt, journal = Attempt(0, item.name), item.stash.get(_JOURNAL, None)
+    if report.when == "call":
+        attempt = journal.attempt(item.name) if journal else item.stash.get(_ATTEMPT, attempt)
+    failure = call.excinfo.exconly() if call.excinfo else report.longreprtext
+    attach(report, attempt, journal.mask(failure) if journal else failure)
 
 
 def _save(item: pytest.Item, report: pytest.TestReport, number: int, png: bytes | None) -> str:
@@ -148,7 +177,7 @@ class SpecItem(pytest.Item):
             raise KeyboardInterrupt
         if not outcome.attempts:
             raise DeskhandError(outcome.load_error)
-        attempt = outcome.attempts[-1]
+        attempt = self.stash[_ATTEMPT] = outcome.attempts[-1]
         lines = [f"{step.status:12} {step.label}  {step.detail}" for step in attempt.steps]
         if outcome.status != "pass":
             self.stash[_EVIDENCE] = [(spec.name, attempt.final_tree, attempt.final_screenshot)]

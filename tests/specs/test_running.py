@@ -223,6 +223,7 @@ def test_choosing_specs(project, monkeypatch, capsys):
         ["--mode=fast"],
         ["--cdp=1"],
         ["--grep=("],
+        ["--grep=" + "(" * 3000],
         ["--trace=always"],
     ):
         assert deskhand("run", ".", *wrong)[0] == 2

@@ -31,6 +31,10 @@ def render(run: Run) -> bytes:
     return json.dumps(_ShardFile(version=1, run=run).model_dump(mode="json")).encode()
 
 
+def parse(text: str) -> Run:
+    return _ShardFile.model_validate(json.loads(text)).run
+
+
 def merge(paths: Sequence[Path]) -> Run:
     """The run of a whole suite, from the shard files at or under these paths."""
     files = dict.fromkeys(file.resolve() for path in paths for file in _files_at(path))
@@ -61,7 +65,7 @@ def _files_at(path: Path) -> list[Path]:
 
 def _read(file: Path) -> Run:
     try:
-        run = _ShardFile.model_validate(json.loads(read_text(file, _LARGEST_BYTES))).run
+        run = parse(read_text(file, _LARGEST_BYTES))
     except (ValueError, RecursionError):
         run = None
     if not (run and run.started_at.tzinfo and 1 <= run.shard[0] <= run.shard[1]):

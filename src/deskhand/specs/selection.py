@@ -109,7 +109,7 @@ def _pattern(text: str | None, flag: str) -> re.Pattern[str] | None:
     try:
         # JavaScript spells a named group without the P.
         return re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text)) if text else None
-    except re.error as error:
+    except (re.error, RecursionError, OverflowError) as error:
         raise BadArgument(f"{flag} is no regular expression: {error}.") from None
 
 
