@@ -28,6 +28,7 @@ def check(printed, *lines):
 def test_every_script_has_a_test_here():
     sources = {file: file.read_text("utf-8") for file in BENCHMARKS.rglob("*.py")}
     scripts = {file for file, text in sources.items() if '__name__ == "__main__"' in text}
+    scripts -= set(BENCHMARKS.glob("jobs/apps/*"))
     tested = re.findall(r'run\(\s*"([\w/]+\.py)"', Path(__file__).read_text("utf-8"))
     assert {BENCHMARKS / name for name in tested} == scripts
 

@@ -36,7 +36,8 @@ def examples(language):
         pytest.param(block[2], id=f"{name(page)}:{text.count(chr(10), 0, block.start()) + 1}")
         for page, text in PAGES.items()
         for block in FENCED.finditer(text)
-        if block[1] == language
+        # The tutorial's examples build on each other, and have a test of their own.
+        if block[1] == language and page.stem != "tutorial"
     ]
 
 
@@ -74,6 +75,11 @@ def test_a_spec_passes_and_a_config_loads(text, folder, run):
     data, file = YAML(typ="safe").load(text), folder / "shown.yaml"
     if isinstance(data, list):
         text = f"steps:\n{text}"
+    elif "jobs" in data:
+        file.write_text(text, "utf-8")
+        schema = "--builtin-schema=vendor.github-workflows"
+        run(sys.executable, "-m", "check_jsonschema", schema, file)
+        return
     elif "steps" not in data:
         file.write_text(text, "utf-8")
         assert load_config({"HOME": str(folder)}, folder, file).values.given()

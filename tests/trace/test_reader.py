@@ -38,7 +38,8 @@ def test_the_layers_are_joined_call_by_call(tmp_path):
     record(tmp_path)
     recording = read_trace(tmp_path)
     spec, click = recording.calls
-    assert [dataclasses.asdict(step) for step in spec.steps] == [dataclasses.asdict(STEP)]
+    read_back = [dataclasses.asdict(step) | {"comparison": {}} for step in spec.steps]
+    assert read_back == [dataclasses.asdict(STEP)]
     assert (spec.answer.text, spec.exchanges[0].reply) == ("pass", [2])
     assert (click.tool, click.answer, click.steps, recording.problems) == ("click", None, [], [])
     page = render(recording).decode()

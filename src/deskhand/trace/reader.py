@@ -42,6 +42,8 @@ class TracedStep:
     removed: tuple[str, ...]
     screenshot: bytes | None
     outlines: tuple[Rect, ...]
+    findings: tuple[str, ...]
+    place: str
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,8 @@ class _Reader:
             added=_texts(line, "added"),
             removed=_texts(line, "removed"),
             outlines=tuple(map(_rect, member(line, "outlines", list, []))),
+            findings=_texts(line, "findings"),
+            place=member(line, "place", str, ""),
             screenshot=self._screenshot(member(line, "screenshot", str, "")),
         )
 
