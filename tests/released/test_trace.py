@@ -44,7 +44,7 @@ def test_every_call_is_read_with_its_answer(released):
 def test_every_step_is_read_with_its_picture(released):
     calls = read_trace(released / "trace").calls
     assert [len(call.steps) for call in calls] == [0, 1, 0, 1]
-    passed = {"status": "pass", "replayed": False, "healed": False}
+    passed = {"status": "pass", "replayed": False, "healed": False, "findings": (), "place": ""}
     assert vars(calls[1].steps[0]) == passed | {
         "label": 'check "Gift wrap"',
         "detail": CHECKED,
