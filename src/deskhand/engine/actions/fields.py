@@ -17,8 +17,11 @@ from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
+from deskhand.waiting import poll_until
 
 _NOT_TYPED = "but it could not be typed as a person would, so the app may not have taken it up"
+_CATCH_UP_SECONDS = 1.0
+_POLL_SECONDS = 0.01
 PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
 
 
@@ -99,6 +102,13 @@ def _is_pasted(field: Node) -> bool:
 async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
     """Delete what the app has offered after the typed text, as a person who meant no more would."""
     await settling.wait_until_quiet(context.observer)
+
+    async def has_caught_up() -> bool:
+        # While an offer is being typed over, the text stays the same and only the selection moves.
+        text, start, end = await typist.selection()
+        return not (0 < start < end and (start < len(typed) or end > len(text)))
+
+    await poll_until(has_caught_up, _CATCH_UP_SECONDS, _POLL_SECONDS)
     text, start, end = await typist.selection()
     if typed and len(typed) == start < end == len(text):
         await typist.press(Chord("Delete"))
