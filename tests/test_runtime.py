@@ -20,6 +20,7 @@ runtime._LINUX_PARENT, runtime._X_SOCKETS = map(pathlib.Path, sys.argv[1:])
 path = runtime._X_SOCKETS / "X0"
 path.unlink(missing_ok=True)
 held = [socket.create_server(name, family=socket.AF_UNIX) for name in (f"\\0{path}", str(path))]
+print("listening", flush=True)
 while input():
     print(runtime.desktop_folder({"DISPLAY": ":0"}), flush=True)
 """
@@ -62,6 +63,7 @@ def desktop_in_a_network_namespace():
             return Path(process.stdout.readline().strip())
 
         try:
+            assert process.stdout.readline() == "listening\n"
             yield folder
         finally:
             process.kill()

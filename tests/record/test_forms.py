@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from support.agent import DESKHAND
-from support.apps import Fixture, form_command, running
+from support.apps import Fixture, form_command, running, service, stopped
 from support.person import Person
 from support.waiting import eventually
 
@@ -240,7 +240,10 @@ def test_a_stroke_and_a_held_key_are_recorded_and_replay(desktop, tmp_path):
                 for at in ((30, 90), (30, 180), (270, 180))
                 for word in ("mousemove", x + at[0], y + at[1])
             ]
-            person.xdotool("mousemove", x + 30, y + 20, "mousedown", 1, *moves, "mouseup", 1)
+            # A busy window manager holds the press back until the stroke is over.
+            with stopped(service(desktop, "openbox")):
+                person.xdotool("mousemove", x + 30, y + 20, "mousedown", 1, *moves, "mouseup", 1)
+            eventually(lambda: [270, 180] in studio["stroke"])
             person.look()
             person.click("table_cell", "Part 2")
             person.xdotool("keydown", "ctrl")

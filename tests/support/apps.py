@@ -91,3 +91,18 @@ def running(desktop, *argv, **options):
         yield process
     finally:
         stop(process)
+
+
+def service(desktop, name):
+    """One of a private desktop's own processes, such as its window manager."""
+    members = psutil.Process(desktop._supervisor._supervisor.pid).children()
+    return next(member for member in members if member.name() == name)
+
+
+@contextlib.contextmanager
+def stopped(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()

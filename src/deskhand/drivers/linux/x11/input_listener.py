@@ -63,6 +63,8 @@ class _DeviceEvent(NamedTuple):
     time: int
     point: Point
     state: int
+    path: tuple[Point, ...] = ()
+    """For a button's release, where the pointer has gone since the press."""
 
 
 class X11InputListener:
@@ -81,7 +83,7 @@ class X11InputListener:
         self._popups: set[int] = set()
         self._last_press: _DeviceEvent | None = None
         self._path: list[Point] | None = None
-        """Where the pointer has gone since a press in the app, until the release."""
+        """Where the pointer has gone since a button went down, while it is down."""
         self._is_remapped = False
         self._loop = asyncio.get_running_loop()
         with contextlib.ExitStack() as stack:
@@ -162,11 +164,7 @@ class X11InputListener:
             self._from_devices.popleft()
         kind, detail, stamp, window, x, y, state = _CORE_INPUT.unpack(event)
         if not recorded.client:
-            if kind == _MOTION:
-                if self._path is not None and len(self._path) < _MOST_HELD_BACK:
-                    self._path.append(Point(x, y))
-            elif kind != _KEY_RELEASE:
-                self._from_devices.append(_DeviceEvent(kind, detail, stamp, Point(x, y), state))
+            self._note_device(_DeviceEvent(kind, detail, stamp, Point(x, y), state))
             return None
         if kind == _GENERIC and detail == self._xinput:
             kind, stamp, detail, window = _XINPUT.unpack(event)
@@ -204,6 +202,19 @@ class X11InputListener:
             else self._button(original, position)
         )
 
+    def _note_device(self, event: _DeviceEvent) -> None:
+        """Keep a device's event. A path goes by these, since a press may be delivered late."""
+        if event.kind == _MOTION:
+            if self._path is not None and len(self._path) < _MOST_HELD_BACK:
+                self._path.append(event.point)
+            return
+        if event.kind == _BUTTON_PRESS and event.detail not in _WHEEL:
+            self._path = []
+        elif event.kind == _BUTTON_RELEASE and event.detail not in _WHEEL:
+            event, self._path = event._replace(path=tuple(self._path or ())), None
+        if event.kind != _KEY_RELEASE:
+            self._from_devices.append(event)
+
     def _key(self, original: _DeviceEvent, position: EventPosition) -> InputEvent | None:
         if hotkey := self._hotkeys.get((original.detail, original.state & sum(MASKS.values()))):
             return Hotkey(position._replace(window=self._window_at(original.point)), hotkey)
@@ -217,13 +228,10 @@ class X11InputListener:
 
     def _button(self, original: _DeviceEvent, position: EventPosition) -> InputEvent | None:
         if original.kind == _BUTTON_RELEASE:
-            if original.detail in _WHEEL:
-                return None
-            path, self._path = self._path or [], None
-            return ButtonRelease(position, tuple(path))
+            return None if original.detail in _WHEEL else ButtonRelease(position, original.path)
         if original.detail in _WHEEL:
             return WheelStep(position, _WHEEL[original.detail], modifiers_of(original.state))
-        last, self._last_press, self._path = self._last_press, original, []
+        last, self._last_press = self._last_press, original
         repeats = bool(
             last
             and last.detail == original.detail
