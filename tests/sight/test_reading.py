@@ -128,6 +128,15 @@ def test_an_o_among_digits_is_doubted_in_a_typewriter_font_and_a_zero_is_not(dra
     assert [node.name for node in drawing.nodes() if not node.doubts] == ["got B800", "sum 10.50"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs DejaVu's fonts")
+@pytest.mark.parametrize("font", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
+def test_a_letter_is_doubted_among_digits_that_touch_it(drawing, font):
+    drawing.font = ImageFont.truetype(font, 14)
+    for line, text in enumerate(("Qty: 80O", "Try 9l", "Warranty 72O", "Qty: 09I", "Try 840")):
+        drawing.text(10, 60 + line * 35, text)
+    assert [node.name for node in drawing.nodes() if not node.doubts] == ["Try 840"]
+
+
 def test_a_row_of_dots_is_a_secret_of_that_length(drawing):
     drawing.box(80, 50, 200, 24)
     for x in range(86, 86 + 9 * 7, 9):

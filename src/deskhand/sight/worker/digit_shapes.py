@@ -2,9 +2,58 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from deskhand.sight.worker.surfaces import Pixels
+
+_INKED = 90
+# Width over height. In two dozen common fonts a 0 stays under these, and an O does not.
+_ROUND_RING, _ROUNDISH_HOLE, _ROUND_HOLE = 0.7, 0.53, 0.64
+
+
+def is_round(line: Pixels, x: float) -> bool:
+    """Whether the ring at a place in a line is as round as an O. Its neighbours may touch it."""
+    ink = np.pad(line, 1)
+    count, labels, boxes, centres = cv2.connectedComponentsWithStats(
+        (ink < _INKED).astype(np.uint8), connectivity=4
+    )
+    distances = np.abs(centres[:, 0] - 1 - x)
+    heights = boxes[:, cv2.CC_STAT_HEIGHT]
+    holes = [
+        hole
+        for hole in range(1, count)
+        if hole != labels[0, 0]
+        and heights[hole] >= 4
+        and distances[hole] <= heights[hole] * 0.6 + 1
+    ]
+    if not holes:
+        return False
+    hole = min(holes, key=lambda other: distances[other])
+    column, row = (round(float(middle)) for middle in centres[hole])
+    if ink[row, column] >= _INKED:
+        return False
+    # Shades of grey place an edge to a part of a pixel.
+    clear = (1 - ink / 255) * cv2.dilate((labels == hole).astype(np.uint8), np.ones((3, 3)))
+    rows = slice(row - 1, row + 2)
+    inner = clear[rows].mean(axis=0).sum() / clear[:, column].sum()
+    ring = _span(ink[rows].mean(axis=0), column) / _span(ink[:, column], row)
+    return bool(inner > _ROUND_HOLE or (inner > _ROUNDISH_HOLE and ring > _ROUND_RING))
+
+
+def is_plain_stroke(line: Pixels, places: Sequence[float], index: int) -> bool:
+    """Whether a character of a line lacks the flag of a 1. `places` are those of them all."""
+    weights = line.sum(axis=0, dtype=np.float32)
+
+    def joint(left: float, right: float) -> int:
+        columns = range(max(int(left), 0), min(int(right) + 1, len(weights)))
+        middle = (left + right) / 2
+        return min(columns, key=lambda x: weights[x] + 25 * abs(x + 0.5 - middle), default=0)
+
+    start = joint(*places[index - 1 : index + 1]) if index else 0
+    end = joint(*places[index : index + 2]) + 1 if index + 1 < len(places) else len(weights)
+    mark = line[:, start:end]
+    return bool(mark.any()) and not _has_flag(_trimmed(mark))
 
 
 def is_odd(digit: str, ink: Pixels, digits: Sequence[tuple[str, Pixels]]) -> bool:
@@ -27,6 +76,19 @@ def is_typed_o(ink: Pixels) -> bool:
     ring = _trimmed(ink)
     is_pointed = _is_bitmap(ring) and np.count_nonzero(ring[0]) < ring.shape[1] * 0.55
     return not is_pointed and _middle(ring) < 60
+
+
+def _span(line: Pixels, start: int) -> float:
+    """The distance between the middles of the strokes on either side of a place."""
+
+    def to_middle(side: Pixels) -> float:
+        peak = int(np.argmax(side > _INKED))
+        while peak + 1 < len(side) and side[peak + 1] > side[peak]:
+            peak += 1
+        stroke = side[: peak + 2]
+        return float(np.average(np.arange(len(stroke)), weights=stroke + 1e-6))
+
+    return to_middle(line[start:]) + to_middle(line[start::-1]) or 1
 
 
 def _middle(ring: Pixels) -> int:

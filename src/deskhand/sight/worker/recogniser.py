@@ -26,6 +26,9 @@ _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
 _SAME_INK = 70
 _MOST_THREADS = 4
+_LETTERS_LIKE = {"0": "Oo", "1": "lIi|"}
+# Among digits the model expects digits, so that even its slightest thought of a letter counts.
+_MAY_BE_O, _MAY_BE_L, _MAY_BE_L_IF_PLAIN = 1e-2, 5e-4, 1e-5
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
@@ -40,6 +43,8 @@ class Character(NamedTuple):
     p: float
     x: float
     """Where it is in the ink, roughly."""
+    as_letter: float = 0
+    """For a 0 or a 1, the probability that it is a letter that looks like one."""
 
 
 class Reading(NamedTuple):
@@ -71,6 +76,10 @@ class Recogniser:
         self._model = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         known = self._model.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._alphabet = ["", *known, " "]
+        self._letters_like = {
+            digit: [self._alphabet.index(letter) for letter in letters]
+            for digit, letters in _LETTERS_LIKE.items()
+        }
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         self._read: OrderedDict[tuple[int, ...], list[tuple[Pixels, Reading]]] = OrderedDict()
 
@@ -112,6 +121,7 @@ class Recogniser:
             )
         elif _count(found) < len(marks) and _drawn(found):
             found = _with_gap_doubted(found, marks)
+        found = _with_touching_lookalikes_doubted(found, ink)
         is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
         text = "".join(
             UNREAD_DIGIT if no else c.text for c, no in zip(found, is_unsure, strict=True)
@@ -156,10 +166,15 @@ class Recogniser:
                 (number + 0.5) / len(best) * (width + 2 * side) - side,
                 float(frames[number, index]),
             )
+            text = self._alphabet[index]
+            as_letter = float(frames[number, self._letters_like.get(text, [])].sum())
             if index and index != last:
-                found.append(Character(self._alphabet[index], p, x))
+                found.append(Character(text, p, x, as_letter))
             elif index:
-                found[-1] = found[-1]._replace(p=max(found[-1].p, p))
+                begun = found[-1]
+                found[-1] = Character(
+                    text, max(begun.p, p), begun.x, max(begun.as_letter, as_letter)
+                )
             last = index
         return _spaced(found, ink)
 
@@ -224,6 +239,22 @@ def _with_lookalikes_doubted(
     digits = [(c.text, mark) for c, mark in drawn if c.text.isdigit()]
     odd = [c for c, mark in drawn if c.text.isdigit() and digit_shapes.is_odd(c.text, mark, digits)]
     odd += [c for c, mark in drawn if is_typed and c.text == "0" and digit_shapes.is_typed_o(mark)]
+    return [character._replace(p=0.5) if character in odd else character for character in found]
+
+
+def _with_touching_lookalikes_doubted(found: list[Character], ink: Pixels) -> list[Character]:
+    """The same, by signs that hold where the characters do not stand apart."""
+    drawn = _drawn(found)
+    places = [character.x for character in drawn]
+
+    def is_odd(index: int, character: Character) -> bool:
+        if character.text == "0":
+            return character.as_letter > _MAY_BE_O or digit_shapes.is_round(ink, character.x)
+        if character.as_letter <= _MAY_BE_L_IF_PLAIN:
+            return False
+        return character.as_letter > _MAY_BE_L or digit_shapes.is_plain_stroke(ink, places, index)
+
+    odd = [character for index, character in enumerate(drawn) if is_odd(index, character)]
     return [character._replace(p=0.5) if character in odd else character for character in found]
 
 
