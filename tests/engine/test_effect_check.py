@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import time
 
 import pytest
 from support.memory import widget
@@ -25,6 +26,22 @@ def test_a_ticking_clock_confirms_nothing(desk, counter, seconds):
     assert [app.click("button Nothing").effect for _ in range(3)] == ["unconfirmed"] * 3
     assert app.click("button Add").effect == "confirmed"
     assert counter.presses == ["Nothing"] * 3 + ["Add"]
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "effect"),
+    [
+        ("Mon 9:{:02}", "Mon 9:{:02}", "unconfirmed"),
+        ("Synced 4 minutes ago", "Synced 5 minutes ago", "unconfirmed"),
+        ("Synced just now", "Synced 1 minute ago", "unconfirmed"),
+        ("Synced 4 minutes ago", "Synced 0 minutes ago", "confirmed"),
+    ],
+)
+def test_a_minute_that_goes_by_with_the_press_confirms_nothing(desk, pad, was, now, effect):
+    minute, text = time.localtime().tm_min, pad["Ready"]
+    text.name = was.format((minute - 1) % 60)
+    pad["Inert"].on_press = lambda: setattr(text, "name", now.format(minute))
+    assert desk.indexed(pad).click("button Inert").effect == effect
 
 
 def test_a_counter_is_not_taken_for_a_clock(desk, counter):

@@ -21,6 +21,8 @@ _ANSWERS = CONTROLS | WINDOWS | {Role.MENU}
 _MOST_PLACES = 5000
 _STEM = 4
 _WORD = re.compile(r"\w+")
+_TIME_OF_DAY = re.compile(r"\b\d\d?:(\d\d)(?!\d)")
+_AGE = re.compile(r"\bago\b|\bjust now\b", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -98,6 +100,8 @@ class NoiseFilter:
         names = [_source(change, before, after) for change in found]
         changed = frozenset(names)
         for change, name in zip(found, names, strict=True):
+            if _tells_the_time(change):
+                continue
             source = self._sources.get(name) or _Source(self._began)
             is_prompt = prompt is None or change.place in prompt
             is_as_before = source.was_explained and _letters(change.after) == source.message != ""
@@ -244,6 +248,25 @@ def _ticks(change: Change) -> bool:
         return False
     is_readout = new.role not in FIELDS or new.role is Role.SLIDER
     return is_readout and _letters(old) == _letters(new)
+
+
+def _tells_the_time(change: Change) -> bool:
+    """Whether a readout moved as the minutes go by, however long it had kept still.
+
+    That is a clock that has gone on by one minute to the present one, or an age that has grown.
+    """
+    _, old, new = change
+    if not (old and new and _is_readout(change)) or new.role in FIELDS:
+        return False
+    was, now = _words(old), _words(new)
+    if _AGE.search(was) and _AGE.search(now):
+        numbers = [[*map(int, re.findall(r"\d{1,9}", text)), 0][0] for text in (was, now)]
+        return numbers[1] == numbers[0] + 1
+    minutes = [int(found[1]) for text in (was, now) if (found := _TIME_OF_DAY.search(text))]
+    # A clock that is updated once a minute may be most of a minute behind.
+    present = time.localtime().tm_min
+    shows_now = len(minutes) == 2 and (present - minutes[1]) % 60 <= 1
+    return _ticks(change) and shows_now and (minutes[1] - minutes[0]) % 60 == 1
 
 
 def _letters(node: Node | None) -> str:
