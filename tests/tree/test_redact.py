@@ -60,6 +60,15 @@ def test_six_digits_for_a_code_are_secret(label, value, is_secret):
     assert (redact_fields(node("text_field", label, value=value)).value == MASK) == is_secret
 
 
+@pytest.mark.parametrize(
+    ("said", "is_secret"),
+    [("We texted a code to your phone", True), ("Two-step check", True), ("New invoice", False)],
+)
+def test_six_digits_are_secret_in_a_page_that_asks_for_a_code(said, is_secret):
+    page = node("web_area", "", node("heading", said), node("text_field", "Here", value="902173"))
+    assert (redact_fields(page).children[1].value == MASK) == is_secret
+
+
 @given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))
 def test_a_secret_is_masked_however_it_is_escaped(text):
     (secrets := Secrets()).add(text)

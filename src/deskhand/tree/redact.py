@@ -37,6 +37,12 @@ _PUBLIC_CODE = re.compile(
     r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)\b",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_CODE = re.compile(
+    r"(security|one[ -]time|verification|confirmation|login|sign[ -]in|sms|digit) (pass)?code"
+    r"|\b(sent|texted|e?mailed)\b.{0,40}\bcode\b|\bcode\b.{0,40}\b(sent|texted|e?mailed)\b"
+    r"|(two|2|multi)[ -](factor|step)|authenticator|\b(t?otp|2fa|mfa)\b",
+    re.IGNORECASE,
+)
 _ONE_TIME_CODE = re.compile(r"\d{6,8}|\d{3}[ -]\d{3}", re.ASCII)
 # Where the words of api_token and accessToken meet.
 _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
@@ -61,10 +67,15 @@ def _is_card_number(text: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
 
 
-def _is_one_time_code(label: str, text: str) -> bool:
-    """Whether a text has the form of one, in a field for a code that is of no public kind."""
-    is_for_a_code = _CODE_LABEL.search(label) and not _PUBLIC_CODE.search(label)
-    return bool(is_for_a_code and _ONE_TIME_CODE.fullmatch(text))
+def _is_one_time_code(label: str, text: str, window: Node) -> bool:
+    """Whether a text has the form of one, in a field for a code that is of no public kind.
+
+    What the field is for may be said by its label, or by its window or page.
+    """
+    if not _ONE_TIME_CODE.fullmatch(text) or _PUBLIC_CODE.search(label):
+        return False
+    wording = (node.name for node in window.walk() if node.role not in TEXT_ENTRIES)
+    return bool(_CODE_LABEL.search(label)) or any(map(_ASKS_FOR_A_CODE.search, wording))
 
 
 def redact_fields(root: Node) -> Node:
@@ -76,7 +87,9 @@ def redact_fields(root: Node) -> Node:
                 return node
             label, text = f"{node.name}\n{node.placeholder}\n{node.description}", node.value or ""
             if not (
-                sounds_secret(label) or _is_card_number(text) or _is_one_time_code(label, text)
+                sounds_secret(label)
+                or _is_card_number(text)
+                or _is_one_time_code(label, text, root)
             ):
                 return node
             node = node.adding(State.SECRET, State.IN_CLEAR)
