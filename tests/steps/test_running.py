@@ -155,11 +155,18 @@ def test_words_pick_again_when_their_button_is_relabelled_before_it_is_pressed(d
 def test_an_answer_in_unknown_words_may_be_an_error(run, pad, said, status):
     pad.tops[0].children.append(widget("static_text", "Tea is served at four"))
     pad["Order"].on_press = lambda: pad.tops[0].children.append(widget("static_text", said))
-    assert run(expect="No error is shown").status == "pass"
     run(click="the Order button")
     assert run(expect="No error is shown").status == status
     run(check="Subscribe")
     assert run(expect="No error is shown").status == status
+
+
+@pytest.mark.parametrize(("role", "later"), [("static_text", "pass"), ("status", "inconclusive")])
+def test_a_sentence_with_which_an_app_starts_may_be_an_error(run, pad, role, later):
+    pad.tops[0].children.append(widget(role, "The kettle is on strike"))
+    assert run(expect="No error is shown").status == "inconclusive"
+    run(check="Subscribe")
+    assert run(expect="No error is shown").status == later
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, Role
 from deskhand.waiting import uncancellable
 
-_MOST_PEEKS = 4
+_MOST_PEEKS, _PEEKS_AT_DATA = 20, 4
 _GLIDE_SECONDS = 1.5
 _NOT_LOOKED_AT = Hidden("is out of view, so it could not be looked at; scroll to it", is_sure=False)
 
@@ -31,13 +31,15 @@ async def hidden(context: Context, nodes: Sequence[Node]) -> dict[str, Hidden]:
         left = [node.key for node in nodes if not _is_lists_own(beyond, node)]
         found: dict[str, Hidden | None] = {}
         may_scroll = not context.engine.why_no_input(context.routes.settings.guards)
-        for _ in range(_MOST_PEEKS if may_scroll else 0):
+        # A claim that rests on more than can be looked at is one about a table's data.
+        is_about_data = len(left) > _MOST_PEEKS
+        most = _PEEKS_AT_DATA if is_about_data else _MOST_PEEKS
+        for _ in range(most if may_scroll else 0):
             if unseen := [key for key in left if key not in found]:
                 # A peek reads the view, after which the driver has forgotten what is beyond it.
                 beyond = await context.observer.tree_beyond_view() if found else beyond
                 found |= await _peek(context, beyond, unseen)
-    # A claim about a whole long table is one about its data, of which a sample has been seen.
-    is_sampled = bool(found) and not any(found.values())
+    is_sampled = is_about_data and bool(found) and not any(found.values())
     for node in (node for node in nodes if node.key in left and node.key not in found):
         is_record = any(holder.role in COLLECTIONS for holder in _lineage(beyond, node))
         found[node.key] = None if is_sampled and is_record else _NOT_LOOKED_AT
