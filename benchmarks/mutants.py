@@ -13,7 +13,6 @@ Chromium, and PyQt6 and PyGObject with GTK 3 under /usr/bin/python3.
 
 import argparse
 import csv
-import json
 import os
 import shutil
 import subprocess
@@ -81,22 +80,20 @@ def read_bugs() -> list[Bug]:
 
 
 def run_in(folder: Path, run: Run) -> str | None:
-    """Run a spec of the products in this folder, and say what stopped it, if anything."""
-    command = [DESKHAND, "run", str(run.spec), "--headless", "--reporter", "jsonl"]
+    """Run a spec of the products in this folder. If it stops, give what the terminal says of it."""
+    command = [DESKHAND, "run", str(run.spec), "--headless", "--reporter", "text"]
     command += ["--mode", run.mode, "--timeout", str(TIMEOUT_MS)]
     env = os.environ | {"MUTANT": run.bug.name if run.bug else ""}
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-    if not done.stdout:
+    if not done.stdout or "failed unexpectedly" in done.stdout:
         # Deskhand's own breakdown must not count as a catch.
-        sys.exit(f"Deskhand gave no result for {run.spec} in {run.mode}:\n{done.stderr}")
-    result = json.loads(done.stdout)
-    if result["status"] == "pass":
+        sys.exit(
+            f"Deskhand gave no result for {run.spec} in {run.mode}:\n{done.stdout}{done.stderr}"
+        )
+    if not done.returncode:
         return None
-    for step in result["steps"]:
-        if step["status"] != "pass":
-            detail = " ".join(step.get("detail", "").split())
-            return f"{step['status']} at `{step['step']}`: {detail}"
-    return f"{result['status']} after the last step"
+    lines = (line.strip() for line in done.stdout.splitlines()[1:])
+    return "".join(f"\n    {line}" for line in lines if line and not line.startswith("✔"))
 
 
 def run_in_copy(folder: Path, run: Run) -> str | None:
@@ -153,7 +150,7 @@ def findings(bugs: list[Bug], modes: list[str], stops: Stops, verbose: bool) -> 
     """A line for each healthy failure, and for each bug that survived or was not measured."""
     for run, stop in stops.items():
         if stop and not run.bug:
-            yield f"- Healthy failure: {run.spec} in {run.mode}: {stop}"
+            yield f"- Healthy failure: {run.spec} in {run.mode}:{stop}"
     for bug in bugs:
         runs = [Run(bug.spec, mode, bug) for mode in modes]
         title = f"{bug.name} ({bug.kind}, {bug.spec})"
@@ -163,7 +160,7 @@ def findings(bugs: list[Bug], modes: list[str], stops: Stops, verbose: bool) -> 
             yield f"- Not measured: {title} in {', '.join(unmeasured)}"
         if verbose:
             for run in filter(stops.get, runs):
-                yield f"- Caught: {title} in {run.mode}: {stops[run]}"
+                yield f"- Caught: {title} in {run.mode}: {bug.effect}{stops[run]}"
 
 
 def parse_options(specs: list[Spec], bugs: list[Bug]) -> argparse.Namespace:

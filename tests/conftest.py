@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import shutil
 import time
 
 import pytest
@@ -85,6 +86,17 @@ def desktop():
 
     with PrivateDesktop() as private:
         yield private
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    """Headless Chromium, for Deskhand's own pages."""
+    from support.browser import Browser
+
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not installed")
+    with contextlib.closing(Browser(tmp_path_factory.mktemp("profile"))) as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,10 @@ import sys
 import psutil
 import pytest
 from apps import stock
+from support import documents
 from support.apps import APPS, SYSTEM_PYTHON
 from support.memory import start_form
-from support.waiting import is_alive
+from support.waiting import eventually, is_alive
 
 import deskhand
 
@@ -79,6 +80,15 @@ def test_a_table_is_read_whole_as_data(toolkit, tmp_path):
         assert [cell.name for cell in found] == [f"Part {n}" for n in range(9, 300, 10)]
         *_, width, height = app.find("the table").bounds
         assert min(width, height) > 100
+
+
+def test_a_spreadsheet_is_a_table_under_its_first_row(desktop, tmp_path):
+    rows = [[f"Part {number}", number or ""] for number in range(120)]
+    file = documents.spreadsheet(tmp_path / "stock.fods", [["", ""], ["Item", "Count"], *rows])
+    with documents.office(desktop, file), deskhand.Desktop(env=desktop.env) as attached:
+        eventually(lambda: any("soffice" in name for name, _ in attached.apps()))
+        table = attached.open("soffice").table("the sheet")
+    assert table == [{"Item": item, "Count": str(count)} for item, count in rows]
 
 
 def test_it_works_on_a_given_desktop_and_inside_an_event_loop(desktop, oddities, odd):

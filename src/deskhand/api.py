@@ -20,11 +20,13 @@ from deskhand.parsing import one_of
 from deskhand.settings import Choices
 from deskhand.specs.outcomes import Attempt
 from deskhand.steps import pictures, queries
+from deskhand.steps.baselines import Baselines
 from deskhand.steps.parsing import claim_list, parse_step, phrase
 from deskhand.steps.records import StepRecord, to_record
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import StepResult
 from deskhand.steps.running import Timeouts, run_step
+from deskhand.steps.step import Step
 from deskhand.steps.tables import read_table
 from deskhand.steps.texts import whole_text
 from deskhand.tree.nodes import Node
@@ -51,7 +53,7 @@ class Element(NamedTuple):
     value: str | None
     states: frozenset[str]
     bounds: tuple[int, int, int, int] | None
-    """Its x, y, width and height on the screen."""
+    """The element's x, y, width and height on the screen."""
 
     def __str__(self) -> str:
         """The element as a target: `app.click(str(element))`."""
@@ -66,7 +68,8 @@ def _element(node: Node) -> Element:
 class Desktop:
     """The person's desktop, or with `headless` a private one. Apps that it launched end with it.
 
-    `timeout` is how many seconds a target or a `wait` is waited for.
+    `timeout` is how many seconds a target or a `wait` is waited for. `baselines` is the folder of
+    the pictures that `App.expect_screenshot` compares with.
     """
 
     def __init__(
@@ -77,8 +80,11 @@ class Desktop:
         judge: Literal["local", "jev"] | None = None,
         timeout: float = 5.0,
         env: Mapping[str, str] | None = None,
+        baselines: str | Path = "baselines",
+        update_baselines: bool = False,
     ) -> None:
         self.timeout = timeout
+        self._baselines = Baselines(Path(baselines).absolute(), update_baselines)
         self.opened: list[App] = []
         """The apps that `open` and `launch` have given."""
         self._steps: list[StepRecord] | None = None
@@ -210,11 +216,17 @@ class App:
     def step(self, step: Mapping[str, Any]) -> StepRecord:
         """Any step, written as in a spec."""
         __tracebackhide__ = True
-        desktop, parsed = self._desktop, parse_step(step)
+        return self._run(parse_step(step))
+
+    def _run(self, step: Step) -> StepRecord:
+        __tracebackhide__ = True
+        desktop = self._desktop
         session, timeouts = desktop._session, Timeouts(desktop.timeout, desktop.timeout)
 
         async def run() -> StepRecord:
-            result = await run_step(session, desktop._judge, self._app, parsed, timeouts)
+            result = await run_step(
+                session, desktop._judge, self._app, step, timeouts, baselines=desktop._baselines
+            )
             record = await to_record(session, result, screenshot=desktop._steps is not None)
             if desktop._steps is not None:
                 desktop._steps.append(record)
@@ -300,6 +312,13 @@ class App:
 
     def wait(self, *claims: str, within: str | None = None) -> StepRecord:
         return self.step({"wait": {"that": claims, "within": within} if within else claims})
+
+    def expect_screenshot(
+        self, name: str, *, within: str | None = None, mask: Sequence[str] = ()
+    ) -> StepRecord:
+        """Compare the window or one element with a baseline, leaving out the masked elements."""
+        body = {"matches": name, "target": within, "mask": mask}
+        return self._run(parse_step({"screenshot": body}, is_in_spec=True))
 
     def find(self, target: str) -> Element:
         """The element that some words pick. Raises, with the near misses, if they pick no one."""

@@ -1,5 +1,6 @@
 """The errors Deskhand raises. Each message says what happened and what to do next."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,6 +19,7 @@ class BadFile(BadArgument):
 
     def __init__(self, path: Path, line: int | None, reason: str) -> None:
         super().__init__(f"{shown_path(path)}{f':{line}' if line else ''}: {reason}")
+        self.reason = reason
 
 
 class UnknownTool(BadArgument):
@@ -91,6 +93,9 @@ def explained(error: Exception) -> DeskhandError:
 
     while isinstance(error, ExceptionGroup):
         error = error.exceptions[0]
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        where = f" for {error.filename}" if error.filename else ""
+        return DeskhandError(f"There is no space left on the disk{where}. Free some.")
     frames = traceback.extract_tb(error.__traceback__)
     place = f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
     cause = " ".join(f"{type(error).__name__}{place}: {error}".split()).rstrip(":.")

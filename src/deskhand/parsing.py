@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from deskhand.errors import BadArgument, did_you_mean
 
+_SCREEN_SIDES = range(100, 16_385)
 LONGEST_PHRASE = 2000
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _T = TypeVar("_T")
@@ -78,3 +79,14 @@ def list_of(parse_item: Parser[_T]) -> Parser[tuple[_T, ...]]:
         return tuple(parse_item(item, name) for item in items)
 
     return parse
+
+
+def to_screen_size(value: Any, what: str) -> tuple[int, int]:
+    text = to_text(value, what)
+    found = re.fullmatch(r"\s*(\d{1,5})\s*[x×]\s*(\d{1,5})\s*", text, re.IGNORECASE)
+    if not (found and all(int(side) in _SCREEN_SIDES for side in found.groups())):
+        raise BadArgument(
+            f'{what} is "{text[:40]}". Write it like 1920x1080, with each side from '
+            f"{_SCREEN_SIDES[0]} to {_SCREEN_SIDES[-1]}."
+        )
+    return int(found[1]), int(found[2])

@@ -39,7 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="The folder for failed tests' screenshots.",
     )
     group.addoption(
-        "--deskhand-update-baselines", action="store_true", help="Write the specs' baselines."
+        "--deskhand-update-baselines", action="store_true", help="Write the visual baselines."
     )
     group.addoption("--deskhand-html", metavar="FILE", help="Write the HTML report of the run.")
     parser.addini(
@@ -60,7 +60,12 @@ def desktop(request: pytest.FixtureRequest) -> Iterator["Desktop"]:
     from deskhand.api import Desktop, Journal
 
     is_private = not request.config.getoption("deskhand_attach")
-    with contextlib.closing(Desktop(headless=is_private)) as opened:
+    opened = Desktop(
+        headless=is_private,
+        baselines=request.path.with_suffix(".baselines"),
+        update_baselines=request.config.getoption("deskhand_update_baselines"),
+    )
+    with contextlib.closing(opened):
         request.node.stash[_DESKTOP] = opened
         if request.config.getoption("deskhand_html"):
             request.node.stash[_JOURNAL] = Journal(opened)

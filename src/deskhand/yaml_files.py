@@ -40,10 +40,14 @@ class YamlMap(dict[YamlText, Any]):
 
 def load(path: Path) -> Any:
     """The one document in a file. A value that was left out is None."""
+    return parse(read_text(path), path)
+
+
+def parse(text: str, path: Path) -> Any:
+    """The one document in a text. Errors name `path`."""
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-    text = read_text(path)
     try:
         return _Builder(path).build(YAML(typ="safe", pure=True).parse(text))
     except MarkedYAMLError as error:

@@ -1,14 +1,13 @@
 import base64
-import contextlib
 import io
-import shutil
+import json
+import time
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from PIL import Image
-from reports.browser import Browser
 from reports.samples import attempt, hostile_text, mixed_run, png, run_of, run_saying
 from support.waiting import eventually
 
@@ -22,14 +21,6 @@ from deskhand.trace.writer import Trace
 
 PROJECT = Path("/project")
 SHOWN = "[...document.querySelectorAll('.entry:not([hidden]) > summary b')].map(b => b.innerText)"
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not installed")
-    with contextlib.closing(Browser(tmp_path_factory.mktemp("profile"))) as chromium:
-        yield chromium
 
 
 @pytest.fixture
@@ -139,3 +130,25 @@ def test_a_live_page_takes_in_new_calls_and_keeps_its_place(browser, tmp_path):
     assert len(browser.value(SHOWN)) == 61
     assert browser.value("[scrollY, document.querySelectorAll('.entry')[20].open]") == [1234, True]
     assert browser.value("document.activeElement === document.querySelectorAll('summary')[40]")
+
+
+def test_an_agents_trace_shows_its_picture_and_its_tree_unescaped(browser, tmp_path):
+    trace, jpeg = Trace(tmp_path), io.BytesIO()
+    Image.new("RGB", (200, 100), "blue").save(jpeg, "jpeg")
+    with trace.call("snapshot"):
+        text = json.dumps({"observed": {"aria": 'window "Pad"\n\tbutton "Save"'}})
+        trace.answer("snapshot", {}, text, False, time.monotonic(), jpeg.getvalue())
+    (file := tmp_path / "report.html").write_bytes(traces.render(read_trace(tmp_path)))
+    browser.open(file)
+    assert 'window "Pad"\n\tbutton "Save"' in browser.value("document.body.innerText")
+    box = browser.value("document.querySelector('.shot svg').getBoundingClientRect().toJSON()")
+    screen = Image.open(io.BytesIO(browser.screenshot())).convert("RGB")
+    red, _, blue = screen.getpixel((box["x"] + 100, box["y"] + 50))
+    assert red < 20 < 230 < blue
+
+
+def test_nothing_overflows_a_narrow_window(browser, report):
+    browser.open(report)
+    browser.resize(400, 800)
+    browser.value("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert browser.value("document.documentElement.scrollWidth") <= 400

@@ -1,12 +1,20 @@
 """What suites need: a fresh home, several apps, examples, remembered text and a diagnosis."""
 
+import io
+import os
+import re
 from pathlib import Path
 
+import psutil
 import pytest
+from PIL import Image
 from specs.test_running import Project
+from support.agent import connect
 from support.apps import APPS, SYSTEM_PYTHON
+from support.waiting import eventually
 
 import deskhand
+import deskhand.api
 
 pytestmark = pytest.mark.desktop
 SHOP = [SYSTEM_PYTHON, str(APPS / "shop.py")]
@@ -91,8 +99,8 @@ def test_fail_on_refuses_a_pass_that_was_not_confirmed(project):
 
 def test_a_baseline_is_written_only_on_request_and_shows_what_differs(project):
     steps = """steps:
+  - fill: {target: the Name field, value: Total}
   - click: the Save button
-  - fill: {target: the Name field, value: Ada}
   - screenshot: {matches: till, mask: 'static_text[name=/Open for/]'}
 """
 
@@ -121,3 +129,60 @@ def test_python_launches_in_a_fresh_home_and_reads_the_output(tmp_path):
         assert "the screen is 1280 wide" in app.output
     assert (tmp_path / "witness").read_text() == "Save Ada 0\n"
     assert (home != Path.home(), home.exists()) == (True, False)
+
+
+def test_accented_variables_reach_hooks_and_apps_in_an_ascii_locale(project):
+    (project.folder / ".env").write_text("CITY=Zürich", "utf-8")
+    hooks = "import os\ndef setup(): return {'city': os.environ['CITY']}"
+    (project.folder / "hooks.py").write_text(hooks)
+    launch = shop("witness", SHOP_TOTAL="${hooks.city}", LC_ALL="C.UTF-8")
+    steps = "steps: [{click: the Save button}, {expect: 'The text \"Total: Zürich\" is shown'}]"
+    (project.folder / "a.yaml").write_text(
+        f"name: a\nhooks: hooks.py\nlaunch: {launch}\n{steps}", "utf-8"
+    )
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = project.deskhand("run", "a.yaml", "--headless", **ascii_only)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_failure_behind_a_dialog_shows_its_own_window_and_where_a_long_text_differs():
+    with deskhand.Desktop(headless=True) as desktop:
+        deskhand.api.Journal(desktop)
+        app = desktop.launch(["mousepad", "--disable-server"])
+        main = Image.open(io.BytesIO(app.screenshot())).size
+        app.fill("the text area", "lorem ipsum " * 50 + "Total: 41 " + "dolor sit " * 50)
+        app.menu("Search > Find and Replace")
+        with pytest.raises(deskhand.StepFailed, match="ipsum Total: 41 dolor") as failure:
+            app.expect('The text area contains "Total: 42"')
+    record = failure.value.record
+    assert (Image.open(io.BytesIO(record.screenshot)).size, len(record.outlines)) == (main, 1)
+
+
+def test_python_has_baselines_in_which_a_caret_that_has_stopped_blinking_is_no_difference(tmp_path):
+    def editor(desktop, *settings):
+        folder = Path(desktop.env["XDG_CONFIG_HOME"], "gtk-3.0")
+        folder.mkdir()
+        (folder / "settings.ini").write_text("\n".join(("[Settings]", *settings)))
+        return desktop.launch(["mousepad", "--disable-server"])
+
+    with deskhand.Desktop(headless=True, baselines=tmp_path, update_baselines=True) as desktop:
+        editor(desktop, "gtk-cursor-blink-time=300").expect_screenshot("empty")
+    with deskhand.Desktop(headless=True, baselines=tmp_path) as desktop:
+        app = editor(desktop, "gtk-cursor-blink=false")
+        assert app.expect_screenshot("empty").detail.endswith("but for the caret")
+        app.type("l")
+        with pytest.raises(deskhand.StepFailed, match="pixels differ"):
+            app.expect_screenshot("empty")
+
+
+def test_an_agents_desktop_is_replaced_when_it_dies_and_no_id_is_given_again():
+    with connect(os.environ, "--headless") as agent:
+        ids = re.findall(r"#\d+", agent.call("open", app="mousepad", launch=True).text)
+        processes = psutil.Process(agent.pid).children(recursive=True)
+        (server := next(found for found in processes if found.name() == "Xvfb")).kill()
+        eventually(lambda: not server.is_running())
+        eventually(lambda: "A new one is running" in agent.fails("snapshot"))
+        again = agent.call("open", app="mousepad", launch=True).text
+        assert ids
+        assert not set(ids) & set(re.findall(r"#\d+", again))
+        agent.call("step", step={"fill": {"target": "the text area", "value": "back"}})

@@ -17,6 +17,7 @@ _COMMANDS = {
     "plan": ("sentence:plan", "Show the steps that a sentence would become."),
     "do": ("sentence:do", "Carry out a sentence in a running app."),
     "record": ("record:record", "Write a spec from what a person does in an app."),
+    "inspect": ("inspect:inspect", "Look at an app in a page, and try words and steps on it."),
     "install": ("install:install", "Set an agent's client up to use Deskhand."),
     "list-apps": ("tools:list_apps", "List the running apps."),
     "snapshot": ("tools:snapshot", "Print what an app shows."),

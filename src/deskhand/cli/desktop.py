@@ -1,6 +1,5 @@
 """`deskhand desktop`."""
 
-import re
 import signal
 import sys
 from typing import Annotated
@@ -9,8 +8,7 @@ from cyclopts import Parameter
 
 from deskhand.errors import BadArgument
 from deskhand.headless.desktop import DEFAULT_SIZE, PrivateDesktop
-
-_SIDES = range(100, 16_385)
+from deskhand.parsing import to_screen_size
 
 
 def desktop(
@@ -27,7 +25,7 @@ def desktop(
     """
     if not command:
         raise BadArgument("Name the command to run, as in: deskhand desktop -- mousepad")
-    with PrivateDesktop(parse_size(size), compositor=compositor) as private:
+    with PrivateDesktop(to_screen_size(size, "--size"), compositor=compositor) as private:
         process = private.attach(command)
         # The terminal sends Ctrl-C to the command too, and it is the command's to answer.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -36,12 +34,3 @@ def desktop(
                 signal.signal(number, lambda received, _: process.signal(received))
         code = process.wait() or 0
     return code if code >= 0 else 128 - code
-
-
-def parse_size(size: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", size.strip().lower())
-    if not (match and int(match[1]) in _SIDES and int(match[2]) in _SIDES):
-        raise BadArgument(
-            f'--size is "{size}". Write it like 1280x800, with sides of {_SIDES[0]}-{_SIDES[-1]}.'
-        )
-    return int(match[1]), int(match[2])

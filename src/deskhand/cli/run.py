@@ -1,8 +1,8 @@
 """`deskhand run` and `deskhand validate`."""
 
 import asyncio
+import contextlib
 import dataclasses
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from deskhand.cli.verdict import exit_code, parse_fail_on
 from deskhand.config.loading import Config
 from deskhand.config.schema import SCREENSHOT_MODES, ConfigValues, to_reporter
 from deskhand.errors import BadArgument, DeskhandError, shown_path
-from deskhand.parsing import Parser, at_least, one_of, to_milliseconds
+from deskhand.parsing import Parser, at_least, one_of, to_milliseconds, to_screen_size
 from deskhand.reports.artifacts import Artifacts
 from deskhand.reports.choice import make_reporters
 from deskhand.settings import Mode
@@ -28,10 +28,9 @@ from deskhand.specs.outcomes import Listener, Run, SpecOutcome
 from deskhand.specs.runner import Runner, RunOptions
 from deskhand.specs.spec import Spec
 from deskhand.toolsets.opening import open_trace
-from deskhand.tree.text import one_line, quoted
+from deskhand.tree.text import one_line
 
 _MOST_WORKERS = 64
-_SMALLEST_SIDE, _LARGEST_SIDE = 320, 8192
 _T = TypeVar("_T")
 
 
@@ -76,6 +75,8 @@ class Flags:
     """Exit with 1 if a spec passed but was flaky, healed or unconfirmed. Commas part several."""
     update_baselines: Switch = False
     """Write the pictures that screenshot steps compare with."""
+    debug: Switch = False
+    """Pause in the inspector at each failure. Specs then run one at a time."""
     compositor: Compositor = None
     workers: str | None = None
     """How many specs run side by side."""
@@ -116,7 +117,9 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
     config = _load(options)
     values = config.values.overridden_by(flags.as_config())
     refused = parse_fail_on(flags.fail_on)
-    size = _screen_size(flags.size, is_private=flags.headless or bool(values.headless))
+    size = None if flags.size is None else to_screen_size(flags.size, "--size")
+    if size and not (flags.headless or values.headless):
+        raise BadArgument("--size is for a private desktop. Add --headless.")
     wanted = selection.Filter(
         values.grep, values.grep_invert, values.tags or (), flags.last_failed, flags.shard
     )
@@ -148,7 +151,7 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         headless=flags.headless,
         launches_headless=bool(values.headless),
         size=size,
-        workers=workers,
+        workers=1 if flags.debug else workers,
         retries=values.retries or 0,
         bail=values.bail,
         max_tokens=values.max_tokens,
@@ -157,26 +160,12 @@ def run(*paths: str, flags: Flags = _NO_FLAGS, options: Options = DEFAULTS) -> i
         trace=trace,
         shard=selection.parse_shard(flags.shard),
     )
-    finished = run_specs(plan, specs, listeners)
+    finished = run_specs(plan, specs, listeners, debug=flags.debug)
     try:
         selection.remember(finished)
     except DeskhandError as error:
         print(f"deskhand: {error}", file=sys.stderr)
     return 130 if finished.stopped == "interrupted" else exit_code(finished, refused)
-
-
-def _screen_size(text: str | None, *, is_private: bool) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    found = re.fullmatch(r"\s*(\d{3,4})\s*[x×]\s*(\d{3,4})\s*", text, re.IGNORECASE)
-    if not (found and all(_SMALLEST_SIDE <= int(side) <= _LARGEST_SIDE for side in found.groups())):
-        raise BadArgument(
-            f"--size is {quoted(text)}. Write it like 1920x1080, with each side from "
-            f"{_SMALLEST_SIDE} to {_LARGEST_SIDE}."
-        )
-    if not is_private:
-        raise BadArgument("--size is for a private desktop. Add --headless.")
-    return int(found[1]), int(found[2])
 
 
 def _nothing_selected(found: Sequence[Spec | SpecOutcome], wanted: selection.Filter) -> int:
@@ -206,14 +195,26 @@ def _listeners(values: ConfigValues, spec_files: Sequence[Path]) -> list[Listene
 
 
 def run_specs(
-    plan: RunOptions, specs: Sequence[Spec | SpecOutcome], listeners: Sequence[Listener]
+    plan: RunOptions,
+    specs: Sequence[Spec | SpecOutcome],
+    listeners: Sequence[Listener],
+    *,
+    debug: bool = False,
 ) -> Run:
     async def stoppably() -> Run:
-        runner = Runner(plan, listeners)
-        on_stop(runner.interrupt)
-        return await runner.run_all(specs)
+        async with contextlib.AsyncExitStack() as stack:
+            runner = Runner(_pausing(plan, stack) if debug else plan, listeners)
+            on_stop(runner.interrupt)
+            return await runner.run_all(specs)
 
     return asyncio.run(stoppably())
+
+
+def _pausing(plan: RunOptions, stack: contextlib.AsyncExitStack) -> RunOptions:
+    from deskhand.inspector.debugging import Debugger
+
+    attempt = dataclasses.replace(plan.attempt, on_failure=Debugger(stack).pause)
+    return dataclasses.replace(plan, attempt=attempt)
 
 
 def validate(*paths: str, options: Options = DEFAULTS) -> int:

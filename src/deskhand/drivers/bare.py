@@ -30,7 +30,10 @@ def may_get_a_tree(pid: int) -> bool:
 
 
 def bare_window(window: Window) -> Node:
-    """The node of a window that has no tree."""
+    """The node of a window that has no tree. An icon in the tray is a button."""
+    if window.is_tray_icon:
+        key, box = f"icon {window.handle}", window.bounds
+        return Node(key, Role.BUTTON, window.title, bounds=box, window=window.handle, told=(box,))
     states_held = {
         State.NO_TREE: True,
         State.MODAL: window.modal,

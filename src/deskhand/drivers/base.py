@@ -67,6 +67,8 @@ class Window:
     maximized: bool = False
     is_dialog: bool = False
     is_splash: bool = False
+    is_tray_icon: bool = False
+    """Whether it is the app's icon in a private desktop's tray. That takes no focus."""
     parent: int | None = None
     """The handle of the window that it is a dialog of, which may be another process's."""
     chooses_file: bool = False

@@ -22,6 +22,16 @@ def find_desktop(env: Mapping[str, str]) -> dict[str, str]:
         return dict(env)
 
 
+def private_desktops(env: Mapping[str, str]) -> list[dict[str, str]]:
+    """`env` as it would be on each of the user's private desktops, the newest last."""
+    if sys.platform == "linux":
+        from deskhand.drivers.linux import discovery
+
+        return discovery.private_desktops(env)
+    else:  # noqa: RET505 - mypy tells platforms apart only by branches
+        raise NoDesktop("A private desktop needs Linux.")
+
+
 async def open_driver(desktop: Mapping[str, str]) -> Driver:
     """Connect to a desktop, on the event loop that will use the driver."""
     chosen = desktop.get("DESKHAND_DRIVER", "").strip().lower() or "auto"

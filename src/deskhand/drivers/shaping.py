@@ -25,6 +25,8 @@ def shaped(window: Node) -> Node:
 
 def application(name: str, nodes: Sequence[Node], windows: Sequence[Window]) -> Node:
     """The root, from the app's top-level nodes and the windows that it did not tell of."""
+    icons = {window.handle for window in windows if window.is_tray_icon}
+    nodes = [node for node in nodes if node.window not in icons]
     known = {node.window for node in nodes}
     bare = [bare_window(w) for w in windows if not w.popup and w.handle not in known]
     children = [

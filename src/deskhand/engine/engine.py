@@ -62,7 +62,7 @@ class Engine:
         own: PrivateDesktop | None = None,
         numbers: Iterator[int] | None = None,
     ) -> None:
-        self.desktop = desktop
+        self.desktop = dict(desktop)
         """The environment variables that lead to the desktop."""
         self.own = own
         """The desktop itself, if it ends with this engine."""
@@ -87,21 +87,36 @@ class Engine:
         """An engine on the desktop that an environment leads to, or on a new private one."""
         if not headless:
             return cls(choice.find_desktop(env))
-        with contextlib.ExitStack() as on_failure:
-            own = PrivateDesktop(size or DEFAULT_SIZE, env)
-            await uncancellable(asyncio.to_thread(on_failure.enter_context, own))
-            engine = cls(own.env, own)
-            on_failure.pop_all()
-        return engine
+        own = await _started(PrivateDesktop(size or DEFAULT_SIZE, env))
+        return cls(own.env, own)
+
+    async def renew_desktop(self) -> bool:
+        """Replace a private desktop of its own that has stopped, and say whether it did.
+
+        The secrets stay known, and no id is given again.
+        """
+        async with self._connecting:
+            if not (self.own and self.own.has_stopped):
+                return False
+            await self._disconnect()
+            await asyncio.to_thread(self.own.__exit__)
+            self.own = await _started(self.own.successor())
+            self.desktop |= self.own.env
+        return True
 
     async def connect(self) -> None:
         """Open the driver, unless there is one that still reaches the desktop."""
         async with self._connecting:
             if self._driver and not self._driver.is_connected:
-                lost, self._driver, self._unrestored = self._driver, None, None
-                self._forget(set(self._observers))
-                await lost.close()
+                await self._disconnect()
             self._driver = self._driver or await choice.open_driver(self.desktop)
+
+    async def _disconnect(self) -> None:
+        lost, self._driver, self._unrestored = self._driver, None, None
+        self._forget(set(self._observers))
+        self._open_menus.clear()
+        if lost:
+            await lost.close()
 
     @property
     def is_connected(self) -> bool:
@@ -264,3 +279,10 @@ class Engine:
             if watcher := self._late_dialogs.pop(pid, None):
                 watcher.cancel()
             self.ids.release(pid)
+
+
+async def _started(desktop: PrivateDesktop) -> PrivateDesktop:
+    with contextlib.ExitStack() as on_failure:
+        await uncancellable(asyncio.to_thread(on_failure.enter_context, desktop))
+        on_failure.pop_all()
+    return desktop

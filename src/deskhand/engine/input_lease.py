@@ -191,7 +191,7 @@ class InputLease:
             await self._saved.note_foreground()
         was_active = (await self._driver.input.arrangement()).active == window.handle
         # Raising a window would close its open menu, which is on top already.
-        if not (window.popup or (was_active and self._latest.popups)):
+        if not (window.popup or window.is_tray_icon or (was_active and self._latest.popups)):
             await self._change_focus(self._driver.input.activate, window, is_felt=not was_active)
         self._note_route(Route.FOREGROUND)
 

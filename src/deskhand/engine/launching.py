@@ -79,7 +79,8 @@ async def _is_usable(engine: Engine, limits: Guards, app: App) -> bool:
         snapshot = await settling.settled_snapshot(observer)
     if observer.access.quirks.is_browser:
         return _has_page(snapshot)
-    return bool(snapshot.window) and not snapshot.has_no_tree
+    # An icon in the tray often comes just before the app's window.
+    return bool(snapshot.window) and not (snapshot.is_only_in_tray or snapshot.has_no_tree)
 
 
 def _has_page(snapshot: Snapshot) -> bool:

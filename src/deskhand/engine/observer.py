@@ -161,6 +161,10 @@ class Observer:
         self.just_clicked = ""
         self.sight.note_input()
         # A change of less than a pixel may come with no event, so the next snapshot is a read.
+        self.outdate()
+
+    def outdate(self) -> None:
+        """Have the next snapshot taken afresh, even if no more than a caret has changed."""
         self._all_events = (-1, -1)
 
     @property

@@ -13,11 +13,13 @@ from deskhand.drivers.pictures import black_out
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument
 from deskhand.tree.geometry import Point, Rect
+from deskhand.tree.nodes import Node, State
 
 # Some clients reject a larger image, or a reply of over 1 MiB, in which it is a third larger.
 LONGEST_SIDE = 1280
 MOST_BYTES = 700_000
 _SHRINK = 0.85
+_NOT_READ = (State.BLOCKED, State.SET_ASIDE, State.MINIMIZED)
 # One thread, because the allocator keeps a pool of image-sized blocks for each.
 _ENCODING_THREAD = ThreadPoolExecutor(1)
 
@@ -48,6 +50,12 @@ class Screenshot:
                 return cls(buffer.getvalue(), size, window, area)
             scale *= _SHRINK
 
+    def box_of(self, node: Node, snapshot: Snapshot) -> Rect | None:
+        """Where an element is in this picture of a snapshot, if it is in it."""
+        is_in_view = node.bounds and State.OFFSCREEN not in node.states
+        is_here = snapshot.window_of(node) == self.window or snapshot.tree.within(node, State.POPUP)
+        return self.in_pixels(node.bounds) if node.bounds and is_in_view and is_here else None
+
     def in_pixels(self, box: Rect) -> Rect:
         """A part of the screen, in this picture's pixels."""
         scale = self.size[0] / self.area.width
@@ -76,12 +84,20 @@ class ScreenshotEncoder:
         return self._job[2]
 
     async def screenshot(
-        self, snapshot: Snapshot, within: Rect | None = None, unread: Sequence[Rect] = ()
+        self,
+        snapshot: Snapshot,
+        within: Rect | None = None,
+        unread: Sequence[Rect] = (),
+        showing: Node | None = None,
     ) -> Screenshot | None:
-        if not snapshot.window:
+        """The window that takes the keys, or else the one that holds `showing`."""
+        node = showing and snapshot.tree.by_key.get(showing.key)
+        # What is in a blocked window is not read, so its secrets are not known.
+        is_read = node and not any(snapshot.tree.within(node, state) for state in _NOT_READ)
+        if not (window := snapshot.window_of(node) if node and is_read else snapshot.window):
             return None
         blanks = [*snapshot.legible_secrets, *unread]
-        return await asyncio.shield(self.start(snapshot.window, snapshot.pictures, blanks, within))
+        return await asyncio.shield(self.start(window, snapshot.pictures, blanks, within))
 
 
 def _encode(

@@ -48,6 +48,7 @@ from deskhand.errors import (
     AppGone,
     BadArgument,
     DeskhandError,
+    NoDesktop,
     Refused,
     explained,
     shown_path,
@@ -166,6 +167,15 @@ class Session:
 
     async def end_turn(self) -> None:
         await self._engine.end_turn()
+
+    async def renew_desktop(self) -> None:
+        """Replace this session's private desktop if it has stopped, and raise to say so."""
+        if self._owns_engine and await self._engine.renew_desktop():
+            self._screenshots.clear()
+            raise NoDesktop(
+                "The private desktop had stopped, and its apps with it. Nothing was sent. A new "
+                "one is running: open the app again, with launch."
+            )
 
     # Apps
 
@@ -312,6 +322,12 @@ class Session:
         return snapshot
 
     @_door
+    async def outdate_snapshot(self, app: App) -> None:
+        """Have the next snapshot show the very pixels of its moment, a blinking caret's too."""
+        async with self._observing(app) as observer:
+            observer.outdate()
+
+    @_door
     async def tree_beyond_view(self, app: App, around: int = 0) -> Tree:
         """The app's tree with what is scrolled out of view. `around` is as in `Extent`."""
         async with self._observing(app) as observer:
@@ -389,9 +405,17 @@ class Session:
 
     @_door
     async def screenshot(
-        self, snapshot: Snapshot, *, for_points: bool = False, within: Rect | None = None
+        self,
+        snapshot: Snapshot,
+        *,
+        for_points: bool = False,
+        within: Rect | None = None,
+        showing: Node | None = None,
     ) -> Screenshot | None:
-        """A snapshot's screenshot. With `for_points`, this client's points are its pixels."""
+        """The front window of a snapshot, or the one that holds `showing`.
+
+        With `for_points`, this client's points are its pixels.
+        """
         shot = None
         if for_points:
             self._screenshots.pop(snapshot.app.pid, None)
@@ -399,7 +423,8 @@ class Session:
             unread: list[Rect] = []
             if self.secrets and not self._engine.reader.missing:
                 snapshot, unread = await self._searched_for_secrets(snapshot)
-            shot = await self._engine.encoder(snapshot.app).screenshot(snapshot, within, unread)
+            encoder = self._engine.encoder(snapshot.app)
+            shot = await encoder.screenshot(snapshot, within, unread, showing)
         if shot and for_points:
             self._keep(dataclasses.replace(shot, snapshot=snapshot))
         return shot

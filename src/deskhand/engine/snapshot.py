@@ -35,7 +35,11 @@ class Snapshot:
         """Whether the app shows a window and says nothing of what is in it."""
         tops = self.tree.root.children
         is_told = (State.READ not in t.states and (t.children or t.is_partial) for t in tops[:1])
-        return bool(tops) and not any(is_told)
+        return bool(tops) and not (any(is_told) or self.is_only_in_tray)
+
+    @property
+    def is_only_in_tray(self) -> bool:
+        return bool(self.window and self.window.is_tray_icon)
 
     @property
     def legible_secrets(self) -> list[Rect]:

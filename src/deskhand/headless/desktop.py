@@ -1,4 +1,4 @@
-"""A private desktop: a session bus, the accessibility bus, and Xvfb with openbox or else sway."""
+"""A private desktop: a session bus, the accessibility bus, and Xvfb with openbox, or sway."""
 
 import os
 import secrets
@@ -28,6 +28,7 @@ from deskhand.settings import COMPOSITOR_VARIABLE, PRIVATE_DESKTOP_VARIABLE
 
 DEFAULT_SIZE = (1280, 800)
 _START_SECONDS = 30
+_COOKIE_SCHEME = b"MIT-MAGIC-COOKIE-1"
 # Any of these would send an app to the person's own screen, bus or input method.
 _FOREIGN = {
     *("WAYLAND_DISPLAY", "WAYLAND_SOCKET", "SWAYSOCK", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER"),
@@ -87,8 +88,10 @@ class PrivateDesktop:
         compositor: str | None = None,
     ) -> None:
         require_linux()
-        inherited = os.environ if env is None else env
+        self._inherited = inherited = os.environ if env is None else env
         self._size = size
+        self._services: list[Process] = []
+        self._cookie = secrets.token_bytes(16)
         self.compositor = choose_compositor(compositor, inherited)
         self.env = {name: value for name, value in inherited.items() if name not in _FOREIGN}
 
@@ -102,7 +105,12 @@ class PrivateDesktop:
                 ((*SWAY_PROGRAMS, SETPRIV), "/tmp") if as_root else (SWAY_PROGRAMS, None)
             )
         programs = locate(needed, self.env.get("PATH", os.defpath))
-        self.folder = Path(tempfile.mkdtemp(prefix="deskhand-", dir=parent))
+        try:
+            self.folder = Path(tempfile.mkdtemp(prefix="deskhand-", dir=parent))
+        except OSError as error:
+            raise NoDesktop(
+                f"A private desktop needs a temporary folder: {error.strerror}. Is the disk full?"
+            ) from None
         with ExitStack() as stack:
             self._supervisor = SupervisorClient(self.folder)
             stack.callback(self._supervisor.close)
@@ -115,6 +123,15 @@ class PrivateDesktop:
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether its display server, its bus or its window manager has ended."""
+        return any(service.wait(0) is not None for service in self._services)
+
+    def successor(self) -> "PrivateDesktop":
+        """A desktop like this one, which has not been started."""
+        return PrivateDesktop(self._size, self._inherited, self.compositor)
 
     def launch(
         self,
@@ -149,7 +166,7 @@ class PrivateDesktop:
         for name in _MASKED_SERVICES:
             entry = f"[D-BUS Service]\nName={name}\nExec=/bin/false\n"
             (services / f"{name}.service").write_text(entry)
-        (self.folder / "Xauthority").write_bytes(_new_authority())
+        (self.folder / "Xauthority").write_bytes(_authority(self._cookie))
         self.env["XAUTHORITY"] = str(self.folder / "Xauthority")
 
     def _start_services(self, programs: Mapping[str, str]) -> None:
@@ -164,6 +181,9 @@ class PrivateDesktop:
             *("-auth", self.env["XAUTHORITY"], "-screen", "0", f"{width}x{height}x24"),
         )
         self.env["DISPLAY"] = f":{display}"
+        from deskhand.headless.tray import Tray
+
+        Tray(f":{display}", _COOKIE_SCHEME + b":" + self._cookie)
         self._start_buses(programs)
         (self.folder / "openbox.xml").write_text(_OPENBOX_CONFIG)
         self._start_and_read(
@@ -197,7 +217,7 @@ class PrivateDesktop:
         with open(ready, "rb") as pipe:
             with open(report, "wb"):
                 files = (self._null, self._log, self._log, report)
-                self._supervisor.start(argv, env or self.env, files)
+                self._services.append(self._supervisor.start(argv, env or self.env, files))
             line = pipe.readline() if select.select([pipe], [], [], _START_SECONDS)[0] else b""
         if not line:
             said = (self.folder / "log").read_text(errors="replace").strip()[-600:]
@@ -205,8 +225,8 @@ class PrivateDesktop:
         return line.decode().strip()
 
 
-def _new_authority() -> bytes:
-    """An Xauthority entry with a fresh cookie, valid for whichever display the server takes."""
+def _authority(cookie: bytes) -> bytes:
+    """An Xauthority entry with a cookie, valid for whichever display the server takes."""
     any_family = struct.pack(">H", 0xFFFF)
-    fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
+    fields = (b"", b"", _COOKIE_SCHEME, cookie)
     return any_family + b"".join(struct.pack(">H", len(field)) + field for field in fields)

@@ -51,7 +51,7 @@ class SupervisorClient:
         with theirs:
             # In a group of its own it survives a kill that is aimed at Deskhand's whole group.
             self._supervisor = subprocess.Popen(
-                [sys.executable, "-P", "-m", "deskhand.headless.supervisor", folder or ""],
+                [sys.executable, "-PXutf8", "-m", "deskhand.headless.supervisor", folder or ""],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 process_group=0,

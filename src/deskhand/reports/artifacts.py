@@ -93,4 +93,6 @@ class Artifacts(Listener):
 
 
 def _cause(error: Exception) -> str:
-    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
+    if not isinstance(error, OSError):
+        return str(error)
+    return ": ".join(filter(None, (str(error.filename or ""), f"{error.strerror}.")))

@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 from typing import TextIO
 
-from deskhand.reports.wording import relative, safe_lines
+from deskhand.reports.wording import relative
 from deskhand.specs.outcomes import Listener, Run, SpecOutcome
+from deskhand.tree.text import safe_lines
 
 
 class JsonLinesReporter(Listener):

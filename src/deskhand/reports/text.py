@@ -14,13 +14,12 @@ from deskhand.reports.wording import (
     failure_lines,
     output_lines,
     relative,
-    safe_lines,
     step_line,
 )
 from deskhand.specs.outcomes import Attempt, Listener, Run, SpecOutcome
 from deskhand.steps.records import StepRecord
 from deskhand.steps.results import Status
-from deskhand.tree.text import one_line
+from deskhand.tree.text import one_line, safe_lines
 
 _RED, _GREEN, _YELLOW, _DIM = "31", "32", "33", "2"
 _COLOURS = {

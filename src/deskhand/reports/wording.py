@@ -58,10 +58,5 @@ def first_failure(attempt: Attempt) -> tuple[str, str]:
     return next(failures, (str(attempt.status), attempt.error))
 
 
-def safe_lines(text: str) -> str:
-    """`one_line` for text whose line breaks are wanted."""
-    return "\n".join(map(one_line, text.split("\n")))
-
-
 def warn(err: TextIO, message: str) -> None:
     print(f"deskhand: warning: {one_line(message)}", file=err, flush=True)

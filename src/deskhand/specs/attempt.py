@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,21 @@ _LONGEST_TREE = 60_000
 
 
 @dataclass(frozen=True)
+class Failure:
+    """An attempt at the moment when it has failed, with its apps still running."""
+
+    name: str
+    record: StepRecord
+    session: Session
+    app: App | None
+    step: Step | None
+    """The step that failed, as it is written."""
+    names: Placeholders
+    folder: Path
+    """Where its paths are taken from."""
+
+
+@dataclass(frozen=True)
 class AttemptOptions:
     """How each attempt is made."""
 
@@ -46,6 +61,8 @@ class AttemptOptions:
     updates_baselines: bool = False
     variables: Mapping[str, str] = field(default_factory=dict)
     """The hooks' environment, under that of the desktop."""
+    on_failure: Callable[[Failure], Awaitable[None]] | None = None
+    """Awaited before teardown, once all that is reported of a failure has been taken."""
 
 
 class AttemptRunner:
@@ -73,13 +90,17 @@ class AttemptRunner:
         self._last: Snapshot | None = None
         self._doing, self._place = "setup", ""
         self._begun = 0
+        self._names = Placeholders(
+            env=spec.env, **{"example": spec.example} if spec.example else {}
+        )
+        self._app: App | None = None
+        self._has_ended = False
         self._under_way: tuple[App, float] | None = None
         """The app of a step that has not ended, and when that began."""
 
     async def run(self) -> None:
         spec = self._spec
-        names = Placeholders(env=spec.env, **({"example": spec.example} if spec.example else {}))
-        self._know_secrets(names, spec.secrets)
+        self._know_secrets(spec.secrets)
         env = {**self._options.variables, **self._session.desktop}
         if spec.hooks and not all(launch.keeps_home for launch in spec.apps.values()):
             # The hooks prepare and inspect the home that the apps have.
@@ -92,19 +113,35 @@ class AttemptRunner:
                 try:
                     async with asyncio.timeout(limit and limit / 1000):
                         data = await hooks.setup(spec.as_json()) if hooks else {}
-                        await self._run_steps(names.with_more(hooks=data))
+                        self._names = self._names.with_more(hooks=data)
+                        await self._run_steps()
                 except TimeoutError:
                     raise DeskhandError(f"spec timeout after {limit} ms") from None
+            if self._options.on_failure and self._attempt.status is not Status.PASS:
+                failure = self._failure()
+                await uncancellable(self._note_the_end())
+                await self._options.on_failure(failure)
         finally:
             await uncancellable(self._wind_up(hooks, data))
 
-    async def _wind_up(self, hooks: Hooks | None, data: dict[str, Any] | None) -> None:
-        self._doing, self._place = "teardown", ""
+    def _failure(self) -> Failure:
+        record = self._attempt.steps[-1]
+        placed = self._spec.steps[self._begun - 1] if record.place else None
+        step, file = (placed.step, placed.file) if placed else (None, self._spec.file)
+        name = self._secrets.mask(self._spec.name)
+        return Failure(name, record, self._session, self._app, step, self._names, file.parent)
+
+    async def _note_the_end(self) -> None:
+        self._doing, self._place, self._has_ended = "teardown", "", True
         left = self._spec.steps[self._begun :]
         self._attempt.not_run = [self._secrets.mask(p.prefix + p.step.label) for p in left]
         self._attempt.outputs = list(self._session.outputs().values())
         async with self._failures():
             await self._keep_last_screen()
+
+    async def _wind_up(self, hooks: Hooks | None, data: dict[str, Any] | None) -> None:
+        if not self._has_ended:
+            await self._note_the_end()
         if hooks:
             async with self._failures():
                 if data is not None:
@@ -125,32 +162,33 @@ class AttemptRunner:
             if self._options.screenshots and (shot := await screenshot_if_any(self._session, seen)):
                 attempt.final_screenshot = shot.png
 
-    async def _run_steps(self, names: Placeholders) -> None:
+    async def _run_steps(self) -> None:
         self._doing, spec = "open/interpolate", self._spec
         # A mistake in the hooks' names is found before anything starts.
         remembered = {p.step.value: "" for p in spec.steps if p.step.kind is StepKind.REMEMBER}
-        ahead = names.with_more(remembered=remembered).resolve
+        ahead = self._names.with_more(remembered=remembered).resolve
         steps = [placed.step.rewritten(ahead) for placed in spec.steps]
         fills = (step for step in steps if step.kind is StepKind.FILL)
-        self._know_secrets(names, [s.value for s in fills if sounds_secret(s.targets[0])])
-        stage = Stage(spec, self._session, names.resolve, self._options.timeout_ms / 1000)
+        self._know_secrets([s.value for s in fills if sounds_secret(s.targets[0])])
+        stage = Stage(spec, self._session, self._names.resolve, self._options.timeout_ms / 1000)
         await stage.open()
         remembered = {}
         for placed in spec.steps:
             self._begun += 1
             self._doing = placed.prefix + placed.step.label
             self._place = f"{shown_path(placed.file)}:{placed.line}" if placed.line else ""
-            step = placed.step.rewritten(names.resolve)
+            step = placed.step.rewritten(self._names.resolve)
             if step.kind in APP_KINDS:
                 result = await self._change_apps(stage, step)
             else:
-                self._under_way = stage.app, time.monotonic()
-                result = await self._run_step(stage.app, placed, step, names)
+                self._app = app = stage.app
+                self._under_way = app, time.monotonic()
+                result = await self._run_step(app, placed, step)
                 self._under_way = None
             if result.text is not None:
                 remembered[step.value] = result.text
-                names = names.with_more(remembered=remembered)
-                self._know_secrets(names, [])
+                self._names = self._names.with_more(remembered=remembered)
+                self._know_secrets([])
             self._last = result.after or result.before or self._last
             self._note(await to_record(self._session, result, screenshot=self._options.screenshots))
             if not result.goes_on:
@@ -160,14 +198,12 @@ class AttemptRunner:
         self._doing = "after the last step"
         await self._session.check_programs()
 
-    async def _run_step(
-        self, app: App, placed: Placed, step: Step, names: Placeholders
-    ) -> StepResult:
+    async def _run_step(self, app: App, placed: Placed, step: Step) -> StepResult:
         mode, seconds = self._options.mode, self._options.timeout_ms / 1000
         spoken = as_spoken(step, self._session)
         lock = self._locks[placed.file]
         entries = {slot: lock[key] for slot, key in placed.keys.items() if key in lock}
-        judge = LockedJudge(self._judge, mode, entries, placed.step, names, spoken)
+        judge = LockedJudge(self._judge, mode, entries, placed.step, self._names, spoken)
         timeouts = Timeouts(
             seconds, seconds, _NO_JUDGE_EXPECT_SECONDS if mode is Mode.NO_JUDGE else 0
         )
@@ -209,8 +245,8 @@ class AttemptRunner:
                 result.details = [str(error)]
         return result
 
-    def _know_secrets(self, placeholders: Placeholders, others: list[str]) -> None:
-        for secret in (*placeholders.secrets(), *others):
+    def _know_secrets(self, others: list[str]) -> None:
+        for secret in (*self._names.secrets(), *others):
             self._secrets.add(secret)
 
     @contextlib.asynccontextmanager

@@ -41,7 +41,8 @@ class Hooks:
     ) -> None:
         self._cwd = cwd
         self._file = file
-        self._env = env
+        # As UTF-8, also in a locale whose own encoding lacks some of the characters.
+        self._env = {n: os.fsdecode(v.encode(errors="surrogateescape")) for n, v in env.items()}
         self._mask = mask
         self._stack = contextlib.AsyncExitStack()
 
@@ -61,7 +62,7 @@ class Hooks:
         await self._stack.aclose()
 
     async def _start(self) -> None:
-        command = [sys.executable, "-P", str(_HOSTS / "host.py")]
+        command = [sys.executable, "-PXutf8", str(_HOSTS / "host.py")]
         if self._file.suffix.lower() != ".py":
             if not (node := shutil.which("node", path=self._env.get("PATH"))):
                 raise HookFailed(

@@ -50,7 +50,7 @@ class Recording:
         if not self.steps:
             raise BadArgument("No step has passed since open, so there is nothing to save.")
         refuse_to_replace_other_files(path)
-        steps, env = self._without_secrets(secrets, path.parent)
+        steps, env = self.without_secrets(secrets, path.parent)
         hooks = Path(os.path.relpath(self.hooks, path.parent)).as_posix() if self.hooks else None
         extras = {"launch": list(self.launch), "goal": self.goal, "hooks": hooks, "env": env}
         spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
@@ -65,9 +65,10 @@ class Recording:
         saved = {"lock": str(lock_path(path)) if entries else None, "env": env}
         return {"path": str(path), "steps": len(steps)} | {k: v for k, v in saved.items() if v}
 
-    def _without_secrets(
+    def without_secrets(
         self, secrets: Secrets, home: Path
     ) -> tuple[list[dict[str, Any]], dict[str, str]]:
+        """The steps for a spec in the folder `home`, and the `env` that stands for the secrets."""
         typed = [step.value for step in self.steps if step.kind in _ENTERING]
         typed += [
             text for step in self.steps for text in (*step.targets, *step.claims, step.within)

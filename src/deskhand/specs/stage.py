@@ -83,8 +83,10 @@ class Stage:
         app, session = self._running[name], self._session
         with contextlib.suppress(AppGone):
             await session.check_alive(app)
-            for top in (await session.snapshot(app)).tree.root.children:
-                if top.window is not None:
+            now = await session.snapshot(app)
+            closable = {window.handle for window in now.windows if not window.is_tray_icon}
+            for top in now.tree.root.children:
+                if top.window in closable:
                     await session.perform(
                         app, commands.Arrange(top.id, WindowAction.CLOSE, None, None)
                     )

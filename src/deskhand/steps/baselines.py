@@ -17,10 +17,12 @@ from deskhand.steps import likeness, pictures
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.step import Step
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
 from deskhand.tree.text import quoted
 
 _MATCH_SECONDS = 3.0
-_MATCHES_IN_A_ROW = 3
+_MATCHES_NEEDED = 3
 # Longer than a caret's blink.
 _STEADY_SECONDS = 1.3
 _POLL_SECONDS = 0.08
@@ -33,6 +35,14 @@ class Baselines(NamedTuple):
 
     folder: Path
     updates: bool = False
+
+
+class _Frame(NamedTuple):
+    """One picture of a step's target."""
+
+    image: Image.Image
+    field: Rect | None
+    """Where the field that has the focus is in it."""
 
 
 async def compare(resolver: Resolver, step: Step, baselines: Baselines, seconds: float) -> None:
@@ -48,17 +58,26 @@ async def compare(resolver: Resolver, step: Step, baselines: Baselines, seconds:
             write_atomically(file, _png(actual))
         result.details = [f"wrote {name}" if is_new else f"matches {name}"]
         return
-    matches, unlike = 0, None
-    async for actual in _frames(resolver, step, seconds, patience if expected else 0):
-        is_alike = expected is not None and await asyncio.to_thread(
-            likeness.are_alike, expected, actual
-        )
-        matches, unlike = (matches + 1, unlike) if is_alike else (0, actual)
-        if matches == _MATCHES_IN_A_ROW:
-            result.details = [f"matches {name}"]
-            return
-    assert unlike
-    _fail(result, name, expected, unlike)
+    matches, last, keeps_still = 0, None, True
+    async for frame in _frames(resolver, step, seconds, patience if expected else 0):
+        if expected is not None and await asyncio.to_thread(
+            likeness.are_alike, expected, frame.image
+        ):
+            if (matches := matches + 1) == _MATCHES_NEEDED:
+                result.details = [f"matches {name}"]
+                return
+            keeps_still = False
+            continue
+        if not (expected and likeness.differ_by_a_caret_at_most(expected, frame.image)):
+            matches = 0
+        last, keeps_still = frame, keeps_still and (not last or last.image == frame.image)
+    assert last
+    # A caret stops blinking after some seconds, and in some apps it never starts.
+    is_steady = keeps_still and patience >= _STEADY_SECONDS
+    if expected and is_steady and likeness.has_only_a_caret_more(expected, *last):
+        result.details = [f"matches {name}, but for the caret"]
+        return
+    _fail(result, name, expected, last.image)
 
 
 def _read(file: Path) -> Image.Image | None:
@@ -73,7 +92,7 @@ def _read(file: Path) -> Image.Image | None:
 
 async def _frames(
     resolver: Resolver, step: Step, target_seconds: float, seconds: float
-) -> AsyncIterator[Image.Image]:
+) -> AsyncIterator[_Frame]:
     """Pictures of the step's target, with its masks painted over, until the time is up."""
     await resolver.session.request_capture()
     words = (step.within, *step.targets)
@@ -83,22 +102,25 @@ async def _frames(
     ]
     resolver.result.targets = [region] if region else []
     deadline, count = time.monotonic() + seconds, 0
-    while count < _MATCHES_IN_A_ROW or time.monotonic() < deadline:
+    while count < _MATCHES_NEEDED or time.monotonic() < deadline:
+        await resolver.session.outdate_snapshot(resolver.acting)
         now = await resolver.snapshot()
         shot = await pictures.picture_of(resolver, now, region, for_points=False)
         image = Image.open(io.BytesIO(shot.png)).convert("RGB")
         shown = (now.tree.by_key.get(mask.key) for mask in masks if mask)
         for box in (shot.in_pixels(node.bounds) for node in shown if node and node.bounds):
             image.paste(_MASK, (box.x, box.y, box.right, box.bottom))
-        yield image
+        focus = now.tree.focus
+        is_edited = focus and State.EDITABLE in focus.states
+        yield _Frame(image, shot.box_of(focus, now) if focus and is_edited else None)
         count += 1
         await asyncio.sleep(_POLL_SECONDS)
 
 
-async def _steady(frames: AsyncIterator[Image.Image]) -> Image.Image:
+async def _steady(frames: AsyncIterator[_Frame]) -> Image.Image:
     """The picture once it keeps still, in the moment when its caret is not drawn."""
     plainest, since = None, 0.0
-    async for frame in frames:
+    async for frame, _ in frames:
         if not (plainest and likeness.differ_by_a_caret_at_most(plainest, frame)):
             plainest, since = frame, time.monotonic()
         elif frame != plainest:

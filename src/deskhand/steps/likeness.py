@@ -4,9 +4,11 @@ from functools import reduce
 
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 
+from deskhand.tree.geometry import Point, Rect
+
 _NOISE = 8
 _EDGE_SHARE = 4
-_WIDEST_CARET = 4
+_WIDEST_CARET, _WIDEST_STEADY_CARET, _SHORTEST_CARET = 4, 2, 13
 _RED = (255, 0, 0)
 
 
@@ -32,6 +34,17 @@ def differ_by_a_caret_at_most(one: Image.Image, other: Image.Image) -> bool:
         return False
     box = differences(one, other).getbbox()
     return not box or box[2] - box[0] <= _WIDEST_CARET
+
+
+def has_only_a_caret_more(plain: Image.Image, other: Image.Image, field: Rect | None) -> bool:
+    """Whether all that the other picture adds is one unbroken upright line in a field."""
+    if not field or plain.size != other.size:
+        return False
+    mask = differences(plain, other)
+    left, top, right, bottom = mask.getbbox() or (0, 0, 0, 0)
+    is_line = right - left <= _WIDEST_STEADY_CARET and bottom - top >= _SHORTEST_CARET
+    is_unbroken = mask.histogram()[255] >= (bottom - top) * 0.8
+    return is_line and is_unbroken and field.holds(Point(left, top)) and ink(other) > ink(plain)
 
 
 def ink(picture: Image.Image) -> float:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from deskhand.drivers.base import Direction, WindowAction
@@ -133,15 +133,22 @@ def _some_text(kind: StepKind, value: Any) -> str:
     return text
 
 
+def _listed(value: Any) -> Sequence[Any]:
+    """The values of a key that may be left out, or have one, or a list."""
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _held(value: Any) -> tuple[Modifier, ...]:
-    names = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    names = _listed(value)
     return parse_modifiers("+".join(to_phrase(name, "with") for name in names)) if names else ()
 
 
 def _parse_drag(body: Any) -> Step:
     kind = StepKind.DRAG
     source, target, via, held = _fields(kind, body, "source", "target", may_have=("via", "with"))
-    via = via if isinstance(via, list | tuple) else [] if via is None else [via]
+    via = _listed(via)
     if len(via) > MOST_STOPS:
         raise BadArgument(f"via has at most {MOST_STOPS} stops, not {len(via)}.")
     if any(isinstance(stop, str) and re.search(r"\bat -?[\d.]+%?$", stop) for stop in via):
@@ -153,10 +160,9 @@ def _parse_drag(body: Any) -> Step:
 def _parse_screenshot(body: Any) -> Step:
     kind, body = StepKind.SCREENSHOT, body if isinstance(body, Mapping) else {"matches": body}
     name, target, masks = _fields(kind, body, "matches", may_have=("target", "mask"))
-    masks = masks if isinstance(masks, list | tuple) else [] if masks is None else [masks]
     return Step(
         kind,
-        tuple(phrase(mask, "a mask") for mask in masks),
+        tuple(phrase(mask, "a mask") for mask in _listed(masks)),
         re.sub(r"(?i)\.png$", "", to_phrase(name, "the name of a baseline")),
         within="" if target is None else phrase(target, f"the target of {kind}"),
     )

@@ -1,6 +1,5 @@
 """What is kept of a step for reports and traces: words and a picture, but no trees."""
 
-import contextlib
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,6 +9,7 @@ from deskhand.steps.changes import changed_lines
 from deskhand.steps.results import Status, StepResult
 from deskhand.trace.writer import Trace
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node
 
 _MOST_LINES = 60
 
@@ -49,10 +49,12 @@ class StepRecord:
         return {"step": self.label, "status": self.status, **given, "ms": self.ms}
 
 
-async def screenshot_if_any(session: Session, seen: Snapshot) -> Screenshot | None:
+async def screenshot_if_any(
+    session: Session, seen: Snapshot, showing: Node | None = None
+) -> Screenshot | None:
     """A screenshot for a report. A desktop that has stopped costs it the picture, and no more."""
     try:
-        return await session.screenshot(seen)
+        return await session.screenshot(seen, showing=showing)
     except InternalError:
         raise
     except DeskhandError:
@@ -64,11 +66,12 @@ async def to_record(session: Session, result: StepResult, *, screenshot: bool) -
     before, after = result.before, result.after
     added, removed = changed_lines(before.tree, after.tree) if before and after else ([], [])
     seen = before if (result.route and result.goes_on) or not after else after
-    shot = await screenshot_if_any(session, seen) if screenshot and seen else None
-    outlines = []
-    if shot and seen:
-        shown = filter(None, (seen.tree.by_id.get(node.id) for node in result.targets))
-        outlines = [shot.in_pixels(n.bounds) for n in shown if n.bounds and n.window is None]
+    shot, outlines = None, []
+    if screenshot and seen:
+        shown = list(filter(None, (seen.tree.by_id.get(node.id) for node in result.targets)))
+        if shot := await screenshot_if_any(session, seen, next(iter(shown), None)):
+            boxes = (shot.box_of(node, seen) for node in shown if node.window is None)
+            outlines = list(filter(None, boxes))
     # The step's own words, and what was read before a secret became known, may hold one.
     texts: dict[str, Any] = {
         "label": result.label,
@@ -94,10 +97,7 @@ async def to_record(session: Session, result: StepResult, *, screenshot: bool) -
 
 def trace_step(trace: Trace | None, record: StepRecord) -> None:
     if trace:
-        picture = None
-        with contextlib.suppress(DeskhandError):
-            picture = trace.save_picture(record.screenshot) if record.screenshot else None
-        data = asdict(record) | {"screenshot": picture}
+        data = asdict(record) | {"screenshot": trace.save_picture(record.screenshot)}
         del data["comparison"]
         trace.write("engine", "step", data)
 

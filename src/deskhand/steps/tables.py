@@ -4,7 +4,7 @@ from deskhand.errors import Unclear
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.texts import gaps_in, whole_parts
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.prose import cell_texts
+from deskhand.tree.prose import cell_texts, sheet_rows
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
 
@@ -16,11 +16,12 @@ async def read_table(resolver: Resolver, target: str) -> list[dict[str, str]]:
     if len(tables) != 1:
         raise Unclear(f"{quoted(target)} has {len(tables) or 'no'} tables, and one is needed")
     (table,) = tables
-    gaps = [gap for node in table.walk() for gap in gaps_in(node)]
+    is_sheet = State.SHEET in table.states
+    gaps = [] if is_sheet else [gap for node in table.walk() for gap in gaps_in(node)]
     gaps += [mention(node) for node in table.walk() if node.doubts or node.is_partial]
     if gaps:
         raise Unclear(f"{mention(table)} could not be read whole. Not read: {gaps[0]}")
-    header, *rows = _texts(table)
+    header, *rows = _sheet_texts(table) if is_sheet else _texts(table)
     names = _names(header, max(map(len, (header, *rows))))
     return [dict(zip(names, row + [""] * len(names), strict=False)) for row in rows]
 
@@ -30,6 +31,13 @@ def _texts(table: Node) -> list[list[str]]:
     rows = [node for node in table.walk() if node.role is Role.TABLE_ROW]
     has_header = rows and all(State.HEADER in cell.states for cell in rows[0].children)
     return [*([] if has_header else [[]]), *map(cell_texts, rows)]
+
+
+def _sheet_texts(sheet: Node) -> list[list[str]]:
+    """A spreadsheet's rows that are not empty, from its first column that is not."""
+    rows = [texts for _, texts in sorted(sheet_rows(sheet).items())]
+    first = min(map(min, rows), default=0)
+    return [[row.get(n, "") for n in range(first, max(row) + 1)] for row in rows] or [[]]
 
 
 def _names(header: list[str], width: int) -> list[str]:

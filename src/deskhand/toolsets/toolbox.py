@@ -99,7 +99,7 @@ class Toolbox:
                 failed = result.is_error or not result.went_well
                 asked = _without_text(arguments, self._secrets) if failed else arguments
                 asked = self._secrets.mask_data(asked)
-                self._trace.answer(name, asked, result.text, result.is_error, began)
+                self._trace.answer(name, asked, result.text, result.is_error, began, result.image)
         return result
 
     def failure(self, name: str, error: DeskhandError) -> Result:
@@ -124,6 +124,7 @@ class Toolbox:
         async with self._opening:
             self._session = session = self._session or await self._open_session()
             self._secrets = session.secrets
+            await session.renew_desktop()
         state = self._steps, self._captures
         call = Call(session, self._judge, self._env, self._folder, self._trace, ask, *state)
         return await tool.run(call, given)

@@ -23,6 +23,8 @@ class TracedAnswer:
     text: str
     is_error: bool
     ms: int
+    image: bytes | None = None
+    """The picture that the caller was sent."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class _Reader:
             case "asked":
                 call.tool = member(line, "tool", str)
             case "answered":
-                call.tool, call.answer = member(line, "tool", str), _answer(line)
+                image = self._screenshot(member(line, "image", str, ""))
+                call.tool, call.answer = member(line, "tool", str), _answer(line, image)
             case "step":
                 call.steps.append(self._step(line))
             case "request":
@@ -165,12 +168,13 @@ def _is_plain_file(file: Path) -> bool:
         return False
 
 
-def _answer(line: JsonObject) -> TracedAnswer:
+def _answer(line: JsonObject, image: bytes | None) -> TracedAnswer:
     return TracedAnswer(
         member(line, "arguments", dict, {}),
         member(line, "text", str, ""),
         member(line, "isError", bool, False),
         _whole(line.get("ms", 0), "ms"),
+        image,
     )
 
 

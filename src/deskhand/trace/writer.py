@@ -3,8 +3,9 @@
 Every line has `time` (ISO 8601), `run` (one process's id), `call` and `event`.
 
 - calls.jsonl: `asked` {tool} as a call arrives, and `answered` {tool, arguments, text, isError,
-  ms} as it ends. The arguments wait until then, when it is known which are secret. An attempt at a
-  spec is a call of the tool `spec`: its arguments are {file, name, attempt}, its text the status.
+  ms} as it ends, with `image` if it gave one. The arguments wait until then, when it is known which
+  are secret. An attempt at a spec is a call of the tool `spec`: its arguments are {file, name,
+  attempt}, its text the status.
 - engine.jsonl: `step`, with the fields of a step's record; `screenshot` names a PNG in the folder.
 - judge.jsonl: `request` {provider, request, reply or error}, for a hosted judge.
 """
@@ -22,7 +23,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from deskhand.errors import BadArgument
+from deskhand.errors import BadArgument, DeskhandError
 from deskhand.files import OWNER_ONLY, open_private, write_atomically
 
 LAYERS = ("calls", "engine", "judge")
@@ -62,17 +63,33 @@ class Trace:
         with contextlib.suppress(OSError):
             self._append(layer, json.dumps({**head, "event": event, **fields}).encode() + b"\n")
 
-    def answer(self, tool: str, arguments: Any, text: str, is_error: bool, began: float) -> None:
+    def answer(
+        self,
+        tool: str,
+        arguments: Any,
+        text: str,
+        is_error: bool,
+        began: float,
+        image: bytes | None = None,
+    ) -> None:
         ms = round((time.monotonic() - began) * 1000)
         fields = {"tool": tool, "arguments": arguments, "text": text, "isError": is_error, "ms": ms}
-        self.write("calls", "answered", fields)
+        name = self.save_picture(image)
+        self.write("calls", "answered", fields | ({"image": name} if name else {}))
 
     def judge_traffic(self, exchange: Mapping[str, Any]) -> None:
         self.write("judge", "request", exchange)
 
-    def save_picture(self, png: bytes) -> str:
-        name = f"{self._run}-{next(self._numbers)}.png"
-        write_atomically(self.folder / name, png, OWNER_ONLY)
+    def save_picture(self, image: bytes | None) -> str | None:
+        """Write a PNG or a JPEG, and give its name. None if there is none, or no room for it."""
+        if not image:
+            return None
+        kind = "png" if image.startswith(b"\x89PNG") else "jpg"
+        name = f"{self._run}-{next(self._numbers)}.{kind}"
+        try:
+            write_atomically(self.folder / name, image, OWNER_ONLY)
+        except DeskhandError:
+            return None
         return name
 
     def _append(self, layer: str, line: bytes) -> None:

@@ -25,14 +25,14 @@ class OutlineLine(NamedTuple):
     """The whole line, with its indent."""
 
 
-def outline(root: Node) -> Iterator[OutlineLine]:
-    """A line for the root and for each node below it."""
+def outline(root: Node, limit: int = LONGEST_VALUE) -> Iterator[OutlineLine]:
+    """A line for the root and for each node below it. `limit` is the length of a text in it."""
     stack = [(root, 0)]
     while stack:
         node, depth = stack.pop()
         number = f" #{node.id}" if node.id >= 0 else ""
         notes = "".join(f" ({one_line(note)})" for note in missing_parts(node))
-        yield OutlineLine(node, depth, "  " * depth + describe(node) + notes + number)
+        yield OutlineLine(node, depth, "  " * depth + describe(node, limit) + notes + number)
         stack.extend((child, depth + 1) for child in reversed(node.children))
 
 

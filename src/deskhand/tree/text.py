@@ -9,6 +9,7 @@ from deskhand.tree.roles import Role
 # Control characters, line and paragraph separators and direction overrides could forge or hide a
 # line of a result, or drive a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_PART = 200
 OPAQUE = "the app does not tell what it shows here; switch to a list view, or take a screenshot"
 _UNREAD = "something is drawn here that only a screenshot shows"
 _ROLE_WORDS = {
@@ -105,3 +106,18 @@ def occurrences(wanted: str, texts: Sequence[str]) -> list[tuple[int, int]]:
         if found := [(number, hit.start()) for number, hit in hits]:
             return found
     return []
+
+
+def telling_part(text: str, wanted: str) -> str:
+    """A text in quotes. Of a long one, the part that shows how it differs from `wanted`."""
+    if len(text) <= _LONGEST_PART:
+        return quoted(text, _LONGEST_PART)
+    from rapidfuzz import fuzz
+    from rapidfuzz.distance import Prefix
+
+    nearest = fuzz.partial_ratio_alignment(wanted[:_LONGEST_PART], text)
+    at = nearest.dest_start if nearest else 0
+    at += Prefix.similarity(wanted, text[at:])
+    start = min(max(at - _LONGEST_PART // 2, 0), len(text) - _LONGEST_PART)
+    part = ("…" if start else "") + text[start:]
+    return f"{quoted(part, _LONGEST_PART + bool(start))} (of {len(text):,} characters)"

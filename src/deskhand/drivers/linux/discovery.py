@@ -34,6 +34,19 @@ def find_desktop(env: Mapping[str, str]) -> dict[str, str]:
     return found
 
 
+def private_desktops(env: Mapping[str, str]) -> list[dict[str, str]]:
+    """`env` as it would be on each of the user's private desktops, the newest last."""
+    own = {name: value for name, value in env.items() if name not in _VARIABLES}
+    found: dict[str, dict[str, str]] = {}
+    for other in _users():
+        folder = other.get(PRIVATE_DESKTOP_VARIABLE, "")
+        # A desktop's first processes were started before it had a display or a bus of its own.
+        is_whole = folder and folder in other.get("DBUS_SESSION_BUS_ADDRESS", "")
+        if is_whole and _display(other) and os.path.isdir(folder):
+            found[folder] = found.get(folder, own) | {n: other[n] for n in _VARIABLES if n in other}
+    return sorted(found.values(), key=lambda desktop: _started(_x_socket(desktop)))
+
+
 def choose(
     env: Mapping[str, str],
     ancestors: Iterable[Mapping[str, str]],

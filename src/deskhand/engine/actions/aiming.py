@@ -28,6 +28,8 @@ async def reach(
     # The title bar is the window manager's, which takes only the real pointer.
     if isinstance(target, ScreenPoint) and not (window and window.bounds.holds(target.point)):
         route = Route.FOREGROUND
+    if window and window.is_tray_icon:
+        route = Route.FOREGROUND
     if route is Route.FOREGROUND:
         context.engine.require(Capability.POINTER)
         if window and not window.placed:

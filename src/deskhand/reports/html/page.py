@@ -2,22 +2,22 @@
 
 import base64
 import hashlib
-import struct
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
+from PIL import Image
 
-from deskhand.reports.wording import FAILURES, ICONS, safe_lines
+from deskhand.reports.wording import FAILURES, ICONS
 from deskhand.steps.records import StepRecord
 from deskhand.trace.pairing import CallPair
 from deskhand.trace.reader import TracedStep
+from deskhand.tree.text import safe_lines
 
 UNANSWERED = "unanswered"
-_PNG_START = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
-_PNG_SIZE = struct.Struct(">II")
 
 
 class TextBlock(NamedTuple):
@@ -38,6 +38,7 @@ class Section:
     steps: Sequence[StepRecord | TracedStep] = ()
     after: Sequence[TextBlock] = ()
     final_screenshot: bytes | None = None
+    final_caption: str = "At the end"
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class _Image(NamedTuple):
     id: str
     width: int
     height: int
+    kind: str
     base64: str
 
 
@@ -100,24 +102,27 @@ class _Image(NamedTuple):
 class _Images:
     """The page's screenshots. Each distinct one is embedded once, and drawn by reference."""
 
-    by_png: dict[bytes, _Image] = field(default_factory=dict)
+    by_data: dict[bytes, _Image] = field(default_factory=dict)
 
-    def add_image(self, png: bytes | None) -> _Image | None:
-        """The image for a PNG, added if it is new. None for anything that is no PNG."""
-        if not png or not png.startswith(_PNG_START) or len(png) < len(_PNG_START) + _PNG_SIZE.size:
-            return None
-        if png not in self.by_png:
-            width, height = _PNG_SIZE.unpack_from(png, len(_PNG_START))
-            encoded = base64.b64encode(png).decode()
-            self.by_png[png] = _Image(f"picture-{len(self.by_png)}", width, height, encoded)
-        return self.by_png[png]
+    def add_image(self, data: bytes | None) -> _Image | None:
+        """The image for a PNG or a JPEG, added if it is new. None for anything else."""
+        if data and data not in self.by_data:
+            try:
+                with Image.open(io.BytesIO(data), formats=["PNG", "JPEG"]) as image:
+                    facts = *image.size, str(image.format).lower()
+            except (OSError, ValueError, Image.DecompressionBombError):
+                return None
+            encoded = base64.b64encode(data).decode()
+            self.by_data[data] = _Image(f"picture-{len(self.by_data)}", *facts, encoded)
+        return self.by_data[data] if data else None
 
 
 def render_page(page: ReportPage) -> bytes:
-    template, style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
+    template, theme, layout, script = (
+        files(__package__).joinpath(name).read_text("utf-8")
+        for name in ("page.html", "theme.css", "page.css", "page.js")
     )
+    style = theme + layout
     jinja = Environment(
         autoescape=True,
         undefined=StrictUndefined,

@@ -14,6 +14,7 @@ from deskhand.reports.html.page import (
 )
 from deskhand.reports.wording import FAILURES, counted
 from deskhand.steps.results import Status
+from deskhand.trace.lines import DamagedLine, parse_object
 from deskhand.trace.pairing import CallPair
 from deskhand.trace.reader import SPEC_TOOL, TraceContents, TracedCall
 
@@ -34,7 +35,7 @@ def _entry(call: TracedCall, lost: bool) -> ReportEntry:
     status, cause = _outcome(call)
     answer = call.answer
     before = [TextBlock("Arguments", _shown(answer.arguments))] if answer else []
-    after = [TextBlock("Answer", answer.text)] if answer else []
+    after = list(_answer_blocks(answer.text)) if answer else []
     if status == UNANSWERED:
         before = [
             TextBlock("No answer", "Arguments are recorded with the answer, so none are known.")
@@ -45,7 +46,15 @@ def _entry(call: TracedCall, lost: bool) -> ReportEntry:
         title,
         f"{call.time:%H:%M:%S}  {about}",
         status,
-        [Section(before=before, steps=call.steps, after=[*after, *_traffic(call)])],
+        [
+            Section(
+                before=before,
+                steps=call.steps,
+                after=[*after, *_traffic(call)],
+                final_screenshot=answer.image if answer else None,
+                final_caption="The picture that was sent",
+            )
+        ],
         ms=answer.ms if answer else None,
         cause=cause,
         warnings=["lost"] if lost else [],
@@ -73,6 +82,24 @@ def _outcome(call: TracedCall) -> tuple[str, str]:
     if answer and answer.is_error:
         return Status.ERROR, answer.text[:300]
     return (failure.status if failure else Status.PASS), cause
+
+
+def _answer_blocks(text: str) -> Iterator[TextBlock]:
+    """An answer as it was sent, after each text of several lines that its JSON has escaped."""
+    try:
+        texts = list(_long_texts(parse_object(text), "Answer"))
+    except DamagedLine:
+        texts = []
+    yield from texts
+    yield TextBlock("Answer", text, folded=bool(texts))
+
+
+def _long_texts(data: Any, title: str) -> Iterator[TextBlock]:
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data, 1):
+            yield from _long_texts(value, f"{title} › {key}")
+    elif isinstance(data, str) and ("\n" in data or "\t" in data):
+        yield TextBlock(title, data)
 
 
 def _traffic(call: TracedCall) -> Iterator[TextBlock]:

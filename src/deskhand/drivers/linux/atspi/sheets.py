@@ -50,7 +50,10 @@ async def used_cells(
                     width = max(width, place[1] + 1)
             left = right
         top = rows.stop
-        if len(cells) == before or top * width > most:
+        if len(cells) == before:
+            break
+        if top * width > most:
+            sheet.marks.add(State.TRUNCATED)
             break
     sheet.cells = CellRange((0, 0), (top - 1, width))
     return sorted(cells, key=lambda cell: cell.cell or (0, 0))

@@ -259,6 +259,9 @@ class Walker:
             # Evince counts its scrolling twice in a page's box, and knows which pages show.
             element.extents = None
             wanted = showing or self._out_of_view(element, offscreen)
+        elif State.SHEET in element.marks and not (showing and extents and extents.area):
+            # Calc gives no box to a cell that is scrolled away.
+            wanted = self._out_of_view(element, offscreen)
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
         elif element.role == "document web" and not (showing or element.clip):
             wanted = False  # The page of another tab is not scrolled away.

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from xcffib import res, xproto
@@ -9,6 +10,7 @@ from xcffib import res, xproto
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.x11.connection import XConnection, is_viewable
 from deskhand.drivers.linux.x11.display import as_numbers, raw
+from deskhand.settings import TRAY_ICONS_PROPERTY
 from deskhand.tree.geometry import Point, Rect
 
 _PROPERTIES = (
@@ -40,12 +42,18 @@ class Windows:
         self._x = x
 
     async def all(self, pid: int | None = None) -> list[Window]:
-        """The top-level windows from the top down. With a pid, that app's, after its popups."""
+        """The top-level windows from the top down, and then the tray's icons.
+
+        With a pid they are that app's, after its popups.
+        """
         if pid is None:
-            return await self.describe(await self._owners((await self.stacking())[::-1]))
-        tops, popups = await self._of_app(pid)
+            docked, *listed = await self._x.ask(self._ask_tray_icons(), *self._ask_stacking())
+            icons: Sequence[int] = as_numbers(docked)
+            handles = (*(await self._stacking_from(*listed))[::-1], *icons)
+            return _with_icons(await self.describe(await self._owners(handles)), icons)
+        tops, popups, icons = await self._of_app(pid)
         menus = await self.describe(dict.fromkeys(popups, pid), popup=True)
-        return menus + await self.describe(dict.fromkeys(tops, pid))
+        return menus + _with_icons(await self.describe(dict.fromkeys(tops, pid)), icons)
 
     async def everything(self) -> list[Window]:
         """All that is on the screen from the top down, with what bypasses the window manager."""
@@ -55,8 +63,9 @@ class Windows:
         managed = await self.all()
         shown = await self._viewable([window.handle for window in managed])
         return [
+            *(window for window in managed if window.is_tray_icon),
             *(window for window in unmanaged if window.program != CURSOR_CLASS),
-            *(window for window in managed if window.handle in shown),
+            *(window for window in managed if window.handle in shown and not window.is_tray_icon),
         ]
 
     async def describe(
@@ -101,7 +110,7 @@ class Windows:
         """Whether a click there would go to a window of that app."""
         x = self._x
         hit = await x.one(x.core.TranslateCoordinates(x.root, x.root, *point))
-        tops, popups = await self._of_app(pid)
+        tops, popups, _ = await self._of_app(pid)
         if hit.child in popups:
             return bool(await self.describe({hit.child: pid}, popup=True))
         for top in tops:
@@ -139,17 +148,23 @@ class Windows:
 
         return await self._x.until(has_focus, WINDOW_MANAGER_SECONDS)
 
-    async def _of_app(self, pid: int) -> tuple[list[int], Sequence[int]]:
-        """An app's top-level windows, and its unmanaged ones that show, each from the top down."""
+    async def _of_app(self, pid: int) -> tuple[list[int], Sequence[int], Sequence[int]]:
+        """An app's windows and its unmanaged ones that show, from the top down, and all icons."""
         x = self._x
-        tree, *listed = await x.ask(raw(x.core.QueryTree(x.root)), *self._ask_stacking())
-        owners = await self._owners((await self._stacking_from(*listed))[::-1])
+        tree, docked, *listed = await x.ask(
+            raw(x.core.QueryTree(x.root)), self._ask_tray_icons(), *self._ask_stacking()
+        )
+        icons = as_numbers(docked)
+        owners = await self._owners((*(await self._stacking_from(*listed))[::-1], *icons))
         tops = [handle for handle, owner in owners.items() if owner == pid]
         # A window's id begins with its client's number.
         client_bits = ~x.setup.resource_id_mask
         clients = {handle & client_bits for handle in tops}
         theirs = [handle for handle in as_numbers(tree[32:]) if handle & client_bits in clients]
-        return tops, (await self._viewable(theirs, unmanaged=True))[::-1]
+        return tops, (await self._viewable(theirs, unmanaged=True))[::-1], icons
+
+    def _ask_tray_icons(self) -> Any:
+        return self._x.ask_property(self._x.root, TRAY_ICONS_PROPERTY)
 
     def _ask_stacking(self) -> list[Any]:
         names = ("_NET_SUPPORTING_WM_CHECK", "_NET_CLIENT_LIST_STACKING")
@@ -230,6 +245,13 @@ class Windows:
             parent=parent[0] if parent and parent[0] != self._x.root else None,
             chooses_file=role.startswith(b"GtkFileChooser"),
         )
+
+
+def _with_icons(windows: list[Window], icons: Sequence[int]) -> list[Window]:
+    return [
+        replace(window, title="Tray icon", is_tray_icon=True) if window.handle in icons else window
+        for window in windows
+    ]
 
 
 def _program(classes: bytes) -> str:

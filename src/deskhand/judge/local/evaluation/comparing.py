@@ -14,7 +14,7 @@ from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.queries import Test, Value, Writing
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, WINDOWS, Role
-from deskhand.tree.text import mention, quoted
+from deskhand.tree.text import mention, quoted, telling_part
 
 ORDERS = {
     Test.MORE: {1},
@@ -162,7 +162,9 @@ class _Comparison:
         return self._as_words(test)
 
     def _said(self, truth: bool | None, remark: str = "", *, is_narrow: bool = False) -> Finding:
-        reason = f"{mention(self._node)} shows {quoted(self._shown.text)}"
+        text = self._shown.text
+        said = quoted(text) if truth else telling_part(text, self._value.text)
+        reason = f"{mention(self._node)} shows {said}"
         reason += f", {remark}" if remark else ""
         fit = {True: scores.FOUND, False: scores.DIFFERS, None: scores.DOUBTED}[truth]
         return Finding(truth, reason, (self._node,), fit, is_narrow and not truth)

@@ -16,6 +16,7 @@ _FLAGS = [
     "--remote-debugging-pipe",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
+_KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40}
 
 
 class Browser:
@@ -33,8 +34,6 @@ class Browser:
         self._session = self.send("Target.attachToTarget", **target, flatten=True)
         for domain in ("Page", "Log", "Network", "Runtime"):
             self.send(f"{domain}.enable")
-        size = {"width": 1200, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-        self.send("Emulation.setDeviceMetricsOverride", **size)
 
     def close(self):
         self._process.terminate()
@@ -47,11 +46,27 @@ class Browser:
         self._process.stdin.flush()
         return self._until(lambda reply: reply.get("id") == number)["result"]
 
-    def open(self, file, scheme="light", fragment=""):
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", **size)
+
+    def press(self, *keys):
+        for key in keys:
+            text = {"text": "\r"} if key == "Enter" else {}
+            for kind in ("keyDown", "keyUp"):
+                code = {"key": key, "windowsVirtualKeyCode": _KEY_CODES[key]}
+                self.send("Input.dispatchKeyEvent", type=kind, **code, **text)
+
+    def type(self, text):
+        self.send("Input.insertText", text=text)
+
+    def open(self, page, scheme="light", fragment=""):
+        """Open a file or an address."""
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.send("Emulation.setEmulatedMedia", features=features)
+        self.resize(1200, 900)
         self.events.clear()
-        self.send("Page.navigate", url=file.as_uri() + fragment)
+        self.send("Page.navigate", url=page if isinstance(page, str) else page.as_uri() + fragment)
         if not self.heard("Page.loadEventFired"):
             self.next_load()
 
@@ -62,7 +77,9 @@ class Browser:
         return [event["params"] for event in self.events if event.get("method") == method]
 
     def value(self, script):
-        reply = self.send("Runtime.evaluate", expression=script, returnByValue=True)
+        reply = self.send(
+            "Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True
+        )
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 
