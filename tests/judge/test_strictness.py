@@ -287,3 +287,9 @@ def test_a_pane_is_neither_its_rows_nor_what_it_is_named_after():
     judged = window(node("group", "Strings", node("list", "", *rows)), node("group", "Warnings"))
     assert answer(judged, '"Guests" is the selected string') is not True
     assert answer(judged, "No warnings are listed") is not False
+
+
+def test_a_text_that_is_missing_is_told_with_what_is_there_instead():
+    bar = window(node("status", "", text("Saving…")))
+    assert 'only "Saving…"' in verdict(bar, 'The status bar says "Done"').reason
+    assert 'the nearest is "Drill bit"' in verdict(STOCK, 'The table shows "Drill bits"').reason

@@ -46,6 +46,14 @@ _BUS = """<busconfig><type>session</type><listen>unix:path={path}</listen><auth>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/>
 <allow own="*"/></policy></busconfig>"""
 _WITNESS = "witness@deskhand.test"
+# From GNOME 45 on, an extension is an ES module.
+_SCRIPT = """const {{Gio}} = imports.gi; const Main = imports.ui.main;
+{}
+function init() {{ return new Witness(); }}"""
+_MODULE = """import Gio from 'gi://Gio';
+import * as Main from 'resource:///org/gnome/shell/ui/main.js';
+{}
+export default Witness;"""
 _START_SECONDS = 90
 
 
@@ -82,10 +90,7 @@ class GnomeDesktop(PrivateDesktop):
         self._serve(
             "org.a11y.Bus", programs["at-spi-bus-launcher"], "--launch-immediately", "--a11y=1"
         )
-        self.launch(["pipewire"])
-        eventually((self.folder / "runtime/pipewire-0").exists, _START_SECONDS)
-        # With its policy alone, it leaves the machine's sound cards and cameras alone.
-        self.launch(["wireplumber", "--config-file", "policy.conf"])
+        self._start_pipewire()
         self._start_shell()
         self._advertise_accessibility()
         self._start_portals()
@@ -101,8 +106,23 @@ class GnomeDesktop(PrivateDesktop):
         wait = ["gdbus", "wait", "--session", "--timeout", str(_START_SECONDS), name]
         assert not subprocess.run(wait, env=self.env).returncode, self._said()
 
+    def _start_pipewire(self):
+        self.launch(["pipewire"])
+        eventually((self.folder / "runtime/pipewire-0").exists, _START_SECONDS)
+        # With its policy alone, it leaves the machine's sound cards and cameras alone.
+        has_file = Path("/usr/share/wireplumber/policy.conf").exists()
+        policy = ("--config-file", "policy.conf") if has_file else ("--profile", "policy")
+        self.launch(["wireplumber", *policy])
+
+    def _install_witness(self):
+        folder = self.folder / "data/gnome-shell/extensions" / _WITNESS
+        shutil.copytree(APPS / "witness", folder)
+        said = subprocess.check_output(["gnome-shell", "--version"], text=True)
+        frame = _MODULE if int(re.search(r"\d+", said)[0]) >= 45 else _SCRIPT
+        (folder / "extension.js").write_text(frame.format((folder / "witness.js").read_text()))
+
     def _start_shell(self):
-        shutil.copytree(APPS / "witness", self.folder / "data/gnome-shell/extensions" / _WITNESS)
+        self._install_witness()
         monitor = "{}x{}".format(*self._size)
         flags = ("--headless", "--wayland", "--sm-disable", "--virtual-monitor", monitor)
         program = "gnome-shell" if self.has_shell else "mutter"

@@ -1,5 +1,6 @@
 """Looks for a text in a region of the screen."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from deskhand.judge.local.evaluation.cuts import why_cut
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.findings import Finding, absent, unproven
 from deskhand.judge.local.evaluation.screen import Screen
+from deskhand.judge.local.evaluation.texts import LONGEST_TEXT
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.queries import Side, Test, Value, Writing
 from deskhand.tree.nodes import Node, State
@@ -18,6 +20,8 @@ from deskhand.tree.text import mention, quoted
 
 _RUNNING = {Role.STATIC_TEXT, Role.LINK}
 _WIDEST_SPACE = 12
+_FEW_TEXTS = 5
+_MOST_COMPARED = 2000
 
 
 class Region(NamedTuple):
@@ -44,7 +48,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
     """Whether a person could read the value in a region."""
     doubt, is_narrow = None, False
     amounts = [] if value.writing is Writing.QUOTED else quantities.amounts(value.text)
-    for entry, nodes, text in _lines(where.entries):
+    lines = list(_lines(where.entries))
+    for entry, nodes, text in lines:
         node = nodes[0]
         # A calculator does not show 7 by having a key for it.
         if amounts and node.role is Role.BUTTON:
@@ -74,7 +79,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
             doubt = unproven(f"{mention(node)} has {quoted(value.text)} only as a part", node)
         elif re.search(rf"(?i){re.escape(value.text)}(?! [^\W\d])", text):
             is_narrow = True  # Wildflower honey is honey, though a drill bit is no drill.
-    missing = f"{mention(where.holder)} does not show {quoted(value.text)}"
+    instead = _instead([text for _, _, text in lines], value.text)
+    missing = f"{mention(where.holder)} does not show {quoted(value.text)}{instead}"
     if value.writing is Writing.WORDS:
         return Finding(None, missing, fit=scores.NOT_UNDERSTOOD)
     if doubt and doubt.truth is None:
@@ -82,6 +88,16 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
     if why := why_cut(where.holder):
         return unproven(f"{quoted(value.text)} is not in view, but {why}")
     return doubt or absent(missing, is_narrow=is_narrow)
+
+
+def _instead(texts: list[str], wanted: str) -> str:
+    """What a region has in place of a text: all that it shows, if little, or else the nearest."""
+    texts = list(dict.fromkeys(filter(None, texts)))
+    if len(texts) <= _FEW_TEXTS:
+        return f", only {', '.join(map(quoted, texts))}" if texts else ", nor any text"
+    short = [text for text in texts[:_MOST_COMPARED] if len(text) < LONGEST_TEXT]
+    nearest = difflib.get_close_matches(wanted[:LONGEST_TEXT], short, 1, cutoff=0.7)
+    return f" (the nearest is {quoted(nearest[0])})" if nearest else ""
 
 
 def _lines(entries: list[Entry]) -> Iterator[tuple[Entry, tuple[Node, ...], str]]:
