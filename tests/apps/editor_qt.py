@@ -1,10 +1,15 @@
-"""Menus of every kind, a drop-down and tabs, in Qt 5."""
+"""Menus of every kind, a drop-down and tabs, in Qt 5, or with the argument 6 in Qt 6."""
 
+import importlib
 import sys
 import threading
 
 import form_model
-from PyQt5 import QtCore, QtWidgets
+
+QtCore, QtWidgets = (
+    importlib.import_module(f"PyQt{6 if sys.argv[1:] == ['6'] else 5}.{name}")
+    for name in ("QtCore", "QtWidgets")
+)
 
 
 class Editor(QtWidgets.QMainWindow):
@@ -17,11 +22,13 @@ class Editor(QtWidgets.QMainWindow):
         file = self.filled(self.menuBar().addMenu("File"), "Export")
         self.filled(file.addMenu("Recent"), "Monday", "Tuesday")
         self.filled(self.menuBar().addMenu("Help"), "About")
-        more = QtWidgets.QToolButton(text="More", popupMode=QtWidgets.QToolButton.InstantPopup)
+        more = QtWidgets.QToolButton(
+            text="More", popupMode=QtWidgets.QToolButton.ToolButtonPopupMode.InstantPopup
+        )
         clip = QtWidgets.QPushButton("Clip")
         more.setMenu(self.filled(QtWidgets.QMenu(more), "Rename", "Archive"))
         context = self.filled(QtWidgets.QMenu(clip), "Cut", "Paste")
-        clip.setContextMenuPolicy(QtCore.Qt.CustomContextMenu)
+        clip.setContextMenuPolicy(QtCore.Qt.ContextMenuPolicy.CustomContextMenu)
         clip.customContextMenuRequested.connect(lambda at: context.popup(clip.mapToGlobal(at)))
         self.sizes, self.status = QtWidgets.QComboBox(), QtWidgets.QLabel("Ready")
         self.sizes.addItems(form_model.SIZES)

@@ -15,7 +15,7 @@ import zlib
 import pytest
 from support import targets
 from support.agent import DESKHAND, Agent, Driven, connect, without_clients
-from support.apps import MORE_TOOLKITS, Fixture, form_command
+from support.apps import Fixture, form_command
 
 from deskhand.drivers.capabilities import Capability
 
@@ -27,7 +27,7 @@ def pytest_generate_tests(metafunc):
     for name in named or targets.DEFAULT:
         target, rows = targets.find(name), []
         for toolkit in ("qt",) if only else metafunc.config.getoption("toolkit") or target.toolkits:
-            if "editor" in wants and toolkit in MORE_TOOLKITS:
+            if "editor" in wants and toolkit in {"firefox", "swing"}:
                 continue
             polite = ["polite"] if toolkit in target.polite else []
             modes = polite if "cover" in wants else ["takeover"]

@@ -15,6 +15,8 @@ SYSTEM_PYTHON = "/usr/bin/python3" if sys.platform == "linux" else sys._base_exe
 COMMAND = "cmd" if sys.platform == "darwin" else "ctrl"
 TOOLKITS = ("gtk3", "gtk4", "qt", "chromium")
 MORE_TOOLKITS = ("qt6", "firefox", "swing")
+_QT = os.environ.get("DESKHAND_TEST_QT", "5")
+"""The version of the toolkit `qt`. Debian 13's Qt 5 has no tree on Wayland."""
 """These have the form for the conformance suite alone."""
 
 
@@ -23,7 +25,7 @@ def form_command(toolkit, rows=40):
     return {
         "gtk3": ["form_gtk.py", "3"],
         "gtk4": ["form_gtk.py", "4"],
-        "qt": ["form_qt.py"],
+        "qt": ["form_qt.py", _QT],
         "qt6": ["form_qt.py", "6"],
         "swing": ["form_swing.py"],
         "tk": ["form_tk.py"],
@@ -35,7 +37,9 @@ def form_command(toolkit, rows=40):
 def editor_command(toolkit):
     if toolkit == "chromium":
         return page_command((APPS / "editor.html").as_uri(), "--window-size=460,360")
-    return ["editor_qt.py"] if toolkit == "qt" else ["editor_gtk.py", toolkit[-1]]
+    if toolkit.startswith("qt"):
+        return ["editor_qt.py", *form_command(toolkit)[1:]]
+    return ["editor_gtk.py", toolkit[-1]]
 
 
 def page_command(url, *flags, accessible=True):

@@ -120,8 +120,13 @@ class GnomePerson:
 
         eventually(lambda: find("push button", button))
         if devices and button == "Share":
-            self._read(find("check box")[2].call("Action", "DoAction", "i", 0))
-            eventually(lambda: "checked" in find("check box")[3])
+
+            def allow():
+                """Where it has no name, it is the only one."""
+                return find("check box", "Allow") or find("switch", "Allow") or find("check box")
+
+            self._read(allow()[2].call("Action", "DoAction", "i", 0))
+            eventually(lambda: "checked" in allow()[3])
         eventually(lambda: "sensitive" in find("push button", button)[3])
         self._read(find("push button", button)[2].call("Action", "DoAction", "i", 0))
         eventually(lambda: not self.dialog())

@@ -15,7 +15,7 @@ class StandInPortal:
         self.version = version
         self.answer, self.devices = GRANT, 3
         """What the person does when asked."""
-        self.dialogs = 0
+        self.dialogs, self.tells_places = 0, True
         self.tokens, self.open_requests, self.sessions = set(), set(), {}
         self.events = []
 
@@ -72,6 +72,7 @@ class StandInPortal:
     def _SelectSources(self, call, options):
         if options.keys() & {"persist_mode", "restore_token"}:
             raise ValueError("Remote desktop sessions cannot persist")
+        self.sessions[call.body[0]]["casts"] = True
         return GRANT, {}
 
     def _Start(self, call, options):
@@ -83,10 +84,11 @@ class StandInPortal:
             if self.answer != GRANT:
                 return self.answer, {}
         place = {"position": Variant("(ii)", [1280, 0]), "size": Variant("(ii)", [800, 600])}
-        results = {
-            "devices": Variant("u", self.devices),
-            "streams": Variant("a(ua{sv})", [[7, place], [8, {}]]),
-        }
+        if not self.tells_places:
+            del place["position"]
+        results = {"devices": Variant("u", self.devices)}
+        if session.get("casts"):
+            results["streams"] = Variant("a(ua{sv})", [[7, place], [8, {}]])
         if session.get("persist_mode") == 2:
             self.tokens.add(token := str(uuid.uuid4()))
             results["restore_token"] = Variant("s", token)

@@ -3,6 +3,7 @@
 import dataclasses
 
 from support import target_gnome
-from support.gnome import XWAYLAND, GnomeDesktop
+from support.gnome import GnomeDesktop
+from support.portal_host import XWAYLAND
 
 TARGET = dataclasses.replace(target_gnome.TARGET, desktop=lambda: GnomeDesktop(XWAYLAND))

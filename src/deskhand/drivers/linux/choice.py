@@ -34,10 +34,12 @@ async def _open_wayland(env: Mapping[str, str]) -> Driver:
     try:
         if not all(map(wire.offered, PROTOCOLS)):
             from deskhand.drivers.linux.gnome.desktop import detect as detect_gnome
+            from deskhand.drivers.linux.kde.desktop import detect as detect_kde
             from deskhand.drivers.linux.portal.desktop import PortalDesktop
             from deskhand.drivers.linux.portal.driver import PortalDriver
 
-            return PortalDriver(env, wire, await detect_gnome(env, wire.pid) or PortalDesktop())
+            desktop = await detect_kde(env, wire) or await detect_gnome(env, wire.pid)
+            return PortalDriver(env, wire, desktop or PortalDesktop())
         if sway := await Sway.behind(wire, env):
             return SwayDriver(env, wire, sway)
         from deskhand.drivers.linux.wlroots.generic import GenericWlrootsDriver

@@ -61,7 +61,7 @@ def test_an_unanswered_dialog_is_closed_and_the_portal_lives_on(desktop, person)
     async def ask(seconds):
         portal = Portal(desktop.env, seconds)
         try:
-            await PortalSession(portal, desktop.env).request_permission(devices=True)
+            await PortalSession(portal, desktop.env, None).request_permission(devices=True)
         except Refused:
             # Before the connection closes, which would take the dialog with it.
             await asyncio.to_thread(eventually, lambda: not person.dialog())

@@ -1,5 +1,5 @@
 import pytest
-from support.gnome import XWAYLAND
+from support.portal_host import XWAYLAND
 from support.waiting import eventually
 
 WAYS = pytest.mark.parametrize("way", [{}, XWAYLAND], ids=["wayland", "xwayland"])

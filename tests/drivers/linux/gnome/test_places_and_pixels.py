@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from support.agent import Driven, Pointing, connect
 from support.apps import Fixture, form_command, running
-from support.gnome import XWAYLAND, GnomeDesktop
+from support.gnome import GnomeDesktop
 from support.gnome_person import GnomePerson
+from support.portal_host import XWAYLAND
 from support.target_gnome import consent
 from support.waiting import eventually
 
@@ -143,7 +144,7 @@ def test_the_screenshot_portal_serves_and_its_file_is_deleted(desktop, person, s
     async def take():
         portal = Portal(desktop.env)
         try:
-            camera = PortalCapture(portal, PortalSession(portal, desktop.env))
+            camera = PortalCapture(portal, PortalSession(portal, desktop.env, None))
             return await camera.screenshot(Rect(0, 0, 640, 800), [Rect(0, 0, 1280, 800)])
         finally:
             portal.close()

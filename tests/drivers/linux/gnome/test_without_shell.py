@@ -5,8 +5,9 @@ import contextlib
 import pytest
 from support.agent import Driven, connect
 from support.apps import Fixture, form_command
-from support.gnome import XWAYLAND, GnomeDesktop
+from support.gnome import GnomeDesktop
 from support.gnome_person import GnomePerson
+from support.portal_host import XWAYLAND
 
 
 @pytest.fixture(scope="module")

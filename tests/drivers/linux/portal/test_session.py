@@ -6,13 +6,15 @@ import subprocess
 
 import pytest
 from anyio.from_thread import start_blocking_portal
-from support.gnome import bus_config
+from support.portal_host import bus_config
 from support.portal_stand_in import DECLINE, SILENCE, StandInPortal
 from support.waiting import eventually
 
+from deskhand.drivers.base import Monitor
 from deskhand.drivers.linux.portal.requests import Portal
 from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.errors import Forbidden, NoDesktop, Refused
+from deskhand.tree.geometry import Rect
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +41,21 @@ def portal(loop, address):
     loop.call(stand_in.bus.disconnect)
 
 
+async def two_monitors():
+    places = (Rect(0, 0, 1280, 800), Rect(1280, 0, 800, 600))
+    return [Monitor(number, place) for number, place in enumerate(places, start=1)]
+
+
 @pytest.fixture
 def new_run(loop, address, tmp_path):
     """Gives the `PortalSession` of one more run of Deskhand."""
     with contextlib.ExitStack() as stack:
 
-        def start(seconds=30, **env):
+        def start(seconds=30, monitors=two_monitors, **env):
             env = {"DBUS_SESSION_BUS_ADDRESS": address, "HOME": str(tmp_path), **env}
             connection = Portal(env, seconds)
             stack.callback(loop.call, connection.close)
-            return PortalSession(connection, env)
+            return PortalSession(connection, env, monitors)
 
         yield start
 
@@ -163,3 +170,17 @@ def test_nothing_is_sent_or_asked_once_the_person_has_stopped_sharing(loop, port
 def test_a_desktop_with_no_portal_says_what_to_install(new_run, ask, env):
     with pytest.raises(NoDesktop, match="Install xdg-desktop-portal"):
         ask(new_run(**env))
+
+
+def test_a_stream_that_gives_only_its_size_is_that_monitors(portal, new_run, ask):
+    portal.tells_places = False
+    for _ in range(2):
+        assert ask(new_run()).share.streams == ((7, (1280, 0, 800, 600)),)
+    assert portal.dialogs == 1
+
+
+def test_a_desktop_with_no_pixels_is_asked_once_for_the_devices_alone(portal, new_run, ask):
+    for _ in range(2):
+        sharing = ask(new_run(monitors=None))
+        assert (sharing.has_devices, sharing.share.streams) == (True, ())
+    assert portal.dialogs == 1

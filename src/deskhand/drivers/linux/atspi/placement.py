@@ -146,7 +146,7 @@ def _is_in_pixels(page: AtspiElement, top: AtspiElement, placement: Placement) -
 def _popover_placement(
     popover: AtspiElement, outer: Placement, popups: Sequence[Window]
 ) -> Placement:
-    """A popover's placement. GTK 4 reports it as if its window began at its parent's corner."""
+    """A popover's placement. GTK 4.8 reports it as if its window began at its parent's corner."""
     anchor = popover.parent.extents if popover.parent else None
     if not (anchor and popover.extents):
         return outer
@@ -155,10 +155,12 @@ def _popover_placement(
         popups,
         key=lambda w: abs(w.surface.width - size.width) + abs(w.surface.height - size.height),
     )
-    scale = outer.scale
-    return Placement(
-        scale, window.surface.x - anchor.x * scale, window.surface.y - anchor.y * scale
-    )
+    scale, surface = outer.scale, window.surface
+    from_corner = Placement(scale, surface.x - anchor.x * scale, surface.y - anchor.y * scale)
+    if surface.union(from_corner(popover.extents)) == surface:
+        return from_corner
+    x, y = popover.extents.centre
+    return Placement(scale, surface.centre.x - x * scale, surface.centre.y - y * scale)
 
 
 def _mark_popup(element: AtspiElement, popups: Sequence[Window]) -> None:

@@ -129,6 +129,8 @@ class PropertyReader:
         name, *description = yield calls
         element.name = name or element.name
         element.description = next(iter(description), "") or ""
+        if not element.name and element.role.endswith("menu item"):
+            yield from self._name_by_label(element)
         if "Text" not in element.interfaces or (
             element.text is not None and "editable" not in element.states
         ):
@@ -136,6 +138,17 @@ class PropertyReader:
         holds_value = element.role in ENTRIES or "editable" in element.states
         if holds_value or not (element.name or element.children):
             yield from self._text(element, longest)
+
+    def _name_by_label(self, entry: AtspiElement) -> Inquiry:
+        """Name a menu entry after its label, which GTK 4.18 neither lists nor gives a name."""
+        (relations,) = yield [entry.ref.call("Accessible", "GetRelationSet")]
+        labels = _labels(relations)
+        lengths = yield [label.get("Text", "CharacterCount") for label in labels]
+        texts = yield [
+            label.call("Text", "GetText", "ii", 0, length or 0)
+            for label, length in zip(labels, lengths, strict=True)
+        ]
+        entry.name = " ".join(filter(None, texts))
 
     def _text(self, element: AtspiElement, longest: int) -> Inquiry:
         ref = element.ref
@@ -207,12 +220,7 @@ class PropertyReader:
         if self._toolkit.has_stale_sliders and element.role == "slider" and element.extents:
             point = (*element.extents.centre, SCREEN_COORDINATES)
             yield [ref.call("Component", "GetAccessibleAtPoint", "iiu", *point)]
-        element.labelled_by = tuple(
-            key_of(Ref(*target))
-            for kind, targets in relations or ()
-            if kind == LABELLED_BY
-            for target in targets
-        )
+        element.labelled_by = tuple(map(key_of, _labels(relations)))
         if element.role in ENTRIES and (attributes := rest[0]):
             element.placeholder = attributes.get("placeholder-text") or attributes.get(
                 "placeholder", ""
@@ -263,6 +271,10 @@ class PropertyReader:
         ):
             (name,) = yield [option.get("Accessible", "Name")]
             element.chosen = name or ""
+
+
+def _labels(relations: Any) -> list[Ref]:
+    return [Ref(*ref) for kind, refs in relations or () if kind == LABELLED_BY for ref in refs]
 
 
 def _mark_time_field(element: AtspiElement) -> None:

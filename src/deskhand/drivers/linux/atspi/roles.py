@@ -112,6 +112,9 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     is_later_column = toolkit.renews_tree_cells and element.cell and element.cell[1] > 0
     if role is Role.TABLE_CELL and ("expandable" not in raw or is_later_column):
         states -= {State.EXPANDABLE, State.EXPANDED}
+    # GTK 4.18 goes on calling a submenu's entry expanded once it has been.
+    if role is Role.MENU_ITEM and toolkit.window_relative:
+        states -= set() if any(c.role in _MENUS for c in element.children) else {State.EXPANDED}
     if role is Role.TAB and toolkit.lends_focus_to_tabs and "selected" not in raw:
         states.discard(State.FOCUSED)
     is_cell = State.SHEET in states and role is Role.TABLE_CELL

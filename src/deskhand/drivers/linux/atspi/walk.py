@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from deskhand.drivers.base import Extent
-from deskhand.drivers.linux.atspi import tables, web_views
+from deskhand.drivers.linux.atspi import gtk4, tables, web_views
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
 from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
@@ -30,7 +30,6 @@ VIEWS = frozenset({"scroll pane", "viewport", "list", "list box", "table", "tree
 # What is inside these is their own machinery.
 _LEAVES = {"separator", "slider", "progress bar", "spin button", "password text"}
 _FOREIGN_PANES = {"root pane", "panel"}
-_POPUP_LAYER = 5
 _MOST_TEXT_RUNS = 8
 _MOST_REMEMBERED = 20_000
 
@@ -121,8 +120,9 @@ class Walker:
             await self._read_shapes(found)
             for row, box in far.items():
                 row.extents = box
-            if self._toolkit.window_relative and popups:
-                await self._mark_popovers(found)
+            if self._toolkit.window_relative:
+                await gtk4.mark_popovers(self._connection, found if popups else [])
+                gtk4.mark_sheets(found)
             if not self._toolkit.reports_showing:
                 found = await without_hidden_pages(self._connection, found)
             level = [child for child in found if self._admit(child, offscreen)]
@@ -212,14 +212,6 @@ class Walker:
             element.child_count = next(answers) or 0
         await web_views.hold_still(self._connection, elements)
 
-    async def _mark_popovers(self, elements: list[AtspiElement]) -> None:
-        """Mark GTK 4's popovers, which only their layer tells from ordinary children."""
-        asked = [e for e in elements if e.role in MENUS | {"filler", "dialog"} and e.extents]
-        layers = await self._connection.ask([e.ref.call("Component", "GetLayer") for e in asked])
-        for element, layer in zip(asked, layers, strict=True):
-            if layer == _POPUP_LAYER:
-                element.marks.add(State.POPUP)
-
     def _corrected(self, element: AtspiElement, answer: Any) -> Rect | None:
         if not answer:
             return None
@@ -230,6 +222,9 @@ class Walker:
             and element.parent.role == "page tab"
         ):
             return on_its_page(raw, element.parent)
+        if self._toolkit.window_relative and element.parent:
+            dx, dy = gtk4.lost_padding(raw.moved(*element.shift), element.parent)
+            element.shift = Point(element.shift.x + dx, element.shift.y + dy)
         around = element.parent.extents if element.parent else None
         is_pane = self._toolkit.embeds_foreign_panes and element.role in _FOREIGN_PANES
         # A pane that is exactly as large as its parent can only lie exactly on it.

@@ -21,7 +21,7 @@ async def detect(env: Mapping[str, str], compositor: int) -> PortalDesktop | Non
     return PortalDesktop(
         "GNOME",
         window_source=lambda bus: Shell(bus, compositor),
-        activator=lambda bus, remote: Overview(env, Shell(bus, compositor), remote),
+        activator=lambda windows, remote: Overview(env, Shell(windows.bus, compositor), remote),
         monitor=monitor or NoInputMonitor(),
         withheld=_WITHHELD,
     )

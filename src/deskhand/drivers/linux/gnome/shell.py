@@ -87,6 +87,9 @@ class Shell:
         is_free = _is_free(*map(state_names, states))
         return [Ref(*window).path for window in windows or ()] if is_free else None
 
+    async def keyboard(self) -> None:
+        """The shell does not tell."""
+
     async def is_focused(self, ref: Ref) -> bool:
         return "focused" in state_names(*await self.ask([ref.call("Accessible", "GetState")]))
 
@@ -153,5 +156,9 @@ class Shell:
 
 
 def _is_free(stage: frozenset[str], windows: frozenset[str]) -> bool:
-    """Whether no menu or dialog has taken the stage's focus, and no overview hides the windows."""
-    return "focused" in stage and "visible" in windows
+    """Whether the shell has not taken the keyboard, and no overview or lock hides the windows.
+
+    The stage is active while one of the shell's own menus or prompts has the keyboard. Whether it
+    is focused differs between versions.
+    """
+    return "visible" in stage and "active" not in stage and "visible" in windows

@@ -20,10 +20,8 @@ from deskhand.tree.text import quoted
 _ALWAYS_UNSUPPORTED = {
     Capability.WINDOW_INPUT: "the portal has only the real keyboard and pointer",
     Capability.COVERED_CAPTURE: "the portal shows a Wayland window only as it is on the screen",
-    Capability.POINTER_RETURN: "the portal does not tell where the pointer is",
     Capability.CURSOR: "no program may draw over the desktop",
     Capability.ANY_TEXT: "only the fields of GTK and Chromium take them, by their number",
-    Capability.WINDOW_CONTROL: "the portal has no calls for that",
     Capability.CLIPBOARD: "only the window that has the focus may use it",
 }
 
@@ -35,31 +33,40 @@ class PortalDriver(LinuxDriver):
         self.activity = desktop.monitor
         self._parts.callback(self.activity.close)
         self._wire, outputs = wire, Outputs(wire)
+        self._why_no_pixels, self._knows_pointer = desktop.why_no_pixels, bool(desktop.pointer)
+        monitors = None if desktop.why_no_pixels else outputs.monitors
         self._portal = portal = Portal(env)
-        self._session = session = PortalSession(portal, env)
+        self._session = session = PortalSession(portal, env, monitors)
         self._capture = PortalCapture(portal, session)
         self._windows = windows = WindowList(
             env, self._watchdog, wire.pid, desktop.window_source, desktop.withheld
         )
-        remote = RemoteDesktop(session, self.activity, wire)
-        self._activator = desktop.activator(windows.bus, remote) if desktop.activator else None
+        remote = RemoteDesktop(session, self.activity, wire, desktop.pointer, desktop.notch)
+        self._activator = desktop.activator(windows, remote) if desktop.activator else None
+        self.window_manager = desktop.window_manager(windows) if desktop.window_manager else None
         self.screen = PortalScreen(windows, self._capture, outputs)
         self.input = PortalInput(session, remote, windows, self._activator)
         self.accessibility = WaylandAccessibility(windows)
-        for part in (wire, portal, self._capture, windows):
+        for part in (wire, portal, desktop, self._capture, windows):
             self._parts.callback(part.close)
 
     @property
     def unsupported(self) -> Mapping[Capability, str]:
         reasons = dict(_ALWAYS_UNSUPPORTED)
+        if not self._knows_pointer:
+            reasons[Capability.POINTER_RETURN] = "the portal does not tell where the pointer is"
+        if not self.window_manager:
+            reasons[Capability.WINDOW_CONTROL] = "the portal has no calls for that"
+        if self._why_no_pixels:
+            reasons[Capability.CAPTURE] = self._why_no_pixels
         if not self.activity.is_watching:
             reasons[Capability.IDLE] = "this compositor has no idle counter that Deskhand can read"
         if not self._windows.source:
             reasons[Capability.POSITIONS] = "this compositor tells only of XWayland's windows"
         elif lost := self._windows.lost():
             reasons[Capability.POSITIONS] = (
-                f"the shell knows a window only by its size, and that of {quoted(lost[0].title)} "
-                "fits none or several"
+                f"{quoted(lost[0].title)} fits none or several of the windows that "
+                f"{self._windows.source.name} lists"
             )
         if not self._activator:
             reasons[Capability.ACTIVATION] = "this compositor allows it only for XWayland's windows"
@@ -68,11 +75,13 @@ class PortalDriver(LinuxDriver):
     async def request_permission(self, capability: Capability) -> None:
         if capability is not Capability.CAPTURE:
             await self._session.request_permission(devices=True)
-        elif self._windows.source and await self._capture.can_stream():
+        elif self._windows.source and not self._why_no_pixels and await self._capture.can_stream():
             await self._session.request_permission(devices=False)
 
     async def findings(self) -> list[Finding]:
-        if await self._capture.can_stream():
+        if self._why_no_pixels:
+            pixels = Finding("pixels", None, f"there are none: {self._why_no_pixels}. Input works")
+        elif await self._capture.can_stream():
             pixels = Finding("pixels", True, "the ScreenCast portal and PipeWire are there")
         elif await self._portal.read("Screenshot"):
             pixels = Finding(
@@ -86,7 +95,7 @@ class PortalDriver(LinuxDriver):
         if source := self._windows.source:
             await self._windows.refresh()
             told = source.is_answering
-            said = "tells" if told else "is not on the accessibility bus, so nothing tells"
+            said = "tells" if told else "does not answer, so nothing tells"
             findings.append(Finding("positions", told, f"{source.name} {said} where windows are"))
         return findings
 

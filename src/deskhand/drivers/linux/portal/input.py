@@ -61,7 +61,8 @@ class PortalInput:
 
     async def arrangement(self) -> Arrangement:
         stacking = tuple(window.handle for window in reversed(await self._windows.windows()))
-        return Arrangement(await self._windows.active(), stacking, None)
+        pointer = await self._remote.pointer() if self._remote.pointer else None
+        return Arrangement(await self._windows.active(), stacking, pointer)
 
     async def restore(self, arrangement: Arrangement, *, pointer: bool) -> None:
         """Give the focus back, if the activator can do that without asking the person."""
@@ -70,6 +71,10 @@ class PortalInput:
             if window.handle == arrangement.active:
                 with contextlib.suppress(Refused):
                     await self._activate(window)
+        if pointer and arrangement.pointer and self._remote.pointer and self._remote.is_shared:
+            if await self._remote.pointer() != arrangement.pointer:
+                with contextlib.suppress(Refused):
+                    await self._remote.move(arrangement.pointer)
 
     async def _activate(self, window: Window) -> bool:
         windows = self._windows

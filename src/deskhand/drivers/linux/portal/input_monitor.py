@@ -16,8 +16,9 @@ _UNCONFIRMED_SECONDS = 0.01
 class InputMonitor(UserActivity, Protocol):
     """User activity that also follows Deskhand's own events, since the portal confirms none."""
 
-    is_watching: bool
-    """Whether it sees any input at all."""
+    @property
+    def is_watching(self) -> bool:
+        """Whether it sees any input at all."""
 
     async def follow(
         self, send: Callable[[], Awaitable[None]], seconds: float, *, several: bool = False

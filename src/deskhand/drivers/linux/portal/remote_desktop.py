@@ -5,7 +5,7 @@ killed, so they need no watchdog.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any
 
 from deskhand.drivers.base import BeforeKey, Direction
@@ -26,12 +26,23 @@ _KEYCODE, _KEYSYM, _BUTTON = "KeyboardKeycode", "KeyboardKeysym", "PointerButton
 # KEY_UNKNOWN, which no layout gives a meaning.
 _IDLE_KEY = 240
 _TAP = (True, False)
+# The edge between two monitors holds the pointer back for a while.
+_MOST_MOVES = 8
 
 
 class RemoteDesktop:
     """Sends input events, and follows each until the compositor has taken it."""
 
-    def __init__(self, session: PortalSession, monitor: InputMonitor, wire: Wire) -> None:
+    def __init__(
+        self,
+        session: PortalSession,
+        monitor: InputMonitor,
+        wire: Wire,
+        pointer: Callable[[], Awaitable[Point]] | None,
+        notch: int,
+    ) -> None:
+        self.pointer = pointer
+        self._notch = notch
         self._session = session
         self._monitor = monitor
         self._wire = wire
@@ -76,6 +87,9 @@ class RemoteDesktop:
         await self._set(_KEYCODE, code, down)
 
     async def move(self, point: Point) -> None:
+        if self.pointer:
+            await self._move_from(self.pointer, point)
+            return
         streams = self._session.share.streams if self._session.share else ()
         stream = next((stream for stream in streams if stream.bounds.holds(point)), None)
         if not stream and self._session.share:
@@ -93,7 +107,17 @@ class RemoteDesktop:
 
     async def notch(self, direction: Direction) -> None:
         axis = 0 if direction.is_vertical else 1
-        await self._send("PointerAxisDiscrete", "ui", axis, direction.sign)
+        await self._send("PointerAxisDiscrete", "ui", axis, direction.sign * self._notch)
+
+    async def _move_from(self, pointer: Callable[[], Awaitable[Point]], point: Point) -> None:
+        """Move by the difference, which needs no screen cast. There is always some motion."""
+        at = await pointer()
+        for _ in range(_MOST_MOVES):
+            way = (1, 0) if at == point else (point.x - at.x, point.y - at.y)
+            await self._send("PointerMotion", "dd", *way)
+            if (at := await pointer()) == point:
+                return
+        raise Refused("The pointer would not go to that point, so no button was used.")
 
     async def _tap(self, event: str, code: int, states: Sequence[bool], seconds: float) -> bool:
         """Send all in one go: waiting for a busy compositor in between would make a long press."""

@@ -53,7 +53,9 @@ class PortalScreen:
 
     async def capture(self, window: Window) -> Picture | None:
         if xwayland := self._windows.xwayland_of(window):
-            return await xwayland.capture(window)
+            # X keeps a window's pixels under the lock screen too.
+            source = self._windows.source
+            return None if source and not await source.order() else await xwayland.capture(window)
         if not (window.placed and self._capture.is_shared(window.bounds)):
             return None
         # A window may come, go or move during the capture, so before and after both count.

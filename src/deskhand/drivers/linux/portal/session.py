@@ -6,7 +6,8 @@ dialog of a session that is only a ScreenCast crashes GNOME 43's portal.
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
+import functools
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 from dbus_fast import Variant
 
 from deskhand import files
+from deskhand.drivers.base import Monitor
 from deskhand.drivers.linux.portal.requests import Options, Portal, PortalError, new_token
 from deskhand.errors import DeskhandError, Forbidden, Refused
 from deskhand.tree.geometry import Rect
@@ -21,7 +23,6 @@ from deskhand.tree.geometry import Rect
 REMOTE_DESKTOP, SCREEN_CAST = "RemoteDesktop", "ScreenCast"
 RESTORES_SINCE = 2
 """The version that first offers a restore token."""
-_WHAT = "see the screen and use the keyboard and pointer"
 _KEYBOARD_AND_POINTER = 3
 _MONITORS = 1
 _UNTIL_REVOKED = 2
@@ -46,7 +47,14 @@ class Share:
 
 
 class PortalSession:
-    def __init__(self, portal: Portal, env: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        portal: Portal,
+        env: Mapping[str, str],
+        monitors: Callable[[], Awaitable[Sequence[Monitor]]] | None,
+    ) -> None:
+        """With no `monitors`, only the devices are asked for."""
+        self._monitors = monitors
         self.share: Share | None = None
         self._portal = portal
         self._asking = asyncio.Lock()
@@ -123,26 +131,28 @@ class PortalSession:
         return await self._start(lasting)
 
     async def _start(self, persistence: Options) -> Share:
-        request = self._portal.request
+        casts = self._monitors and await self._portal.read(SCREEN_CAST)
+        what = f"{'see the screen and ' if casts else ''}use the keyboard and pointer"
+        request = functools.partial(self._portal.request, what=what)
         naming = {"session_handle_token": new_token()}
-        created = await request(REMOTE_DESKTOP, "CreateSession", "", options=naming, what=_WHAT)
+        created = await request(REMOTE_DESKTOP, "CreateSession", "", options=naming)
         handle: str = created["session_handle"]
         devices = {"types": Variant("u", _KEYBOARD_AND_POINTER), **persistence}
         sources = {"types": Variant("u", _MONITORS), "multiple": Variant("b", True)}
         try:
-            await request(REMOTE_DESKTOP, "SelectDevices", "o", handle, options=devices, what=_WHAT)
-            if await self._portal.read(SCREEN_CAST):
-                await request(
-                    SCREEN_CAST, "SelectSources", "o", handle, options=sources, what=_WHAT
-                )
-            given = await request(REMOTE_DESKTOP, "Start", "os", handle, "", options={}, what=_WHAT)
+            await request(REMOTE_DESKTOP, "SelectDevices", "o", handle, options=devices)
+            if casts:
+                await request(SCREEN_CAST, "SelectSources", "o", handle, options=sources)
+            given = await request(REMOTE_DESKTOP, "Start", "os", handle, "", options={})
         except BaseException:
             self._portal.end(handle)
             raise
         has_devices = not ~given.get("devices", 0) & _KEYBOARD_AND_POINTER
-        streams = tuple(filter(None, (_stream(*stream) for stream in given.get("streams", ()))))
+        offered = given.get("streams", ())
+        places = [monitor.bounds for monitor in await self._monitors()] if self._monitors else []
+        streams = tuple(filter(None, (_stream(node, facts, places) for node, facts in offered)))
         # A token for less than all would restore just that, and the person never be asked again.
-        if has_devices and streams and (token := given.get("restore_token")):
+        if has_devices and (offered or not casts) and (token := given.get("restore_token")):
             with contextlib.suppress(DeskhandError):
                 files.write_atomically(self.token_file, token.encode(), 0o600)
         return Share(handle, has_devices, streams)
@@ -159,10 +169,13 @@ class PortalSession:
         return ""
 
 
-def _stream(node: int, properties: Mapping[str, Variant]) -> Stream | None:
-    """A stream, or None if it does not say where its monitor is, and so cannot be aimed at."""
-    place, size = properties.get("position"), properties.get("size")
-    return Stream(node, Rect(*place.value, *size.value)) if place and size else None
+def _stream(node: int, facts: Mapping[str, Variant], monitors: Sequence[Rect]) -> Stream | None:
+    """A stream, or None if it cannot be told where its monitor is. KDE gives only the size."""
+    place, size = facts.get("position"), facts.get("size")
+    if place and size:
+        return Stream(node, Rect(*place.value, *size.value))
+    alike = [monitor for monitor in monitors if size and monitor[2:] == tuple(size.value)]
+    return Stream(node, alike[0]) if len(alike) == 1 else None
 
 
 def _event(handle: str, event: str, signature: str, body: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -29,7 +29,11 @@ class InputTarget:
 
     async def has_keyboard(self) -> bool:
         windows, pid = self._windows, self.window.pid
-        if self._is_withheld or await self._is_overtaken():
+        if self._is_withheld:
+            return False
+        if windows.source and (taker := await windows.source.keyboard()) is not None:
+            return taker == pid
+        if await self._is_overtaken():
             return False
         if self.xwayland:
             return await self.xwayland.has_keyboard(pid)
@@ -63,6 +67,8 @@ class InputTarget:
         if self._is_withheld:
             return False
         if self.xwayland:
+            if (source := windows.source) and source.is_answering and await source.order() is None:
+                return False
             return await self.xwayland.is_on_top_at(point, window.pid)
         await windows.refresh(window.pid)
         places = {(w.handle, w.bounds) for w in await windows.windows(window.pid) if w.placed}

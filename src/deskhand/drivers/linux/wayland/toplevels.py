@@ -1,6 +1,6 @@
 """The windows of Wayland apps, as the apps themselves describe them: a title and a size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ from deskhand.drivers.base import IN_VIEW
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
-from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, QT, Toolkit
+from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, OTHER, QT, Toolkit
 from deskhand.drivers.linux.atspi.walk import Walker
+from deskhand.drivers.linux.wayland.window_source import Layer, Owner
 from deskhand.tree.geometry import Rect
 
 _POPUP_ROLES = {"menu", "popup menu", "tool tip"}
@@ -49,6 +50,19 @@ class Toplevel:
     toolkit: Toolkit
     states: frozenset[str] = frozenset()
 
+    def fitting(self, pid: int, layers: Sequence[Layer]) -> list[str]:
+        """The keys of the layers that it may be. Where owners are told, the best of its app's."""
+        if not any(layer.owner for layer in layers):
+            return [layer.key for layer in layers if self.bounds_in(layer.surface)]
+        ranks = {
+            layer.key: (owner.title == self.title, self.size in {owner.content[2:], surface[2:]})
+            for layer in layers
+            if (owner := layer.owner) and owner.pid == pid and not owner.is_popup
+            if (surface := layer.surface)
+        }
+        best = max(ranks.values(), default=())
+        return [key for key, rank in ranks.items() if rank == best and any(rank)]
+
     def bounds_in(self, surface: Rect) -> Rect | None:
         """Where its content is, if it is drawn on that surface. None if the size says it is not."""
         width, height = self.size
@@ -61,6 +75,13 @@ class Toplevel:
     def _ways(self) -> Iterator[tuple[int, Margins]]:
         own = [margins for toolkit, margins in _MARGINS if toolkit is self.toolkit]
         return ((scale, margins) for scale in _SCALES for margins in (Margins(), *own))
+
+
+def as_told(key: str, owner: Owner) -> Toplevel:
+    """The window of an app that has no tree, as the compositor tells of it."""
+    whole = owner.content._replace(x=0, y=0)
+    states = frozenset(["active"] * owner.is_active)
+    return Toplevel(Ref("", key), owner.title, (whole.width, whole.height), whole, OTHER, states)
 
 
 async def read(connection: AppConnection) -> list[Toplevel]:

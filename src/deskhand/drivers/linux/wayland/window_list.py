@@ -17,6 +17,7 @@ from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.watchdog import Watchdog
+from deskhand.drivers.linux.wayland import toplevels
 from deskhand.drivers.linux.wayland.app import WaylandApp
 from deskhand.drivers.linux.wayland.app_registry import AppRegistry
 from deskhand.drivers.linux.wayland.matching import hugs, match, uncovered
@@ -123,6 +124,9 @@ class WindowList:
 
     async def active(self) -> int | None:
         """The window that has the keyboard."""
+        told = {layer.key for layer in self.stack.layers if layer.owner and layer.owner.is_active}
+        if handle := next((h for h, key in self._layers.items() if key in told), None):
+            return handle
         if handle := await self.xwayland.focused() or self._active_toplevel():
             return handle
         # GTK 3 is not active while its menu has the keyboard, and a menu closes when it loses it.
@@ -132,6 +136,10 @@ class WindowList:
         if below and all(menu and menu.pid == below.pid for menu in menus):
             return below.handle if below.handle == self._last_active else None
         return None
+
+    def layer_of(self, window: Window) -> str | None:
+        """The source's key for a window."""
+        return self._layers.get(window.handle)
 
     def tops(self, pid: int) -> list[Toplevel]:
         return [top for owner, top in self._toplevels.values() if owner == pid]
@@ -186,18 +194,28 @@ class WindowList:
         stack = await self.source.stack() if self.source else Stack()
         others, x_focus = await self.xwayland.windows(), await self.xwayland.focused()
         self.stack, self._x_windows, layers = stack, others, stack.layers
-        tops = self.apps.toplevels(but={window.pid for window in others})
+        on_x = {window.pid for window in others}
+        tops = self.apps.toplevels(but=on_x) + [
+            (owner.pid, toplevels.as_told(layer.key, owner))
+            for layer in layers
+            if (owner := layer.owner) and not (owner.is_popup or owner.pid in on_x)
+            if not self.apps.connection(owner.pid)
+        ]
         self._handles = {t.ref: self._handles.get(t.ref) or next(self._fresh) for _, t in tops}
         self._toplevels = {self._handles[top.ref]: (pid, top) for pid, top in tops}
         self._fits = {
-            handle: [layer.key for layer in layers if top.bounds_in(layer.surface)]
-            for handle, (_, top) in self._toplevels.items()
+            handle: top.fitting(pid, layers) for handle, (pid, top) in self._toplevels.items()
         } | {
             window.handle: [a.key for a in layers if hugs(a.surface, window.frame, _WIDEST_BORDER)]
             for window in others
         }
         active = x_focus or self._active_toplevel()
         self._last_active = active or self._last_active
+        for layer in layers:
+            if active and layer.owner and layer.owner.is_active:
+                is_open = active not in self._layers and layer.key not in self._layers.values()
+                if is_open and layer.key in self._fits.get(active, ()):
+                    self._layers[active] = layer.key
         self._layers = match(self._fits, layers, self._layers, active)
         by_key = {layer.key: layer for layer in layers}
         self._windows = [
@@ -256,15 +274,16 @@ class WindowList:
 
 
 def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Window:
-    bounds = top.bounds_in(layer.surface) if layer else None
+    owner = layer.owner if layer else None
+    bounds = owner.content if owner else top.bounds_in(layer.surface) if layer else None
     return WaylandWindow(
         handle,
         pid,
         top.title,
         bounds=bounds or top.content,
         surface=layer.surface if layer and bounds else Rect(0, 0, *top.size),
-        frame=bounds or top.content,
-        modal="modal" in top.states,
+        frame=owner.frame if owner else bounds or top.content,
+        modal="modal" in top.states or bool(owner and owner.is_modal),
         minimized=bool(layer and not layer.shown),
         placed=bool(bounds),
         focused="active" in top.states,

@@ -1,8 +1,20 @@
-"""What a compositor may tell of where its windows are, without saying whose they are."""
+"""What a compositor may tell of where its windows are, and perhaps whose they are."""
 
 from typing import NamedTuple, Protocol
 
 from deskhand.tree.geometry import Rect
+
+
+class Owner(NamedTuple):
+    """What KWin tells of a window, and GNOME Shell does not."""
+
+    pid: int
+    title: str
+    content: Rect
+    frame: Rect
+    is_active: bool
+    is_modal: bool
+    is_popup: bool
 
 
 class Layer(NamedTuple):
@@ -12,6 +24,7 @@ class Layer(NamedTuple):
     surface: Rect
     shown: bool = True
     """False if it is minimized or on another workspace."""
+    owner: Owner | None = None
 
 
 class Stack(NamedTuple):
@@ -24,7 +37,7 @@ class Stack(NamedTuple):
 
 
 class WindowSource(Protocol):
-    """A desktop's way to the places of its windows. `WindowList` matches them to apps by size."""
+    """A desktop's way to the places of its windows. `WindowList` matches them to apps."""
 
     name: str
 
@@ -39,6 +52,9 @@ class WindowSource(Protocol):
 
         It is asked before every key, so it must be quick.
         """
+
+    async def keyboard(self) -> int | None:
+        """The process that gets the keys: 0 for none, and None if the desktop does not tell."""
 
     async def overlays(self) -> list[Rect]:
         """What the desktop itself draws over the windows, such as bars and notifications."""

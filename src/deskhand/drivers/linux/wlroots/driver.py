@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.driver import LinuxDriver
+from deskhand.drivers.linux.wayland.idle_timers import IdleTimers
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wayland.xwayland import XWayland
@@ -15,7 +16,7 @@ from deskhand.drivers.linux.wlroots.ipc import Sway
 from deskhand.drivers.linux.wlroots.screen import SwayScreen
 from deskhand.drivers.linux.wlroots.screencopy import SCREENCOPY, Screencopy
 from deskhand.drivers.linux.wlroots.seat import SwaySeat
-from deskhand.drivers.linux.wlroots.user_activity import SwayUserActivity, WlrootsUserActivity
+from deskhand.drivers.linux.wlroots.user_activity import SwayUserActivity
 from deskhand.drivers.linux.wlroots.virtual_devices import KEYBOARDS, POINTERS
 from deskhand.drivers.linux.wlroots.window_manager import SwayWindowManager
 from deskhand.errors import NoDesktop
@@ -31,7 +32,7 @@ _UNSUPPORTED = {
 
 
 class WlrootsDriver(LinuxDriver):
-    def __init__(self, env: Mapping[str, str], wire: Wire, activity: WlrootsUserActivity) -> None:
+    def __init__(self, env: Mapping[str, str], wire: Wire, activity: IdleTimers) -> None:
         super().__init__(env)
         self.activity = activity
         self.clipboard = WlrootsClipboard(env, wire) if wire.offered(DATA_CONTROL) else None

@@ -9,6 +9,7 @@ from deskhand.drivers.base import Arrangement, Monitor, Picture, Window
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland.accessibility import WaylandAccessibility
+from deskhand.drivers.linux.wayland.idle_timers import IdleTimers
 from deskhand.drivers.linux.wayland.input_target import InputTarget
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.window_list import WindowList
@@ -16,7 +17,6 @@ from deskhand.drivers.linux.wayland.wire import Wire
 from deskhand.drivers.linux.wlroots.driver import WlrootsDriver
 from deskhand.drivers.linux.wlroots.input import WlrootsInput
 from deskhand.drivers.linux.wlroots.seat import Seat
-from deskhand.drivers.linux.wlroots.user_activity import WlrootsUserActivity
 from deskhand.errors import Refused
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.text import quoted
@@ -29,9 +29,7 @@ _UNSUPPORTED = dict.fromkeys(
 
 
 class _GenericScreen:
-    def __init__(
-        self, windows: WindowList, outputs: Outputs, activity: WlrootsUserActivity
-    ) -> None:
+    def __init__(self, windows: WindowList, outputs: Outputs, activity: IdleTimers) -> None:
         self._windows = windows
         self._outputs = outputs
         self._activity = activity
@@ -89,7 +87,7 @@ class _GenericInput(WlrootsInput):
 
 class GenericWlrootsDriver(WlrootsDriver):
     def __init__(self, env: Mapping[str, str], wire: Wire) -> None:
-        super().__init__(env, wire, WlrootsUserActivity(wire))
+        super().__init__(env, wire, IdleTimers(wire))
         self.name = f"Wayland {env.get('WAYLAND_DISPLAY', '')}"
         outputs, windows = Outputs(wire), WindowList(env, self._watchdog, wire.pid)
         self.screen = _GenericScreen(windows, outputs, self.activity)

@@ -6,6 +6,7 @@ import dataclasses
 from deskhand.drivers.base import Monitor, Picture, Window
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
+from deskhand.drivers.linux.wayland.idle_timers import IdleTimers
 from deskhand.drivers.linux.wayland.matching import uncovered
 from deskhand.drivers.linux.wayland.outputs import Outputs
 from deskhand.drivers.linux.wayland.xwayland import XWayland
@@ -14,7 +15,6 @@ from deskhand.drivers.linux.wlroots.popup_locator import PopupLocator
 from deskhand.drivers.linux.wlroots.screencopy import Screencopy
 from deskhand.drivers.linux.wlroots.sway_tree import SwayTree, SwayView
 from deskhand.drivers.linux.wlroots.transactions import Transactions
-from deskhand.drivers.linux.wlroots.user_activity import WlrootsUserActivity
 from deskhand.drivers.pictures import ImagePicture, PartPicture, black_out
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Point, Rect
@@ -31,7 +31,7 @@ class SwayScreen:
         screencopy: Screencopy,
         sway: Sway,
         xwayland: XWayland,
-        activity: WlrootsUserActivity,
+        activity: IdleTimers,
     ) -> None:
         self._outputs = outputs
         self._screencopy = screencopy

@@ -1,0 +1,1 @@
+"""What KDE Plasma adds to the portals, through KWin's scripting."""
