@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from deskhand.errors import AppNotFound
-from deskhand.headless.installed import find_installed
+from deskhand.headless.installed import bundle_of, find_installed
+from deskhand.headless.programs import accessible_command
 
 
 @pytest.fixture
@@ -25,9 +26,17 @@ def mac(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("query", ["note pad", "org.example.Notes", "notes", "Pad"])
-def test_a_bundle_is_found_by_its_name_its_id_or_its_program(mac, query):
-    program = f"{mac['HOME']}/Applications/Tools/Note Pad.app/Contents/MacOS/pad"
-    assert find_installed(query, mac).argv == [program]
+def test_a_bundle_is_found_by_its_name_or_its_id_and_started_by_the_system(mac, query):
+    command = find_installed(query, mac).command("/a.txt")
+    assert command == ["/usr/bin/open", "-g", "-b", "org.example.Notes", "/a.txt"]
+    assert bundle_of(command) == "org.example.Notes"
+
+
+def test_a_packaged_app_is_started_by_its_id_and_guarded_by_its_name():
+    command = ["shell:AppsFolder\\Maker.Pad_8wekyb3d8bbwe!App", "a.txt"]
+    assert bundle_of(command) == "Maker.Pad"
+    started = accessible_command(command, {}, private=False)
+    assert started[-3:] == ["deskhand.win32.packaged", "Maker.Pad_8wekyb3d8bbwe!App", "a.txt"]
 
 
 @pytest.mark.parametrize("query", ["Uninstall Pad", "Agent", "Broken", "Empty"])

@@ -42,8 +42,8 @@ def window(handle, title, box, **more):
     return Window(handle, 10, title, *[Rect(*box)] * 3, **more)
 
 
-def read(tops, *windows):
-    found = Walk([w.frame for w in windows], offscreen=False).run(tops, lambda: None)
+def read(tops, *windows, value_at=lambda role, box: None):
+    found = Walk([w.frame for w in windows], value_at, offscreen=False).run(tops, lambda: None)
     nodes = TreeBuilder(windows, Quirks(), lambda _: False, offscreen=False).tops(found)
     return Tree(application("App", [shaped(node) for node in nodes], windows))
 

@@ -10,6 +10,11 @@ from anyio.from_thread import start_blocking_portal
 from dbus_fast import Message, MessageType
 from dbus_fast.aio import MessageBus
 
+from deskhand.drivers.linux.atspi.bus import ask_launcher
+from deskhand.drivers.linux.atspi.connection import DbusConnection
+from deskhand.drivers.linux.atspi.protocol import DESKTOP, as_ref
+from deskhand.drivers.linux.portal.requests import Portal
+from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.tree.geometry import Rect
 from support.portal_host import START_SECONDS, PortalHost
 from support.waiting import eventually
@@ -70,15 +75,38 @@ class KdePerson:
     def __init__(self, desktop):
         self._running = start_blocking_portal()
         self._loop = self._running.__enter__()
-        self._loop.call(self._connect, desktop.env["DBUS_SESSION_BUS_ADDRESS"])
+        self._env = desktop.env
+        self._loop.call(self._connect)
 
     def close(self):
         self._loop.call(self._bus.disconnect)
+        self._loop.call(self._atspi.close)
         self._running.__exit__(None, None, None)
 
     def allow_always(self):
         entry = ("kde-authorized", True, "remote-desktop", "", ["yes"])
         self.call(_STORE, "/" + _STORE.replace(".", "/"), _STORE, "SetPermission", "sbssas", *entry)
+
+    def consent_button(self):
+        """The button of the portal's dialog that allows, while that is open."""
+        return self._loop.call(self._find, DESKTOP, "Share")
+
+    def consent(self):
+        self._loop.call(self._atspi.call, self.consent_button().call("Action", "DoAction", "i", 0))
+
+    def wiggle(self, is_over):
+        """Move a pointer that is not Deskhand's, through a session of the portal's own."""
+
+        async def move():
+            portal = Portal(self._env)
+            session = PortalSession(portal, self._env, None)
+            await session.request_permission(devices=True)
+            while not is_over():
+                await session.notify("PointerMotion", "dd", 1, 0)
+                await asyncio.sleep(0.005)
+            portal.close()
+
+        self._loop.call(move)
 
     def kwin(self, expression):
         """The value of some JavaScript in KWin."""
@@ -128,9 +156,19 @@ class KdePerson:
         assert reply.message_type is not MessageType.ERROR, reply.body
         return reply.body
 
-    async def _connect(self, address):
+    async def _find(self, parent, name):
+        for child in map(as_ref, await self._atspi.call(parent.call("Accessible", "GetChildren"))):
+            if await self._atspi.call(child.get("Accessible", "Name")) == name:
+                return child
+            if found := await self._find(child, name):
+                return found
+        return None
+
+    async def _connect(self):
+        self._atspi = await DbusConnection.open(await ask_launcher(self._env))
+        await self._atspi.hello()
         self._told = asyncio.Queue()
-        self._bus = await MessageBus(address).connect()
+        self._bus = await MessageBus(self._env["DBUS_SESSION_BUS_ADDRESS"]).connect()
         self._bus.add_message_handler(self._on_message)
 
     def _on_message(self, message):

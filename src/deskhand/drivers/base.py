@@ -132,6 +132,14 @@ class Quirks:
     """Whether the accessibility route toggles a box without telling the app of a click."""
     garbles_emoji: bool = False
     """Whether a character above U+FFFF can be neither typed, written nor read, but only pasted."""
+    echoes_writes: bool = False
+    """Whether a text that is set by the accessibility route may read back and yet be unused."""
+    writes_take_focus: bool = False
+    """Whether a press or a write by the accessibility route brings its window to the front."""
+    hides_text: bool = False
+    """Whether a field that reads as empty may hold text that it does not tell."""
+    pixels_on_request: bool = False
+    """Whether a capture is slow, saves no read and may raise a prompt, so reads make none."""
     gets_no_tree: bool = False
     """Whether it is known that no tree is on its way, so that its pixels may be read at once."""
     is_browser: bool = False

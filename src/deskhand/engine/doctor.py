@@ -75,11 +75,12 @@ async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Find
         yield Finding("accessibility", False, str(error))
         return
     yield Finding("accessibility", True, f"it answers, {len(running)} apps")
-    snapshots: list[Snapshot] = []
+    snapshots, spares_pixels = list[Snapshot](), False
     for entry in running:
         if entry.windows:
             try:
                 observer = await engine.observer(entry.app, session.settings.guards)
+                spares_pixels |= observer.access.quirks.pixels_on_request
                 snapshots.append(await settling.wait_for_windows(observer))
             except DeskhandError as error:
                 yield Finding(f"app {quoted(entry.app.name)}", None, str(error))
@@ -90,9 +91,11 @@ async def _check_reading(engine: Engine, session: Session) -> AsyncIterator[Find
     read = len(snapshots) - len(bare)
     advice = f"; none in {', '.join(bare)}. {engine.driver.no_tree_advice}" if bare else ""
     yield Finding("trees", bool(read), f"read {read} of {len(snapshots)} apps{advice}")
-    if shots := [shot for snapshot in snapshots if (shot := await session.screenshot(snapshot))]:
+    if spares_pixels:
+        yield Finding("screenshots", None, "not tried, since the system may ask the person first")
+    elif shots := [shot for snapshot in snapshots if (shot := await session.screenshot(snapshot))]:
         yield Finding("screenshots", True, f"captured {len(shots)} windows")
-    elif isinstance(engine.driver, NeedsPermission):
+    elif isinstance(engine.driver, NeedsPermission) and engine.supports(Capability.CAPTURE):
         yield Finding("screenshots", None, "the desktop asks the person when one is first wanted")
     elif engine.supports(Capability.CAPTURE):
         yield Finding("screenshots", False, "no window has pixels; restore one")

@@ -73,6 +73,7 @@ class InputLease:
         """Take the app's mutex, and note how the person has left the desktop."""
         await self._held.enter_async_context(self._observer.mutex)
         self._held.callback(setattr, self._observer.noise, "is_acting", False)
+        self._held.enter_context(self._observer.with_pixels())
         await self._engine.stop_watching(self._observer.app.pid)
         self._observer.choose(self._choice)
         self._observer.is_current, self._opened_at = False, time.monotonic()
@@ -91,6 +92,8 @@ class InputLease:
 
     async def write(self, write: Callable[[], Awaitable[_T]]) -> _T:
         """Make a write by the accessibility route, and give the driver's answer."""
+        if self._observer.access.quirks.writes_take_focus and (window := self._latest.window):
+            await self.bring_forward(window, "This app comes to the front when it is written to")
         await self.acquire()
         self._note_input()
         return await write()

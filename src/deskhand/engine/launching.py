@@ -29,9 +29,17 @@ async def window_titles(engine: Engine) -> dict[int, str]:
 
 
 async def wait_until_usable(
-    engine: Engine, limits: Guards, program: Program, old: dict[int, str], seconds: float
+    engine: Engine,
+    limits: Guards,
+    program: Program,
+    old: dict[int, str],
+    seconds: float,
+    bundle: str,
 ) -> App:
-    """The app that a process has become. `old` holds the windows from before it was started."""
+    """The app that a process has become. `old` holds the windows from before it was started.
+
+    `bundle` is the id of the app that the process only asks the system to start, if it is such.
+    """
     began = bare_since = time.monotonic()
     process = program.process
 
@@ -41,13 +49,15 @@ async def wait_until_usable(
         program.check(" before it showed a window")
         pids, bare = process_tree(process.pid), None
         for entry in await engine.apps():
+            if bundle and entry.app.bundle_id not in {"", bundle}:
+                continue
             app, is_new = (
                 entry.app,
                 any(w.handle not in old and not w.is_splash for w in entry.windows),
             )
             # A launcher that has exited may have handed over to a process that was running, which
             # may have opened a tab and no window.
-            if code == 0 and _is_run_by(entry, program.name):
+            if code == 0 and (bundle in entry.names or _is_run_by(entry, program.name)):
                 is_new |= any(old.get(w.handle) != w.title for w in entry.windows)
                 is_new |= bool(entry.windows) and time.monotonic() - began > _SPLASH_SECONDS
             if (app.pid in pids or code == 0) and is_new:

@@ -1,7 +1,9 @@
 """Takes an app's snapshots, and reuses the last until an event comes or a pixel changes."""
 
 import asyncio
+import contextlib
 import time
+from collections.abc import Iterator
 
 from deskhand.drivers.base import (
     BEYOND_VIEW,
@@ -68,7 +70,7 @@ class Observer:
         """The keys of windows that stayed unknown to the app or the desktop, and get no wait."""
         self.looked_at: Snapshot | None = None
         """The last snapshot that was searched for blind regions."""
-        self._is_comparable = True
+        self._is_comparable, self._wants_pixels = True, False
         self._pictures: Pictures = {}
         self._screen = screen
         self._ids = ids
@@ -101,6 +103,22 @@ class Observer:
                 snapshot = await self._snapshot(afresh=True)
         self.is_current = True
         return snapshot
+
+    @contextlib.contextmanager
+    def with_pixels(self) -> Iterator[None]:
+        """Have snapshots hold pixels meanwhile, also where a mere read takes none."""
+        before, self._wants_pixels = self._wants_pixels, True
+        try:
+            yield
+        finally:
+            self._wants_pixels = before
+
+    async def pictured(self, snapshot: Snapshot) -> Snapshot:
+        """The snapshot, or a new one if it was taken with no pixels since none were wanted."""
+        if not self.access.quirks.pixels_on_request or any(snapshot.pictures.values()):
+            return snapshot
+        with self.with_pixels():
+            return await self.snapshot(afresh=True)
 
     async def watch(self, regions: list[Region]) -> Snapshot:
         """A snapshot with some more blind regions read. What it gains is no change of the app's."""
@@ -176,7 +194,9 @@ class Observer:
         await self.access.catch_up()
         all_events, significant_events = self._versions()
         windows = await self._windows()
-        pictures = {window: await self._screen.capture(window) for window in windows}
+        is_wanted = self._wants_pixels or self.prefetch_screenshot or self.sight.is_on
+        captures = is_wanted or not self.access.quirks.pixels_on_request
+        pictures = {w: await self._screen.capture(w) if captures else None for w in windows}
         now, latest = time.monotonic(), self.latest
         if not (latest and _looks_the_same(latest, pictures)):
             self._still_since = now

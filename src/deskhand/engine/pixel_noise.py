@@ -29,7 +29,9 @@ class PixelNoise:
     def note(self, before: Snapshot | None, after: Snapshot, *, is_acting: bool) -> None:
         """Learn from two snapshots that were taken one after the other."""
         now, seen = time.monotonic(), self._first_seen
-        self._first_seen = {w.handle: seen.get(w.handle, now) for w in after.windows}
+        self._first_seen = {
+            w.handle: seen.get(w.handle, now) for w in after.windows if after.pictures[w]
+        }
         if self._first_seen.keys() != seen.keys():
             for known in (self._unprompted_at, self._uncredited_at):
                 for square in [square for square in known if square[0] not in self._first_seen]:

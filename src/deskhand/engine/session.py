@@ -53,6 +53,7 @@ from deskhand.errors import (
     explained,
     shown_path,
 )
+from deskhand.headless.installed import bundle_of
 from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
 from deskhand.headless.processes import new_process_group
 from deskhand.headless.programs import accessible_command, launch_env
@@ -250,7 +251,9 @@ class Session:
         """Start a program with its tree on. Unless it is `lasting`, it ends with the session."""
         engine, limits = self._engine, self.settings.guards
         self.check_input()
-        guards.check(limits, [Path(argv[0]).name], argv[0])
+        bundle = bundle_of(argv)
+        names = [bundle, bundle.rpartition(".")[2]] if bundle else [Path(argv[0]).name]
+        guards.check(limits, names, bundle or argv[0])
         old = await launching.window_titles(engine)
         if cwd and not cwd.is_dir():
             raise BadArgument(f"There is no folder {shown_path(cwd)} to start {argv[0]} in.")
@@ -258,9 +261,9 @@ class Session:
         own = {**(home.env if home else {}), **(env or {})}
         command = accessible_command(argv, {**engine.desktop, **own}, private=engine.is_private)
         start = functools.partial(self._start, command, cwd, own, lasting)
-        program = Program(argv[0], start, self.secrets.mask)
+        program = Program(bundle or argv[0], start, self.secrets.mask)
         try:
-            app = await launching.wait_until_usable(engine, limits, program, old, seconds)
+            app = await launching.wait_until_usable(engine, limits, program, old, seconds, bundle)
         except BaseException:
             program.close()
             raise
@@ -382,6 +385,7 @@ class Session:
     async def hidden(self, snapshot: Snapshot, nodes: Sequence[Node]) -> dict[str, Hidden]:
         """The reason why each of some elements cannot be seen, by key. The rest are left out."""
         async with self._observing(snapshot.app) as observer:
+            snapshot = await observer.pictured(snapshot)
             found = await visibility.hidden(observer, self._engine.driver.screen, snapshot, nodes)
         if far := [node for node in nodes if peeking.needs_peek(node)]:
             found |= await peeking.hidden(await self._context(snapshot.app), far)
@@ -396,7 +400,7 @@ class Session:
     @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:
         """The keys of the texts that are drawn in red or on red."""
-        return visibility.in_red(snapshot)
+        return visibility.in_red(await self._pictured(snapshot))
 
     @_door
     async def request_capture(self) -> None:
@@ -420,7 +424,7 @@ class Session:
         if for_points:
             self._screenshots.pop(snapshot.app.pid, None)
         if not await displays.may_show_guarded_menu(self._engine, self.settings.guards):
-            unread: list[Rect] = []
+            snapshot, unread = await self._pictured(snapshot), list[Rect]()
             if self.secrets and not self._engine.reader.missing:
                 snapshot, unread = await self._searched_for_secrets(snapshot)
             encoder = self._engine.encoder(snapshot.app)
@@ -528,6 +532,13 @@ class Session:
                     if closer := await looking.snapshot(observer, closely=True):
                         return closer, []
         return snapshot, looking.unread_regions(snapshot)
+
+    async def _pictured(self, snapshot: Snapshot) -> Snapshot:
+        if not any(snapshot.pictures.values()):
+            with contextlib.suppress(DeskhandError):
+                async with self._observing(snapshot.app) as observer:
+                    return await observer.pictured(snapshot)
+        return snapshot
 
     def _keep(self, shot: Screenshot) -> None:
         assert shot.snapshot

@@ -7,7 +7,7 @@ import plistlib
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -18,6 +18,11 @@ from deskhand.errors import AppNotFound, BadArgument, did_you_mean
 from deskhand.tree.text import quoted
 
 _APPLICATIONS = ("/Applications", "/System/Applications")
+_FINDER = Path("/System/Library/CoreServices/Finder.app")
+# macOS kills its own apps unless LaunchServices starts them.
+_OPEN = ["/usr/bin/open", "-g", "-b"]
+PACKAGED = "shell:AppsFolder\\"
+"""Before its id, the command for a packaged app on Windows, which has no program to run."""
 _SCHEMES = ("http", "https", "about", "mailto")
 _PROGRAMS = {".desktop", ".appimage", ".jar", ".exe", ".msi", ".bat", ".cmd", ".lnk", ".app"}
 
@@ -63,6 +68,14 @@ def openable(written: str, folder: Path) -> str:
     return written if is_url and scheme.lower() == "file" else str(path)
 
 
+def bundle_of(argv: Sequence[str]) -> str:
+    """The id of the Mac's or the packaged app that a command has the system start, if it does."""
+    if argv[0].startswith(PACKAGED):
+        return argv[0].removeprefix(PACKAGED).partition("_")[0]
+    is_open = Path(argv[0]).name == "open" and "-b" in argv[:-1]
+    return argv[argv.index("-b") + 1] if is_open else ""
+
+
 def _is_program(path: Path) -> bool:
     """Some disks call every file executable, so its first bytes must say so too."""
     if not (path.is_file() and os.access(path, os.X_OK)):
@@ -96,29 +109,32 @@ def find_installed(query: str, env: Mapping[str, str]) -> InstalledApp:
 
 def _installed(env: Mapping[str, str]) -> Iterable[InstalledApp]:
     if sys.platform == "win32":
-        from deskhand.win32.start_menu import shortcuts
+        from deskhand.win32 import packaged, start_menu
 
-        return [
-            InstalledApp(name, Path(argv[0]).stem, argv, len(argv)) for name, argv in shortcuts()
-        ]
+        apps = {
+            name: InstalledApp(name, app_id.partition("_")[0], [PACKAGED + app_id], 1)
+            for name, app_id in packaged.apps()
+        }
+        for name, argv in start_menu.shortcuts():
+            apps[name] = InstalledApp(name, Path(argv[0]).stem, argv, len(argv))
+        return apps.values()
     if sys.platform == "darwin":
         own = [Path(env["HOME"], "Applications")] if env.get("HOME") else []
-        return bundles([*own, *map(Path, _APPLICATIONS)])
+        # Those just below a folder are such as Utilities.
+        folders, places = [*own, *map(Path, _APPLICATIONS)], ("*.app", "*/*.app")
+        found = (bundle for f in folders for place in places for bundle in sorted(f.glob(place)))
+        return _bundles([*found, _FINDER])
     return _desktop_entries(env)
 
 
-def bundles(folders: Iterable[Path]) -> Iterator[InstalledApp]:
-    """macOS's apps in these folders, and in those just below, such as Utilities."""
-    for folder in folders:
-        for bundle in sorted([*folder.glob("*.app"), *folder.glob("*/*.app")]):
-            with contextlib.suppress(OSError, ValueError, ExpatError, KeyError, TypeError):
-                facts = dict(plistlib.loads((bundle / "Contents/Info.plist").read_bytes()))
-                program = bundle / "Contents/MacOS" / facts["CFBundleExecutable"]
-                is_helper = facts.get("LSBackgroundOnly") in (True, "1", "YES")
-                if not (is_helper or bundle.stem.casefold().startswith("uninstall")):
-                    yield InstalledApp(
-                        bundle.stem, str(facts["CFBundleIdentifier"]), [str(program)], 1
-                    )
+def _bundles(bundles: Iterable[Path]) -> Iterator[InstalledApp]:
+    for bundle in bundles:
+        with contextlib.suppress(OSError, ValueError, ExpatError, KeyError, TypeError):
+            facts = dict(plistlib.loads((bundle / "Contents/Info.plist").read_bytes()))
+            argv = [*_OPEN, str(facts["CFBundleIdentifier"])]
+            is_helper = facts.get("LSBackgroundOnly") in (True, "1", "YES")
+            if not (is_helper or bundle.stem.casefold().startswith("uninstall")):
+                yield InstalledApp(bundle.stem, argv[-1], argv, len(argv))
 
 
 def _desktop_entries(env: Mapping[str, str]) -> Iterator[InstalledApp]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.errors import NoDesktop
+from deskhand.headless.installed import PACKAGED
 
 _ACCESSIBILITY_ON = {
     "GTK_A11Y": "atspi",
@@ -99,6 +100,9 @@ def launch_env(env: Mapping[str, str]) -> dict[str, str]:
 
 def accessible_command(argv: Sequence[str], env: Mapping[str, str], *, private: bool) -> list[str]:
     """The command, plus the flags that Chromium and Electron need in order to show a tree."""
+    if argv[0].startswith(PACKAGED):
+        starter = [sys.executable, "-P", "-m", "deskhand.win32.packaged"]
+        return [*starter, argv[0].removeprefix(PACKAGED), *argv[1:]]
     file = Path(shutil.which(argv[0], path=env.get("PATH")) or argv[0]).resolve()
     has_chromium = any((d / "chrome_100_percent.pak").exists() for d in file.parents[:2])
     if not (has_chromium or Path(argv[0]).name.startswith(_BROWSERS)):

@@ -40,7 +40,7 @@ class Interface:
 
     @classmethod
     def create(cls, coclass: str, interface: str) -> Self:
-        _create(_guid(coclass), None, _IN_PROCESS, _guid(interface), byref(made := LPVOID()))
+        _create(guid(coclass), None, _IN_PROCESS, guid(interface), byref(made := LPVOID()))
         return cls(made)
 
     def __enter__(self) -> Self:
@@ -62,8 +62,8 @@ class Interface:
         return Interface(given)
 
     def query(self, interface: str) -> "Interface":
-        return self.get(_QUERY_INTERFACE, ctypes.c_char_p(_guid(interface)))
+        return self.get(_QUERY_INTERFACE, ctypes.c_char_p(guid(interface)))
 
 
-def _guid(text: str) -> bytes:
+def guid(text: str) -> bytes:
     return uuid.UUID(text).bytes_le

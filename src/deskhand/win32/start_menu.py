@@ -1,4 +1,4 @@
-"""The programs that the Start menu has shortcuts to. Apps from the Store have none."""
+"""The programs that the Start menu has shortcuts to. Packaged apps have none."""
 
 import contextlib
 import ctypes

@@ -1,4 +1,5 @@
 import os
 
 # scripts/test-gnome sets it.
-collect_ignore = [] if os.environ.get("DESKHAND_TEST_PORTALS") else ["gnome"]
+_SCRIPTS = {"gnome": "DESKHAND_TEST_PORTALS", "kde": "DESKHAND_TEST_KDE"}
+collect_ignore = [folder for folder, variable in _SCRIPTS.items() if variable not in os.environ]

@@ -3,6 +3,7 @@ import xa11y
 from support.elements import ax, named, read, window
 from support.macos.desk import Part
 
+from deskhand.drivers.xa11y import messages, worker
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import Role
@@ -74,3 +75,9 @@ def test_a_press_that_is_not_answered_was_sent_and_is_not_waited_for(desk, modul
     item.answer = -25206
     with pytest.raises(xa11y.ActionNotSupportedError):
         module("menus").MenuPart(item).perform_action("press")
+
+
+def test_scrolling_an_item_into_view_does_not_press_it(desk, module):
+    item = Part("AXMenuItem", "Helvetica")
+    worker.write(module("menus").MenuPart(item), messages.Plain.REVEAL)
+    assert item.presses == 0

@@ -114,7 +114,8 @@ def test_an_app_that_hangs_holds_no_capture_up(classic, system):
 
 def test_a_password_field_is_told_from_a_plain_one(classic, system):
     form = classic("form")
-    secret = [system.is_secret(form.pid, {}, form.box(name)) for name in ("password", "text")]
+    edit = {"class_name": "Edit"}
+    secret = [system.is_secret(form.pid, edit, form.box(name)) for name in ("password", "text")]
     assert secret == [True, False]
 
 

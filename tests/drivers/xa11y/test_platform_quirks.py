@@ -127,3 +127,19 @@ def test_calls_that_xa11y_gets_wrong_are_not_made():
         worker.write(field, messages.PutCaret(2))
     worker.write(row, messages.Plain.REVEAL)
     assert (field.calls, row.calls) == ([], ["scroll_to_visible"])
+
+
+def test_a_macs_boolean_value_is_asked_for_and_never_guessed():
+    told = {line(0): (True, True), line(1): (False, True), line(3): ("log", False)}
+    top = ax(
+        *("AXWindow", "window", "Pad", FRAME),
+        *(
+            ax("AXCheckBox", "switch", name, line(n))
+            for n, name in enumerate(("On", "Off", "Mute"))
+        ),
+        ax("AXTextArea", "text_area", "Log", line(3), value="log", editable=True),
+    )
+    tree = read([top], window(1, "Pad", FRAME), value_at=lambda role, box: told.get(box))
+    assert [node.name for node in tree.having(State.CHECKED)] == ["On"]
+    assert [node.name for node in tree.having(State.CHECKABLE)] == ["On", "Off"]
+    assert not named(tree, "Log").can

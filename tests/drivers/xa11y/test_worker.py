@@ -109,7 +109,7 @@ class Endless:
 
 @pytest.mark.parametrize("width", [1, 3, 100_000])
 def test_a_walk_ends_and_marks_where(toolkit, width):
-    reading = walk.Walk([Endless.bounds], offscreen=False)
+    reading = walk.Walk([Endless.bounds], lambda role, box: None, offscreen=False)
     (top,) = reading.run([Endless(width)], lambda: None)
     found = list(top.walk())
     assert len(found) == (walk.DEEPEST + 1 if width == 1 else walk.MOST_ELEMENTS)

@@ -117,6 +117,8 @@ class ApplicationServices:
         if isinstance(element, Part) and action == "AXPress":
             element.presses += 1
             return element.answer
+        if action == "AXScrollToVisible":
+            return 0
         assert action == "AXRaise"
         self._desk.panes.sort(key=lambda pane: (-pane.level, pane.number != element.window))
         return 0

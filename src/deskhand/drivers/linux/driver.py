@@ -10,7 +10,8 @@ from deskhand.drivers.linux.watchdog import Watchdog
 
 NO_TREE_ADVICE = (
     "To turn the tree on, restart Chromium or an Electron app with ACCESSIBILITY_ENABLED=1 "
-    "and --force-renderer-accessibility, or a Qt app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+    "and --force-renderer-accessibility, or a Qt app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1. "
+    "On Wayland a Qt 5 app may also need QT_QPA_PLATFORM=xcb."
 )
 
 

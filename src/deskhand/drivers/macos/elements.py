@@ -8,7 +8,7 @@ import ApplicationServices as AX
 
 from deskhand.drivers.macos import native
 from deskhand.drivers.macos.native import pooled
-from deskhand.tree.geometry import Point
+from deskhand.tree.geometry import Point, Rect
 
 # Each of these calls waits for an app, so it is made off the event loop. The system would wait
 # 6 s for one that has hung.
@@ -123,6 +123,27 @@ def place(pid: int, handle: int, corner: Point, size: tuple[int, int]) -> None:
     point = AX.AXValueCreate(AX.kAXValueTypeCGPoint, tuple(corner))
     AX.AXUIElementSetAttributeValue(window, "AXPosition", point)
     AX.AXUIElementSetAttributeValue(window, "AXSize", AX.AXValueCreate(AX.kAXValueTypeCGSize, size))
+
+
+@pooled
+def value_at(pid: int, role: str, box: Rect) -> tuple[Any, bool] | None:
+    """The value of an app's element of that role and box, and whether it can be set."""
+    _, element = AX.AXUIElementCopyElementAtPosition(application(pid), *box.centre, None)
+    if element is None or (get(element, "AXRole"), bounds(element)) != (role, box):
+        return None
+    error, is_settable = AX.AXUIElementIsAttributeSettable(element, "AXValue", None)
+    return None if error else (get(element, "AXValue"), bool(is_settable))
+
+
+def bounds(element: Any) -> Rect | None:
+    """An element's box. None for a closed menu, which has no size."""
+    place, size = get(element, "AXPosition"), get(element, "AXSize")
+    if place is None or size is None:
+        return None
+    _, corner = AX.AXValueGetValue(place, AX.kAXValueTypeCGPoint, None)
+    _, extent = AX.AXValueGetValue(size, AX.kAXValueTypeCGSize, None)
+    box = Rect(*map(int, (*corner, *extent))) if corner and extent else None
+    return box if box and box.area else None
 
 
 def application(pid: int) -> Any:

@@ -20,6 +20,7 @@ _ROLES = {
     "AXMenu": "menu",
     "AXMenuItem": "menu_item",
 }
+_ACTIONS = {"press": "AXPress", "scroll_to_visible": "AXScrollToVisible"}
 _DEEPEST = 32
 
 
@@ -36,7 +37,7 @@ class MenuPart:
         self.raw = {"ax_role": native_role}
         self.role = _ROLES.get(native_role, "group")
         self.name = str(get(element, "AXTitle") or "")
-        self.bounds = _bounds(element)
+        self.bounds = elements.bounds(element)
         is_item = self.role == "menu_item"
         # A separator is an item with no title.
         self.actions = ["press"] if is_item and self.name else []
@@ -53,7 +54,9 @@ class MenuPart:
 
     @pooled
     def perform_action(self, action: str) -> None:
-        error = AX.AXUIElementPerformAction(self._element, "AXPress")
+        if action not in _ACTIONS:
+            raise xa11y.ActionNotSupportedError(action)
+        error = AX.AXUIElementPerformAction(self._element, _ACTIONS[action])
         # A press that opens a dialog is answered only once that has closed.
         if error and error != AX.kAXErrorCannotComplete:
             raise xa11y.ActionNotSupportedError(f"{action} failed with {error}")
@@ -78,14 +81,3 @@ def _outermost_menu(element: Any) -> Any:
             break
         outermost, element = element, get(element, "AXParent")
     return outermost
-
-
-def _bounds(element: Any) -> Rect | None:
-    """An element's box. None for a closed menu, which has no size."""
-    place, size = get(element, "AXPosition"), get(element, "AXSize")
-    if place is None or size is None:
-        return None
-    _, corner = AX.AXValueGetValue(place, AX.kAXValueTypeCGPoint, None)
-    _, extent = AX.AXValueGetValue(size, AX.kAXValueTypeCGSize, None)
-    box = Rect(*map(int, (*corner, *extent))) if corner and extent else None
-    return box if box and box.area else None

@@ -27,7 +27,10 @@ _SECURE = "AXSecureTextField"
 class MacSystem:
     window_manager = MacWindowManager()
     name = "macOS"
-    no_tree_advice = ""
+    no_tree_advice = (
+        "If it is an Open or Save panel, another process may be drawing it: please report that, "
+        "with the file that `deskhand doctor --self-test` writes."
+    )
     is_connected = True
 
     def __init__(self, env: Mapping[str, str]) -> None:
@@ -65,7 +68,10 @@ class MacSystem:
         if switch := apps.tree_switch(pid):
             await asyncio.to_thread(elements.turn_on, pid, switch)
         return Quirks(
-            window_keys=True,
+            # Chromium may drop the keys that are posted to its process.
+            window_keys=not switch,
+            # A bound field, and any in a web page, gives back a value that the app never took.
+            echoes_writes=True,
             # Menus act on the key window, and an app in the background has none.
             shortcuts_need_front=True,
             # A window that is not key swallows the first click, and Chromium every posted one.

@@ -17,8 +17,8 @@ _INERT = re.compile(r"(?i)\b(static|msctls_statusbar32|msctls_progress32)\b")
 _QT_PRESS_SECONDS = 0.1
 
 
-def is_edit(handle: int) -> bool:
-    return bool(_EDIT.fullmatch(handles.class_name(handle)))
+def is_edit(class_name: str) -> bool:
+    return bool(_EDIT.fullmatch(class_name))
 
 
 def is_classic(handle: int) -> bool:
@@ -42,6 +42,9 @@ def quirks(pid: int) -> Quirks:
         # A message cannot hold a modifier down, nor open a menu bar.
         keys_on_request=takes_messages,
         clicks_on_request=takes_messages,
+        # UI Automation focuses an element before it acts, and xa11y reads no TextPattern.
+        writes_take_focus=not takes_messages,
+        hides_text=not takes_messages,
         # Its Invoke runs the button's handler, and so a modal dialog, before it returns.
         presses_block=any(name.startswith("WindowsForms") for name in classes),
         press_seconds=_QT_PRESS_SECONDS if any(name.startswith("Qt") for name in classes) else 0,

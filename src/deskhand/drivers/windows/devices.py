@@ -20,6 +20,8 @@ from deskhand.signals import APART
 from deskhand.tree.geometry import Point
 
 BREAKS = {"\n": Chord("Return"), "\t": Chord("Tab")}
+# Windows 11's Notepad garbles characters that come with no key any faster than this.
+_CHARACTER_SECONDS = 0.025
 
 
 class RealDevices(Devices):
@@ -67,12 +69,11 @@ class RealDevices(Devices):
 
     async def press(self, chord: Chord, before_key: BeforeKey) -> None:
         handle, key = self._window.handle, chord.key
-        # Caps Lock would change a letter, and a sign may be on a dead key.
-        is_plain = key.isascii() and key.isalnum() and not send_input.has_caps_lock()
-        if len(key) == 1 and not chord.modifiers:
-            if not is_plain or send_input.find_key(handle, key) == -1:
-                await self.type(key, before_key, in_field=False)
-                return
+        if len(key) == 1 and not chord.modifiers and not self._has_plain_key(key):
+            await before_key()
+            self._send(send_input.characters(key))
+            await asyncio.sleep(_CHARACTER_SECONDS)
+            return
         keys = keys_of(chord, functools.partial(send_input.find_key, handle))
         await before_key()
         self._send(send_input.strokes(keys, handle))
@@ -84,11 +85,17 @@ class RealDevices(Devices):
                 # It may have moved the focus, or opened a dialog.
                 await self.flush()
             else:
-                await before_key()
-                self._send(send_input.characters(character))
+                await self.press(Chord(character), before_key)
 
     async def flush(self) -> None:
         await focus.flush(self._window.handle)
+
+    def _has_plain_key(self, character: str) -> bool:
+        """Caps Lock changes a letter, a sign may be on a dead key, and an input method composes."""
+        handle, is_plain = self._window.handle, character.isalnum() or character == " "
+        if not (is_plain and character.isascii()) or send_input.has_caps_lock():
+            return False
+        return not send_input.composes(handle) and send_input.find_key(handle, character) != -1
 
     def _go_to_point(self) -> None:
         if send_input.pointer() != self._at:

@@ -80,7 +80,7 @@ class MessageDevices(Devices):
             return
         await before_key()
         self._control = control = self._control_with_keys()
-        if chord == _NEW_LINE and controls.is_edit(control):
+        if chord == _NEW_LINE and controls.is_edit(handles.class_name(control)):
             await self._character(control, "\r")
             return
         if chord.modifiers or is_modifier(chord.key):

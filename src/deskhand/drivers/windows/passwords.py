@@ -43,10 +43,11 @@ class Passwords:
             return True
         if not bounds:
             return False
-        controls_of_app = (c for w in listing.windows(pid) for c in handles.showing(w.handle))
-        edits = [c for c in controls_of_app if controls.is_edit(c) and handles.surface(c) == bounds]
-        if edits:
+        if controls.is_edit(str(raw.get("class_name"))) and (edits := _edits_at(pid, bounds)):
             return any(handles.style(edit) & _ES_PASSWORD for edit in edits)
+        # UI Automation gives out no password, so the app is searched only for an empty field.
+        if raw.get("has_value"):
+            return False
         with self._mutex:
             return self._is_found(pid, bounds)
 
@@ -69,6 +70,12 @@ def has_automation() -> bool:
             return True
     except OSError:
         return False
+
+
+def _edits_at(pid: int, bounds: Rect) -> list[int]:
+    shown = (c for window in listing.windows(pid) for c in handles.showing(window.handle))
+    edits = (control for control in shown if controls.is_edit(handles.class_name(control)))
+    return [edit for edit in edits if handles.surface(edit) == bounds]
 
 
 def _search(pid: int) -> Iterator[Rect]:

@@ -129,6 +129,11 @@ def find_key(window: int, character: str) -> int:
     return int(_find_key(character, _layout(handles.thread(window))))
 
 
+def composes(window: int) -> bool:
+    """Whether its layout is Chinese, Japanese or Korean, whose keys go to an input method."""
+    return (_layout(handles.thread(window)) or 0) & 0x3FF in {0x04, 0x11, 0x12}
+
+
 def scan_code(key: Key, window: int) -> int:
     """A key's scan code in a window's layout. Browsers and games go by it."""
     return int(_map_key(key.code, 0, _layout(handles.thread(window))))

@@ -30,7 +30,10 @@ class WindowsSystem:
     name = "Windows"
     activate = staticmethod(focus.activate)
     window_manager = WindowsManager()
-    no_tree_advice = ""
+    no_tree_advice = (
+        "If it is built on Electron or CEF, UI Automation may call its window a pane, which is not "
+        "found: please report the app's name and version."
+    )
     is_connected = True
 
     def __init__(self, env: Mapping[str, str]) -> None:

@@ -55,7 +55,7 @@ class Xa11yApp(Controls):
     """
 
     def __init__(self, app: App, worker: WorkerClient, system: System, quirks: Quirks) -> None:
-        self.quirks = quirks
+        self.quirks = dataclasses.replace(quirks, pixels_on_request=True)
         self.events = self.significant_events = 0
         self._app = app
         self._worker = worker
@@ -155,7 +155,8 @@ class Xa11yApp(Controls):
         return await self._write(node, Plain.REVEAL)
 
     def _is_secret(self, element: RawElement) -> bool:
-        return self._system.is_secret(self._app.pid, element.raw, element.bounds)
+        facts = {**element.raw, "has_value": bool(element.value)}
+        return self._system.is_secret(self._app.pid, facts, element.bounds)
 
     async def _find(self, node: Node) -> tuple[Scope, RawElement]:
         for offscreen in (False, True):

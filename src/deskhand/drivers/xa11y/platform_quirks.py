@@ -25,6 +25,20 @@ def mended(siblings: list[RawElement], above: Sequence[RawElement]) -> list[RawE
     return [element for element in siblings if not _is_surplus(element, holder)]
 
 
+def needs_its_value(element: RawElement) -> bool:
+    """Whether xa11y may have dropped a Mac's boolean value, or called a text editable unasked."""
+    is_two_way = element.role in {"switch", "tab"} or _is_triangle(element)
+    is_macs = "ax_role" in element.raw
+    return is_macs and ((is_two_way and not element.value) or element.role == "text_area")
+
+
+def complete(element: RawElement, value: object, *, is_settable: bool) -> None:
+    if element.role == "text_area":
+        element.flags -= set() if is_settable else {"editable"}
+    elif isinstance(value, int):
+        element.value = str(int(value))
+
+
 def is_windows(element: RawElement) -> bool:
     return "control_type_id" in element.raw
 
@@ -72,12 +86,16 @@ def _mend_macos(element: RawElement) -> None:
         element.name = str(described)
         element.description = "" if element.description == described else element.description
     is_on = element.value == "1"
-    if element.role == "switch":
+    if element.role == "switch" and not element.value:
+        # To call it off would be a guess.
+        element.role, element.checked = "button", None
+    elif element.role == "switch":
         element.checked, element.value = "on" if is_on else "off", ""
     elif element.role == "tab":
         element.flags, element.value = element.flags | ({"selected"} if is_on else set()), ""
-    elif "AXDisclosureTriangle" in (element.native_role, element.raw.get("ax_subrole")):
-        element.role, element.expanded, element.value = "button", is_on, ""
+    elif _is_triangle(element):
+        element.expanded = is_on if element.value else None
+        element.role, element.value = "button", ""
     elif element.native_role == "AXSheet":
         element.flags |= {"modal"}
     elif element.native_role == "AXComboBox":
@@ -87,6 +105,10 @@ def _mend_macos(element: RawElement) -> None:
         element.actions += ("select",)
     elif element.native_role == "AXMenuBarItem":
         element.expanded = False
+
+
+def _is_triangle(element: RawElement) -> bool:
+    return "AXDisclosureTriangle" in (element.native_role, element.raw.get("ax_subrole"))
 
 
 def _mend_caption(siblings: list[RawElement]) -> None:

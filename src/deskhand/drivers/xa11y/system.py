@@ -52,7 +52,7 @@ class System(Protocol):
     def is_secret(self, pid: int, raw: Mapping[str, object], bounds: Rect | None) -> bool:
         """Whether a text field, of which xa11y gives these, hides what is typed in it.
 
-        It is called off the event loop, and may wait for the app.
+        `raw` also has `has_value`. It is called off the event loop, and may wait for the app.
         """
 
     def addressed_devices(self, window: Window) -> Devices:

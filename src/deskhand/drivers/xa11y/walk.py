@@ -21,11 +21,15 @@ _ENDLESS = {"document spreadsheet"}
 # GTK 3 puts what is hidden at the smallest 32-bit number.
 _FARTHEST = 1 << 24
 
+ValueAt = Callable[[str, Rect], tuple[object, bool] | None]
+"""Given a Mac's role and a box, gives that element's value, and whether it can be set."""
+
 
 class Walk:
     """One read, level by level, so that a limit cuts the deepest parts."""
 
-    def __init__(self, areas: Sequence[Rect], *, offscreen: bool) -> None:
+    def __init__(self, areas: Sequence[Rect], value_at: ValueAt, *, offscreen: bool) -> None:
+        self._value_at = value_at
         self.elements: dict[str, xa11y.Element] = {}
         self._areas = list(areas)
         self._offscreen = offscreen
@@ -59,7 +63,7 @@ class Walk:
 
     def _note(self, path: str, live: xa11y.Element) -> RawElement:
         self.elements[path] = live
-        return describe(path, live)
+        return describe(path, live, self._value_at)
 
     def _may_show(self, element: RawElement) -> bool:
         if platform_quirks.holds_rows(element):
@@ -77,10 +81,10 @@ class Walk:
         )
 
 
-def describe(path: str, live: xa11y.Element) -> RawElement:
+def describe(path: str, live: xa11y.Element, value_at: ValueAt) -> RawElement:
     box, low, high = live.bounds, live.min_value, live.max_value
     is_placed = box and max(abs(box.x), abs(box.y)) < _FARTHEST
-    return RawElement(
+    element = RawElement(
         path,
         live.role,
         live.name or "",
@@ -96,6 +100,10 @@ def describe(path: str, live: xa11y.Element) -> RawElement:
         live.raw,
         live.stable_id or "",
     )
+    if element.bounds and platform_quirks.needs_its_value(element):
+        if told := value_at(element.native_role, element.bounds):
+            platform_quirks.complete(element, told[0], is_settable=told[1])
+    return element
 
 
 def _children(live: xa11y.Element) -> list[xa11y.Element]:

@@ -8,6 +8,7 @@ import contextlib
 import pickle
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import xa11y
@@ -20,12 +21,16 @@ from deskhand.tree.geometry import Rect
 
 if sys.platform == "darwin":
     from deskhand.drivers.macos.elements import not_waiting_for_dialogs as _pressing
+    from deskhand.drivers.macos.elements import value_at as _value_at
     from deskhand.drivers.macos.menus import of_app as _menus
 else:
     _pressing = contextlib.nullcontext
 
     def _menus(pid: int, windows: Sequence[Rect]) -> list[xa11y.Element]:
         return []
+
+    def _value_at(pid: int, role: str, box: Rect) -> tuple[Any, bool] | None:
+        return None
 
 
 class Worker:
@@ -51,7 +56,7 @@ class Worker:
         return None
 
     def _read(self, scope: Scope, areas: Sequence[Rect]) -> list[RawElement]:
-        walk = Walk(areas, offscreen=scope.offscreen)
+        walk = Walk(areas, partial(_value_at, scope.pid), offscreen=scope.offscreen)
         found: list[Any] = [*_app(scope.pid).children(), *_menus(scope.pid, areas)]
         tops = walk.run(found, lambda: _reply(messages.Progress()))
         self._elements[scope] = walk.elements
@@ -61,7 +66,8 @@ class Worker:
         # xa11y's own elements never change, so their parent is asked for them again.
         parent, _, index = path.rpartition("/")
         siblings = self._elements[scope][parent].children() if parent else []
-        found = [describe(path, element) for element in siblings[int(index) :][:1]]
+        value_at = partial(_value_at, scope.pid)
+        found = [describe(path, element, value_at) for element in siblings[int(index) :][:1]]
         return next(iter(platform_quirks.mended(found, ())), None)
 
 

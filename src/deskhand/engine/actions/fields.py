@@ -55,6 +55,7 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
     elif can_write and await is_inserted(context, field, text):
         await focus.enter(context, reach)
         is_faithful = _is_pasted(field) or Verb.INSERT_TEXT in field.can
+        is_faithful &= not context.quirks.echoes_writes
         yield Action(write, partial(verify_write, is_faithful=is_faithful), reads_back=True)
     # A text that cannot be typed is refused before the focus moves, perhaps to another window.
     check_typeable(field, text)
@@ -86,7 +87,7 @@ async def can_type(context: Context, field: Node) -> bool:
 
 async def is_inserted(context: Context, field: Node, text: str) -> bool:
     """Whether a text goes into a field that has the focus by the accessibility route."""
-    if _is_pasted(field) or not await context.lease.can_use(
+    if (_is_pasted(field) and not context.quirks.echoes_writes) or not await context.lease.can_use(
         context.latest.window_of(field), context.routes.keys
     ):
         return True
@@ -125,7 +126,8 @@ async def _is_typeable(context: Context, field: Node, text: str) -> bool:
 async def _retyping(context: Context, field: Node, before: str, text: str) -> Action:
     select_all = Chord("a", (context.quirks.command,))
     # The shortcut may be the window's, or select a whole document.
-    is_selected = not before or await _select_old(context, field, before)
+    is_empty = not (before or context.quirks.hides_text)
+    is_selected = is_empty or (bool(before) and await _select_old(context, field, before))
     if not is_selected and State.PARAGRAPH in field.states:
         raise BadArgument(f"The text of {mention(field)} cannot be selected, so nothing was sent.")
     shortcuts = None if is_selected else await context.lease.keyboard(select_all)

@@ -141,6 +141,8 @@ async def _conclude(
         return confirmed(f"the app reformatted it: {name} reads {shown}")
     if not (wanted or is_secret) and _MASK_MARKS.fullmatch(text):
         return unconfirmed(f"{name} reads {quoted(text)}, which may be what an empty mask shows")
+    if not (text or before) and check.context.quirks.hides_text:
+        return unconfirmed(f"it was sent, but {name} may not tell what it holds")
     if not is_secret:
         raise mismatch(check.context, field, text, wanted, was=before)
     if not text and not check.context.engine.supports(Capability.SECRET_LENGTH):

@@ -132,3 +132,34 @@ def test_the_right_one_of_two_windows_with_one_title_gets_the_keys(agent, start,
     for form in forms[:2]:
         drive(agent, form).do("press_key", key="ctrl+shift+k")
     assert [form["events"] for form in forms] == [["Chord"], ["Chord"], []]
+
+
+@WAYS
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("Main.screenShield.lock(false)", "Main.screenShield.deactivate(false)"),
+        ("Main.openRunDialog()", None),
+        ("Main.panel.statusArea.dateMenu.menu.open()", None),
+    ],
+    ids=["lock", "prompt", "menu"],
+)
+def test_nothing_is_typed_or_captured_under_the_shell(
+    person, agent, start, drive, way, opening, closing
+):
+    form = start("gtk3", **way)
+    app = drive(agent, form)
+    app.click("text field Name")
+    person.shell(opening)
+    try:
+        eventually(lambda: person.shell("Main.modalCount"))
+        assert agent.attempt("type_text", app=app.app, text="secret").is_error
+        assert agent.attempt("click", app=app.app, x=50, y=50).is_error
+        assert agent.attempt("get_app_state", app=app.app).png is None
+        assert agent.attempt("computer_use_observe", display_id=1).is_error
+        assert not person.shell("global.stage.key_focus?.text")
+        assert person.shell("Main.modalCount")
+    finally:
+        person.shell(closing) if closing else person.press("Escape")
+        eventually(lambda: not person.shell("Main.modalCount"))
+    assert form["name"] == ""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from weakref import WeakValueDictionary
 
@@ -200,13 +201,19 @@ async def ask_launcher(env: Mapping[str, str]) -> str:
     try:
         await session.hello()
         # ScreenReaderEnabled stays as it is: setting that starts Orca.
-        enable = ("org.a11y.Status", "IsEnabled", Variant("b", True))
-        address, _ = await session.call_all(
+        status, properties = ("org.a11y.Status", "IsEnabled"), "org.freedesktop.DBus.Properties"
+        address, was_on, _ = await session.call_all(
             [
                 MethodCall(*_LAUNCHER, "org.a11y.Bus", "GetAddress"),
-                MethodCall(*_LAUNCHER, "org.freedesktop.DBus.Properties", "Set", "ssv", enable),
+                MethodCall(*_LAUNCHER, properties, "Get", "ss", status),
+                MethodCall(*_LAUNCHER, properties, "Set", "ssv", (*status, Variant("b", True))),
             ]
         )
+        if was_on is False:
+            logging.getLogger("deskhand").warning(
+                "Deskhand turned this desktop's accessibility on, and it stays on. To undo that: "
+                "gsettings set org.gnome.desktop.interface toolkit-accessibility false"
+            )
         return address or ""
     finally:
         session.close()

@@ -1,11 +1,12 @@
 """Follows Deskhand's own events by KWin's idle timers, and takes the rest for the person's."""
 
 import asyncio
+import contextlib
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
-from deskhand.drivers.linux.wayland.idle_timers import RESUMED, IdleTimers
+from deskhand.drivers.linux.wayland.idle_timers import RESUMED, TIMERS_OFF, IdleTimers
 from deskhand.drivers.linux.wayland.wire import Event, Wire
 from deskhand.waiting import poll_until
 
@@ -33,6 +34,14 @@ class TimerMonitor(IdleTimers):
     def _is_ours(self) -> bool:
         return time.monotonic() < self._ours_until
 
+    @contextlib.asynccontextmanager
+    async def watching(self) -> AsyncIterator[None]:
+        events: list[Event] = []
+        with self._hearing_each(events.append):
+            self.why_unseen = "" if await self._runs_out(events) else TIMERS_OFF
+        with self._hearing_each(self._on_input):
+            yield
+
     async def seconds_since_click(self) -> float:
         """The time since any input, since a timer does not tell a click from a key."""
         return await self.idle_seconds()
@@ -48,13 +57,9 @@ class TimerMonitor(IdleTimers):
 
             return await poll_until(are_there, seconds, _TICK_SECONDS)
 
-        async def has_run_out() -> bool:
-            await self._wire.sync()
-            return bool(events)
-
         async with self._following:
             with self._hearing_each(events.append):
-                is_running = await poll_until(has_run_out, _RUNNING_OUT_SECONDS, _TICK_SECONDS)
+                is_running = await self._runs_out(events)
                 events.clear()
                 self._ours_until, late = math.inf, _LATE_STRAGGLER_SECONDS
                 try:
@@ -69,3 +74,13 @@ class TimerMonitor(IdleTimers):
 
     def close(self) -> None:
         """Do nothing: the timers end with the connection."""
+
+    async def _runs_out(self, events: list[Event]) -> bool:
+        """Whether a new timer does. KWin tells that a turn later than its answer to a sync."""
+
+        async def has_run_out() -> bool:
+            await self._wire.sync()
+            return bool(events)
+
+        await self._wire.sync()
+        return await poll_until(has_run_out, _RUNNING_OUT_SECONDS, _TICK_SECONDS)

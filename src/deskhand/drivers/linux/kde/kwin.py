@@ -111,6 +111,6 @@ class KWinWindowManager:
 
 def _layer(window: dict[str, Any]) -> Layer:
     content, frame = Rect(*window["content"]), Rect(*window["frame"])
-    facts = (window["active"], window["modal"], window["popup"])
+    facts = (window["active"], window["modal"], window["maximized"], window["popup"])
     owner = Owner(window["pid"], window["title"], content, frame, *facts)
     return Layer(window["key"], Rect(*window["surface"]), window["shown"], owner)

@@ -45,6 +45,8 @@ function describe(window) {
         shown: isShown(window),
         active: window.active,
         modal: window.modal,
+        maximized: window.fullScreen || String(box(window.frameGeometry))
+            === String(box(workspace.clientArea(KWin.MaximizeArea, window))),
         popup: window.popupWindow,
         tooltip: window.tooltip,
         overlay: !window.managed || window.dock || window.notification

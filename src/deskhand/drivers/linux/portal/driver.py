@@ -39,7 +39,12 @@ class PortalDriver(LinuxDriver):
         self._session = session = PortalSession(portal, env, monitors)
         self._capture = PortalCapture(portal, session)
         self._windows = windows = WindowList(
-            env, self._watchdog, wire.pid, desktop.window_source, desktop.withheld
+            env,
+            self._watchdog,
+            wire.pid,
+            desktop.window_source,
+            desktop.withheld,
+            self._capture.frame,
         )
         remote = RemoteDesktop(session, self.activity, wire, desktop.pointer, desktop.notch)
         self._activator = desktop.activator(windows, remote) if desktop.activator else None
@@ -60,7 +65,9 @@ class PortalDriver(LinuxDriver):
         if self._why_no_pixels:
             reasons[Capability.CAPTURE] = self._why_no_pixels
         if not self.activity.is_watching:
-            reasons[Capability.IDLE] = "this compositor has no idle counter that Deskhand can read"
+            reasons[Capability.IDLE] = (
+                "the compositor has no idle counter, or an app has stopped it"
+            )
         if not self._windows.source:
             reasons[Capability.POSITIONS] = "this compositor tells only of XWayland's windows"
         elif lost := self._windows.lost():

@@ -58,6 +58,12 @@ class PortalScreen:
             return None if source and not await source.order() else await xwayland.capture(window)
         if not (window.placed and self._capture.is_shared(window.bounds)):
             return None
+        if window.handle in self._windows.estimated:
+            await self._windows.refresh(window.pid)
+            measured = (w for w in await self.windows(window.pid) if w.handle == window.handle)
+            window = next(measured, window)
+            if window.handle in self._windows.estimated:
+                return None
         # A window may come, go or move during the capture, so before and after both count.
         before = self._covers(window)
         if before is None or not uncovered(window.bounds, before):
@@ -81,7 +87,8 @@ class PortalScreen:
             if other and (other.handle, other.bounds) == (window.handle, window.bounds):
                 return covers
             if not (other and other.popup and other.pid == window.pid):
-                covers.append(other.frame if other else surface)
+                is_exact = other and other.handle not in self._windows.estimated
+                covers.append(other.frame if other and is_exact else surface)
         return None
 
     async def _unknown_areas(self, monitors: Sequence[Rect]) -> list[Rect]:
@@ -97,7 +104,7 @@ class PortalScreen:
         found = [overlay for overlay in overlays if not any(_is_bar(overlay, m) for m in monitors)]
         above: list[Rect] = []
         for surface, window in self._windows.stacked():
-            if not window:
+            if not window or window.handle in self._windows.estimated:
                 found += uncovered(surface, above)
             elif not window.popup:
                 above.append(window.bounds)

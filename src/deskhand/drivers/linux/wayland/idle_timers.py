@@ -10,7 +10,7 @@ from deskhand.drivers.linux.wayland.wire import Event, Listener, Wire
 _STANDARD, _KDE = "ext_idle_notifier_v1", "org_kde_kwin_idle"
 RESUMED = 1
 _DESTROY = 0
-_TIMERS_OFF = "an app, such as a video player, has turned the idle timers off"
+TIMERS_OFF = "an app, such as a video player, has turned the idle timers off"
 # A timer of no length reports every event, which is too many to hear of all day.
 _PAUSE_MILLISECONDS = 20
 
@@ -45,7 +45,7 @@ class IdleTimers:
         events: list[Event] = []
 
         def note() -> None:
-            self.why_unseen = "" if events else _TIMERS_OFF
+            self.why_unseen = "" if events else TIMERS_OFF
 
         timer = self._start_timer(0, events.append)
         self._wire.after_sync(note)

@@ -6,7 +6,9 @@ from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.protocol import state_names
 from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4
 from deskhand.drivers.linux.wayland.window_list import WindowList
+from deskhand.errors import Refused
 from deskhand.tree.geometry import Point
+from deskhand.tree.text import quoted
 
 _NOTICE_SECONDS = 0.2
 
@@ -71,9 +73,14 @@ class InputTarget:
                 return False
             return await self.xwayland.is_on_top_at(point, window.pid)
         await windows.refresh(window.pid)
-        places = {(w.handle, w.bounds) for w in await windows.windows(window.pid) if w.placed}
-        if not (windows.stack.is_free and (window.handle, window.bounds) in places):
+        places = {(w.handle, w.surface) for w in await windows.windows(window.pid) if w.placed}
+        if not (windows.stack.is_free and (window.handle, window.surface) in places):
             return False
+        if window.handle in windows.estimated:
+            raise Refused(
+                f"The edges of {quoted(window.title)} do not show, so it is not known exactly "
+                "where it is, and the pointer was not used. Use a named action or keys."
+            )
         if any(overlay.holds(point) for overlay in await windows.overlays()):
             return False
         for surface, owner in windows.stacked():

@@ -1,15 +1,15 @@
 """The windows of Wayland apps, as the apps themselves describe them: a title and a size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from deskhand.drivers.base import IN_VIEW
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
-from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, OTHER, QT, Toolkit
+from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, OTHER, Toolkit
 from deskhand.drivers.linux.atspi.walk import Walker
+from deskhand.drivers.linux.wayland.margins import Spare
 from deskhand.drivers.linux.wayland.window_source import Layer, Owner
 from deskhand.tree.geometry import Rect
 
@@ -18,24 +18,6 @@ _SCALES = (1, 2, 3)
 # How far down the tree the shadow ends.
 _CONTENT_DEPTHS = ((GTK3, 1), (CHROMIUM, 3))
 _MOST_CHILDREN = 32
-
-
-class Margins(NamedTuple):
-    left: int = 0
-    right: int = 0
-    top: int = 0
-    bottom: int = 0
-
-
-# What a toolkit draws around the window that it reports. With any other theme the sizes do not
-# match, and the window has no place.
-_MARGINS: tuple[tuple[Toolkit, Margins], ...] = (
-    # The shadows of GTK's own theme, and of libadwaita's.
-    (GTK4, Margins(14, 14, 12, 17)),
-    (GTK4, Margins(61, 61, 55, 67)),
-    # Qt's own title bar and border.
-    (QT, Margins(3, 3, 30, 3)),
-)
 
 
 @dataclass(frozen=True)
@@ -53,7 +35,7 @@ class Toplevel:
     def fitting(self, pid: int, layers: Sequence[Layer]) -> list[str]:
         """The keys of the layers that it may be. Where owners are told, the best of its app's."""
         if not any(layer.owner for layer in layers):
-            return [layer.key for layer in layers if self.bounds_in(layer.surface)]
+            return [layer.key for layer in layers if self.spare_in(layer.surface)]
         ranks = {
             layer.key: (owner.title == self.title, self.size in {owner.content[2:], surface[2:]})
             for layer in layers
@@ -63,18 +45,23 @@ class Toplevel:
         best = max(ranks.values(), default=())
         return [key for key, rank in ranks.items() if rank == best and any(rank)]
 
-    def bounds_in(self, surface: Rect) -> Rect | None:
-        """Where its content is, if it is drawn on that surface. None if the size says it is not."""
-        width, height = self.size
-        for scale, (left, right, top, bottom) in self._ways():
-            if surface[2:] == ((width + left + right) * scale, (height + top + bottom) * scale):
-                x, y, *size = (side * scale for side in self.content.moved(left, top))
-                return Rect(surface.x + x, surface.y + y, *size)
+    def spare_in(self, surface: Rect) -> tuple[Spare, int] | None:
+        """Its margins and scale on that surface. None if the size says that it is not on it."""
+        for scale in _SCALES:
+            (width, odd_x), (height, odd_y) = (divmod(side, scale) for side in surface[2:])
+            spare = Spare(width - self.size[0], height - self.size[1])
+            if not (odd_x or odd_y) and (not any(spare) or spare.suits(self.toolkit)):
+                return spare, scale
         return None
 
-    def _ways(self) -> Iterator[tuple[int, Margins]]:
-        own = [margins for toolkit, margins in _MARGINS if toolkit is self.toolkit]
-        return ((scale, margins) for scale in _SCALES for margins in (Margins(), *own))
+    def bounds_in(self, surface: Rect, tops: Mapping[Spare, int]) -> Rect | None:
+        """Where its content is on that surface, given the shadows that have been measured."""
+        if not (found := self.spare_in(surface)):
+            return None
+        spare, scale = found
+        top = tops.get(spare, spare.top(self.toolkit))
+        x, y, *size = (side * scale for side in self.content.moved(spare.across // 2, top))
+        return Rect(surface.x + x, surface.y + y, *size)
 
 
 def as_told(key: str, owner: Owner) -> Toplevel:

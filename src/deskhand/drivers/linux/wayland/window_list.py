@@ -15,11 +15,13 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
+from deskhand.drivers.linux.atspi.toolkits import GTK4
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland import toplevels
 from deskhand.drivers.linux.wayland.app import WaylandApp
 from deskhand.drivers.linux.wayland.app_registry import AppRegistry
+from deskhand.drivers.linux.wayland.margins import Look, Shadows, Spare
 from deskhand.drivers.linux.wayland.matching import hugs, match, uncovered
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.drivers.linux.wayland.window_source import Layer, Stack, WindowSource
@@ -56,6 +58,7 @@ class WindowList:
         compositor: int,
         open_source: Callable[[AtspiBus], WindowSource] | None = None,
         withheld: tuple[str, ...] = (),
+        look: Look | None = None,
     ) -> None:
         """With no source, no Wayland window has a place."""
         self.popups = Popups(self._find_popup)
@@ -66,6 +69,9 @@ class WindowList:
         self.source = open_source(self.bus) if open_source else None
         self.xwayland = XWayland(env)
         self.stack = Stack()
+        self.estimated: set[int] = set()
+        """The windows that may be a few pixels off, since their shadow is yet to be measured."""
+        self._shadows = Shadows(look)
         self._x_windows: list[Window] = []
         self._toplevels: dict[int, tuple[int, Toplevel]] = {}
         self._windows: list[Window] = []
@@ -218,10 +224,31 @@ class WindowList:
                     self._layers[active] = layer.key
         self._layers = match(self._fits, layers, self._layers, active)
         by_key = {layer.key: layer for layer in layers}
-        self._windows = [
-            _describe(handle, pid, top, by_key.get(self._layers.get(handle, "")))
+        matched = [
+            (handle, pid, top, by_key.get(self._layers.get(handle, "")))
             for handle, (pid, top) in self._toplevels.items()
         ]
+        self.estimated = {
+            handle
+            for handle, _, top, layer in matched
+            if layer and not layer.owner and not await self._has_margins(top, layer)
+        }
+        self._windows = [_describe(*facts, self._shadows.tops) for facts in matched]
+
+    async def _has_margins(self, top: Toplevel, layer: Layer) -> bool:
+        """Whether a window's margins are known, after measuring its shadow if that can be done."""
+        spare, scale = top.spare_in(layer.surface) or (Spare(0, 0), 1)
+        if top.toolkit is not GTK4 or not any(spare) or spare in self._shadows.tops:
+            return True
+        above = itertools.takewhile(lambda other: other is not layer, self.stack.layers)
+        surfaces = [other.surface for other in above if other.shown]
+
+        async def covers() -> list[Rect]:
+            return surfaces + await self.overlays()
+
+        if layer.shown and self.stack.is_free:
+            await self._shadows.measure(spare, scale, layer.surface, covers)
+        return spare in self._shadows.tops
 
     def _over(self, pid: int) -> list[Layer]:
         """The nameless layers that lie right on one of an app's windows, as its popups do."""
@@ -273,9 +300,11 @@ class WindowList:
         return found[0] if len(found) == 1 else None
 
 
-def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Window:
+def _describe(
+    handle: int, pid: int, top: Toplevel, layer: Layer | None, tops: Mapping[Spare, int]
+) -> Window:
     owner = layer.owner if layer else None
-    bounds = owner.content if owner else top.bounds_in(layer.surface) if layer else None
+    bounds = owner.content if owner else top.bounds_in(layer.surface, tops) if layer else None
     return WaylandWindow(
         handle,
         pid,
@@ -285,6 +314,7 @@ def _describe(handle: int, pid: int, top: Toplevel, layer: Layer | None) -> Wind
         frame=owner.frame if owner else bounds or top.content,
         modal="modal" in top.states or bool(owner and owner.is_modal),
         minimized=bool(layer and not layer.shown),
+        maximized=bool(owner and owner.is_maximized),
         placed=bool(bounds),
         focused="active" in top.states,
     )

@@ -14,6 +14,7 @@ class Owner(NamedTuple):
     frame: Rect
     is_active: bool
     is_modal: bool
+    is_maximized: bool
     is_popup: bool
 
 
