@@ -16,7 +16,7 @@ IMPORT_ALL = """
     root, names = pathlib.Path(deskhand.__file__).parent.parent, []
     for file in root.glob("deskhand/**/*.py"):
         name = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-        if not re.search(r"drivers.(linux|macos|windows)|win32|supervisor|__main__", name):
+        if not re.search(r"drivers.(linux|macos|windows)|win32|supervisor|tray|__main__", name):
             names.append(importlib.import_module(name).__name__)
     unix = {"fcntl", "pwd", "grp", "termios", "resource"}
     print(len(names), *(name for name in names if unix & vars(sys.modules[name]).keys()))

@@ -33,7 +33,8 @@ def test_every_call_is_read_with_its_answer(released):
     checked = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
     refused = 'invalid step: unknown step "clik". Did you mean "click"? Nothing was done.'
     spec = {"file": "/tmp/project/terms.yaml", "name": "The terms are generous", "attempt": 0}
-    assert [astuple(call.answer) for call in found.calls] == [
+    assert {call.answer.image for call in found.calls} == {None}
+    assert [astuple(call.answer)[:4] for call in found.calls] == [
         ({"app": "stockroom"}, '{"name":"stockroom","pid":18303,"placeholders":[]}', False, 1330),
         ({"step": {"check": "Gift wrap"}}, checked, False, 283),
         ({"step": {"clik": "[REDACTED]"}}, refused, True, 1),

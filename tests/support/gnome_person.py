@@ -6,6 +6,7 @@ Their devices are Mutter's virtual ones, which also give the seat a keyboard, as
 import contextlib
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 
@@ -22,6 +23,8 @@ _PATIENCE_SECONDS = 30
 
 class GnomePerson:
     def __init__(self, desktop):
+        state = desktop.env.get("XDG_STATE_HOME") or f"{desktop.env['HOME']}/.local/state"
+        self.token = Path(state, "deskhand/portal-token")
         self._running = start_blocking_portal()
         self._loop = self._running.__enter__()
         self._session = self._connect(desktop.env["DBUS_SESSION_BUS_ADDRESS"])
@@ -39,6 +42,10 @@ class GnomePerson:
 
     def leave_overview(self):
         eventually(lambda: self.shell("Main.overview.hide(), !Main.overview.visible"))
+
+    def withdraw_consent(self):
+        """From GNOME 45 on, a token spares every dialog but the first."""
+        self.token.unlink(missing_ok=True)
 
     def allow_screenshots(self):
         name = "org.freedesktop.impl.portal.PermissionStore"
@@ -87,6 +94,7 @@ class GnomePerson:
     @contextlib.contextmanager
     def answering(self, button="Share", **choices):
         """The person answers the one dialog that the `with` block raises."""
+        self.withdraw_consent()
         with ThreadPoolExecutor(1) as hand:
             answered = hand.submit(self.answer, button, **choices)
             yield
@@ -122,8 +130,8 @@ class GnomePerson:
         if devices and button == "Share":
 
             def allow():
-                """Where it has no name, it is the only one."""
-                return find("check box", "Allow") or find("switch", "Allow") or find("check box")
+                """The last switch, which on GNOME 48 lies in a row that says it is one too."""
+                return [control for control in self.dialog() if control[0] == "check box"][-1]
 
             self._read(allow()[2].call("Action", "DoAction", "i", 0))
             eventually(lambda: "checked" in allow()[3])

@@ -19,7 +19,6 @@ from deskhand.api import App, Desktop
 from deskhand.drivers.capabilities import Finding
 from deskhand.errors import AppNotFound, DeskhandError, NoEffect
 from deskhand.headless.installed import InstalledApp, find_installed
-from deskhand.settings import InputMode
 
 REPORT = "deskhand-self-test.json"
 _SAVE = "File > Save"
@@ -39,7 +38,7 @@ _IMPERSONAL = {"limit", "positions", "pixels", "displays", "UI Automation", "rig
 
 
 def self_test(
-    env: Mapping[str, str], mode: InputMode | None, findings: Sequence[Finding]
+    env: Mapping[str, str], mode: str | None, findings: Sequence[Finding]
 ) -> Iterator[Finding]:
     """A finding for each step, up to the first that fails. The report is then written."""
     report: dict[str, Any] = {
@@ -72,7 +71,7 @@ class _Trial:
     def __init__(
         self,
         env: Mapping[str, str],
-        mode: InputMode | None,
+        mode: str | None,
         folder: Path,
         stack: contextlib.ExitStack,
         report: dict[str, Any],
@@ -89,8 +88,7 @@ class _Trial:
         editor, self._save = _find_editor(self._env)
         self._report["editor"] = editor.entry
         self._file.write_text(self._mark, "utf-8")
-        mode = self._mode and self._mode.value
-        desktop = Desktop(input=mode, judge="local", env=self._env)  # type: ignore[arg-type]
+        desktop = Desktop(input=self._mode, judge="local", env=self._env)  # type: ignore[arg-type]
         self._stack.callback(desktop.close)
         self._app = desktop.launch(editor.command(str(self._file)))
         roles = re.findall(r"^ *(\w+)", self._app.snapshot(), re.M)
@@ -98,7 +96,7 @@ class _Trial:
         return f"{editor.name} opened a temporary file"
 
     def fill(self) -> str:
-        return self._app.fill(f'text_area[value*="{self._mark}"]', _FILLED).detail
+        return self._app.fill(f"text_area[value=/{self._mark}/]", _FILLED).detail
 
     def type(self) -> str:
         return self._on_own_file().type(_TYPED).detail

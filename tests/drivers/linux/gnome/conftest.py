@@ -23,6 +23,7 @@ def person(desktop):
 @pytest.fixture(autouse=True)
 def nothing_is_left(person):
     yield
+    person.withdraw_consent()
     assert (person.keyboard_state(), person.dialog()) == (0, [])
 
 

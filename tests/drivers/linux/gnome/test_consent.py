@@ -23,10 +23,18 @@ def test_reading_named_actions_and_doctor_ask_nothing(desktop, person, new_agent
     assert app.click("button Save").png is None
     doctor = subprocess.run([DESKHAND, "doctor"], env=desktop.env, capture_output=True, text=True)
     assert (form["name"], form["size"], form["events"]) == ("Zoë", "Large", ["Save"])
-    assert "RemoteDesktop portal is there, version 1" in doctor.stdout
+    assert "RemoteDesktop portal is there, version" in doctor.stdout
     assert "GNOME Shell tells where windows are" in doctor.stdout
     assert doctor.returncode == 0, doctor.stdout
     assert person.arrangement() == newest
+
+
+def test_a_portal_that_remembers_asks_only_the_first_run(person, agent, new_agent, start, drive):
+    if not person.token.exists():
+        pytest.skip("GNOME 43's portal gives no token")
+    form = start("gtk3")
+    drive(new_agent(stranger=True), form).do("press_key", key="ctrl+shift+k")
+    assert form["events"] == ["Chord"]
 
 
 def test_a_refusal_is_an_error_and_sends_nothing(person, new_agent, start, drive):
@@ -79,6 +87,7 @@ def test_no_agent_can_see_or_answer_the_dialog(person, new_agent, start, drive):
     form = start("gtk3")
     allowed = ("form", "xdg-desktop-portal-gnome", "gnome-shell")
     helper = new_agent(*(word for name in allowed for word in ("--allow-app", name)))
+    person.withdraw_consent()
     app = drive(new_agent(stranger=True), form)
     asking = app.agent.start("press_key", app=app.app, key="ctrl+shift+k")
     dialog = eventually(

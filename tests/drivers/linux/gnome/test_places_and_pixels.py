@@ -16,8 +16,6 @@ from deskhand.drivers.linux.portal.requests import Portal
 from deskhand.drivers.linux.portal.session import PortalSession
 from deskhand.tree.geometry import Rect
 
-# Qt leaves out its title bar and border, and Chromium a line.
-TRIM = {"qt": (-3, -3, -30, -3), "chromium": (0, 0, -1, 0)}
 NO_TREE = {"NO_AT_BRIDGE": "1"}
 
 
@@ -46,7 +44,11 @@ def test_a_window_is_where_the_shell_has_it_and_follows_a_move(
         move(person, form, x, y)
         frame = person.frame(form.window)
         seen = Rect(**Pointing(agent).bounds(form.pid, "Order form"))
-        assert seen == frame.grown(*TRIM.get(toolkit, (0, 0, 0, 0)))
+        # Qt leaves out its title bar and border, and Chromium may leave out a line.
+        assert frame.union(seen) == frame
+        side = seen.x - frame.x
+        assert (frame.right - seen.right, frame.bottom - seen.bottom) == (side, side)
+        assert seen[2:] == tuple(form["window"]) if toolkit == "qt" else seen.y - frame.y <= 1
         app.click(f"list item {fruit}", click_method="global")
         assert form["fruit"] == fruit
         # But for its round corners.

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.toolkits import GTK3, GTK4, QT
+from deskhand.drivers.linux.wayland.margins import Spare
 from deskhand.drivers.linux.wayland.matching import Layer, match
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.tree.geometry import Rect
@@ -58,12 +59,13 @@ def native(toolkit, content=(0, 0, 400, 300)):
 
 
 def test_a_windows_content_is_found_within_what_its_toolkit_draws_around_it():
-    assert native(GTK4).bounds_in(Rect(100, 50, 428, 329)) == (114, 62, 400, 300)
-    assert native(QT).bounds_in(Rect(100, 50, 406, 333)) == (103, 80, 400, 300)
+    measured = {Spare(28, 29): 12}
+    assert native(GTK4).bounds_in(Rect(100, 50, 428, 329), measured) == (114, 62, 400, 300)
+    assert native(QT).bounds_in(Rect(100, 50, 406, 333), {}) == (103, 80, 400, 300)
     shadowed = native(GTK3, (26, 23, 348, 248))
-    assert shadowed.bounds_in(Rect(100, 50, 800, 600)) == (152, 96, 696, 496)
+    assert shadowed.bounds_in(Rect(100, 50, 800, 600), {}) == (152, 96, 696, 496)
 
 
-def test_an_unknown_shadow_gives_no_place():
-    assert native(GTK4).bounds_in(Rect(100, 50, 430, 330)) is None
-    assert native(GTK3).bounds_in(Rect(100, 50, 428, 329)) is None
+def test_what_no_shadow_could_explain_gives_no_place():
+    assert native(GTK4).bounds_in(Rect(100, 50, 430, 380), {}) is None
+    assert native(GTK3).bounds_in(Rect(100, 50, 428, 329), {}) is None

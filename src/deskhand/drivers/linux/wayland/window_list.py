@@ -205,7 +205,7 @@ class WindowList:
             (owner.pid, toplevels.as_told(layer.key, owner))
             for layer in layers
             if (owner := layer.owner) and not (owner.is_popup or owner.pid in on_x)
-            if not self.apps.connection(owner.pid)
+            if owner.pid > 0 and not self.apps.connection(owner.pid)
         ]
         self._handles = {t.ref: self._handles.get(t.ref) or next(self._fresh) for _, t in tops}
         self._toplevels = {self._handles[top.ref]: (pid, top) for pid, top in tops}
