@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import shutil
 import time
 
 import pytest
@@ -10,6 +9,7 @@ pytest.register_assert_rewrite("support")
 
 from support.agent import Driven, connect  # noqa: E402
 from support.apps import TOOLKITS, Fixture, form_command  # noqa: E402
+from support.browser import Browser, need_chromium, put_on_path  # noqa: E402
 from support.memory import Desk, start_form  # noqa: E402
 from support.virtual_time import VirtualTimeLoop  # noqa: E402
 
@@ -31,6 +31,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     settings.load_profile("quick" if config.getoption("quick") else "seeded")
+    config.add_cleanup(put_on_path())
 
 
 def needs_desktop(item):
@@ -91,10 +92,7 @@ def desktop():
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
     """Headless Chromium, for Deskhand's own pages."""
-    from support.browser import Browser
-
-    if not shutil.which("chromium"):
-        pytest.skip("Chromium is not installed")
+    need_chromium()
     with contextlib.closing(Browser(tmp_path_factory.mktemp("profile"))) as chromium:
         yield chromium
 

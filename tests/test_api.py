@@ -7,6 +7,7 @@ import pytest
 from apps import stock
 from support import documents
 from support.apps import APPS, SYSTEM_PYTHON
+from support.browser import need_chromium
 from support.memory import start_form
 from support.waiting import eventually, is_alive
 
@@ -67,6 +68,7 @@ def test_mousepad(tmp_path):
 def test_a_table_is_read_whole_as_data(toolkit, tmp_path):
     command = [SYSTEM_PYTHON, APPS / "stock.py", toolkit]
     if toolkit == "chromium":
+        need_chromium()
         lines = ["<th>".join(("<tr>", *stock.HEADERS))]
         lines += ["<td>".join(("<tr>", *row)) for row in stock.ROWS]
         (page := tmp_path / "stock.html").write_text(f"<table border=1>{''.join(lines)}</table>")

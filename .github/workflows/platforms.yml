@@ -46,7 +46,10 @@ jobs:
       - name: Show what the doctor finds
         continue-on-error: true
         run: deskhand doctor
+      - name: Drive the system's own editor
+        run: deskhand doctor --self-test --input takeover
       - name: Run the conformance suite on the runner's desktop
+        if: ${{ !cancelled() }}
         run: pytest tests/conformance --target native --junitxml conformance.xml
       - name: Test the Windows driver's own parts
         if: ${{ !cancelled() && runner.os == 'Windows' }}
@@ -55,4 +58,6 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: conformance-${{ matrix.os }}
-          path: conformance.xml
+          path: |
+            conformance.xml
+            deskhand-self-test.json

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from support.browser import need_chromium
+
 APPS = Path(__file__).parent.parent / "apps"
 # Debian's GTK and Qt bindings do not import in a virtual environment. On Windows that
 # environment's Python is a launcher, whose pid is not the app's.
@@ -50,6 +52,8 @@ class Fixture:
     """An app from tests/apps. Each command is answered with the app's own account of itself."""
 
     def __init__(self, desktop, command, **env):
+        if command[0] == "form_chromium.py":
+            need_chromium()
         commands, self._commands = os.pipe()
         answers, reply = os.pipe()
         self._answers = open(answers)  # noqa: SIM115 - closed by stop()
@@ -90,6 +94,8 @@ def stop(process):
 
 @contextlib.contextmanager
 def running(desktop, *argv, **options):
+    if argv[0] == "chromium":
+        need_chromium()
     process = desktop.launch(argv, **options)
     try:
         yield process

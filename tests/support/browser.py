@@ -4,7 +4,12 @@ import base64
 import itertools
 import json
 import os
+import shutil
 import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
 
 _FLAGS = [
     "--headless",
@@ -17,6 +22,31 @@ _FLAGS = [
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 _KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40}
+
+
+def put_on_path():
+    """Have `chromium` mean the browser that there is. Gives what undoes that."""
+    folder = tempfile.TemporaryDirectory()
+    if (found := _find()) and found != shutil.which("chromium"):
+        Path(folder.name, "chromium").symlink_to(found)
+        os.environ["PATH"] = f"{folder.name}{os.pathsep}{os.environ['PATH']}"
+    return folder.cleanup
+
+
+def need_chromium():
+    if not _find():
+        pytest.skip(
+            "no Chromium or Chrome is on the PATH, other than a snap, which has its own /tmp"
+        )
+
+
+def _find():
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+    for file in filter(None, map(shutil.which, names)):
+        with open(file, "rb") as program:
+            if not file.startswith("/snap/") and b"/snap/" not in program.read(4096):
+                return file
+    return None
 
 
 class Browser:

@@ -130,6 +130,8 @@ class WindowList:
 
     async def active(self) -> int | None:
         """The window that has the keyboard."""
+        if self.source and self.source.is_answering and not self.stack.is_free:
+            return None
         told = {layer.key for layer in self.stack.layers if layer.owner and layer.owner.is_active}
         if handle := next((h for h, key in self._layers.items() if key in told), None):
             return handle
