@@ -40,10 +40,12 @@ disable-external=true
 _WITNESS = "witness@deskhand.test"
 # From GNOME 45 on, an extension is an ES module.
 _SCRIPT = """const {{Gio}} = imports.gi; const Main = imports.ui.main;
+const Keyboard = imports.ui.status.keyboard;
 {}
 function init() {{ return new Witness(); }}"""
 _MODULE = """import Gio from 'gi://Gio';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
+import * as Keyboard from 'resource:///org/gnome/shell/ui/status/keyboard.js';
 {}
 export default Witness;"""
 

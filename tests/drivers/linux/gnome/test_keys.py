@@ -3,7 +3,7 @@ from support.portal_host import XWAYLAND
 from support.waiting import eventually
 
 WAYS = pytest.mark.parametrize("way", [{}, XWAYLAND], ids=["wayland", "xwayland"])
-SOURCES = "imports.ui.status.keyboard.getInputSourceManager()"
+SOURCES = "Keyboard.getInputSourceManager()"
 
 
 @pytest.fixture

@@ -163,9 +163,9 @@ def test_the_screenshot_portal_serves_and_its_file_is_deleted(desktop, person, s
 def test_a_screen_of_twice_the_density_is_clicked_and_captured(dense, toolkit):
     desktop, person, agent = dense
     with Fixture(desktop, form_command(toolkit)) as form:
-        window = person.window(form.pid)
+        person.window(form.pid)
         app = Driven(agent, form.pid, "button Review")
-        assert person.frame(window).width > 700
+        assert person.shell("global.display.get_monitor_scale(0)") == 2
         app.click("list item Cherry", click_method="global")
         app.click("button Save", click_method="global")
         assert (form["fruit"], form["events"]) == ("Cherry", ["Save"])

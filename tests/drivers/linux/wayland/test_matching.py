@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.toolkits import GTK3, GTK4, QT
 from deskhand.drivers.linux.wayland.margins import Spare
-from deskhand.drivers.linux.wayland.matching import Layer, match
+from deskhand.drivers.linux.wayland.matching import Layer, frames, match
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.tree.geometry import Rect
 
@@ -69,3 +69,9 @@ def test_a_windows_content_is_found_within_what_its_toolkit_draws_around_it():
 def test_what_no_shadow_could_explain_gives_no_place():
     assert native(GTK4).bounds_in(Rect(100, 50, 430, 380), {}) is None
     assert native(GTK3).bounds_in(Rect(100, 50, 428, 329), {}) is None
+
+
+def test_an_x11_window_is_in_a_surface_with_an_even_shadow_and_in_no_other_as_large():
+    frame = Rect(430, 157, 420, 518)
+    assert frames(Rect(369, 102, 542, 640), frame)
+    assert not frames(Rect(380, 102, 542, 640), frame)

@@ -36,6 +36,11 @@ class Overview:
         await shell.connect()
         if not (shell.is_answering and self._remote.is_shared):
             return False
+        if await shell.is_prompting():
+            raise Refused(
+                "The screen is locked, or GNOME is showing a menu or a prompt of its own, so "
+                "nothing was sent. Try again once the person has dealt with that."
+            )
         # A preview has only its title and shape to go by, so each that fits is tried.
         for attempt in range(_MOST_TRIES):
             try:

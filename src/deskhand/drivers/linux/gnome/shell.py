@@ -90,6 +90,10 @@ class Shell:
     async def keyboard(self) -> None:
         """The shell does not tell."""
 
+    async def is_prompting(self) -> bool:
+        """Whether one of its menus or prompts, or the lock screen, has the keyboard."""
+        return any("active" in stage.states for stage in (await self._read_spine())[:1])
+
     async def is_focused(self, ref: Ref) -> bool:
         return "focused" in state_names(*await self.ask([ref.call("Accessible", "GetState")]))
 

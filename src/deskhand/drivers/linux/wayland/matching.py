@@ -6,6 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from deskhand.drivers.linux.wayland.window_source import Layer
 from deskhand.tree.geometry import Rect
 
+# The most that a compositor adds to an X11 window's frame: to resize it by, and as a shadow.
+_WIDEST_BORDER, _WIDEST_SHADOW = 32, 80
+
 
 def match(
     fits: Mapping[int, Collection[str]],
@@ -51,6 +54,13 @@ def hugs(outer: Rect, inner: Rect, margin: int) -> bool:
     """Whether `outer` holds `inner`, with at most that much to spare on each side."""
     most = inner.grown(*[margin] * 4)
     return outer.union(inner) == outer and most.union(outer) == most
+
+
+def frames(surface: Rect, frame: Rect) -> bool:
+    """Whether a surface may be an X11 window's frame, with a border or an even shadow around it."""
+    across, down = surface.width - frame.width, surface.height - frame.height
+    is_even = across == down == 2 * (frame.x - surface.x)
+    return hugs(surface, frame, _WIDEST_SHADOW if is_even else _WIDEST_BORDER)
 
 
 def uncovered(area: Rect, covers: Sequence[Rect]) -> list[Rect]:

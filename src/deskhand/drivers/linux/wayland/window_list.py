@@ -22,7 +22,7 @@ from deskhand.drivers.linux.wayland import toplevels
 from deskhand.drivers.linux.wayland.app import WaylandApp
 from deskhand.drivers.linux.wayland.app_registry import AppRegistry
 from deskhand.drivers.linux.wayland.margins import Look, Shadows, Spare
-from deskhand.drivers.linux.wayland.matching import hugs, match, uncovered
+from deskhand.drivers.linux.wayland.matching import frames, hugs, match, uncovered
 from deskhand.drivers.linux.wayland.toplevels import Toplevel
 from deskhand.drivers.linux.wayland.window_source import Layer, Stack, WindowSource
 from deskhand.drivers.linux.wayland.xwayland import XWayland
@@ -33,8 +33,6 @@ from deskhand.waiting import poll_until
 _FIRST_HANDLE = 1 << 34
 # A window that opens or is resized has one size in its app and another in the source for a moment.
 _CATCHING_UP_SECONDS = 1.5
-# The most that the compositor adds to an X11 window's frame, to resize it by.
-_WIDEST_BORDER = 32
 # The most padding and shadow around what a popup holds, and its farthest from what opened it.
 _WIDEST_POPUP_MARGIN = 48
 _POPUP_REACH = 24
@@ -214,7 +212,7 @@ class WindowList:
         self._fits = {
             handle: top.fitting(pid, layers) for handle, (pid, top) in self._toplevels.items()
         } | {
-            window.handle: [a.key for a in layers if hugs(a.surface, window.frame, _WIDEST_BORDER)]
+            window.handle: [a.key for a in layers if frames(a.surface, window.frame)]
             for window in others
         }
         active = x_focus or self._active_toplevel()
