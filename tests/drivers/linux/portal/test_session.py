@@ -83,7 +83,7 @@ def test_the_person_is_asked_once_and_each_run_leaves_the_next_a_private_token(
     assert portal.dialogs == 1
     assert token.stat().st_mode & 0o777 == 0o600
     assert list(token.parent.iterdir()) == [token]
-    assert sharing.share.streams == ((7, (1280, 0, 800, 600)),)
+    assert sharing.share.streams == ((7, (1280, 0, 800, 600), False),)
 
 
 def test_the_token_is_kept_in_the_state_folder(portal, new_run, ask, tmp_path):
@@ -175,7 +175,7 @@ def test_a_desktop_with_no_portal_says_what_to_install(new_run, ask, env):
 def test_a_stream_that_gives_only_its_size_is_that_monitors(portal, new_run, ask):
     portal.tells_places = False
     for _ in range(2):
-        assert ask(new_run()).share.streams == ((7, (1280, 0, 800, 600)),)
+        assert ask(new_run()).share.streams == ((7, (1280, 0, 800, 600), False),)
     assert portal.dialogs == 1
 
 

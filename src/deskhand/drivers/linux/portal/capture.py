@@ -43,7 +43,7 @@ class PortalCapture:
             self.close()
             self._remote = share, pipewire.Remote(library, fd)
         remote, image = self._remote[1], Image.new("RGB", area[2:])
-        for node, bounds in share.streams:
+        for node, bounds, _ in share.streams:
             if bounds.overlap(area):
                 if not (frame := await remote.frame(node)):
                     self.close()

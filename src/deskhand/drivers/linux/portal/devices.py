@@ -30,6 +30,7 @@ class PortalDevices(Devices):
         self._arrived_at: Point | None = None
         """Where the pointer has been seen to be on the window, with no button used since."""
         self._has_just_arrived = False
+        self._moved_to: Point | None = None
 
     async def is_under(self, point: Point) -> bool:
         if not self._window.placed:
@@ -48,8 +49,9 @@ class PortalDevices(Devices):
 
     async def move(self, point: Point) -> None:
         self._arrived_at, self._has_turned_wheel = None, False
+        start, self._moved_to = self._moved_to, point
         if self._is_dragging:
-            await self._remote.move(point)
+            await self._remote.move(point, start)
             return
         if xwayland := self._target.xwayland:
             # X hears of the pointer only over its own windows, so it must be seen to arrive.

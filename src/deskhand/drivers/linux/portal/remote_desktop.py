@@ -86,7 +86,8 @@ class RemoteDesktop:
     async def key(self, code: int, *, down: bool) -> None:
         await self._set(_KEYCODE, code, down)
 
-    async def move(self, point: Point) -> None:
+    async def move(self, point: Point, start: Point | None = None) -> None:
+        """Put the pointer at a point. `start` is where it is, in a drag."""
         if self.pointer:
             await self._move_from(self.pointer, point)
             return
@@ -98,7 +99,15 @@ class RemoteDesktop:
                 "used. Move the window, or use a named action or keys."
             )
         node, (left, top) = (stream.node, stream.bounds[:2]) if stream else (0, (0, 0))
-        await self._send("PointerMotionAbsolute", "udd", node, point.x - left, point.y - top)
+        if not (stream and stream.is_scaled):
+            await self._send("PointerMotionAbsolute", "udd", node, point.x - left, point.y - top)
+            return
+        # The portal checks a place in units, and Mutter takes it in pixels. They agree on a corner.
+        if not start:
+            await self._send("PointerMotionAbsolute", "udd", node, 0, 0)
+        x, y = start or (left, top)
+        if (x, y) != point:
+            await self._send("PointerMotion", "dd", point.x - x, point.y - y)
 
     async def touch_wheel(self, direction: Direction) -> None:
         """Turn the wheel by less than anything would move for."""

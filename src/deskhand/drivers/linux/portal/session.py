@@ -34,6 +34,8 @@ class Stream(NamedTuple):
 
     node: int
     bounds: Rect
+    is_scaled: bool = False
+    """Whether it has more pixels than units."""
 
 
 @dataclass(frozen=True)
@@ -149,8 +151,8 @@ class PortalSession:
             raise
         has_devices = not ~given.get("devices", 0) & _KEYBOARD_AND_POINTER
         offered = given.get("streams", ())
-        places = [monitor.bounds for monitor in await self._monitors()] if self._monitors else []
-        streams = tuple(filter(None, (_stream(node, facts, places) for node, facts in offered)))
+        known = await self._monitors() if self._monitors else []
+        streams = tuple(filter(None, (_stream(node, facts, known) for node, facts in offered)))
         # A token for less than all would restore just that, and the person never be asked again.
         if has_devices and (offered or not casts) and (token := given.get("restore_token")):
             with contextlib.suppress(DeskhandError):
@@ -169,13 +171,17 @@ class PortalSession:
         return ""
 
 
-def _stream(node: int, facts: Mapping[str, Variant], monitors: Sequence[Rect]) -> Stream | None:
+def _stream(node: int, facts: Mapping[str, Variant], monitors: Sequence[Monitor]) -> Stream | None:
     """A stream, or None if it cannot be told where its monitor is. KDE gives only the size."""
     place, size = facts.get("position"), facts.get("size")
+    alike = [m.bounds for m in monitors if size and m.bounds[2:] == tuple(size.value)]
     if place and size:
-        return Stream(node, Rect(*place.value, *size.value))
-    alike = [monitor for monitor in monitors if size and monitor[2:] == tuple(size.value)]
-    return Stream(node, alike[0]) if len(alike) == 1 else None
+        bounds = Rect(*place.value, *size.value)
+    elif len(alike) == 1:
+        bounds = alike[0]
+    else:
+        return None
+    return Stream(node, bounds, any(m.scale != 1 for m in monitors if m.bounds.overlap(bounds)))
 
 
 def _event(handle: str, event: str, signature: str, body: tuple[Any, ...]) -> tuple[Any, ...]:
