@@ -171,3 +171,9 @@ def test_coverage_is_measured():
     assert re.fullmatch(
         rf"\| mousepad \| GTK 3 \| \d+( \| {NUMBER}%){{2}} \| \d+ of \d+ \|", rows[2]
     )
+
+
+@pytest.mark.desktop
+def test_the_report_is_timed():
+    line = "{} specs: N MB, written in N s, opened in N s, searched in N ms"
+    check(run("report.py", "--specs", 1), line.format(1), line.format(10))

@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import re
 import time
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -10,16 +9,16 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from deskhand.errors import BadArgument, BadFile, NotReady, shown_path
+from deskhand.errors import BadFile, NotReady, shown_path
 from deskhand.files import write_atomically
 from deskhand.judge.base import Kind
 from deskhand.steps import likeness, pictures
+from deskhand.steps.parsing import check_baseline_name
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Status, StepResult
 from deskhand.steps.step import Step
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
-from deskhand.tree.text import quoted
 
 _MATCH_SECONDS = 3.0
 _MATCHES_NEEDED = 3
@@ -27,7 +26,6 @@ _MATCHES_NEEDED = 3
 _STEADY_SECONDS = 1.3
 _POLL_SECONDS = 0.08
 _MASK = (255, 0, 255)
-_NAME = re.compile(r"\w[\w .-]{0,99}")
 
 
 class Baselines(NamedTuple):
@@ -46,8 +44,7 @@ class _Frame(NamedTuple):
 
 
 async def compare(resolver: Resolver, step: Step, baselines: Baselines, seconds: float) -> None:
-    if not _NAME.fullmatch(step.value):
-        raise BadArgument(f"{quoted(step.value)} cannot name a file. Use letters, digits and -.")
+    check_baseline_name(step.value)
     result, file = resolver.result, baselines.folder / f"{step.value}.png"
     expected, name = _read(file), shown_path(file)
     patience = step.timeout_ms / 1000 if step.timeout_ms else _MATCH_SECONDS

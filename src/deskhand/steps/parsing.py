@@ -157,13 +157,20 @@ def _parse_drag(body: Any) -> Step:
     return Step(kind, tuple(stops), modifiers=_held(held))
 
 
+def check_baseline_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+        raise BadArgument(f"{quoted(name)} cannot name a file. Use letters, digits and -.")
+
+
 def _parse_screenshot(body: Any) -> Step:
     kind, body = StepKind.SCREENSHOT, body if isinstance(body, Mapping) else {"matches": body}
     name, target, masks = _fields(kind, body, "matches", may_have=("target", "mask"))
+    if "${" not in (name := re.sub(r"(?i)\.png$", "", to_phrase(name, "the name of a baseline"))):
+        check_baseline_name(name)
     return Step(
         kind,
         tuple(phrase(mask, "a mask") for mask in _listed(masks)),
-        re.sub(r"(?i)\.png$", "", to_phrase(name, "the name of a baseline")),
+        name,
         within="" if target is None else phrase(target, f"the target of {kind}"),
     )
 
