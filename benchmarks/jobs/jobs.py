@@ -249,12 +249,17 @@ def thunderbird_contact(stage: Stage) -> Check:
 
 def gimp_stroke(stage: Stage) -> Check:
     Image.new("RGB", (3000, 2200), "white").save(source := stage.folder / "sheet.png")
+    # GIMP 3 greets whoever has not yet used its version.
+    version = subprocess.check_output(["gimp", "--version"], text=True).split()[-1]
+    (settings := Path(stage.desktop.env["XDG_CONFIG_HOME"], "GIMP/3.0")).mkdir(parents=True)
+    (settings / "gimprc").write_text(f'(config-version "{version}")\n(show-welcome-dialog no)\n')
     stage.start("gimp", "--no-splash", source, title="sheet")
 
     def inked() -> object:
-        """Which ninths of the picture have ink in them, row by row."""
+        """Which ninths of the stroke's box have ink in them, row by row."""
         with contextlib.suppress(OSError), Image.open(stage.folder / "stroke.jpg") as picture:
             ink = picture.convert("L").point(lambda shade: 255 * (shade < 128))
+            ink = ink.crop(ink.getbbox())
             return picture.format, [
                 bool(n) for n in ink.resize((3, 3), Image.Resampling.BOX).tobytes()
             ]
@@ -308,7 +313,7 @@ def dolphin_move(stage: Stage) -> Check:
 
 def kate_upper_case(stage: Stage) -> Check:
     file = stage.file("memo.txt", "Please read this.\nIt is urgent, and urgently needed.\n")
-    stage.start("kate", file, title="memo.txt")
+    stage.start("kate", "--block", file, title="memo.txt")
     return file.read_text, "Please read this.\nIt is URGENT, and urgently needed.\n"
 
 

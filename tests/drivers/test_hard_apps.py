@@ -203,3 +203,11 @@ def test_text_goes_to_the_address_bar_while_the_page_remembers_its_focus(desktop
         app.wait_for("text field Note")
         app.click("text field Note")
         assert app.do("type_text", text="back").lines("text field Note Value: back")
+
+
+def test_the_pointer_does_not_go_through_a_dialog_of_the_same_app(desktop, agent):
+    with Fixture(desktop, ["palette.py"]) as fixture:
+        app = Driven(agent, fixture.pid, "button Colour")
+        refusal = app.fails("click", "button Paint", click_method="global")
+        assert 'under the app\'s window "Palette"' in refusal
+        assert fixture["presses"] == []

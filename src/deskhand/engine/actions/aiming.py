@@ -14,10 +14,12 @@ from deskhand.errors import NotReady
 from deskhand.tree.click_point import click_point
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.text import mention
+from deskhand.tree.text import mention, quoted
+from deskhand.waiting import poll_until
 
 _DOUBLE_CLICK_SECONDS = 0.5
 _DOUBLE_CLICK_PIXELS = 8
+_RAISING_SECONDS = 1.0
 
 
 async def reach(
@@ -36,13 +38,36 @@ async def reach(
             context.engine.require(Capability.POSITIONS)
     gestures = await context.lease.gestures(window, route, "This needs the real pointer")
     if isinstance(target, ScreenPoint):
-        return gestures, target.point
-    # Waiting for the person, or coming to the front, may have moved things.
-    now = await context.current()
-    if not (node := now.tree.by_id.get(target.id)):
-        raise context.engine.ids.gone(context.app, target.id, now.tree)
-    x, y = _locate(now, node)[1]
-    return gestures, Point(x + offset.x, y + offset.y) if offset else Point(x, y)
+        window, point = target.window, target.point
+    else:
+        # Waiting for the person, or coming to the front, may have moved things.
+        now = await context.current()
+        if not (node := now.tree.by_id.get(target.id)):
+            raise context.engine.ids.gone(context.app, target.id, now.tree)
+        window, (x, y) = _locate(now, node)
+        point = Point(x + offset.x, y + offset.y) if offset else Point(x, y)
+    if route is Route.FOREGROUND and window and not (window.popup or window.is_tray_icon):
+        await _check_not_under_own_window(context, window, point)
+    return gestures, point
+
+
+async def _check_not_under_own_window(context: Context, window: Window, point: Point) -> None:
+    """Raise if a dialog or a palette of the same app stays over the point, and would be hit."""
+    over: list[Window] = []
+
+    async def is_clear() -> bool:
+        stacked = await context.engine.driver.screen.windows(window.pid)
+        handles = [other.handle for other in stacked]
+        above = stacked[: handles.index(window.handle)] if window.handle in handles else []
+        shown = (w for w in above if w.placed and not (w.popup or w.minimized))
+        over[:] = (other for other in shown if other.frame.holds(point))
+        return not over
+
+    if not await poll_until(is_clear, _RAISING_SECONDS, context.observer.pause):
+        raise NotReady(
+            f"That place is under the app's window {quoted(over[0].title)}, so nothing was sent. "
+            "Close or move that window first."
+        )
 
 
 def place_of(target: Node | ScreenPoint) -> Node | Point:

@@ -1,4 +1,4 @@
-"""Works out what GTK 4 leaves unsaid of its widgets: popovers, sheets and padding."""
+"""Works out what GTK 4 leaves unsaid of its widgets: popovers, sheets, wrappers and padding."""
 
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -30,6 +30,18 @@ def mark_sheets(level: list[AtspiElement]) -> None:
             box, window = element.extents, top.extents
             if box and window and box.area >= window.area * _SHEET_SHARE:
                 element.marks.add(State.MODAL)
+
+
+def unwrap(elements: list[AtspiElement]) -> None:
+    """Leave a name to the control itself, where a menu button or a row around it has it too."""
+    for element in elements:
+        if element.role in {"push button", "check box", "switch"} and element.children:
+            twins = {e.role for e in element.walk() if e is not element and e.name == element.name}
+            if element.role == "push button":
+                element.name = "" if "toggle button" in twins else element.name
+            elif element.role in twins:
+                element.role, element.name = "panel", ""
+                element.states -= {"checkable", "checked"}
 
 
 def lost_padding(box: Rect, parent: AtspiElement) -> Point:

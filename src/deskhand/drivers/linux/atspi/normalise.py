@@ -117,8 +117,6 @@ def _unfocusing(window: Node, keys: set[str]) -> Node:
 
 def _name(element: AtspiElement, role: Role, toolkit: Toolkit) -> str:
     name = element.name
-    if toolkit.pressed_means_on and _wraps_its_button(element):
-        return ""
     if toolkit.names_are_classes and role is not Role.STATIC_TEXT and element.window is None:
         # A notebook calls each of its tabs and pages "Tab". The label within names a tab.
         is_labelled_tab = role is Role.TAB and any(e.role == "label" for e in element.walk())
@@ -133,12 +131,6 @@ def _name(element: AtspiElement, role: Role, toolkit: Toolkit) -> str:
     if not name and role not in TEXT_ENTRIES and State.SHEET not in element.marks:
         name = element.text or ""
     return name.replace(EMBEDDED_OBJECT, "").strip()
-
-
-def _wraps_its_button(element: AtspiElement) -> bool:
-    """Whether it is a GTK 4 menu button, which has its name again on the button inside it."""
-    inner = (c for c in element.children if c.role == "toggle button" and c.name == element.name)
-    return element.role == "push button" and any(inner)
 
 
 def _is_class(word: str, element: AtspiElement) -> bool:
@@ -284,7 +276,7 @@ def _combo_box(node: Node, element: AtspiElement) -> Node:
     own_text = (element.text or "").replace(EMBEDDED_OBJECT, "")
     value = entries[0].value if entries else element.chosen or own_text or next(iter(shown), None)
     if value is None and element.chosen is None and "Selection" not in element.interfaces:
-        value = node.name
+        value = node.name or None
     states = node.states | {State.EXPANDABLE} | ({State.EXPANDED} if lists else set())
     if any(State.FOCUSED in part.states for part in face if part not in entries):
         states |= {State.FOCUSED}

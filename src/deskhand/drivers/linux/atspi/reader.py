@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from deskhand.drivers.base import Extent, Window
+from deskhand.drivers.linux.atspi import gtk4
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.cell_editors import CellEditors
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -105,6 +106,8 @@ class TreeReader:
         if toolkit.counts_from_parent:
             mend_menu_entries(elements, popups)
         await self._properties.fill_in(elements, whole=extent.whole)
+        if toolkit.window_relative:
+            gtk4.unwrap(elements)
         if toolkit_ids:
             await read_toolkit_ids(self._connection, elements)
         if toolkit.caches_on_demand:

@@ -30,6 +30,8 @@ VIEWS = frozenset({"scroll pane", "viewport", "list", "list box", "table", "tree
 # What is inside these is their own machinery.
 _LEAVES = {"separator", "slider", "progress bar", "spin button", "password text"}
 _FOREIGN_PANES = {"root pane", "panel"}
+# What Firefox says of a part of a page that has no box of its own.
+_NO_BOX, _SECTIONS = Rect(-1, -1, -1, -1), {"section", "landmark", "form"}
 _MOST_TEXT_RUNS = 8
 _MOST_REMEMBERED = 20_000
 
@@ -260,6 +262,8 @@ class Walker:
         # What has no area may hold what has: a page whose tab is hidden, a float's container.
         elif element.role == "document web" and not (showing or element.clip):
             wanted = False  # The page of another tab is not scrolled away.
+        elif self._toolkit.hides_boxless and extents == _NO_BOX and element.role in _SECTIONS:
+            element.extents, wanted = None, element.child_count > 0
         elif extents is None or (
             not extents.area and (self._toolkit.overflows or element.role == "page tab")
         ):
