@@ -209,5 +209,5 @@ def test_the_pointer_does_not_go_through_a_dialog_of_the_same_app(desktop, agent
     with Fixture(desktop, ["palette.py"]) as fixture:
         app = Driven(agent, fixture.pid, "button Colour")
         refusal = app.fails("click", "button Paint", click_method="global")
-        assert 'under the app\'s window "Palette"' in refusal
+        assert 'covered by the window "Palette"' in refusal
         assert fixture["presses"] == []

@@ -156,10 +156,10 @@ async def _obtain(context: Context, label: str, window: str) -> bool:
 
 
 def _is_pressed(node: Node) -> bool:
+    """Whether a click on it acts at once. A check box only prepares, and a menu only opens."""
     # A flat button is seen as a text.
     if State.SEEN in node.states and node.role is Role.STATIC_TEXT:
         return True
-    """Whether a click on it acts at once. A check box only prepares, and a menu only opens."""
     if node.states & {State.EXPANDABLE, State.CHECKABLE}:
         return False
     return node.role in _PRESSED or (node.role is Role.GROUP and Verb.PRESS in node.can)

@@ -65,8 +65,8 @@ async def _check_not_under_own_window(context: Context, window: Window, point: P
 
     if not await poll_until(is_clear, _RAISING_SECONDS, context.observer.pause):
         raise NotReady(
-            f"That place is under the app's window {quoted(over[0].title)}, so nothing was sent. "
-            "Close or move that window first."
+            f"That place is covered by the window {quoted(over[0].title)}, so nothing was sent. "
+            "Close or move that first."
         )
 
 

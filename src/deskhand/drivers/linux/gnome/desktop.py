@@ -21,7 +21,9 @@ async def detect(env: Mapping[str, str], compositor: int) -> PortalDesktop | Non
     return PortalDesktop(
         "GNOME",
         window_source=lambda bus: Shell(bus, compositor),
-        activator=lambda windows, remote: Overview(env, Shell(windows.bus, compositor), remote),
+        activator=lambda windows, remote: Overview(
+            env, Shell(windows.bus, compositor), windows, remote
+        ),
         monitor=monitor or NoInputMonitor(),
         withheld=_WITHHELD,
     )

@@ -25,8 +25,8 @@ _WHEEL = {Direction.UP: 4, Direction.DOWN: 5, Direction.LEFT: 6, Direction.RIGHT
 _ENTER, _NONLINEAR = 7, 3
 _FLUSH_SECONDS = 3.0
 UNCONFIRMED_FLUSH_SECONDS = 0.05
-_WATCHED_FLUSH_SECONDS = 0.015
 """How long an app is given to read its events if it answers no ping."""
+_WATCHED_FLUSH_SECONDS = 0.015
 # Keys are sent in runs, so that a stop takes effect before the app has a long queue of them.
 _KEYS_PER_FLUSH = 64
 
