@@ -145,3 +145,13 @@ def test_ids_are_forgotten_cleanly_however_a_row_changes(rows):
         assert set(book._numbers.values()) <= book._sightings.keys()
     finally:
         ids.MOST_OUT_OF_SIGHT = limit
+
+
+def test_a_button_that_was_last_read_with_no_name_still_has_a_successor(desk):
+    pad = desk.driver.start("pad", erase := widget("button", "Erase"))
+    app = desk.indexed(pad)
+    old = app.last.id("button Erase")
+    erase.name = ""
+    app.state()
+    pad.tops[0].children = [widget("button", "Erase")]
+    assert 'successor is button "Erase"' in app.fails("click", element_index=old)

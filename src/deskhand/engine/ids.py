@@ -185,7 +185,9 @@ class Ids:
         else:
             number = next(self._counter)
         self._numbers[identity] = self._latest[identity[:2]] = number
-        seen = Node(node.key, node.role, node.name, bounds=node.bounds, record=record, id=number)
+        # An object that is read while it is being removed has lost its name already.
+        name = node.name or (last.node.name if last and last.node.id == number else "")
+        seen = Node(node.key, node.role, name, bounds=node.bounds, record=record, id=number)
         self._sightings[number] = Sighting(identity, read.app.name, seen, has_lookalike)
         children = tuple(self._numbered(read, child, row) for child in node.children)
         return node._replace(id=number, record=record, children=children)
