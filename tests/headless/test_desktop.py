@@ -107,7 +107,7 @@ def test_a_missing_program_gets_its_install_command():
     [
         ([], "Name the command"),
         (["--compositor", "weston", "--", "true"], "Use one of: x11, sway"),
-        (["--size", "big", "--", "true"], "like 1280x800"),
+        (["--size", "big", "--", "true"], "like 1920x1080"),
         (["--", "no-such-program"], 'Cannot start "no-such-program"'),
     ],
 )
