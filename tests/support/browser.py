@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from deskhand.headless.programs import is_root
+
 _FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -19,7 +21,7 @@ _FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--remote-debugging-pipe",
-    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+    *(["--no-sandbox"] if is_root() else []),
 ]
 _KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40}
 
