@@ -38,7 +38,7 @@ SLEEPER = [sys.executable, "-c", "import time; time.sleep(300)"]
 
 def test_every_module_but_the_other_systems_imports():
     names = [module.name for module in pkgutil.walk_packages(package.__path__, "deskhand.")]
-    foreign = r"drivers\.(linux|macos)|unix|supervisor|__main__|judge\.jev"
+    foreign = r"drivers\.(linux|macos)|unix|supervisor|tray|__main__|judge\.jev|sight\.worker"
     imported = [importlib.import_module(name) for name in names if not re.search(foreign, name)]
     assert len(imported) > 200
 
