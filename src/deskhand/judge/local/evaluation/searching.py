@@ -79,7 +79,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
             doubt = unproven(f"{mention(node)} has {quoted(value.text)} only as a part", node)
         elif re.search(rf"(?i){re.escape(value.text)}(?! [^\W\d])", text):
             is_narrow = True  # Wildflower honey is honey, though a drill bit is no drill.
-    instead = _instead([text for _, _, text in lines], value.text)
+    parts = [node.name for _, nodes, _ in lines if len(nodes) > 1 for node in nodes]
+    instead = _instead([text for _, _, text in lines], parts, value.text)
     missing = f"{mention(where.holder)} does not show {quoted(value.text)}{instead}"
     if value.writing is Writing.WORDS:
         return Finding(None, missing, fit=scores.NOT_UNDERSTOOD)
@@ -90,12 +91,15 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
     return doubt or absent(missing, is_narrow=is_narrow)
 
 
-def _instead(texts: list[str], wanted: str) -> str:
-    """What a region has in place of a text: all that it shows, if little, or else the nearest."""
+def _instead(texts: list[str], parts: list[str], wanted: str) -> str:
+    """What a region has in place of a text: all that it shows, if little, or else the nearest.
+
+    `parts` are the pieces of the texts that were joined.
+    """
     texts = list(dict.fromkeys(filter(None, texts)))
     if len(texts) <= _FEW_TEXTS:
         return f", only {', '.join(map(quoted, texts))}" if texts else ", nor any text"
-    short = [text for text in texts[:_MOST_COMPARED] if len(text) < LONGEST_TEXT]
+    short = [text for text in (*parts, *texts)[:_MOST_COMPARED] if len(text) < LONGEST_TEXT]
     nearest = difflib.get_close_matches(wanted[:LONGEST_TEXT], short, 1, cutoff=0.7)
     return f" (the nearest is {quoted(nearest[0])})" if nearest else ""
 
