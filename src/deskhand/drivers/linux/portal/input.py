@@ -54,6 +54,12 @@ class PortalInput:
 
     async def activate(self, window: Window) -> None:
         if not await self._activate(window):
+            source = self._windows.source
+            if source and source.is_answering and not self._windows.stack.is_free:
+                raise Refused(
+                    "The desktop is locked, or is showing a menu of its own, so nothing was sent. "
+                    "Try again once the person has dealt with that."
+                )
             raise Refused(
                 f"The desktop would not bring {quoted(window.title)} to the front. Ask the person "
                 "to click that window, or set a value or use a named action instead."
