@@ -2,7 +2,6 @@ import contextlib
 
 import pytest
 from support.agent import Driven, connect
-from support.apps import Fixture, form_command
 from support.gnome import GnomeDesktop
 from support.gnome_person import GnomePerson
 from support.target_gnome import consent
@@ -45,22 +44,6 @@ def new_agent(desktop, person):
 @pytest.fixture
 def agent(new_agent):
     return new_agent()
-
-
-@pytest.fixture
-def start(desktop, person):
-    """Starts an app from tests/apps, or a toolkit's form, and gives it the focus."""
-    with contextlib.ExitStack() as stack:
-
-        def started(what, **env):
-            command = [what] if what.endswith(".py") else form_command(what)
-            fixture = stack.enter_context(Fixture(desktop, command, **env))
-            fixture.tell("state")
-            fixture.window = person.window(fixture.pid)
-            person.activate(fixture.window)
-            return fixture
-
-        yield started
 
 
 @pytest.fixture

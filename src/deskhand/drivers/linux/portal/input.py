@@ -54,8 +54,7 @@ class PortalInput:
 
     async def activate(self, window: Window) -> None:
         if not await self._activate(window):
-            source = self._windows.source
-            if source and source.is_answering and not self._windows.stack.is_free:
+            if self._windows.is_desktop_busy:
                 raise Refused(
                     "The desktop is locked, or is showing a menu of its own, so nothing was sent. "
                     "Try again once the person has dealt with that."

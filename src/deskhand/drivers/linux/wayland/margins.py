@@ -67,7 +67,7 @@ class Shadows:
 
 
 def top_margin(image: Image.Image, spare: Spare, scale: int, covers: Sequence[Rect]) -> int | None:
-    """Where a window's top and bottom edges stand out in its surface. None if that is not plain."""
+    """A window's top margin, from the edges in its surface. None if they do not stand out."""
     grey, left = image.convert("L"), spare.across // 2 * scale
     width, height = image.width - 2 * left, image.height - spare.down * scale
     columns = [left + width * (n + 1) // (_COLUMNS + 1) for n in range(_COLUMNS)]

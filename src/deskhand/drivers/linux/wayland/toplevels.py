@@ -46,7 +46,7 @@ class Toplevel:
         return [key for key, rank in ranks.items() if rank == best and any(rank)]
 
     def spare_in(self, surface: Rect) -> tuple[Spare, int] | None:
-        """Its margins and scale on that surface. None if the size says that it is not on it."""
+        """The window's margins and scale on a surface. None if the sizes do not fit."""
         for scale in _SCALES:
             (width, odd_x), (height, odd_y) = (divmod(side, scale) for side in surface[2:])
             spare = Spare(width - self.size[0], height - self.size[1])
@@ -55,7 +55,7 @@ class Toplevel:
         return None
 
     def bounds_in(self, surface: Rect, tops: Mapping[Spare, int]) -> Rect | None:
-        """Where its content is on that surface, given the shadows that have been measured."""
+        """The box of the window's content on a surface, given the measured top margins."""
         if not (found := self.spare_in(surface)):
             return None
         spare, scale = found

@@ -81,6 +81,11 @@ class WindowList:
         self._unfound: tuple[int, int, int] | None = None
         self._last_active: int | None = None
 
+    @property
+    def is_desktop_busy(self) -> bool:
+        """Whether the latest `refresh` found a lock, an overview or a menu of the desktop's own."""
+        return bool(self.source and self.source.is_answering and not self.stack.is_free)
+
     async def refresh(self, pid: int | None = None) -> None:
         """Ask the apps and the source again. With a pid, that app is waited for, or raises."""
 
@@ -128,7 +133,7 @@ class WindowList:
 
     async def active(self) -> int | None:
         """The window that has the keyboard."""
-        if self.source and self.source.is_answering and not self.stack.is_free:
+        if self.is_desktop_busy:
             return None
         told = {layer.key for layer in self.stack.layers if layer.owner and layer.owner.is_active}
         if handle := next((h for h, key in self._layers.items() if key in told), None):
