@@ -12,8 +12,8 @@ from deskhand.drivers.memory.driver import BACKGROUND_INPUT
 
 @pytest.fixture
 def counter(desk):
-    count, numbers = widget("static_text", "Count 0"), itertools.count(1)
-    add = widget("button", "Add", on_press=lambda: setattr(count, "name", f"Count {next(numbers)}"))
+    count, numbers = widget("static_text", "Added 0"), itertools.count(1)
+    add = widget("button", "Add", on_press=lambda: setattr(count, "name", f"Added {next(numbers)}"))
     clock = widget("static_text", "12:00:00")
     return desk.driver.start("counter", widget("button", "Nothing"), add, clock, count)
 
@@ -31,7 +31,7 @@ def test_a_ticking_clock_confirms_nothing(desk, counter, seconds):
 @pytest.mark.parametrize(
     ("was", "now", "effect"),
     [
-        ("Mon 9:{:02}", "Mon 9:{:02}", "unconfirmed"),
+        ("Monday 9:{:02}", "Monday 9:{:02}", "unconfirmed"),
         ("Synced 4 minutes ago", "Synced 5 minutes ago", "unconfirmed"),
         ("Synced just now", "Synced 1 minute ago", "unconfirmed"),
         ("Synced 4 minutes ago", "Synced 0 minutes ago", "confirmed"),
@@ -41,7 +41,8 @@ def test_a_minute_that_goes_by_with_the_press_confirms_nothing(desk, pad, was, n
     minute, text = time.localtime().tm_min, pad["Ready"]
     text.name = was.format((minute - 1) % 60)
     pad["Inert"].on_press = lambda: setattr(text, "name", now.format(minute))
-    assert desk.indexed(pad).click("button Inert").effect == effect
+    pad["Inert"].name = "Sync Monday"
+    assert desk.indexed(pad).click("button Sync Monday").effect == effect
 
 
 def test_a_counter_is_not_taken_for_a_clock(desk, counter):
@@ -49,9 +50,16 @@ def test_a_counter_is_not_taken_for_a_clock(desk, counter):
     assert [app.click("button Add").effect for _ in range(3)] == ["confirmed"] * 3
 
 
+def test_a_text_that_answers_two_presses_running_is_credited_from_the_second(desk, counter):
+    counter["Nothing"].on_press = counter["Add"].on_press
+    app = desk.indexed(counter)
+    effects = [app.click("button Nothing").effect for _ in range(3)]
+    assert effects == ["unconfirmed", "confirmed", "confirmed"]
+
+
 def test_a_change_with_no_event_is_seen_by_its_pixels(desk, counter):
     counter.announces = False
-    assert 'now reads "Count 1"' in desk.indexed(counter).click("button Add").text
+    assert 'now reads "Added 1"' in desk.indexed(counter).click("button Add").text
 
 
 def test_a_dialog_that_opens_late_is_the_effect(desk, counter):
@@ -115,7 +123,7 @@ def test_a_slow_carousel_that_was_once_seen_to_turn_confirms_nothing(desk, pad):
 
 def test_a_carousel_is_still_known_once_a_text_before_it_has_gone(desk):
     ada, bob, slide = (widget("static_text", name) for name in ("Ada", "Bob", "Welcome"))
-    remove = widget("button", "Remove", on_press=lambda: shop.tops[0].children.remove(ada))
+    remove = widget("button", "Remove Ada", on_press=lambda: shop.tops[0].children.remove(ada))
     turn = turning(slide)
     dead = widget("button", "Nothing", on_press=turn)
     shop = desk.driver.start("shop", ada, bob, slide, remove, dead)
@@ -124,7 +132,7 @@ def test_a_carousel_is_still_known_once_a_text_before_it_has_gone(desk):
         desk.wait(2)
         turn()
         app.state()
-    assert app.click("button Remove").effect == "confirmed"
+    assert app.click("button Remove Ada").effect == "confirmed"
     assert app.click("button Nothing").effect == "unconfirmed"
 
 
@@ -147,7 +155,7 @@ def test_a_live_log_confirms_nothing(desk, counter, seconds):
     assert {app.click("button Nothing").effect for _ in range(5)} == {"unconfirmed"}
 
 
-def test_a_message_that_comes_a_moment_later_and_stays_is_the_effect(desk, counter):
+def test_a_message_that_comes_a_moment_later_is_named(desk, counter):
     status = counter["12:00:00"]
     counter["Nothing"].on_press = lambda: counter.after(0.25, lambda: setattr(status, "name", "Ok"))
     assert 'now reads "Ok"' in desk.indexed(counter).click("button Nothing").text
@@ -160,11 +168,11 @@ def test_a_message_that_clears_itself_confirms_each_press(desk, counter):
         status.name = "Saved"
         counter.after(2, lambda: setattr(status, "name", "Ready"))
 
-    counter["Nothing"].on_press = flash
+    counter["Nothing"].on_press, counter["Nothing"].name = flash, "Save"
     desk.wait(4)
     app.state()
     for _ in range(4):
-        assert app.click("button Nothing").effect == "confirmed"
+        assert app.click("button Save").effect == "confirmed"
         desk.wait(3)
         app.state()
 
@@ -231,3 +239,26 @@ def test_a_field_that_is_only_reformatted_as_it_is_left_confirms_nothing(desk, p
 
     pad["Inert"].on_press = leave
     assert app.click("button Inert").effect == "unconfirmed"
+
+
+@pytest.mark.parametrize(
+    "comes",
+    [None, widget("static_text", "Sale"), widget("link", "Shop now"), widget("button", "X")],
+)
+def test_a_text_that_changes_just_once_with_the_press_is_named_and_not_credited(desk, pad, comes):
+    app = desk.indexed(pad)
+    desk.wait(60)
+    app.state()
+    pad["Inert"].on_press = turning(pad["Ready"])
+    if comes:
+        pad["Inert"].on_press = lambda: pad.tops[0].children.append(comes)
+    clicked = app.click("button Inert")
+    assert clicked.effect == "unconfirmed"
+    assert f'"{comes.name if comes else "Sale"}"' in clicked.text
+    assert "may also have done by itself" in clicked.text
+
+
+def test_a_slow_carousel_confirms_none_of_many_presses(desk, pad):
+    app = desk.indexed(pad)
+    pad.every(7, turning(pad["Ready"]))
+    assert {app.click("button Inert").effect for _ in range(60)} == {"unconfirmed"}

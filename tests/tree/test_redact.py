@@ -54,6 +54,13 @@ def test_a_card_number_is_secret_under_any_label(value, is_secret):
         ("Code", "AB-12", False),
         ("Postal code", "110001", False),
         ("Amount", "902173", False),
+        ("Postcode", "110001", False),
+        ("Code", "9021", True),
+        ("Bestätigungscode", "902173", True),
+        ("Verification", "9021 7344", True),
+        ("000000", "902173", True),
+        ("Digit 2 of 6", "9", True),
+        ("Digits after the point", "9", False),
     ],
 )
 def test_six_digits_for_a_code_are_secret(label, value, is_secret):
@@ -66,6 +73,21 @@ def test_six_digits_for_a_code_are_secret(label, value, is_secret):
 )
 def test_six_digits_are_secret_in_a_page_that_asks_for_a_code(said, is_secret):
     page = node("web_area", "", node("heading", said), node("text_field", "Here", value="902173"))
+    assert (redact_fields(page).children[1].value == MASK) == is_secret
+
+
+@pytest.mark.parametrize(
+    ("holder", "said", "value", "is_secret"),
+    [
+        ("web_area", "Welcome", "902173", True),
+        ("web_area", "Welcome", "9021", False),
+        ("web_area", "Enter the code we sent", "9", True),
+        ("web_area", "Sudoku", "9", False),
+        ("window", "Calculator", "902173", False),
+    ],
+)
+def test_a_field_with_no_label_is_taken_to_be_for_a_code(holder, said, value, is_secret):
+    page = node(holder, "", node("heading", said), node("text_field", "", value=value))
     assert (redact_fields(page).children[1].value == MASK) == is_secret
 
 

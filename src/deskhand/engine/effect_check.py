@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from deskhand.engine import pixel_effect, settling
+from deskhand.engine import pixel_effect, relevance, settling
 from deskhand.engine.context import Context
-from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
-from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence, source_of
+from deskhand.engine.outcome import Conclusion, Effect, by_chance, confirmed, unconfirmed
 from deskhand.engine.pixel_noise import is_misreading
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree.diff import Change, changes
@@ -31,6 +31,8 @@ class EffectCheck:
     """If not, the baseline may be old, and only a window that came or went is evidence."""
     subject: str
     """Words that the app's answer may take up: the control's name, and what was last entered."""
+    answered_before: frozenset[str]
+    """What the action before this one changed. To change again, as a counter does, is no chance."""
     _began: float = field(default_factory=lambda: time.monotonic())
     _prompt: list[set[str]] = field(default_factory=list)
     """Once the app has first settled, one entry: the places that had changed by then."""
@@ -40,8 +42,10 @@ class EffectCheck:
         """Take the baseline. Nothing else does."""
         baseline = await context.current() if exact else context.latest
         if edited := baseline.tree.by_key.get(context.observer.edited):
-            subject += f" {edited.value or ''}"
-        return cls(context, baseline, context.observer.is_current, subject)
+            subject += f"\n{edited.value or ''}"
+        noise = context.observer.noise
+        answered, noise.answered = noise.answered, frozenset()
+        return cls(context, baseline, context.observer.is_current, subject, answered)
 
     async def conclude(
         self,
@@ -76,11 +80,18 @@ class EffectCheck:
         evidence = self._evidence(context.latest)
         if not evidence.solid and (detail := lesser(context.latest)):
             return confirmed(detail)
-        evidence = await self._proven(self._evidence)
-        context.observer.noise.credit(evidence.solid, self.baseline.tree, context.latest.tree)
-        if evidence.solid:
-            return confirmed(describe(evidence.solid))
-        return await self.in_pixels(path) or unconfirmed()
+        solid = (await self._proven(self._evidence)).solid
+        trees = self.baseline.tree, context.latest.tree
+        others = self._possible(context.latest)
+        context.observer.noise.credit(solid, *trees)
+        prompt = filter(self._is_prompt, others)
+        context.observer.noise.answered = frozenset(source_of(change, *trees) for change in prompt)
+        if solid:
+            return confirmed(describe(solid))
+        in_pixels = await self.in_pixels(path)
+        if others and not (in_pixels and in_pixels.effect is Effect.CONFIRMED):
+            return by_chance(describe(others))
+        return in_pixels or unconfirmed()
 
     async def in_pixels(self, path: Sequence[Point] = ()) -> Conclusion | None:
         """Where the action has changed a blind region, if it has."""
@@ -88,8 +99,8 @@ class EffectCheck:
         path = path or ([click.point] if click.at > self._began else [])
         return await pixel_effect.conclude(self.context, self.baseline, path, self._began)
 
-    async def credited(self, some: list[Change]) -> list[Change]:
-        """Those of some changes since the baseline that the action is to be credited with."""
+    async def conclude_from(self, some: list[Change]) -> Conclusion | None:
+        """The conclusion from some of the changes since the baseline, if any may be an effect."""
         places = {change.place for change in some}
 
         def among(now: Snapshot) -> Evidence:
@@ -97,13 +108,38 @@ class EffectCheck:
                 *([c for c in kind if c.place in places] for kind in self._evidence(now))
             )
 
-        return (await self._proven(among)).solid
+        if solid := (await self._proven(among)).solid:
+            return confirmed(describe(solid))
+        others = [c for c in self._possible(self.context.latest) if c.place in places]
+        return by_chance(describe(others)) if others else None
 
     def _evidence(self, now: Snapshot) -> Evidence:
+        """The changes that are tied to the action, and that the app is not known to make itself."""
+        trees = self.baseline.tree, now.tree
+
+        def tied(some: list[Change]) -> list[Change]:
+            places = {change.place for change in relevance.related(some, *trees, self.subject)}
+            return [
+                change
+                for change in some
+                if change.place in places
+                or (self._is_prompt(change) and source_of(change, *trees) in self.answered_before)
+            ]
+
+        return Evidence(*map(tied, self._weighed(now)))
+
+    def _possible(self, now: Snapshot) -> list[Change]:
+        """Every change that the app is not known to make by itself."""
+        return [change for some in self._weighed(now) for change in some]
+
+    def _weighed(self, now: Snapshot) -> Evidence:
         prompt = next(iter(self._prompt), None)
         evidence = weigh(self.context, self.baseline.tree, now.tree, prompt, self.subject)
         kept = ([c for c in some if not is_misreading(c, self.baseline, now)] for some in evidence)
         return Evidence(*kept)
+
+    def _is_prompt(self, change: Change) -> bool:
+        return all(change.place in places for places in self._prompt)
 
     def has_same_windows(self, now: Snapshot) -> bool:
         return len(now.windows) == len(self.baseline.windows)

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from deskhand.engine.relevance import takes_up, words_of
 from deskhand.tree.diff import Change, changes, is_plain_text
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, FIELDS, WINDOWS, Role
@@ -19,7 +20,6 @@ _RESTLESS = 2
 _SLACK = 1.1
 _ANSWERS = CONTROLS | WINDOWS | {Role.MENU}
 _MOST_PLACES = 5000
-_STEM = 4
 _WORD = re.compile(r"\w+")
 _TIME_OF_DAY = re.compile(r"\b\d\d?:(\d\d)(?!\d)")
 _AGE = re.compile(r"\bago\b|\bjust now\b", re.IGNORECASE)
@@ -42,6 +42,8 @@ class NoiseFilter:
         """Whether input has been sent, so that what changes now may be its effect."""
         self.is_watching = False
         """Whether a doubtful change is being watched, to see if it comes again."""
+        self.answered: frozenset[str] = frozenset()
+        """The sources that changed promptly upon the last action, credited or not."""
         self._began = time.monotonic()
         self.known_until = self._began
         """The time until which the app is known to have been as its latest snapshot shows."""
@@ -55,7 +57,7 @@ class NoiseFilter:
             self._sources, self._began = {}, now
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
         found = changes(before, after)
-        named = {_source(change, before, after): change for change in found}
+        named = {source_of(change, before, after): change for change in found}
         for name, change in named.items():
             if name not in self._sources:
                 self._sources[name] = _Source(self._watched_since(change, before, after, now))
@@ -66,7 +68,7 @@ class NoiseFilter:
         for _, old, new in found:
             # A text that has taken another's place may be a line of a log that is full.
             if old and new and old.key != new.key:
-                ticking.setdefault(_source(Change("", None, new), before, after), False)
+                ticking.setdefault(source_of(Change("", None, new), before, after), False)
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)
@@ -97,7 +99,7 @@ class NoiseFilter:
         was about: a text that takes up one of its words, as "Saved" does, did not come by chance.
         """
         evidence, found = Evidence([], []), changes(before, after)
-        names = [_source(change, before, after) for change in found]
+        names = [source_of(change, before, after) for change in found]
         changed = frozenset(names)
         for change, name in zip(found, names, strict=True):
             if _tells_the_time(change):
@@ -114,7 +116,7 @@ class NoiseFilter:
 
     def credit(self, found: Iterable[Change], before: Tree, after: Tree) -> None:
         """Note that some changes were an action's effect."""
-        named = {_source(change, before, after): change for change in found}
+        named = {source_of(change, before, after): change for change in found}
         together = frozenset(named)
         for name, change in named.items():
             if source := self._sources.get(name):
@@ -137,7 +139,7 @@ class NoiseFilter:
         Each place is then unproven, and as restless as the text that has come to it.
         """
         texts = [change for change in found if is_plain_text(change.node)]
-        shifted = {_source(c, before, after) for c in texts if not (c.before and c.after)}
+        shifted = {source_of(c, before, after) for c in texts if not (c.before and c.after)}
         left = {
             mark: (source.unprompted, source.unprompted_at)
             for place, old, _ in texts
@@ -145,7 +147,7 @@ class NoiseFilter:
             for mark in (old.key, old.name)
         }
         for place, _, new in texts:
-            if new and _source(Change("", None, new), before, after) in shifted:
+            if new and source_of(Change("", None, new), before, after) in shifted:
                 own = self._sources.get(place) or _Source(now)
                 came = left.get(new.key) or left.get(new.name) or (0, 0)
                 count, at = max((own.unprompted, own.unprompted_at), came)
@@ -227,12 +229,11 @@ def _is_unrelated_rewording(change: Change, subject: str) -> bool:
     _, old, new = change
     if not (old and new and _is_readout(change)) or new.role in WINDOWS or _ticks(change):
         return False
-    was, now = (set(_WORD.findall(_words(node).casefold())) for node in (old, new))
-    stems = tuple(word[:_STEM] for word in _WORD.findall(subject.casefold()) if len(word) > 2)
-    return bool(was) and not any(word.startswith(stems) for word in now - was)
+    was, now = (set(_WORD.findall(words_of(node).casefold())) for node in (old, new))
+    return bool(was) and not takes_up(" ".join(now - was), subject)
 
 
-def _source(change: Change, before: Tree, after: Tree) -> str:
+def source_of(change: Change, before: Tree, after: Tree) -> str:
     """What is to blame if this happens unprompted: the node, or the list that grows or shrinks."""
     node = change.node
     if node.role in WINDOWS or (change.before and change.after):
@@ -244,7 +245,7 @@ def _source(change: Change, before: Tree, after: Tree) -> str:
 def _ticks(change: Change) -> bool:
     """Whether only the figures of a readout moved, as they do in a clock or a progress bar."""
     _, old, new = change
-    if not (old and new) or (old.states != new.states and _words(old) == _words(new)):
+    if not (old and new) or (old.states != new.states and words_of(old) == words_of(new)):
         return False
     is_readout = new.role not in FIELDS or new.role is Role.SLIDER
     return is_readout and _letters(old) == _letters(new)
@@ -258,7 +259,7 @@ def _tells_the_time(change: Change) -> bool:
     _, old, new = change
     if not (old and new and _is_readout(change)) or new.role in FIELDS:
         return False
-    was, now = _words(old), _words(new)
+    was, now = words_of(old), words_of(new)
     if _AGE.search(was) and _AGE.search(now):
         numbers = [[*map(int, re.findall(r"\d{1,9}", text)), 0][0] for text in (was, now)]
         return numbers[1] == numbers[0] + 1
@@ -270,8 +271,4 @@ def _tells_the_time(change: Change) -> bool:
 
 
 def _letters(node: Node | None) -> str:
-    return _NOT_LETTERS.sub("", _words(node)) if node else ""
-
-
-def _words(node: Node) -> str:
-    return f"{node.name} {node.value or ''}"
+    return _NOT_LETTERS.sub("", words_of(node)) if node else ""

@@ -47,3 +47,8 @@ def confirmed(detail: str) -> Conclusion:
 
 def unconfirmed(detail: str = SILENCE) -> Conclusion:
     return Conclusion(Effect.UNCONFIRMED, detail)
+
+
+def by_chance(change: str) -> Conclusion:
+    """The conclusion from a change that nothing ties to the action."""
+    return unconfirmed(f"it was sent, and {change}, which the app may also have done by itself")

@@ -81,9 +81,9 @@ async def run(
 
     async for action in prepared.actions:
         await context.lease.acquire()
-        check = await EffectCheck.begin(
-            context, exact=not action.reads_back, subject=prepared.subject
-        )
+        pressed = (control.label for control in prepared.presses(context.latest.tree))
+        subject = "\n".join((prepared.subject, *pressed))
+        check = await EffectCheck.begin(context, exact=not action.reads_back, subject=subject)
         with sending(context):
             if await action.send() is not False and (conclusion := await action.verify(check)):
                 return conclusion

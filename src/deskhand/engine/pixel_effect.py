@@ -1,12 +1,12 @@
 """Credits an action with a change of pixels in a blind region, where the tree shows none."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from deskhand.drivers.base import Window
 from deskhand.engine.context import Context
 from deskhand.engine.noise import CAROUSEL_SECONDS, CLOCK_SECONDS
-from deskhand.engine.outcome import Conclusion, Effect
+from deskhand.engine.outcome import Conclusion, by_chance, confirmed
 from deskhand.engine.pixel_noise import blind_changes
 from deskhand.engine.snapshot import Snapshot
 from deskhand.sight.changes import CELL, around
@@ -23,9 +23,9 @@ _STILL_SECONDS = 0.15
 async def conclude(
     context: Context, baseline: Snapshot, path: Sequence[Point], began: float
 ) -> Conclusion | None:
-    """Where the window has changed. `path` is where the pointer pressed, or dragged along."""
+    """Where the window has changed. Only a change near `path`, the pointer's, is confirmed."""
     observer, after = context.observer, context.latest
-    noise = observer.pixel_noise
+    noise, elsewhere = observer.pixel_noise, None
     for window, changed in blind_changes(baseline, after, counts_lines=len(path) > 1):
         reach = (
             Rect(*path[0], 1, 1).union(*(Rect(*point, 1, 1) for point in path)) if path else None
@@ -35,18 +35,24 @@ async def conclude(
         near = {cell for cell in cells if reach and reach.overlap(Rect(*cell, CELL, CELL))}
         if not cells:
             continue
-        proof = CLOCK_SECONDS if near else CAROUSEL_SECONDS
-        was_still = all(noise.stillness(window, cell, began) >= proof for cell in near or cells)
-        if still := await _still(
-            context, window, near or cells, _STILL_SECONDS if was_still else proof
-        ):
+        if not near:
+            elsewhere = elsewhere or _redrawn(window, cells, by_chance)
+            continue
+        was_still = all(noise.stillness(window, cell, began) >= CLOCK_SECONDS for cell in near)
+        seconds = _STILL_SECONDS if was_still else CLOCK_SECONDS
+        if still := await _still(context, window, near, seconds):
             noise.credit(window, still)
-            box = around(still).overlap(own(window.bounds, window))
-            assert box
-            where = f"{box.width}x{box.height} pixels at {box.x},{box.y}"
-            shown = box.moved(*window.bounds.origin)
-            return Conclusion(Effect.CONFIRMED, f"the window changed in {where}", shown)
-    return None
+            return _redrawn(window, still, confirmed)
+    return elsewhere
+
+
+def _redrawn(
+    window: Window, cells: set[Point], concluded: Callable[[str], Conclusion]
+) -> Conclusion:
+    box = around(cells).overlap(own(window.bounds, window))
+    assert box
+    said = concluded(f"the window changed in {box.width}x{box.height} pixels at {box.x},{box.y}")
+    return said._replace(redrawn=box.moved(*window.bounds.origin))
 
 
 async def _still(context: Context, window: Window, cells: set[Point], seconds: float) -> set[Point]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import TEXT_ENTRIES
+from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 MASK = "[REDACTED]"
 _SECRET_LABEL = re.compile(
@@ -30,11 +30,15 @@ _ABOUT_A_SECRET = re.compile(
 )
 _CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.ASCII)
 _CODE_LABEL = re.compile(
-    r"\b(code|código|codice|kod|код)\b|验证码|驗證碼|コード|코드", re.IGNORECASE
+    r"([ck]ode?|código|codice|koodi|kód|код\w*)\b|验证码|驗證碼|コード|코드|인증|認証|رمز"
+    r"|\b(v[eé]rif|confirm|authenti[ck]|bestätig)\w*\W*$|^(0{3} ?0{3}|123 ?456|[•·*_ -]{6,})$",
+    re.IGNORECASE | re.MULTILINE,
 )
+_DIGIT_LABEL = re.compile(r"\b(digit|character) \d", re.IGNORECASE)
 _PUBLIC_CODE = re.compile(
     r"\b(post(al)?|zip|area|country|sort|bank|branch|colou?r|hex|product|item|article|stock|bar"
-    r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)\b",
+    r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)"
+    r"(code)?\b",
     re.IGNORECASE,
 )
 _ASKS_FOR_A_CODE = re.compile(
@@ -43,7 +47,8 @@ _ASKS_FOR_A_CODE = re.compile(
     r"|(two|2|multi)[ -](factor|step)|authenticator|\b(t?otp|2fa|mfa)\b",
     re.IGNORECASE,
 )
-_ONE_TIME_CODE = re.compile(r"\d{6,8}|\d{3}[ -]\d{3}", re.ASCII)
+_ONE_TIME_CODE = re.compile(r"\d{4,8}|\d{3,4}[ -]\d{3,4}", re.ASCII)
+_USUAL_CODE_LENGTH = 6
 # Where the words of api_token and accessToken meet.
 _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
@@ -67,15 +72,27 @@ def _is_card_number(text: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
 
 
-def _is_one_time_code(label: str, text: str, window: Node) -> bool:
-    """Whether a text has the form of one, in a field for a code that is of no public kind.
+def _is_one_time_code(field: Node, label: str, window: Node) -> bool:
+    """Whether a field holds what has the form of one, or one digit of it, and may be for one.
 
-    What the field is for may be said by its label, or by its window or page.
+    No browser tells a field's `autocomplete`. So what it is for is taken from its label, or from
+    its window or page, and in a page a field with no label at all is taken to be for a code.
     """
-    if not _ONE_TIME_CODE.fullmatch(text) or _PUBLIC_CODE.search(label):
+    text = field.value or ""
+    is_one_digit = len(text) == 1 and text.isdecimal()
+    if not (is_one_digit or _ONE_TIME_CODE.fullmatch(text)) or _PUBLIC_CODE.search(label):
         return False
+    is_bare = not label.strip()
+    if (_DIGIT_LABEL if is_one_digit else _CODE_LABEL).search(label):
+        return True
+    if len(text) < _USUAL_CODE_LENGTH and not is_bare:
+        return False
+    if is_bare and len(text) >= _USUAL_CODE_LENGTH:
+        pages = (node for node in window.walk() if node.role is Role.WEB_AREA)
+        if any(node.key == field.key for page in pages for node in page.walk()):
+            return True
     wording = (node.name for node in window.walk() if node.role not in TEXT_ENTRIES)
-    return bool(_CODE_LABEL.search(label)) or any(map(_ASKS_FOR_A_CODE.search, wording))
+    return any(map(_ASKS_FOR_A_CODE.search, wording))
 
 
 def redact_fields(root: Node) -> Node:
@@ -89,7 +106,7 @@ def redact_fields(root: Node) -> Node:
             if not (
                 sounds_secret(label)
                 or _is_card_number(text)
-                or _is_one_time_code(label, text, root)
+                or _is_one_time_code(node, label, root)
             ):
                 return node
             node = node.adding(State.SECRET, State.IN_CLEAR)

@@ -57,7 +57,8 @@ async def prepare_click(context: Context, command: Click) -> Prepared:
     if isinstance(place, ScreenPoint) or not is_plain:
         if command.method is ClickMethod.ACCESSIBILITY:
             raise BadArgument("click_method 'accessibility' is for one left click on an element.")
-        return Prepared(_pointer_actions(context, command, place), presses)
+        subject = target.text if isinstance(target, Node) else ""
+        return Prepared(_pointer_actions(context, command, place), presses, subject)
     target = place.node
     if target.role in intents.OPENERS and State.EXPANDED in target.states:
         if context.latest.tree.within(target, State.POPUP):

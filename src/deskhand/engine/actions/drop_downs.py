@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskhand.engine.context import Context
-from deskhand.engine.effect_check import EffectCheck, describe
+from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.snapshot import Snapshot
@@ -44,8 +44,8 @@ async def verify_click(box: Node, option: Node, check: EffectCheck) -> Conclusio
         current = follow(box, before.tree, now) or box
         own.update(part.key for part in current.walk())
         elsewhere = [c for c in changes(before.tree, now) if c.after and c.after.key not in own]
-        if current.value == box.value and (effects := await check.credited(elsewhere)):
-            return confirmed(describe(effects))
+        if current.value == box.value and (conclusion := await check.conclude_from(elsewhere)):
+            return conclusion
         raise
 
 

@@ -37,9 +37,7 @@ async def prepare_invoke(context: Context, command: Invoke) -> Prepared:
         )
 
     return Prepared(
-        actions(),
-        lambda tree: [Control(tree.by_id.get(node.id, node), chosen)],
-        f"{node.name} {chosen}",
+        actions(), lambda tree: [Control(tree.by_id.get(node.id, node), chosen)], node.name
     )
 
 

@@ -54,7 +54,8 @@ async def prepare_drag(context: Context, command: Drag) -> Prepared:
         yield Action(drag, partial(EffectCheck.conclude, path=corners))
 
     # A drag that ends where it began is a click.
-    return Prepared(actions(), partial(approval.clicked, aiming.place_of(source)))
+    presses = partial(approval.clicked, aiming.place_of(source))
+    return Prepared(actions(), presses, source.text if isinstance(source, Node) else "")
 
 
 async def _uncovered_offset(context: Context, target: Node | ScreenPoint) -> Point | None:
