@@ -149,3 +149,9 @@ def test_a_name_in_a_menu_or_a_link_is_not_corrected_into_another():
     judged = window(node("link", "Ireland"), node("menu", "", node("menu_item", "Austria")))
     assert [pick(judged, words).node for words in ("Iceland", "Australia")] == [None, None]
     assert pick(judged, "Irelnad").node.name == "Ireland"
+
+
+def test_a_name_that_opens_with_the_whole_target_beats_one_that_mentions_it():
+    tool = node("button", "Rectangle Tool Create rectangles and squares (R)")
+    option = node("button", "When scaling rectangles, scale the radii of rounded corners")
+    assert pick(window(option, tool), "the Rectangle tool").node.name == tool.name

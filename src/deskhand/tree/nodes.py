@@ -75,6 +75,8 @@ class Verb(StrEnum):
     SET_TEXT = auto()
     INSERT_TEXT = auto()
     SET_NUMBER = auto()
+    DISCLOSE = auto()
+    """It tells what it is and holds only once it has had the focus, in the active window."""
 
 
 RAISE = "Raise"

@@ -2,8 +2,10 @@
 
 import pytest
 from support.elements import ax, named, read, uia, window
+from support.trees import answer
 
 from deskhand.drivers.xa11y import messages, worker
+from deskhand.judge.base import JudgeInput
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import Role
 
@@ -112,6 +114,15 @@ def test_notepads_document_is_text_and_a_page_is_not():
     text, page, header = tree.root.children[0].children
     assert (text.role, text.value, text.can) == (Role.TEXT_AREA, "hi", {Verb.SET_TEXT})
     assert (page.role, State.HEADER in header.states) == (Role.WEB_AREA, True)
+
+
+@pytest.mark.parametrize(
+    "claim", ["Notes is empty", 'Notes is exactly ""', 'Notes does not contain "tax"']
+)
+@pytest.mark.parametrize(("actions", "expected"), [([], None), (["set_value"], True)])
+def test_an_editor_that_may_not_tell_its_text_is_not_called_empty(claim, actions, expected):
+    tree = on_windows(uia(50004, "text_area", "Notes", line(1), editable=True, actions=actions))
+    assert answer(JudgeInput(tree), claim) is expected
 
 
 def test_a_row_shows_when_its_branch_has_scrolled_away():

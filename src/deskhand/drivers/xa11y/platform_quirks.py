@@ -43,6 +43,12 @@ def is_windows(element: RawElement) -> bool:
     return "control_type_id" in element.raw
 
 
+def may_hide_text(field: RawElement) -> bool:
+    """Whether it may have only Windows' TextPattern, which xa11y does not read."""
+    is_blank = not field.value and field.number is None
+    return is_windows(field) and is_blank and "set_value" not in field.actions
+
+
 def is_header(element: RawElement) -> bool:
     return (
         element.native_role.endswith("header") or element.raw.get("control_type_id") == _HEADER_ITEM

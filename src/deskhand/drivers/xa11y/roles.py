@@ -57,6 +57,7 @@ def states_of(element: RawElement, role: Role) -> frozenset[State]:
         State.HEADER: role is Role.TABLE_CELL and platform_quirks.is_header(element),
         State.SCROLLABLE: element.native_role in _SCROLLERS,
         State.TRUNCATED: element.is_cut,
+        State.OPAQUE: role in TEXT_ENTRIES and platform_quirks.may_hide_text(element),
     }
     flagged = (state for flag, state in _STATES.items() if flag in element.flags)
     return frozenset((*flagged, *(state for state, is_so in holds.items() if is_so)))

@@ -18,7 +18,7 @@ from deskhand.errors import (
 )
 from deskhand.keys import Chord
 from deskhand.tree.addresses import address, parse_address
-from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.nodes import Node, State, Tree, Verb
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
@@ -47,6 +47,8 @@ async def ready(
         await _wait_until_enabled(context, target, 0 if is_entry else context.enable_seconds)
     if _is_outside_open_popup(context.latest.tree, _find(context, target)):
         await close_popups(context)
+    if Verb.DISCLOSE in _find(context, target).can:
+        await _disclose(context, _find(context, target))
     return _find(context, target)
 
 
@@ -74,6 +76,15 @@ async def closing_popups_on_failure(context: Context) -> AsyncIterator[None]:
     except DeskhandError:
         await close_popups(context)
         raise
+
+
+async def _disclose(context: Context, node: Node) -> None:
+    if window := context.latest.window_of(node):
+        await context.lease.bring_forward(
+            window, "This control is known only once it has the focus"
+        )
+    await context.write(lambda controls: controls.focus(node))
+    await context.wait_for(lambda now: Verb.DISCLOSE not in now.tree.by_key.get(node.key, node).can)
 
 
 def _find(context: Context, number: int) -> Node:

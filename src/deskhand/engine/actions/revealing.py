@@ -9,7 +9,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
 from deskhand.tree.diff import has_scrolled
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, Tree
 from deskhand.tree.text import mention
 
@@ -49,7 +49,8 @@ async def reveal(context: Context, beyond: Tree, node: Node) -> None:
             if not (view and view.bounds and node.bounds):
                 break
             direction, pixels = _way(view.bounds, node.bounds)
-            gestures, point = await aiming.reach(context, view, context.routes.wheel)
+            offset = _into_line(aiming.point_of(context, view), view.bounds, node.bounds)
+            gestures, point = await aiming.reach(context, view, context.routes.wheel, offset)
             await gestures.wheel(point, direction, turned := notches(pixels, notch_pixels))
         moved = await wait_for_rest(context, start)
         if node.id in context.latest.tree.by_id:
@@ -68,3 +69,15 @@ def _way(view: Rect, target: Rect) -> tuple[Direction, int]:
     if view.y <= target.centre.y < view.bottom:
         return Direction.RIGHT if dx > 0 else Direction.LEFT, abs(dx)
     return Direction.DOWN if dy > 0 else Direction.UP, abs(dy)
+
+
+def _into_line(start: Point, view: Rect, target: Rect) -> Point:
+    """The way from a place in a view to the row or the column of a target outside it.
+
+    What scrolls may be only a part of the view, as a carousel or a sidebar is.
+    """
+    x, y = target.centre
+    return Point(
+        x - start.x if view.x <= x < view.right else 0,
+        y - start.y if view.y <= y < view.bottom else 0,
+    )

@@ -62,6 +62,7 @@ class AtspiApp:
         self.events += 1
         if event.member == "StateChanged" and event.body[:2] == ["focused", 1]:
             self._reader.cell_editors.note_focus(source)
+            self._reader.toolbar_widgets.note_focus(source)
         if event.member == "StateChanged" and event.body[0] == "showing":
             self._reader.stray_menus.note_showing(source, shows=bool(event.body[1]))
         if event.interface and event.interface.endswith(".Window"):

@@ -46,6 +46,8 @@ class AtspiElement:
     """The name of a closed drop-down's current option."""
     opens_list: bool = False
     """Whether it is a drop-down in all but its role, together with any entry beside it."""
+    is_widget_holder: bool = False
+    """Whether it is a toolbar's panel for one widget, which is its child once that is known."""
     actions: tuple[str, ...] = ()
     labelled_by: tuple[str, ...] = ()
     plug: Ref | None = None

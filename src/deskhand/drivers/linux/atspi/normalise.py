@@ -11,7 +11,7 @@ from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
 from deskhand.drivers.linux.atspi.roles import is_named_submenu, role_of, states_of
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
-from deskhand.tree.nodes import Node, Span, State
+from deskhand.tree.nodes import Node, Span, State, Verb
 from deskhand.tree.roles import CELLS, COLLECTIONS, CONTROLS, ROWS, TEXT_ENTRIES, Role
 
 _CLASS_NAME = re.compile(r"(?:Gjs_)?(?:[A-Z][a-z0-9]+|[A-Z]){1,}(?:[A-Z][a-z0-9]+)+")
@@ -27,6 +27,8 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
     children = [normalise(child, toolkit) for child in element.children]
     if any(child.opens_list for child in element.children):
         return _assembled_combo_box(children, element)
+    if element.is_widget_holder:
+        return _held_widget(children, element)
     actions = named_actions(element, toolkit)
     node = Node(
         element.key,
@@ -299,6 +301,21 @@ def _assembled_combo_box(parts: list[Node], box: AtspiElement) -> Node:
         states=button.states - {State.CHECKABLE, State.CHECKED} | {State.EXPANDABLE} | opened,
         bounds=box.bounds,
         children=entries,
+    )
+
+
+def _held_widget(parts: list[Node], holder: AtspiElement) -> Node:
+    """A toolbar's widget under its panel's key and name, which it has before it is known too."""
+    if widget := next((n for part in parts for n in part.walk() if n.role in CONTROLS), None):
+        return widget._replace(key=holder.key, stands_for=widget.key, name=holder.name)
+    states = {State.EXPANDABLE} if "enabled" in holder.states else {State.DISABLED}
+    return Node(
+        holder.key,
+        Role.COMBO_BOX,
+        holder.name,
+        states=frozenset(states),
+        bounds=holder.bounds,
+        can=frozenset({Verb.DISCLOSE}),
     )
 
 

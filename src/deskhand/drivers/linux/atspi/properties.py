@@ -89,9 +89,11 @@ class PropertyReader:
                     inquiries += [] if is_title else [self._shortcut(element)]
             if element.role in _LABELLED:
                 inquiries.append(self._field(element))
-            if element.role == "combo box":
+            if self._toolkit.embeds_foreign_panes and _is_arrow_beside_entry(element):
+                element.role, element.opens_list = "toggle button", True
+            elif element.role == "combo box":
                 inquiries.append(self._choice(element))
-            if element.role == "toggle button" and self._toolkit.embeds_foreign_panes:
+            elif element.role == "toggle button" and self._toolkit.embeds_foreign_panes:
                 inquiries.append(self._stands_in(element))
         await run_together(self._connection, inquiries)
 
@@ -275,6 +277,13 @@ class PropertyReader:
 
 def _labels(relations: Any) -> list[Ref]:
     return [Ref(*ref) for kind, refs in relations or () if kind == LABELLED_BY for ref in refs]
+
+
+def _is_arrow_beside_entry(element: AtspiElement) -> bool:
+    """Whether it is the button of a drop-down, which LibreOffice 25.2 calls a drop-down too."""
+    box = element.parent
+    is_nested = box and box.role == element.role == "combo box"
+    return bool(box and is_nested and any(part.role in ENTRIES for part in box.children))
 
 
 def _mark_time_field(element: AtspiElement) -> None:

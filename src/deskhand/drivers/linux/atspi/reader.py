@@ -26,6 +26,7 @@ from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
 from deskhand.drivers.linux.atspi.stray_menus import StrayMenus
 from deskhand.drivers.linux.atspi.tables import mend_expander_column
 from deskhand.drivers.linux.atspi.text_runs import add_text_runs
+from deskhand.drivers.linux.atspi.toolbar_widgets import ToolbarWidgets
 from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
@@ -45,6 +46,7 @@ class TreeReader:
         self.embedded_dialogs = EmbeddedDialogs(connection, self.walker)
         self.cell_editors = CellEditors(self.walker)
         self.stray_menus = StrayMenus(self.walker)
+        self.toolbar_widgets = ToolbarWidgets(connection, self.walker)
         self._properties = PropertyReader(connection)
         self._generations = PathGenerations()
         self._asked: set[tuple[str, bool, bool]] = set()
@@ -93,6 +95,8 @@ class TreeReader:
         _block_behind_modal(tops)
         popups = [window for window in windows if window.popup]
         await self._descend(tops, extent, popups=bool(native or popups))
+        if toolkit.embeds_foreign_panes:
+            await self.toolbar_widgets.adopt(tops, extent)
         await self.cell_editors.adopt(tops)
         if toolkit.hides_menus and (popups or native):
             await self.stray_menus.adopt(tops)

@@ -20,6 +20,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     unpadded,
 )
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
+from deskhand.drivers.linux.atspi.unlisted_rows import with_unlisted_rows
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import State
 
@@ -123,6 +124,7 @@ class Walker:
             for row, box in far.items():
                 row.extents = box
             if self._toolkit.window_relative:
+                found = await with_unlisted_rows(self._connection, level, found, self.look_up)
                 await gtk4.mark_popovers(self._connection, found if popups else [])
                 gtk4.mark_sheets(found)
             if not self._toolkit.reports_showing:

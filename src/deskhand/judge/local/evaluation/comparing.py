@@ -64,7 +64,8 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
         if value.text:
             return doubted(f"the text of {mention(node)} is secret", node)
         return Finding(False, f"{mention(node)} is not empty", (node,))
-    if node.role is Role.COMBO_BOX and node.value is None:
+    is_untold = node.role in FIELDS and State.OPAQUE in node.states and not text
+    if is_untold or (node.role is Role.COMBO_BOX and node.value is None):
         return unproven(f"{mention(node)} does not tell its value", node)
     found = _Comparison(shown, value, decimal_mark).finding(test)
     if found.truth and test is not Test.MATCHES and differ_by_case(text, value.text):

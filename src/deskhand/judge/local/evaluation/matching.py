@@ -254,6 +254,9 @@ class Name:
         text, role = label.text, entry.node.role
         share = 1 - len(left) / text.content.bit_count()
         score = (scores.PART_OF_NAME + scores.PART_BONUS * share) * (1 + cover.quality) / 2
+        title = (*self.words, *self.noun.word.split()) if self.noun else ()
+        if title and text.words[: len(title)] == title:
+            score = scores.TITLE_OF_NAME
         is_one_word = self.content.bit_count() == 1
         is_slight = is_one_word and share < scores.SMALL_SHARE
         if label.source is Source.TOOLTIP:

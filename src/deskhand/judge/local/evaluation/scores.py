@@ -45,6 +45,7 @@ BY_ALLUSION = 0.8
 WHOLE_NAME = 0.91  # all of its words and no others, in any form or order
 NAME_AND_PLACE = 0.78  # all of its words, and the others are in its surroundings
 NAME_AND_SPARE_WORDS = 0.7
+TITLE_OF_NAME = 0.76  # "the Rectangle tool", for "Rectangle Tool Create rectangles and squares"
 PART_OF_NAME = 0.68
 PART_BONUS = 0.04  # times the share of the name that was given
 PART_OF_TOOLTIP = 0.9  # a tooltip mentions many things that its control is not
