@@ -5,20 +5,15 @@ A job starts its apps, and returns a function that looks at the outcome and what
 
 import contextlib
 import re
-import shutil
-import sqlite3
 import subprocess
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import opendocument
 from PIL import Image
-from stage import Stage
+from stage import Check, Stage, query
 from support import documents
 from support.apps import Fixture, form_command
 
-Check = tuple[Callable[[], object], object]
 APPS = Path(__file__).with_name("apps")
 STOCK: list[list[str | int]] = [["Fruit", "Count"], ["Apples", 3], ["Pears", 12], ["Plums", 7]]
 LETTER = ["Dear Ms Smith,", "The smith has shod the horse.", "Yours, J. Smith"]
@@ -38,7 +33,7 @@ def mousepad_replace(stage: Stage) -> Check:
 def mousepad_preferences(stage: Stage) -> Check:
     stage.start("mousepad", title="Mousepad")
     wanted = {"show-line-numbers": "true", "tab-width": "3", "insert-spaces": "true"}
-    return _settings(stage, "org/xfce/mousepad/preferences/view", wanted)
+    return stage.has_settings("org/xfce/mousepad/preferences/view", wanted)
 
 
 def mousepad_open_and_close(stage: Stage) -> Check:
@@ -57,7 +52,7 @@ def calculator_sum(stage: Stage) -> Check:
 def calculator_preferences(stage: Stage) -> Check:
     stage.start("gnome-calculator", title="Calculator")
     wanted = {"accuracy": "2", "show-thousands": "true", "angle-units": "'radians'"}
-    return _settings(stage, "org/gnome/calculator", wanted)
+    return stage.has_settings("org/gnome/calculator", wanted)
 
 
 def featherpad_replace_all(stage: Stage) -> Check:
@@ -235,25 +230,15 @@ def thunderbird_contact(stage: Stage) -> Check:
     book = stage.mozilla("thunderbird", title="Thunderbird") / "abook.sqlite"
 
     def contact() -> object:
-        # The app keeps its database locked, so a copy is read.
-        with tempfile.TemporaryDirectory() as folder, contextlib.suppress(sqlite3.Error):
-            for part in book.parent.glob(f"{book.name}*"):
-                shutil.copy(part, folder)
-            with contextlib.closing(sqlite3.connect(Path(folder, book.name))) as database:
-                fields = dict(database.execute("select name, value from properties"))
-            return [fields.get(name) for name in ("FirstName", "LastName", "PrimaryEmail")]
-        return None
+        fields = dict(query(book, "select name, value from properties"))
+        return [fields.get(name) for name in ("FirstName", "LastName", "PrimaryEmail")]
 
     return contact, ["Ada", "Lovelace", "ada@example.org"]
 
 
 def gimp_stroke(stage: Stage) -> Check:
     Image.new("RGB", (3000, 2200), "white").save(source := stage.folder / "sheet.png")
-    # GIMP 3 greets whoever has not yet used its version.
-    version = subprocess.check_output(["gimp", "--version"], text=True).split()[-1]
-    (settings := Path(stage.desktop.env["XDG_CONFIG_HOME"], "GIMP/3.0")).mkdir(parents=True)
-    (settings / "gimprc").write_text(f'(config-version "{version}")\n(show-welcome-dialog no)\n')
-    stage.start("gimp", "--no-splash", source, title="sheet")
+    stage.gimp(source)
 
     def inked() -> object:
         """Which ninths of the stroke's box have ink in them, row by row."""
@@ -414,10 +399,6 @@ def xfe_folder_and_rename(stage: Stage) -> Check:
     settings.write_text("[OPTIONS]\nroot_warn=0\npanel_view=1\n")
     stage.start("xfe", stage.folder, title="Xfe")
     return stage.files, {"Invoices": None, "final.txt": "Draft", "notes.txt": "Notes"}
-
-
-def _settings(stage: Stage, group: str, wanted: dict[str, str]) -> Check:
-    return lambda: {key: stage.settings(group).get(key) for key in wanted}, wanted
 
 
 def _thunar(stage: Stage) -> dict[str, str | None]:

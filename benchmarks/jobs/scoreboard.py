@@ -19,17 +19,15 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 
 import jobs
+import tasks
 from ruamel.yaml import YAML
-from stage import Stage
+from stage import SCREEN, Check, Stage, is_met
 from support.agent import DESKHAND, Agent, connect
 
 from deskhand.headless.desktop import PrivateDesktop
 
 WORDINGS = YAML(typ="safe").load(Path(__file__).with_name("wordings.yaml"))
 SCRIPTS = Path(__file__).with_name("scripts")
-SCREEN = (1600, 1000)
-# An app may write its file a moment after it has answered.
-CHECK_SECONDS = 5
 DONE, FALSE_SUCCESS, FAILED = "done", "**false success**", "**failed**"
 WORST_FIRST = (FALSE_SUCCESS, FAILED, DONE)
 Call = tuple[str, dict[str, Any]]
@@ -94,12 +92,17 @@ def play_script(name: str, stage: Stage, score: Score, verbose: bool) -> bool:
     return not done.returncode
 
 
+def set_up(name: str, stage: Stage) -> Check:
+    check: Check = (vars(jobs) | vars(tasks))[name.replace("-", "_")](stage)
+    if check[0]() == check[1]:
+        sys.exit(f"The check of {name} passes on the untouched app, so it proves nothing.")
+    return check
+
+
 def run_job(name: str, options: argparse.Namespace) -> Score:
     score = Score()
     with PrivateDesktop(SCREEN) as desktop, Stage(desktop) as stage:
-        outcome, wanted = getattr(jobs, name.replace("-", "_"))(stage)
-        if outcome() == wanted:
-            sys.exit(f"The check of {name} passes on the untouched app, so it proves nothing.")
+        check = set_up(name, stage)
         flags = ["--trace", str(options.trace.absolute() / name)] if options.trace else []
         flags += ["--input", options.input] if options.input else []
         with contextlib.ExitStack() as stack:
@@ -110,14 +113,8 @@ def run_job(name: str, options: argparse.Namespace) -> Score:
                 agent.tools()
                 calls = calls_for(name, stage.folder, options.stepwise)
                 has_passed = play(agent, calls, stage, score, options.verbose)
-            if not has_passed:
-                return score
-            deadline = time.monotonic() + CHECK_SECONDS
-            while (found := outcome()) != wanted and time.monotonic() < deadline:
-                time.sleep(0.05)
-        if found != wanted:
-            print(f"  wanted {wanted!r}\n  found  {found!r}", file=sys.stderr)
-        score.result = DONE if found == wanted else FALSE_SUCCESS
+            if has_passed:
+                score.result = DONE if is_met(check) else FALSE_SUCCESS
     return score
 
 

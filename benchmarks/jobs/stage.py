@@ -4,9 +4,14 @@ import configparser
 import contextlib
 import json
 import re
+import shutil
+import sqlite3
 import subprocess
+import sys
+import tempfile
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,7 +27,10 @@ from deskhand.headless.desktop import PrivateDesktop
 from deskhand.headless.processes import Process
 from deskhand.headless.programs import accessible_command
 
-START_SECONDS = 120
+Check = tuple[Callable[[], object], object]
+"""A function that looks at a job's outcome, and what it must give."""
+START_SECONDS, _CHECK_SECONDS = 120, 15
+SCREEN = (1600, 1000)
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _MOZILLA = {
     "network.dns.disabled": True,
@@ -71,6 +79,9 @@ class Stage(contextlib.ExitStack):
         keyfile.read(Path(self.desktop.env["XDG_CONFIG_HOME"], "glib-2.0/settings/keyfile"))
         return dict(keyfile[group]) if group in keyfile else {}
 
+    def has_settings(self, group: str, wanted: dict[str, str]) -> Check:
+        return lambda: {key: self.settings(group).get(key) for key in wanted}, wanted
+
     def start(self, *argv: str | Path, title: str) -> None:
         process = self.enter_context(running(self.desktop, *map(str, argv), cwd=self.folder))
         self._wait_for(process, title)
@@ -78,23 +89,38 @@ class Stage(contextlib.ExitStack):
     def office(self, argument: str | Path) -> None:
         self._wait_for(self.enter_context(documents.office(self.desktop, argument)), "LibreOffice")
 
-    def browser(self, page: str, *, tree: bool = True) -> None:
+    def gimp(self, picture: Path) -> None:
+        # GIMP 3 greets whoever has not yet used its version.
+        version = self._output("gimp", "--version").split()[-1]
+        (settings := Path(self.desktop.env["XDG_CONFIG_HOME"], "GIMP/3.0")).mkdir(parents=True)
+        (settings / "gimprc").write_text(
+            f'(config-version "{version}")\n(show-welcome-dialog no)\n'
+        )
+        self.start("gimp", "--no-splash", picture, title=picture.stem)
+
+    def site(self, page: str) -> str:
+        """Serve the pages on loopback, and give the address of one."""
         handler = partial(Site, self.posts, directory=Path(__file__).with_name("pages"))
         server = self.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.callback(server.shutdown)
-        url = f"http://127.0.0.1:{server.server_port}/{page}"
-        command = ["chromium", "--disable-gpu", OFFLINE, url]
+        return f"http://127.0.0.1:{server.server_port}/{page}"
+
+    def browser(self, page: str, *flags: str, tree: bool = True) -> None:
+        command = ["chromium", "--disable-gpu", OFFLINE, *flags, self.site(page)]
         command = accessible_command(command, self.desktop.env, private=True)
         if not tree:
             command = [word for word in command if "force-renderer-accessibility" not in word]
             command.append("--disable-renderer-accessibility")
         self.start(*command, title="^[A-Z][a-z ]+ - Chromium")
 
-    def mozilla(self, program: str, *arguments: str, title: str) -> Path:
+    def mozilla(
+        self, program: str, *arguments: str, title: str, prefs: dict[str, object] | None = None
+    ) -> Path:
         """Start Firefox or Thunderbird offline and past its welcome, and give its profile."""
         (profile := self.folder / ".profile").mkdir()
-        lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in _MOZILLA.items())
+        prefs = _MOZILLA | (prefs or {})
+        lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in prefs.items())
         (profile / "user.js").write_text("".join(lines))
         self.start(program, "--no-remote", "--profile", profile, *arguments, title=title)
         return profile
@@ -138,6 +164,17 @@ class Site(SimpleHTTPRequestHandler):
         """The table is the only output."""
 
 
+def is_met(check: Check) -> bool:
+    """Whether a job's outcome is as wanted. Chromium writes its settings ten seconds late."""
+    outcome, wanted = check
+    deadline = time.monotonic() + _CHECK_SECONDS
+    while (found := outcome()) != wanted and time.monotonic() < deadline:
+        time.sleep(0.05)
+    if found != wanted:
+        print(f"  wanted {wanted!r}\n  found  {found!r}", file=sys.stderr)
+    return found == wanted
+
+
 def is_idle(process: psutil.Process) -> bool:
     """Whether an app and its children leave the processor alone for a third of a second."""
     processes = [process, *process.children(recursive=True)]
@@ -148,3 +185,13 @@ def is_idle(process: psutil.Process) -> bool:
                     return False
         time.sleep(0.03)
     return True
+
+
+def query(database: Path, sql: str) -> list[tuple[Any, ...]]:
+    """The rows of a query, or none. An app keeps its database locked, so a copy is read."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(sqlite3.Error, OSError):
+        for part in database.parent.glob(f"{database.name}*"):
+            shutil.copy(part, folder)
+        with contextlib.closing(sqlite3.connect(Path(folder, database.name))) as copy:
+            return copy.execute(sql).fetchall()
+    return []
