@@ -1,12 +1,15 @@
 """Each benchmark runs once, as small as it can, so that none rots. No figure is judged."""
 
 import json
+import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from support.waiting import eventually
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 NUMBER = r"\d[\d,.]*"
@@ -120,6 +123,22 @@ def test_a_job_is_scored():
         "| mousepad-replace | done | N | 2 | N | N | N |",
         "| **Median** | **1 of 1 done, 0 false successes** | N | 2 | N | N | N |",
     )
+
+
+@pytest.mark.desktop
+def test_a_models_calls_are_counted(tmp_path):
+    folder = tmp_path / "try"
+
+    def say(command, *words):
+        return subprocess.run([folder / command, *words], capture_output=True, text=True).stdout
+
+    with ThreadPoolExecutor() as pool:
+        table = pool.submit(lambda: run("jobs/first_try.py", folder, "mcp", "calc-comment"))
+        eventually(lambda: os.access(folder / "tool", os.X_OK))
+        replies = [say("job"), say("job", "tools"), say("tool", "open"), say("job", "give-up")]
+    for reply, part in zip(replies, ("Check this", '"batch"', "Pears", "no more"), strict=True):
+        assert part in reply
+    assert f"| calc-comment | mcp | **failed** | 1 | {len(replies[2]) - 1:,} |" in table.result()
 
 
 @pytest.mark.desktop

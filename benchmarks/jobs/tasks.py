@@ -69,9 +69,9 @@ def abiword_replace(stage: Stage) -> Check:
     Save.
     """
     body = "".join(f"<p>{line}</p>" for line in LETTER)
-    file = stage.file(
-        "letter.abw", f'<?xml version="1.0"?><abiword><section>{body}</section></abiword>'
-    )
+    root = '<abiword xmlns="http://www.abisource.com/awml.dtd" fileformat="1.1">'
+    xml = f'<?xml version="1.0"?>\n{root}\n<section>{body}</section></abiword>'
+    file = stage.file("letter.abw", xml)
     stage.start("abiword", file, title="letter")
     wanted = [line.replace("Smith", "Jones") for line in LETTER]
     return lambda: list(map(opendocument.text, opendocument.load(file).iter("p"))), wanted

@@ -15,7 +15,7 @@ class Oddities:
     def __init__(self):
         self.presses, self.points, self.ticks = [], [], 0
         self.window = Gtk.Window(title="Oddities")
-        self.clock, self.count = Gtk.Label(label="12:00:00"), Gtk.Label(label="Count 0")
+        self.clock, self.count = Gtk.Label(label="12:00:00"), Gtk.Label(label="Added 0")
         self.stubborn = Gtk.Entry(text="fixed")
         self.stubborn.connect("changed", lambda _: GLib.idle_add(self.put_back))
         self.shouting = Gtk.Entry()
@@ -48,7 +48,7 @@ class Oddities:
     def press(self, label):
         self.presses.append(label)
         if label == "Add":
-            self.count.set_text(f"Count {self.presses.count(label)}")
+            self.count.set_text(f"Added {self.presses.count(label)}")
         if label == "Crash":
             os._exit(1)
         if label == "Freeze":

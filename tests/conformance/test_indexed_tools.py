@@ -58,7 +58,7 @@ def test_more_foreign_characters_than_there_are_spare_keys_arrive_in_order(app, 
 
 
 def test_a_chord_arrives_once(app, form):
-    assert app.do("press_key", key=f"{COMMAND}+shift+k").effect == "confirmed"
+    assert 'now reads "Chord 1"' in app.do("press_key", key=f"{COMMAND}+shift+k").text
     assert form["events"] == ["Chord"]
 
 
@@ -199,7 +199,7 @@ def test_a_list_scrolls_and_a_row_that_has_left_the_view_is_brought_back(app, fo
 
 
 def test_a_right_click_is_no_press(app, form):
-    assert app.click("button Save", mouse_button="right").effect == "confirmed"
+    assert 'now reads "Right click 1"' in app.click("button Save", mouse_button="right").text
     assert form["events"] == ["Right click"]
 
 

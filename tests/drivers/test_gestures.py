@@ -110,9 +110,9 @@ DEVICES = st.builds(Noted, holds_clicks=st.booleans(), flushes_drag_steps=st.boo
 
 
 @pytest.mark.parametrize(
-    ("holds_clicks", "clicks"), [(False, ["v^v^"]), (True, ["v", "|", "^", "v", "|", "^"])]
+    ("holds_clicks", "clicks"), [(False, ["v^v^"]), (True, ["v^", "v", "|", "^"])]
 )
-def test_a_double_click_goes_as_one_or_is_held(holds_clicks, clicks):
+def test_no_wait_for_the_app_parts_the_presses_of_a_double_click(holds_clicks, clicks):
     devices = Noted(holds_clicks=holds_clicks)
     assert sent(devices, lambda use: use.click(HERE, Button.LEFT, 2)) == [HERE, "|", *clicks, "|"]
 

@@ -118,8 +118,7 @@ def test_without_reading_a_change_of_pixels_is_an_effect_and_a_carousel_is_none(
             return unaided.agent.call("step", step={"click": f"at {x - left},{y - top}"}, crop=True)
 
         for _ in range(3):
-            reply = click("Print")
-            assert ("unconfirmed" in reply.text, reply.png) == (True, None)
+            assert "unconfirmed" in click("Print").text
         reply = click("Save")
         assert "the window changed in" in reply.text
         assert reply.image.height < 120

@@ -98,8 +98,9 @@ SETTINGS = (
 """The flags of `open` that hold for the whole session."""
 VERBS = {
     "open": Verb(
-        f"APP FILE? --launch --activate --hooks= {SETTINGS}",
-        "Start a session on an app, or turn it to another. A file or URL launches the app.",
+        f"APP? FILE? --launch --activate --hooks= {SETTINGS}",
+        "Start a session on an app, or turn it to another. With no APP, it takes the only one. "
+        "A file or URL launches the app.",
         _opened,
     ),
     **_acting("click", "TARGET --with=", "Click. --with holds keys, such as ctrl+shift.", _clicked),

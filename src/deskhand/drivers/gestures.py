@@ -41,9 +41,12 @@ class Gestures:
     async def click(self, point: Point, button: Button, count: int) -> None:
         await self.move(point)
         if self._pacing.holds_clicks:
-            for _ in range(count):
-                async with self._holding_button(point, button):
-                    await self.flush()
+            # To wait for a slow app between two presses would make single clicks of them.
+            if count > 1:
+                await self._check_pointer(point)
+                await self._devices.button(button, (True, False) * (count - 1))
+            async with self._holding_button(point, button):
+                await self.flush()
         else:
             await self._check_pointer(point)
             await self._devices.button(button, (True, False) * count)

@@ -7,6 +7,7 @@ from typing import Self
 
 from deskhand.engine import pixel_effect, relevance, settling
 from deskhand.engine.context import Context
+from deskhand.engine.descriptions import describe
 from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence, source_of
 from deskhand.engine.outcome import Conclusion, Effect, by_chance, confirmed, unconfirmed
 from deskhand.engine.pixel_noise import is_misreading
@@ -15,8 +16,7 @@ from deskhand.tree.diff import Change, changes
 from deskhand.tree.geometry import Point
 from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import State, Tree
-from deskhand.tree.roles import WINDOWS, Role
-from deskhand.tree.text import checked_word, mention, quoted
+from deskhand.tree.roles import Role
 
 Expectation = Callable[[Snapshot], str | None]
 """Says in a few words that a state has come about, or gives None while it has not."""
@@ -87,10 +87,10 @@ class EffectCheck:
         prompt = filter(self._is_prompt, others)
         context.observer.noise.answered = frozenset(source_of(change, *trees) for change in prompt)
         if solid:
-            return confirmed(describe(solid))
+            return confirmed(describe(solid, self.subject))
         in_pixels = await self.in_pixels(path)
         if others and not (in_pixels and in_pixels.effect is Effect.CONFIRMED):
-            return by_chance(describe(others))
+            return by_chance(describe(others, self.subject))
         return in_pixels or unconfirmed()
 
     async def in_pixels(self, path: Sequence[Point] = ()) -> Conclusion | None:
@@ -109,9 +109,9 @@ class EffectCheck:
             )
 
         if solid := (await self._proven(among)).solid:
-            return confirmed(describe(solid))
+            return confirmed(describe(solid, self.subject))
         others = [c for c in self._possible(self.context.latest) if c.place in places]
-        return by_chance(describe(others)) if others else None
+        return by_chance(describe(others, self.subject)) if others else None
 
     def _evidence(self, now: Snapshot) -> Evidence:
         """The changes that are tied to the action, and that the app is not known to make itself."""
@@ -198,27 +198,3 @@ def _is_browsers_own(change: Change, after: Tree) -> bool:
         return False
     is_in_page = any(holder.role is Role.WEB_AREA for holder in after.lineage(new))
     return new.role in {Role.TAB, Role.WINDOW} and not is_in_page
-
-
-def describe(found: list[Change]) -> str:
-    """The most telling change, in a few words."""
-
-    def weight(change: Change) -> tuple[bool, ...]:
-        node, came_or_went = change.node, not (change.before and change.after)
-        return (
-            came_or_went and bool(node.window),
-            came_or_went and node.role in WINDOWS,
-            State.POPUP in node.states and not change.before,
-            bool(change.after),
-            not came_or_went,
-        )
-
-    change = max(found, key=weight)
-    old, new = change.before, change.after
-    more = f", and {len(found) - 1} more changed" if len(found) > 1 else ""
-    if not (old and new):
-        return f"{mention(change.node)} {'appeared' if new else 'went away'}{more}"
-    if old.name != new.name:
-        return f"{mention(old)} now reads {quoted(new.name)}{more}"
-    value = checked_word(new) or (quoted(new.value or "") if old.value != new.value else "")
-    return f"{mention(new)} {f'is now {value}' if value else 'changed state'}{more}"

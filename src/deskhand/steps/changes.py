@@ -6,8 +6,9 @@ from typing import Any
 from deskhand.steps.views import is_chrome, rank
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import in_rows, outline
+from deskhand.tree.roles import FIELDS, Role
 
-_LONGEST_CHANGE = 1500
+_LONGEST_CHANGE, _LONGEST_IN_TOOLBARS = 1500, 250
 _MOST_WINDOWS = 16
 
 
@@ -37,14 +38,18 @@ class Changes:
         added = []
         for node, text in lines:
             old[text] -= 1
-            added += [(node, text)] if old[text] < 0 else []
+            # With no indent, a container that says nothing of itself tells nothing.
+            if old[text] < 0 and text != f"{Role.GROUP} #{node.id}":
+                added.append((node, text))
         if not (added or removed):
             return None
-        kept, room = set(), _LONGEST_CHANGE
+        kept, room, room_in_bars = set(), _LONGEST_CHANGE, _LONGEST_IN_TOOLBARS
         for node, text in sorted(added, key=lambda line: rank(now, line[0])):
-            if len(text) <= room:
+            is_button_in_bar = node.role not in FIELDS and is_chrome(now, node)
+            if len(text) <= (min(room, room_in_bars) if is_button_in_bar else room):
                 kept.add(node.key)
                 room -= len(text)
+                room_in_bars -= len(text) if is_button_in_bar else 0
         # Toolbars and menu bars come last.
         shown = sorted(
             (line for line in added if line[0].key in kept),

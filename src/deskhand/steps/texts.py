@@ -37,6 +37,8 @@ class WholeText(NamedTuple):
 async def whole_text(resolver: Resolver, within: str | None) -> WholeText:
     parts = await whole_parts(resolver, within)
     gaps = [gap for part in parts for node in part.walk() for gap in gaps_in(node)]
+    if any(State.SEEN in node.states for part in parts for node in part.walk()):
+        gaps.append("any other page, or what is scrolled away, where the text is from pixels")
     return WholeText(within, prose(parts), tuple(dict.fromkeys(gaps))[:_MOST_NOTES])
 
 

@@ -70,15 +70,22 @@ def regions(tree: Tree) -> list[Node]:
 def rank(tree: Tree, node: Node, wanted: Container[str] = ()) -> int:
     """How telling a node's line is, from 0 for the most: content comes before toolbars."""
     lineage = list(tree.lineage(node))
-    if any(holder.role in _CRITICAL or State.POPUP in holder.states for holder in lineage):
+    if any(_is_critical(tree, holder) for holder in lineage):
         return 0
     if node.key in wanted:
         return 1
-    if State.FOCUSED in node.states:
+    if State.FOCUSED in node.states or (node.role is Role.MENU_BAR and node.name):
         return 2
     if is_chrome(tree, node):
         return 6 if node.role in _CHROME or not node.name else 5
     return 3 if node.role in CONTROLS | ROWS or node.role is Role.HEADING else 4
+
+
+def _is_critical(tree: Tree, node: Node) -> bool:
+    # Qt calls a docked panel a dialog if it was made from one.
+    if node.role is Role.DIALOG and node.window is None and State.MODAL not in node.states:
+        return bool(node.name) or any(h.role is Role.WEB_AREA for h in tree.lineage(node))
+    return node.role in _CRITICAL or State.POPUP in node.states
 
 
 def is_chrome(tree: Tree, node: Node) -> bool:

@@ -22,8 +22,20 @@ def is_pane(node: Node) -> bool:
     return bool(node.role in CELLS and is_tall and not (node.name or node.value))
 
 
-def blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
-    """The boxes in which the app may be drawing for itself. A page's empty box is decoration."""
+def blanks(window: Node) -> list[Rect]:
+    """The boxes in which the app may be drawing for itself, other than a sheet's titles."""
+    tables = (n for n in window.walk() if n.role is Role.TABLE and State.SHEET in n.states)
+    sheets = [_with_titles(table.bounds) for table in tables if table.bounds]
+    return [box for box in _blanks(window) if not any(s.holds(box.centre) for s in sheets)]
+
+
+def _with_titles(sheet: Rect) -> Rect:
+    """A sheet's box with the numbers of its rows and the letters of its columns."""
+    return sheet.grown(_SHEET_TITLES * 2, 0, _SHEET_TITLES, _SHEET_TITLES)
+
+
+def _blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
+    """A page's empty box is decoration."""
     parts = [child for child in node.children if child.role not in _FURNITURE]
     is_container = node.role in _CONTAINERS and not (is_in_page or node.name)
     is_painted = node.states & {State.CANVAS, State.OPAQUE} or is_pane(node)
@@ -32,7 +44,7 @@ def blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
         yield box
     for part in parts:
         if part.role not in CONTROLS - {Role.TAB}:
-            yield from blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
+            yield from _blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
 
 
 def told(node: Node) -> Iterator[Rect]:
@@ -43,8 +55,7 @@ def told(node: Node) -> Iterator[Rect]:
         has_parts = any(child.role not in _FURNITURE for child in node.children)
         is_whole = node.role in _WHOLE if has_parts else node.role not in _HOLDERS
         if State.SHEET in node.states:
-            # The numbers of its rows and the letters of its columns say nothing.
-            is_whole, box = True, box.grown(_SHEET_TITLES * 2, 0, _SHEET_TITLES, _SHEET_TITLES)
+            is_whole, box = True, _with_titles(box)
         is_caption = node.name and not has_parts and box.height < _GROUP_TITLE * 3
         if is_whole or node.role is Role.TAB or (is_caption and node.role in _CONTAINERS):
             yield box

@@ -37,9 +37,14 @@ def outline(root: Node, limit: int = LONGEST_VALUE) -> Iterator[OutlineLine]:
 
 
 def in_rows(root: Node) -> Node:
-    """The tree with each row of plain cells as one node, whose name is `Bolt | 3 | $2.00`."""
+    """The tree with each row of plain cells as one node, whose name is `Bolt | 3 | $2.00`.
+
+    So is a menu bar whose menus are closed. Empty rows that were seen are left out.
+    """
 
     def fold(node: Node) -> Node:
+        if node.role is Role.MENU_BAR and all(map(_is_closed_menu, node.children)):
+            return node._replace(name=" | ".join(t.name for t in node.children), children=())
         if node.role is Role.TABLE and State.SHEET in node.states:
             cursor = (n for n in node.walk() if n is not node and State.FOCUSED in n.states)
             rows = (_sheet_row(node, *row) for row in sheet_rows(node).items())
@@ -47,9 +52,20 @@ def in_rows(root: Node) -> Node:
         has_titles = any(
             State.HEADER in c.states for row in node.children[:1] for c in row.children
         )
-        return node._replace(children=tuple(_row(child, has_titles) for child in node.children))
+        kept = (_row(child, has_titles) for child in node.children if not _is_ruled_space(child))
+        return node._replace(children=tuple(kept))
 
     return root.mapped(fold)
+
+
+def _is_closed_menu(title: Node) -> bool:
+    is_idle = not title.states & {State.EXPANDED, State.DISABLED, State.SEEN}
+    return title.role is Role.MENU_ITEM and is_idle and not (title.children or title.toolkit_id)
+
+
+def _is_ruled_space(row: Node) -> bool:
+    is_seen_row = row.role is Role.TABLE_ROW and State.SEEN in row.states
+    return is_seen_row and not any(part.text or part.role not in _PLAIN for part in row.children)
 
 
 def _row(node: Node, has_titles: bool) -> Node:
@@ -60,7 +76,9 @@ def _row(node: Node, has_titles: bool) -> Node:
     if not has_titles and any(State.SELECTABLE in part.states for part in parts):
         return node
     focus = (State.FOCUSED for part in parts if State.FOCUSED in part.states)
-    return node._replace(name=" | ".join(cell_texts(node)), children=()).adding(*focus)
+    name = " | ".join(cell_texts(node))
+    name = name.rstrip(" |") if State.SEEN in node.states else name
+    return node._replace(name=name, children=()).adding(*focus)
 
 
 def _sheet_row(sheet: Node, number: int, texts: dict[int, str]) -> Node:

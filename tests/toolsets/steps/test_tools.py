@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.agent import connect
+from support.memory import widget
 
 TOOLS = "apps open step batch find snapshot ask read text screenshot windows clipboard save close"
 
@@ -34,7 +35,7 @@ def test_they_are_the_default_and_their_schemas_are_small():
         ("batch", {"steps": [{"click": "Order"}, {"press": "ctrl+"}]}, "invalid step 2"),
         ("ask", {"claims": ["Order is enabled"] * 17}, "from 1 to 16 claims"),
         ("snapshot", {"intent": "saving"}, "goes with mode smart"),
-        ("open", {"app": "form", "pid": 1}, "exactly one"),
+        ("open", {"app": "form", "pid": 1}, "not both"),
         ("save", {"path": "../outside.yaml"}, "working folder"),
         ("save", {"path": "empty.yaml"}, "nothing to save"),
     ],
@@ -69,3 +70,21 @@ def test_a_secret_in_the_callers_own_words_is_in_no_answer_and_no_trace(desk, pa
     traced = [file.read_text() for file in desk.folder.glob("trace/*.jsonl")]
     assert all("[REDACTED]" in text for text in app.texts[-5:])
     assert "hunter" not in "".join(app.texts + traced)
+
+
+def test_open_with_no_name_takes_the_only_app_and_otherwise_lists_them(desk, app, pad):
+    assert json.loads(app.agent.call("open").text)["pid"] == pad.pid
+    desk.driver.start("clock", widget("button", "Stop"))
+    assert "Running: clock (pid" in app.agent.fails("open")
+
+
+def test_a_menu_bar_is_one_line_and_a_toolbar_does_not_flood_a_reply(desk):
+    tools = [widget("button", f"Tool {number}") for number in range(40)]
+    lock = widget("button", "Lock", on_press=lambda: [t.states.add("disabled") for t in tools])
+    bar = widget("menu_bar", "", widget("menu_item", "File"), widget("menu_item", "Edit"))
+    app = desk.steps(desk.driver.start("studio", bar, widget("toolbar", "Tools", *tools), lock))
+    assert 'menu_bar "File | Edit"' in json.loads(app.agent.call("open").text)["aria"]
+    reply = app.step(click="Lock")
+    assert "is now disabled, and 39 more" in reply["detail"]
+    assert len(reply["changed"]["added"]) + reply["changed"]["addedOmitted"] == 40
+    assert len(reply["changed"]["added"]) < 10

@@ -4,7 +4,8 @@ from deskhand.engine import approval
 from deskhand.engine.actions import clicks, readiness
 from deskhand.engine.commands import Menu
 from deskhand.engine.context import Context
-from deskhand.engine.effect_check import describe, weigh
+from deskhand.engine.descriptions import describe
+from deskhand.engine.effect_check import weigh
 from deskhand.engine.outcome import Conclusion, Effect, confirmed
 from deskhand.errors import AppGone
 from deskhand.judge.menus import entry_under, first_entry
@@ -25,7 +26,7 @@ async def follow(context: Context, command: Menu) -> Conclusion:
     # That the menu has closed again would drown what its entry did.
     evidence = weigh(context, closed, context.latest.tree, subject=command.path[-1])
     changes = evidence.solid or evidence.doubtful
-    return confirmed(describe(changes) if changes else _ONLY_CLOSED)
+    return confirmed(describe(changes, command.path[-1]) if changes else _ONLY_CLOSED)
 
 
 async def _open_up_to_last(context: Context, entry: Node, command: Menu) -> Node:

@@ -4,6 +4,7 @@ from typing import Any
 
 from deskhand.drivers.base import App
 from deskhand.engine import commands
+from deskhand.errors import AppNotFound
 from deskhand.headless.installed import find_installed, openable
 from deskhand.settings import InputMode
 from deskhand.specs.hooks import Hooks
@@ -14,6 +15,7 @@ from deskhand.toolsets import parameters as p
 from deskhand.toolsets.base import Arguments
 from deskhand.toolsets.call import Call
 from deskhand.toolsets.steps.attachment import Attachment
+from deskhand.tree.text import one_line
 
 _LAUNCH_SECONDS = 60
 _SHOWN_CHARACTERS = 2000
@@ -21,12 +23,13 @@ _SHOWN_CHARACTERS = 2000
 
 async def open_app(call: Call, given: Arguments) -> dict[str, Any]:
     is_launched = given["launch"] or given["file"] is not None
-    if (given["app"] is None) == (given["pid"] is None) or (is_launched and given["pid"]):
-        raise p.invalid("give exactly one of app and pid; launch and file go with app.")
+    if (given["app"] is not None and given["pid"]) or (is_launched and not given["app"]):
+        raise p.invalid("give app or pid, not both; launch and file go with app.")
     file = check_hooks(call.under_folder(given["hooks"])) if given["hooks"] else None
     if file:
         call.session.check_input()
-    session, query = call.session, given["app"] or str(given["pid"])
+    session, query = call.session, given["app"] or str(given["pid"] or "")
+    query = query or await _only_app(call)
     document = None if given["file"] is None else openable(given["file"], call.folder)
     command = find_installed(query, session.desktop).command(document) if is_launched else []
     await call.steps.detach()
@@ -62,3 +65,12 @@ async def open_app(call: Call, given: Arguments) -> dict[str, Any]:
     shown = {"aria": view.text, "omittedLines": view.coverage["omittedLines"]}
     note = {"note": text} if (text := await session.blindness_note(snapshot)) else {}
     return {"name": app.name, "pid": app.pid, "placeholders": names, **shown, **note}
+
+
+async def _only_app(call: Call) -> str:
+    """The name of the one app that has a window. Raises, listing them, if there are several."""
+    apps = [entry.app for entry in await call.session.running_apps() if entry.windows]
+    if len(apps) != 1:
+        names = ", ".join(f"{one_line(app.name)} (pid {app.pid})" for app in apps)
+        raise AppNotFound(f"Say which app to open. Running: {names or 'nothing'}.")
+    return apps[0].name

@@ -175,7 +175,9 @@ TOOLS = (
         "open",
         "Attach to one app for the other tools, show it, and start an empty recording.",
         {
-            "app": p.text("Its name."),
+            "app": p.text(
+                "Its name or title, or a part. With none, the only app; a miss lists them."
+            ),
             "pid": p.integer("Instead of app.", 1),
             "launch": p.flag("Start the installed app of that name. Never a command line."),
             "file": p.text("A path or a URL to launch it with."),

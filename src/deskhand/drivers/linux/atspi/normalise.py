@@ -277,8 +277,11 @@ def _combo_box(node: Node, element: AtspiElement) -> Node:
     shown = [part.name for part in labels if part.role is Role.STATIC_TEXT and part.name]
     own_text = (element.text or "").replace(EMBEDDED_OBJECT, "")
     value = entries[0].value if entries else element.chosen or own_text or next(iter(shown), None)
-    if value is None and element.chosen is None and "Selection" not in element.interfaces:
-        value = node.name or None
+    if value is None and "editable" in element.states and "EditableText" in element.interfaces:
+        value = ""
+    elif value is None and element.chosen is None and "Selection" not in element.interfaces:
+        # Qt names a drop-down by its value. A name with a colon is a label.
+        value = None if node.name.endswith(":") else node.name or None
     states = node.states | {State.EXPANDABLE} | ({State.EXPANDED} if lists else set())
     if any(State.FOCUSED in part.states for part in face if part not in entries):
         states |= {State.FOCUSED}

@@ -145,7 +145,7 @@ def _lookalikes(finder: Finder, target: Target, kind: Kind) -> tuple[Guess, ...]
 
 
 def _why_not(tied: list[Match]) -> str:
-    if len(tied) > 1:
+    if len(tied) > 1 and not all(map(is_another_record, tied)):
         return f"{len(tied)} elements fit equally well"
     if tied and is_another_record(tied[0]):
         return f"{mention(tied[0].entry.node)} is another record, however alike"
