@@ -238,8 +238,8 @@ def eom_flip(stage: Stage) -> Check:
 def gedit_preferences(stage: Stage) -> Check:
     """Set gedit to a tab width of 2, with spaces for tabs, and to autosave every 5 minutes."""
     stage.start("gedit", title="gedit")
-    wanted = {"tabs-size": "uint32 2", "insert-spaces": "true", "auto-save": "true"}
-    wanted |= {"auto-save-interval": "uint32 5"}
+    wanted = {"tabs-size": "2", "insert-spaces": "true", "auto-save": "true"}
+    wanted |= {"auto-save-interval": "5"}
     return stage.has_settings("org/gnome/gedit/preferences/editor", wanted)
 
 

@@ -445,3 +445,162 @@ xfe-folder-and-rename:
   - menu: File > Rename
   - fill: {target: the To field, value: final.txt}
   - click: the Accept button
+
+# From here on the steps are those that a model found at first sight, with words for its ids.
+engrampa-extract:
+  - open: engrampa
+  - click: invoice.txt
+  - click: the Extract button
+  - dblclick: Out
+  - click: the Extract button
+
+gnumeric-row:
+  - open: gnumeric
+  - fill: {target: the field that says "A1", value: A5}
+  - press: Enter
+  - type: "Kiwis\t9\n"
+  - menu: File > Save
+
+abiword-replace:
+  - open: abiword
+  - menu: Edit > Replace
+  - fill: {target: Find what, value: Smith}
+  - fill: {target: Replace with, value: Jones}
+  - check: Match case
+  - click: Replace All
+  - click: OK
+  - click: Close in the Replace dialog
+  - menu: File > Save
+
+calc-comment:
+  - open: soffice
+  - click: cell B3
+  - menu: Insert > Comment
+  - type: Check this
+  - press: Escape
+  - press: Control+s
+
+qpdfview-to-l3afpad:
+  - open: qpdfview
+  - click: Next page
+  - click: Next page
+  - expect: '"Total due: 4879" is shown'
+  - open: l3afpad
+  - fill: {target: the text area, value: 4879}
+  - menu: File > Save
+
+pcmanfm-move:
+  - open: pcmanfm
+  # Added: its icon view does not tell of a new folder.
+  - menu: View > Folder View Mode > Detailed List View
+  - menu: File > Create New > Folder
+  - type: "Logs\n"
+  - click: app.log
+  - click: {target: error.log, with: ctrl}
+  - menu: Edit > Cut
+  - dblclick: Logs
+  - menu: Edit > Paste
+
+gimp-scale:
+  - open: gimp
+  - menu: Image > Scale Image
+  - fill: {target: Width, value: 320}
+  - press: Tab
+  - expect: Height is exactly "240"
+  - click: the Scale button
+  - menu: File > Export As
+  - choose_file: FOLDER/small.png
+  - click: the Export button
+
+thunderbird-folder:
+  - open: thunderbird
+  - rightclick: Local Folders
+  - click: New Folder
+  - fill: {target: Name, value: Receipts}
+  - click: Create Folder
+
+sqlitebrowser-edit:
+  - open: DB Browser
+  - click: the Browse Data tab
+  - fill: {target: price in the row of Nut, value: "0.35"}
+  - menu: File > Write Changes
+
+firefox-home-page:
+  - open: firefox
+  - press: Control+t
+  - type: "about:preferences#home\n"
+  - select: {target: New windows, value: Custom URLs…}
+  - click: Choose a specific site
+  - fill: {target: Enter address, value: "https://example.org/start"}
+  - click: Add address
+
+thunderbird-draft:
+  - open: thunderbird
+  - click: New Message
+  - fill: {target: the To field, value: ada@example.org}
+  - fill: {target: Subject, value: Lunch}
+  - fill: {target: Message body, value: Noon suits me}
+  - menu: File > Save As > Draft
+
+impress-portrait:
+  - open: soffice
+  - select: {target: Orientation, value: Portrait}
+  # Corrected from Control+s, which LibreOffice ignores in its sidebar, from a person too.
+  - menu: File > Save
+
+writer-footer:
+  - open: soffice
+  - menu: Insert > Header and Footer > Footer > Default Page Style
+  - type: Confidential
+  - press: Control+s
+
+kolourpaint-rotate:
+  - open: kolourpaint
+  - menu: Image > Rotate Right
+  - click: the Save button
+
+meld-merge:
+  - open: meld
+  - fill: {target: the second text area, value: "Line 0\nLine 1\nLine 2\nLine 3\nLine 4\nLine 5\nLine 6\nLine 7\nLine 8\nLine 9\nLine 10\nLine 11"}
+  - click: the second Save file in this pane button
+
+chromium-do-not-track:
+  - open: chromium
+  - click: the New Tab button
+  - fill: {target: Address and search bar, value: "chrome://settings/cookies"}
+  - press: Enter
+  - click: the Do Not Track toggle
+  - click: Confirm
+
+caja-rename:
+  - open: caja
+  - click: run-v2.sh
+  - menu: File > Properties
+  - fill: {target: Name, value: run.sh}
+  - press: Enter
+  - click: the Permissions tab
+  - check: Allow executing file as program
+  - click: the Close button
+
+zim-page:
+  - open: zim
+  - menu: File > New Page
+  - type: "Groceries\n"
+  - type: Milk and eggs
+  - menu: File > Save
+
+eom-flip:
+  - open: eom
+  - menu: Edit > Flip Horizontal
+  - menu: Image > Save
+
+gedit-preferences:
+  - open: gedit
+  - click: the last Menu button
+  - click: Preferences
+  - click: the Editor tab
+  - fill: {target: Tab width, value: 2}
+  - check: Insert spaces instead of tabs
+  - check: Autosave files every
+  - fill: {target: minutes, value: 5}
+  - click: Close in the Preferences window

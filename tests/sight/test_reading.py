@@ -155,15 +155,15 @@ def test_what_the_tree_tells_of_is_not_read_again(drawing):
 
 def test_a_line_that_its_box_cuts_is_doubted(drawing):
     drawing.box(20, 50, 200, 80)
-    for y, text in ((62, "Apples 10"), (84, "Pears 20"), (106, "Plums 30"), (129, "Limes 48")):
+    for y, text in ((62, "Apples 12"), (84, "Pears 25"), (106, "Plums 37"), (129, "Limes 48")):
         drawing.text(26, y, text)
     drawing.pen.rectangle((0, 131, 400, 240), "#dddddd")
     (pane,) = drawing.nodes()
     assert State.CLIPPED in pane.states
     assert [item.name for item in pane.children if not item.doubts] == [
-        "Apples 10",
-        "Pears 20",
-        "Plums 30",
+        "Apples 12",
+        "Pears 25",
+        "Plums 37",
     ]
 
 

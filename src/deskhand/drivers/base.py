@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from PIL.Image import Image
 
@@ -299,6 +299,17 @@ class AppAccess(Protocol):
 
     async def next_event(self, seconds: float) -> bool:
         """Wait for a significant event; False if none came."""
+
+
+@runtime_checkable
+class Animated(Protocol):
+    """An `AppAccess` that can read its progress bars and spinners again by themselves."""
+
+    def animations(self) -> list[Rect]:
+        """Their boxes. Empty if anything else has announced a change since the last read."""
+
+    async def reread_animations(self, windows: Sequence[Window]) -> Node:
+        """The tree of the last read, with those as they are now."""
 
 
 class Accessibility(Protocol):

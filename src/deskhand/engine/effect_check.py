@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from deskhand.engine import pixel_effect, relevance, settling
+from deskhand.engine import pixel_effect, relevance, saving, settling
 from deskhand.engine.context import Context
 from deskhand.engine.descriptions import describe
 from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence, source_of
@@ -34,6 +34,7 @@ class EffectCheck:
     answered_before: frozenset[str]
     """What the action before this one changed. To change again, as a counter does, is no chance."""
     _began: float = field(default_factory=lambda: time.monotonic())
+    _began_at: float = field(default_factory=lambda: time.time())
     _prompt: list[set[str]] = field(default_factory=list)
     """Once the app has first settled, one entry: the places that had changed by then."""
 
@@ -88,6 +89,8 @@ class EffectCheck:
         context.observer.noise.answered = frozenset(source_of(change, *trees) for change in prompt)
         if solid:
             return confirmed(describe(solid, self.subject))
+        if saved := saving.written_since(context.latest, self._began_at):
+            return confirmed(saved)
         in_pixels = await self.in_pixels(path)
         if others and not (in_pixels and in_pixels.effect is Effect.CONFIRMED):
             return by_chance(describe(others, self.subject))

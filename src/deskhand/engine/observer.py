@@ -9,6 +9,7 @@ from deskhand.drivers.base import (
     BEYOND_VIEW,
     IN_VIEW,
     WHOLE,
+    Animated,
     App,
     AppAccess,
     Controls,
@@ -21,19 +22,20 @@ from deskhand.engine.answers import Answers
 from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.pixel_noise import PixelNoise
+from deskhand.engine.repainting import looks_the_same
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.seen_controls import with_seen_nodes
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.window_choice import WindowChoice, narrowed
+from deskhand.sight.changes import is_redrawn
 from deskhand.sight.layer import Pictures, Sight
+from deskhand.sight.marks import crop
 from deskhand.sight.regions import Region
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
 
 QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
-# The width of a caret, with the hook that some draw on it, on a screen of twice the density.
-_WIDEST_CARET = 4
 
 
 class Observer:
@@ -72,6 +74,7 @@ class Observer:
         """The last snapshot that was searched for blind regions."""
         self._is_comparable, self._wants_pixels = True, False
         self._pictures: Pictures = {}
+        self._told: Node | None = None
         self._screen = screen
         self._ids = ids
         self._secrets = secrets
@@ -123,12 +126,27 @@ class Observer:
     async def watch(self, regions: list[Region]) -> Snapshot:
         """A snapshot with some more blind regions read. What it gains is no change of the app's."""
         assert self.latest
+        assert self._told
         self.sight.watch(regions, self.latest.tree.root)
+        if any(self.latest.pictures.values()) and not self.sight.reads_whole_windows:
+            self.latest = Snapshot(self.app, await self._tree(self._told), self.latest.pictures)
+            return self.latest
         noise, self.noise = self.noise, NoiseFilter()
         try:
             return await self.snapshot(afresh=True)
         finally:
             self.noise = noise
+
+    async def is_sight_still(self, snapshot: Snapshot) -> bool:
+        """Whether what a snapshot has seen is still drawn so. It may have been half drawn."""
+        if self.sight.reads_whole_windows:
+            return await self.snapshot() is snapshot
+        for window, boxes in self.sight.watched_in(snapshot.windows).items():
+            before, after = snapshot.pictures[window], await self.picture(window)
+            if before and after and before != after:
+                if any(is_redrawn(crop(before.image(), b), crop(after.image(), b)) for b in boxes):
+                    return False
+        return True
 
     async def picture(self, window: Window) -> Picture | None:
         """A window's pixels now, with no read of its tree."""
@@ -145,7 +163,8 @@ class Observer:
 
     async def tree_beyond_view(self) -> Tree:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""
-        return await self._read(await self._windows(), self.beyond)
+        told = await self.access.read(await self._windows(), self.beyond)
+        return await self._tree(told, in_view=False)
 
     async def whole_tree(self, *, may_scroll: bool) -> Tree:
         """The tree with all that the app will tell, however long that takes. It has no ids."""
@@ -198,14 +217,29 @@ class Observer:
         captures = is_wanted or not self.access.quirks.pixels_on_request
         pictures = {w: await self._screen.capture(w) if captures else None for w in windows}
         now, latest = time.monotonic(), self.latest
-        if not (latest and _looks_the_same(latest, pictures)):
-            self._still_since = now
-        elif not afresh and all_events == self._all_events and self.has_caught_up:
+        access, may_reuse = self.access, not afresh and self._all_events[1] == all_events[1]
+        animations = access.animations() if may_reuse and isinstance(access, Animated) else []
+        is_same = latest and looks_the_same(latest, pictures)
+        if (
+            latest
+            and is_same
+            and may_reuse
+            and all_events == self._all_events
+            and self.has_caught_up
+        ):
             return latest
         if self.prefetch_screenshot and (top := next((w for w in windows if not w.popup), None)):
             self.encoder.start(top, pictures)
+        if not (
+            is_same or (latest and animations and looks_the_same(latest, pictures, animations))
+        ):
+            self._still_since, animations = now, []
+        if animations and self.has_caught_up and isinstance(access, Animated):
+            self._told = await access.reread_animations(windows)
+        else:
+            self._told = await access.read(windows, IN_VIEW)
         self._pictures = pictures
-        snapshot = Snapshot(self.app, await self._read(windows), pictures)
+        snapshot = Snapshot(self.app, await self._tree(self._told), pictures)
         if latest and self._is_comparable:
             self.noise.note(latest.tree, snapshot.tree)
         else:
@@ -227,39 +261,15 @@ class Observer:
     async def _raw(
         self, windows: tuple[Window, ...], extent: Extent, *, toolkit_ids: bool = False
     ) -> Node:
-        read = await self.access.read(windows, extent, toolkit_ids=toolkit_ids)
-        read = await self.sight.added_to(read, self._pictures)
+        return await self._seen(await self.access.read(windows, extent, toolkit_ids=toolkit_ids))
+
+    async def _seen(self, told: Node) -> Node:
+        """A driver's tree with what its blind regions show, as far as the client is to know it."""
+        read = await self.sight.added_to(told, self._pictures)
         return narrowed(self._secret_fields.redact(read), self.window_choice)
 
-    async def _read(self, windows: tuple[Window, ...], extent: Extent = IN_VIEW) -> Tree:
-        root = await self._raw(windows, extent)
+    async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:
+        root = await self._seen(told)
         masked = self._secrets.mask_tree(root)
         unmasked = Tree(root) if masked is not root and masked != root else None
-        return Tree(
-            self._ids.assign(self.app, masked, in_view=not extent.offscreen, unmasked=root),
-            unmasked,
-        )
-
-
-def _looks_the_same(old: Snapshot, pictures: dict[Window, Picture | None]) -> bool:
-    if list(pictures) != old.windows:
-        return False
-    for window, after in pictures.items():
-        before = old.pictures[window]
-        if not (before and after):
-            # With no pixels to go by, a forgotten event would go unnoticed.
-            if not window.minimized:
-                return False
-        elif before != after and not _only_the_caret(old.tree, window, before, after):
-            return False
-    return True
-
-
-def _only_the_caret(tree: Tree, window: Window, before: Picture, after: Picture) -> bool:
-    if not (box := before.difference(after)):
-        return True
-    changed = box.moved(window.bounds.x, window.bounds.y)
-    # A field that was seen has no events to tell a caret from a full stop.
-    told = (node for node in tree.having(State.EDITABLE) if State.SEEN not in node.states)
-    fields = (node.bounds for node in told if node.bounds)
-    return box.width <= _WIDEST_CARET and any(changed.overlap(field) for field in fields)
+        return Tree(self._ids.assign(self.app, masked, in_view=in_view, unmasked=root), unmasked)

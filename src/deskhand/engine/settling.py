@@ -46,8 +46,7 @@ async def settled_snapshot(observer: Observer) -> Snapshot:
         await wait_until_quiet(observer)
         events = observer.access.significant_events
         snapshot = await wait_for_windows(observer)
-        # What was seen has no events, and may have been half drawn.
-        is_still = not observer.sight.is_on or await observer.snapshot() is snapshot
+        is_still = await observer.is_sight_still(snapshot)
         if observer.access.significant_events == events and is_still:
             break
     return observer.latest or snapshot

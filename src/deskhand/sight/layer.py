@@ -57,6 +57,16 @@ class Sight:
         return self._reads_every_window or bool(self._watched)
 
     @property
+    def reads_whole_windows(self) -> bool:
+        wholes = (region for region in self._watched if region.kind in {Kind.WINDOW, Kind.POPUP})
+        return self._reads_every_window or any(wholes)
+
+    def watched_in(self, windows: Iterable[Window]) -> dict[Window, list[Rect]]:
+        """The boxes that are read in each of some windows that has any, from its corner."""
+        boxes = {w: [r.box for r in self._watched if r.window == w.handle] for w in windows}
+        return {window: some for window, some in boxes.items() if some}
+
+    @property
     def seconds_bare(self) -> float:
         """How long some window has been known to have no tree."""
         return time.monotonic() - self._bare_since if self._bare_since else 0

@@ -96,11 +96,13 @@ def captions(top: Node, window: Window) -> Iterator[tuple[Node, Region]]:
         if node.role in PRESSABLE | CELLS and not node.children and not node.value:
             box = node.bounds and node.bounds.overlap(window.bounds)
             is_unnamed = not node.name or State.NAME_SEEN in node.states
+            # A narrower cell holds an icon or a check box.
+            least = 2.5 if node.role in CELLS else 1.3
             if (
                 is_unnamed
                 and not is_pane(node)
                 and box
-                and box.width > box.height * 1.3
+                and box.width > box.height * least
                 and State.SEEN not in node.states
             ):
                 yield node, Region(Kind.CAPTION, window.handle, own(box, window))

@@ -1,4 +1,4 @@
-"""Which pixels of a window its toolkit's tree accounts for. Both take the tree before pruning."""
+"""Which pixels of a window its toolkit's tree accounts for. It takes the tree before pruning."""
 
 from collections.abc import Iterator
 
@@ -22,11 +22,19 @@ def is_pane(node: Node) -> bool:
     return bool(node.role in CELLS and is_tall and not (node.name or node.value))
 
 
-def blanks(window: Node) -> list[Rect]:
-    """The boxes in which the app may be drawing for itself, other than a sheet's titles."""
+def blanks_and_told(window: Node) -> tuple[tuple[Rect, ...], tuple[Rect, ...]]:
+    """The boxes in which the app may be drawing for itself, and those that it accounts for.
+
+    A sheet's titles say nothing, and the formula bar over it only repeats a cell.
+    """
     tables = (n for n in window.walk() if n.role is Role.TABLE and State.SHEET in n.states)
     sheets = [_with_titles(table.bounds) for table in tables if table.bounds]
-    return [box for box in _blanks(window) if not any(s.holds(box.centre) for s in sheets)]
+    bars = (
+        [n.bounds for n in window.walk() if n.role is Role.TOOLBAR and n.bounds] if sheets else []
+    )
+    known = [*sheets, *bars]
+    blanks = (box for box in _blanks(window) if not any(k.holds(box.centre) for k in known))
+    return tuple(blanks), (*_told(window), *known)
 
 
 def _with_titles(sheet: Rect) -> Rect:
@@ -47,15 +55,14 @@ def _blanks(node: Node, *, is_in_page: bool = False) -> Iterator[Rect]:
             yield from _blanks(part, is_in_page=is_in_page or node.role is Role.WEB_AREA)
 
 
-def told(node: Node) -> Iterator[Rect]:
+def _told(node: Node) -> Iterator[Rect]:
     """The boxes of all that says what it shows, and of icons and scroll bars."""
     if node.states & {State.POPUP, State.CANVAS, State.OPAQUE, State.OFFSCREEN}:
         return
     if box := node.bounds:
         has_parts = any(child.role not in _FURNITURE for child in node.children)
         is_whole = node.role in _WHOLE if has_parts else node.role not in _HOLDERS
-        if State.SHEET in node.states:
-            is_whole, box = True, _with_titles(box)
+        is_whole |= State.SHEET in node.states
         is_caption = node.name and not has_parts and box.height < _GROUP_TITLE * 3
         if is_whole or node.role is Role.TAB or (is_caption and node.role in _CONTAINERS):
             yield box
@@ -67,4 +74,4 @@ def told(node: Node) -> Iterator[Rect]:
         if is_whole and node.role is not Role.TAB:
             return
     for child in node.children:
-        yield from told(child)
+        yield from _told(child)

@@ -44,7 +44,11 @@ def in_rows(root: Node) -> Node:
 
     def fold(node: Node) -> Node:
         if node.role is Role.MENU_BAR and all(map(_is_closed_menu, node.children)):
-            return node._replace(name=" | ".join(t.name for t in node.children), children=())
+            titles = (
+                f"{title.name} (disabled)" if State.DISABLED in title.states else title.name
+                for title in node.children
+            )
+            return node._replace(name=" | ".join(titles), children=())
         if node.role is Role.TABLE and State.SHEET in node.states:
             cursor = (n for n in node.walk() if n is not node and State.FOCUSED in n.states)
             rows = (_sheet_row(node, *row) for row in sheet_rows(node).items())
@@ -59,7 +63,7 @@ def in_rows(root: Node) -> Node:
 
 
 def _is_closed_menu(title: Node) -> bool:
-    is_idle = not title.states & {State.EXPANDED, State.DISABLED, State.SEEN}
+    is_idle = not title.states & {State.EXPANDED, State.SEEN}
     return title.role is Role.MENU_ITEM and is_idle and not (title.children or title.toolkit_id)
 
 

@@ -21,7 +21,7 @@ def present(window: Node) -> Node:
     """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
-    blanks, told = tuple(coverage.blanks(window)), tuple(coverage.told(window))
+    blanks, told = coverage.blanks_and_told(window)
     return with_records(pruned, window)._replace(blanks=blanks, told=told)
 
 

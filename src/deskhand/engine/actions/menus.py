@@ -1,7 +1,9 @@
 """The Menu command: it follows a path such as File > Save As, and presses the last entry."""
 
-from deskhand.engine import approval
-from deskhand.engine.actions import clicks, readiness
+import time
+
+from deskhand.engine import approval, saving
+from deskhand.engine.actions import clicks, intents, readiness
 from deskhand.engine.commands import Menu
 from deskhand.engine.context import Context
 from deskhand.engine.descriptions import describe
@@ -17,16 +19,20 @@ _ONLY_CLOSED = "the menu closed, and nothing else has changed yet"
 
 async def follow(context: Context, command: Menu) -> Conclusion:
     await approval.obtain_ahead(context, command.path[-1])
-    closed = (await context.current()).tree
+    closed, began = (await context.current()).tree, time.time()
     first = await readiness.ready(context, first_entry(closed, command.path).id)
     async with readiness.closing_popups_on_failure(context):
-        conclusion = await clicks.click(context, await _open_up_to_last(context, first, command))
+        last = await _open_up_to_last(context, first, command)
+        conclusion = await clicks.click(context, last)
+    if context.latest.popups and not intents.opens(last):
+        await context.wait_for(lambda now: not now.popups)
     if conclusion.effect is Effect.UNCONFIRMED or context.latest.popups:
         return conclusion
     # That the menu has closed again would drown what its entry did.
     evidence = weigh(context, closed, context.latest.tree, subject=command.path[-1])
     changes = evidence.solid or evidence.doubtful
-    return confirmed(describe(changes, command.path[-1]) if changes else _ONLY_CLOSED)
+    seen = describe(changes, command.path[-1]) if changes else None
+    return confirmed(saving.written_since(context.latest, began) or seen or _ONLY_CLOSED)
 
 
 async def _open_up_to_last(context: Context, entry: Node, command: Menu) -> Node:

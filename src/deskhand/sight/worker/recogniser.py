@@ -15,7 +15,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from deskhand.sight.request import UNREAD_DIGIT
-from deskhand.sight.worker import digit_shapes
+from deskhand.sight.worker import lookalikes
 from deskhand.sight.worker.surfaces import Pixels
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -26,9 +26,6 @@ _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
 _SAME_INK = 70
 _MOST_THREADS = 4
-_LETTERS_LIKE = {"0": "Oo", "1": "lIi|"}
-# Among digits the model expects digits, so that even its slightest thought of a letter counts.
-_MAY_BE_O, _MAY_BE_L, _MAY_BE_L_IF_PLAIN = 1e-2, 5e-4, 1e-5
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
@@ -43,8 +40,6 @@ class Character(NamedTuple):
     p: float
     x: float
     """Where it is in the ink, roughly."""
-    as_letter: float = 0
-    """For a 0 or a 1, the probability that it is a letter that looks like one."""
 
 
 class Reading(NamedTuple):
@@ -76,10 +71,9 @@ class Recogniser:
         self._model = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         known = self._model.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._alphabet = ["", *known, " "]
-        self._letters_like = {
-            digit: [self._alphabet.index(letter) for letter in letters]
-            for digit, letters in _LETTERS_LIKE.items()
-        }
+        self._lookalikes = onnxruntime.InferenceSession(
+            lookalikes.MODEL, options, ["CPUExecutionProvider"]
+        )
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         self._read: OrderedDict[tuple[int, ...], list[tuple[Pixels, Reading]]] = OrderedDict()
 
@@ -116,12 +110,9 @@ class Recogniser:
                 ink[:, mark] for mark in (marks if len(marks) == len(_drawn(found)) else cells)
             ]
             found = _with_cases_measured(found, pieces)
-            found = _with_lookalikes_doubted(
-                found, pieces, is_typed=bool(pitch) and _has_narrow(found)
-            )
         elif _count(found) < len(marks) and _drawn(found):
             found = _with_gap_doubted(found, marks)
-        found = _with_touching_lookalikes_doubted(found, ink)
+        found = self._with_lookalikes_doubted(found, ink)
         is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
         text = "".join(
             UNREAD_DIGIT if no else c.text for c, no in zip(found, is_unsure, strict=True)
@@ -135,6 +126,18 @@ class Recogniser:
         )
         mean = float(np.mean([c.p for c in _drawn(found)] or [0]))
         return Reading(text.strip(), mean, doubts, pitch)
+
+    def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
+        """The characters, with no trust in a digit at or beside which an unread letter is drawn."""
+        drawn, odd = _drawn(found), set()
+        if not any(character.text.isdigit() for character in drawn):
+            return found
+        for x in lookalikes.places_of_letters(self._lookalikes, ink):
+            near = sorted((c for c in drawn if abs(c.x - x) < len(ink)), key=lambda c: abs(c.x - x))
+            # A letter that was read as one accounts for the place.
+            if near and near[0].text.isdigit():
+                odd.add(next((c for c in near[:2] if c.text in "01"), near[0]))
+        return [character._replace(p=0.5) if character in odd else character for character in found]
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
         """The reading at two scales. Where those differ in letters alone, a third decides."""
@@ -166,15 +169,10 @@ class Recogniser:
                 (number + 0.5) / len(best) * (width + 2 * side) - side,
                 float(frames[number, index]),
             )
-            text = self._alphabet[index]
-            as_letter = float(frames[number, self._letters_like.get(text, [])].sum())
             if index and index != last:
-                found.append(Character(text, p, x, as_letter))
+                found.append(Character(self._alphabet[index], p, x))
             elif index:
-                begun = found[-1]
-                found[-1] = Character(
-                    text, max(begun.p, p), begun.x, max(begun.as_letter, as_letter)
-                )
+                found[-1] = found[-1]._replace(p=max(found[-1].p, p))
             last = index
         return _spaced(found, ink)
 
@@ -198,11 +196,6 @@ def _grid(found: Sequence[Character], ink: Pixels) -> tuple[float, list[slice]]:
             full = [cell for cell, c in zip(cells, found, strict=True) if c.text != " "]
             return pitch, full if all(weights[cell].any() for cell in full) else []
     return 0, []
-
-
-def _has_narrow(found: Sequence[Character]) -> bool:
-    """Whether a grid would show a typewriter font. In any font the digits are all as wide."""
-    return any(character.text in " .,:;iljtrf" for character in found)
 
 
 def _count(characters: Sequence[Character]) -> int:
@@ -229,33 +222,6 @@ def _is_doubtful(word: str, characters: Sequence[Character], *, may_lack_one: bo
     minor = _MINOR_IN_NUMBERS if has_digits else _MINOR_IN_WORDS
     passed_over = {place for found in minor.finditer(word) for place in range(*found.span())}
     return any(c.p < _SURE for place, c in enumerate(characters) if place not in passed_over)
-
-
-def _with_lookalikes_doubted(
-    found: list[Character], marks: Sequence[Pixels], *, is_typed: bool
-) -> list[Character]:
-    """The characters, with no trust in a 1 or a 0 that is drawn as a letter is."""
-    drawn = list(zip(_drawn(found), marks, strict=True))
-    digits = [(c.text, mark) for c, mark in drawn if c.text.isdigit()]
-    odd = [c for c, mark in drawn if c.text.isdigit() and digit_shapes.is_odd(c.text, mark, digits)]
-    odd += [c for c, mark in drawn if is_typed and c.text == "0" and digit_shapes.is_typed_o(mark)]
-    return [character._replace(p=0.5) if character in odd else character for character in found]
-
-
-def _with_touching_lookalikes_doubted(found: list[Character], ink: Pixels) -> list[Character]:
-    """The same, by signs that hold where the characters do not stand apart."""
-    drawn = _drawn(found)
-    places = [character.x for character in drawn]
-
-    def is_odd(index: int, character: Character) -> bool:
-        if character.text == "0":
-            return character.as_letter > _MAY_BE_O or digit_shapes.is_round(ink, character.x)
-        if character.as_letter <= _MAY_BE_L_IF_PLAIN:
-            return False
-        return character.as_letter > _MAY_BE_L or digit_shapes.is_plain_stroke(ink, places, index)
-
-    odd = [character for index, character in enumerate(drawn) if is_odd(index, character)]
-    return [character._replace(p=0.5) if character in odd else character for character in found]
 
 
 def _with_cases_measured(found: list[Character], marks: Sequence[Pixels]) -> list[Character]:

@@ -13,10 +13,9 @@ from deskhand.drivers.linux.atspi.controls import AtspiControls
 from deskhand.drivers.linux.atspi.duplicate_events import DuplicateEvents
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
-from deskhand.drivers.linux.atspi.reader import TreeReader
+from deskhand.drivers.linux.atspi.reader import RESTLESS_ROLES, TreeReader
+from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node
-
-_RESTLESS_ROLES = {"progress bar", "level bar", "animation"}
 
 
 class AtspiApp:
@@ -30,11 +29,20 @@ class AtspiApp:
         self.controls = AtspiControls(connection, self._reader)
         self._duplicates = DuplicateEvents()
         self._has_event = asyncio.Event()
+        self._only_animates = False
 
     async def read(
         self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
+        self._only_animates |= not extent.offscreen
         return await self._reader.read(windows, extent, toolkit_ids=toolkit_ids)
+
+    def animations(self) -> list[Rect]:
+        animated = self._reader.animated() if self._only_animates else []
+        return [element.bounds for element in animated if element.bounds]
+
+    async def reread_animations(self, windows: Sequence[Window]) -> Node:
+        return await self._reader.reread_animations(windows)
 
     async def catch_up(self) -> None:
         await self.connection.ping()
@@ -70,6 +78,7 @@ class AtspiApp:
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":
             kinds.pop(source, None)
         role = kinds[source][0] if source in kinds else ""
-        if event.member != "BoundsChanged" and role not in _RESTLESS_ROLES:
+        self._only_animates &= role in RESTLESS_ROLES and event.member == "PropertyChange"
+        if event.member != "BoundsChanged" and role not in RESTLESS_ROLES:
             self.significant_events += 1
             self._has_event.set()

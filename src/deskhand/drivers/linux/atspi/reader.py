@@ -34,6 +34,7 @@ from deskhand.drivers.shaping import application, shaped
 from deskhand.tree.nodes import Node, State
 
 _CACHING_SECONDS = 0.1
+RESTLESS_ROLES = {"progress bar", "level bar", "animation"}
 
 
 class TreeReader:
@@ -51,6 +52,7 @@ class TreeReader:
         self._generations = PathGenerations()
         self._asked: set[tuple[str, bool, bool]] = set()
         self._has_asked_anew = False
+        self._tops: list[AtspiElement] = []
         self._in_view: dict[str, AtspiElement] = {}
         self._beyond: dict[str, AtspiElement] = {}
 
@@ -74,6 +76,14 @@ class TreeReader:
             tops = await self.embedded_dialogs.top_levels()
             root = await self._read(tops, windows, extent, toolkit_ids)
         return root
+
+    def animated(self) -> list[AtspiElement]:
+        """The progress bars and spinners that the latest read found in view."""
+        return [e for top in self._tops for e in top.walk() if e.role in RESTLESS_ROLES]
+
+    async def reread_animations(self, windows: Sequence[Window]) -> Node:
+        await self._properties.fill_in(self.animated())
+        return self._application(self._tops, windows)
 
     async def _read(
         self,
@@ -137,9 +147,13 @@ class TreeReader:
                 element.key = "{} cell {} {}".format(table.key, *cell)
         found = {element.key: element for element in elements}
         if not offscreen:
-            self._in_view = found
+            self._in_view, self._tops = found, [] if toolkit_ids else tops
         elif not extent.whole:
             self._beyond = found
+        return self._application(tops, windows)
+
+    def _application(self, tops: list[AtspiElement], windows: Sequence[Window]) -> Node:
+        toolkit = self._connection.toolkit
         nodes = [shaped(normalise(top, toolkit)) for top in tops]
         nodes = list(map(with_one_focus, nodes)) if toolkit.keeps_page_focused else nodes
         nodes = list(map(without_idle_row_focus, nodes)) if toolkit.keeps_row_focused else nodes

@@ -69,6 +69,8 @@ def role_of(element: AtspiElement, toolkit: Toolkit) -> Role:
     role = _ROLES.get(name, Role.GROUP)
     if role is Role.TEXT_FIELD and "multi line" in element.states and name != "date editor":
         return Role.TEXT_AREA
+    if name == "document web" and "editable" in element.states:
+        return Role.TEXT_AREA  # It is edited as a whole, as the body of a mail is.
     if role is Role.GROUP and element.text is not None and not element.children:
         # A paragraph that is being edited holds one line, however it wraps.
         return Role.TEXT_FIELD if "editable" in element.states else Role.STATIC_TEXT

@@ -137,9 +137,10 @@ class Walker:
         leaves = _LEAVES - {"spin button"} if self._toolkit.nests_spin_text else _LEAVES
         parents = [e for e in level if e.child_count > 0 and e.role not in leaves]
         parents = await self._without_plain_text(parents)
-        if not (popups or self._toolkit.draws_own_popups):
-            # With no popup on the screen, every menu in a menu bar is closed.
-            parents = [p for p in parents if not (p.parent and p.parent.role == "menu bar")]
+        if not popups:
+            # With no popup on the screen, every menu in a menu bar is closed or drawn within.
+            titles = {p for p in parents if p.parent and p.parent.role == "menu bar"}
+            parents = [p for p in parents if p not in titles or self._may_be_drawn_within(p)]
         found, listed = [], []
         for parent in parents:
             if parent.depth >= DEEPEST:
@@ -163,6 +164,11 @@ class Walker:
                     child.key = f"{parent.key} child {index}"
             found += children
         return found
+
+    def _may_be_drawn_within(self, menu: AtspiElement) -> bool:
+        """Whether a menu may be open with no popup. Those of Mozilla's own windows cannot."""
+        is_in_page = any(holder.role == "document web" for holder in menu.lineage())
+        return self._toolkit.draws_own_popups and (is_in_page or not self._toolkit.caches_on_demand)
 
     async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
         """The parents whose children must be read. A text that embeds no object says it all."""

@@ -96,7 +96,9 @@ def of_the_subject(
     found = combined(findings[match.entry]._replace(fit=fit) for match in best)
     if found and _may_be_another_command(best[0], found):
         node = best[0].entry.node
-        found = doubted(f"{mention(node)} is only like what the claim names", node)
+        found = doubted(
+            f"{mention(node)} is only like what the claim names; give its whole name", node
+        )
     return found and found.times(best[0].score)
 
 
