@@ -1,6 +1,6 @@
 """Deskhand against cua-driver and xa11y, on one private desktop and in one run.
 
-    .venv/bin/python benchmarks/peers.py [--rounds N] [--actions N] [WINDOW...]
+    .venv/bin/python benchmarks/peers.py [--rounds N] [--steps N] [WINDOW...]
 
 It needs what scripts/test installs, and Debian's gtk-3-examples. It installs the peers from PyPI
 into .tools/peers. Each reader gets a freshly started app, so that none warms the tree for another.
@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support import documents  # noqa: E402
-from support.agent import Agent, Driven, connect  # noqa: E402
+from support.agent import Agent, Driven, Stepping, connect  # noqa: E402
 from support.apps import Fixture, form_command, running  # noqa: E402
 from support.waiting import eventually  # noqa: E402
 from support.xserver import XServer  # noqa: E402
@@ -64,6 +64,13 @@ def table(rows: int) -> Start:
     return lambda d: documents.page(d, documents.table_html(rows), "--window-size=1200,950")
 
 
+def table_in_firefox(desktop: PrivateDesktop) -> Any:
+    (page := desktop.folder / "table.html").write_text(
+        f"<!doctype html><title>Page</title>{documents.table_html(300)}"
+    )
+    return Fixture(desktop, ["form_firefox.py", page.as_uri()])
+
+
 class Patterns(NamedTuple):
     """Patterns for an element's line, as each reader lists it."""
 
@@ -85,6 +92,10 @@ WEB = (
     Patterns("check box Archived", r'check box "Archived"'),
     Patterns("text field Filter", r'entry "Filter'),
 )
+FORM = (
+    Patterns("check box Subscribe", r'check box "Subscribe"'),
+    Patterns("text field Name", r'text "'),
+)
 WINDOWS = {
     "widget-factory": Window(
         lambda desktop: running(desktop, "gtk3-widget-factory"),
@@ -96,13 +107,10 @@ WINDOWS = {
     "calc": Window(calc, "LibreOffice Calc", *OFFICE),
     "table-300": Window(table(300), "Page", *WEB),
     "table-3000": Window(table(3000), "Page", *WEB),
+    "firefox-300": Window(table_in_firefox, "Page", *WEB),
+    "qt6-form": Window(lambda desktop: Fixture(desktop, form_command("qt6")), "Order form", *FORM),
     # It is quick, for a check that this script works, and is measured only when it is named.
-    "form": Window(
-        lambda desktop: Fixture(desktop, form_command("gtk3")),
-        "Order form",
-        Patterns("check box Subscribe", r'check box "Subscribe"'),
-        Patterns("text field Name", r'text "'),
-    ),
+    "form": Window(lambda desktop: Fixture(desktop, form_command("gtk3")), "Order form", *FORM),
 }
 
 
@@ -228,20 +236,26 @@ def megabytes(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e6
 
 
-def endure(desktop: PrivateDesktop, agent: Agent, actions: int) -> None:
-    with Fixture(desktop, form_command("gtk3")) as form:
-        app = Driven(agent, form.pid, "button Save")
-        levels = []
-        for number in range(actions):
-            if number % 10 == 0:
-                app.click("button Close" if form["dialog"] else "button Review")
-            elif form["dialog"]:
-                app.set("text field Comment", f"comment {number}")
-            else:
-                app.click(("button Save", "check box Subscribe", "text field Name")[number % 3])
-            if (number + 1) % max(actions // 4, 1) == 0:
-                levels.append(f"{megabytes(agent.pid):.0f} MB after {number + 1:,}")
-        print(f"Deskhand over further actions: {', '.join(levels)}.")
+def endure(desktop: PrivateDesktop, steps: int) -> None:
+    """Print the default server's memory as it does batches of ten steps, a dialog among them."""
+    with connect(desktop.env) as agent, Fixture(desktop, form_command("gtk3")) as form:
+        Stepping(agent).open(form.pid, "Save")
+        levels, batches = [], max(steps // 10, 1)
+        for number in range(1, batches + 1):
+            batch = [
+                {"fill": {"target": "the Name field", "value": f"N{number}"}},
+                *({"click": name} for name in ("Subscribe", "the Save button", "Review")),
+                {"fill": {"target": "Comment", "value": f"C{number}"}},
+                {"click": "Close"},
+                {"expect": f'The Name field is "N{number}"'},
+                *({"click": name} for name in ("Banana", "Apple")),
+                {"expect": "Apple is selected"},
+            ]
+            reply = agent.call("batch", steps=batch).text
+            assert reply.startswith('{"status":"pass"'), reply
+            if number % max(batches // 4, 1) == 0:
+                levels.append(f"{megabytes(agent.pid):.0f} MB after {number * 10:,}")
+        print(f"Deskhand over steps in batches: {', '.join(levels)}.")
 
 
 def install_peers() -> None:
@@ -256,7 +270,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("windows", nargs="*", help=", ".join(WINDOWS))
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--actions", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=5000, help="for the memory; 0 for none")
     options = parser.parse_args()
     install_peers()
     cua = ("sh", "-c", 'exec "$0" mcp --direct --no-overlay 2>/dev/null', f"{PEERS}/bin/cua-driver")
@@ -276,7 +290,8 @@ def main() -> None:
             compare(desktop, server, *readers, name, options.rounds)
         sizes = megabytes(ours.pid), megabytes(theirs.pid)
         print("\nResident memory: Deskhand {:.0f} MB, cua-driver {:.0f} MB.".format(*sizes))
-        endure(desktop, ours, options.actions)
+        if options.steps:
+            endure(desktop, options.steps)
 
 
 if __name__ == "__main__":

@@ -146,7 +146,7 @@ def test_a_models_calls_are_counted(tmp_path):
 def test_deskhand_is_compared_with_its_peers():
     """The first run installs the peers from PyPI."""
     check(
-        run("peers.py", "--rounds=1", "--actions=2", "form"),
+        run("peers.py", "--rounds=1", "--steps=10", "form"),
         "| Window | Measure | Deskhand | cua-driver | Ratio | xa11y |",
         "|---|---|--:|--:|--:|--:|",
         "| form | first read | N | N | N | N |",
@@ -156,7 +156,7 @@ def test_deskhand_is_compared_with_its_peers():
         ),
         "",
         "Resident memory: Deskhand N MB, cua-driver N MB.",
-        "Deskhand over further actions: N MB after 1, N MB after 2.",
+        "Deskhand over steps in batches: N MB after 10.",
     )
 
 

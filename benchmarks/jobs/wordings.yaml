@@ -604,3 +604,80 @@ gedit-preferences:
   - check: Autosave files every
   - fill: {target: minutes, value: 5}
   - click: Close in the Preferences window
+
+ark-delete:
+  - open: Ark
+  - click: notes.txt
+  - click: the Delete button
+  - click: Delete in the dialog
+
+calc-summary:
+  - open: calc
+  - menu: Sheet > Insert Sheet at End
+  - fill: {target: Name, value: Summary}
+  - click: OK
+  - fill: {target: cell A1, value: "=SUM(Sheet1.B2:B4)"}
+  - menu: File > Save
+
+gwenview-resize:
+  - open: Gwenview
+  - press: Shift+r
+  - fill: {target: the first spin box, value: 200}
+  - click: the Resize button
+  - press: Control+s
+
+homebank-expense:
+  - open: homebank
+  - click: the Add button
+  - fill: {target: Amount, value: "-12.50"}
+  - fill: {target: Memo, value: Lunch}
+  - click: Add in the dialog
+  - click: Close in the dialog
+  - menu: File > Save
+
+pcmanfm-qt-copy:
+  - open: pcmanfm-qt
+  - click: the plan.txt list item
+  - menu: Edit > Copy
+  - dblclick: the Backup list item
+  - menu: Edit > Paste
+  - click: the plan.txt list item
+  - menu: Edit > Rename
+  - fill: {target: the text area, value: plan-old.txt}
+  - press: Enter
+
+thunderbird-signature:
+  - open: thunderbird
+  - click: the Account Settings button
+  - fill: {target: Signature text, value: Sent from my desk}
+  - press: Tab
+
+pdfarranger-delete:
+  - open: arranger
+  - click: the second list item
+  - press: Delete
+  - click: Save As
+  - choose_file: FOLDER/short.pdf
+
+firefox-bookmark:
+  - open: Firefox
+  - click: Bookmark this page
+  - fill: {target: the Name field, value: Postage}
+  - click: the Save button
+
+chromium-to-calc:
+  - open: Chromium
+  - click: Europe
+  - click: Asia
+  - expect: [The Parcel of Norway is 27, The Parcel of Nepal is 58]
+  - open: Calc
+  - fill: {target: B2, value: "27\n58"}
+  - click: the Save button
+
+lxterminal-preferences:
+  - open: lxterminal
+  - menu: Edit > Preferences
+  - click: the Display tab
+  - fill: {target: Scrollback lines, value: 5000}
+  - check: Hide scroll bar
+  - click: OK

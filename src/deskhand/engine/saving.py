@@ -18,10 +18,15 @@ def written_since(now: Snapshot, moment: float) -> str | None:
     """Says which of the files that the app's titles name was written since a time of day."""
     titles = " ".join(node.name for node in now.tree.root.children if node.role in WINDOWS)
     for file in _documents(now):
-        with contextlib.suppress(OSError, ValueError):
-            if file.name in titles and file.is_file() and file.stat().st_mtime >= moment:
-                return f"the file {quoted(file.name)} was written"
+        if file.name in titles and is_written(file, moment):
+            return f"the file {quoted(file.name)} was written"
     return None
+
+
+def is_written(file: Path, since: float) -> bool:
+    with contextlib.suppress(OSError, ValueError):
+        return file.is_file() and file.stat().st_mtime >= since
+    return False
 
 
 def _documents(now: Snapshot) -> list[Path]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from deskhand.steps.views import is_chrome, rank
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.outline import in_rows, outline
+from deskhand.tree.outline import describe, in_rows, outline
 from deskhand.tree.roles import FIELDS, Role
 
 _LONGEST_CHANGE, _LONGEST_IN_TOOLBARS = 1500, 250
@@ -16,6 +16,12 @@ def changed_lines(before: Tree, after: Tree) -> tuple[list[str], list[str]]:
     """The lines of the outline that came, and those that went."""
     old, new = (Counter(line.text.strip() for line in outline(t.root)) for t in (before, after))
     return list((new - old).elements()), list((old - new).elements())
+
+
+def _lone_buttons(tree: Tree) -> set[str]:
+    """The buttons that have no double, in words. One that is only rebuilt is no news."""
+    lines = Counter(describe(node) for node in tree.nodes if node.role is Role.BUTTON)
+    return {line for line, count in lines.items() if count == 1}
 
 
 class Changes:
@@ -35,11 +41,12 @@ class Changes:
         for top in (top for top in after.root.children if top.key in self._windows):
             old |= Counter(line.text.strip() for line in outline(in_rows(self._windows[top.key])))
         self._note(after)
-        added = []
+        added, rebuilt = [], _lone_buttons(before) & _lone_buttons(after)
         for node, text in lines:
             old[text] -= 1
             # With no indent, a container that says nothing of itself tells nothing.
-            if old[text] < 0 and text != f"{Role.GROUP} #{node.id}":
+            is_bare = text == f"{Role.GROUP} #{node.id}"
+            if old[text] < 0 and not is_bare and describe(node) not in rebuilt:
                 added.append((node, text))
         if not (added or removed):
             return None

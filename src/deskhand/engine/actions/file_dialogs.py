@@ -1,11 +1,12 @@
 """The ChooseFile command: it types a path into an Open or Save dialog, and presses Return."""
 
 import re
+import time
 from functools import partial
 from pathlib import Path
 
 from deskhand.drivers.base import Window
-from deskhand.engine import foreign_dialogs
+from deskhand.engine import foreign_dialogs, saving
 from deskhand.engine.actions import fill, keys
 from deskhand.engine.commands import ChooseFile, Fill, Press
 from deskhand.engine.context import Context
@@ -22,7 +23,7 @@ from deskhand.waiting import poll_until
 
 _SAVES = re.compile(r"(?i)\b(?:save|export|create|write)\b")
 _OPENS = re.compile(r"(?i)\b(?:open|import|select|choose|upload|insert|attach|add|load)\b")
-_CLOSING_SECONDS = 5.0
+_CLOSING_SECONDS, _WRITING_SECONDS = 5.0, 2.0
 
 
 async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
@@ -33,7 +34,7 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
     _check_path(dialog, command.path)
     field = name_field_of(dialog) or await _location_field(context, dialog)
     await fill.fill(context, Fill(field.id, str(command.path)))
-    known = {window.handle for window in context.latest.windows}
+    known, began = {window.handle for window in context.latest.windows}, time.time()
     await run(context, partial(keys.prepare_press, context, Press(Chord("Return"))))
 
     def question(now: Snapshot) -> Node | None:
@@ -52,9 +53,16 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
         now = await context.settled()
         return bool(has_closed(now) or question(now) or await plug_ins_window())
 
+    async def has_saved_or_asks() -> bool:
+        is_written = saving.is_written(command.path, began)
+        return bool(question(await context.settled()) or is_written or await plug_ins_window())
+
     await poll_until(has_answered, _CLOSING_SECONDS, context.observer.pause)
     if has_closed(context.latest):
-        return confirmed(f"{mention(dialog)} took the path and closed")
+        if _says(dialog, _SAVES):
+            await poll_until(has_saved_or_asks, _WRITING_SECONDS, context.observer.pause)
+        written = ", and the file was written" if saving.is_written(command.path, began) else ""
+        return confirmed(f"{mention(dialog)} took the path and closed{written}")
     if asked := question(context.latest):
         texts = " ".join(n.name for n in asked.walk() if n.role is Role.STATIC_TEXT)
         return unconfirmed(f"{mention(asked)} must be answered first: {quoted(texts, 200)}")
@@ -64,11 +72,15 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
     raise NoEffect(f"{mention(dialog)} was given the path, and is still open.{why}")
 
 
+def _says(dialog: Node, verb: re.Pattern[str]) -> bool:
+    buttons = (n.name for n in dialog.walk() if n.role is Role.BUTTON and " " not in n.name)
+    return any(map(verb.search, (dialog.name, *buttons)))
+
+
 def _check_path(dialog: Node, path: Path) -> None:
     """Raise if the path cannot be what the dialog asks for, as its buttons or its title tell."""
-    buttons = [n.name for n in dialog.walk() if n.role is Role.BUTTON and " " not in n.name]
-    saves = any(map(_SAVES.search, (dialog.name, *buttons)))
-    opens = not saves and any(map(_OPENS.search, (dialog.name, *buttons)))
+    saves = _says(dialog, _SAVES)
+    opens = not saves and _says(dialog, _OPENS)
     if not path.parent.is_dir():
         raise BadArgument(f"There is no folder {path.parent}, so nothing was sent.")
     if opens and not path.exists():

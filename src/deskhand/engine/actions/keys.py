@@ -42,7 +42,9 @@ async def prepare_press(context: Context, command: Press) -> Prepared:
     async def actions() -> AsyncIterator[Action]:
         yield Action(partial((await context.lease.keyboard(chord)).press, chord), verify)
 
-    return Prepared(actions(), partial(approval.keyed, chord), focused.name if focused else "")
+    # A shortcut is not about what has the focus, whose name a late answer to a click may bear.
+    subject = focused.name if focused and not chord.modifiers else ""
+    return Prepared(actions(), partial(approval.keyed, chord), subject)
 
 
 async def type_text(context: Context, command: Type) -> Conclusion:
