@@ -569,7 +569,8 @@ chromium-do-not-track:
   - click: the New Tab button
   - fill: {target: Address and search bar, value: "chrome://settings/cookies"}
   - press: Enter
-  - click: the Do Not Track toggle
+  # The page may take longer to come than a target is waited for.
+  - {click: the Do Not Track toggle, timeout: 15000}
   - click: Confirm
 
 caja-rename:
@@ -608,7 +609,7 @@ gedit-preferences:
 ark-delete:
   - open: Ark
   - click: notes.txt
-  - click: the Delete button
+  - click: Remove from Archive
   - click: Delete in the dialog
 
 calc-summary:

@@ -1,6 +1,7 @@
 """What is reported must be what happened, in an app that makes that hard to tell."""
 
 from support.agent import Driven
+from support.apps import Fixture
 from support.waiting import eventually
 
 
@@ -64,3 +65,13 @@ def test_a_secret_in_a_plain_field_is_masked_and_blanked(odd, oddities):
     assert oddities["pin"] == "90210"
     assert "90210" not in reply.text
     assert darkness(reply)
+
+
+def test_a_window_that_animates_is_read_as_it_is_now(desktop, agent):
+    with Fixture(desktop, ["progress_gtk.py"]) as progress:
+        app = Driven(agent, progress.pid, "button Stop")
+        for number in range(1, 6):
+            progress.tell("advance", f"0.{number}")
+            assert f"Value: 0.{number}" in app.state().line("progress.*")
+            progress.tell("write", f"text{number}")
+            assert f"Value: text{number}" in app.state().line("text field")

@@ -112,7 +112,7 @@ class WindowList:
     def stacked(self) -> list[StackedWindow]:
         """The windows on the screen from the top down, where the source tells."""
         owners = {self._layers.get(w.handle): w for w in self._ordered(self._x_windows) if w.placed}
-        owners |= {self._layer_of(popup): popup for popup in self._popups()}
+        owners |= {self._popup_layer(popup): popup for popup in self._popups()}
         shown = (layer for layer in self.stack.layers if layer.shown)
         return [StackedWindow(layer.surface, owners.get(layer.key)) for layer in shown]
 
@@ -171,7 +171,7 @@ class WindowList:
         natives = [window for window in self._windows if pid in {None, window.pid}]
         if pid and natives:
             natives += (
-                dataclasses.replace(popup, placed=popup.placed and bool(self._layer_of(popup)))
+                dataclasses.replace(popup, placed=popup.placed and bool(self._popup_layer(popup)))
                 for popup in self.popups.of(pid)
             )
         depths = {layer.key: depth for depth, layer in enumerate(self.stack.layers)}
@@ -187,7 +187,7 @@ class WindowList:
         popups = [popup for popup in self._popups() if popup.placed]
         self._since = {w.handle: self._since.get(w.handle, now) for w in (*odd, *popups)}
         # A popup that has been shown, and is no longer, has closed.
-        self._since |= {popup.handle: -math.inf for popup in popups if self._layer_of(popup)}
+        self._since |= {popup.handle: -math.inf for popup in popups if self._popup_layer(popup)}
         return any(
             pid in {None, window.pid} and now - self._since[window.handle] < _CATCHING_UP_SECONDS
             for window in (*odd, *popups)
@@ -204,31 +204,10 @@ class WindowList:
         """Ask the source, and work out which of its layers is which window."""
         stack = await self.source.stack() if self.source else Stack()
         others, x_focus = await self.xwayland.windows(), await self.xwayland.focused()
-        self.stack, self._x_windows, layers = stack, others, stack.layers
-        on_x = {window.pid for window in others}
-        tops = self.apps.toplevels(but=on_x) + [
-            (owner.pid, toplevels.as_told(layer.key, owner))
-            for layer in layers
-            if (owner := layer.owner) and not (owner.is_popup or owner.pid in on_x)
-            if owner.pid > 0 and not self.apps.connection(owner.pid)
-        ]
-        self._handles = {t.ref: self._handles.get(t.ref) or next(self._fresh) for _, t in tops}
-        self._toplevels = {self._handles[top.ref]: (pid, top) for pid, top in tops}
-        self._fits = {
-            handle: top.fitting(pid, layers) for handle, (pid, top) in self._toplevels.items()
-        } | {
-            window.handle: [a.key for a in layers if frames(a.surface, window.frame)]
-            for window in others
-        }
-        active = x_focus or self._active_toplevel()
-        self._last_active = active or self._last_active
-        for layer in layers:
-            if active and layer.owner and layer.owner.is_active:
-                is_open = active not in self._layers and layer.key not in self._layers.values()
-                if is_open and layer.key in self._fits.get(active, ()):
-                    self._layers[active] = layer.key
-        self._layers = match(self._fits, layers, self._layers, active)
-        by_key = {layer.key: layer for layer in layers}
+        self.stack, self._x_windows = stack, others
+        self._list_toplevels()
+        self._match_layers(x_focus or self._active_toplevel())
+        by_key = {layer.key: layer for layer in stack.layers}
         matched = [
             (handle, pid, top, by_key.get(self._layers.get(handle, "")))
             for handle, (pid, top) in self._toplevels.items()
@@ -239,6 +218,35 @@ class WindowList:
             if layer and not layer.owner and not await self._has_margins(top, layer)
         }
         self._windows = [_describe(*facts, self._shadows.tops) for facts in matched]
+
+    def _list_toplevels(self) -> None:
+        """Give a handle to each Wayland window that an app, or else the source, tells of."""
+        layers, others = self.stack.layers, self._x_windows
+        on_x = {window.pid for window in others}
+        tops = self.apps.toplevels(but=on_x) + [
+            (owner.pid, toplevels.as_told(layer.key, owner))
+            for layer in layers
+            if (owner := layer.owner) and not (owner.is_popup or owner.pid in on_x)
+            if owner.pid > 0 and not self.apps.connection(owner.pid)
+        ]
+        self._handles = {t.ref: self._handles.get(t.ref) or next(self._fresh) for _, t in tops}
+        self._toplevels = {self._handles[top.ref]: (pid, top) for pid, top in tops}
+
+    def _match_layers(self, active: int | None) -> None:
+        layers, others = self.stack.layers, self._x_windows
+        self._fits = {
+            handle: top.fitting(pid, layers) for handle, (pid, top) in self._toplevels.items()
+        } | {
+            window.handle: [a.key for a in layers if frames(a.surface, window.frame)]
+            for window in others
+        }
+        self._last_active = active or self._last_active
+        for layer in layers:
+            if active and layer.owner and layer.owner.is_active:
+                is_open = active not in self._layers and layer.key not in self._layers.values()
+                if is_open and layer.key in self._fits.get(active, ()):
+                    self._layers[active] = layer.key
+        self._layers = match(self._fits, layers, self._layers, active)
 
     async def _has_margins(self, top: Toplevel, layer: Layer) -> bool:
         """Whether a window's margins are known, after measuring its shadow if that can be done."""
@@ -267,7 +275,7 @@ class WindowList:
                 run.append(layer)
         return found
 
-    def _layer_of(self, popup: Window) -> str | None:
+    def _popup_layer(self, popup: Window) -> str | None:
         """A popup's layer, unless the compositor has moved it from where its toolkit says."""
         for layer in self._over(popup.pid) if popup.placed else ():
             # Chromium's entries are narrower than their popup.
