@@ -4,7 +4,7 @@
 
 Each app of coverage_apps.yaml is opened on a private desktop, then a menu of it, then a dialog.
 The witness is RapidOCR as it comes, with its own detector, on a picture of the screen.
-docs/sight.md has the method.
+docs/accuracy.md has the method.
 """
 
 import argparse

@@ -36,8 +36,8 @@ def examples(language):
         pytest.param(block[2], id=f"{name(page)}:{text.count(chr(10), 0, block.start()) + 1}")
         for page, text in PAGES.items()
         for block in FENCED.finditer(text)
-        # The tutorial's examples build on each other, and have a test of their own.
-        if block[1] == language and page.stem != "tutorial"
+        # The examples of these build on each other, and have tests of their own.
+        if block[1] == language and page.stem not in {"tutorial", "tester-guide"}
     ]
 
 

@@ -1,4 +1,4 @@
-"""What is known of each toolkit, as data. docs/toolkits.md has the observations behind it."""
+"""What is known of each toolkit, as data. docs/contributing/toolkit-faults.md has the causes."""
 
 from dataclasses import dataclass, field, replace
 
