@@ -3,13 +3,10 @@
     uv run --no-project --with torch,onnx,freetype-py,opencv-python-headless \\
         scripts/train-lookalikes.py FONT_FOLDER...
 
-It draws its own examples from the fonts in the folders, in a quarter of an hour. The model in the
-package was trained on Noto Sans, Debian's xfonts-base, and its fonts-NAME for these names:
-adf-gillius, adf-universalis, agave, anonymous-pro, b612, cabin, cantarell, clear-sans, comfortaa,
-courier-prime, croscore, crosextra-caladea, crosextra-carlito, dejavu, fantasque-sans, firacode,
-freefont-ttf, go, hack, hermit, inconsolata, inter, jetbrains-mono, karla, lato, league-mono,
-liberation2, manrope, monoid, mononoki, noto-mono, open-sans, oxygen, paratype, quicksand,
-roboto-unhinted, sil-andika, sil-charis, sora, texgyre, urw-base35, vollkorn.
+It draws its own examples from the fonts in the folders. The model in the package was trained on
+Debian's fonts-cantarell, fonts-crosextra-carlito, fonts-dejavu, fonts-firacode, fonts-freefont-ttf,
+fonts-hack, fonts-inter, fonts-jetbrains-mono, fonts-lato, fonts-liberation2, fonts-noto-mono,
+fonts-open-sans, fonts-roboto-unhinted, fonts-urw-base35 and xfonts-base, and on Noto Sans.
 """
 
 import functools

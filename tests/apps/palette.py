@@ -16,7 +16,9 @@ palette.set_position(Gtk.WindowPosition.CENTER_ON_PARENT)
 for window, label in ((sheet, "Paint"), (palette, "Colour")):
     window.add(button := Gtk.Button(label=label))
     button.connect("clicked", lambda _, label=label: presses.append(label))
-    window.show_all()
+# It is centred on where the sheet is, and so must wait for that.
+sheet.connect("map-event", lambda *_: palette.show_all())
+sheet.show_all()
 
 
 def answer():

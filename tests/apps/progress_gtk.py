@@ -19,7 +19,7 @@ class Progress:
         self.bar.set_fraction(float(fraction))
 
     def write(self, text):
-        self.entry.get_buffer().set_text(text, -1)
+        self.entry.set_text(text)
 
     def state(self):
         return {}

@@ -262,3 +262,9 @@ def test_a_slow_carousel_confirms_none_of_many_presses(desk, pad):
     app = desk.indexed(pad)
     pad.every(7, turning(pad["Ready"]))
     assert {app.click("button Inert").effect for _ in range(60)} == {"unconfirmed"}
+
+
+def test_a_tooltip_that_goes_with_the_press_confirms_nothing(desk, pad):
+    pad.tops[0].children.append(tip := widget("static_text", "Inert"))
+    pad["Inert"].on_press = lambda: pad.tops[0].children.remove(tip)
+    assert "went away, which the app may" in desk.indexed(pad).click("button Inert").text

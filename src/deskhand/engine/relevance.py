@@ -30,6 +30,9 @@ def related(found: Sequence[Change], before: Tree, after: Tree, subject: str) ->
             return True
         if (old and new and old.states != new.states) or (not old and node.key in focused):
             return True
+        # A tooltip repeats its control's name, and goes at any click.
+        if not new and node.role is Role.STATIC_TEXT and node.name in subject.splitlines():
+            return False
         is_in_use = any(holder.key in in_use for holder in tree.lineage(node))
         return is_in_use or any(takes_up(words_of(one), subject) for one in (old, new) if one)
 

@@ -130,14 +130,15 @@ class Recogniser:
     def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
         """The characters, with no trust in a digit at or beside which an unread letter is drawn."""
         drawn, odd = _drawn(found), set()
-        if not any(character.text.isdigit() for character in drawn):
+        # A lone O is read as one, since nothing there makes a digit more likely.
+        if len(drawn) < 2 or not any(character.text.isdigit() for character in drawn):
             return found
         for x in lookalikes.places_of_letters(self._lookalikes, ink):
             near = sorted((c for c in drawn if abs(c.x - x) < len(ink)), key=lambda c: abs(c.x - x))
             # A letter that was read as one accounts for the place.
             if near and near[0].text.isdigit():
                 odd.add(next((c for c in near[:2] if c.text in "01"), near[0]))
-        return [character._replace(p=0.5) if character in odd else character for character in found]
+        return [c._replace(p=min(c.p, _SURE_DIGIT - 0.01)) if c in odd else c for c in found]
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
         """The reading at two scales. Where those differ in letters alone, a third decides."""
