@@ -33,6 +33,8 @@ class EffectCheck:
     """Words that the app's answer may take up: the control's name, and what was last entered."""
     answered_before: frozenset[str]
     """What the action before this one changed. To change again, as a counter does, is no chance."""
+    is_double_click: bool = False
+    """If so, to have selected something is no effect: a single click does as much."""
     _began: float = field(default_factory=lambda: time.monotonic())
     _began_at: float = field(default_factory=lambda: time.time())
     _prompt: list[set[str]] = field(default_factory=list)
@@ -122,6 +124,8 @@ class EffectCheck:
 
         def tied(some: list[Change]) -> list[Change]:
             places = {change.place for change in relevance.related(some, *trees, self.subject)}
+            if self.is_double_click:
+                some = [c for c in some if not relevance.follows_selection(c, *trees)]
             return [
                 change
                 for change in some

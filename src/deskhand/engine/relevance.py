@@ -39,6 +39,16 @@ def related(found: Sequence[Change], before: Tree, after: Tree, subject: str) ->
     return list(filter(is_related, found))
 
 
+def follows_selection(change: Change, before: Tree, after: Tree) -> bool:
+    """Whether a change is no more than a row's being selected, or a status bar's word of that."""
+    _, old, new = change
+    holders = (after if new else before).lineage(change.node)
+    if any(holder.role is Role.STATUS for holder in holders):
+        return True
+    is_as_worded = old and new and words_of(old) == words_of(new)
+    return bool(old and new and is_as_worded and State.SELECTED in old.states ^ new.states)
+
+
 def takes_up(text: str, subject: str) -> bool:
     """Whether a text has a word of the subject, as "Saved" has of "Save"."""
     asked, words = (_WORD.findall(some.casefold()) for some in (subject, text))

@@ -1,7 +1,7 @@
 """The point at which an element is clicked."""
 
 from deskhand.tree.geometry import Point
-from deskhand.tree.nodes import Node, State
+from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import FIELDS, TOGGLES, Role
 
 _INSET = 6
@@ -11,7 +11,7 @@ def click_point(node: Node) -> Point | None:
     """Its middle, unless another control may lie there. None if it has no place on the screen."""
     if node.role is Role.TABLE_ROW:
         # The middle of a row may be a check box or a button in it.
-        texts = (cell for cell in node.children if cell.name and cell.bounds and not cell.can)
+        texts = (c for c in node.children if c.name and c.bounds and c.can <= {Verb.SELECT})
         node = next(texts, node)
     if not node.bounds or not node.bounds.area:
         return None

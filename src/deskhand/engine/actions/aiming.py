@@ -6,6 +6,7 @@ import time
 from deskhand.drivers.base import Window
 from deskhand.drivers.capabilities import Capability
 from deskhand.drivers.gestures import Gestures
+from deskhand.engine.actions.row_points import on_words
 from deskhand.engine.commands import ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.routes import Route
@@ -14,6 +15,7 @@ from deskhand.errors import NotReady
 from deskhand.tree.click_point import click_point
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import CELLS, ROWS
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
 
@@ -45,7 +47,10 @@ async def reach(
         if not (node := now.tree.by_id.get(target.id)):
             raise context.engine.ids.gone(context.app, target.id, now.tree)
         window, (x, y) = _locate(now, node)
-        point = Point(x + offset.x, y + offset.y) if offset else Point(x, y)
+        if offset and any(offset):
+            point = Point(x + offset.x, y + offset.y)
+        else:
+            point = _on_words(now, window, node, Point(x, y))
     if route is Route.FOREGROUND and window and not (window.popup or window.is_tray_icon):
         await _check_not_under_own_window(context, window, point)
     return gestures, point
@@ -111,6 +116,16 @@ def _locate(now: Snapshot, node: Node) -> tuple[Window, Point]:
             point = _click_point(node)
             return window, point if visible.holds(point) else visible.centre
     raise NotReady(f"{mention(node)} has no place in its window. Use a named action or keys.")
+
+
+def _on_words(now: Snapshot, window: Window, node: Node, point: Point) -> Point:
+    cells = (n for n in node.walk() if n.role in CELLS and n.name and not n.children)
+    box = next((n.bounds for n in cells if n.bounds and n.bounds.centre == point), None)
+    if node.role not in CELLS | ROWS or not (box and (picture := now.pictures[window])):
+        return point
+    x, y = window.bounds.origin
+    found = on_words(picture.image(), box.moved(-x, -y), Point(point.x - x, point.y - y))
+    return Point(found.x + x, found.y + y)
 
 
 def _click_point(node: Node) -> Point:

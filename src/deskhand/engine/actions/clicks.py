@@ -168,7 +168,11 @@ async def _pointer_actions(
     await _lead_up(context, target.node if isinstance(target, hit_test.Reach) else target)
     if command.button is Button.RIGHT:
         await context.lease.before_menu(None)
-    yield Action(await aim(context, command, target))
+
+    async def verify(check: EffectCheck) -> Conclusion:
+        return await replace(check, is_double_click=command.count == 2).conclude()
+
+    yield Action(await aim(context, command, target), verify)
 
 
 async def _closing_actions(context: Context, opener: Node) -> AsyncIterator[Action]:
