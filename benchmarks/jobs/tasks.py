@@ -310,7 +310,7 @@ def thunderbird_signature(stage: Stage) -> Check:
 def pdfarranger_delete(stage: Stage) -> Check:
     """In PDF Arranger, remove the second page, and save the rest as short.pdf at home."""
     documents.pdf(stage.folder / "report.pdf", [["One"], ["Two"], ["Three"]])
-    stage.start("pdfarranger", "report.pdf", title="report")
+    stage.start("pdfarranger", "report.pdf", title="PDF Arranger")
     command = ["pdftotext", f"{stage.folder}/short.pdf", "-"]
     return lambda: subprocess.run(command, capture_output=True).stdout.split(), [b"One", b"Three"]
 

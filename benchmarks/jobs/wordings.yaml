@@ -602,7 +602,7 @@ gedit-preferences:
   - click: the Editor tab
   - fill: {target: Tab width, value: 2}
   - check: Insert spaces instead of tabs
-  - check: Autosave files
+  - check: 'check_box[name=/^Autosave/]'
   - fill: {target: minutes, value: 5}
   - click: Close in the Preferences window
 

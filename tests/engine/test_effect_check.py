@@ -50,13 +50,6 @@ def test_a_counter_is_not_taken_for_a_clock(desk, counter):
     assert [app.click("button Add").effect for _ in range(3)] == ["confirmed"] * 3
 
 
-def test_a_text_that_answers_two_presses_running_is_credited_from_the_second(desk, counter):
-    counter["Nothing"].on_press = counter["Add"].on_press
-    app = desk.indexed(counter)
-    effects = [app.click("button Nothing").effect for _ in range(3)]
-    assert effects == ["unconfirmed", "confirmed", "confirmed"]
-
-
 def test_a_change_with_no_event_is_seen_by_its_pixels(desk, counter):
     counter.announces = False
     assert 'now reads "Added 1"' in desk.indexed(counter).click("button Add").text

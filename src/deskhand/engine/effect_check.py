@@ -8,7 +8,7 @@ from typing import Self
 from deskhand.engine import pixel_effect, relevance, saving, settling
 from deskhand.engine.context import Context
 from deskhand.engine.descriptions import describe
-from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence, source_of
+from deskhand.engine.noise import CAROUSEL_SECONDS, Evidence
 from deskhand.engine.outcome import Conclusion, Effect, by_chance, confirmed, unconfirmed
 from deskhand.engine.pixel_noise import is_misreading
 from deskhand.engine.snapshot import Snapshot
@@ -31,8 +31,6 @@ class EffectCheck:
     """If not, the baseline may be old, and only a window that came or went is evidence."""
     subject: str
     """Words that the app's answer may take up: the control's name, and what was last entered."""
-    answered_before: frozenset[str]
-    """What the action before this one changed. To change again, as a counter does, is no chance."""
     is_double_click: bool = False
     """If so, to have selected something is no effect: a single click does as much."""
     _began: float = field(default_factory=lambda: time.monotonic())
@@ -46,9 +44,7 @@ class EffectCheck:
         baseline = await context.current() if exact else context.latest
         if edited := baseline.tree.by_key.get(context.observer.edited):
             subject += f"\n{edited.value or ''}"
-        noise = context.observer.noise
-        answered, noise.answered = noise.answered, frozenset()
-        return cls(context, baseline, context.observer.is_current, subject, answered)
+        return cls(context, baseline, context.observer.is_current, subject)
 
     async def conclude(
         self,
@@ -87,8 +83,6 @@ class EffectCheck:
         trees = self.baseline.tree, context.latest.tree
         others = self._possible(context.latest)
         context.observer.noise.credit(solid, *trees)
-        prompt = filter(self._is_prompt, others)
-        context.observer.noise.answered = frozenset(source_of(change, *trees) for change in prompt)
         if solid:
             return confirmed(describe(solid, self.subject))
         if saved := saving.written_since(context.latest, self._began_at):
@@ -123,15 +117,9 @@ class EffectCheck:
         trees = self.baseline.tree, now.tree
 
         def tied(some: list[Change]) -> list[Change]:
-            places = {change.place for change in relevance.related(some, *trees, self.subject)}
             if self.is_double_click:
                 some = [c for c in some if not relevance.follows_selection(c, *trees)]
-            return [
-                change
-                for change in some
-                if change.place in places
-                or (self._is_prompt(change) and source_of(change, *trees) in self.answered_before)
-            ]
+            return relevance.related(some, *trees, self.subject)
 
         return Evidence(*map(tied, self._weighed(now)))
 
@@ -144,9 +132,6 @@ class EffectCheck:
         evidence = weigh(self.context, self.baseline.tree, now.tree, prompt, self.subject)
         kept = ([c for c in some if not is_misreading(c, self.baseline, now)] for some in evidence)
         return Evidence(*kept)
-
-    def _is_prompt(self, change: Change) -> bool:
-        return all(change.place in places for places in self._prompt)
 
     def has_same_windows(self, now: Snapshot) -> bool:
         return len(now.windows) == len(self.baseline.windows)

@@ -42,8 +42,6 @@ class NoiseFilter:
         """Whether input has been sent, so that what changes now may be its effect."""
         self.is_watching = False
         """Whether a doubtful change is being watched, to see if it comes again."""
-        self.answered: frozenset[str] = frozenset()
-        """The sources that changed promptly upon the last action, credited or not."""
         self._began = time.monotonic()
         self.known_until = self._began
         """The time until which the app is known to have been as its latest snapshot shows."""
@@ -57,7 +55,7 @@ class NoiseFilter:
             self._sources, self._began = {}, now
         # Counted once a snapshot, so that a page of new rows is one change and a log is many.
         found = changes(before, after)
-        named = {source_of(change, before, after): change for change in found}
+        named = {_source(change, before, after): change for change in found}
         for name, change in named.items():
             if name not in self._sources:
                 self._sources[name] = _Source(self._watched_since(change, before, after, now))
@@ -68,7 +66,7 @@ class NoiseFilter:
         for _, old, new in found:
             # A text that has taken another's place may be a line of a log that is full.
             if old and new and old.key != new.key:
-                ticking.setdefault(source_of(Change("", None, new), before, after), False)
+                ticking.setdefault(_source(Change("", None, new), before, after), False)
         for name, ticks in ticking.items():
             source = self._sources.setdefault(name, _Source(self._began))
             source.stillness = self._stillness(source)
@@ -99,7 +97,7 @@ class NoiseFilter:
         was about: a text that takes up one of its words, as "Saved" does, did not come by chance.
         """
         evidence, found = Evidence([], []), changes(before, after)
-        names = [source_of(change, before, after) for change in found]
+        names = [_source(change, before, after) for change in found]
         changed = frozenset(names)
         for change, name in zip(found, names, strict=True):
             if _tells_the_time(change):
@@ -116,7 +114,7 @@ class NoiseFilter:
 
     def credit(self, found: Iterable[Change], before: Tree, after: Tree) -> None:
         """Note that some changes were an action's effect."""
-        named = {source_of(change, before, after): change for change in found}
+        named = {_source(change, before, after): change for change in found}
         together = frozenset(named)
         for name, change in named.items():
             if source := self._sources.get(name):
@@ -139,7 +137,7 @@ class NoiseFilter:
         Each place is then unproven, and as restless as the text that has come to it.
         """
         texts = [change for change in found if is_plain_text(change.node)]
-        shifted = {source_of(c, before, after) for c in texts if not (c.before and c.after)}
+        shifted = {_source(c, before, after) for c in texts if not (c.before and c.after)}
         left = {
             mark: (source.unprompted, source.unprompted_at)
             for place, old, _ in texts
@@ -147,7 +145,7 @@ class NoiseFilter:
             for mark in (old.key, old.name)
         }
         for place, _, new in texts:
-            if new and source_of(Change("", None, new), before, after) in shifted:
+            if new and _source(Change("", None, new), before, after) in shifted:
                 own = self._sources.get(place) or _Source(now)
                 came = left.get(new.key) or left.get(new.name) or (0, 0)
                 count, at = max((own.unprompted, own.unprompted_at), came)
@@ -233,7 +231,7 @@ def _is_unrelated_rewording(change: Change, subject: str) -> bool:
     return bool(was) and not takes_up(" ".join(now - was), subject)
 
 
-def source_of(change: Change, before: Tree, after: Tree) -> str:
+def _source(change: Change, before: Tree, after: Tree) -> str:
     """What is to blame if this happens unprompted: the node, or the list that grows or shrinks."""
     node = change.node
     if node.role in WINDOWS or (change.before and change.after):

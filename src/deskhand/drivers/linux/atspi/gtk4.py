@@ -7,7 +7,7 @@ from deskhand.tree.nodes import State
 
 _POPOVER_ROLES = {"menu", "popup menu", "filler", "dialog", "panel", "grouping", "list box"}
 _POPUP_LAYER = 5
-_WIDEST_PADDING = 24
+_WIDEST_PADDING, _THIN_PADDING = 24, 6
 _SHEET_SHARE = 0.9
 
 
@@ -56,7 +56,9 @@ def lost_padding(box: Rect, parent: AtspiElement) -> Point:
     if not parent.parent:
         return Point(max(-around.x, 0), max(-around.y, 0))
     across, down = around.width - box.width, around.height - box.height
-    is_inset = 0 <= min(across, down) <= max(across, down) <= 2 * _WIDEST_PADDING
+    # With room to spare on one side alone, it is more likely short than padded.
+    widest = _WIDEST_PADDING if min(across, down) else _THIN_PADDING
+    is_inset = 0 <= min(across, down) <= max(across, down) <= 2 * widest
     if parent.child_count == 1 and box[:2] == around[:2] and is_inset:
         return Point(across // 2, down // 2)
     return Point(0, 0)
