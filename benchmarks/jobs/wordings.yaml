@@ -655,6 +655,8 @@ thunderbird-signature:
 
 pdfarranger-delete:
   - open: arranger
+  # Added: later versions begin with a note.
+  - {click: the OK button, optional: true}
   - click: the second list item
   - press: Delete
   - click: Save As
