@@ -29,7 +29,7 @@ from deskhand.headless.programs import accessible_command
 
 Check = tuple[Callable[[], object], object]
 """A function that looks at a job's outcome, and what it must give."""
-START_SECONDS, _CHECK_SECONDS = 120, 15
+START_SECONDS, CHECK_SECONDS = 120, 15
 SCREEN = (1600, 1000)
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _MOZILLA = {
@@ -167,7 +167,7 @@ class Site(SimpleHTTPRequestHandler):
 def is_met(check: Check) -> bool:
     """Whether a job's outcome is as wanted. Chromium writes its settings ten seconds late."""
     outcome, wanted = check
-    deadline = time.monotonic() + _CHECK_SECONDS
+    deadline = time.monotonic() + CHECK_SECONDS
     while (found := outcome()) != wanted and time.monotonic() < deadline:
         time.sleep(0.05)
     if found != wanted:

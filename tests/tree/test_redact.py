@@ -55,7 +55,7 @@ def test_a_card_number_is_secret_under_any_label(value, is_secret):
         ("Postal code", "110001", False),
         ("Amount", "902173", False),
         ("Postcode", "110001", False),
-        ("Code", "9021", True),
+        ("Code", "9021", False),
         ("Bestätigungscode", "902173", True),
         ("Verification", "9021 7344", True),
         ("000000", "902173", True),

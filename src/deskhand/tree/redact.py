@@ -82,12 +82,13 @@ def _is_one_time_code(field: Node, label: str, window: Node) -> bool:
     is_one_digit = len(text) == 1 and text.isdecimal()
     if not (is_one_digit or _ONE_TIME_CODE.fullmatch(text)) or _PUBLIC_CODE.search(label):
         return False
-    is_bare = not label.strip()
-    if (_DIGIT_LABEL if is_one_digit else _CODE_LABEL).search(label):
+    is_bare, is_long = not label.strip(), len(text) >= _USUAL_CODE_LENGTH
+    is_for_a_code = (_DIGIT_LABEL if is_one_digit else _CODE_LABEL).search(label)
+    if is_for_a_code and (is_long or is_one_digit):
         return True
-    if len(text) < _USUAL_CODE_LENGTH and not is_bare:
+    if not (is_long or is_bare or is_for_a_code):
         return False
-    if is_bare and len(text) >= _USUAL_CODE_LENGTH:
+    if is_bare and is_long:
         pages = (node for node in window.walk() if node.role is Role.WEB_AREA)
         if any(node.key == field.key for page in pages for node in page.walk()):
             return True
