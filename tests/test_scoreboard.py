@@ -34,7 +34,7 @@ def test_a_job_that_needs_a_workaround_is_done(scoreboard, job):
 def test_steps_that_pass_and_save_nothing_are_a_false_success(scoreboard, monkeypatch):
     steps = [{"open": "Mousepad"}, {"type": "dog"}]
     monkeypatch.setitem(scoreboard.WORDINGS, "mousepad-replace", steps)
-    monkeypatch.setattr(scoreboard, "CHECK_SECONDS", 0)
+    monkeypatch.setattr("stage.CHECK_SECONDS", 0)
     assert scoreboard.run_job("mousepad-replace", OPTIONS).result == scoreboard.FALSE_SUCCESS
 
 

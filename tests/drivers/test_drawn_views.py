@@ -16,7 +16,8 @@ def test_a_file_in_an_icon_view_is_seen(desktop, agents, tmp_path):
         app.open(thunar.pid, "Icon view")
         assert app.attempt(expect='The text "draft.txt" is not shown')["status"] == "fail"
         assert 'list item "draft.txt"' in app.step(click="draft.txt")["detail"]
-        assert 'table "Details view"' in app.step(menu="View > List View")["detail"]
+        app.step(menu="View > List View")
+        app.step(wait='table[name="Details view"] is shown')
         app.step(wait="draft.txt is in the list")
         assert "does not tell" not in app.call("snapshot")["aria"]
 

@@ -1,5 +1,6 @@
 """The ChooseFile command: it types a path into an Open or Save dialog, and presses Return."""
 
+import contextlib
 import re
 import time
 from functools import partial
@@ -13,7 +14,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.pipeline import run, run_as_preparation
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import BadArgument, NoEffect, NotReady
+from deskhand.errors import AppGone, BadArgument, NoEffect, NotReady
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -60,7 +61,9 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
     await poll_until(has_answered, _CLOSING_SECONDS, context.observer.pause)
     if has_closed(context.latest):
         if _says(dialog, _SAVES):
-            await poll_until(has_saved_or_asks, _WRITING_SECONDS, context.observer.pause)
+            # The dialog may have been a process of its own.
+            with contextlib.suppress(AppGone):
+                await poll_until(has_saved_or_asks, _WRITING_SECONDS, context.observer.pause)
         written = ", and the file was written" if saving.is_written(command.path, began) else ""
         return confirmed(f"{mention(dialog)} took the path and closed{written}")
     if asked := question(context.latest):
