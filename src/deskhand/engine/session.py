@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
-import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
@@ -16,7 +15,6 @@ from deskhand.engine import (
     displays,
     foreign_dialogs,
     guards,
-    launching,
     looking,
     peeking,
     visibility,
@@ -28,15 +26,12 @@ from deskhand.engine.context import Context
 from deskhand.engine.engine import Engine
 from deskhand.engine.homes import FreshHome
 from deskhand.engine.input_lease import InputLease
+from deskhand.engine.launcher import Launcher
 from deskhand.engine.live_app import LiveApp
 from deskhand.engine.observer import Observer
 from deskhand.engine.outcome import Outcome
 from deskhand.engine.programs import (
-    DYING_SECONDS,
-    LAST_BREATH_SECONDS,
-    LEAVING_SECONDS,
     Output,
-    Program,
 )
 from deskhand.engine.routes import Routes
 from deskhand.engine.screenshot import Screenshot, to_screen
@@ -44,19 +39,12 @@ from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.visibility import Hidden
 from deskhand.engine.window_choice import WindowChoice
 from deskhand.errors import (
-    AppCrashed,
     AppGone,
-    BadArgument,
     DeskhandError,
     NoDesktop,
     Refused,
     explained,
-    shown_path,
 )
-from deskhand.headless.installed import bundle_of
-from deskhand.headless.process_group import Child, ProcessGroup, Started, start_detached
-from deskhand.headless.processes import new_process_group
-from deskhand.headless.programs import accessible_command, launch_env
 from deskhand.keys import Chord
 from deskhand.settings import NO_CHOICES, Choices, Settings
 from deskhand.tree.geometry import Point, Rect
@@ -84,7 +72,7 @@ def _door(
         except Exception as raised:
             error = explained(raised)
         if isinstance(error, AppGone) and arguments and isinstance(arguments[0], App):
-            error = await session._why_gone(arguments[0]) or error
+            error = await session._launcher.why_gone(arguments[0]) or error
         error.args = session.secrets.mask_data(error.args)
         raise error from None
 
@@ -132,11 +120,7 @@ class Session:
         self._approvals = Approvals()
         self._screenshots = {} if screenshots is None else screenshots
         self._window_choices: dict[int, WindowChoice] = {}
-        self._group: ProcessGroup | None = None
-        self._home: FreshHome | None = None
-        self._in_fresh_home: set[int] = set()
-        self._programs: dict[int, Program] = {}
-        """What was launched, by the pid of the app that it became."""
+        self._launcher = Launcher(engine, is_shared=not owns_engine)
 
     @classmethod
     async def open(
@@ -154,17 +138,11 @@ class Session:
         return cls(engine, settings, owns_engine=True)
 
     async def close(self) -> None:
-        group, self._group = self._group, None
-        while self._programs:
-            self._programs.popitem()[1].close()
         try:
-            if group:
-                await asyncio.to_thread(group.close)
+            await self._launcher.close()
         finally:
             if self._owns_engine:
                 await self._engine.close()
-            elif self._home:
-                await asyncio.to_thread(self._home.remove)
 
     async def end_turn(self) -> None:
         await self._engine.end_turn()
@@ -229,13 +207,11 @@ class Session:
     @property
     def fresh_home(self) -> FreshHome | None:
         """The home folder that this session's apps may be given. Only a private desktop has one."""
-        if self._engine.is_private and not self._home:
-            self._home = FreshHome(self.desktop, is_shared=not self._owns_engine)
-        return self._home
+        return self._launcher.fresh_home
 
     def home_of(self, app: App) -> Path:
         """The folder that `~` means to an app."""
-        return self._home.path if self._home and app.pid in self._in_fresh_home else Path.home()
+        return self._launcher.home_of(app)
 
     @_door
     async def launch(
@@ -249,68 +225,39 @@ class Session:
         lasting: bool = False,
     ) -> App:
         """Start a program with its tree on. Unless it is `lasting`, it ends with the session."""
-        engine, limits = self._engine, self.settings.guards
         self.check_input()
-        bundle = bundle_of(argv)
-        names = [bundle, bundle.rpartition(".")[2]] if bundle else [Path(argv[0]).name]
-        guards.check(limits, names, bundle or argv[0])
-        old = await launching.window_titles(engine)
-        if cwd and not cwd.is_dir():
-            raise BadArgument(f"There is no folder {shown_path(cwd)} to start {argv[0]} in.")
-        home = self.fresh_home if in_fresh_home else None
-        own = {**(home.env if home else {}), **(env or {})}
-        command = accessible_command(argv, {**engine.desktop, **own}, private=engine.is_private)
-        start = functools.partial(self._start, command, cwd, own, lasting)
-        program = Program(bundle or argv[0], start, self.secrets.mask)
-        try:
-            app = await launching.wait_until_usable(engine, limits, program, old, seconds, bundle)
-        except BaseException:
-            program.close()
-            raise
-        # A second start of an app that runs once only hands over to the first.
-        if self._programs.setdefault(app.pid, program) is not program:
-            program.close()
-        program.name = app.name
-        self._in_fresh_home |= {app.pid} if home else set()
-        return app
+        return await self._launcher.launch(
+            argv,
+            seconds,
+            self.settings.guards,
+            cwd=cwd,
+            env=env or {},
+            in_fresh_home=in_fresh_home,
+            lasting=lasting,
+        )
 
     @_door
     async def check_alive(self, app: App) -> None:
         """Raise `AppCrashed` if this session launched the app, and it has died."""
-        if program := self._programs.get(app.pid):
-            program.check()
+        self._launcher.check_alive(app)
 
     @_door
     async def check_programs(self) -> None:
         """Watch what was launched for a last moment, and raise for a death not yet told of."""
-        unreported = {pid: p for pid, p in self._programs.items() if not p.is_reported}
-        await asyncio.gather(*(p.wait_for_end(LAST_BREATH_SECONDS) for p in unreported.values()))
-        for pid, program in unreported.items():
-            if program.process.wait(0) is None and not await self._engine.driver.screen.windows(
-                pid
-            ):
-                await program.wait_for_end(LEAVING_SECONDS)
-            program.check()
+        await self._launcher.check_all()
 
     @_door
     async def wait_for_exit(self, app: App, seconds: float) -> bool:
         """Wait until a launched app has ended, and say whether it has. Raises if it ended badly."""
-        program = self._programs[app.pid]
-        await program.wait_for_end(seconds)
-        program.check()
-        return program.process.wait(0) is not None
+        return await self._launcher.wait_for_exit(app, seconds)
 
     def outputs(self) -> dict[int, Output]:
         """What each launched app has written and how it ended, by its pid."""
-        return {pid: program.output() for pid, program in self._programs.items()}
+        return self._launcher.outputs()
 
     def exit_status(self, app: App) -> int | None:
         """How a launched app has ended, or None. Its death then counts as told of."""
-        if not (program := self._programs.get(app.pid)):
-            return None
-        code = program.process.wait(0)
-        program.is_reported |= code is not None
-        return code
+        return self._launcher.exit_status(app)
 
     # Reading
 
@@ -501,7 +448,7 @@ class Session:
         outcome = await dispatch.perform(await self._context(app, ask, enable_seconds), command)
         if outcome.after:
             self._engine.ids.publish(outcome.after.tree.nodes)
-        elif crash := await self._why_gone(app):
+        elif crash := await self._launcher.why_gone(app):
             raise crash
         return outcome
 
@@ -547,16 +494,6 @@ class Session:
         if len(self._screenshots) > _MOST_SCREENSHOTS:
             del self._screenshots[next(iter(self._screenshots))]
 
-    async def _why_gone(self, app: App) -> AppCrashed | None:
-        """The error for an app that has left, if it was launched here and did not end well."""
-        if program := self._programs.get(app.pid):
-            await program.wait_for_end(DYING_SECONDS)
-            try:
-                program.check()
-            except AppCrashed as crash:
-                return crash
-        return None
-
     async def _running_apps(self, ping: bool = False) -> list[RunningApp]:
         running = await self._engine.apps(ping=ping)
         return [guards.screened(self.settings.guards, entry) for entry in running]
@@ -568,16 +505,3 @@ class Session:
             observer.prefetch_screenshot = self.prefetch_screenshots
             observer.choose(self._window_choices.get(app.pid))
             yield observer
-
-    def _start(
-        self, argv: Sequence[str], cwd: Path | None, env: dict[str, str], lasting: bool, output: int
-    ) -> Started:
-        if own := self._engine.own:
-            with open(os.devnull, "rb") as nothing:
-                return own.launch(argv, env=env, cwd=cwd, files=(nothing.fileno(), output, output))
-        env = launch_env(self.desktop) | env
-        if lasting:
-            # It would go on filling a file that nobody reads.
-            return Child(argv, env, cwd, start_detached)
-        self._group = self._group or new_process_group()
-        return self._group.launch(argv, env, cwd, output)
