@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.trees import node
 
+from deskhand.tree.codes import possible_codes
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
 from deskhand.tree.redact import MASK, SecretFields, Secrets, redact_fields, sounds_secret
 
 
@@ -89,6 +91,26 @@ def test_six_digits_are_secret_in_a_page_that_asks_for_a_code(said, is_secret):
 def test_a_field_with_no_label_is_taken_to_be_for_a_code(holder, said, value, is_secret):
     page = node(holder, "", node("heading", said), node("text_field", "", value=value))
     assert (redact_fields(page).children[1].value == MASK) == is_secret
+
+
+@pytest.mark.parametrize(
+    ("holder", "label", "value", "is_possible"),
+    [
+        ("web_area", "Here", "902173", True),
+        ("web_area", "Wpisz", "902 173", True),
+        ("web_area", "Number", "90217345", True),
+        ("web_area", "Order number", "902173", False),
+        ("web_area", "Betrag", "150000", False),
+        ("web_area", "Postal code", "110001", False),
+        ("web_area", "Here", "902173456", False),
+        ("window", "Here", "902173", False),
+    ],
+)
+def test_a_number_in_a_page_may_be_a_code_unless_its_label_says_otherwise(
+    holder, label, value, is_possible
+):
+    field = node("text_field", label, value=value).adding(State.EDITABLE)
+    assert list(possible_codes(node(holder, "", field))) == ([value] if is_possible else [])
 
 
 @given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))

@@ -1,5 +1,6 @@
 """The `deskhand` command. A command's module is imported only when that command runs."""
 
+import gc
 import io
 import os
 import sys
@@ -35,6 +36,8 @@ FAILED, WRONG_USAGE, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
+    # A read makes thousands of objects that all live until it ends, and so do the imports.
+    gc.set_threshold(20_000, 2, 3)
     words = sys.argv[1:]
     if words[:1] in (["help"], ["version"]):
         words = [*words[1:], f"--{words[0]}"]

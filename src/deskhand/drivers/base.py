@@ -445,6 +445,9 @@ class Picture(Protocol):
 
     def image(self) -> Image: ...
 
+    def part(self, box: Rect) -> Image:
+        """The pixels in a box, which is black where it lies outside the picture."""
+
     def difference(self, other: Self) -> Rect | None:
         """The box around the pixels that differ in two pictures of one size."""
 

@@ -20,6 +20,9 @@ class ImagePicture:
     def image(self) -> Image:
         return self.rgb.copy()
 
+    def part(self, box: Rect) -> Image:
+        return self.rgb.crop((box.x, box.y, box.right, box.bottom))
+
     def difference(self, other: Self) -> Rect | None:
         box = ImageChops.difference(self.rgb, other.rgb).getbbox()
         return Rect(box[0], box[1], box[2] - box[0], box[3] - box[1]) if box else None

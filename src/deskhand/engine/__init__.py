@@ -1,7 +1,7 @@
 """Observes apps and performs commands on them. Only these names and `commands` are public."""
 
 from deskhand.engine.approval import Ask
-from deskhand.engine.apps import RunningApp, match_app
+from deskhand.engine.apps import RunningApp, listing, match_app
 from deskhand.engine.doctor import check_desktop
 from deskhand.engine.engine import Engine
 from deskhand.engine.live_app import LiveApp
@@ -30,6 +30,7 @@ __all__ = [
     "Snapshot",
     "WindowChoice",
     "check_desktop",
+    "listing",
     "match_app",
     "window_called",
 ]

@@ -70,16 +70,17 @@ def match_app(query: str, running: Sequence[RunningApp]) -> App:
             return matches[0].app
         if matches:
             raise AppNotFound(
-                f"{quoted(query)} matches several apps: {_listing(matches)}. Use the pid of one."
+                f"{quoted(query)} matches several apps: {listing(matches)}. Use the pid of one."
             )
     names = [one_line(name) for app, _, _ in running for name in (app.name, app.bundle_id) if name]
     raise AppNotFound(
         f"appNotFound({quoted(query)}).{did_you_mean(query, names)} "
-        f"Running: {_listing(running) or 'nothing'}. Start the app first; reading never does."
+        f"Running: {listing(running) or 'nothing'}. Start the app first; reading never does."
     )
 
 
-def _listing(entries: Sequence[RunningApp]) -> str:
+def listing(entries: Sequence[RunningApp]) -> str:
+    """The names and pids of some apps, for a message."""
     named = [f"{one_line(entry.app.name)} (pid {entry.app.pid})" for entry in entries]
     return ", ".join([*named[:_MOST_NAMED], "…"] if len(named) > _MOST_NAMED else named)
 

@@ -69,6 +69,13 @@ class Context:
         """A snapshot that is up to date, taken only if the latest one may not be."""
         return await settling.current_snapshot(self.observer)
 
+    async def current_at(self, node: Node) -> Snapshot:
+        """A snapshot that is up to date at an element's place, whatever is drawn elsewhere."""
+        observer = self.observer
+        is_in_doubt = not (observer.is_current or observer.has_unsettled_input)
+        still = await observer.still_showing(node) if is_in_doubt else None
+        return still or await self.current()
+
     async def settled(self) -> Snapshot:
         """A snapshot once the app has answered what it was sent."""
         snapshot = await settling.settled_snapshot(self.observer)

@@ -80,9 +80,8 @@ class EffectCheck:
         if not evidence.solid and (detail := lesser(context.latest)):
             return confirmed(detail)
         solid = (await self._proven(self._evidence)).solid
-        trees = self.baseline.tree, context.latest.tree
-        others = self._possible(context.latest)
-        context.observer.noise.credit(solid, *trees)
+        others = [] if solid else self._possible(context.latest)
+        context.observer.noise.credit(solid, self.baseline.tree, context.latest.tree)
         if solid:
             return confirmed(describe(solid, self.subject))
         if saved := saving.written_since(context.latest, self._began_at):

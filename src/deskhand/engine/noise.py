@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from deskhand.engine.relevance import takes_up, words_of
+from deskhand.engine.relevance import WORD, takes_up, words_of
 from deskhand.tree.diff import Change, changes, is_plain_text
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, FIELDS, WINDOWS, Role
@@ -20,7 +20,6 @@ _RESTLESS = 2
 _SLACK = 1.1
 _ANSWERS = CONTROLS | WINDOWS | {Role.MENU}
 _MOST_PLACES = 5000
-_WORD = re.compile(r"\w+")
 _TIME_OF_DAY = re.compile(r"\b\d\d?:(\d\d)(?!\d)")
 _AGE = re.compile(r"\bago\b|\bjust now\b", re.IGNORECASE)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -227,7 +226,7 @@ def _is_unrelated_rewording(change: Change, subject: str) -> bool:
     _, old, new = change
     if not (old and new and _is_readout(change)) or new.role in WINDOWS or _ticks(change):
         return False
-    was, now = (set(_WORD.findall(words_of(node).casefold())) for node in (old, new))
+    was, now = (set(WORD.findall(words_of(node).casefold())) for node in (old, new))
     return bool(was) and not takes_up(" ".join(now - was), subject)
 
 

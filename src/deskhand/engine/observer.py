@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections import deque
 from collections.abc import Iterator
 
 from deskhand.drivers.base import (
@@ -22,20 +23,22 @@ from deskhand.engine.answers import Answers
 from deskhand.engine.ids import Ids
 from deskhand.engine.noise import NoiseFilter
 from deskhand.engine.pixel_noise import PixelNoise
-from deskhand.engine.repainting import looks_the_same
+from deskhand.engine.repainting import Repainted, looks_the_same, repainted
 from deskhand.engine.screenshot import ScreenshotEncoder
 from deskhand.engine.seen_controls import with_seen_nodes
 from deskhand.engine.snapshot import Snapshot
 from deskhand.engine.window_choice import WindowChoice, narrowed
 from deskhand.sight.changes import is_redrawn
 from deskhand.sight.layer import Pictures, Sight
-from deskhand.sight.marks import crop
 from deskhand.sight.regions import Region
+from deskhand.tree.codes import possible_codes
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
 
 QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
+_OUTDATED = (-1, -1)
+_MOST_ENTERED = 200
 
 
 class Observer:
@@ -66,6 +69,8 @@ class Observer:
         """The key of the element that the pointer clicked, if no input has been sent since."""
         self.edited = ""
         """The key of the field that was last written to. It is committed when it is left."""
+        self.entered: deque[str] = deque(maxlen=_MOST_ENTERED)
+        """The latest texts that callers have had written. A caller knows those already."""
         self.skipped_focus: tuple[str, str] | None = None
         """The key of a control that a click would have focused, and that of what kept the focus."""
         self.odd_windows: set[str] = set()
@@ -79,7 +84,7 @@ class Observer:
         self._ids = ids
         self._secrets = secrets
         self._secret_fields = SecretFields()
-        self._all_events = self._significant_events = (-1, -1)
+        self._all_events = self._significant_events = _OUTDATED
         self._read_at = self._still_since = 0.0
 
     @property
@@ -93,7 +98,7 @@ class Observer:
         """Take up the choice of the client that now holds the mutex."""
         if choice != self.window_choice:
             self.window_choice, self.is_current, self._is_comparable = choice, False, False
-            self._all_events = self._significant_events = (-1, -1)
+            self._all_events = self._significant_events = _OUTDATED
 
     async def snapshot(self, *, afresh: bool = False) -> Snapshot:
         """The app as it is now. With `afresh`, the tree is read even if nothing seems changed."""
@@ -144,7 +149,7 @@ class Observer:
         for window, boxes in self.sight.watched_in(snapshot.windows).items():
             before, after = snapshot.pictures[window], await self.picture(window)
             if before and after and before != after:
-                if any(is_redrawn(crop(before.image(), b), crop(after.image(), b)) for b in boxes):
+                if any(is_redrawn(before.part(b), after.part(b)) for b in boxes):
                     return False
         return True
 
@@ -160,6 +165,21 @@ class Observer:
             if list(await self._windows()) == latest.windows:
                 return latest
         return None
+
+    async def still_showing(self, node: Node) -> Snapshot | None:
+        """The latest snapshot, if the app has announced nothing and has repainted only elsewhere.
+
+        That spares a read. Where it has not repainted at all, a snapshot costs none either.
+        """
+        is_told = State.SEEN not in node.states and not self.access.quirks.lag_seconds
+        if not is_told or self._all_events == _OUTDATED or not (latest := await self.cached()):
+            return None
+        shown = latest.tree.by_id.get(node.id)
+        if latest.popups or not (shown and (window := latest.window_of(shown))):
+            return None
+        picture = await self.picture(window)
+        is_repainted = picture != latest.pictures[window]
+        return latest if is_repainted and looks_the_same(latest, shown, window, picture) else None
 
     async def tree_beyond_view(self) -> Tree:
         """The tree with what is scrolled out of view, as far as the limits of a read allow."""
@@ -202,7 +222,7 @@ class Observer:
 
     def outdate(self) -> None:
         """Have the next snapshot taken afresh, even if no more than a caret has changed."""
-        self._all_events = (-1, -1)
+        self._all_events = _OUTDATED
 
     @property
     def has_caught_up(self) -> bool:
@@ -212,43 +232,48 @@ class Observer:
     async def _snapshot(self, afresh: bool) -> Snapshot:
         await self.access.catch_up()
         all_events, significant_events = self._versions()
-        windows = await self._windows()
-        is_wanted = self._wants_pixels or self.prefetch_screenshot or self.sight.is_on
-        captures = is_wanted or not self.access.quirks.pixels_on_request
-        pictures = {w: await self._screen.capture(w) if captures else None for w in windows}
-        now, latest = time.monotonic(), self.latest
-        access, may_reuse = self.access, not afresh and self._all_events[1] == all_events[1]
+        pictures = await self._capture()
+        now, latest, access = time.monotonic(), self.latest, self.access
+        may_reuse = not afresh and self._all_events[1] == all_events[1]
         animations = access.animations() if may_reuse and isinstance(access, Animated) else []
-        is_same = latest and looks_the_same(latest, pictures)
-        if (
-            latest
-            and is_same
-            and may_reuse
-            and all_events == self._all_events
-            and self.has_caught_up
-        ):
+        change = repainted(latest, pictures, animations)
+        if change is Repainted.MORE:
+            self._still_since = now
+        may_reuse &= change is not Repainted.MORE and self.has_caught_up
+        if latest and may_reuse and change is Repainted.NOTHING and all_events == self._all_events:
             return latest
+        windows = tuple(pictures)
         if self.prefetch_screenshot and (top := next((w for w in windows if not w.popup), None)):
             self.encoder.start(top, pictures)
-        if not (
-            is_same or (latest and animations and looks_the_same(latest, pictures, animations))
-        ):
-            self._still_since, animations = now, []
-        if animations and self.has_caught_up and isinstance(access, Animated):
+        only_animates = may_reuse and bool(animations)
+        if only_animates and isinstance(access, Animated):
             self._told = await access.reread_animations(windows)
         else:
             self._told = await access.read(windows, IN_VIEW)
         self._pictures = pictures
         snapshot = Snapshot(self.app, await self._tree(self._told), pictures)
+        self._learn_from(snapshot, only_animates=only_animates)
+        self.latest, self._read_at, self._is_comparable = snapshot, now, True
+        self._all_events, self._significant_events = all_events, significant_events
+        return snapshot
+
+    async def _capture(self) -> Pictures:
+        is_wanted = self._wants_pixels or self.prefetch_screenshot or self.sight.is_on
+        captures = is_wanted or not self.access.quirks.pixels_on_request
+        return {w: await self.picture(w) if captures else None for w in await self._windows()}
+
+    def _learn_from(self, snapshot: Snapshot, *, only_animates: bool) -> None:
+        """Note what has changed since the latest snapshot. An animation is in no blind region."""
+        latest = self.latest
         if latest and self._is_comparable:
             self.noise.note(latest.tree, snapshot.tree)
         else:
             # Nothing has been seen to keep still before the first snapshot has ended.
             self.noise = NoiseFilter()
-        self.pixel_noise.note(latest, snapshot, is_acting=self.noise.is_acting)
-        self.latest, self._read_at, self._is_comparable = snapshot, now, True
-        self._all_events, self._significant_events = all_events, significant_events
-        return snapshot
+        if not only_animates:
+            self.pixel_noise.note(latest, snapshot, is_acting=self.noise.is_acting)
+        elif self.looked_at is latest:
+            self.looked_at = snapshot
 
     def _versions(self) -> tuple[tuple[int, int], tuple[int, int]]:
         """The counts of all events and of significant ones. A new secret outdates a tree too."""
@@ -266,7 +291,12 @@ class Observer:
     async def _seen(self, told: Node) -> Node:
         """A driver's tree with what its blind regions show, as far as the client is to know it."""
         read = await self.sight.added_to(told, self._pictures)
-        return narrowed(self._secret_fields.redact(read), self.window_choice)
+        read = self._secret_fields.redact(read)
+        self._secrets.add(*(c for c in possible_codes(read) if not self._was_entered(c)))
+        return narrowed(read, self.window_choice)
+
+    def _was_entered(self, text: str) -> bool:
+        return any(text in entered for entered in self.entered)
 
     async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:
         root = await self._seen(told)

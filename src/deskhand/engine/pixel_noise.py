@@ -7,7 +7,6 @@ from deskhand.drivers.base import Window
 from deskhand.engine.snapshot import Snapshot
 from deskhand.sight import regions
 from deskhand.sight.changes import CELL, changed_cells, is_redrawn
-from deskhand.sight.marks import crop
 from deskhand.tree.diff import Change
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
@@ -111,4 +110,4 @@ def is_misreading(change: Change, before: Snapshot, after: Snapshot) -> bool:
     if not (window and pictures[0] and pictures[1]):
         return False
     box = regions.own(boxes[0].union(*boxes), window)
-    return not is_redrawn(crop(pictures[0].image(), box), crop(pictures[1].image(), box))
+    return not is_redrawn(pictures[0].part(box), pictures[1].part(box))

@@ -12,8 +12,8 @@ from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, FIELDS, TOGGLES, WINDOWS, Role
 
 _STEM = 4
-_WORD = re.compile(r"\w+")
-_NEVER_PROSE = FIELDS | TOGGLES | WINDOWS | {Role.MENU}
+WORD = re.compile(r"\w+")
+_ALWAYS_RELATED = FIELDS | TOGGLES | WINDOWS | {Role.MENU}
 
 
 def related(found: Sequence[Change], before: Tree, after: Tree, subject: str) -> list[Change]:
@@ -26,7 +26,7 @@ def related(found: Sequence[Change], before: Tree, after: Tree, subject: str) ->
     def is_related(change: Change) -> bool:
         _, old, new = change
         node, tree = change.node, after if new else before
-        if node.role in _NEVER_PROSE or node.states & {State.POPUP, State.SELECTED}:
+        if node.role in _ALWAYS_RELATED or node.states & {State.POPUP, State.SELECTED}:
             return True
         if (old and new and old.states != new.states) or (not old and node.key in focused):
             return True
@@ -51,7 +51,7 @@ def follows_selection(change: Change, before: Tree, after: Tree) -> bool:
 
 def takes_up(text: str, subject: str) -> bool:
     """Whether a text has a word of the subject, as "Saved" has of "Save"."""
-    asked, words = (_WORD.findall(some.casefold()) for some in (subject, text))
+    asked, words = (WORD.findall(some.casefold()) for some in (subject, text))
     stems = tuple(word[:_STEM] for word in asked if len(word) > 2)
     is_whole = bool(text.strip()) and text.strip() in subject.splitlines()
     return is_whole or any(w.startswith(stems) or (w.isdigit() and w in asked) for w in words)

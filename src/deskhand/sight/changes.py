@@ -21,7 +21,7 @@ def changed_cells(before: Picture, after: Picture, *, counts_lines: bool = False
     if before == after or not (box := before.difference(after)):
         return set()
     box = box.grown(box.x % CELL, CELL, box.y % CELL, CELL)
-    channels = ImageChops.difference(crop(before.image(), box), crop(after.image(), box)).split()
+    channels = ImageChops.difference(before.part(box), after.part(box)).split()
     apart = ImageChops.lighter(ImageChops.lighter(channels[0], channels[1]), channels[2])
     strong = apart.point([255 * (value >= _STRONG) for value in range(256)])
     cells = strong.reduce(CELL)

@@ -1,7 +1,6 @@
 """Names a field after its label, found by relation or by position, and drops the label."""
 
 import re
-from collections.abc import Iterable
 
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Label, Node, State, Tree
@@ -31,17 +30,18 @@ def apply_labels(window: Node) -> Node:
             names[node.key] = _trim(node.name or text)
             if _trim(text) == names[node.key]:
                 used.update(part.key for label in labels for part in _texts(label))
-    for node in tree.nodes:
-        is_unnamed = State.BORROWED_NAME in node.states or not _own_name(node)
-        if node.role in _LABELLED and node.key not in names and is_unnamed:
+    for node in (n for n in tree.nodes if n.role in _LABELLED and n.key not in names):
+        if State.BORROWED_NAME in node.states or not _own_name(node):
             if label := _label_by_position(tree, node, used):
                 names[node.key] = _trim(label.name)
                 beside[node.key] = Label(label.key, label.bounds)
                 used.add(label.key)
     # Swing names a field after its label, and does not say which that is.
-    for node in (n for n in tree.nodes if n.role in FIELDS and n.name and n.key not in names):
-        label = _label_by_position(tree, node, used)
-        used.update([label.key] if label and _trim(label.name) == _trim(node.name) else [])
+    texts = {_trim(n.name) for n in tree.nodes if n.role is Role.STATIC_TEXT and n.key not in used}
+    for node in tree.nodes:
+        if node.role in FIELDS and node.name and node.key not in names:
+            label = _label_by_position(tree, node, used) if _trim(node.name) in texts else None
+            used.update([label.key] if label and _trim(label.name) == _trim(node.name) else [])
 
     def relabel(node: Node) -> Node:
         if node.key in used and not node.children:
@@ -88,7 +88,7 @@ def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
         return None
     branching = [node for node in tree.lineage(field) if len(node.children) > 1]
     for container in [node for node in branching if node is not field][:_REACH]:
-        neighbours = [n for n in _neighbours(container, field) if n.bounds]
+        neighbours = _neighbours(container, field)
         for gap in (
             (_gap_after, _gap_before) if field.role in TOGGLES else (_gap_before, _gap_above)
         ):
@@ -102,15 +102,20 @@ def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
     return None
 
 
-def _neighbours(container: Node, field: Node) -> Iterable[Node]:
+def _neighbours(container: Node, field: Node) -> list[Node]:
     """The texts and controls around a field. A control in the way shields the text behind it."""
-    for child in container.children:
-        if child is field:
+    assert field.bounds
+    top, bottom = field.bounds.y, field.bounds.bottom
+    found, waiting = [], [*reversed(container.children)]
+    while waiting:
+        if (node := waiting.pop()) is field:
             continue
-        if child.role in _CLOSED or (child.role is Role.STATIC_TEXT and child.name):
-            yield child
-        else:
-            yield from _neighbours(child, field)
+        if node.role not in _CLOSED and not (node.role is Role.STATIC_TEXT and node.name):
+            waiting += reversed(node.children)
+        # What lies wholly below it, or more than its own height above it, is no label of it.
+        elif (box := node.bounds) and top - 2 * box.height <= box.y <= bottom + box.height:
+            found.append(node)
+    return found
 
 
 def _is_label(node: Node, field: Node) -> bool:

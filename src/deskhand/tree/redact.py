@@ -6,9 +6,10 @@ from collections.abc import Callable, Container, Mapping
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
+from deskhand.tree import codes
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import TEXT_ENTRIES, Role
+from deskhand.tree.roles import TEXT_ENTRIES
 
 MASK = "[REDACTED]"
 _SECRET_LABEL = re.compile(
@@ -29,26 +30,6 @@ _ABOUT_A_SECRET = re.compile(
     re.IGNORECASE,
 )
 _CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.ASCII)
-_CODE_LABEL = re.compile(
-    r"([ck]ode?|código|codice|koodi|kód|код\w*)\b|验证码|驗證碼|コード|코드|인증|認証|رمز"
-    r"|\b(v[eé]rif|confirm|authenti[ck]|bestätig)\w*\W*$|^(0{3} ?0{3}|123 ?456|[•·*_ -]{6,})$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_DIGIT_LABEL = re.compile(r"\b(digit|character) \d", re.IGNORECASE)
-_PUBLIC_CODE = re.compile(
-    r"\b(post(al)?|zip|area|country|sort|bank|branch|colou?r|hex|product|item|article|stock|bar"
-    r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)"
-    r"(code)?\b",
-    re.IGNORECASE,
-)
-_ASKS_FOR_A_CODE = re.compile(
-    r"(security|one[ -]time|verification|confirmation|login|sign[ -]in|sms|digit) (pass)?code"
-    r"|\b(sent|texted|e?mailed)\b.{0,40}\bcode\b|\bcode\b.{0,40}\b(sent|texted|e?mailed)\b"
-    r"|(two|2|multi)[ -](factor|step)|authenticator|\b(t?otp|2fa|mfa)\b",
-    re.IGNORECASE,
-)
-_ONE_TIME_CODE = re.compile(r"\d{4,8}|\d{3,4}[ -]\d{3,4}", re.ASCII)
-_USUAL_CODE_LENGTH = 6
 # Where the words of api_token and accessToken meet.
 _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
@@ -72,30 +53,6 @@ def _is_card_number(text: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
 
 
-def _is_one_time_code(field: Node, label: str, window: Node) -> bool:
-    """Whether a field holds what has the form of one, or one digit of it, and may be for one.
-
-    No browser tells a field's `autocomplete`. So what it is for is taken from its label, or from
-    its window or page, and in a page a field with no label at all is taken to be for a code.
-    """
-    text = field.value or ""
-    is_one_digit = len(text) == 1 and text.isdecimal()
-    if not (is_one_digit or _ONE_TIME_CODE.fullmatch(text)) or _PUBLIC_CODE.search(label):
-        return False
-    is_bare, is_long = not label.strip(), len(text) >= _USUAL_CODE_LENGTH
-    is_for_a_code = (_DIGIT_LABEL if is_one_digit else _CODE_LABEL).search(label)
-    if is_for_a_code and (is_long or is_one_digit):
-        return True
-    if not (is_long or is_bare or is_for_a_code):
-        return False
-    if is_bare and is_long:
-        pages = (node for node in window.walk() if node.role is Role.WEB_AREA)
-        if any(node.key == field.key for page in pages for node in page.walk()):
-            return True
-    wording = (node.name for node in window.walk() if node.role not in TEXT_ENTRIES)
-    return any(map(_ASKS_FOR_A_CODE.search, wording))
-
-
 def redact_fields(root: Node) -> Node:
     """Remove the text of each field that its toolkit, label or value marks as secret."""
 
@@ -103,11 +60,9 @@ def redact_fields(root: Node) -> Node:
         if State.SECRET not in node.states:
             if node.role not in TEXT_ENTRIES:
                 return node
-            label, text = f"{node.name}\n{node.placeholder}\n{node.description}", node.value or ""
+            label, text = codes.label_of(node), node.value or ""
             if not (
-                sounds_secret(label)
-                or _is_card_number(text)
-                or _is_one_time_code(node, label, root)
+                sounds_secret(label) or _is_card_number(text) or codes.holds_a_code(node, root)
             ):
                 return node
             node = node.adding(State.SECRET, State.IN_CLEAR)
@@ -161,10 +116,11 @@ class Secrets:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def add(self, text: str) -> None:
-        """Mask this text from now on."""
-        if text := text.strip("\r\n\t"):
-            self.texts[text] = None
+    def add(self, *texts: str) -> None:
+        """Mask these texts from now on."""
+        trimmed = (text.strip("\r\n\t") for text in texts)
+        if new := [text for text in trimmed if text and text not in self.texts]:
+            self.texts |= dict.fromkeys(new)
             longest_first = sorted(self.texts, key=len, reverse=True)
             patterns = (finder(text, _however_escaped(text)) for text in longest_first)
             self._pattern = re.compile("|".join((re.escape(MASK), *patterns)))

@@ -4,6 +4,7 @@ import pytest
 from support.memory import start_form, widget
 
 from deskhand.drivers.base import Quirks
+from deskhand.drivers.memory.access import MemoryAccess
 from deskhand.tree.nodes import Verb
 
 
@@ -128,6 +129,22 @@ def test_a_covered_element_is_waited_for_and_then_refused(app, pad):
     pad.after(0.5, lambda: setattr(pad, "sheet", None))
     app.click("button Order")
     assert pad.presses == ["Order"]
+
+
+@pytest.mark.parametrize(("changed", "is_read_first"), [("Name", True), ("Email", False)])
+def test_a_silent_change_costs_a_read_before_a_fill_only_if_it_is_at_the_target(
+    app, pad, monkeypatch, changed, is_read_first
+):
+    read, inputs_at_reads = MemoryAccess.read, []
+
+    async def noting(*arguments, **options):
+        inputs_at_reads.append(len(pad.inputs))
+        return await read(*arguments, **options)
+
+    monkeypatch.setattr(MemoryAccess, "read", noting)
+    pad.announces, pad[changed].value = False, "new"
+    app.set("text field Name", "Ada")
+    assert (pad["Name"].value, 0 in inputs_at_reads) == ("Ada", is_read_first)
 
 
 @pytest.mark.parametrize(("field", "old", "typed"), [("Name", "1.5", "0"), ("Notes", "a", "\n\n")])

@@ -34,6 +34,16 @@ def test_cards_codes_and_tokens_are_secret(show):
     assert [value for value in values.values() if value in shown(app)] == []
 
 
+@pytest.mark.parametrize("toolkit", ["chromium"])
+def test_a_code_that_only_autocomplete_marks_is_masked_and_other_numbers_are_not(show):
+    values = {"Here code": "902173", "Amount": "150000", "Tag": ""}
+    form, app = show(*(control(f"text {words}", value=value) for words, value in values.items()))
+    app.step(fill={"target": "Tag", "value": "314159"})
+    assert form["shown"]["Here"] == "902173"
+    assert [n for n in ("902173", "150000", "314159") if n in shown(app)] == ["150000", "314159"]
+    app.step(expect='The Here field is exactly "902173"')
+
+
 def test_a_password_that_a_form_puts_in_the_address_is_masked(desktop, agents):
     html = """<form><label>Password <input type=password name=p></label></form>
     <p id=sent></p><script>sent.textContent = location.search && `Sent ${location.search}`

@@ -43,7 +43,7 @@ async def reach(
         window, point = target.window, target.point
     else:
         # Waiting for the person, or coming to the front, may have moved things.
-        now = await context.current()
+        now = await context.current_at(target)
         if not (node := now.tree.by_id.get(target.id)):
             raise context.engine.ids.gone(context.app, target.id, now.tree)
         window, (x, y) = _locate(now, node)

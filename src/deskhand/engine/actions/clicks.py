@@ -88,7 +88,9 @@ async def prepare_focusing(context: Context, field: Node) -> Prepared:
                 return confirmed(f"{mention(field)} has the focus")
         return await action.verify(check)
 
-    actions = (replace(a, verify=partial(verify, a)) async for a in prepared.actions)
+    actions = (
+        replace(a, verify=partial(verify, a), reads_back=True) async for a in prepared.actions
+    )
     return replace(prepared, actions=actions)
 
 

@@ -40,12 +40,13 @@ async def reach(context: Context, node: Node) -> Reach:
         for _ in range(_MOST_LOOKS):
             # A page answers a hit test itself, so its tree need only be read afterwards.
             is_asked = context.quirks.lag_seconds and not context.observer.has_unsettled_input
-            before = context.latest if is_asked else await context.current()
+            before = context.latest if is_asked else await context.current_at(node)
             found, cover = await _uncovered(context, _current(context, before, node))
+            now = before
             if context.quirks.lag_seconds:
                 # A hit test makes a page tell of the changes that it was holding back.
                 context.observer.is_current = False
-            now = await context.current()
+                now = await context.current()
             if now is before or _boxes(now.tree) <= _boxes(before.tree):
                 break
         current = _current(context, now, node)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from deskhand.drivers.base import App
-from deskhand.engine import commands
+from deskhand.engine import commands, listing
 from deskhand.errors import AppNotFound
 from deskhand.headless.installed import find_installed, openable
 from deskhand.settings import InputMode
@@ -15,7 +15,6 @@ from deskhand.toolsets import parameters as p
 from deskhand.toolsets.base import Arguments
 from deskhand.toolsets.call import Call
 from deskhand.toolsets.steps.attachment import Attachment
-from deskhand.tree.text import one_line
 
 _LAUNCH_SECONDS = 60
 _SHOWN_CHARACTERS = 2000
@@ -69,8 +68,7 @@ async def open_app(call: Call, given: Arguments) -> dict[str, Any]:
 
 async def _only_app(call: Call) -> str:
     """The name of the one app that has a window. Raises, listing them, if there are several."""
-    apps = [entry.app for entry in await call.session.running_apps() if entry.windows]
-    if len(apps) != 1:
-        names = ", ".join(f"{one_line(app.name)} (pid {app.pid})" for app in apps)
-        raise AppNotFound(f"Say which app to open. Running: {names or 'nothing'}.")
-    return apps[0].name
+    shown = [entry for entry in await call.session.running_apps() if entry.windows]
+    if len(shown) != 1:
+        raise AppNotFound(f"Say which app to open. Running: {listing(shown) or 'nothing'}.")
+    return shown[0].app.name

@@ -297,5 +297,5 @@ def _mark_time_field(element: AtspiElement) -> None:
 
 
 def _is_named_secret(attributes: dict[str, str]) -> bool:
-    """Whether a page's own names for a field mean a secret. No browser tells its `autocomplete`."""
+    """Whether a page's own names for a field mean a secret."""
     return sounds_secret("\n".join(attributes.get(name, "") for name in ("id", "html-input-name")))

@@ -27,7 +27,7 @@ class ToolbarWidgets:
             self._focused = source
 
     async def adopt(self, tops: list[AtspiElement], extent: Extent) -> None:
-        """Hang each known widget in its empty panel, and mark the other panels as withheld."""
+        """Hang each known widget in its empty panel, and mark every such panel as a holder."""
         panels = [element for top in tops for element in top.walk() if _is_empty_item(element)]
         if not panels:
             return

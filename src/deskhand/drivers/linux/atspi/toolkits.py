@@ -90,6 +90,8 @@ class Toolkit:
     """Chromium's action chooses an option and leaves its popup open."""
     draws_own_popups: bool = False
     """A browser's menus are nameless frames or parts of a page, and open with no real click."""
+    opens_real_menus: bool = False
+    """The menus of Mozilla's own windows are always popups, unlike those of its pages."""
     hosts_gtk_dialogs: bool = False
     """A browser announces GTK's file dialogs, but leaves them out of its windows."""
     hides_far_cells: bool = False
@@ -185,6 +187,7 @@ GECKO = Toolkit(
     text_embeds_children=True,
     lacks_text_runs=True,
     caches_on_demand=True,
+    opens_real_menus=True,
     counts_utf16=True,
     has_stock_actions=True,
     scrolls_by_action=True,
@@ -213,6 +216,7 @@ CHROMIUM = replace(
     hides_boxless=False,
     lacks_text_runs=False,
     caches_on_demand=False,
+    opens_real_menus=False,
     counts_utf16=False,
     focus_raises=False,
     menu_is_its_entry=False,

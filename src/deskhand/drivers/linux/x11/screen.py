@@ -44,20 +44,27 @@ class Pixels:
     def image(self) -> Image.Image:
         return self._band(range(self.size[1]))
 
+    def part(self, box: Rect) -> Image.Image:
+        band = range(self.size[1])[max(box.y, 0) : max(box.bottom, 0)]
+        return self._band(band).crop(
+            (box.x, box.y - band.start, box.right, box.bottom - band.start)
+        )
+
     def difference(self, other: Self) -> Rect | None:
-        rows = [
-            y for y in range(self.size[1]) if not other._has_row(y, self._rows(range(y, y + 1)))
-        ]
-        if not rows:
+        stride, mine = self.size[0] * 4, memoryview(self.reply)
+
+        def differs(y: int) -> bool:
+            start = _HEADER_BYTES + y * stride
+            return not other.reply.startswith(mine[start : start + stride], start)
+
+        rows = range(self.size[1])
+        if (first := next(filter(differs, rows), None)) is None:
             return None
-        band = range(rows[0], rows[-1] + 1)
+        band = range(first, next(filter(differs, reversed(rows))) + 1)
         box = ImageChops.difference(self._band(band), other._band(band)).getbbox()
         if not box:
             return None
         return Rect(box[0], band.start + box[1], box[2] - box[0], box[3] - box[1])
-
-    def _has_row(self, y: int, row: memoryview) -> bool:
-        return self.reply.startswith(row, _HEADER_BYTES + y * len(row))
 
     def _rows(self, rows: range) -> memoryview:
         stride = self.size[0] * 4
