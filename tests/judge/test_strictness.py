@@ -293,3 +293,41 @@ def test_a_text_that_is_missing_is_told_with_what_is_there_instead():
     bar = window(node("status", "", text("Saving…")))
     assert 'only "Saving…"' in verdict(bar, 'The status bar says "Done"').reason
     assert 'the nearest is "Drill bit"' in verdict(STOCK, 'The table shows "Drill bits"').reason
+
+
+TRIPS = window(
+    table(
+        ("No.", "Ship", "Departure", "Arrival", "Seats"),
+        ("7", "Heron", "09:05", "11:40", "8"),
+        ("8", "Tern", "11:40", "14:00", "7"),
+    ),
+    node(
+        "group",
+        "Extras",
+        *(node("check_box", name, states="checkable checked") for name in ("Meal", "Cabin")),
+        node("check_box", "Bicycle", states="checkable"),
+    ),
+    node("check_box", "I agree", states="checkable checked"),
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Heron arrives at 11:40", True),
+        ("Heron leaves at 11:40", False),
+        ("Tern arrives at 11:40", False),
+        ("Tern does not arrive at 11:40", True),
+        ("Tern arrives after 13:00", True),
+        ("Heron expires at 11:40", None),
+        ("Gull does not arrive at 11:40", None),
+        ("Trip 7 departs at 09:05", True),
+        ("Trip 8 departs at 09:05", False),
+        ("Trip 9 departs at 09:05", None),
+        ("Two of the extras are ticked", True),
+        ("Three extras are ticked", False),
+        ("Two of the drinks are ticked", None),
+    ],
+)
+def test_a_verb_names_a_column_and_a_number_names_a_row(claim, expected):
+    assert answer(TRIPS, claim) is expected

@@ -1,3 +1,4 @@
+import pytest
 from support.trees import node
 
 from deskhand.tree.geometry import Rect
@@ -27,3 +28,13 @@ def test_a_label_that_is_tied_to_the_next_line_names_the_field_beside_it():
     )
     window = present(node("window", "Pad", first, second, *fields))
     assert [field.name for field in window.children] == ["Name", "Size"]
+
+
+@pytest.mark.parametrize(
+    ("above", "name"), [("Fares:", "Fares"), ("Top 10", "Top 10"), ("Leeds, 18 May, 17:30", "")]
+)
+def test_a_line_of_data_above_a_list_is_not_its_label(above, name):
+    text = node("static_text", above, bounds=Rect(0, 0, 150, 20))
+    rows = node("list", "", node("list_item", "Tea"), bounds=Rect(0, 24, 150, 80))
+    window = present(node("window", "Pad", text, rows))
+    assert [n.name for n in window.walk() if n.key == rows.key] == [name]

@@ -8,6 +8,7 @@ from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, Ro
 
 _LABELLED = FIELDS | TOGGLES | COLLECTIONS | {Role.PROGRESS_BAR}
 _LONGEST_LABEL = 80
+_DATA = re.compile(r"\d\D+\d|: +\S")
 # A label stands near its field in the tree as well: within this many containers that branch.
 _REACH = 3
 # Text inside one of these belongs to it, and labels nothing outside.
@@ -120,6 +121,9 @@ def _neighbours(container: Node, field: Node) -> list[Node]:
 
 def _is_label(node: Node, field: Node) -> bool:
     if node.role is not Role.STATIC_TEXT or len(node.name) > _LONGEST_LABEL:
+        return False
+    # Above a list there is often a line of data, which must stay a text of its own.
+    if field.role in COLLECTIONS and _DATA.search(node.name):
         return False
     is_sentence = bool(re.search(r"\w \w+[.!](\s|$)", node.name))
     return any(map(str.isalpha, node.name)) and node.name != field.value and not is_sentence

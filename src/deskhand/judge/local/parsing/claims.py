@@ -22,6 +22,7 @@ from deskhand.judge.local.parsing.readings import any_claim, negated
 from deskhand.judge.local.parsing.selectors import check_syntax
 from deskhand.judge.local.parsing.traits import STATE
 from deskhand.judge.local.parsing.values import quantity_of, with_bounds_first
+from deskhand.judge.local.parsing.verbs import said_by_a_verb
 from deskhand.judge.local.tokens import Shape, Tokens, implied, tokenise
 from deskhand.judge.local.words import ARTICLES
 from deskhand.judge.queries import And, AnyClaim, Claim, HasValue, Not, Only, ShowsText
@@ -162,6 +163,7 @@ def _simple(tokens: Tokens) -> Iterator[Claim]:
                 yield from (negated(claim, _is_negated(verb)) for claim in said)
         if tokens and not _has_a_verb(tokens):
             yield from _fragment(tokens)
+            yield from said_by_a_verb(tokens)
     yield from idioms(tokens)
 
 

@@ -33,6 +33,7 @@ from deskhand.judge.queries import (
     Target,
     Test,
     Trait,
+    UnlikelyClaim,
     UnlikelyTarget,
     Value,
     Writing,
@@ -102,6 +103,10 @@ def counted(
     if not state and (rest := after(STATE, things)) and not things[0].is_literal:
         yield from counted(test, number, rest, scope, trait_of(things[: -len(rest)]))
     condition, wanted = state or (None, True)
+    if isinstance(condition, Trait) and not scope and len(things) == 1 and not has_a_noun(things):
+        # "Two extras are ticked" is about the boxes of the section Extras.
+        section = named(things, NOUNS["section"], Form.WHOLE_NAME)
+        yield UnlikelyClaim(Count(Named(noun="checkbox"), test, number, section, condition, wanted))
     for members, holder in _members(things, scope):
         yield Count(members, test, number, holder, condition, wanted)
     if not state and all(token.word for token in things):
