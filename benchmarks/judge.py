@@ -1,6 +1,6 @@
 """Scores the local judge on a folder of screens, targets and claims.
 
-python benchmarks/judge.py benchmarks/judge-cases/eighth
+python benchmarks/judge.py benchmarks/judge-cases/ninth
 """
 
 import argparse

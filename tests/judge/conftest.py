@@ -16,10 +16,8 @@ def benchmark():
 @pytest.fixture(scope="session")
 def tuned():
     """The sets of cases that the judge has been tuned on. A new set joins once it is scored."""
-    return [
-        BENCHMARKS / "judge-cases" / name
-        for name in ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-    ]
+    names = "first second third fourth fifth sixth seventh eighth ninth"
+    return [BENCHMARKS / "judge-cases" / name for name in names.split()]
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,13 @@ def has_title(finder: Finder, claim: HasTitle) -> Finding | None:
 
     def judge(entry: Entry) -> Finding:
         shown = Shown(entry.node, bare_name(entry.node.name), is_one_value=False)
-        return compare(shown, claim.test, claim.value, screen.decimal_mark)._replace(shown=())
+        found = compare(shown, claim.test, claim.value, screen.decimal_mark)._replace(shown=())
+        # A title bar may add the app's name, which the window does not tell of.
+        longer = shown._replace(text=f"{shown.text} — {screen.root.node.name}")
+        if found.truth is False and claim.test is Test.IS and entry.node.role in WINDOWS:
+            if compare(longer, claim.test, claim.value, screen.decimal_mark).truth:
+                return doubted(f"{found.reason}, though its title bar may say more", entry.node)
+        return found
 
     if claim.target:
         able = _TITLED | PRESSABLE | {Role.GROUP}

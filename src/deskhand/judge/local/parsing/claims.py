@@ -48,6 +48,7 @@ _APPEAR = (
     + "(?:(?:has |have )?(?:dis)?appear(?:s|ed)?|exists?|shows? up|comes?|sits?"
     + "|opens|opened|closed)"
 )
+_SECOND_VERB = "is|was|has|does not|contains|shows|says|reads|costs"
 _ON_SCREEN = "(?:anywhere |somewhere )?(?:on|in) (?:the )?(?:screen|window|app)|anywhere"
 _ONLY = "only|solely|nothing but|just(?! (?:above|below|under|before|after|left|right|to the) )"
 _ONE_ROW = r"\w+ (?:with|containing|for|from|whose|that has)"
@@ -76,6 +77,13 @@ def _sentence(tokens: Tokens) -> Claim:
     for first, word, second in halves("and|but|while|or", tokens)[:_MOST_CUTS]:
         if _has_a_verb(first) and _has_a_verb(second):
             return _joined(word, [_clause(without("either", first)), _sentence(second)])
+        # In "Ada is Active and has 3 seats", both verbs are about Ada.
+        for subject, _, _ in _verbs(f"{_BE}|{_HAVE}", first)[:1]:
+            is_one = not (
+                is_quantified(subject) or quantity_of(subject) or after("no|there", subject)
+            )
+            if is_one and not second[0].is_literal and after(_SECOND_VERB, second):
+                return _joined(word, [_clause(first), _sentence(subject + second)])
     return _clause(tokens)
 
 

@@ -18,6 +18,7 @@ from deskhand.judge.local.parsing.values import bare_value, comparison_of, quant
 from deskhand.judge.local.tokens import Shape, Tokens, implied
 from deskhand.judge.queries import (
     Claim,
+    Compares,
     Exists,
     HasState,
     HasTitle,
@@ -80,6 +81,9 @@ def _showing(subject: Tokens, verb: str, test: Test, rest: Tokens) -> Iterator[C
         value = replace(value, writing=Writing.WORDS)
     if (comparison := comparison_of(rest)) and not quantity_of(rest):
         test, value = comparison[0], value_of(comparison[1])
+    if verb.startswith("cost") and (other := after("(?:more|less) than", rest)):
+        one, two = (Within(cells.columns_called("price"), target(row)) for row in (subject, other))
+        yield Compares(one, Test.MORE if rest[0].word == "more" else Test.LESS, two)
     if verb.startswith("cost"):
         yield HasValue(Within(cells.columns_called("price"), target(subject)), test, value)
         if value.text[0].isdigit() and value.text[-1].isdigit():
