@@ -47,6 +47,16 @@ def test_the_report_fails_with_a_test_that_fails_outside_its_steps(tmp_path):
     assert ("Run failed" in report, "ZeroDivisionError" in report) == (True, True)
 
 
+@pytest.mark.desktop
+def test_a_failed_fill_does_not_print_its_password(tmp_path):
+    (tmp_path / "test_shop.py").write_text(
+        f"def test_fill(desktop):\n    app = desktop.launch({LAUNCH})\n    desktop.timeout = 0.1\n"
+        "    app.fill('the Zebra field', 'hunter' + '2xyz')"
+    )
+    output = pytest_in(tmp_path)
+    assert ("1 failed" in output, "hunter2xyz" in output) == (True, False)
+
+
 def test_it_stays_out_of_the_way(tmp_path):
     (tmp_path / "test_data.yaml").write_text("name: x\nsteps: [1]\n")
     (tmp_path / "test_plain.py").write_text(

@@ -31,6 +31,8 @@ from deskhand.steps.tables import read_table
 from deskhand.steps.texts import whole_text
 from deskhand.tree.nodes import Node
 
+# Otherwise pytest prints the arguments of a call that fails, and a password among them.
+__tracebackhide__ = True
 _Result = TypeVar("_Result")
 _LONGEST_SNAPSHOT = 60_000
 
@@ -157,7 +159,6 @@ class Desktop:
 
     def check_apps(self) -> None:
         """Raise `AppCrashed` if an app that was launched has died, and no step has said so."""
-        __tracebackhide__ = True
         if not self._loop.is_closed():
             self._wait(self._session.check_programs)
 
@@ -171,7 +172,6 @@ class Desktop:
 
     def _wait(self, start: Callable[[], Coroutine[Any, Any, _Result]]) -> _Result:
         """Run a coroutine on the desktop's thread. Whatever it raises becomes a `DeskhandError`."""
-        __tracebackhide__ = True
         if self._loop.is_closed():
             raise NoDesktop("This Desktop has been closed.")
         future = asyncio.run_coroutine_threadsafe(start(), self._loop)
@@ -215,11 +215,9 @@ class App:
 
     def step(self, step: Mapping[str, Any]) -> StepRecord:
         """Any step, written as in a spec."""
-        __tracebackhide__ = True
         return self._run(parse_step(step))
 
     def _run(self, step: Step) -> StepRecord:
-        __tracebackhide__ = True
         desktop = self._desktop
         session, timeouts = desktop._session, Timeouts(desktop.timeout, desktop.timeout)
 
@@ -308,10 +306,12 @@ class App:
         return self.step({"mouse": {"x": x, "y": y}})
 
     def expect(self, *claims: str, within: str | None = None) -> StepRecord:
-        return self.step({"expect": {"that": claims, "within": within} if within else claims})
+        return self.step(
+            {"expect": claims if within is None else {"that": claims, "within": within}}
+        )
 
     def wait(self, *claims: str, within: str | None = None) -> StepRecord:
-        return self.step({"wait": {"that": claims, "within": within} if within else claims})
+        return self.step({"wait": claims if within is None else {"that": claims, "within": within}})
 
     def expect_screenshot(
         self, name: str, *, within: str | None = None, mask: Sequence[str] = ()
@@ -322,39 +322,39 @@ class App:
 
     def find(self, target: str) -> Element:
         """The element that some words pick. Raises, with the near misses, if they pick no one."""
-        words, seconds = phrase(target, "the target"), self._desktop.timeout
+        words, seconds = self._words(target, "the target"), self._desktop.timeout
         node = self._query(lambda resolver: resolver.find(words, Kind.REGION, seconds)).node
         assert node
         return _element(node)
 
     def find_all(self, selector: str) -> list[Element]:
         """Every element that a selector matches now. Raises if a part of the app is unread."""
-        words = phrase(selector, "the selector")
+        words = self._words(selector, "the selector")
         return list(map(_element, self._query(lambda resolver: queries.find_all(resolver, words))))
 
     def ask(self, claim: str, *, within: str | None = None) -> bool | None:
         """Whether a claim is true; None where the judge is unsure."""
-        claims = claim_list(claim)
-        (answer,) = self._query(lambda resolver: queries.ask(resolver, claims, within))["answers"]
+        claims, region = claim_list(claim), self._region(within)
+        (answer,) = self._query(lambda resolver: queries.ask(resolver, claims, region))["answers"]
         return {"yes": True, "no": False}.get(answer["answer"])
 
     def read(self, question: str, *, within: str | None = None) -> str | None:
         """The lines of the tree that answer the question."""
-        words = phrase(question, "the question")
-        return self._query(lambda resolver: queries.read(resolver, words, within)).get("answer")
+        words, region = self._words(question, "the question"), self._region(within)
+        return self._query(lambda resolver: queries.read(resolver, words, region)).get("answer")
 
     def snapshot(self, *, within: str | None = None, ids: bool = False) -> str:
         """The tree as text. With `ids`, it shows the toolkit's own, for selectors."""
         answer = self._query(
             lambda resolver: queries.snapshot(
-                resolver, "raw", _LONGEST_SNAPSHOT, within, None, with_ids=ids
+                resolver, "raw", _LONGEST_SNAPSHOT, self._region(within), None, with_ids=ids
             )
         )
         return str(answer["aria"])
 
     def text(self, within: str | None = None) -> str:
         """All the text of the app or of a part of it, with a table as tab-separated rows."""
-        words = within and phrase(within, "within")
+        words = self._region(within)
         whole = self._query(lambda resolver: whole_text(resolver, words))
         if whole.gaps:
             warnings.warn(f"Not read: {'; '.join(whole.gaps)}.", stacklevel=2)
@@ -362,15 +362,22 @@ class App:
 
     def table(self, target: str) -> list[dict[str, str]]:
         """Every row of a table by its headers. Raises if some could not be read."""
-        words = phrase(target, "the target")
+        words = self._words(target, "the target")
         return self._query(lambda resolver: read_table(resolver, words))
 
     def screenshot(self, path: str | Path | None = None, *, within: str | None = None) -> bytes:
         """A PNG of the window or of one element, also written to `path` if one is given."""
-        png = self._query(lambda resolver: pictures.screenshot(resolver, within)).png
+        png = self._query(lambda resolver: pictures.screenshot(resolver, self._region(within))).png
         if path:
             write_atomically(Path(path), png)
         return png
+
+    def _words(self, text: str, what: str) -> str:
+        """A caller's words with their secrets masked, as a tree's are."""
+        return self._desktop._session.secrets.mask(phrase(text, what))
+
+    def _region(self, within: str | None) -> str | None:
+        return None if within is None else self._words(within, "within")
 
     def _query(self, ask: Callable[[Resolver], Coroutine[Any, Any, _Result]]) -> _Result:
         desktop = self._desktop

@@ -30,8 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--deskhand-mode",
         choices=("auto-healing", "judge", "no-judge"),
-        default="auto-healing",
-        help="How specs use their lock files.",
+        help="How specs use their lock files. By default, as the config says.",
     )
     group.addoption(
         "--deskhand-artifacts",
@@ -95,8 +94,11 @@ def pytest_runtest_makereport(
     if report.failed and report.when == "call":
         evidence = item.stash.get(_EVIDENCE, [])
         for app in item.stash[_DESKTOP].opened if _DESKTOP in item.stash else ():
+            png = None
             with contextlib.suppress(DeskhandError):
-                evidence.append((app.name, app.snapshot(), app.screenshot()))
+                png = app.screenshot()
+            with contextlib.suppress(DeskhandError):
+                evidence.append((app.name, app.snapshot(), png))
         for number, (name, tree, png) in enumerate(evidence):
             report.sections.append((f"Deskhand: {name}", tree + _save(item, report, number, png)))
     has_run = report.when == "call" and not report.skipped
@@ -167,7 +169,7 @@ class SpecItem(pytest.Item):
         mode, attach = (self.config.getoption(f"deskhand_{name}") for name in ("mode", "attach"))
         timeouts = config.values.timeout or AttemptOptions.timeout_ms, config.values.spec_timeout
         attempt_options = AttemptOptions(
-            Mode(mode),
+            Mode(mode or config.values.mode or Mode.AUTO_HEALING),
             *timeouts,
             screenshots=True,
             updates_baselines=self.config.getoption("deskhand_update_baselines"),

@@ -134,6 +134,13 @@ def test_a_pages_submenu_is_a_menu_and_is_locked_by_the_role_that_it_had():
     ]
 
 
+def test_a_field_keeps_its_own_text_around_an_object():
+    link = element("link", "the docs")
+    field = element("entry", "Note", link, text="See \ufffc today", states=frozenset({"editable"}))
+    top = normalise(element("frame", "Pad", field), toolkits.GECKO)
+    assert top.children[0].value == "See the docs today"
+
+
 def test_a_closed_menu_of_firefox_is_the_entry_that_opens_it():
     top = element("frame", "Pad", element("menu bar", "", element("menu", "File")))
     assert names(shapes.menu_titles(Tree(shaped(normalise(top, toolkits.GECKO))))) == ["File"]

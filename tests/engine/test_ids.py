@@ -22,14 +22,15 @@ def test_an_unchanged_app_keeps_its_ids_however_much_is_seen_in_others(desk, pad
     assert (pad.presses, app.last.id("button Order")) == (["Order"], order)
 
 
-def test_the_id_of_a_row_whose_widget_now_shows_another_record_is_refused(desk):
+@pytest.mark.parametrize("announces", [True, False])
+def test_the_id_of_a_row_whose_widget_now_shows_another_record_is_refused(desk, announces):
     rows = (
         widget("table_row", "", widget("table_cell", name), widget("button", "Remove"))
         for name in ("Ada", "Bob")
     )
     table = desk.driver.start("people", widget("table", "People", *rows))
     app = desk.indexed(table)
-    adas = app.last.id("button Remove")
+    adas, table.announces = app.last.id("button Remove"), announces
     table.resort(table["People"], [1, 0])
     assert "is no longer shown" in app.fails("click", element_index=adas)
     assert table.presses == []

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.trees import node
@@ -16,6 +17,7 @@ from deskhand.drivers.input_listener import (
 )
 from deskhand.keys import Chord, Modifier, parse_chord
 from deskhand.record.gestures import ClickGesture, gestures
+from deskhand.record.phrases import number_in
 from deskhand.record.script import Gap, Script
 from deskhand.record.step_builder import StepBuilder
 from deskhand.record.text_simulation import SimulatedText
@@ -26,6 +28,7 @@ from deskhand.steps.step import Step, StepKind
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Tree
 from deskhand.tree.redact import MASK
+from deskhand.tree.roles import Role
 
 FIELDS = ("Name", "Email", "Password")
 CONTROLS = (*FIELDS, "Subscribe", "Save")
@@ -90,9 +93,9 @@ class Form:
         )
 
 
-def record(moves):
+def record(moves, form=None):
     """Each move is a control to click or a key, and whether the form is read after it."""
-    form, done = Form(), []
+    form, done = form or Form(), []
     timeline, script = Timeline(form.snapshot(0), Quirks()), Script()
     for at, (move, is_read) in enumerate([*moves, (None, True)], start=1):
         position = EventPosition(
@@ -227,6 +230,22 @@ def test_two_passwords_share_a_name_only_if_they_are_the_same():
     script = Script()
     names = [script.password(text) for text in ("old one", "new one", "new one", None, None)]
     assert names == ["password", "password2", "password2", "password3", "password4"]
+
+
+def test_what_is_typed_into_a_password_field_that_was_not_empty_is_sought_too():
+    form = Form()
+    form.texts["Password"] = "old"
+    _, script = record([(move, True) for move in ("Password", *"abcab", "Save")], form)
+    script.lines.append(Step(StepKind.FILL, ("the Name field",), "ΩΨΦΩΨ"))
+    assert "ΩΨΦ" not in script.text("flow", "form", [])
+
+
+@pytest.mark.parametrize(
+    ("shown", "written"),
+    [("2,5 cm", "2.5"), ("1,000", "1,000"), (".5", ".5"), ("\N{MINUS SIGN}5", "-5"), ("No.5", "5")],
+)
+def test_a_spin_buttons_number_is_written_as_it_is_meant(shown, written):
+    assert number_in(shown, Role.SPIN_BUTTON) == written
 
 
 def test_a_password_is_taken_out_of_steps_that_came_before_it():

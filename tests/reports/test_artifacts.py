@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from reports.samples import attempt, play, run_of
 
-from deskhand.errors import BadArgument
 from deskhand.reports.artifacts import Artifacts
 from deskhand.specs.outcomes import SpecOutcome
 from deskhand.steps.records import StepRecord
@@ -56,11 +55,6 @@ def test_the_mode_decides_what_is_kept(cwd, screenshot, status, expected):
 def test_the_dump_holds_the_tree(cwd):
     keep(cwd, "a.yaml")
     assert json.loads((cwd / "out" / DUMP).read_bytes()) == {"tree": ["window", "  text é"]}
-
-
-def test_an_unknown_mode_is_refused(cwd):
-    with pytest.raises(BadArgument, match='Did you mean "always"'):
-        keep(cwd, screenshot="allways")
 
 
 def test_specs_whose_names_come_out_alike_get_a_folder_each(cwd):

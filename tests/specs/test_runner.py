@@ -114,3 +114,11 @@ def test_a_spec_that_times_out_shows_the_screen_that_it_ended_on(memory, tmp_pat
     (last,) = run.specs[0].attempts
     assert ("Later" in last.final_tree, last.steps[-1].ms["total"] > 0) == (True, True)
     assert last.not_run == ['click "Send"']
+
+
+def test_an_examples_password_is_no_part_of_its_tests_name(tmp_path):
+    (file := tmp_path / "login.yaml").write_text(
+        "name: login\napp: form\nexamples: [{who: ada, pw: hunter2xyz}]\n"
+        "steps:\n  - fill: {target: the Password field, value: '${example.pw}'}"
+    )
+    assert [test.name for test in load_spec(file, {}).tests()] == ["login [1: ada]"]

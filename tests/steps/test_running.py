@@ -177,3 +177,15 @@ def test_a_sentence_that_comes_with_a_whole_page_may_be_an_error(run, pad, said,
     pad["Order"].on_press = lambda: pad.tops[0].children.extend(page)
     run(click="the Order button")
     assert run(expect="No error is shown").status == status
+
+
+def test_a_drag_whose_ends_are_not_in_view_together_is_refused(desk, pad):
+    result = desk.steps(pad).attempt(drag={"source": "Banana", "target": "Fruit 38"})
+    assert (result["status"], "not in view together" in result["detail"]) == ("error", True)
+    assert pad.presses == []
+
+
+def test_a_window_is_chosen_by_a_short_part_of_its_title(desk, pad):
+    pad.tops[0].name = "Report Q3 2027"
+    for title in ("Q3", "2027"):
+        assert desk.steps(pad).attempt(window={"title": title})["status"] == "pass"

@@ -38,3 +38,9 @@ def test_a_line_of_data_above_a_list_is_not_its_label(above, name):
     rows = node("list", "", node("list_item", "Tea"), bounds=Rect(0, 24, 150, 80))
     window = present(node("window", "Pad", text, rows))
     assert [n.name for n in window.walk() if n.key == rows.key] == [name]
+
+
+def test_a_rows_text_is_not_taken_for_a_part_of_its_name():
+    item = node("list_item", "", node("static_text", "Order 1050"), node("static_text", "5"))
+    names = [part.name for part in present(node("window", "Pad", item)).walk()]
+    assert names == ["Pad", "Order 1050", "5"]

@@ -41,7 +41,7 @@ def _clicked(words: Words) -> dict[str, Any]:
 
 
 def _claims(words: Words) -> dict[str, Any]:
-    return {"that": words.claim} | ({"within": words.within} if words.within else {})
+    return {"that": words.claim} | ({"within": words.within} if words.within is not None else {})
 
 
 def _dragged(words: Words) -> dict[str, Any]:

@@ -467,7 +467,7 @@ class Screen(Protocol):
         """The pixels that a person sees in an area."""
 
     async def capture(self, window: Window) -> Picture | None:
-        """The window's own `bounds`, whatever covers it; None if it has no pixels."""
+        """The window's `bounds`, or None. Without `COVERED_CAPTURE`, covered parts are black."""
 
 
 class WindowAction(StrEnum):

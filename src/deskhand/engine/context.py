@@ -52,6 +52,12 @@ class Context:
         assert self.observer.latest
         return self.observer.latest
 
+    def node_in(self, now: Snapshot, number: int) -> Node:
+        """The element with an id in a snapshot. Raises, saying why, if it is not there."""
+        if node := now.tree.by_id.get(number):
+            return node
+        raise self.engine.ids.gone(self.app, number, now.tree)
+
     def is_editing_other_than(self, node: Node) -> bool:
         """Whether a field that was written to still has the focus, and is not this element."""
         tree = self.latest.tree

@@ -175,10 +175,7 @@ def _is_tidied_on_leaving(change: Change, before: Tree, after: Tree) -> bool:
     _, old, new = change
     if not (old and new) or State.FOCUSED not in old.states - new.states or old.name != new.name:
         return False
-    was, now = (
-        (tree.unmasked or tree).by_key.get(node.key, node).value or ""
-        for tree, node in ((before, old), (after, new))
-    )
+    was, now = before.in_clear(old).value or "", after.in_clear(new).value or ""
     return was != now and means_the_same(now, was, is_numeric=new.role is Role.SPIN_BUTTON)
 
 

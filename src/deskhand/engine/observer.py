@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ from deskhand.sight.regions import Region
 from deskhand.tree.codes import possible_codes
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
+from deskhand.tree.roles import ROWS
 
 QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
@@ -177,6 +179,9 @@ class Observer:
         shown = latest.tree.by_id.get(node.id)
         if latest.popups or not (shown and (window := latest.window_of(shown))):
             return None
+        # One of several alike looks the same beside another record.
+        if shown.record.is_repeated or any(n.role in ROWS for n in latest.tree.lineage(shown)):
+            return None
         picture = await self.picture(window)
         is_repainted = picture != latest.pictures[window]
         return latest if is_repainted and looks_the_same(latest, shown, window, picture) else None
@@ -292,11 +297,12 @@ class Observer:
         """A driver's tree with what its blind regions show, as far as the client is to know it."""
         read = await self.sight.added_to(told, self._pictures)
         read = self._secret_fields.redact(read)
-        self._secrets.add(*(c for c in possible_codes(read) if not self._was_entered(c)))
+        self._secrets.add_numbers(c for c in possible_codes(read) if not self._was_entered(c))
         return narrowed(read, self.window_choice)
 
-    def _was_entered(self, text: str) -> bool:
-        return any(text in entered for entered in self.entered)
+    def _was_entered(self, number: str) -> bool:
+        """Whether callers wrote its digits, in one go or in several. A field may space them."""
+        return re.sub(r"\D", "", number) in re.sub(r"\D", "", "".join(self.entered))
 
     async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:
         root = await self._seen(told)

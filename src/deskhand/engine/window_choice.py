@@ -1,5 +1,6 @@
 """The window that a client has said that its steps mean, among several of one app."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def window_called(tree: Tree, title: str) -> Node:
     for fits in (
         lambda top: title in {top.name, f"#{top.id}"},
         lambda top: title.casefold() == top.name.casefold(),
-        lambda top: title.casefold() in top.name.casefold() and not title[1:].isdecimal(),
+        lambda top: title.casefold() in top.name.casefold() and not re.fullmatch(r"#\d+", title),
     ):
         if len(found := list(filter(fits, windows))) == 1:
             return found[0]

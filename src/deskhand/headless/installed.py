@@ -10,7 +10,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from xml.parsers.expat import ExpatError
 
@@ -58,7 +57,9 @@ def openable(written: str, folder: Path) -> str:
         return written
     path = Path(os.path.abspath(folder / os.path.expanduser(written)))
     if is_url and scheme.lower() == "file":
-        path = Path(url2pathname(urlsplit(written).path))
+        if not (local := re.fullmatch(r"(?i)file:(?://(?:localhost)?)?(/(?!/)[^?#]*).*", written)):
+            raise BadArgument("A file URL is for this computer, and begins with file:///.")
+        path = Path(url2pathname(local[1]))
     elif is_url and not os.path.exists(path):
         raise BadArgument(f"A URL begins with one of {', '.join(_SCHEMES)} or file, not {scheme}.")
     if not os.path.exists(path):

@@ -18,7 +18,7 @@ _KILLED = -9
 
 
 class Process:
-    """A program running on a private desktop."""
+    """A program that the supervisor runs."""
 
     def __init__(self, name: str, status: int) -> None:
         self._status = open(status, "rb", buffering=0)  # noqa: SIM115 - closed by wait()

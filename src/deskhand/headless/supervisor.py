@@ -1,4 +1,4 @@
-"""The parent of every process on a private desktop.
+"""The parent of every process on a private desktop, and of a test's apps on any other.
 
 It starts what it is asked to, and adopts whatever those programs leave behind. When its socket
 closes, because Deskhand has finished or was killed, it ends them all and deletes the desktop's

@@ -71,6 +71,8 @@ class FillSteps:
                 self.go_to(Hit(field, snapshot))
         self.left.pop(field.key, None)
         self.left[field.key] = MASK if is_secret and value != "" else value
+        if is_secret and value and (field.value or not words):
+            pending.note_secret(value)
         if is_secret and words and value != "":
             pending.fill(field, SecretFill(StepKind.FILL, (words,)), None if field.value else value)
         elif not is_secret and (pasted := self._as_pasted(edit, run)):

@@ -274,7 +274,8 @@ class KeySteps:
                 self._pointer.toggle(Hit(focus, snapshot), key.position.at)
             return
         is_shortcut = len(run.typed) == 1 and focus and focus.role not in TEXT_ENTRIES
-        for is_text, group in itertools.groupby(run.keys, lambda key: key.text != ""):
+        pressed = (key for key in run.keys if not is_touch(key))
+        for is_text, group in itertools.groupby(pressed, lambda key: key.text != ""):
             keys = list(group)
             text = "".join(key.text or "\0" for key in keys)
             if not is_text or not text.strip() or (is_shortcut and "\0" not in text):

@@ -62,6 +62,10 @@ class PendingSteps:
             self.flush()
         self._fill = field.key, step, password
 
+    def note_secret(self, text: str) -> None:
+        """Keep a text out of the other steps that may be only a part of a password."""
+        self._script.password(text, "secret")
+
     def forget_fill(self) -> None:
         """Drop the held fill, which the person has cancelled."""
         self._fill = None

@@ -46,8 +46,9 @@ def described(node: Node) -> str:
 
 def number_in(text: str, role: Role) -> str:
     """The number in a spin button's or a slider's text, without its unit or spurious digits."""
-    # A date is kept whole, as is a number whose thousands are set apart.
-    if len(numbers := list(re.finditer(r"-?\d+([.,]\d+)?", text))) != 1:
+    numbers = list(re.finditer(r"-?(?:\d+([.,]\d+)?|(?<!\w)[.,]\d+)", text.replace("−", "-")))
+    # A date is kept whole, as is a number whose thousands may be set apart.
+    if len(numbers) != 1 or re.search(r"\d,\d{3}(?!\d)", text):
         return text
     found = numbers[0]
     number = found[0].replace(",", ".")

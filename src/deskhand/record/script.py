@@ -46,10 +46,11 @@ class Script:
         self._passwords: dict[str, str | None] = {}
         """Each password's text by its name, kept only to take it out of other steps."""
 
-    def password(self, text: str | None) -> str:
+    def password(self, text: str | None, kind: str = "password") -> str:
         """The variable's name for a password. The same text gets the same name."""
         if not (name := next((n for n, t in self._passwords.items() if text and t == text), None)):
-            name = f"password{len(self._passwords) + 1 if self._passwords else ''}"
+            count = sum(other.startswith(kind) for other in self._passwords)
+            name = f"{kind}{count + 1 if count else ''}"
             self._passwords[name] = text
         return name
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from deskhand.config.schema import SCREENSHOT_MODES
-from deskhand.errors import BadArgument, DeskhandError, did_you_mean
+from deskhand.errors import DeskhandError
 from deskhand.reports.results_folder import MARKER, ResultsFolder
 from deskhand.reports.wording import FAILURES, output_lines, relative, warn
 from deskhand.specs.outcomes import Artifact, Attempt, Listener, Run, SpecOutcome
@@ -35,11 +34,6 @@ class Artifacts(Listener):
     def __init__(
         self, folder: Path, screenshot: str, cwd: Path, spec_files: Sequence[Path], err: TextIO
     ) -> None:
-        if screenshot not in SCREENSHOT_MODES:
-            raise BadArgument(
-                f"--screenshot is {quoted(screenshot)}.{did_you_mean(screenshot, SCREENSHOT_MODES)}"
-                f" Use: {', '.join(SCREENSHOT_MODES)}."
-            )
         self._path, self._screenshot = cwd / folder, screenshot
         self._cwd, self._spec_files, self._err = cwd, spec_files, err
         self._folder: ResultsFolder | None = None

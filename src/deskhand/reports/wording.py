@@ -20,7 +20,8 @@ FAILURES = frozenset({Status.FAIL, Status.ERROR, Status.INCONCLUSIVE})
 
 
 def relative(file: Path, cwd: Path) -> str:
-    return os.path.relpath(file, cwd)
+    # On Windows no relative path leads to another drive.
+    return os.path.relpath(file, cwd) if file.drive in {"", cwd.drive} else str(file)
 
 
 def counted(number: int, noun: str) -> str:

@@ -113,7 +113,8 @@ class AttemptRunner:
                 try:
                     async with asyncio.timeout(limit and limit / 1000):
                         data = await hooks.setup(spec.as_json()) if hooks else {}
-                        self._names = self._names.with_more(hooks=data)
+                        self._names = self._names.with_more(hooks=data, remembered={})
+                        self._know_secrets([])
                         await self._run_steps()
                 except TimeoutError:
                     raise DeskhandError(f"spec timeout after {limit} ms") from None
@@ -177,7 +178,7 @@ class AttemptRunner:
             self._begun += 1
             self._doing = placed.prefix + placed.step.label
             self._place = f"{shown_path(placed.file)}:{placed.line}" if placed.line else ""
-            step = placed.step.rewritten(self._names.resolve)
+            step = placed.step.resolved(self._names.resolve)
             if step.kind in APP_KINDS:
                 result = await self._change_apps(stage, step)
             else:

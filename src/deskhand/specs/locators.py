@@ -23,7 +23,7 @@ class Locators:
 
     def __init__(self, tree: Tree, placeholders: Placeholders) -> None:
         self._tree = tree
-        self._restore, self._resolve = placeholders.restore, placeholders.resolve
+        self._restore, self._resolve = placeholders.restore, placeholders.resolve_known
 
     def describe(self, node: Node, *, by_position: bool = False) -> Locator:
         """The locator that finds this node and no other."""

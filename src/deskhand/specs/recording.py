@@ -9,14 +9,12 @@ from typing import Any
 from deskhand import yaml_files
 from deskhand.errors import BadArgument, BadFile
 from deskhand.files import write_atomically
-from deskhand.specs.lock_entries import LockEntry
+from deskhand.specs.lock_entries import LockEntry, entry_as_json
 from deskhand.specs.lock_files import Entries, lock_path, update_lock
 from deskhand.specs.lock_keys import KeyGiver
 from deskhand.steps.placeholders import Placeholders
 from deskhand.steps.step import Step, StepKind
 from deskhand.tree.redact import Secrets
-
-_ENTERING = {StepKind.FILL, StepKind.TYPE, StepKind.PASTE, StepKind.SELECT_TEXT}
 
 
 @dataclass
@@ -56,8 +54,11 @@ class Recording:
         spec = {"name": name, "app": self.app} | {k: v for k, v in extras.items() if v}
         text = yaml_files.dump(secrets.mask_data(spec) | {"steps": steps})
         write_atomically(path, text.encode())
-        # A step's key holds its words, and so would hold a secret that they quote.
-        entries = {key: entry for key, entry in self.entries.items() if secrets.mask(key) == key}
+        # A key holds its step's words and an entry the screen's, and either may quote a secret.
+        stored = {key: [key, entry_as_json(entry)] for key, entry in self.entries.items()}
+        entries = {
+            k: e for k, e in self.entries.items() if secrets.mask_data(stored[k]) == stored[k]
+        }
         if entries:
             update_lock(path, entries, afresh=True)
         else:
@@ -69,7 +70,7 @@ class Recording:
         self, secrets: Secrets, home: Path
     ) -> tuple[list[dict[str, Any]], dict[str, str]]:
         """The steps for a spec in the folder `home`, and the `env` that stands for the secrets."""
-        typed = [step.value for step in self.steps if step.kind in _ENTERING]
+        typed = [step.value for step in self.steps if step.kind is not StepKind.PRESS]
         typed += [
             text for step in self.steps for text in (*step.targets, *step.claims, step.within)
         ]
@@ -104,7 +105,7 @@ def refuse_to_replace_other_files(path: Path) -> None:
         if not (
             isinstance(old, dict)
             and {"name", "steps"} <= old.keys()
-            and {"app", "launch"} & old.keys()
+            and {"app", "launch", "apps"} & old.keys()
         ):
             raise BadArgument(
                 f"{path.name} exists and is not a spec, so it stays. Use another path."

@@ -81,8 +81,13 @@ class Spec:
     def tests(self) -> list["Spec"]:
         """A spec for each row of its examples, or else itself."""
 
+        fills = (placed.step for placed in self.steps if placed.step.kind is StepKind.FILL)
+        entered = (step.value for step in fills if sounds_secret(step.targets[0]))
+        secret = {name for value in entered for name in PLACEHOLDER.findall(value)}
+
         def name_for(number: int, row: dict[str, str]) -> str:
-            shown = (value for name, value in row.items() if not names_a_secret(name))
+            hidden = {name for name in row if names_a_secret(name) or f"example.{name}" in secret}
+            shown = (value for name, value in row.items() if name not in hidden)
             return f"{self.name} [{number}: {', '.join(shown)[:_LONGEST_ROW]}]".replace(": ]", "]")
 
         rows = enumerate(self.examples, 1)

@@ -230,7 +230,8 @@ def _parse_claims(kind: StepKind, body: Any) -> Step:
 
 def _parse_scroll(body: Any) -> Step:
     if isinstance(body, Mapping) and len(body) == 1:
-        body = "{}: {}".format(*next(iter(body.items())))
+        ((direction, words),) = body.items()
+        body = f"{direction}: {phrase(words, 'the target of scroll')}"
     match = _SCROLL.fullmatch(to_text(body, "scroll"))
     if not match or match[1].lower() not in set(Direction):
         raise BadArgument('write scroll as "down: the list", with up, down, left or right.')

@@ -2,18 +2,15 @@
 
 from deskhand.engine import Screenshot, Snapshot
 from deskhand.errors import NotReady
-from deskhand.judge.base import Kind
 from deskhand.steps.resolver import Resolver
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.text import mention
-
-_REGION_SECONDS = 2.0
 
 
 async def screenshot(resolver: Resolver, within: str | None) -> Screenshot:
     """The app's window, or one element of it."""
     await resolver.session.request_capture()
-    region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+    region = await resolver.region(within)
     return await picture_of(resolver, await resolver.snapshot(), region, for_points=True)
 
 

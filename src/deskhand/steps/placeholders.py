@@ -27,6 +27,10 @@ class Placeholders:
     def resolve(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self._value(match[1]), text)
 
+    def resolve_known(self, text: str) -> str:
+        """`resolve` for a text from the screen or a lock, where an unknown name is only text."""
+        return PLACEHOLDER.sub(lambda match: self.values.get(match[1], match[0]), text)
+
     def restore(self, text: str) -> str:
         """The text with each value turned back into its placeholder."""
         return self._finder.sub(lambda match: self._names[match[0]], text) if self._names else text

@@ -115,6 +115,7 @@ _PATTERNS: list[tuple[str, Callable[..., Item | dict[str, Any] | None]]] = [
     (r"(?:check|confirm|see) (?:that|if|whether) (.+)", lambda c: Item("ask", c)),
     (r"(?:check|confirm) (.+ (?:is|are|shows|says|has|contains) .+)", lambda c: Item("ask", c)),
     (r"wait (?:until|till) (.+)", lambda claim: {"wait": claim}),
+    (r"wait for (.+) to (?:disappear|close|go away)", lambda it: {"wait": f"{it} is not shown"}),
     (r"wait for (.+?)(?: to appear)?", lambda thing: {"wait": f"{thing} is shown"}),
     (
         r"(?:open|choose|select|pick|click|go to) (?:the )?(?:menu )?(.+[>→].+)",

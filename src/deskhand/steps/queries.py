@@ -15,7 +15,6 @@ from deskhand.tree.outline import describe, outline
 
 _LONGEST_ANSWER = 6000
 _MOST_CONTEXT = 4
-_REGION_SECONDS = 2.0
 _UNREAD = "A part of the app was not read. The text tool reads further."
 Answer = dict[str, Any]
 """A tool's answer, as the JSON that it is documented to be."""
@@ -37,8 +36,7 @@ async def find_all(resolver: Resolver, words: str) -> list[Node]:
     """Every element that a selector matches now, also out of view."""
     if not (selector := selector_of(words)):
         raise BadArgument("find_all takes a selector, such as check_box[name=/Match/].")
-    tree = (await resolver.snapshot(closely=True)).tree
-    tree = await resolver.beyond_view() if reaches_beyond_view(tree) else tree
+    tree = await resolver.widest((await resolver.snapshot(closely=True)).tree)
     if views.is_cut(tree):
         raise Unclear("a part of the app could not be read, so some matches may be missing")
     return matches_of(await resolver.tree_for(tree, words), selector)
@@ -49,7 +47,7 @@ async def ask(resolver: Resolver, claims: Sequence[str], within: str | None) -> 
     verdicts = await verdicts_on(resolver, await resolver.snapshot(), claims, region)
     answers = []
     for claim, verdict in zip(claims, verdicts, strict=True):
-        word = "yes" if verdict.p >= SURELY else "no" if verdict.p <= SURELY_NOT else "unsure"
+        word = {True: "yes", False: "no", None: "unsure"}[verdict.truth]
         why = {"reason": verdict.reason} if word != "yes" and verdict.reason else {}
         answers.append({"claim": claim, "p": round(verdict.p, 3), "answer": word, **why})
     note = {"note": "Part of the tree is out of view."} if views.is_cut(judge_input.tree) else {}
@@ -127,7 +125,7 @@ async def snapshot(
 async def _judge_input(
     resolver: Resolver, within: str | None, *, with_ids: bool = False
 ) -> tuple[Node | None, JudgeInput]:
-    region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+    region = await resolver.region(within)
     with_ids = with_ids or bool(region and region.id < 0)
     tree = await resolver.tree_for((await resolver.snapshot(closely=True)).tree, with_ids=with_ids)
     return region, resolver.judge_input(tree, region)

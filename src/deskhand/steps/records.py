@@ -62,7 +62,7 @@ async def screenshot_if_any(
 
 
 async def to_record(session: Session, result: StepResult, *, screenshot: bool) -> StepRecord:
-    """The one way by which a step leaves for a report, a trace, a hook or a caller."""
+    """A step's result with its secrets masked, for a report, a trace, a hook or a caller."""
     before, after = result.before, result.after
     added, removed = changed_lines(before.tree, after.tree) if before and after else ([], [])
     seen = before if (result.route and result.goes_on) or not after else after

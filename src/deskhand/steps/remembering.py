@@ -15,8 +15,7 @@ async def remember(resolver: Resolver, step: Step, seconds: float) -> None:
     pick, result = await resolver.find(step.targets[0], Kind.REGION, seconds), resolver.result
     assert pick.node
     assert result.after
-    tree = result.after.tree
-    node = (tree.unmasked or tree).by_key.get(pick.node.key, pick.node)
+    node = result.after.tree.in_clear(pick.node)
     if State.SECRET in node.states:
         raise Unclear(f"{mention(pick.node)} is secret, so its text is not read")
     if any(part.doubts or part.is_partial for part in node.walk()):

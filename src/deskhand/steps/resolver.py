@@ -27,6 +27,7 @@ _CELL = re.compile(r"(?:the )?(?:cell )?(\w+)(?: cell)?", re.IGNORECASE)
 _POLL_SECONDS = 0.05
 _MOST_HOSTED_CALLS = 8
 PATIENCE_SECONDS = 15.0
+_REGION_SECONDS = 2.0
 _LEAST_GUESS = 0.16
 _LOOK_FIRST = "nothing is like it; take a snapshot, or open the menu or tab that holds it"
 _UNSEARCHED = {
@@ -105,11 +106,13 @@ class Resolver:
     async def find(self, words: str, kind: Kind, seconds: float) -> Pick:
         """The one element that the words mean, or `Unclear` with the best guesses."""
         if match := _ID.fullmatch(words):
-            return await self._by_id(int(match[1]))
+            return await self._by_id(int(match[1]), kind)
         if selector := selecting.selector_of(words):
             return await self._by_selector(words, selector, kind, seconds)
         async for snapshot in self.changes(seconds):
             if cell := _cell(snapshot.tree, words):
+                if kind is Kind.REGION and cell.key not in snapshot.tree.by_key:
+                    cell = _as_empty(snapshot.tree, cell)
                 return Pick(cell, 1, exact=True)
             pick = await self._pick(searched := snapshot.tree, words, kind)
             if not pick.exact and reaches_beyond_view(snapshot.tree):
@@ -136,6 +139,14 @@ class Resolver:
         with self.result.timing(Timing.CAPTURE):
             return await self.session.tree_beyond_view(self.acting, row)
 
+    async def widest(self, tree: Tree) -> Tree:
+        """The tree, with what is scrolled out of view if anything is."""
+        return await self.beyond_view() if reaches_beyond_view(tree) else tree
+
+    async def region(self, within: str | None) -> Node | None:
+        """The part of the app that a query is about, if it names one."""
+        return (await self.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+
     async def without_ids(self, claim: str, tree: Tree) -> str:
         """A claim with words for an id that is its subject or landmark. "Order #41" stays."""
         words = {}
@@ -146,9 +157,12 @@ class Resolver:
             words[digits] = found
         return _ID_IN_CLAIM.sub(lambda match: words.get(match[1], match[0]), claim)
 
-    async def _by_id(self, number: int) -> Pick:
+    async def _by_id(self, number: int, kind: Kind) -> Pick:
         tree = (await self.snapshot()).tree
         node = tree.by_id.get(number, await self.session.element(self.acting, number))
+        # An action looks for its element itself. What is only read must be there now.
+        if kind is Kind.REGION and number not in tree.by_id:
+            node = await self.session.element(self.acting, number, await self.widest(tree))
         self.result.picks[f"#{number}"] = node
         return Pick(node, 1, exact=True)
 
@@ -156,8 +170,7 @@ class Resolver:
         self, words: str, selector: Selector, kind: Kind, seconds: float
     ) -> Pick:
         async for snapshot in self.changes(seconds):
-            is_cut = reaches_beyond_view(snapshot.tree)
-            tree = await self.tree_for(await self.beyond_view() if is_cut else snapshot.tree, words)
+            tree = await self.tree_for(await self.widest(snapshot.tree), words)
             if len(found := selecting.matches_of(tree, selector)) == 1:
                 node = self.result.picks[words] = _usable(found[0], kind)
                 return Pick(node, 1, exact=True, query=selector)
@@ -231,4 +244,13 @@ def _cell(tree: Tree, words: str) -> Node | None:
         return None
     name = match[1].upper()
     shown = (node for node in tree.having(State.SHEET) if node.name == name)
-    return next(shown, Node("", Role.TABLE_CELL, name, states=frozenset({State.SHEET})))
+    stand_in = Node(f"cell {name}", Role.TABLE_CELL, name, states=frozenset({State.SHEET}))
+    return next(shown, stand_in)
+
+
+def _as_empty(tree: Tree, cell: Node) -> Node:
+    """A cell that the tree lacks. It is known to be empty only while it is in view."""
+    place = parse_address(cell.name)
+    if not any(place and n.cells and n.cells.holds(*place) for n in tree.having(State.SHEET)):
+        raise Unclear(f"the cell {cell.name} is out of view; click it first")
+    return cell._replace(value="")

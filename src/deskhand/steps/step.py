@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from deskhand.drivers.base import Direction, WindowAction
 from deskhand.engine.commands import Caret
+from deskhand.errors import BadArgument
 from deskhand.keys import Modifier
 from deskhand.steps.points import aim_of
 from deskhand.tree.geometry import Point
@@ -118,6 +119,13 @@ class Step:
             claims=tuple(map(change, self.claims)),
             within=change(self.within),
         )
+
+    def resolved(self, resolve: Callable[[str], str]) -> Self:
+        """The step with its placeholders filled in. Raises if a target or claim is then empty."""
+        for words in filter(None, (*self.targets, *self.claims, self.within)):
+            if not resolve(words).strip():
+                raise BadArgument(f"{words} is empty, so the step names nothing.")
+        return self.rewritten(resolve)
 
     def as_data(self) -> dict[str, Any]:
         """The map that `parse_step` would turn into this step."""

@@ -44,5 +44,6 @@ def _names(header: list[str], width: int) -> list[str]:
     """A key for each column. One with no header of its own goes by its number."""
     names: list[str] = []
     for number, name in enumerate(header + [""] * (width - len(header)), 1):
-        names.append(name if name and name not in names else f"column {number}")
+        key = name if name and name not in names else f"column {number}"
+        names.append(f"{key} ({number})" if key in names else key)
     return names

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from deskhand.errors import BadArgument, UnknownElement
-from deskhand.judge.base import Kind
 from deskhand.steps.resolver import Resolver
 from deskhand.steps.results import Timing
 from deskhand.tree.nodes import Node, State, Tree
@@ -12,7 +11,6 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, missing_parts
 
 PAGE_CHARACTERS = 20_000
-_REGION_SECONDS = 2.0
 _MOST_NOTES = 3
 
 
@@ -47,11 +45,11 @@ async def whole_parts(resolver: Resolver, within: str | None) -> list[Node]:
     async for snapshot in resolver.changes(0):
         if not snapshot.tree.having(State.LOADING):
             break
-    region = (await resolver.find(within, Kind.REGION, _REGION_SECONDS)).node if within else None
+    region = await resolver.region(within)
     with resolver.result.timing(Timing.CAPTURE):
         tree = await resolver.session.whole_tree(resolver.acting)
     if region and region.key not in tree.by_key:
-        if region.id >= 0 or not region.key:
+        if region.id >= 0 or State.SHEET in region.states:
             raise UnknownElement(f"{mention(region)} has no text, or is no longer there.")
         # A container that is kept only for its id is in no other tree.
         inside = {node.key for node in region.walk()}

@@ -16,12 +16,13 @@ _CODE_LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _DIGIT_LABEL = re.compile(r"\b(digit|character) \d", re.IGNORECASE)
-_PUBLIC_CODE = re.compile(
+_PUBLIC = (
     r"\b(post(al)?|zip|area|country|sort|bank|branch|colou?r|hex|product|item|article|stock|bar"
     r"|tax|tariff|cost|error|status|exit|promo(tion)?|discount|coupon|customer|project|source)"
-    r"(code)?\b",
-    re.IGNORECASE,
 )
+_PUBLIC_CODE = re.compile(rf"{_PUBLIC}\W?code\b", re.IGNORECASE)
+_PUBLIC_WORD = re.compile(rf"{_PUBLIC}\b", re.IGNORECASE)
+_ABOUT_A_CODE = re.compile(r"\b(code|digits?|sent|texted|received?)\b", re.IGNORECASE)
 _ASKS_FOR_A_CODE = re.compile(
     r"(security|one[ -]time|verification|confirmation|login|sign[ -]in|sms|digit) (pass)?code"
     r"|\b(sent|texted|e?mailed)\b.{0,40}\bcode\b|\bcode\b.{0,40}\b(sent|texted|e?mailed)\b"
@@ -29,14 +30,14 @@ _ASKS_FOR_A_CODE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_NUMBER = re.compile(
-    r"\b(id|no|nr|ref|sku|ean|isbn|fax|tel|qty|max|min|sum|fee|pay|tax|due|net|km|zip)\b|[#%$€£¥]"
-    r"|\w (number|num)\b|number of|nummer|num[eé]ro d|n[uú]mero d|referen|serial|account|konto"
-    r"|invoice|order|ticket|booking|customer|employee|member|phone|mobile|telefon|t[eé]l[eé][fp]"
-    r"|amount|total|price|cost|value|balance|salary|income|revenue|budget|limit|rate|loan|deposit"
-    r"|quantity|\bcount|size|length|width|height|weight|distance|mileage|odometer|population|score"
-    r"|result|date|datum|fecha|\btime|colou?r|search|filter|find|query|such|recherche|buscar"
-    r"|betrag|summe|preis|menge|anzahl|montant|prix|quantit|importe|precio|cantidad|valor|prezzo"
-    r"|сумм|цена|индекс|телефон|金额|金額|价格|価格|数量|邮编|郵便|電話|电话|금액",
+    r"\b(id|no|nr|ref|sku|ean|isbn|fax|tel|qty|max|min|sum|fee|pay|tax|due|net|km|count|rate)\b"
+    r"|[#%$€£¥]|\w (number|num)\b|number of|\w(nummer|betrag|summe|preis|menge|datum)\b"
+    r"|\b(num[eé]ro d|n[uú]mero d|referen|serial|account|konto|invoice|order|ticket|booking"
+    r"|employee|member|phone|mobile|t[eé]l[eé][fp]|amount|(sub)?total|price|value|balance|salary"
+    r"|income|revenue|budget|capital|limit|loan|deposit|quantit|size|length|width|height|weight"
+    r"|distance|mileage|odometer|population|score|result|date|datum|fecha|time|search|filter|find"
+    r"|query|such|recherche|buscar|betrag|summe|preis|menge|anzahl|montant|prix|importe|precio"
+    r"|cantidad|valor|prezzo|сумм|цена|индекс|телефон)|金额|金額|价格|価格|数量|邮编|郵便|電話|电话|금액",
     re.IGNORECASE,
 )
 
@@ -49,7 +50,7 @@ def label_of(field: Node) -> str:
 def holds_a_code(field: Node, window: Node) -> bool:
     """Whether a field holds a code, or one digit of one, by its label or its window's wording."""
     text, label = field.value or "", label_of(field)
-    if _PUBLIC_CODE.search(label):
+    if _is_for(field, _PUBLIC_WORD):
         return False
     is_bare = not label.strip()
     if _CODE.fullmatch(text):
@@ -66,8 +67,15 @@ def possible_codes(root: Node) -> Iterator[str]:
     """The values in pages that may be codes, since no browser tells a field's `autocomplete`."""
     for field in _fields_of_pages(root):
         if State.EDITABLE in field.states and _CODE.fullmatch(text := field.value or ""):
-            if not (_PUBLIC_CODE.search(label := label_of(field)) or _OTHER_NUMBER.search(label)):
+            if not (_is_for(field, _PUBLIC_WORD) or _is_for(field, _OTHER_NUMBER)):
                 yield text
+
+
+def _is_for(field: Node, things: re.Pattern[str]) -> bool:
+    """Whether a field is named for one of some things. "Code from your bank" is not for a bank."""
+    name = f"{field.name}\n{field.placeholder}"
+    is_named = things.search(name) and not _ABOUT_A_CODE.search(name)
+    return bool(is_named or _PUBLIC_CODE.search(name))
 
 
 def _fields_of_pages(node: Node) -> Iterator[Node]:

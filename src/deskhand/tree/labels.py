@@ -113,7 +113,7 @@ def _neighbours(container: Node, field: Node) -> list[Node]:
             continue
         if node.role not in _CLOSED and not (node.role is Role.STATIC_TEXT and node.name):
             waiting += reversed(node.children)
-        # What lies wholly below it, or more than its own height above it, is no label of it.
+        # What is more than its own height above or below the field is no label of it.
         elif (box := node.bounds) and top - 2 * box.height <= box.y <= bottom + box.height:
             found.append(node)
     return found

@@ -248,6 +248,10 @@ class Tree:
         """Whether the node or one of its ancestors has the state."""
         return any(state in holder.states for holder in self.lineage(node))
 
+    def in_clear(self, node: Node) -> Node:
+        """A node with no secret masked in it. It is for comparing, and never for output."""
+        return (self.unmasked or self).by_key.get(node.key, node)
+
     def having(self, state: State) -> list[Node]:
         """The nodes that have the state."""
         return [node for node in self.nodes if state in node.states]

@@ -1,5 +1,7 @@
 """Reduces a toolkit's tree to what a person sees and can act on."""
 
+import re
+
 from deskhand.tree import coverage
 from deskhand.tree.geometry import Rect
 from deskhand.tree.labels import apply_labels
@@ -68,6 +70,13 @@ def _named_by_tooltip(node: Node) -> Node:
     return node
 
 
+def _is_said_in(part: str, name: str) -> bool:
+    """Whether a name has some words whole: 5 is not in "Order 1050"."""
+    if part in {"", name} or part not in name:
+        return part in name
+    return bool(re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", name))
+
+
 def _absorb_text(node: Node) -> Node:
     """Fold a control's caption and icon into its name."""
     if node.role is Role.TAB and (node.name or len(node.children) > 2):
@@ -80,7 +89,7 @@ def _absorb_text(node: Node) -> Node:
         worded = [text for text in texts if any(map(str.isalnum, text.name))]
         caption = ((worded or texts)[:1] if node.role in ROWS else texts) or icons
         name = " ".join(part.name for part in caption)
-    absorbed = {part.key for part in (*texts, *icons) if part.name in name}
+    absorbed = {part.key for part in (*texts, *icons) if _is_said_in(part.name, name)}
     children = tuple(child for child in node.children if child.key not in absorbed)
     # A wrapper that is pressed through the one control in it, such as a menu button.
     if node.role is Role.BUTTON and not node.can and [c.role for c in children] == [Role.BUTTON]:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
 from deskhand.tree import codes
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import TEXT_ENTRIES
+from deskhand.tree.roles import TEXT_ENTRIES, Role
+from deskhand.tree.text import one_line
 
 MASK = "[REDACTED]"
 _SECRET_LABEL = re.compile(
@@ -34,6 +35,7 @@ _CARD_NUMBER = re.compile(r"(3[47]|[45]\d|2[2-7]|6[025])([ -]?\d){13,14}", re.AS
 _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
 _MASKED_ANYWHERE_FROM = 4
+_END_OF_CUT, _SHORTEST_CUT = '…"', 6
 _MOST_FIELDS = 1000
 _TITLE_HEIGHT = 56
 _T = TypeVar("_T")
@@ -56,20 +58,32 @@ def _is_card_number(text: str) -> bool:
 def redact_fields(root: Node) -> Node:
     """Remove the text of each field that its toolkit, label or value marks as secret."""
 
+    def seems_secret(node: Node) -> bool:
+        label, text = codes.label_of(node), node.value or ""
+        return sounds_secret(label) or _is_card_number(text) or codes.holds_a_code(node, root)
+
     def redact(node: Node) -> Node:
-        if State.SECRET not in node.states:
-            if node.role not in TEXT_ENTRIES:
+        if node.role is Role.COMBO_BOX:
+            entries = [child for child in node.children if child.role in TEXT_ENTRIES]
+            is_secret = any(State.SECRET in entry.states for entry in entries)
+            takes_text = entries or State.EDITABLE in node.states
+            if not (is_secret or (takes_text and seems_secret(node))):
                 return node
-            label, text = codes.label_of(node), node.value or ""
-            if not (
-                sounds_secret(label) or _is_card_number(text) or codes.holds_a_code(node, root)
-            ):
-                return node
-            node = node.adding(State.SECRET, State.IN_CLEAR)
-        value = MASK if node.value else node.value
-        return node._replace(value=value, selected_text="", excerpt=None, children=())
+            parts = (_emptied(c) if c.role in TEXT_ENTRIES else c for c in node.children)
+            return _emptied(node)._replace(children=tuple(parts))
+        if State.SECRET in node.states or (node.role in TEXT_ENTRIES and seems_secret(node)):
+            return _emptied(node)
+        return node
 
     return root.mapped(redact)
+
+
+def _emptied(field: Node) -> Node:
+    """A field as a secret one. Unless its app calls it that, it draws its text."""
+    if State.SECRET not in field.states:
+        field = field.adding(State.SECRET, State.IN_CLEAR)
+    value = MASK if field.value else field.value
+    return field._replace(value=value, selected_text="", excerpt=None, children=())
 
 
 class SecretFields:
@@ -106,27 +120,45 @@ def _is_in_place(field: Node, name: str, box: Rect | None) -> bool:
 
 
 class Secrets:
-    """The texts that were written to secret fields, to be masked wherever they turn up again."""
+    """The texts that are to be masked wherever they turn up: passwords, and possible codes."""
 
     def __init__(self) -> None:
-        self.texts: dict[str, None] = {}
-        """The secrets, in the order in which they became known."""
+        self.texts: dict[str, str] = {}
+        """The secrets in the order in which they became known, each with its pattern."""
         self._pattern: re.Pattern[str] | None = None
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def add(self, *texts: str) -> None:
-        """Mask these texts from now on."""
-        trimmed = (text.strip("\r\n\t") for text in texts)
-        if new := [text for text in trimmed if text and text not in self.texts]:
-            self.texts |= dict.fromkeys(new)
-            longest_first = sorted(self.texts, key=len, reverse=True)
-            patterns = (finder(text, _however_escaped(text)) for text in longest_first)
-            self._pattern = re.compile("|".join((re.escape(MASK), *patterns)))
+    def add(self, text: str) -> None:
+        """Mask this text from now on."""
+        if text := text.strip("\r\n\t"):
+            self._learn({text: finder(text, _however_escaped(text))})
+
+    def add_numbers(self, numbers: Iterable[str]) -> None:
+        """Mask some numbers from now on, though not inside longer ones."""
+        new = (number for number in numbers if number not in self.texts)
+        self._learn({n: rf"(?<!\d){_however_escaped(n)}(?!\d)" for n in new})
+
+    def _learn(self, patterns: dict[str, str]) -> None:
+        if patterns:
+            self.texts |= patterns
+            longest_first = (self.texts[t] for t in sorted(self.texts, key=len, reverse=True))
+            self._pattern = re.compile("|".join((re.escape(MASK), *longest_first)))
 
     def mask(self, text: str) -> str:
-        return self._pattern.sub(MASK, text) if self._pattern else text
+        if not self._pattern:
+            return text
+        *cut, rest = self._pattern.sub(MASK, text).split(_END_OF_CUT)
+        return _END_OF_CUT.join((*map(self._without_cut_secret, cut), rest))
+
+    def _without_cut_secret(self, text: str) -> str:
+        """A text up to where a quotation was cut, which may have been inside a secret."""
+        for secret in self.texts:
+            for size in range(min(len(secret), len(text)), _SHORTEST_CUT - 1, -1):
+                if text.endswith(start := one_line(secret[:size])):
+                    return text.removesuffix(start) + MASK
+        return text
 
     def mask_data(self, data: _T) -> _T:
         """Data such as JSON holds, with each of its strings masked."""
@@ -137,17 +169,18 @@ class Secrets:
 
     def _mask_node(self, node: Node) -> Node:
         value = self.mask(node.value) if node.value else node.value
+        name = self.mask(node.name)
+        is_shown = (name, value) != (node.name, node.value)
         masked = node._replace(
-            name=self.mask(node.name),
+            name=name,
             value=value,
             description=self.mask(node.description),
             placeholder=self.mask(node.placeholder),
             shortcut=self.mask(node.shortcut),
             toolkit_id=self.mask(node.toolkit_id),
             # A selection may hold only part of the secret.
-            selected_text=self.mask(node.selected_text) if value == node.value else "",
+            selected_text="" if is_shown else self.mask(node.selected_text),
         )
-        is_shown = (masked.name, masked.value) != (node.name, node.value)
         return masked.adding(State.IN_CLEAR) if is_shown and not node.is_hidden else masked
 
 

@@ -54,3 +54,10 @@ def test_a_key_does_not_press_the_button_that_only_kept_the_focus(desk):
     assert app.click("button Order").route == "accessibility"
     assert 'would go to button "Erase"' in app.fails("press_key", key="space")
     assert form.presses == ["Order"]
+
+
+def test_a_tab_does_not_confirm_the_text_before_it(desk):
+    rows = widget("list", "Fruit", widget("list_item", "Fig"), states="focused")
+    app = desk.driver.start("fruit", rows, widget("text_field", "Name"))
+    assert desk.indexed(app).do("type_text", text="hello\t").effect == "unconfirmed"
+    assert app["Name"].value == ""

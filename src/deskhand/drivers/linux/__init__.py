@@ -1,1 +1,1 @@
-"""The Linux driver: AT-SPI for trees, and X11 for windows, pixels and input."""
+"""Linux: AT-SPI for trees, and X11, wlroots or the portals for windows, pixels and input."""

@@ -44,8 +44,7 @@ async def reach(
     else:
         # Waiting for the person, or coming to the front, may have moved things.
         now = await context.current_at(target)
-        if not (node := now.tree.by_id.get(target.id)):
-            raise context.engine.ids.gone(context.app, target.id, now.tree)
+        node = context.node_in(now, target.id)
         window, (x, y) = _locate(now, node)
         if offset and any(offset):
             point = Point(x + offset.x, y + offset.y)

@@ -77,9 +77,8 @@ async def _sheet_actions(
         if shown == was:
             # A cell that was asked for while it had the cursor keeps its old text.
             shown = (await context.controls.cell_state(sheet, *place)).text
-        if not cells.is_entry(shown, text):
-            is_date = meaning.looks_like_a_date(text) and shown != was
-            if not (is_date or meaning.may_be_a_rounding(shown, text)):
+        if not cells.is_entry(shown, text, was=was):
+            if not cells.may_be_entry(shown, text, was=was):
                 raise NoEffect(f"It reads {quoted(shown)}, not {quoted(text)}.")
             doubts.append(f"{address(*place)} shows {quoted(text)} as {quoted(shown)}")
 
@@ -119,6 +118,9 @@ async def _fill_table(context: Context, first: Node, rows: list[list[str]]) -> C
         for line, texts in zip(lines, rows, strict=False)
         for cell, text in zip(line[left:], texts, strict=False)
     ]
+    _check_columns(
+        table, first, [line[left:][: len(t)] for line, t in zip(lines, rows, strict=False)]
+    )
     doubt = None
     for count, (cell, text, line) in enumerate(pairs):
         now = (await context.current()).tree.by_key
@@ -133,6 +135,15 @@ async def _fill_table(context: Context, first: Node, rows: list[list[str]]) -> C
         shown = context.latest.tree.by_key.get(cell.key, cell).name
         expected[cell.key] = shown if meaning.means_the_same(shown, text) else text
     return doubt or confirmed(f"the {len(pairs)} cells hold their texts")
+
+
+def _check_columns(table: Node, first: Node, lines: list[tuple[Node, ...]]) -> None:
+    """Raise if a row lacks one of the block's cells, so that its texts would shift."""
+    known = sorted({cell.column for row in table.children for cell in row.children})
+    if known and known[0] >= 0:
+        columns = [column for column in known if column >= first.column]
+        if any([cell.column for cell in line] != columns[: len(line)] for line in lines):
+            raise BadArgument(f"A row of {mention(table)} lacks a cell of the block.")
 
 
 def _stopped(where: str, filled: int, error: DeskhandError) -> NoEffect:

@@ -44,7 +44,8 @@ async def fill_table(context: Context, cell: Node, text: str) -> Conclusion:
 
     async def verify(check: EffectCheck) -> Conclusion:
         def shown(now: Snapshot) -> Node | None:
-            return _edited_cell(cell, text, now.tree)
+            found = _edited_cell(cell, text, now.tree)
+            return found and now.tree.in_clear(found)
 
         def has_taken(now: Snapshot) -> bool:
             current = shown(now)
@@ -101,7 +102,7 @@ def _edited_cell(cell: Node, text: str, now: Tree) -> Node | None:
 
 async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterator[Action]:
     cell = await readiness.ready(context, Cell(cell.name))
-    gestures = await context.lease.keyboard()
+    cell, gestures = context.latest.tree.in_clear(cell), await context.lease.keyboard()
 
     async def enter() -> None:
         # Delete clears the cell, or drops the completion that the app has offered after the text.
@@ -110,34 +111,40 @@ async def _sheet_actions(context: Context, cell: Node, text: str) -> AsyncIterat
 
     def shown(now: Snapshot) -> str:
         current = now.tree.by_id.get(cell.id)
-        return (current.value or "") if current else ""
+        return (now.tree.in_clear(current).value or "") if current else ""
 
     def is_committed(before: Snapshot, now: Snapshot) -> bool:
         refuse_dialog(before, now)
         current = now.tree.by_id.get(cell.id)
         if current and State.FOCUSED in current.states:
             return False
-        return shown(now) != (cell.value or "") or is_entry(shown(now), text)
+        return shown(now) != (cell.value or "") or is_entry(shown(now), text, was="")
 
     async def verify(check: EffectCheck) -> Conclusion:
         has_left = await context.wait_for(partial(is_committed, check.baseline))
         reads = f"{mention(cell)} reads {quoted(value := shown(context.latest))}"
         written = quoted(context.engine.secrets.mask(text))
-        if has_left and is_entry(value, text):
+        if has_left and is_entry(value, text, was=cell.value or ""):
             return confirmed(reads)
-        is_date = meaning.looks_like_a_date(text) and value != (cell.value or "")
-        if meaning.may_be_a_rounding(value, text) or is_date:
-            return unconfirmed(f"{reads}, which may be how its format shows {written}")
+        if may_be_entry(value, text, was=cell.value or ""):
+            return unconfirmed(f"{reads}, which may be how it shows {written}")
         raise readback.mismatch(context, cell, value, text, was=cell.value or "")
 
     yield Action(enter, verify)
 
 
-def is_entry(shown: str, text: str) -> bool:
-    """Whether a spreadsheet's cell shows what was entered, or the result of that."""
+def is_entry(shown: str, text: str, *, was: str) -> bool:
+    """Whether a spreadsheet's cell shows what was entered, or a new result of that."""
     # A leading apostrophe says that the rest is text.
     is_same = any(meaning.means_the_same(shown, t) for t in (text, text.removeprefix("'")))
-    return is_same or (text.startswith("=") and bool(shown))
+    return is_same or (text.startswith("=") and shown not in {"", was})
+
+
+def may_be_entry(shown: str, text: str, *, was: str) -> bool:
+    """Whether it may show the entry in its own format, or a formula's result that it had before."""
+    is_date = meaning.looks_like_a_date(text) and shown != was
+    is_formula = text.startswith("=") and bool(shown)
+    return is_date or is_formula or meaning.may_be_a_rounding(shown, text)
 
 
 def refuse_dialog(before: Snapshot, now: Snapshot) -> None:

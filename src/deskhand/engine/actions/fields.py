@@ -7,7 +7,7 @@ from functools import partial
 
 from deskhand.engine import settling
 from deskhand.engine.actions import clicks, focus, hit_test, readback
-from deskhand.engine.actions.typing import Typist, check_typeable
+from deskhand.engine.actions.typing import Typist, check_lines, check_typeable
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
@@ -27,10 +27,7 @@ PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
 
 async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIterator[Action]:
     field = reach.node
-    if field.role is not Role.TEXT_AREA and ("\n" in text or "\r" in text):
-        raise BadArgument(
-            f"{mention(field)} holds one line, and the value has several. Remove the line break."
-        )
+    check_lines(field, text)
     check_not_garbled(context, text)
     can_write = Verb.SET_TEXT in field.can
     before = (await context.controls.text_state(field)).text
@@ -58,8 +55,7 @@ async def actions(context: Context, reach: hit_test.Reach, text: str) -> AsyncIt
         is_faithful &= not context.quirks.echoes_writes
         yield Action(write, partial(verify_write, is_faithful=is_faithful), reads_back=True)
     # A text that cannot be typed is refused before the focus moves, perhaps to another window.
-    check_typeable(field, text)
-    await (await context.lease.keyboard()).check_text(text)
+    await check_typeable(context, field, text)
     await focus.enter(context, reach)
     yield await _retyping(context, field, before, text)
 
@@ -117,8 +113,7 @@ async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
 
 async def _is_typeable(context: Context, field: Node, text: str) -> bool:
     with contextlib.suppress(BadArgument, Refused):
-        check_typeable(field, text)
-        await (await context.lease.keyboard()).check_text(text)
+        await check_typeable(context, field, text)
         return True
     return False
 

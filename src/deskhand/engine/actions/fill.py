@@ -70,6 +70,8 @@ async def fill(context: Context, command: Fill) -> Conclusion:
         return await cells.fill_sheet(context, node, value)
     if node.role in ROWS | {Role.TABLE_CELL}:
         node = next((part for part in node.walk() if part.role in TEXT_ENTRIES), node)
+    if State.SECRET in node.states:
+        context.engine.secrets.add(value)
     with context.engine.ids.editing(node):
         if node.role in ROWS | {Role.TABLE_CELL}:
             return await cells.fill_table(context, node, value)
@@ -126,7 +128,8 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
 
     async def verify(check: EffectCheck, *, is_last: bool = True) -> Conclusion | None:
         def current(now: Snapshot) -> Node | None:
-            return follow(node, check.baseline.tree, now.tree)
+            found = follow(node, check.baseline.tree, now.tree)
+            return found and now.tree.in_clear(found)
 
         def has_answered(now: Snapshot) -> bool:
             found = current(now)
@@ -136,7 +139,7 @@ async def _number_actions(context: Context, node: Node, number: float) -> AsyncI
         if not (found := current(context.latest)):
             return unconfirmed(f"it was sent, and {mention(node)} went away")
         if not is_wanted(shown := found.value or ""):
-            if not is_last and shown == check.baseline.tree.by_key.get(node.key, node).value:
+            if not is_last and shown == check.baseline.tree.in_clear(node).value:
                 return None
             raise readback.mismatch(context, node, shown, wanted, was=node.value)
         return confirmed(f"{mention(node)} reads {quoted(shown)}")
@@ -158,7 +161,7 @@ async def _slide_by_keys(context: Context, slider: Node, number: float) -> None:
     """Press an arrow key once to learn its step, and then as often as it takes."""
 
     async def value() -> float:
-        shown = (await context.settled()).tree.by_key.get(slider.key, slider).value or ""
+        shown = (await context.settled()).tree.in_clear(slider).value or ""
         return float(shown) if fields.PLAIN_NUMBER.fullmatch(shown) else number
 
     keyboard, start = await context.lease.keyboard(), await value()

@@ -41,7 +41,7 @@ async def reach(context: Context, node: Node) -> Reach:
             # A page answers a hit test itself, so its tree need only be read afterwards.
             is_asked = context.quirks.lag_seconds and not context.observer.has_unsettled_input
             before = context.latest if is_asked else await context.current_at(node)
-            found, cover = await _uncovered(context, _current(context, before, node))
+            found, cover = await _uncovered(context, context.node_in(before, node.id))
             now = before
             if context.quirks.lag_seconds:
                 # A hit test makes a page tell of the changes that it was holding back.
@@ -49,7 +49,7 @@ async def reach(context: Context, node: Node) -> Reach:
                 now = await context.current()
             if now is before or _boxes(now.tree) <= _boxes(before.tree):
                 break
-        current = _current(context, now, node)
+        current = context.node_in(now, node.id)
         return found and found._replace(node=current)
 
     async def pause() -> None:
@@ -70,7 +70,7 @@ async def reach_point(
 ) -> tuple[Node, Point]:
     """The point at some shares of an element's sides. Raises, naming the cover, if it has one."""
     now = await context.current()
-    node = _current(context, now, node)
+    node = context.node_in(now, node.id)
     if not (box := node.bounds):
         raise NotReady(f"{mention(node)} has no place on the screen, so it has no points.")
     point = Point(box.x + round((box.width - 1) * across), box.y + round((box.height - 1) * down))
@@ -83,7 +83,7 @@ async def reach_point(
 async def look_again(context: Context, node: Node, point: Point) -> None:
     """Raise unless an element that was seen is still drawn at a point, and in no window's shade."""
     now = await context.observer.snapshot()
-    current = _current(context, now, node)
+    current = context.node_in(now, node.id)
     if not (current.bounds and current.bounds.holds(point)):
         raise NotReady(f"{mention(node)} moved as it was pointed at, so nothing was sent.")
     if now.tree.within(current, State.POPUP) or context.lease.route is not Route.FOREGROUND:
@@ -131,13 +131,7 @@ def _is_blank(now: Snapshot, node: Node) -> bool:
     if not (node.role in CONTROLS and node.bounds and window and (shot := now.pictures[window])):
         return False
     box = node.bounds.moved(-window.bounds.x, -window.bounds.y)
-    return bool(shot.image().crop((box.x, box.y, box.right, box.bottom)).getcolors(1))
-
-
-def _current(context: Context, now: Snapshot, node: Node) -> Node:
-    if found := now.tree.by_id.get(node.id):
-        return found
-    raise context.engine.ids.gone(context.app, node.id, now.tree)
+    return bool(shot.part(box).getcolors(1))
 
 
 def _covered(tree: Tree, node: Node, cover: Cover) -> NotReady:

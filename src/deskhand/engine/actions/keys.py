@@ -7,17 +7,17 @@ from functools import partial
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine import approval, settling
 from deskhand.engine.actions import fields, focus, hit_test, readback, seen_fields
-from deskhand.engine.actions.typing import Typist, check_typeable
+from deskhand.engine.actions.typing import Typist, check_typeable, note_entry
 from deskhand.engine.commands import Press, Type
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action, Prepared, QuitAfterSending, run, run_actions
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import AppGone, NotReady, NotResponding, OutcomeUnknown
+from deskhand.errors import AppGone, NotResponding, OutcomeUnknown
 from deskhand.keys import Chord, check_text
 from deskhand.tree.nodes import Node, State, Verb
-from deskhand.tree.roles import FIELDS, PRESSABLE, TEXT_ENTRIES, Role
+from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, Role
 from deskhand.tree.text import mention, quoted
 
 _LINE_OR_BREAK = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
@@ -51,6 +51,7 @@ async def type_text(context: Context, command: Type) -> Conclusion:
     """Type a line at a time, and press each break between as the key that it stands for."""
     check_text(text := command.text)
     conclusions: list[Conclusion] = []
+    doubts: list[Conclusion] = []
     done = 0
     try:
         while found := _LINE_OR_BREAK.match(text, done):
@@ -62,6 +63,7 @@ async def type_text(context: Context, command: Type) -> Conclusion:
             else:
                 with context.engine.ids.editing(field):
                     conclusions.append(await run_actions(context, _typing(context, field, part)))
+                doubts += [c for c in conclusions[-1:] if c.effect is not Effect.CONFIRMED]
     except (AppGone, NotResponding) as error:
         is_sent = isinstance(error, QuitAfterSending)
         is_whole = is_sent and done == len(text) and not command.then_press
@@ -74,7 +76,8 @@ async def type_text(context: Context, command: Type) -> Conclusion:
     if command.then_press:
         return await _press(context, command.then_press)
     seen = [conclusion for conclusion in conclusions if conclusion.effect is Effect.CONFIRMED]
-    return (seen or conclusions or [unconfirmed()])[-1]
+    # That a Tab has moved the focus does not show that the text before it arrived.
+    return (doubts[:1] or seen or conclusions or [unconfirmed()])[-1]
 
 
 async def _press(context: Context, chord: Chord) -> Conclusion:
@@ -112,10 +115,7 @@ def _takes_lines(field: Node | None) -> bool:
 
 
 async def _typing(context: Context, field: Node | None, text: str) -> AsyncIterator[Action]:
-    if field and field.role in PRESSABLE:
-        raise NotReady(
-            f"Nothing editable has the focus: {mention(field)} has. Click a field first."
-        )
+    note_entry(context, field, text)
     fields.check_not_garbled(context, text)
     front = context.latest.tree.root.children[:1]
     is_read = not field and any(
@@ -128,16 +128,13 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
     if not (field and field.role in TEXT_ENTRIES and State.EDITABLE in field.states):
         yield Action(partial((await context.lease.keyboard()).type, text))
         return
-    if State.SECRET in field.states:
-        context.engine.secrets.add(text)
     before, start, end = await context.controls.text_state(field)
     head, tail = before[:start], before[end:]
     verify = partial(verify_typing, field, before, text, head + text + tail)
     if Verb.INSERT_TEXT in field.can and await fields.is_inserted(context, field, text):
         yield Action(partial(context.write, lambda c: c.insert_text(field, text)), verify)
-    check_typeable(field, text)
-    typist = Typist(context, gestures := await context.lease.keyboard(), field)
-    await gestures.check_text(text)
+    await check_typeable(context, field, text)
+    typist = Typist(context, await context.lease.keyboard(), field)
 
     async def type_in() -> None:
         await typist.type(text, head, tail)

@@ -4,16 +4,17 @@ from collections.abc import AsyncIterator, Callable
 
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine.actions import fields, keys, readback
+from deskhand.engine.actions.typing import note_entry
 from deskhand.engine.commands import Paste
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion
 from deskhand.engine.pipeline import Action, Send, run_actions
-from deskhand.errors import NoEffect, NotReady
+from deskhand.errors import NoEffect
 from deskhand.keys import Chord, Modifier, check_text
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import PRESSABLE, TEXT_ENTRIES
-from deskhand.tree.text import mention, quoted
+from deskhand.tree.roles import TEXT_ENTRIES
+from deskhand.tree.text import quoted
 from deskhand.waiting import poll_until
 
 _FETCH_SECONDS, _BUSY_SECONDS = 2.0, 15.0
@@ -23,12 +24,7 @@ async def paste(context: Context, command: Paste) -> Conclusion:
     context.engine.require(Capability.CLIPBOARD, "Type the text instead.")
     check_text(command.text)
     focus = await keys.focused_node(context)
-    if focus and focus.role in PRESSABLE:
-        raise NotReady(
-            f"Nothing editable has the focus: {mention(focus)} has. Click a field first."
-        )
-    if focus and State.SECRET in focus.states:
-        context.engine.secrets.add(command.text)
+    note_entry(context, focus, command.text)
     is_terminal = focus and State.TERMINAL in focus.states
     chord = Chord("v", (context.quirks.command, Modifier.SHIFT)[: 2 if is_terminal else 1])
     # The wait for the person comes first, so that their clipboard is away for only a moment.

@@ -10,8 +10,10 @@ from deskhand.engine.commands import Drag, Hover, ScreenPoint
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.pipeline import Action, Prepared
+from deskhand.errors import NotReady
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node
+from deskhand.tree.text import mention
 
 _DRAG_STEPS, _FEWEST_STEPS = 12, 3
 _LINGERINGS = 4
@@ -43,6 +45,12 @@ async def prepare_drag(context: Context, command: Drag) -> Prepared:
 
     async def actions() -> AsyncIterator[Action]:
         gestures, start = await aiming.reach(context, source, context.routes.move, offset)
+        for stop in others:
+            if isinstance(stop, Node) and stop.id not in context.latest.tree.by_id:
+                raise NotReady(
+                    f"{mention(stop)} is not in view together with the source, so nothing was "
+                    "dragged. Make the window larger, or drag in stages."
+                )
         corners = [start, *(aiming.point_of(context, stop) for stop in others)]
         context.show_cursor(corners[-1])
         await aiming.keep_clicks_apart(context, start)

@@ -88,10 +88,7 @@ async def _disclose(context: Context, node: Node) -> None:
 
 
 def _find(context: Context, number: int) -> Node:
-    tree = context.latest.tree
-    if node := tree.by_id.get(number):
-        return node
-    raise context.engine.ids.gone(context.app, number, tree)
+    return context.node_in(context.latest, number)
 
 
 def _modal(tree: Tree) -> Node | None:

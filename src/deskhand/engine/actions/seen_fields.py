@@ -8,14 +8,14 @@ from functools import partial
 from deskhand.drivers.gestures import Gestures
 from deskhand.engine import settling
 from deskhand.engine.actions import clicks, hit_test, readback
-from deskhand.engine.actions.typing import check_typeable
+from deskhand.engine.actions.typing import NEW_LINE, check_lines, check_typeable
 from deskhand.engine.commands import Click
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.engine.pipeline import Action
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import BadArgument, NoEffect
+from deskhand.errors import NoEffect
 from deskhand.keys import Chord, Modifier
 from deskhand.sight.layer import BLINK_SECONDS
 from deskhand.sight.marks import crop
@@ -26,7 +26,6 @@ from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.lookalikes import may_be, shape
 from deskhand.tree.meaning import means_the_same
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.redact import sounds_secret
 from deskhand.tree.roles import FIELDS, Role
 from deskhand.tree.text import mention, quoted
 from deskhand.waiting import poll_until
@@ -35,18 +34,13 @@ _REACTION_SECONDS, _ARRIVAL_SECONDS, _POLL_SECONDS = 0.05, 0.25, 0.004
 _WATCHED_KEYS, _KEYS_PER_LOOK = 64, 16
 _MOST_TURNED_DOWN = _MOST_LOOKS = 3
 _RING = 4
-_NEW_LINE = Chord("Return", (Modifier.SHIFT,))
 
 
 async def fill_actions(context: Context, field: Node, text: str) -> AsyncIterator[Action]:
     """Replace the text of a field, or of a table's cell."""
     is_cell = field.role is Role.TABLE_CELL
-    if field.role is not Role.TEXT_AREA and re.search("[\r\n]", text):
-        raise BadArgument(
-            f"{mention(field)} holds one line, and the value has several. Remove the line break."
-        )
-    check_typeable(field, text)
-    await (await context.lease.keyboard()).check_text(text)
+    check_lines(field, text)
+    await check_typeable(context, field, text)
     before = _text_of(context, field)
     await _enter(context, field)
     context.observer.sight.note_typing(field)
@@ -68,8 +62,6 @@ async def fill_actions(context: Context, field: Node, text: str) -> AsyncIterato
 async def type_actions(context: Context, text: str) -> AsyncIterator[Action]:
     """Type at the caret of a window that was seen, wherever that is."""
     gestures, focus = await context.lease.keyboard(), context.latest.tree.focus
-    if (focus and State.SECRET in focus.states) or _asks_for_a_secret(context.latest):
-        context.engine.secrets.add(text)
 
     async def verify(check: EffectCheck) -> Conclusion:
         def arrived(now: Snapshot) -> str | None:
@@ -93,14 +85,6 @@ async def type_actions(context: Context, text: str) -> AsyncIterator[Action]:
     yield Action(partial(typist.type if typist else gestures.type, text), verify)
 
 
-def _asks_for_a_secret(now: Snapshot) -> bool:
-    """Whether a terminal in front ends in a prompt such as `Password:`."""
-    front = (node for top in now.tree.root.children[:1] for node in top.walk())
-    texts = (node.value or "" for node in front if State.TERMINAL in node.states)
-    prompts = (text.rstrip().rpartition("\n")[2] for text in texts)
-    return any(prompt.endswith((":", ";", "?")) and sounds_secret(prompt) for prompt in prompts)
-
-
 class _Typist:
     """Sends keys to a field, and stops if the caret turns up in another."""
 
@@ -119,7 +103,7 @@ class _Typist:
     async def type(self, text: str) -> None:
         for number, line in enumerate(re.split("\r\n?|\n", text)):
             if number:
-                await self.press(_NEW_LINE)
+                await self.press(NEW_LINE)
             await self._gestures.type(line, self._taken, self._before_key)
 
     async def press(self, chord: Chord) -> None:
@@ -242,8 +226,7 @@ async def _pixels(context: Context, field: Node, nodes: list[Node], margin: int 
 
 def _text_of(context: Context, node: Node) -> str:
     if node.role is Role.TABLE_CELL:
-        tree = context.latest.tree
-        return (tree.unmasked or tree).by_key.get(node.key, node).name
+        return context.latest.tree.in_clear(node).name
     return context.observer.sight.texts.get(node.key, "")
 
 

@@ -10,16 +10,17 @@ from deskhand.engine import settling
 from deskhand.engine.actions import readback
 from deskhand.engine.context import Context
 from deskhand.engine.ids import follow
-from deskhand.errors import BadArgument, NoEffect, UnknownElement
+from deskhand.errors import BadArgument, NoEffect, NotReady, Refused, UnknownElement
 from deskhand.keys import Chord, Modifier
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import CELLS, CONTROLS, Role
+from deskhand.tree.redact import sounds_secret
+from deskhand.tree.roles import CELLS, CONTROLS, PRESSABLE, Role
 from deskhand.tree.text import mention
 from deskhand.waiting import poll_until
 
 _RUN = 256
 _RUNS = re.compile(f"\n|[^\n]{{1,{_RUN}}}")
-_NEW_LINE = Chord("Return", (Modifier.SHIFT,))
+NEW_LINE = Chord("Return", (Modifier.SHIFT,))
 # Each of this many keys is seen to arrive before the next is sent. After them, every so many are.
 _WATCHED_KEYS, _KEYS_PER_LOOK = 64, 32
 _ARRIVAL_SECONDS, _BUSY_SECONDS, _POLL_SECONDS = 0.25, 3.0, 0.002
@@ -27,11 +28,47 @@ _ARRIVAL_SECONDS, _BUSY_SECONDS, _POLL_SECONDS = 0.25, 3.0, 0.002
 _MOST_TURNED_DOWN = 3
 
 
-def check_typeable(field: Node, text: str) -> None:
+def check_lines(field: Node, text: str) -> None:
+    if field.role is not Role.TEXT_AREA and ("\n" in text or "\r" in text):
+        raise BadArgument(
+            f"{mention(field)} holds one line, and the value has several. Remove the line break."
+        )
+
+
+async def check_typeable(context: Context, field: Node, text: str) -> None:
+    """Raise unless keys can give a field this text. The error names no character of a secret."""
     if "\t" in text:
         raise BadArgument(
             f"{mention(field)} takes text only as keys, and the Tab key would leave it. Use spaces."
         )
+    keyboard = await context.lease.keyboard()
+    try:
+        await keyboard.check_text(text)
+    except Refused:
+        if context.engine.secrets.mask(text) == text:
+            raise
+        raise Refused(
+            "The active keyboard layout cannot type this secret, so none of it was sent. Ask the "
+            "person to switch the layout."
+        ) from None
+
+
+def note_entry(context: Context, focus: Node | None, text: str) -> None:
+    """Before a text goes to the focus: refuse a button, and learn the text if it is a secret."""
+    if focus and focus.role in PRESSABLE:
+        raise NotReady(
+            f"Nothing editable has the focus: {mention(focus)} has. Click a field first."
+        )
+    if (focus and State.SECRET in focus.states) or _asks_for_a_secret(context.latest.tree):
+        context.engine.secrets.add(text)
+
+
+def _asks_for_a_secret(tree: Tree) -> bool:
+    """Whether a terminal in front ends in a prompt such as `Password:`."""
+    front = (node for top in tree.root.children[:1] for node in top.walk())
+    texts = (node.value or "" for node in front if State.TERMINAL in node.states)
+    prompts = (text.rstrip().rpartition("\n")[2] for text in texts)
+    return any(prompt.endswith((":", ";", "?")) and sounds_secret(prompt) for prompt in prompts)
 
 
 class Typist:
@@ -60,7 +97,7 @@ class Typist:
             typed, since_check = typed + piece, since_check + len(piece)
             # A bare Return might send what is in the field.
             if piece == "\n":
-                await self.press(_NEW_LINE)
+                await self.press(NEW_LINE)
             else:
                 await self._gestures.type(piece, taken, self._before_key)
 

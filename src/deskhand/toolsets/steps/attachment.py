@@ -43,7 +43,7 @@ class Attachment:
         self, session: Session, judge: Judge, written: Step, ask: Ask | None
     ) -> StepResult:
         names, recording = self.placeholders, self.recording
-        step = written.rewritten(names.resolve)
+        step = written.resolved(names.resolve)
         spoken = as_spoken(step, session)
         noting = LockedJudge(judge, Mode.JUDGE, {}, written, names, spoken)
         result = await run_step(

@@ -46,10 +46,17 @@ def _answering(
                 image = await _crop(call)
             if judged:
                 answer["jevTokens"] = call.judge.usage.tokens - tokens
-        went_well = not isinstance(answer, dict) or answer.get("status", "pass") == "pass"
-        return JsonAnswer(answer, went_well, image)
+        return JsonAnswer(answer, _has_passed(answer), image)
 
     return run
+
+
+def _has_passed(answer: object) -> bool:
+    """Whether all of it has. The text of a step that was only skipped may be a secret."""
+    if not isinstance(answer, dict):
+        return True
+    steps = answer["steps"] if isinstance(answer.get("steps"), list) else []
+    return all(part.get("status", "pass") == "pass" for part in (answer, *steps))
 
 
 async def _crop(call: Call) -> bytes | None:
@@ -67,7 +74,7 @@ async def _run(
     """The results up to the first that does not pass, which are unconfirmed, and their change."""
     attachment, results = call.steps.attached, []
     for step in steps:
-        step.rewritten(attachment.placeholders.resolve)
+        step.resolved(attachment.placeholders.resolve)
     for step in steps:
         results.append(result := await attachment.run(call.session, call.judge, step, call.ask))
         record = await to_record(call.session, result, screenshot=bool(call.trace))
@@ -166,7 +173,7 @@ _STEP = (
     '"target": T, "via": [T], "with": "shift"}} (via makes a stroke), {"mouse": {"x": 1, "y": 2}}. '
     'T is words ("the Save button", "Delete in the row of Ada"), an id ("#41"), a point in an '
     'element ("the canvas at 20%,60%") or a pixel of the latest screenshot ("at 120,80"). '
-    '"optional": true skips a step whose target is not there.'
+    '"optional": true skips a step that cannot be done, as when its target is not there.'
 )
 
 TOOLS = (

@@ -35,7 +35,11 @@ class AtspiApp:
         self, windows: Sequence[Window], extent: Extent = IN_VIEW, *, toolkit_ids: bool = False
     ) -> Node:
         self._only_animates |= not extent.offscreen
-        return await self._reader.read(windows, extent, toolkit_ids=toolkit_ids)
+        try:
+            return await self._reader.read(windows, extent, toolkit_ids=toolkit_ids)
+        except BaseException:
+            self._only_animates = False
+            raise
 
     def animations(self) -> list[Rect]:
         animated = self._reader.animated() if self._only_animates else []

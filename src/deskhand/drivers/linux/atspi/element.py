@@ -83,6 +83,10 @@ class AtspiElement:
             yield element
             stack.extend(reversed(element.children))
 
+    @property
+    def is_in_page(self) -> bool:
+        return any(holder.role == "document web" for holder in self.lineage())
+
     def lineage(self) -> Iterator["AtspiElement"]:
         element: AtspiElement | None = self
         while element:

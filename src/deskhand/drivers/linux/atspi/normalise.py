@@ -3,7 +3,7 @@
 import html
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from deskhand.drivers.linux.atspi.actions import named_actions, verbs
 from deskhand.drivers.linux.atspi.element import AtspiElement
@@ -77,11 +77,22 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
     if element.role == "date editor" and any(e.segment is not None for e in element.walk()):
         return _segmented(node, element.text or "")
     if role in TEXT_ENTRIES and EMBEDDED_OBJECT in (node.value or ""):
-        lines = (
-            "".join(n.value or n.name for n in child.walk() if not n.children) for child in children
-        )
-        return node._replace(value="\n".join(lines), children=())
+        return node._replace(value=_with_embedded_texts(node.value or "", children), children=())
     return node
+
+
+def _with_embedded_texts(text: str, children: Sequence[Node]) -> str:
+    """A field's text with its objects' in their places. Objects alone are its paragraphs."""
+
+    def words(child: Node) -> str:
+        return "".join(n.value or n.name for n in child.walk() if not n.children)
+
+    if not text.strip(EMBEDDED_OBJECT):
+        return "\n".join(map(words, children))
+    # Some toolkits list the runs of text between the objects as children too.
+    runs = {run.strip() for run in text.split(EMBEDDED_OBJECT)}
+    objects = (c for c in children if c.role is not Role.STATIC_TEXT or c.name.strip() not in runs)
+    return re.sub(EMBEDDED_OBJECT, lambda _: next(map(words, objects), ""), text)
 
 
 def with_one_focus(window: Node) -> Node:

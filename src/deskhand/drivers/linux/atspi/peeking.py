@@ -17,7 +17,7 @@ _GLIDE_SECONDS, _POLL_SECONDS = 1.5, 0.02
 
 
 async def peek(connection: AppConnection, element: AtspiElement) -> ScrollBack | None:
-    if any(holder.role == "document web" for holder in element.lineage()):
+    if element.is_in_page:
         return await _peek_in_page(connection, element)
     if connection.toolkit.ignores_numbers:
         return None

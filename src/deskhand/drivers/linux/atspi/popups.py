@@ -127,7 +127,7 @@ def _open_in(top: AtspiElement, toolkit: Toolkit, *, is_unlisted: bool) -> Itera
 def _is_drawn_by_page(menu: AtspiElement) -> bool:
     if menu.parent and menu.parent.role == "combo box":
         return "expanded" not in menu.parent.states
-    return any(holder.role == "document web" for holder in menu.lineage())
+    return menu.is_in_page
 
 
 def _union(elements: list[AtspiElement]) -> Rect:

@@ -93,6 +93,7 @@ class TreeReader:
         toolkit_ids: bool,
     ) -> Node:
         toolkit, offscreen = self._connection.toolkit, extent.offscreen
+        self._has_asked_anew = False
         pairs = pair(tops, windows, toolkit)
         paired = {top: window for top, (window, _) in pairs.items()}
         for top, window in paired.items():

@@ -181,17 +181,19 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
 
 def is_canvas(element: AtspiElement, toolkit: Toolkit) -> bool:
     """Whether it is a large widget that takes the focus, holds nothing and does not scroll."""
-    is_blank = element.role in _BLANKS and not element.child_count and element.text is None
     is_large = element.extents and is_canvas_sized(element.extents)
     is_used = "focusable" in element.states and not toolkit.overflows
-    return bool(is_blank and is_large and is_used and not _is_opaque(element))
+    return bool(_is_blank(element) and is_large and is_used and not _is_opaque(element))
+
+
+def _is_blank(element: AtspiElement) -> bool:
+    return element.role in _BLANKS and not element.child_count and element.text is None
 
 
 def _is_opaque(element: AtspiElement) -> bool:
     """Whether the app draws the widget itself: it scrolls and takes keys, yet holds nothing."""
-    is_blank = element.role in _BLANKS and not element.child_count and element.text is None
     scrolls = element.parent and element.parent.role in _SCROLLERS
-    return bool(is_blank and scrolls and "focusable" in element.states)
+    return bool(_is_blank(element) and scrolls and "focusable" in element.states)
 
 
 def _has_submenu(item: AtspiElement) -> bool:

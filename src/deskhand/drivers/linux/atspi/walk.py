@@ -167,8 +167,8 @@ class Walker:
 
     def _may_be_drawn_within(self, menu: AtspiElement) -> bool:
         """Whether a menu may be open with no popup."""
-        is_in_page = any(holder.role == "document web" for holder in menu.lineage())
-        return self._toolkit.draws_own_popups and (is_in_page or not self._toolkit.opens_real_menus)
+        toolkit = self._toolkit
+        return toolkit.draws_own_popups and (menu.is_in_page or not toolkit.opens_real_menus)
 
     async def _without_plain_text(self, parents: list[AtspiElement]) -> list[AtspiElement]:
         """The parents whose children must be read. A text that embeds no object says it all."""

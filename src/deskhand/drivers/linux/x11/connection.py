@@ -206,11 +206,7 @@ class XConnection:
         self.core.UngrabKey(keycode, self.root, mask)
         # After this round trip the check has its answer, and does not block.
         await self.sync()
-        try:
-            grab.check()
-        except xcffib.Error:
-            return False
-        return True
+        return succeeded(grab)
 
     async def ping(self, window: int, seconds: float) -> bool:
         """Wait until a window's app has taken in every event so far. False if it gives no sign."""
