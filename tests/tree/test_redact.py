@@ -103,6 +103,7 @@ def test_a_field_with_no_label_is_taken_to_be_for_a_code(holder, said, value, is
         ("web_area", "Digits we sent to your phone", "902173", True),
         ("web_area", "Code from your bank", "902173", True),
         ("web_area", "Order number", "902173", False),
+        ("web_area", "Amount received", "150000", False),
         ("web_area", "Betrag", "150000", False),
         ("web_area", "Postal code", "110001", False),
         ("web_area", "Here", "902173456", False),

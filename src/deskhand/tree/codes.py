@@ -22,7 +22,9 @@ _PUBLIC = (
 )
 _PUBLIC_CODE = re.compile(rf"{_PUBLIC}\W?code\b", re.IGNORECASE)
 _PUBLIC_WORD = re.compile(rf"{_PUBLIC}\b", re.IGNORECASE)
-_ABOUT_A_CODE = re.compile(r"\b(code|digits?|sent|texted|received?)\b", re.IGNORECASE)
+_ABOUT_A_CODE = re.compile(
+    r"\bcode\b(?! postal)|\bdigits\b.*\b(sent|texted|received?)\b", re.IGNORECASE
+)
 _ASKS_FOR_A_CODE = re.compile(
     r"(security|one[ -]time|verification|confirmation|login|sign[ -]in|sms|digit) (pass)?code"
     r"|\b(sent|texted|e?mailed)\b.{0,40}\bcode\b|\bcode\b.{0,40}\b(sent|texted|e?mailed)\b"

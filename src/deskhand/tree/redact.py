@@ -36,6 +36,8 @@ _WORD_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 # Shorter secrets are masked only where they stand alone, or half of every screen would go.
 _MASKED_ANYWHERE_FROM = 4
 _END_OF_CUT, _SHORTEST_CUT = '…"', 6
+# An escape for a URL or for JSON may end in digits.
+_NUMBER_START = r"(?:(?<!\d)|(?<=%\d\d)|(?<=%25\d\d)|(?<=\\u00\d\d))"
 _MOST_FIELDS = 1000
 _TITLE_HEIGHT = 56
 _T = TypeVar("_T")
@@ -65,7 +67,7 @@ def redact_fields(root: Node) -> Node:
     def redact(node: Node) -> Node:
         if node.role is Role.COMBO_BOX:
             entries = [child for child in node.children if child.role in TEXT_ENTRIES]
-            is_secret = any(State.SECRET in entry.states for entry in entries)
+            is_secret = any(State.SECRET in part.states for part in (node, *entries))
             takes_text = entries or State.EDITABLE in node.states
             if not (is_secret or (takes_text and seems_secret(node))):
                 return node
@@ -138,7 +140,7 @@ class Secrets:
     def add_numbers(self, numbers: Iterable[str]) -> None:
         """Mask some numbers from now on, though not inside longer ones."""
         new = (number for number in numbers if number not in self.texts)
-        self._learn({n: rf"(?<!\d){_however_escaped(n)}(?!\d)" for n in new})
+        self._learn({n: rf"{_NUMBER_START}{_however_escaped(n)}(?!\d)" for n in new})
 
     def _learn(self, patterns: dict[str, str]) -> None:
         if patterns:

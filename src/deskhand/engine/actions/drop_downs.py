@@ -60,6 +60,8 @@ async def confirm(
         current = follow(node, before.tree, now.tree) or _stood_for(node, before.tree, now.tree)
         if not current:
             return unconfirmed(f"{chosen}, and {mention(node)} went away before it could be read")
+        if State.SECRET in current.states and not now.popups:
+            return unconfirmed(f"{chosen}, but {mention(node)} is secret, so it was not read")
         if current.value is None and not now.popups and before.popups:
             return unconfirmed(f"{chosen}, but {mention(node)} does not tell what it shows")
         return confirmed(f"{mention(node)} shows {quoted(name)}") if current.value == name else None

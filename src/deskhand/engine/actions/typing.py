@@ -59,7 +59,9 @@ def note_entry(context: Context, focus: Node | None, text: str) -> None:
         raise NotReady(
             f"Nothing editable has the focus: {mention(focus)} has. Click a field first."
         )
-    if (focus and State.SECRET in focus.states) or _asks_for_a_secret(context.latest.tree):
+    states = focus.states if focus else frozenset()
+    is_elsewhere = State.EDITABLE in states and State.TERMINAL not in states
+    if State.SECRET in states or (not is_elsewhere and _asks_for_a_secret(context.latest.tree)):
         context.engine.secrets.add(text)
 
 

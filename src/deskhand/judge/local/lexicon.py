@@ -36,7 +36,7 @@ go to, jump to, goto, navigate to; email, e mail, mail, email address, e mail ad
 phone, telephone, phone number, telephone number, tel; password, passphrase, passcode, pwd
 username, user name, login name, user id; surname, last name, family name
 first name, given name, forename; zip, zip code, postcode, postal code, post code; city, town
-duration, dur; saturation, sat; amount, amt; average, avg; department, dept; reference, ref
+duration, dur; amount, amt; average, avg; department, dept; reference, ref
 url, web address; preserve, keep; temperature, temp; hours, hrs
 quantity, qty; number, num, count; price, cost; cart, basket, shopping cart, shopping bag
 shipping, delivery; coupon, voucher, promo code, discount code; buy, purchase
@@ -108,8 +108,7 @@ enlarge, expand > maximize; avatar, person, profile > account, user, profile; ac
 grid, thumbnails, tiles > icon, grid; details, detailed > list, properties; calendar > date
 clock > time, history, recent; camera > screenshot, photo; globe > language, web, network
 dice, die > generate, generator, random; eyedropper, dropper, pipette > pick, picker, dropper
-open folder > open; continue, unpause > resume
-destination > to; origin > from
+continue, unpause > resume
 palette, paint > color; broom > clear; pin, thumbtack > pin; mic > microphone; cloud > upload, sync
 bold > strong; italic > emphasis; unlink > disconnect; old > current; width > w; height > h
 b > bold; u > underline; slanted > italic; appearance, look > theme, style; keyboard > shortcut

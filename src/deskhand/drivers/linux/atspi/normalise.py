@@ -92,7 +92,10 @@ def _with_embedded_texts(text: str, children: Sequence[Node]) -> str:
     # Some toolkits list the runs of text between the objects as children too.
     runs = {run.strip() for run in text.split(EMBEDDED_OBJECT)}
     objects = (c for c in children if c.role is not Role.STATIC_TEXT or c.name.strip() not in runs)
-    return re.sub(EMBEDDED_OBJECT, lambda _: next(map(words, objects), ""), text)
+    # A block has lines of its own, and one break parts it from the next.
+    parts = (f"\0{words(c)}\0" if c.role is Role.GROUP else words(c) for c in objects)
+    text = re.sub(EMBEDDED_OBJECT, lambda _: next(parts, ""), text)
+    return re.sub("\0+", "\n", text.strip("\0"))
 
 
 def with_one_focus(window: Node) -> Node:

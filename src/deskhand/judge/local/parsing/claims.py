@@ -78,13 +78,20 @@ def _sentence(tokens: Tokens) -> Claim:
         if _has_a_verb(first) and _has_a_verb(second):
             return _joined(word, [_clause(without("either", first)), _sentence(second)])
         # In "Ada is Active and has 3 seats", both verbs are about Ada.
-        for subject, _, _ in _verbs(f"{_BE}|{_HAVE}", first)[:1]:
-            is_one = not (
-                is_quantified(subject) or quantity_of(subject) or after("no|there", subject)
-            )
-            if is_one and not second[0].is_literal and after(_SECOND_VERB, second):
+        if not second[0].is_literal and after(_SECOND_VERB, second):
+            if subject := _only_subject(first):
                 return _joined(word, [_clause(first), _sentence(subject + second)])
     return _clause(tokens)
+
+
+def _only_subject(clause: Tokens) -> Tokens:
+    """The subject of a clause with one verb, if it is one thing. Otherwise nothing."""
+    cuts = _verbs(f"{_BE}|{_HAVE}", clause)
+    if len(cuts) != 1 or splits("or|that|which|who", clause) or halves(_ONE_ROW, cuts[0][2]):
+        return ()
+    subject = cuts[0][0]
+    is_many = is_quantified(subject) or quantity_of(subject) or after("no|there", subject)
+    return () if is_many or is_all("there", subject) else subject
 
 
 def _clause(tokens: Tokens) -> Claim:

@@ -35,7 +35,7 @@ _FOR = r"(?:(?:that|which) (?:is )?)?(?:used )?(?:to|for)|that|which|where|about
 _SPARE = "main(?! window)|big|large|small|little|visible|whole|entire|actual|available"
 _SPARE += "|red|green|blue|yellow|orange|gr[ae]y|black|white|purple"
 _SPARE += "|open(?= (?:dialog|menu|window|document)s? $)|(?:page|window|app)(?= (?:head|foot))"
-_KEYS = ("no", "nr", "#", "id", "number")
+_KEYS = ("", " no", " nr", " #", " id", " number")
 _FIGURE = "balance|amount|figure|total|count|date|time|number|score"
 _HARMLESS_VERB = (
     "go|jump|open|show|hide|view|see|expand|collapse|turn|switch|toggle|enable|disable|zoom|search"
@@ -143,9 +143,13 @@ def _as_a_row(tokens: Tokens) -> Iterator[Target]:
     if is_a_thing(tokens[0]) and (name := after(_CALLED, tokens[1:])):
         yield named(name, row)
     number = after("no|number|#", tokens[1:]) or tokens[1:]
-    if stem(tokens[0].word) in THINGS and len(number) == 1 and number[0].word.isdecimal():
-        # "Order 12" has that in the column that numbers the rows.
-        titles = (Named(t, "column", Form.WHOLE_NAME) for t in (*_KEYS, tokens[0].word))
+    if (
+        stem(tokens[0].word) in THINGS - {stem("page")}
+        and len(number) == 1
+        and number[0].word.isdecimal()
+    ):
+        # "Order 12" has that in a column such as Order no.
+        titles = (Named(tokens[0].word + key, "column", Form.WHOLE_NAME) for key in _KEYS)
         cell = named(number, NOUNS["cell"], Form.WHOLE_NAME)
         yield UnlikelyTarget(Within(cell, any_target(titles)))
 

@@ -104,9 +104,9 @@ def counted(
         yield from counted(test, number, rest, scope, trait_of(things[: -len(rest)]))
     condition, wanted = state or (None, True)
     if isinstance(condition, Trait) and not scope and len(things) == 1 and not has_a_noun(things):
-        # "Two extras are ticked" is about the boxes of the section Extras.
+        # "Two extras are ticked" is about the options of the section Extras.
         section = named(things, NOUNS["section"], Form.WHOLE_NAME)
-        yield UnlikelyClaim(Count(Named(noun="checkbox"), test, number, section, condition, wanted))
+        yield UnlikelyClaim(Count(Named(noun="option"), test, number, section, condition, wanted))
     for members, holder in _members(things, scope):
         yield Count(members, test, number, holder, condition, wanted)
     if not state and all(token.word for token in things):

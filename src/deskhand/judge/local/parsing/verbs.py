@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from deskhand.judge.local.parsing.cells import columns_called
 from deskhand.judge.local.parsing.cutting import before, halves, without
 from deskhand.judge.local.parsing.quantifiers import is_quantified
-from deskhand.judge.local.parsing.readings import negated
+from deskhand.judge.local.parsing.readings import any_target, negated
 from deskhand.judge.local.parsing.targets import container
 from deskhand.judge.local.parsing.values import comparison_of, quantity_of, value_of
 from deskhand.judge.local.tokens import Tokens
-from deskhand.judge.queries import Claim, HasValue, Test, Within, Writing
+from deskhand.judge.queries import Claim, Form, HasValue, Named, Target, Test, Within, Writing
 
 # Each verb, and the titles that its value may stand under.
 _TITLES = {
@@ -20,14 +19,10 @@ _TITLES = {
     "expires?|expired": "expires|expiry|expiration",
     "lasts?|lasted|takes?|took": "duration|length|elapsed",
     "weighs?|weighed": "weight",
-    "earns?": "salary|pay",
-    "owes?": "owed|due|outstanding",
+    "earns?": "salary",
     "scores?|scored": "score|points",
-    "lives? in": "city|country|location",
-    "works? in": "department|team|location",
     "works? (?:for|at)": "company|employer",
     "works? as": "role|position|job",
-    "belongs? to": "owner|category|group",
     "reports? to": "manager",
     "joins?|joined": "joined",
 }
@@ -42,5 +37,11 @@ def said_by_a_verb(tokens: Tokens) -> Iterator[Claim]:
                 continue
             test, words = comparison_of(rest) or (Test.IS, without("at|on|in", rest))
             if (value := value_of(words)).writing is not Writing.WORDS:
-                cell = Within(columns_called(titles), container(subject))
+                cell = Within(_titled(titles), container(subject))
                 yield negated(HasValue(cell, test, value), subject != lead)
+
+
+def _titled(titles: str) -> Target:
+    """A value under one of some whole titles: Weight, and not Weight limit."""
+    names = (title + kind for title in titles.split("|") for kind in ("", " time", " date"))
+    return any_target(Named(name, form=Form.WHOLE_NAME) for name in names)
