@@ -73,7 +73,11 @@ async def segment_actions(context: Context, field: Node, value: str) -> AsyncIte
         )
 
     async def type_each() -> None:
-        for segment, part in wanted:
+        for number, (segment, part) in enumerate(wanted):
+            if number:
+                # A request for the focus would overtake keys that are still on their way.
+                last = partial(has_taken, some=wanted[number - 1 : number])
+                await context.wait_for(last, context.quirks.lag_seconds)
             await focus.enter(context, hit_test.Reach(segment))
             gestures = await context.lease.keyboard()
             if part:
@@ -82,8 +86,8 @@ async def segment_actions(context: Context, field: Node, value: str) -> AsyncIte
                 await gestures.press(Chord("BackSpace"))
         context.observer.edited = field.key
 
-    def has_taken(now: Snapshot) -> bool:
-        current = [(now.tree.by_key.get(segment.key), part) for segment, part in wanted]
+    def has_taken(now: Snapshot, some: list[tuple[Node, str]] = wanted) -> bool:
+        current = [(now.tree.by_key.get(segment.key), part) for segment, part in some]
         return all(segment and segments.shows(segment, part) for segment, part in current)
 
     async def verify(_: EffectCheck) -> Conclusion:
