@@ -17,6 +17,9 @@ from deskhand.drivers.linux.atspi.reader import RESTLESS_ROLES, TreeReader
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node
 
+# A spinner announces its box with each frame, if any client listens. A real move shows in pixels.
+_ANIMATING = {"PropertyChange", "BoundsChanged"}
+
 
 class AtspiApp:
     """The `AppAccess` of an app on the bus."""
@@ -82,7 +85,7 @@ class AtspiApp:
         if event.member == "PropertyChange" and event.body[0] == "accessible-role":
             kinds.pop(source, None)
         role = kinds[source][0] if source in kinds else ""
-        self._only_animates &= role in RESTLESS_ROLES and event.member == "PropertyChange"
+        self._only_animates &= role in RESTLESS_ROLES and event.member in _ANIMATING
         if event.member != "BoundsChanged" and role not in RESTLESS_ROLES:
             self.significant_events += 1
             self._has_event.set()
