@@ -26,7 +26,7 @@ from deskhand.settings import Guards
 
 
 class Launcher:
-    """`is_shared` says that the engine outlasts this client."""
+    """One client's launched programs. `is_shared` says that the engine outlasts the client."""
 
     def __init__(self, engine: Engine, *, is_shared: bool) -> None:
         self._engine = engine
