@@ -1,5 +1,7 @@
 """What becomes a secret and what does not, by whichever way a text comes or goes."""
 
+import re
+
 import pytest
 from support.memory import widget
 
@@ -51,14 +53,17 @@ def test_a_long_secret_stays_masked_where_a_quotation_cuts_it(desk):
     assert ("[REDACTED]" in said, "AbCdEf" in said) == (True, False)
 
 
-@pytest.mark.parametrize("parts", [["314159"], ["314", "159"]])
-def test_the_callers_own_number_is_no_code(desk, parts):
-    field = widget("text_field", "Tag", states="focused")
-    _, steps = start(desk, widget("web_area", "Page", field))
-    for part in parts:
-        steps.step(type=part)
-    field.value = "314 159"
-    assert "314 159" in steps.call("snapshot")["aria"]
+@pytest.mark.parametrize(("said", "code"), [("Welcome", "314159"), ("Wpisz kod", "3141")])
+def test_a_possible_code_that_the_caller_writes_is_not_kept(desk, said, code):
+    field = widget("text_field", "Tag")
+    app, _ = start(desk, widget("web_area", "Page", widget("heading", said), field))
+    steps = desk.steps(app, trace="trace")
+    steps.step(fill={"target": "Tag", "value": code})
+    steps.call("snapshot")
+    steps.call("save", path="tag.yaml", name="tag")
+    kept = [(desk.folder / name).read_text() for name in ("trace/calls.jsonl", "tag.yaml")]
+    shown = [text for text in (*steps.texts, *kept) if re.search(rf"(?<![\w.]){code}\b", text)]
+    assert (field.value, shown) == (code, [])
 
 
 def test_a_possible_code_spoils_neither_a_longer_number_nor_a_write_of_the_same(desk):

@@ -117,6 +117,35 @@ def test_a_number_in_a_page_may_be_a_code_unless_its_label_says_otherwise(
     assert list(possible_codes(node(holder, "", field))) == ([value] if is_possible else [])
 
 
+@pytest.mark.parametrize(
+    ("holder", "said", "label", "is_possible"),
+    [
+        ("web_area", "Wpisz kod", "Tutaj", True),
+        ("web_area", "Check your SMS", "Here", True),
+        ("web_area", "Two-step check", "Here", True),
+        ("web_area", "Welcome", "Code", True),
+        ("window", "Welcome", "Code", True),
+        ("web_area", "Welcome", "Here", False),
+        ("web_area", "Give your postal code", "Here", False),
+        ("web_area", "Enter the code", "Year", False),
+        ("window", "Source code", "Here", False),
+    ],
+)
+def test_four_digits_may_be_a_code_where_one_is_spoken_of(holder, said, label, is_possible):
+    field = node("text_field", label, value="9021").adding(State.EDITABLE)
+    found = possible_codes(node(holder, "", node("heading", said), field))
+    assert list(found) == (["9021"] if is_possible else [])
+
+
+@pytest.mark.parametrize(
+    ("value", "is_secret"), [("K7P2Q", True), ("WDJB-MJHT", True), ("k7p2q", True), ("ada", False)]
+)
+def test_a_code_with_letters_is_secret_in_a_window_that_asks_for_one(value, is_secret):
+    field = node("text_field", "Code", value=value)
+    asking = node("window", "", node("heading", "We emailed you a code"), field)
+    assert (redact_fields(asking).children[1].value == MASK) == is_secret
+
+
 @given(st.text('ab1 &=/%+"\\é世🙂', min_size=4, max_size=12))
 def test_a_secret_is_masked_however_it_is_escaped(text):
     (secrets := Secrets()).add(text)

@@ -232,10 +232,3 @@ def ids_in(command: Command) -> list[int]:
     targets += getattr(command, "via", ())
     elements = (t.element if isinstance(t, ElementPoint) else t for t in targets)
     return [element for element in elements if isinstance(element, int)]
-
-
-def texts_in(command: Command) -> list[str]:
-    """What a command writes into the app."""
-    if isinstance(command, Fill):
-        return [command.value]
-    return [command.text] if isinstance(command, Type | Paste) else []

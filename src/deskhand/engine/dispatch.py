@@ -36,7 +36,6 @@ async def perform(context: Context, command: Command) -> Outcome:
         before = await observer.cached() or await settling.wait_for_windows(observer)
         only_scrolls = isinstance(command, commands.Scroll | commands.Wheel)
         observer.answers.note_command(before.tree, only_scrolls=only_scrolls)
-        observer.entered.extend(commands.texts_in(command))
         try:
             effect, detail, redrawn = await _dispatch(context, command)
         except QuitAfterSending as quit_:

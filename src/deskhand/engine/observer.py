@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import re
 import time
-from collections import deque
 from collections.abc import Iterator
 
 from deskhand.drivers.base import (
@@ -40,7 +38,6 @@ from deskhand.tree.roles import ROWS
 QUIET_SECONDS = 0.02
 """How long an app must send no event to be quiet: longer than a frame, in which toolkits paint."""
 _OUTDATED = (-1, -1)
-_MOST_ENTERED = 200
 
 
 class Observer:
@@ -71,8 +68,6 @@ class Observer:
         """The key of the element that the pointer clicked, if no input has been sent since."""
         self.edited = ""
         """The key of the field that was last written to. It is committed when it is left."""
-        self.entered: deque[str] = deque(maxlen=_MOST_ENTERED)
-        """The latest texts that callers have had written. A caller knows those already."""
         self.skipped_focus: tuple[str, str] | None = None
         """The key of a control that a click would have focused, and that of what kept the focus."""
         self.odd_windows: set[str] = set()
@@ -297,12 +292,8 @@ class Observer:
         """A driver's tree with what its blind regions show, as far as the client is to know it."""
         read = await self.sight.added_to(told, self._pictures)
         read = self._secret_fields.redact(read)
-        self._secrets.add_numbers(c for c in possible_codes(read) if not self._was_entered(c))
+        self._secrets.add_numbers(possible_codes(read))
         return narrowed(read, self.window_choice)
-
-    def _was_entered(self, number: str) -> bool:
-        """Whether callers wrote its digits, in one go or in several. A field may space them."""
-        return re.sub(r"\D", "", number) in re.sub(r"\D", "", "".join(self.entered))
 
     async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:
         root = await self._seen(told)

@@ -8,10 +8,15 @@ from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 # RFC 4226 gives a code six to eight digits. Some services send fewer.
 _CODE = re.compile(r"\d{6,8}|\d{3,4}[ -]\d{3,4}", re.ASCII)
-_SHORT_CODE = re.compile(r"\d{4,5}", re.ASCII)
+_SHORT_CODE = re.compile(r"\d{4,5}|\d\d[ -]\d\d", re.ASCII)
+_CODE_WITH_LETTERS = re.compile(r"(?=.*\d|[^a-z]+$)(\w{4,10}|\w{3,5}[ -]\w{3,5})", re.ASCII)
 _DIGIT = re.compile(r"\d", re.ASCII)
+_CODE_WORD = (
+    r"([ck]ode?|código|codice|koodi|kód|kodu?|\bmã|κωδικ\w*|код\w*|\btan)\b"
+    r"|验证码|驗證碼|コード|코드|인증|認証|رمز|קוד|कोड|รหัส"
+)
 _CODE_LABEL = re.compile(
-    r"([ck]ode?|código|codice|koodi|kód|код\w*)\b|验证码|驗證碼|コード|코드|인증|認証|رمز"
+    rf"{_CODE_WORD}"
     r"|\b(v[eé]rif|confirm|authenti[ck]|bestätig)\w*\W*$|^(0{3} ?0{3}|123 ?456|[•·*_ -]{6,})$",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -22,6 +27,10 @@ _PUBLIC = (
 )
 _PUBLIC_CODE = re.compile(rf"{_PUBLIC}\W?code\b", re.IGNORECASE)
 _PUBLIC_WORD = re.compile(rf"{_PUBLIC}\b", re.IGNORECASE)
+_SPEAKS_OF_A_CODE = re.compile(
+    rf"{_CODE_WORD}|\b(pin|digits|verif\w*|sms|texted)\b",
+    re.IGNORECASE,
+)
 _ABOUT_A_CODE = re.compile(
     r"\bcode\b(?! postal)|\bdigits\b.*\b(sent|texted|received?)\b", re.IGNORECASE
 )
@@ -37,7 +46,8 @@ _OTHER_NUMBER = re.compile(
     r"|\b(num[eé]ro d|n[uú]mero d|referen|serial|account|konto|invoice|order|ticket|booking"
     r"|employee|member|phone|mobile|t[eé]l[eé][fp]|amount|(sub)?total|price|value|balance|salary"
     r"|income|revenue|budget|capital|limit|loan|deposit|quantit|size|length|width|height|weight"
-    r"|distance|mileage|odometer|population|score|result|date|datum|fecha|time|search|filter|find"
+    r"|year|jahr|année|año|plz|port\b|room|seats|units|distance|mileage|"
+    r"odometer|population|score|result|date|datum|fecha|time|search|filter|find"
     r"|query|such|recherche|buscar|betrag|summe|preis|menge|anzahl|montant|prix|importe|precio"
     r"|cantidad|valor|prezzo|сумм|цена|индекс|телефон)|金额|金額|价格|価格|数量|邮编|郵便|電話|电话|금액",
     re.IGNORECASE,
@@ -52,25 +62,41 @@ def label_of(field: Node) -> str:
 def holds_a_code(field: Node, window: Node) -> bool:
     """Whether a field holds a code, or one digit of one, by its label or its window's wording."""
     text, label = field.value or "", label_of(field)
-    if _is_for(field, _PUBLIC_WORD):
-        return False
     is_bare = not label.strip()
     if _CODE.fullmatch(text):
-        is_in_page = is_bare and any(other.key == field.key for other in _fields_of_pages(window))
-        return bool(is_in_page or _CODE_LABEL.search(label)) or _asks_for_a_code(window)
-    if _SHORT_CODE.fullmatch(text):
-        return bool(is_bare or _CODE_LABEL.search(label)) and _asks_for_a_code(window)
-    if _DIGIT.fullmatch(text):
-        return bool(_DIGIT_LABEL.search(label)) or (is_bare and _asks_for_a_code(window))
-    return False
+        is_in_page = is_bare and any(field.key == o.key for p in _pages(window) for o in p.walk())
+        is_code = bool(is_in_page or _CODE_LABEL.search(label)) or _asks_for_a_code(window)
+    elif _SHORT_CODE.fullmatch(text) or _CODE_WITH_LETTERS.fullmatch(text):
+        is_code = bool(is_bare or _CODE_LABEL.search(label)) and _asks_for_a_code(window)
+    elif _DIGIT.fullmatch(text):
+        is_code = bool(_DIGIT_LABEL.search(label)) or (is_bare and _asks_for_a_code(window))
+    else:
+        return False
+    return is_code and not _is_for(field, _PUBLIC_WORD)
 
 
-def possible_codes(root: Node) -> Iterator[str]:
-    """The values in pages that may be codes, since no browser tells a field's `autocomplete`."""
-    for field in _fields_of_pages(root):
-        if State.EDITABLE in field.states and _CODE.fullmatch(text := field.value or ""):
-            if not (_is_for(field, _PUBLIC_WORD) or _is_for(field, _OTHER_NUMBER)):
-                yield text
+def possible_codes(node: Node, page: Node | None = None) -> Iterator[str]:
+    """The values of fields that may be codes. No browser tells a field's `autocomplete`."""
+    if node.role in TEXT_ENTRIES and State.EDITABLE in node.states:
+        if _may_hold_a_code(node, page):
+            yield node.value or ""
+    for child in node.children:
+        yield from possible_codes(child, page or (node if node.role is Role.WEB_AREA else None))
+
+
+def _may_hold_a_code(field: Node, page: Node | None) -> bool:
+    if _CODE.fullmatch(field.value or ""):
+        is_possible = page is not None
+    elif _SHORT_CODE.fullmatch(field.value or ""):
+        # Such numbers are common, and a page that wants a code has to say so to its reader.
+        wording = (_PUBLIC_CODE.sub("", label_of(node)) for node in (page or field).walk())
+        is_possible = any(map(_SPEAKS_OF_A_CODE.search, wording))
+        is_possible |= bool(
+            _CODE_LABEL.search(label_of(field)) or (page and _asks_for_a_code(page))
+        )
+    else:
+        return False
+    return is_possible and not (_is_for(field, _PUBLIC_WORD) or _is_for(field, _OTHER_NUMBER))
 
 
 def _is_for(field: Node, things: re.Pattern[str]) -> bool:
@@ -80,12 +106,8 @@ def _is_for(field: Node, things: re.Pattern[str]) -> bool:
     return bool(is_named or _PUBLIC_CODE.search(name))
 
 
-def _fields_of_pages(node: Node) -> Iterator[Node]:
-    if node.role is Role.WEB_AREA:
-        yield from (part for part in node.walk() if part.role in TEXT_ENTRIES)
-    else:
-        for child in node.children:
-            yield from _fields_of_pages(child)
+def _pages(root: Node) -> Iterator[Node]:
+    return (node for node in root.walk() if node.role is Role.WEB_AREA)
 
 
 def _asks_for_a_code(window: Node) -> bool:

@@ -36,12 +36,24 @@ def test_cards_codes_and_tokens_are_secret(show):
 
 @pytest.mark.parametrize("toolkit", ["chromium"])
 def test_a_code_that_only_autocomplete_marks_is_masked_and_other_numbers_are_not(show):
-    values = {"Here code": "902173", "Amount": "150000", "Tag": ""}
+    values = {"Here code": "902173", "Amount": "150000", "Tag code": ""}
     form, app = show(*(control(f"text {words}", value=value) for words, value in values.items()))
     app.step(fill={"target": "Tag", "value": "314159"})
     assert form["shown"]["Here"] == "902173"
-    assert [n for n in ("902173", "150000", "314159") if n in shown(app)] == ["150000", "314159"]
+    assert [n for n in ("902173", "150000", "314159") if n in shown(app)] == ["150000"]
     app.step(expect='The Here field is exactly "902173"')
+
+
+def test_a_short_code_is_masked_in_a_page_that_speaks_of_one(desktop, agents):
+    html = """<p>Wpisz kod z wiadomości</p><label>Tutaj <input autocomplete=one-time-code></label>
+    <label>Year <input value=2031></label>"""
+    with documents.page(desktop, html) as page:
+        page.tell("state")
+        app = Stepping(agents("--tools", "steps,indexed", "--input", "takeover"))
+        app.open(page.pid, "Tutaj")
+        app.step(fill={"target": "Tutaj", "value": "7319"})
+        assert ('"7319"' in shown(app), '"2031"' in shown(app)) == (False, True)
+        app.step(expect='The Tutaj field is exactly "7319"')
 
 
 def test_a_password_that_a_form_puts_in_the_address_is_masked(desktop, agents):
