@@ -43,6 +43,7 @@ async def capture(
         for line in inputs:
             desktop.launch(["xdotool", *shlex.split(line)]).wait(_MOST_POLLS)
             app, tops = await _settled(driver)
+        titles = {window.handle: window.title for window in await driver.screen.windows(app.pid)}
         if picture:
             (monitor,) = await driver.screen.monitors()
             (await driver.screen.capture_area(monitor.bounds)).image().save(picture)
@@ -52,6 +53,8 @@ async def capture(
     root = _record(
         AtspiElement(tops[0].ref, "", role="application", name=app.name, children=tops), ids
     )
+    for top, record in zip(tops, root["children"], strict=True):
+        record["title"] = titles.get(top.window or 0, "")
     return {"app": app.name, "root": root}
 
 

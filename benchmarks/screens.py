@@ -15,7 +15,7 @@ from deskhand.drivers.linux.atspi.normalise import normalise
 from deskhand.drivers.linux.atspi.properties import ENTRIES
 from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.walk import MENUS
-from deskhand.drivers.shaping import shaped
+from deskhand.drivers.shaping import shaped, titled
 from deskhand.judge.base import JudgeInput
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, Span, State, Tree
@@ -35,7 +35,8 @@ def load(path: Path) -> JudgeInput:
     tops = [_element(record, None) for record in screen["root"]["children"]]
     # What lies behind a modal dialog is kept, as cases ask about it. The dialog still comes first.
     tops.sort(key=lambda top: ("modal" not in top.states, "active" not in top.states))
-    windows = tuple(shaped(normalise(top, toolkit)) for top in tops)
+    titles = {record["id"]: record.get("title", "") for record in screen["root"]["children"]}
+    windows = tuple(titled(shaped(normalise(top, toolkit)), titles[top.window]) for top in tops)
     root = Node(str(screen["root"]["id"]), Role.APPLICATION, screen["app"], children=windows)
     numbered = root.mapped(lambda node: node._replace(id=int(node.stands_for or node.key)))
     return JudgeInput(Tree(numbered), screen["app"])

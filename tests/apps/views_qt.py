@@ -2,7 +2,7 @@
 
 from PyQt5 import QtWidgets
 
-app = QtWidgets.QApplication(["views"])
+app = QtWidgets.QApplication(["views"], applicationDisplayName="Atlas")
 tree, window = QtWidgets.QTreeWidget(columnCount=2), QtWidgets.QWidget(windowTitle="Views")
 for group, names in {"Places": ("Home", "Desktop"), "Devices": ("Disk",)}.items():
     top = QtWidgets.QTreeWidgetItem(tree, [group])

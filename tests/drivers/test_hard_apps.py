@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 from support import documents
-from support.agent import Driven, connect
+from support.agent import Driven, Stepping, connect
 from support.apps import APPS, SYSTEM_PYTHON, Fixture, form_command, running
 from support.waiting import eventually
 
@@ -185,7 +185,18 @@ def test_a_qt_tree_keeps_its_ids_beside_an_empty_table(desktop, agent, xserver):
         assert app.click("button Nothing").effect == "unconfirmed"
         assert app.last.lines("cell") == cells
         assert app.click("cell Disk").effect == "confirmed"
-        assert xserver.display.properties(xserver.window(process.pid), "_NET_WM_NAME") == [b"Disk"]
+        (title,) = xserver.display.properties(xserver.window(process.pid), "_NET_WM_NAME")
+        assert title.decode() == "Disk — Atlas"
+
+
+def test_a_qt_windows_title_has_the_name_that_its_title_bar_adds(desktop, agents):
+    with running(desktop, SYSTEM_PYTHON, str(APPS / "views_qt.py")) as process:
+        app = Stepping(agents("--tools", "steps,indexed"))
+        app.open(process.pid, "Desktop")
+        app.step(click="Disk")
+        app.step(expect='The window title is "Disk — Atlas"')
+        denial = 'The window title does not contain "Atlas"'
+        assert app.attempt(expect=denial)["status"] == "fail"
 
 
 def test_text_goes_to_the_address_bar_while_the_page_remembers_its_focus(desktop, agent, tmp_path):

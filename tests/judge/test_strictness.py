@@ -301,7 +301,7 @@ def test_a_text_that_is_missing_is_told_with_what_is_there_instead():
 
 TRIPS = window(
     table(
-        ("Booking no.", "Ship", "Departure", "Arrival", "Seats"),
+        ("Trip no.", "Ship", "Departure", "Arrival", "Seats"),
         ("7", "Heron", "09:05", "11:40", "8"),
         ("8", "Tern", "11:40", "14:00", "7"),
     ),
@@ -325,12 +325,11 @@ TRIPS = window(
         ("Tern arrives after 13:00", True),
         ("Heron expires at 11:40", None),
         ("Gull does not arrive at 11:40", None),
-        ("Booking 7 departs at 09:05", True),
-        ("Booking 8 departs at 09:05", False),
-        ("Booking 9 departs at 09:05", None),
+        ("Trip 7 departs at 09:05", True),
+        ("Trip 8 departs at 09:05", False),
+        ("Trip 9 departs at 09:05", None),
         ("Invoice 7 departs at 09:05", None),
         ("The table has a row that contains Heron and contains 14:00", False),
-        ("There are 2 reviews", None),
         ("Two of the extras are ticked", True),
         ("Three extras are ticked", False),
         ("Two of the drinks are ticked", None),

@@ -26,7 +26,8 @@ def shaped(window: Node) -> Node:
 def application(name: str, nodes: Sequence[Node], windows: Sequence[Window]) -> Node:
     """The root, from the app's top-level nodes and the windows that it did not tell of."""
     icons = {window.handle for window in windows if window.is_tray_icon}
-    nodes = [node for node in nodes if node.window not in icons]
+    titles = {window.handle: window.title for window in windows if not window.popup}
+    nodes = [titled(n, titles.get(n.window or 0, "")) for n in nodes if n.window not in icons]
     known = {node.window for node in nodes}
     bare = [bare_window(w) for w in windows if not w.popup and w.handle not in known]
     children = [
@@ -38,6 +39,11 @@ def application(name: str, nodes: Sequence[Node], windows: Sequence[Window]) -> 
     first = [node for node in bare if State.MODAL in node.states]
     rest = [node for node in bare if node not in first]
     return _with_lists_tied(Node("", Role.APPLICATION, name, children=(*first, *children, *rest)))
+
+
+def titled(window: Node, title: str) -> Node:
+    """A window with its title bar's text. Qt adds the app's name there, and does not tell it."""
+    return window if title == window.name else window._replace(title=title)
 
 
 def _with_pages(window: Node) -> Node:

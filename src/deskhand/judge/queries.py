@@ -189,6 +189,16 @@ class Extreme:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A list of some things, such as orders, or a row of one. The screen has to say that it is."""
+
+    target: "Target"
+    thing: str
+    needs_proof: bool = True
+    """If not, since other words pick out the rows, the list must only not be of other things."""
+
+
+@dataclass(frozen=True)
 class UnlikelyTarget:
     """A reading that passes over a word, such as "big"."""
 
@@ -202,7 +212,7 @@ class AnyTarget:
 
 Relative = WithState | Nth | AtEdge | Near | Between | Extreme
 """The targets that pass from element to element as the screen changes."""
-Target = Named | Selector | Within | InZone | Relative | UnlikelyTarget | AnyTarget
+Target = Named | Selector | Within | InZone | Relative | Listing | UnlikelyTarget | AnyTarget
 
 
 @dataclass(frozen=True)
@@ -211,6 +221,8 @@ class Exists:
 
     target: Target
     scope: Target | None = None
+    may_be_a_view: bool = False
+    """Whether words such as "the Settings" may mean what a button opens, and not the button."""
 
 
 @dataclass(frozen=True)

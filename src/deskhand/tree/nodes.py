@@ -168,6 +168,8 @@ class Node(NamedTuple):
     selected_text: str = ""
     window: int | None = None
     """On a top-level node, the handle of its window."""
+    title: str = ""
+    """On a top-level node, what its title bar says, where the app tells another name."""
     blanks: tuple[Rect, ...] = ()
     """On a top-level node, the boxes of the containers in it that tell of nothing inside."""
     told: tuple[Rect, ...] = ()

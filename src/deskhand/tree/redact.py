@@ -172,9 +172,11 @@ class Secrets:
     def _mask_node(self, node: Node) -> Node:
         value = self.mask(node.value) if node.value else node.value
         name = self.mask(node.name)
-        is_shown = (name, value) != (node.name, node.value)
+        title = node.title and self.mask(node.title)
+        is_shown = (name, value, title) != (node.name, node.value, node.title)
         masked = node._replace(
             name=name,
+            title=title,
             value=value,
             description=self.mask(node.description),
             placeholder=self.mask(node.placeholder),

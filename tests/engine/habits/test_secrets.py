@@ -1,5 +1,7 @@
 """No secret of a real app shows in a tree, a result or a screenshot."""
 
+import re
+
 import pytest
 from support import documents
 from support.agent import Stepping
@@ -52,7 +54,8 @@ def test_a_short_code_is_masked_in_a_page_that_speaks_of_one(desktop, agents):
         app = Stepping(agents("--tools", "steps,indexed", "--input", "takeover"))
         app.open(page.pid, "Tutaj")
         app.step(fill={"target": "Tutaj", "value": "7319"})
-        assert ('"7319"' in shown(app), '"2031"' in shown(app)) == (False, True)
+        assert re.findall(r"\b(?:7319|2031)\b", shown(app))[-1:] == ["2031"]
+        assert not re.search(r"\b7319\b", shown(app))
         app.step(expect='The Tutaj field is exactly "7319"')
 
 

@@ -153,8 +153,15 @@ DECISIVE = listed(
 """Words that make a name mean another action. "Save" is not "Save As"."""
 REVERSING = listed("disable mute block skip hide ignore prevent suppress exclude stop deny")
 """Words that make a setting's name mean the opposite. "Sound" is not "Mute sound"."""
+SWITCHING_ON = listed(
+    "show display enable use allow turn switch activate always automatically auto receive send"
+    " keep include subscribe get play highlight check accept agree i"
+)
+"""Words that may open a setting's name and leave it meaning the same: "Allow cookies"."""
 QUALIFYING = listed("confirm repeat retype verify max maximum min minimum first last old")
 """Words that make a field's name mean another field. "Password" is not "Confirm password"."""
+BOUNDING = listed("before after without excl excluding incl including ex inc less plus per")
+"""Words that make a figure's name mean another figure. "VAT" is not "Total excl. VAT"."""
 FINAL = listed("cancel delete")
 """Alone these are harmless or narrow. With an object they are something else: "Cancel order"."""
 VAGUE = listed(
@@ -190,7 +197,10 @@ FAILURE = re.compile(
     r"|错误|失败|エラー"
 )
 """The words by which a message reports a failure."""
-WARNING = re.compile(r"(?i)\b(?:warning|caution)\b")
+WARNING = re.compile(
+    r"(?i)\b(?:(?<!\b0 )(?<!\bno )(?<!\bwithout )warning\b|caution\b)"
+    r"|\b[1-9]\d* warnings\b|\bwith warnings\b|\bwarnings: [1-9]"
+)
 DENIAL = re.compile(
     r"(?i)\b(?:not|no|never|cannot|nothing|none|neither|nor|without|unable"
     r"|nicht|kein\w*|pas|non|não|niet|не)\b|n['’]t\b"

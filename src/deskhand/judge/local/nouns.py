@@ -136,10 +136,13 @@ REGIONS = frozenset({Role.GROUP, Role.TOOLBAR, Role.NAVIGATION, Role.STATUS, Sor
 """What may be on the screen and yet leave no node of its own in the tree."""
 MESSAGES = frozenset({Sort.PROBLEM, Sort.WARNING, Role.ALERT, Role.STATIC_TEXT, Role.STATUS})
 _THINGS = listed(
-    "account alarm album booking candidate card category city client contact customer device"
-    " download email employee event expense filter font invoice issue job mail member message note"
-    " order package page payment person people playlist process product project reminder"
-    " reservation result song task ticket torrent track transaction user"
+    "account alarm album applicant appointment article asset book booking bug candidate card"
+    " category city client comment contact contract country course customer delivery device donor"
+    " download email employee event expense filter flight font guest ingredient invoice issue job"
+    " lap lesson loan mail meeting member message movie note order package page participant patient"
+    " payment person people player playlist post process product project purchase recipe reminder"
+    " request reservation result review sale shipment song student subscriber subscription subtitle"
+    " supplier task ticket torrent track transaction transfer trip user vehicle vendor visit"
 )
 THINGS = frozenset(map(stem, _THINGS))
 """The stems of words for what lists commonly list. Each may mean a row."""

@@ -31,7 +31,11 @@ def cells_under(screen: Screen, header: Entry) -> list[Entry]:
     """The column's cells that hold something, without those of a row of totals."""
     cells = (e for e in screen.inside(table_of(header)) if e.header is header and e.row)
     data = (cell for cell in cells if cell.row and not (cell.row.is_filler or cell.row.is_total))
-    return [cell for cell in data if text_in(cell).casefold() not in _BLANKS]
+    return [cell for cell in data if not is_blank(cell)]
+
+
+def is_blank(cell: Entry) -> bool:
+    return text_in(cell).strip().casefold() in _BLANKS
 
 
 def text_in(cell: Entry) -> str:

@@ -9,7 +9,7 @@ from deskhand.judge.local import patterns
 from deskhand.judge.local.evaluation import quantities, scores
 from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
 from deskhand.judge.local.evaluation.texts import has_words, places_of, plain
-from deskhand.judge.local.evaluation.units import differ_by_case
+from deskhand.judge.local.evaluation.units import differ_in_writing, units_in
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.queries import Test, Value, Writing
 from deskhand.tree.nodes import Node, State
@@ -37,6 +37,7 @@ _OUTCOME = re.compile(r"(?i)(?:ed|sent|done|complete|paid)\W*$")
 _BEFORE_NO_OUTCOME = re.compile(r"(?i)\b(?:be|before|instead|0|zero|partly|partially)\b|\bun-$")
 _AFTER_NO_OUTCOME = re.compile(r"(?i)^\?|^: 0\b|^[^.]*\b(?:in part|partly|partially)\b")
 _BARE_FAILURE = re.compile(r"(?i)\s*(?:error|failed|failure)\W*")
+_VERSION = re.compile(r"(?i)\b(?:version|release|revision|build|firmware|section|clause)\b")
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
 
@@ -68,11 +69,28 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
     if is_untold or (node.role is Role.COMBO_BOX and node.value is None):
         return unproven(f"{mention(node)} does not tell its value", node)
     found = _Comparison(shown, value, decimal_mark).finding(test)
-    if found.truth and test is not Test.MATCHES and differ_by_case(text, value.text):
+    if found.truth and test is not Test.MATCHES and differ_in_writing(text, value.text):
         return unproven(f"{found.reason}, whose unit is written otherwise", node)
     if node.excerpt and not (found.truth and test in {Test.CONTAINS, Test.SHOWS}):
         return unproven(f"only part of the text of {mention(node)} was read", node)
     return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
+
+
+def compare_under(titles: list[str], shown: Shown, test: Test, value: Value, mark: str) -> Finding:
+    """A comparison that heeds what a value's titles say of it: its unit, or that it is a code."""
+    found = compare(shown, test, value, mark)
+    claimed, bare = quantities.amounts(value.text), quantities.amounts(shown.text)
+    if not (claimed and bare) or bare[0].unit.measure:
+        return found
+    if any(map(_VERSION.search, titles)) and "." in shown.text + value.text:
+        if test not in {Test.CONTAINS, Test.SHOWS, Test.IS, Test.EXACTLY}:
+            return doubted(f"{found.reason}, and versions are not ordered as numbers", shown.node)
+        return compare(shown, test, Value(value.text, Writing.QUOTED), mark)
+    units = {unit for title in titles for unit in units_in(title)}
+    is_other = units and claimed[0].unit.measure and claimed[0].unit not in units
+    if is_other or any(differ_in_writing(title, value.text) for title in titles):
+        return doubted(f"{found.reason}, and its title gives another unit", shown.node)
+    return found
 
 
 def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
@@ -80,7 +98,7 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
     keeps_case = value.writing is Writing.QUOTED
     found = None
     for start, stop in places_of(text, value.text, keeps_case=keeps_case):
-        if differ_by_case(text[start:stop], value.text):
+        if differ_in_writing(text[start:stop], value.text):
             found = Occurrence(None, "whose unit is written otherwise")
             continue
         # What a person typed is data, whatever it says.
@@ -215,6 +233,8 @@ class _Comparison:
             if order == its_order or not (order and its_order)
         ]
         truths = {None if order is None else order in orders for order in pairs}
+        if 0 in pairs and quantities.differ_in_weekday(self._text, self._wanted):
+            return self._said(False if orders == {0} else None)
         return self._said(truths.pop() if len(truths) == 1 else None) if truths else None
 
     def _claims_mark(self) -> str:

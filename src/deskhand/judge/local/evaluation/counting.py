@@ -2,8 +2,10 @@
 
 import re
 
-from deskhand.judge.local.evaluation import columns, scores, states
-from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare, occurrence
+from rapidfuzz.distance import OSA
+
+from deskhand.judge.local.evaluation import columns, quantities, scores, states
+from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare_under, occurrence
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
@@ -17,17 +19,29 @@ from deskhand.judge.local.evaluation.matches import (
 )
 from deskhand.judge.local.evaluation.naming import fit
 from deskhand.judge.local.evaluation.presence import absence, matches_in, scopes_of
+from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.searching import region
-from deskhand.judge.local.nouns import Sort
+from deskhand.judge.local.evaluation.texts import has_words
+from deskhand.judge.local.nouns import THINGS, Sort
 from deskhand.judge.local.words import stem
-from deskhand.judge.queries import CellTest, Count, StatedCount, Target, Test, Trait, Value, Writing
+from deskhand.judge.queries import (
+    CellTest,
+    Count,
+    Listing,
+    StatedCount,
+    Target,
+    Test,
+    Trait,
+    Value,
+    Writing,
+)
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, ROWS, WINDOWS, Role
 from deskhand.tree.text import mention, quoted
 
 # A person may count a drop-down or a spin button among these, or not.
 _ELASTIC = frozenset({"field", "input", "text field", "text box", "option", "toggle", "button"})
-_FEW = 2
+_FEW, _RESPELT_FROM = 2, 7
 # "Deleted 3 files", "5 of 120 orders" and "5 results per page" do not count what is there.
 _BEFORE_COUNT = re.compile(
     r"(?i)(?:^|[^\w\s/]|\s\s|\b(?:showing|found|total|have|has|contains|are|is|and|with))\s*$"
@@ -43,6 +57,9 @@ def count(finder: Finder, claim: Count) -> Finding | None:
         for scope, score in _scopes(finder, claim.scope)
         if (found := _count_in(finder, claim, scope))
     ]
+    if not findings and isinstance(claim.scope, Listing):
+        for _, score in _scopes(finder, claim.scope.target)[:1]:
+            return doubted(f"nothing says that the rows are {claim.scope.thing}").times(score)
     return combined(f._replace(fit=max(g.fit for g in findings)) for f in findings)
 
 
@@ -90,6 +107,13 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
             return doubted(missing.reason)._replace(fit=scores.NOT_UNDERSTOOD)
         return missing._replace(truth=_sign(0, claim.number) in ORDERS[claim.test])
     entries, score = [match.entry for match in members], members[0].score
+    if members[0].label and members[0].label.source is Source.COLUMN and not claim.condition:
+        # "Two seats" are not two cells under Seats, nor "two customers" two orders of one.
+        texts = [columns.text_in(entry) for entry in entries]
+        if len(set(texts)) < len(texts) or any(map(quantities.amounts, texts)):
+            return doubted("the column's cells may not be what is counted").times(
+                scores.ABSENT * score
+            )
     if len({_list_of(entry) for entry in entries if entry.is_data}) > 1 and not (
         claim.condition or scope
     ):
@@ -134,17 +158,43 @@ def _meeting(
 
     def passes(row: Entry, value: Value) -> Finding | None:
         cells = [c for c in row.children or [row] if not title or c.header is title.entry]
-        shown = (Shown(cell.node, columns.text_in(cell)) for cell in cells)
-        found = [compare(each, test, value, screen.decimal_mark) for each in shown]
+        shown = [Shown(cell.node, columns.text_in(cell)) for cell in cells]
+        titles = [title.entry.node.name] if title else []
+        found = [compare_under(titles, each, test, value, screen.decimal_mark) for each in shown]
         best = next((finding for finding in found if finding.truth), next(iter(found), None))
+        near = (each for each in shown if test is Test.IS and _is_nearly(each, value))
+        if best and not best.truth and (cell := next(near, None)):
+            return doubted(f"{mention(cell.node)} may or may not count as {quoted(value.text)}")
+        if best and best.truth is None and quantities.amounts(value.text) and title:
+            return best
         return best and best._replace(truth=bool(best.truth) if test is Test.IS else best.truth)
 
     findings = {row: passes(row, value) for row in entries if not row.is_total}
+    if title and test is Test.IS and not any(f and f.truth for f in findings.values()):
+        # In "no product is Discontinued", the word is in another column than Product.
+        others = (c for row in entries for c in row.children if c.header is not title.entry)
+        is_word = (
+            not quantities.is_a_figure(value.text) and stem(title.entry.node.name.lower()) in THINGS
+        )
+        if is_word and any(
+            has_words(columns.text_in(c).lower(), value.text.lower()) for c in others
+        ):
+            return {}
     # A word that no row has may be a description, as in "no order is late".
     is_known = value.writing is not Writing.WORDS and (
         title or value.writing is Writing.QUOTED or value.text[:1].isupper()
     )
     return findings if is_known or any(f and f.truth for f in findings.values()) else {}
+
+
+def _is_nearly(cell: Shown, value: Value) -> bool:
+    """Whether a cell has a value among other words, as "Dr. Okafor" has, or spelt otherwise."""
+    if value.writing is Writing.QUOTED or quantities.is_a_figure(value.text):
+        return False
+    found = occurrence(cell.node, cell.text, value)
+    is_respelt = len(value.text) >= _RESPELT_FROM and value.text.isalpha()
+    is_respelt = is_respelt and OSA.distance(cell.text.casefold(), value.text.casefold()) == 1
+    return bool(found and found.truth is not False) or is_respelt
 
 
 def _members(finder: Finder, claim: Count, scope: Entry | None) -> list[Match]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from deskhand.judge import queries
-from deskhand.judge.local.evaluation import columns, layout, scores, states
+from deskhand.judge.local.evaluation import columns, layout, listings, scores, states
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matches import (
     Filter,
@@ -67,6 +67,8 @@ class Finder:
                 found = [e for e in self.screen.having(noun.means) if not e.row]
                 found = [e for e in found if Sort.SIDEBAR not in e.sorts] or found
                 if len(found) == 1 and found[0].node.role in COLLECTIONS | {Role.TOOLBAR}:
+                    if listings.is_of_other_things(self.screen, found[0], named.name):
+                        return []
                     score = scores.ONLY_ONE_OF_ITS_KIND
                     return [Match(found[0], score, Lenience.INDIRECT, noun=noun, query=named)]
         return []
@@ -82,6 +84,8 @@ class Finder:
                 return (Match(entry, 1, is_selector=True, query=target) for entry in entries)
             case queries.UnlikelyTarget():
                 return (m.times(scores.UNLIKELY_TARGET) for m in self.find(target.target, accept))
+            case queries.Listing():
+                return self._listing(target, accept)
             case queries.WithState():
                 return self._with_state(target, accept)
             case queries.Nth():
@@ -106,6 +110,23 @@ class Finder:
             self._named[named] = [match._replace(query=named) for match in matches if match.score]
         return self._named[named]
 
+    def _listing(self, target: queries.Listing, accept: Filter) -> Iterator[Match]:
+        matches = self.find(target.target, accept)
+        if not self._strict:
+            yield from matches
+            return
+        # Rows of one list share the answer.
+        known: dict[Entry | None, bool | None] = {}
+        for match in matches:
+            place = match.entry.parent if match.entry.is_data else match.entry
+            if place not in known:
+                known[place] = listings.lists(self.screen, match.entry, target.thing)
+            found = match._replace(query=replace(target, target=_reading(match)))
+            if known[place] or (known[place] is None and not target.needs_proof):
+                yield found
+            elif match.label:
+                yield found.times(1, Lenience.OTHER_ROLE)
+
     def _with_state(self, target: queries.WithState, accept: Filter) -> Iterator[Match]:
         for match in self.find(target.target, accept):
             finding = states.check(match.entry, target.trait)
@@ -119,6 +140,9 @@ class Finder:
             # "The last category" is a row of the list Categories.
             holder = matches[0].entry
             matches = [m for m in matches if m.entry.is_data and holder.holds(m.entry)]
+        elif matches and not matches[0].noun and Sort.HEADER in matches[0].entry.sorts:
+            # "The last product" is a cell of the column Product.
+            matches = [m for m in matches if m.entry.header is matches[0].entry]
         peers = in_front(leaders(matches))
         if target.index is None or any(match.is_placed for match in peers):
             return
@@ -204,6 +228,8 @@ def plain_readings(target: Target) -> list[Named]:
     """The target's readings as a simple name or noun, with no grammar in them."""
     if isinstance(target, AnyTarget):
         return [named for reading in target.readings for named in plain_readings(reading)]
+    if isinstance(target, queries.Listing):
+        return [named for named in plain_readings(target.target) if named.name]
     return [target] if isinstance(target, Named) and target.form is Form.PLAIN else []
 
 

@@ -103,7 +103,9 @@ def of_the_subject(
 
 
 def _may_be_another_command(match: Match, found: Finding) -> bool:
-    """Whether a name that was copied fits only loosely: Approve, to Approved or Approve all."""
+    """Whether a name fits a command only loosely: Approve, to Approved or Approve all."""
     is_loose = match.is_literal and match.lenience & (Lenience.OTHER_WORDS | Lenience.PART)
+    # The button "Enable sync" is there while sync is off.
+    is_object = not match.noun and Lenience.PART in match.lenience
     # What the rest of its label reads may be the very thing that is claimed.
-    return bool(is_loose) and match.entry.node.role in _COMMANDS and not found.shown
+    return bool(is_loose or is_object) and match.entry.node.role in _COMMANDS and not found.shown

@@ -14,7 +14,7 @@ from deskhand.judge.local.evaluation.searching import region
 from deskhand.judge.local.evaluation.texts import text_of
 from deskhand.judge.local.lexicon import DENIAL, FAILURE, PADDING, SHOWING, is_negative
 from deskhand.judge.local.nouns import Sort
-from deskhand.judge.local.words import words_of
+from deskhand.judge.local.words import GLUE, listed, words_of
 from deskhand.judge.queries import Form, Named, Possible, Reported, SettingOn, Trait, Value, Writing
 from deskhand.tree.nodes import Node
 from deskhand.tree.roles import CONTROLS, TOGGLES, Role
@@ -29,6 +29,10 @@ _WITHOUT_TROUBLE = re.compile(
     r"(?i)\b(?:with no|without(?: any)?) (?:error|problem|warning|issue)s?"
 )
 _PAST = re.compile(r"(?i)\b(?:\w+ed|sent|could)\b")
+_OTHER_EVENT = re.compile(r"\w{2,}[^e]ed|sent|out|off|down|pending|underway|progress")
+_PREPOSITIONS = listed("from to for in into on of with by")
+_HARMLESS = GLUE | _PREPOSITIONS | listed("was were has have had been could can did not no never")
+_HARMLESS |= listed("cannot successfully now just as already")
 
 
 def setting_on(finder: Finder, claim: SettingOn) -> Finding | None:
@@ -47,7 +51,10 @@ def setting_on(finder: Finder, claim: SettingOn) -> Finding | None:
 
 def possible(finder: Finder, claim: Possible) -> Finding | None:
     name = Name(Named(claim.action, form=Form.PURPOSE), finder.screen, strict=True)
-    controls = (e for e in name.candidates() if e.sorts & (CONTROLS - {Role.CHECK_BOX}))
+    controls = [e for e in name.candidates() if e.sorts & (CONTROLS - {Role.CHECK_BOX})]
+    # The link Milo does not show that Milo can be deleted.
+    if name.words[:1] != ("go",):
+        controls = [e for e in controls if any(name.cover(t.text).asked & 1 for t in e.labels)]
     match = the_one(_ranked([name.match(entry) for entry in controls]))
     finding = match and states.check(match.entry, Trait.ENABLED)
     return finding and finding.times(scores.INFERRED)
@@ -80,6 +87,8 @@ def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
     # "The payment was rejected" denies nothing, though its message reports a failure.
     failures = (words_of(found[0])[-1] for found in FAILURE.finditer(clause))
     is_failure = any(word not in name.words for word in failures)
+    if not _is_about_the_same(clause, name, is_failure=is_failure):
+        return None
     if DENIAL.search(_WITHOUT_TROUBLE.sub("", clause)) or is_failure:
         return is_denied
     if (done_to := re.search(r"\w \w+ed ([A-Z]\w+)$", clause)) and name.share_in(
@@ -89,6 +98,33 @@ def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
     verbs = (Value(verb, Writing.LITERAL) for verb in _PAST.findall(clause))
     said = (occurrence(node, node.name, verb) for verb in verbs)
     return not is_denied if all(found and found.truth for found in said) else None
+
+
+def _is_about_the_same(clause: str, name: Name, *, is_failure: bool) -> bool:
+    """Whether a clause's other words leave it about the claim's thing, and the claim's event."""
+    text = text_of(_WITHOUT_TROUBLE.sub("", clause))
+    found = name.cover(text).found
+    marked = [(word, bool(found >> n & 1)) for n, word in enumerate(text.words)]
+    claimed = [n for n, (word, is_claimed) in enumerate(marked) if is_claimed and word not in GLUE]
+    if not claimed:
+        return False
+    spare = {word for word, is_claimed in marked if not is_claimed}
+    # "Logged out" is not "logged in", and an upload that was cancelled is no upload.
+    is_other_event = not is_failure and any(map(_OTHER_EVENT.fullmatch, spare))
+    # "Placed with no fee" denies the fee.
+    is_denied_later = any(DENIAL.fullmatch(word) for word, _ in marked[claimed[-1] + 2 :])
+    # A contact's photo is not the contact.
+    plain = set(re.findall(r"\b[a-z]+\b", clause)) - _HARMLESS
+    is_compound = not is_failure and any(
+        word in plain and not _PAST.fullmatch(marked[n - 1][0])
+        for n, (word, is_claimed) in enumerate(marked)
+        if n - 1 in claimed and not is_claimed
+    )
+    # What something was removed from has not been removed.
+    subject = text_of(name.words[0]).keys.keys()
+    first = next((n for n in claimed if subject & text_of(marked[n][0]).keys.keys()), 0)
+    is_object = any(word in _PREPOSITIONS for word, _ in marked[claimed[0] : first])
+    return not (is_other_event or is_compound or is_object or (is_denied_later and not is_failure))
 
 
 def _keeps_figures_and_order(clause: str, name: Name) -> bool:
@@ -123,4 +159,5 @@ def _says_just_this(name: Name, entry: Entry) -> bool:
     left = name.left_over(text, name.cover(text))
     # In "Show hidden files", only the first of the two is the verb.
     others = [w for w in left if w not in SHOWING | PADDING] + [w for w in left if w in SHOWING][1:]
-    return name.share_in([text]) == 1 and len(others) * 2 < name.content.bit_count()
+    is_little_more = len(others) * 2 < name.content.bit_count() and name.is_switched_by(text)
+    return name.share_in([text]) == 1 and is_little_more

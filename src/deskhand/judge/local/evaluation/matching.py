@@ -14,12 +14,16 @@ from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import Text, content_bits, has_words, runs
 from deskhand.judge.local.lexicon import (
     ALLUSIONS,
+    BOUNDING,
     DECISIVE,
     FINAL,
     KNOWN,
     OBJECTS,
+    PADDING,
     QUALIFYING,
     REVERSING,
+    SHOWING,
+    SWITCHING_ON,
     SYNONYMS,
     VAGUE,
 )
@@ -141,6 +145,12 @@ class Name:
         return (
             [w for n, w in enumerate(text.words) if bits >> n & 1 and w not in said] if bits else []
         )
+
+    def is_switched_by(self, text: Text) -> bool:
+        """Whether a setting of that name turns the thing on. "Pause updates" may do anything."""
+        found = self.cover(text).found
+        lead = text.words[: (found & -found).bit_length() - 1] if found else ()
+        return SWITCHING_ON.union(PADDING, SHOWING).issuperset(lead[:1])
 
     def match(self, entry: Entry) -> Match:
         covers = [(label, self.cover(label.text)) for label in entry.labels]
@@ -271,6 +281,8 @@ class Name:
         if role in FIELDS or not (self.is_literal or is_one_word):
             decisive &= {"not", "no", "never", "all", "as"}
         decisive |= _turning_words(entry, left)
+        if self._strict and (role in FIELDS or label.source in {Source.COLUMN, Source.CAPTION}):
+            decisive |= BOUNDING.intersection(left)
         # C is not C++, nor 12 "12 more".
         is_signed = bool({"+", "−", "#"}.intersection(left)) and len(self.words[0]) <= 2
         is_number = all(word[:1].isdigit() for word in self.words)

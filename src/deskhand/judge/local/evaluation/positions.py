@@ -29,7 +29,9 @@ def same(finder: Finder, claim: Same) -> Finding | None:
     one, others = finder.one(claim.other), _placeable(finder, claim.target)
     if not (one and others) or one.entry.sorts & COLLECTIONS:
         return None
-    whole = one.entry.row or one.entry
+    # "The first column" is not each title in its row, nor "the first button" each button.
+    is_peer = one.noun and any(o.entry.node.role is one.entry.node.role for o in others)
+    whole = one.entry if is_peer else one.entry.row or one.entry
     if not one.entry.row and whole.children and whole.node.role not in CONTROLS:
         return None  # A pane is not each of the things in it.
     is_same = any(whole.holds(other.entry) for other in others)

@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.judge.local.evaluation import records, scores, states
+from deskhand.judge.local.evaluation import columns, records, scores, states
 from deskhand.judge.local.evaluation.comparing import is_nearly_in
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
 from deskhand.judge.local.evaluation.entries import Entry
@@ -18,6 +18,7 @@ from deskhand.judge.local.evaluation.findings import (
 from deskhand.judge.local.evaluation.matches import Lenience, Match, leaders
 from deskhand.judge.local.evaluation.matching import Name
 from deskhand.judge.local.evaluation.naming import fit
+from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.searching import Region, region, search
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.local.nouns import MESSAGES, NOUNS, REGIONS, THINGS, Noun, Sort
@@ -33,9 +34,10 @@ from deskhand.judge.queries import (
     Trait,
     Value,
     Writing,
+    parts_of,
 )
-from deskhand.tree.nodes import State
-from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, WINDOWS, Role
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
 from deskhand.tree.text import mention, quoted
 
 _MOST_SCOPES = 6
@@ -43,6 +45,9 @@ _MOST_WORDS_SHARED = 0.5
 _POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
 _PROBLEMS = {Sort.PROBLEM, Sort.WARNING}
 _NOTHING = re.compile(r"(?i)(?:0|no|none|never|false)\b(?![.,]\d)")
+_UNFILLED = re.compile(
+    r"(?i)\W*(?:0|un\w+ed|unknown|unset|no(?:ne|body|t)?\b.*|tb[acd]|null|empty)\W*"
+)
 # What a text may say when it objects without calling itself an error.
 _OBJECTION = re.compile(
     r"(?i)\b(?:must|please|required|too (?:long|short|many|large)|already|missing|problem|oops"
@@ -68,12 +73,19 @@ _SENTENCE = 4
 
 
 def shows_text(finder: Finder, claim: ShowsText) -> Finding | None:
-    return search(region(finder.screen, None), claim.value, finder.screen.decimal_mark)
+    where, mark = region(finder.screen, None), finder.screen.decimal_mark
+    found = search(where, claim.value, mark)
+    if not found.truth or claim.value.writing is Writing.QUOTED or len(found.subjects) > 1:
+        return found
+    others = [e for e in where.entries if e.node.role not in PRESSABLE or _is_content(e)]
+    if (elsewhere := search(where._replace(entries=others), claim.value, mark)).truth:
+        return elsewhere
+    return _only_a_control(found.subjects[0])
 
 
 def exists(finder: Finder, claim: Exists) -> Finding | None:
     if not claim.scope:
-        return _exists_in(finder, claim.target, None)
+        return _exists_anywhere(finder, claim)
     scopes = [m for m in scopes_of(finder, claim.scope) if _can_hold(finder, m, claim.target)]
     findings = [
         f.times(m.score) for m in scopes if (f := _exists_in(finder, claim.target, m.entry))
@@ -93,6 +105,8 @@ def has_state(finder: Finder, claim: HasState) -> Finding | None:
         matches = [
             m for m in matches if m.noun or m.is_literal or Sort.MENU_TITLE not in m.entry.sorts
         ]
+    if claim.trait in {Trait.SWITCHED_ON, Trait.CHECKED, Trait.ENABLED}:
+        matches = [match for match in matches if _is_its_switch(finder, match)]
     found = of_the_subject(matches, lambda match: states.check(match.entry, claim.trait))
     if found or claim.trait is not Trait.OPEN:
         return found
@@ -128,6 +142,14 @@ def absence(finder: Finder, target: Target, scope: Entry | None) -> Finding | No
     return _no_such_name(finder, plain[-1], where, scope) if plain else None
 
 
+def _is_its_switch(finder: Finder, match: Match) -> bool:
+    """Whether a toggle that a few words of its label name can speak for what those mean."""
+    is_part = Lenience.PART in match.lenience and match.entry.node.role in TOGGLES
+    if match.noun or not (is_part and match.label and isinstance(match.query, Named)):
+        return True
+    return Name(match.query, finder.screen, strict=True).is_switched_by(match.label.text)
+
+
 def _can_hold(finder: Finder, scope: Match, target: Target) -> bool:
     """Whether a scope is something that a target can be in: no field, button or stray text."""
     entry = scope.entry
@@ -140,6 +162,35 @@ def _can_hold(finder: Finder, scope: Match, target: Target) -> bool:
     ):
         return entry.node.role not in FIELDS
     return Lenience.PART not in scope.lenience and len(region(finder.screen, entry).entries) > 1
+
+
+def _exists_anywhere(finder: Finder, claim: Exists) -> Finding | None:
+    """The link Dashboard does not show the dashboard, nor the check box Toolbar the toolbar."""
+    found = _exists_in(finder, claim.target, None)
+    if found and found.truth is None and any(node.role in TOGGLES for node in found.subjects):
+        return found._replace(fit=scores.ONLY_A_CONTROL)
+    if not (found and found.truth):
+        return found
+    sure = list(filter(_is_sure, leaders(matches_in(finder, claim.target, None))))
+    openers = PRESSABLE if claim.may_be_a_view else PRESSABLE - {Role.BUTTON, Role.MENU_ITEM}
+
+    def only_leads_there(match: Match) -> bool:
+        names = (part.name for part in parts_of(match.query) if isinstance(part, Named))
+        is_called = match.noun or match.is_selector or any('"' in name for name in names)
+        return not is_called and match.entry.node.role in openers and not _is_content(match.entry)
+
+    return _only_a_control(sure[0].entry.node) if all(map(only_leads_there, sure)) else found
+
+
+def _is_content(control: Entry) -> bool:
+    """Whether a control's label tells what is shown: it is a record's, or the open tab's."""
+    is_open = control.node.role is Role.TAB and State.SELECTED in control.node.states
+    return is_open or bool(control.row and control.row.node.role is Role.TABLE_ROW)
+
+
+def _only_a_control(node: Node) -> Finding:
+    reason = f"only {mention(node)} has those words; if that is meant, say what it is or quote them"
+    return Finding(None, reason, (node,), scores.ONLY_A_CONTROL)
 
 
 def _exists_in(finder: Finder, target: Target, scope: Entry | None) -> Finding | None:
@@ -161,6 +212,9 @@ def _is_sure(match: Match) -> bool:
         return False
     if label and label.value and _NOTHING.match(label.value):
         return False
+    if label and label.source is Source.COLUMN:
+        if columns.is_blank(match.entry) or _UNFILLED.fullmatch(columns.text_in(match.entry)):
+            return False
     is_title = node.role in {Role.STATIC_TEXT, Role.HEADING, Role.GROUP} and not (
         match.noun or match.is_literal
     )

@@ -103,6 +103,12 @@ def moments(text: str) -> dict[str, Moment]:
     return {order: (*date, *clock) for order, date in dates.items() if _is_possible(date)}
 
 
+def differ_in_weekday(one: str, other: str) -> bool:
+    """Whether two dates each begin with a day of the week, and not with the same."""
+    days = [_WEEKDAY.match(text.casefold()) for text in (one, other)]
+    return len({day[0][:3] for day in days if day}) > 1
+
+
 def order_of_moments(shown: Moment, given: Moment) -> int | None:
     """-1, 0 or 1 by the parts that are `given`. None if one of those is not shown."""
     for one, other in zip(shown, given, strict=True):

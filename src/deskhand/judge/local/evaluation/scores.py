@@ -93,6 +93,7 @@ FOUND = 1.0  # the screen accounts for all of its words
 DIFFERS = 0.9
 DOUBTED = 0.8
 INFERRED = 0.78  # a setting or a message answers for the thing itself
+ONLY_A_CONTROL = 0.7  # the words are a control's label, which does not show what it leads to
 ABSENT = 0.7
 UNLIKELY_CLAIM = 0.7
 NOT_UNDERSTOOD = 0.3

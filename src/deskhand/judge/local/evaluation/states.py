@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from deskhand.judge.local.evaluation import columns
 from deskhand.judge.local.evaluation.cuts import why_cut
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
@@ -169,6 +170,8 @@ def _empty(entry: Entry) -> Finding | None:
         return Finding(
             not total, f"{mention(node)} has {total} items", (node,), is_by_absence=not total
         )
+    if Sort.HEADER in entry.sorts:
+        return _empty_column(entry)
     if is_document(node):
         text = "".join(child.value or "" for child in node.children)
     elif node.value is not None or node.role in TEXT_ENTRIES:
@@ -182,6 +185,15 @@ def _empty(entry: Entry) -> Finding | None:
     if not (text or is_blank_page) and (why := why_cut(node)):
         return unproven(why, node)
     return Finding(not text, f"{mention(node)} holds {quoted(text)}", (node,))
+
+
+def _empty_column(header: Entry) -> Finding:
+    table, node = columns.table_of(header), header.node
+    cells = (cell for row in table.children for cell in row.children if cell.header is header)
+    if full := next((cell for cell in cells if not columns.is_blank(cell)), None):
+        return Finding(False, f"{mention(node)} has {quoted(columns.text_in(full))}", (node,))
+    why = why_cut(table.node) or "its cells may show what they do not tell"
+    return unproven(f"no text is under {mention(node)}, but {why}", node)
 
 
 _CHECKS: dict[Trait, Callable[[Entry], Finding | None]] = {

@@ -25,6 +25,7 @@ pieces: 1 piece pc unit
 characters: 1 character char space column
 """
 _SYMBOL = re.compile(r"\d ?([A-Za-z]{2,4})\b")
+_SCALE = re.compile(r"° ?([cf])\b")
 _IN_TITLE = re.compile(r"[(\[]([^\d\s()\[\]]{1,12})[)\]]|(?:, | in )([^\d\s:]{1,3}):?$")
 
 
@@ -54,11 +55,14 @@ def unit_of(word: str) -> Unit:
     return _UNITS.get(word) or _UNITS.get(singular) or Unit(singular, is_known=False)
 
 
-def differ_by_case(shown: str, claimed: str) -> bool:
-    """Whether two texts have units that only letter case tells apart: Mb and MB, or mW and MW.
+def differ_in_writing(shown: str, claimed: str) -> bool:
+    """Whether two texts have units that the table does not tell apart: Mb and MB, or °C and °F.
 
-    A claim's unit that is all in lower case may be either.
+    A claim's unit that is all in lower case may be either of Mb and MB.
     """
+    scales = [set(_SCALE.findall(text.casefold())) for text in (shown, claimed)]
+    if all(scales) and scales[0].isdisjoint(scales[1]):
+        return True
     for one, other in itertools.product(_SYMBOL.findall(shown), _SYMBOL.findall(claimed)):
         if one.lower() == other.lower() and not other.islower():
             is_prefix = one[0] != other[0] and one[0] in "mM"

@@ -1,9 +1,7 @@
 """Answers claims about what an element shows or holds."""
 
-import re
-
 from deskhand.judge.local.evaluation import columns, layout, quantities, scores, states
-from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare
+from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare, compare_under
 from deskhand.judge.local.evaluation.cuts import why_cut
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
@@ -19,20 +17,19 @@ from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.searching import region, search
 from deskhand.judge.local.evaluation.texts import bare_name, has_words, text_of
-from deskhand.judge.local.evaluation.units import units_in
 from deskhand.judge.local.nouns import MESSAGES, Sort
 from deskhand.judge.queries import (
     Compares,
     HasTitle,
     HasValue,
     IsChosen,
+    Listing,
     Named,
     Sorted,
     Target,
     Test,
     Trait,
     Value,
-    Writing,
 )
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
@@ -44,7 +41,6 @@ _TEXTS = {Role.STATIC_TEXT, Role.HEADING}
 _PROSE = _TEXTS | {Role.STATUS, Role.ALERT, Role.TOOLTIP}
 _CHOICES = {Role.RADIO_BUTTON, Role.TAB}
 _OUTPUTS = {"result", "answer", "output"}
-_VERSION = re.compile(r"(?i)\b(?:version|release|revision|build|firmware|section|clause)\b")
 _TITLED = WINDOWS | {Role.WEB_AREA}
 
 
@@ -69,14 +65,14 @@ def has_title(finder: Finder, claim: HasTitle) -> Finding | None:
     screen = finder.screen
 
     def judge(entry: Entry) -> Finding:
-        shown = Shown(entry.node, bare_name(entry.node.name), is_one_value=False)
-        found = compare(shown, claim.test, claim.value, screen.decimal_mark)._replace(shown=())
-        # A title bar may add the app's name, which the window does not tell of.
-        longer = shown._replace(text=f"{shown.text} — {screen.root.node.name}")
-        if found.truth is False and claim.test is Test.IS and entry.node.role in WINDOWS:
-            if compare(longer, claim.test, claim.value, screen.decimal_mark).truth:
-                return doubted(f"{found.reason}, though its title bar may say more", entry.node)
-        return found
+        node = entry.node
+        # The app's own part of a longer title also counts as the title.
+        titles = [node.title or node.name]
+        if node.title and node.name in node.title:
+            titles.append(node.name)
+        shown = (Shown(node, bare_name(title), is_one_value=False) for title in titles)
+        found = [compare(each, claim.test, claim.value, screen.decimal_mark) for each in shown]
+        return next((each for each in found if each.truth), found[0])._replace(shown=())
 
     if claim.target:
         able = _TITLED | PRESSABLE | {Role.GROUP}
@@ -177,7 +173,7 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
     if is_vague and node.role in _TEXTS | WINDOWS and not match.is_literal:
         return None  # "The note" is not the title "Home - Notes".
     if entry.is_data and not (match.label or match.is_placed or match.is_selector):
-        if isinstance(match.query, Named):
+        if isinstance(match.query, Named | Listing):
             return None  # "The folder" is not some row or other.
     is_title = node.role in _TEXTS and match.noun and Role.GROUP in match.noun.means
     is_holder = is_title or (entry.children and node.role not in FIELDS | {Role.TABLE_CELL})
@@ -195,7 +191,10 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         if test is Test.SHOWS and any(State.CHECKED not in part.states for part in options):
             return doubted(f"{inner.reason}, but is not chosen", node)._replace(fit=inner.fit)
         return inner
-    found = shown and _under_its_title(match, shown, test, value, mark)
+    titles = [entry.header.node.name] if entry.header else []
+    titles += [match.label.raw] if match.label else []
+    titles += [node.name] if node.role in FIELDS else []
+    found = shown and compare_under(titles, shown, test, value, mark)
     is_guessed = Sort.MAIN_TEXT in entry.sorts and match.noun and match.noun.word in _OUTPUTS
     if found and found.truth is False and is_guessed and not match.label:
         texts = (e.node.description or e.node.name for e in screen.entries if e is not entry)
@@ -233,24 +232,6 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         return doubted(
             f"{found.reason}, and another cell of its row has {quoted(value.text)}", node
         )
-    return found
-
-
-def _under_its_title(match: Match, shown: Shown, test: Test, value: Value, mark: str) -> Finding:
-    """A comparison that heeds what the value's title says of it: its unit, or that it is a code."""
-    found, entry = compare(shown, test, value, mark), match.entry
-    titles = [entry.header.node.name] if entry.header else []
-    titles += [match.label.raw] if match.label else []
-    claimed, bare = quantities.amounts(value.text), quantities.amounts(shown.text)
-    if not (claimed and bare) or bare[0].unit.measure:
-        return found
-    if any(map(_VERSION.search, titles)) and "." in shown.text + value.text:
-        if test not in _LOOSE | {Test.IS, Test.EXACTLY}:
-            return doubted(f"{found.reason}, and versions are not ordered as numbers", shown.node)
-        return compare(shown, test, Value(value.text, Writing.QUOTED), mark)
-    units = {unit for title in titles for unit in units_in(title)}
-    if units and claimed[0].unit.measure and claimed[0].unit not in units:
-        return doubted(f"{found.reason}, and its title gives another unit", shown.node)
     return found
 
 

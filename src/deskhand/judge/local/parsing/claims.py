@@ -17,7 +17,12 @@ from deskhand.judge.local.parsing.idioms import idioms
 from deskhand.judge.local.parsing.possessions import had_by
 from deskhand.judge.local.parsing.predicates import THERE, in_state, said_of
 from deskhand.judge.local.parsing.presence import presence
-from deskhand.judge.local.parsing.quantifiers import ALL, is_quantified
+from deskhand.judge.local.parsing.quantifiers import (
+    ALL,
+    is_counted,
+    is_quantified,
+    of_those_that_fail,
+)
 from deskhand.judge.local.parsing.readings import any_claim, negated
 from deskhand.judge.local.parsing.selectors import check_syntax
 from deskhand.judge.local.parsing.traits import STATE
@@ -167,19 +172,26 @@ def _simple(tokens: Tokens) -> Iterator[Claim]:
         yield from in_state(rest, implied("focused"))
     else:
         for subject, verb, rest in _verbs(_BE, tokens):
-            yield from (negated(claim, _is_negated(verb)) for claim in said_of(subject, rest))
+            yield from _by_verb(subject, verb, said_of(subject, rest))
         for subject, verb, rest in _verbs(_HAVE, tokens):
             bare = re.sub(" (?:with|about|that)$", "", verb).split()[-1]
             rest = implied("about") + rest if verb.endswith("about") else rest
-            yield from (negated(claim, _is_negated(verb)) for claim in had_by(subject, bare, rest))
+            yield from _by_verb(subject, verb, had_by(subject, bare, rest))
         for subject, verb, rest in _longest(splits(_APPEAR, tokens)):
             if subject and not tokens[len(subject)].is_literal:
                 said = said_of(subject, implied(_state_after(verb)) + rest)
-                yield from (negated(claim, _is_negated(verb)) for claim in said)
+                yield from _by_verb(subject, verb, said)
         if tokens and not _has_a_verb(tokens):
             yield from _fragment(tokens)
             yield from said_by_a_verb(tokens)
     yield from idioms(tokens)
+
+
+def _by_verb(subject: Tokens, verb: str, readings: Iterator[Claim]) -> Iterator[Claim]:
+    """The readings, denied if the verb is. "Three are not ticked" counts those that are not."""
+    if _is_negated(verb) and is_counted(subject):
+        return filter(None, map(of_those_that_fail, readings))
+    return (negated(claim, _is_negated(verb)) for claim in readings)
 
 
 def _there_is(rest: Tokens) -> Iterator[Claim]:

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from deskhand.judge.local.lexicon import PADDING, SHOWING, is_negative
-from deskhand.judge.local.parsing.cutting import ARTICLE, after, before, spoken, without
+from deskhand.judge.local.parsing.cutting import (
+    ARTICLE,
+    after,
+    before,
+    is_all,
+    splits,
+    spoken,
+    without,
+)
 from deskhand.judge.local.parsing.readings import negated
 from deskhand.judge.local.tokens import Tokens
 from deskhand.judge.local.words import GLUE, listed
@@ -30,10 +38,12 @@ def reported(tokens: Tokens, scope: Target | None) -> Iterator[Claim]:
     """The reading of "the coupon was applied", for a message "Coupon SPRING10 applied"."""
     said = {token.word for token in tokens}
     skipped = GLUE | _AUXILIARIES | _DENIALS | {"about"}
-    words = " ".join(t.text for t in tokens if t.word not in skipped or t.word == "to")
+    last = tokens[-1] if tokens[-1].word in {"in", "on"} else None
+    words = " ".join(t.text for t in tokens if t.word not in skipped or t.word == "to" or t is last)
+    is_denied = sum(token.word in _DENIALS for token in tokens) % 2 == 1
     is_topic = said.isdisjoint(_AUXILIARIES | _DENIALS)
     if words and "" not in said and (not is_topic or tokens[0].word in {"about", "to"}):
-        yield Reported(words, None if is_topic else bool(said & _DENIALS), scope)
+        yield Reported(words, None if is_topic else is_denied, scope)
 
 
 def _possible(tokens: Tokens) -> Iterator[Claim]:
@@ -41,7 +51,10 @@ def _possible(tokens: Tokens) -> Iterator[Claim]:
     leads = f"there is (?:nothing|something) to|{_PERSON} {_CAN}|it is (?:not )?possible to"
     action = after(leads, tokens)
     if not action and re.search(f" {_CAN} be ", spoken(tokens)):
-        action = tuple(t for t in tokens if t.word not in {"can", "cannot", "ca", "not", "be"})
+        subject, _, rest = splits(f"{_CAN} be", tokens)[0]
+        action = (
+            subject + rest if is_all("clicked|pressed", rest) else rest[:1] + subject + rest[1:]
+        )
     if action := action or before("is (?:not )?possible", tokens):
         action = without(f"click|press|use|{ARTICLE}", before("clicked|pressed", action) or action)
         is_denied = bool({"nothing", "not", "cannot"} & {token.word for token in tokens})

@@ -21,7 +21,16 @@ from deskhand.judge.local.parsing.selectors import parse_selector
 from deskhand.judge.local.parsing.traits import STATE, trait_of
 from deskhand.judge.local.tokens import Shape, Token, Tokens, text_of_tokens
 from deskhand.judge.local.words import ARTICLES, listed, stem
-from deskhand.judge.queries import Form, Named, Target, Trait, UnlikelyTarget, Within, WithState
+from deskhand.judge.queries import (
+    Form,
+    Listing,
+    Named,
+    Target,
+    Trait,
+    UnlikelyTarget,
+    Within,
+    WithState,
+)
 from deskhand.tree.roles import CONTROLS, Role
 
 _CALLED = (
@@ -135,13 +144,14 @@ def _as_a_row(tokens: Tokens) -> Iterator[Target]:
     """The readings of "the last order", "the Recipes page" and "the task called Lunch"."""
     row = NOUNS["row"]
     if is_a_thing(tokens[-1]) and tokens[:-1]:
-        yield UnlikelyTarget(
-            named(tokens[:-1], row, None if has_literal(tokens) else Form.WHOLE_NAME)
-        )
+        form = None if has_literal(tokens) else Form.WHOLE_NAME
+        yield UnlikelyTarget(Listing(named(tokens[:-1], row, form), tokens[-1].word, False))
     elif is_a_thing(tokens[-1]) and tokens[0].word not in {"page", "message", "filter"}:
-        yield UnlikelyTarget(UnlikelyTarget(Named(noun=row.word, form=Form.WORDY)))
+        yield UnlikelyTarget(
+            UnlikelyTarget(Listing(Named(noun=row.word, form=Form.WORDY), tokens[0].word))
+        )
     if is_a_thing(tokens[0]) and (name := after(_CALLED, tokens[1:])):
-        yield named(name, row)
+        yield Listing(named(name, row), tokens[0].word, False)
     number = after("no|number|#", tokens[1:]) or tokens[1:]
     if (
         stem(tokens[0].word) in THINGS - {stem("page")}

@@ -27,6 +27,7 @@ from deskhand.judge.queries import (
     Exists,
     Form,
     HasValue,
+    Listing,
     Named,
     ShowsText,
     StatedCount,
@@ -39,6 +40,7 @@ from deskhand.judge.queries import (
     Writing,
     parts_of,
 )
+from deskhand.tree.roles import Role
 
 SOME = f"{ARTICLE}|any|some"
 ROW = Named(noun="row")
@@ -69,7 +71,7 @@ def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
         for head, link, tail in halves(IN, things):
             if link != "of":
                 yield from presence(head, container(tail))
-    yield Exists(target(things), scope)
+    yield Exists(target(things), scope, not scope and things[0].word == "the")
     things = without(SOME, things)
     if name := after(r"\w+ (?:named|called|titled)", things):
         yield from () if as_noun(things[:1]) or is_a_thing(things[0]) else presence(name, scope)
@@ -77,7 +79,8 @@ def presence(things: Tokens, scope: Target | None = None) -> Iterator[Claim]:
         is_all("row|entry|item|line|record", things[:1])
         or (is_a_thing(things[0]) and all(token.is_literal for token in name))
     ):
-        yield Exists(named(name, NOUNS["row"]), scope)
+        row = named(name, NOUNS["row"])
+        yield Exists(Listing(row, things[0].word, False) if is_a_thing(things[0]) else row, scope)
     elif len(things) <= 2 and is_a_thing(things[-1]) and things[0].text.islower():
         yield from counted(Test.MORE, 0, things, scope)
     elif len(things) > 1 or things[0].is_literal or things[0].word[:1].isdigit():
@@ -107,13 +110,18 @@ def counted(
         # "Two extras are ticked" is about the options of the section Extras.
         section = named(things, NOUNS["section"], Form.WHOLE_NAME)
         yield UnlikelyClaim(Count(Named(noun="option"), test, number, section, condition, wanted))
-    for members, holder in _members(things, scope):
+    # Rows that have a given value show which list is meant.
+    finds_some = (test in {Test.IS, Test.AT_LEAST} and number > 0) or test is Test.MORE
+    is_picked_out = isinstance(condition, CellTest) and wanted and finds_some
+    for members, holder in _members(things, scope, needs_proof=not is_picked_out):
         yield Count(members, test, number, holder, condition, wanted)
     if not state and all(token.word for token in things):
         yield StatedCount(text_of_tokens(things), test, number, scope)
 
 
-def _members(things: Tokens, scope: Target | None) -> Iterator[tuple[Target, Target | None]]:
+def _members(
+    things: Tokens, scope: Target | None, *, needs_proof: bool
+) -> Iterator[tuple[Target, Target | None]]:
     """What some words count, and where. A word for what a list lists means its rows."""
     last = things[-1]
     if has_a_noun(things) or not things[0].word:
@@ -124,13 +132,23 @@ def _members(things: Tokens, scope: Target | None) -> Iterator[tuple[Target, Tar
     is_listed = is_a_thing(last) or not (trailing_nouns(things) or last.is_literal)
     if is_listed and len(things) <= 3 and last.word.isalpha():
         rows = named(things[:-1], NOUNS["row"], Form.WHOLE_NAME) if things[:-1] else ROW
-        form = None if is_a_thing(last) else Form.WORDY
-        lists: list[Target] = [named((last,), NOUNS[w], form) for w in ("listing", "section")]
-        lists += [UnlikelyTarget(ANY_LIST)] if is_a_thing(last) else []
-        names = (part.name for part in parts_of(scope) if isinstance(part, Named))
-        is_its_name = any(stem(last.word) in map(stem, words_of(name)) for name in names)
-        if not scope or is_a_thing(last) or is_its_name:
-            yield rows, scope or any_target(lists)
+        lists: list[Target] = [named((last,), NOUNS[w], Form.WORDY) for w in ("listing", "section")]
+        lists += (
+            [UnlikelyTarget(Listing(ANY_LIST, last.word, needs_proof))] if is_a_thing(last) else []
+        )
+        names = [part.name for part in parts_of(scope) if isinstance(part, Named)]
+        if not scope:
+            yield rows, any_target(lists)
+        elif any(stem(last.word) in map(stem, words_of(name)) for name in names):
+            yield rows, scope
+        elif is_a_thing(last):
+            yield rows, Listing(scope, last.word, needs_proof) if _is_any_list(scope) else scope
+
+
+def _is_any_list(scope: Target) -> bool:
+    """Whether the words are such as "the table", which do not say what is in it."""
+    readings = (part for part in parts_of(scope) if isinstance(part, Named) and part.noun)
+    return any(not r.name and Role.TABLE in NOUNS[r.noun].means for r in readings)
 
 
 def _shows(value: Value, scope: Target | None) -> Claim:

@@ -1,10 +1,11 @@
 """Parses claims about some, all or none of several: "two orders are Paid", "no box is ticked"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from deskhand.judge.local.nouns import NOUNS
 from deskhand.judge.local.parsing.cells import cells_said_to_be, cells_said_to_have
-from deskhand.judge.local.parsing.cutting import after, halves, has_literal, is_all
+from deskhand.judge.local.parsing.cutting import after, halves, has_literal, is_all, splits
 from deskhand.judge.local.parsing.names import named
 from deskhand.judge.local.parsing.presence import Condition, counted
 from deskhand.judge.local.parsing.readings import any_claim
@@ -12,7 +13,7 @@ from deskhand.judge.local.parsing.targets import container
 from deskhand.judge.local.parsing.traits import trait_of
 from deskhand.judge.local.parsing.values import quantity_of
 from deskhand.judge.local.tokens import Tokens, implied
-from deskhand.judge.queries import And, CellTest, Claim, Target, Test
+from deskhand.judge.queries import And, AnyClaim, CellTest, Claim, Count, Target, Test
 
 ALL = "(?:all|every|each|both)(?: of)?(?: the)?"
 _SOME = "a|an|some|any|someone|somebody"
@@ -23,6 +24,25 @@ def is_quantified(subject: Tokens) -> bool:
     is_indefinite = after(_SOME, subject) is not None and not has_literal(subject)
     leads = after(f"{ALL}|nothing|none|nobody", subject) is not None
     return is_indefinite or (leads and not subject[0].is_literal and not has_literal(subject[1:2]))
+
+
+def is_counted(subject: Tokens) -> bool:
+    """Whether a subject says how many, as "all tabs" and "two rows" do and "a row" does not."""
+    is_led = after(f"{ALL}|some|no|none|nothing|nobody", subject) is not None
+    return bool(quantity_of(subject)) or (
+        is_led and not (subject[0].is_literal or splits("and", subject))
+    )
+
+
+def of_those_that_fail(claim: Claim) -> Claim | None:
+    """A count of what meets a condition, as one of what fails it. None for any other claim."""
+    if isinstance(claim, Count):
+        return replace(claim, wanted=not claim.wanted) if claim.condition else None
+    if isinstance(claim, AnyClaim):
+        return any_claim(filter(None, map(of_those_that_fail, claim.readings)))
+    if isinstance(claim, And):
+        return And(tuple(of_those_that_fail(part) or AnyClaim() for part in claim.claims))
+    return None
 
 
 def said_to_be(subject: Tokens, rest: Tokens) -> Iterator[Claim]:

@@ -1,0 +1,122 @@
+"""Claims that would pass if one word, of the claim or of the screen, were passed over."""
+
+import pytest
+from support.trees import answer, app, node, table, window
+
+PRODUCTS = table(
+    ("Product", "Supplier", "Status", "Weight (kg)", "Phone"),
+    ("Saw", "Aldous Ltd", "Discontinued", "2", ""),
+    ("Axe", "Brook", "Cancelled", "3", "555 0100"),
+    ("Awl", "Brook", "In stock", "4", "Unknown"),
+)
+UNTITLED = table(("Name", "Price"), ("Saw", "5"), ("Axe", "7"))
+
+
+def message(text):
+    return node("status", "", node("static_text", text))
+
+
+def box(name, is_on):
+    return node("check_box", name, states="checkable checked" if is_on else "checkable")
+
+
+def field(name, value):
+    return node("text_field", name, value=value, states="editable")
+
+
+def is_told_apart(parts, true, false):
+    screen = window(*parts, node("button", "Close"))
+    return (answer(screen, true), bool(answer(screen, false))) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("There are 3 products", "There are 3 orders"),
+        ("The table shows three products", "The table shows three flights"),
+        ("The product table has 3 rows", "The orders table has 3 rows"),
+        ("The last product is Awl", "The last order is Awl"),
+        ("There is a row for Saw", "There is an order for Saw"),
+        ("Two products are from Brook", "There are 3 suppliers"),
+        ("There are 3 rows", "There are 3 weights"),
+        ("Product is the first column", "Status is the first column"),
+        ("Two rows are not Discontinued", "Three rows are not Discontinued"),
+        ("All products are not Sold", "All products are not Cancelled"),
+        ("No product is from Cole", "No product is from Aldous"),
+        ("No product is Sold", "No product is Discontinued"),
+        ("No row has the status Sold", "No row has the status Canceled"),
+        ("Axe has a phone", "Saw has a phone"),
+        ("The Phone column is not empty", "Awl has a phone"),
+        ("Every weight is below 5 kg", "Every weight is below 5 g"),
+    ],
+)
+def test_a_table(true, false):
+    assert is_told_apart([PRODUCTS], true, false)
+
+
+@pytest.mark.parametrize(
+    ("around", "truth"),
+    [
+        ((), None),
+        ((node("heading", "Open orders"),), True),
+        ((node("heading", "Products"), node("link", "Orders")), None),
+        ((node("tab_group", "", node("tab", "Orders", states="selected")),), True),
+        ((node("tab_group", "", node("tab", "Orders")),), None),
+    ],
+)
+def test_rows_are_orders_only_where_the_screen_says_so(around, truth):
+    assert answer(window(*around, UNTITLED), "There are 2 orders") is truth
+
+
+@pytest.mark.parametrize(
+    ("control", "true", "false"),
+    [
+        (box("Show line numbers", False), "Line numbers are hidden", "Line numbers are shown"),
+        (box("Toolbar", False), "The Toolbar box is visible", "The toolbar is visible"),
+        (node("link", "Dashboard"), "The Dashboard link is shown", "The Dashboard is shown"),
+        (node("link", "Dashboard"), '"Dashboard" is shown', "Dashboard is displayed"),
+        (node("button", "Settings"), "Settings is shown", "The Settings are shown"),
+        (node("button", "Enable sync"), "Enable sync is enabled", "Sync is enabled"),
+        (box("Pause daily updates", True), "Pause daily updates is on", "Daily updates are on"),
+        (node("link", "Milo"), "Milo can be clicked", "Milo can be deleted"),
+        (field("Timeout (ms)", "30"), "The timeout is 30 ms", "The timeout is 30 seconds"),
+        (field("Heat", "20 °C"), "The heat is 20 °C", "The heat is 20 °F"),
+        (field("Total excl. VAT", "10"), "Total excl. VAT is 10", "The VAT is 10"),
+        (field("Total before tax", "10"), "Total before tax is 10", "The total after tax is 10"),
+        (field("Pickup", "Tue 18 March"), "Pickup is 18 March", "Pickup is Friday 18 March"),
+    ],
+)
+def test_a_control(control, true, false):
+    assert is_told_apart([control], true, false)
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        ("You have been logged out.", "You have been logged out", "You have been logged in"),
+        ("Alerts turned off.", "Alerts were turned off", "Alerts were turned on"),
+        ("File upload cancelled.", "The upload was cancelled", "The file was uploaded"),
+        ("Password reset link sent.", "The reset link was sent", "The password was reset"),
+        ("Contact photo deleted.", "The photo was deleted", "The contact was deleted"),
+        ("Ada was removed from the project.", "Ada was removed", "The project was removed"),
+        ("Import failed: no header", "The import has failed", "The import has not failed"),
+        ("Order placed with no fee.", '"Order placed" is shown', "The order was not placed"),
+        ("Built with 2 warnings", "There is a warning", "There are no warnings"),
+    ],
+)
+def test_a_message(text, true, false):
+    assert is_told_apart([message(text)], true, false)
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ('The dialog is titled "Options — Pad"', True),
+        ('The dialog is titled "Options"', True),
+        ('The dialog title does not contain "Pad"', False),
+        ('The dialog is titled "Options — Notes"', False),
+    ],
+)
+def test_a_title_is_what_the_title_bar_says(claim, truth):
+    dialog = node("dialog", "Options", node("button", "Close"), title="Options — Pad")
+    assert answer(app(dialog), claim) is truth
