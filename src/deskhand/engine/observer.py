@@ -33,6 +33,7 @@ from deskhand.sight.regions import Region
 from deskhand.tree.codes import possible_codes
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import SecretFields, Secrets
+from deskhand.tree.reveals import Reveals
 from deskhand.tree.roles import ROWS
 
 QUIET_SECONDS = 0.02
@@ -81,6 +82,7 @@ class Observer:
         self._ids = ids
         self._secrets = secrets
         self._secret_fields = SecretFields()
+        self._reveals = Reveals()
         self._all_events = self._significant_events = _OUTDATED
         self._read_at = self._still_since = 0.0
 
@@ -293,6 +295,8 @@ class Observer:
         read = await self.sight.added_to(told, self._pictures)
         read = self._secret_fields.redact(read)
         self._secrets.add_numbers(possible_codes(read))
+        for text in self._reveals.in_next(read, self.edited):
+            self._secrets.add(text)
         return narrowed(read, self.window_choice)
 
     async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:

@@ -82,7 +82,12 @@ class Recording:
         numbers = ["", *map(str, range(2, len(used) + 1))]
         names = {f"password{n}": text for n, text in zip(numbers, used, strict=False)}
         restore = Placeholders(env=names).restore
-        steps = [self._rebased(step, home).rewritten(restore).as_data() for step in self.steps]
+        # The 3 of a PIN is not that of the field "Digit 3".
+        in_targets = Placeholders(env={n: t for n, t in names.items() if len(t) > 1}).restore
+        steps = [
+            replace(step.rewritten(restore), targets=tuple(map(in_targets, step.targets))).as_data()
+            for step in (self._rebased(step, home) for step in self.steps)
+        ]
         return steps, {f"password{n}": f"$PASSWORD{n and '_'}{n}" for n in numbers[: len(used)]}
 
     def _rebased(self, step: Step, home: Path) -> Step:

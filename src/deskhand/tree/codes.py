@@ -10,7 +10,8 @@ from deskhand.tree.roles import TEXT_ENTRIES, Role
 _CODE = re.compile(r"\d{6,8}|\d{3,4}[ -]\d{3,4}", re.ASCII)
 _SHORT_CODE = re.compile(r"\d{4,5}|\d\d[ -]\d\d", re.ASCII)
 _CODE_WITH_LETTERS = re.compile(r"(?=.*\d|[^a-z]+$)(\w{4,10}|\w{3,5}[ -]\w{3,5})", re.ASCII)
-_DIGIT = re.compile(r"\d", re.ASCII)
+_CHARACTER = re.compile(r"[\dA-Za-z]", re.ASCII)
+_FEWEST_SLOTS = 4
 _CODE_WORD = (
     r"([ck]ode?|código|codice|koodi|kód|kodu?|\bmã|κωδικ\w*|код\w*|\btan)\b"
     r"|验证码|驗證碼|コード|코드|인증|認証|رمز|קוד|कोड|รหัส"
@@ -68,8 +69,9 @@ def holds_a_code(field: Node, window: Node) -> bool:
         is_code = bool(is_in_page or _CODE_LABEL.search(label)) or _asks_for_a_code(window)
     elif _SHORT_CODE.fullmatch(text) or _CODE_WITH_LETTERS.fullmatch(text):
         is_code = bool(is_bare or _CODE_LABEL.search(label)) and _asks_for_a_code(window)
-    elif _DIGIT.fullmatch(text):
-        is_code = bool(_DIGIT_LABEL.search(label)) or (is_bare and _asks_for_a_code(window))
+    elif _CHARACTER.fullmatch(text):
+        is_slot = is_bare or _is_one_of_a_row(field, window)
+        is_code = bool(_DIGIT_LABEL.search(label)) or (is_slot and _asks_for_a_code(window))
     else:
         return False
     return is_code and not _is_for(field, _PUBLIC_WORD)
@@ -97,6 +99,13 @@ def _may_hold_a_code(field: Node, page: Node | None) -> bool:
     else:
         return False
     return is_possible and not (_is_for(field, _PUBLIC_WORD) or _is_for(field, _OTHER_NUMBER))
+
+
+def _is_one_of_a_row(field: Node, window: Node) -> bool:
+    """Whether it is one of some fields on a line that each hold a character at most."""
+    short = (n for n in window.walk() if n.role in TEXT_ENTRIES and len(n.value or "") <= 1)
+    level = [n for n in short if n.bounds and field.bounds and n.bounds.level_with(field.bounds)]
+    return len(level) >= _FEWEST_SLOTS
 
 
 def _is_for(field: Node, things: re.Pattern[str]) -> bool:

@@ -56,6 +56,18 @@ def reads_the_same(shown: str, wanted: str) -> bool:
     return one in {other, f"{other}\n"}
 
 
+def may_be_another_size(shown: str, wanted: str) -> bool:
+    """Whether a mark has come or changed that may be a decimal one: `1.500`, for `1500`."""
+    one, other = (_QUANTITY.fullmatch(_plain(text)) for text in (shown, wanted))
+    if not (one and other) or one["figures"] == other["figures"]:
+        return False
+    digits = [re.sub(r"\D", "", found["figures"]) for found in (one, other)]
+    is_remarked = len(_readings(one)) > 1 and digits[0] == digits[1]
+    # A caller's 1,500 is more likely fifteen hundred.
+    callers = _readings(other, is_callers=True)
+    return is_remarked or (len(callers) > 1 and max(callers, key=abs) not in _readings(one))
+
+
 def may_be_a_rounding(shown: str, wanted: str) -> bool:
     """Whether `shown` can be `wanted` as a spreadsheet displays it: rounded, or as a percentage."""
     one, other = (_QUANTITY.fullmatch(_plain(text)) for text in (shown, wanted))

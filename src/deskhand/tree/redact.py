@@ -38,6 +38,7 @@ _MASKED_ANYWHERE_FROM = 4
 _END_OF_CUT, _SHORTEST_CUT = '…"', 6
 # An escape for a URL or for JSON may end in digits.
 _NUMBER_START = r"(?:(?<!\d)|(?<=%\d\d)|(?<=%25\d\d)|(?<=\\u00\d\d))"
+_BULLETS = "•●"
 _MOST_FIELDS = 1000
 _TITLE_HEIGHT = 56
 _T = TypeVar("_T")
@@ -73,6 +74,9 @@ def redact_fields(root: Node) -> Node:
                 return node
             parts = (_emptied(c) if c.role in TEXT_ENTRIES else c for c in node.children)
             return _emptied(node)._replace(children=tuple(parts))
+        if node.role is Role.TEXT_FIELD and node.value and not node.value.strip(_BULLETS):
+            # A page can hide a plain field's text by its style.
+            return _emptied(node._replace(states=node.states - {State.IN_CLEAR} | {State.SECRET}))
         if State.SECRET in node.states or (node.role in TEXT_ENTRIES and seems_secret(node)):
             return _emptied(node)
         return node
@@ -135,7 +139,9 @@ class Secrets:
     def add(self, text: str) -> None:
         """Mask this text from now on."""
         if text := text.strip("\r\n\t"):
-            self._learn({text: finder(text, _however_escaped(text))})
+            literal = _however_escaped(text)
+            # To mask the 4 of the label "Digit 4" would give that digit away.
+            self._learn({text: finder(text, literal) if len(text) > 1 else _alone(literal)})
 
     def add_numbers(self, numbers: Iterable[str]) -> None:
         """Mask some numbers from now on, though not inside longer ones."""
@@ -167,7 +173,7 @@ class Secrets:
         return mapped_strings(data, self.mask)
 
     def mask_tree(self, root: Node) -> Node:
-        return root.mapped(self._mask_node) if self._pattern else root
+        return _without_slots(root.mapped(self._mask_node) if self._pattern else root)
 
     def _mask_node(self, node: Node) -> Node:
         value = self.mask(node.value) if node.value else node.value
@@ -186,6 +192,19 @@ class Secrets:
             selected_text="" if is_shown else self.mask(node.selected_text),
         )
         return masked.adding(State.IN_CLEAR) if is_shown and not node.is_hidden else masked
+
+
+def _without_slots(root: Node) -> Node:
+    """The tree without the single characters that a page draws over a masked field."""
+    boxes = [node.bounds for node in root.walk() if node.value == MASK and node.bounds]
+
+    def masked(node: Node) -> Node:
+        if node.role is Role.STATIC_TEXT and len(node.name) == 1 and node.name.isalnum():
+            if node.bounds and any(box.holds(node.bounds.centre) for box in boxes):
+                return node._replace(name=MASK).adding(State.IN_CLEAR)
+        return node
+
+    return root.mapped(masked) if boxes else root
 
 
 def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
@@ -226,8 +245,13 @@ def finder(text: str, literal: str = "") -> str:
     literal = literal or re.escape(text)
     if _SECRET_LABEL.fullmatch(text):
         # The password "password" must not swallow the words "the password field".
-        return rf'(?<![^"]){literal}(?![^"])'
+        return _alone(literal)
     return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"
+
+
+def _alone(literal: str) -> str:
+    """A pattern for a value where it is a whole text, or a whole quotation."""
+    return rf'(?<![^"]){literal}(?![^"])'
 
 
 def mapped_strings(data: _T, change: Callable[[str], str]) -> _T:

@@ -59,6 +59,32 @@ def test_a_short_code_is_masked_in_a_page_that_speaks_of_one(desktop, agents):
         app.step(expect='The Tutaj field is exactly "7319"')
 
 
+def test_a_secret_is_masked_however_a_page_draws_it(desktop, agents):
+    slots = "".join(f"<input size=1 aria-label='Code {n}'>" for n in "ABCD")
+    html = f"""<h1>Enter the verification code</h1><p>{slots}
+    <div style="position:relative;display:flex;width:300px" id=row><input aria-label=Passcode
+     style="position:absolute;inset:0;color:transparent;background:none" oninput="
+     for (const [n, slot] of row.querySelectorAll('div').entries()) slot.innerText = value[n] ?? ''"
+    >{"<div style='width:40px;height:30px'></div>" * 4}</div>
+    <p><label>Access <input id=access style="-webkit-text-security:disc"></label>
+    <p>Stored <span id=stored><input type=password value=Zebra-stored-9></span>
+    <button onclick="stored.textContent = stored.firstChild.value">Show</button>
+    <p>Key <span id=key>••••••••••••</span>
+    <button onclick="key.innerText='sk-Heron-31'">Peek</button>
+    <script>state = () => [access.value, stored.innerText, key.innerText, row.innerText]</script>"""
+    with documents.page(desktop, html) as page:
+        page.tell("state")
+        app = Stepping(agents("--tools", "steps,indexed", "--input", "takeover"))
+        app.open(page.pid, "Peek")
+        for target, value in {"Code B": "5", "Passcode": "4829", "Access": "Walrus-77x"}.items():
+            app.step(fill={"target": target, "value": value})
+        app.step(click="Show")
+        app.step(click="Peek")
+        assert page.tell("state") == ["Walrus-77x", "Zebra-stored-9", "sk-Heron-31", "4\n8\n2\n9"]
+        assert re.findall(r'Walrus|Zebra|Heron|"[54829]\\?"', shown(app)) == []
+        assert "Stored" in app.texts[-1]
+
+
 def test_a_password_that_a_form_puts_in_the_address_is_masked(desktop, agents):
     html = """<form><label>Password <input type=password name=p></label></form>
     <p id=sent></p><script>sent.textContent = location.search && `Sent ${location.search}`

@@ -8,7 +8,7 @@ from deskhand.engine.commands import SetChecked
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
-from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
+from deskhand.engine.outcome import Conclusion, Effect, confirmed, unconfirmed
 from deskhand.engine.pipeline import (
     Action,
     run_actions,
@@ -41,7 +41,11 @@ async def set_checked(context: Context, command: SetChecked) -> Conclusion:
     if after and intents.on_or_off(after) != word and is_row and Verb.PRESS not in node.can:
         conclusion = await _toggle_by_key(context, after)
         after = follow(node, before, context.latest.tree)
-    if after and intents.on_or_off(after) != word:
+    if not after:
+        # A dialog may be asking whether to turn it on.
+        seen = conclusion.detail if conclusion.effect is Effect.CONFIRMED else "it was clicked"
+        return unconfirmed(f"{seen}, and {mention(node)} can no longer be read")
+    if intents.on_or_off(after) != word:
         raise NoEffect(f"{mention(node)} was clicked, but did not turn {word}. Read the state.")
     return conclusion
 

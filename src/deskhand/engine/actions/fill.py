@@ -1,8 +1,6 @@
 """The Fill command: it sets an element's value, in the way that its kind of element takes one."""
 
 import math
-from collections.abc import AsyncIterator
-from functools import partial
 
 from deskhand.engine.actions import (
     blocks,
@@ -10,30 +8,25 @@ from deskhand.engine.actions import (
     checking,
     dates,
     fields,
-    focus,
     hit_test,
     keys,
     readback,
     readiness,
     seen_fields,
     select,
+    sliders,
 )
 from deskhand.engine.commands import Fill, Select, SetChecked, Type
 from deskhand.engine.context import Context
-from deskhand.engine.effect_check import EffectCheck
-from deskhand.engine.ids import follow
-from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
-from deskhand.engine.pipeline import Action, run_actions
-from deskhand.engine.snapshot import Snapshot
+from deskhand.engine.outcome import Conclusion
+from deskhand.engine.pipeline import run_actions
 from deskhand.errors import BadArgument
-from deskhand.keys import Chord, check_text
-from deskhand.tree.meaning import means_the_same
+from deskhand.keys import check_text
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 from deskhand.tree.shapes import segments_of
 from deskhand.tree.text import mention, quoted
 
-_MOST_ARROWS = 300
 _SWITCH_WORDS = {
     **dict.fromkeys(("on", "true", "yes", "1", "checked"), True),
     **dict.fromkeys(("off", "false", "no", "0", "unchecked"), False),
@@ -88,7 +81,7 @@ async def _write(context: Context, reach: hit_test.Reach, value: str) -> Conclus
     if Verb.SET_NUMBER in node.can and (_takes_only_numbers(node, value) or not is_editable):
         await readback.check_range(context, node, number := _number(node, value))
         if not is_editable:
-            return await run_actions(context, _number_actions(context, node, number))
+            return await run_actions(context, sliders.actions(context, node, number))
     if not is_editable:
         kind = "is read-only" if node.role in TEXT_ENTRIES else "is not settable"
         raise BadArgument(f"{mention(node)} {kind}. Choose a field that can be edited.")
@@ -114,62 +107,3 @@ def _number(node: Node, value: str) -> float:
     if not math.isfinite(number):
         raise BadArgument(f"{mention(node)} takes a number such as 2 or 0.5, not {quoted(value)}.")
     return number
-
-
-async def _number_actions(context: Context, node: Node, number: float) -> AsyncIterator[Action]:
-    """A slider, or a spin button that takes no text."""
-    wanted = f"{number:f}".rstrip("0").rstrip(".")
-
-    def is_wanted(shown: str) -> bool:
-        # A slider may keep its number in single precision.
-        is_plain = fields.PLAIN_NUMBER.fullmatch(shown)
-        is_close = is_plain and math.isclose(float(shown), number, rel_tol=1e-6)
-        return bool(is_close) or means_the_same(shown, wanted, is_numeric=True)
-
-    async def verify(check: EffectCheck, *, is_last: bool = True) -> Conclusion | None:
-        def current(now: Snapshot) -> Node | None:
-            found = follow(node, check.baseline.tree, now.tree)
-            return found and now.tree.in_clear(found)
-
-        def has_answered(now: Snapshot) -> bool:
-            found = current(now)
-            return not found or is_wanted(found.value or "")
-
-        await context.wait_for(has_answered, context.quirks.lag_seconds)
-        if not (found := current(context.latest)):
-            return unconfirmed(f"it was sent, and {mention(node)} went away")
-        if not is_wanted(shown := found.value or ""):
-            if not is_last and shown == check.baseline.tree.in_clear(node).value:
-                return None
-            raise readback.mismatch(context, node, shown, wanted, was=node.value)
-        return confirmed(f"{mention(node)} reads {quoted(shown)}")
-
-    low, high = await context.controls.number_range(node) or (number - 1, number + 1)
-    share = (number - low) / (high - low) if high > low else 0.5
-    await focus.visit(context, node, share)
-    write = partial(context.write, lambda controls: controls.set_number(node, number))
-    yield Action(write, partial(verify, is_last=node.role is not Role.SLIDER))
-    if await fields.can_type(context, node):
-        if low <= number <= high and not await context.controls.has_focus(node):
-            await focus.click_across(context, node, share)
-        if await context.controls.has_focus(node):
-            yield Action(partial(_slide_by_keys, context, node, number), verify)
-    raise readback.mismatch(context, node, node.value or "", wanted, was=node.value or "")
-
-
-async def _slide_by_keys(context: Context, slider: Node, number: float) -> None:
-    """Press an arrow key once to learn its step, and then as often as it takes."""
-
-    async def value() -> float:
-        shown = (await context.settled()).tree.in_clear(slider).value or ""
-        return float(shown) if fields.PLAIN_NUMBER.fullmatch(shown) else number
-
-    keyboard, start = await context.lease.keyboard(), await value()
-    key = Chord("Right" if number > start else "Left")
-    await keyboard.press(key)
-    now = await value()
-    presses = round((number - now) / (now - start)) if now != start else 0
-    if presses < 0:
-        key, presses = Chord("Left" if number > start else "Right"), -presses
-    for _ in range(presses if presses <= _MOST_ARROWS else 0):
-        await keyboard.press(key)

@@ -12,7 +12,7 @@ from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.ids import follow
 from deskhand.engine.outcome import Conclusion, confirmed, unconfirmed
 from deskhand.errors import BadArgument, NoEffect, UnknownElement
-from deskhand.tree.meaning import means_the_same, reads_the_same
+from deskhand.tree.meaning import may_be_another_size, means_the_same, reads_the_same
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import Role
@@ -138,6 +138,8 @@ async def _conclude(
             what = "as many characters" if field.is_hidden else "the text"
             return confirmed(f"{name} holds {what}")
         shown = quoted(check.context.engine.secrets.mask(text))
+        if may_be_another_size(text, wanted):
+            return unconfirmed(f"{name} reads {shown}, which may be a thousand times off")
         return confirmed(f"the app reformatted it: {name} reads {shown}")
     if not (wanted or is_secret) and _MASK_MARKS.fullmatch(text):
         return unconfirmed(f"{name} reads {quoted(text)}, which may be what an empty mask shows")

@@ -17,8 +17,10 @@ from deskhand.engine.actions import (
 from deskhand.engine.commands import Select
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
-from deskhand.engine.outcome import Conclusion, Effect, confirmed
+from deskhand.engine.ids import follow
+from deskhand.engine.outcome import Conclusion, Effect, confirmed, unconfirmed
 from deskhand.engine.pipeline import Action, NoRouteTook, after_sending, run_actions
+from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import BadArgument, NoEffect, did_you_mean
 from deskhand.tree import shapes
 from deskhand.tree.nodes import Node, State, Tree, Verb
@@ -35,7 +37,9 @@ async def select(context: Context, command: Select) -> Conclusion:
         return await _click_option(context, node, text)
     reach = await hit_test.reach(context, node)
     node = reach.node
-    if node.value == text:
+    # Text that was typed into it is no choice yet.
+    takes_text = any(State.EDITABLE in part.states for part in node.walk())
+    if node.value == text and not takes_text:
         return confirmed(f"{mention(node)} shows {quoted(text)} already")
     can_choose = Verb.CHOOSE in node.can and not reach.needs_pointer
     if can_choose and any(names := await context.controls.options(node)):
@@ -47,10 +51,40 @@ async def select(context: Context, command: Select) -> Conclusion:
 async def _click_option(context: Context, node: Node, text: str) -> Conclusion:
     """Choose in a list or a tab group, whose options are there to be clicked."""
     option = await _option(context, node, text, context.latest.tree)
+    # In a list that takes several, a second click would take the choice back.
+    if _is_chosen(option):
+        return confirmed(f"{mention(option)} is selected already")
+    before = context.latest.tree
     conclusion = await clicks.click(context, option)
+    if option.role is Role.TAB or option.states & {State.SELECTABLE, State.CHECKABLE}:
+        return await _read_back(context, option, before, conclusion)
     if conclusion.effect is Effect.UNCONFIRMED:
         raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
     return conclusion
+
+
+def _is_chosen(option: Node) -> bool:
+    if State.CHECKABLE in option.states and State.SELECTABLE not in option.states:
+        return State.CHECKED in option.states
+    cells = (child for child in option.children if child.role is Role.TABLE_CELL)
+    return any(State.SELECTED in part.states for part in (option, *cells))
+
+
+async def _read_back(context: Context, option: Node, before: Tree, seen: Conclusion) -> Conclusion:
+    """Confirm a choice by the option's own state. What else followed may be a refusal."""
+
+    def conclude(now: Snapshot) -> Conclusion | None:
+        if not (after := follow(option, before, now.tree)):
+            return unconfirmed(f"{seen.detail}, and {mention(option)} can no longer be read")
+        return confirmed(f"{mention(option)} is selected") if _is_chosen(after) else None
+
+    with after_sending(context):
+        found = conclude(context.latest) or await context.wait_for(
+            conclude, context.quirks.lag_seconds
+        )
+    if not found:
+        raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
+    return found
 
 
 async def _choosing(
@@ -73,9 +107,15 @@ async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion
     async with readiness.closing_popups_on_failure(context):
         option = await _option(context, node, text, closed)
         opened = context.latest
+        is_toggle = node.role is not Role.COMBO_BOX and State.CHECKABLE in option.states
+        if is_toggle and State.CHECKED in option.states:
+            await readiness.close_popups(context)
+            return confirmed(f"{mention(option)} is on already")
         conclusion = await clicks.click(context, option)
     if node.role is not Role.COMBO_BOX:
-        return conclusion
+        return (
+            await _read_back(context, option, opened.tree, conclusion) if is_toggle else conclusion
+        )
     names = [other.text for other in shapes.options(opened.tree, node, closed)]
     with after_sending(context):
         return await drop_downs.confirm(context, node, option.text, names, opened)

@@ -25,6 +25,9 @@ def press_index(element: AtspiElement, role: Role, toolkit: Toolkit) -> int | No
     is_entry = element.parent and element.parent.role in {"menu", "popup menu"}
     if toolkit.press_leaves_menu_open and is_entry and element.role != "menu":
         return None
+    is_one_of_several = element.parent and "multiselectable" in element.parent.states
+    if toolkit.press_adds_to_selection and is_one_of_several and role in ROWS:
+        return None
     # GTK 3 accepts the action of a box that shares its cell with a text, and does nothing.
     if element.parent and element.parent.role == element.role == "table cell":
         return None

@@ -23,6 +23,7 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 _MOST_OPTIONS = 5000
+_MOST_RUNS = 500
 _LONGEST_MASK = 256
 _DEEPEST_RICH_TEXT = 8
 
@@ -98,6 +99,8 @@ class AtspiControls(Controls):
         return await self._connection.write(holder.ref.call("Selection", "SelectChild", "i", index))
 
     async def set_text(self, node: Node, text: str) -> bool:
+        if await self._has_locked_text(node):
+            return False
         return await self._write(node, "EditableText", "SetTextContents", "s", text)
 
     async def insert_text(self, node: Node, text: str) -> bool:
@@ -156,13 +159,15 @@ class AtspiControls(Controls):
 
     async def options(self, node: Node) -> list[str]:
         """The names in a closed drop-down's hidden list."""
-        ref = (await self._live(node)).ref
-        menu = as_ref(await self._connection.one(ref.call("Accessible", "GetChildAtIndex", "i", 0)))
-        items = await self._connection.one(menu.call("Accessible", "GetChildren")) if menu else ()
-        calls = [Ref(*item).get("Accessible", "Name") for item in (items or ())[:_MOST_OPTIONS]]
+        calls = [item.get("Accessible", "Name") for item in await self._hidden_options(node)]
         return [name or "" for name in await self._connection.ask(calls)]
 
     async def choose(self, node: Node, index: int) -> bool:
+        # GTK 3 would choose an option that is disabled.
+        for item in (await self._hidden_options(node))[index : index + 1]:
+            states = await self._connection.one(item.call("Accessible", "GetState"))
+            if "sensitive" not in state_names(states):
+                return False
         return await self._write(node, "Selection", "SelectChild", "i", index)
 
     async def scroll(self, node: Node, direction: Direction, pages: float) -> bool:
@@ -196,6 +201,27 @@ class AtspiControls(Controls):
             # A sheet lends out its cells for a few seconds only.
             element.ref = await self._cell(element.parent.ref, *element.cell) or element.ref
         return element
+
+    async def _hidden_options(self, box: Node) -> list[Ref]:
+        ref = (await self._live(box)).ref
+        menu = as_ref(await self._connection.one(ref.call("Accessible", "GetChildAtIndex", "i", 0)))
+        items = await self._connection.one(menu.call("Accessible", "GetChildren")) if menu else ()
+        return [Ref(*item) for item in (items or ())[:_MOST_OPTIONS]]
+
+    async def _has_locked_text(self, node: Node) -> bool:
+        if node.role is not Role.TEXT_AREA or not self._connection.toolkit.writes_past_locks:
+            return False
+        ref, offset = (await self._live(node)).ref, 0
+        length = await self._connection.one(ref.get("Text", "CharacterCount")) or 0
+        for _ in range(_MOST_RUNS):
+            call = ref.call("Text", "GetAttributeRun", "ib", offset, False)
+            run = await self._connection.one(call) if offset < length else None
+            if not run or run[2] <= offset:
+                break
+            if run[0].get("editable") == "false":
+                return True
+            offset = run[2]
+        return False
 
     async def _cell(self, table: Ref, row: int, column: int) -> Ref | None:
         return as_ref(

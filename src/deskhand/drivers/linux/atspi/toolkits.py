@@ -88,6 +88,10 @@ class Toolkit:
     """A browser's closed drop-down has no Selection interface, but its hidden list has."""
     press_leaves_popup_open: bool = False
     """Chromium's action chooses an option and leaves its popup open."""
+    press_adds_to_selection: bool = False
+    """In a list that takes several, Chromium's action toggles an option, as Ctrl and a click do."""
+    writes_past_locks: bool = False
+    """GTK sets a text view's text even where a tag forbids editing."""
     draws_own_popups: bool = False
     """A browser's menus are nameless frames or parts of a page, and open with no real click."""
     opens_real_menus: bool = False
@@ -131,6 +135,7 @@ _ROWS = frozenset({"table cell", "list item", "tree item"})
 GTK3 = Toolkit(
     Quirks(window_keys=True, window_clicks=True, window_wheel=True, spins_commit_late=True),
     misplaces_popups=True,
+    writes_past_locks=True,
     hides_far_cells=True,
     hides_far_widgets=True,
     hides_menus=True,
@@ -149,6 +154,7 @@ GTK4 = Toolkit(
     hides_active_dialogs=True,
     names_are_classes=True,
     pressed_means_on=True,
+    writes_past_locks=True,
     tells_hidden_text=True,
     finds_text_at_point=False,
     scrolls_by_pixels=True,
@@ -212,6 +218,7 @@ CHROMIUM = replace(
         is_browser=True,
     ),
     hit_tests_late=True,
+    press_adds_to_selection=True,
     aims_within_pane=True,
     hides_boxless=False,
     lacks_text_runs=False,
