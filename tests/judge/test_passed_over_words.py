@@ -1,7 +1,7 @@
 """Claims that would pass if one word, of the claim or of the screen, were passed over."""
 
 import pytest
-from support.trees import answer, app, node, table, window
+from support.trees import answer, app, node, pick, table, window
 
 PRODUCTS = table(
     ("Product", "Supplier", "Status", "Weight (kg)", "Phone"),
@@ -45,6 +45,8 @@ def is_told_apart(parts, true, false):
         ("No product is from Cole", "No product is from Aldous"),
         ("No product is Sold", "No product is Discontinued"),
         ("No row has the status Sold", "No row has the status Canceled"),
+        ("No weight is above 9 kg", "No product is above $1"),
+        ("Saw is listed", "Saw is available"),
         ("Axe has a phone", "Saw has a phone"),
         ("The Phone column is not empty", "Awl has a phone"),
         ("Every weight is below 5 kg", "Every weight is below 5 g"),
@@ -59,6 +61,8 @@ def test_a_table(true, false):
     [
         ((), None),
         ((node("heading", "Open orders"),), True),
+        ((node("heading", "Tasks for order 7"),), None),
+        ((node("heading", "Orders"), node("static_text", "Showing 1-2 of 40")), None),
         ((node("heading", "Products"), node("link", "Orders")), None),
         ((node("tab_group", "", node("tab", "Orders", states="selected")),), True),
         ((node("tab_group", "", node("tab", "Orders")),), None),
@@ -78,6 +82,10 @@ def test_rows_are_orders_only_where_the_screen_says_so(around, truth):
         (node("button", "Settings"), "Settings is shown", "The Settings are shown"),
         (node("button", "Enable sync"), "Enable sync is enabled", "Sync is enabled"),
         (box("Pause daily updates", True), "Pause daily updates is on", "Daily updates are on"),
+        (box("Keep sound muted", True), "Keep sound muted is on", "The sound is on"),
+        (node("link", "Dark mode"), "The Dark mode link is enabled", "Dark mode is enabled"),
+        (field("Postcode", ""), "There is a postcode field", "There is a postcode"),
+        (field("Wait in seconds", "30"), "The wait is 30", "The wait is 30 minutes"),
         (node("link", "Milo"), "Milo can be clicked", "Milo can be deleted"),
         (field("Timeout (ms)", "30"), "The timeout is 30 ms", "The timeout is 30 seconds"),
         (field("Heat", "20 °C"), "The heat is 20 °C", "The heat is 20 °F"),
@@ -101,6 +109,10 @@ def test_a_control(control, true, false):
         ("Ada was removed from the project.", "Ada was removed", "The project was removed"),
         ("Import failed: no header", "The import has failed", "The import has not failed"),
         ("Order placed with no fee.", '"Order placed" is shown', "The order was not placed"),
+        ("Note on the task was deleted.", '"Note" is shown', "The task was deleted"),
+        ("Ada's task was closed.", "Ada's task was closed", "Ada was closed"),
+        ("Task sent to Bob by Ada.", "The task was sent to Bob", "The task was sent to Ada"),
+        ("Invalid rows were removed.", '"Invalid rows" is shown', "No rows were removed"),
         ("Built with 2 warnings", "There is a warning", "There are no warnings"),
     ],
 )
@@ -120,3 +132,20 @@ def test_a_message(text, true, false):
 def test_a_title_is_what_the_title_bar_says(claim, truth):
     dialog = node("dialog", "Options", node("button", "Close"), title="Options — Pad")
     assert answer(app(dialog), claim) is truth
+
+
+def test_a_column_of_yes_and_no_answers_for_its_title():
+    users = table(("User", "Verified"), ("Ada", "Yes"), ("Bob", "No"))
+    assert is_told_apart([users], "Bob is not Verified", "Ada is not Verified")
+    assert is_told_apart([users], "One user is Verified", "No user is Verified")
+
+
+def test_standing_help_reports_no_event():
+    help_text = node("static_text", "Refunds are issued within 5 days.")
+    assert answer(window(help_text), "The refund was issued") is None
+
+
+def test_a_target_is_no_control_that_only_has_its_word():
+    screen = window(node("link", "Products"), node("link", "Empty basket"), PRODUCTS)
+    assert pick(screen, "the first product").node.text == "Saw"
+    assert pick(screen, "the basket").node is None

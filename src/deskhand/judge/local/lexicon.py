@@ -153,6 +153,8 @@ DECISIVE = listed(
 """Words that make a name mean another action. "Save" is not "Save As"."""
 REVERSING = listed("disable mute block skip hide ignore prevent suppress exclude stop deny")
 """Words that make a setting's name mean the opposite. "Sound" is not "Mute sound"."""
+DESTROYING = listed("empty clear delete remove discard erase reset cancel")
+"""Words that make a command do away with its object. "The basket" is not "Empty basket"."""
 SWITCHING_ON = listed(
     "show display enable use allow turn switch activate always automatically auto receive send"
     " keep include subscribe get play highlight check accept agree i"

@@ -21,10 +21,11 @@ from deskhand.judge.local.evaluation.naming import fit
 from deskhand.judge.local.evaluation.presence import absence, matches_in, scopes_of
 from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.searching import region
-from deskhand.judge.local.evaluation.texts import has_words
-from deskhand.judge.local.nouns import THINGS, Sort
+from deskhand.judge.local.evaluation.texts import LONGEST_TEXT, has_words
+from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import stem
 from deskhand.judge.queries import (
+    AnyTarget,
     CellTest,
     Count,
     Listing,
@@ -34,6 +35,7 @@ from deskhand.judge.queries import (
     Trait,
     Value,
     Writing,
+    parts_of,
 )
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import COLLECTIONS, ROWS, WINDOWS, Role
@@ -41,6 +43,7 @@ from deskhand.tree.text import mention, quoted
 
 # A person may count a drop-down or a spin button among these, or not.
 _ELASTIC = frozenset({"field", "input", "text field", "text box", "option", "toggle", "button"})
+_PAGE = re.compile(r"\b(\d+) ?(?:-|–|to) ?(\d+) of (\d[\d,.]*\d|\d)")
 _FEW, _RESPELT_FROM = 2, 7
 # "Deleted 3 files", "5 of 120 orders" and "5 results per page" do not count what is there.
 _BEFORE_COUNT = re.compile(
@@ -127,6 +130,7 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
             return doubt.times(score)
         counted = [entry for entry, f in findings.items() if f and f.truth == claim.wanted]
     total, why = _total(claim, members, len(counted), scope)
+    why = why or _why_paged(finder, claim, members[0])
     sign, passing = _sign(total, claim.number), ORDERS[claim.test]
     # More may be out of view, which cannot undo having more already.
     if why and not (sign > 0 or (sign == 0 and passing >= {0, 1})):
@@ -157,6 +161,8 @@ def _meeting(
         return {}
 
     def passes(row: Entry, value: Value) -> Finding | None:
+        if not title and (flag := states.flag_of(row, value.text)):
+            return flag
         cells = [c for c in row.children or [row] if not title or c.header is title.entry]
         shown = [Shown(cell.node, columns.text_in(cell)) for cell in cells]
         titles = [title.entry.node.name] if title else []
@@ -170,21 +176,25 @@ def _meeting(
         return best and best._replace(truth=bool(best.truth) if test is Test.IS else best.truth)
 
     findings = {row: passes(row, value) for row in entries if not row.is_total}
-    if title and test is Test.IS and not any(f and f.truth for f in findings.values()):
-        # In "no product is Discontinued", the word is in another column than Product.
-        others = (c for row in entries for c in row.children if c.header is not title.entry)
-        is_word = (
-            not quantities.is_a_figure(value.text) and stem(title.entry.node.name.lower()) in THINGS
-        )
-        if is_word and any(
-            has_words(columns.text_in(c).lower(), value.text.lower()) for c in others
-        ):
+    if title and not any(f and f.truth for f in findings.values()):
+        if _is_for_another_column(entries, title.entry, value):
             return {}
     # A word that no row has may be a description, as in "no order is late".
     is_known = value.writing is not Writing.WORDS and (
         title or value.writing is Writing.QUOTED or value.text[:1].isupper()
     )
     return findings if is_known or any(f and f.truth for f in findings.values()) else {}
+
+
+def _is_for_another_column(rows: list[Entry], header: Entry, value: Value) -> bool:
+    """Whether "no pet is Cancelled" or "no pet is over $50" is not about the column Pet."""
+    cells = [cell for row in rows for cell in row.children]
+    if quantities.is_a_figure(value.text):
+        own = [columns.text_in(cell) for cell in cells if cell.header is header]
+        return any(own) and not any(map(quantities.is_a_figure, own))
+    others = [cell for cell in cells if cell.header is not header]
+    texts = [*map(columns.text_in, others), *(c.header.node.name for c in others if c.header)]
+    return any(has_words(text.lower(), value.text.lower()) for text in set(texts))
 
 
 def _is_nearly(cell: Shown, value: Value) -> bool:
@@ -227,6 +237,20 @@ def _total(claim: Count, members: list[Match], seen: int, scope: Entry | None) -
     if rows and not claim.condition and not members[0].label and seen == rows.stop - rows.start:
         return rows.total, ""
     return seen, why_cut(holder)
+
+
+def _why_paged(finder: Finder, claim: Count, member: Match) -> str:
+    """Why there may be more orders, say, than the list has rows. "The table" means those rows."""
+    is_by_column = member.label and member.label.source is Source.COLUMN and not claim.scope
+    lists = parts_of(claim.scope) if isinstance(claim.scope, AnyTarget) else ()
+    if not (is_by_column or any(isinstance(part, Listing) for part in lists)):
+        return ""
+    for node in (e.node for e in finder.screen.entries if not e.row):
+        if (page := _PAGE.search(node.name[:LONGEST_TEXT])) and (
+            page[1] != "1" or page[2] != page[3]
+        ):
+            return f"{mention(node)} tells of more"
+    return ""
 
 
 def _may_count_otherwise(

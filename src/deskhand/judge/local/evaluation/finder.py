@@ -124,7 +124,7 @@ class Finder:
             found = match._replace(query=replace(target, target=_reading(match)))
             if known[place] or (known[place] is None and not target.needs_proof):
                 yield found
-            elif match.label:
+            elif match.label and match.entry.is_data:
                 yield found.times(1, Lenience.OTHER_ROLE)
 
     def _with_state(self, target: queries.WithState, accept: Filter) -> Iterator[Match]:
@@ -144,6 +144,9 @@ class Finder:
             # "The last product" is a cell of the column Product.
             matches = [m for m in matches if m.entry.header is matches[0].entry]
         peers = in_front(leaders(matches))
+        if len(peers) == 1 and not (peers[0].noun or peers[0].is_literal or peers[0].entry.row):
+            # "The first vehicle" is not the link Vehicles.
+            peers = in_front(leaders([m for m in matches if isinstance(m.query, queries.Listing)]))
         if target.index is None or any(match.is_placed for match in peers):
             return
         peers = of_the_main_list(peers)

@@ -1,5 +1,6 @@
 """Answers claims by a setting, a control or a message that speaks for the thing itself."""
 
+import itertools
 import re
 
 from deskhand.judge.local.evaluation import scores, states
@@ -16,7 +17,7 @@ from deskhand.judge.local.lexicon import DENIAL, FAILURE, PADDING, SHOWING, is_n
 from deskhand.judge.local.nouns import Sort
 from deskhand.judge.local.words import GLUE, listed, words_of
 from deskhand.judge.queries import Form, Named, Possible, Reported, SettingOn, Trait, Value, Writing
-from deskhand.tree.nodes import Node
+from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import CONTROLS, TOGGLES, Role
 from deskhand.tree.text import mention
 
@@ -29,6 +30,7 @@ _WITHOUT_TROUBLE = re.compile(
     r"(?i)\b(?:with no|without(?: any)?) (?:error|problem|warning|issue)s?"
 )
 _PAST = re.compile(r"(?i)\b(?:\w+ed|sent|could)\b")
+_PASSIVE = re.compile(r"(?i)(?<!not )(?<!n.t )(?<!never )\b(?:was|were|been) (\w+ed|sent)\b")
 _OTHER_EVENT = re.compile(r"\w{2,}[^e]ed|sent|out|off|down|pending|underway|progress")
 _PREPOSITIONS = listed("from to for in into on of with by")
 _HARMLESS = GLUE | _PREPOSITIONS | listed("was were has have had been could can did not no never")
@@ -90,7 +92,10 @@ def _bears_out(node: Node, name: Name, is_denied: bool) -> bool | None:
     if not _is_about_the_same(clause, name, is_failure=is_failure):
         return None
     if DENIAL.search(_WITHOUT_TROUBLE.sub("", clause)) or is_failure:
-        return is_denied
+        # "Invalid rows were removed" does not deny that rows were removed.
+        is_none = re.match(r"(?i)\W*(?:no|nothing|none)\b", clause)
+        done = (text_of(verb) for verb in _PASSIVE.findall(clause) if not is_none)
+        return None if any(name.cover(verb).asked for verb in done) else is_denied
     if (done_to := re.search(r"\w \w+ed ([A-Z]\w+)$", clause)) and name.share_in(
         [text_of(clause[: done_to.start(1)])]
     ) == 1:
@@ -114,16 +119,17 @@ def _is_about_the_same(clause: str, name: Name, *, is_failure: bool) -> bool:
     # "Placed with no fee" denies the fee.
     is_denied_later = any(DENIAL.fullmatch(word) for word, _ in marked[claimed[-1] + 2 :])
     # A contact's photo is not the contact.
-    plain = set(re.findall(r"\b[a-z]+\b", clause)) - _HARMLESS
+    cased = clause.lower() if clause.istitle() else clause
+    plain = set(re.findall(r"\b[a-z]+\b", cased)) - _HARMLESS | {"'s"}
     is_compound = not is_failure and any(
         word in plain and not _PAST.fullmatch(marked[n - 1][0])
         for n, (word, is_claimed) in enumerate(marked)
-        if n - 1 in claimed and not is_claimed
+        if n - 1 in claimed and not is_claimed and not (word == "'s" and n + 1 in claimed)
     )
     # What something was removed from has not been removed.
     subject = text_of(name.words[0]).keys.keys()
     first = next((n for n in claimed if subject & text_of(marked[n][0]).keys.keys()), 0)
-    is_object = any(word in _PREPOSITIONS for word, _ in marked[claimed[0] : first])
+    is_object = any(word in _PREPOSITIONS for word, _ in marked[:first])
     return not (is_other_event or is_compound or is_object or (is_denied_later and not is_failure))
 
 
@@ -136,7 +142,8 @@ def _keeps_figures_and_order(clause: str, name: Name) -> bool:
         if word[0].isdigit() and re.search(rf"\d ?(?:of|/) ?{re.escape(word)}\b", clause):
             return False
         if word == "to" and "to" in shown and place + 1 < len(words):
-            if words[place + 1] in shown[: shown.index("to")]:
+            rest = itertools.takewhile(lambda w: w != "by", shown[shown.index("to") :])
+            if words[place + 1] in shown and words[place + 1] not in rest:
                 return False
     return True
 
@@ -149,9 +156,10 @@ def _ranked(matches: list[Match]) -> list[Match]:
 def _is_announcement(entry: Entry) -> bool:
     """Whether it tells of something done, unlike a caption such as "Delete file"."""
     holders = (holder.node.role in {Role.ALERT, Role.STATUS} for holder in entry.lineage())
-    return bool(_PAST.search(entry.node.name)) and (
-        entry.node.name.endswith((".", "!")) or any(holders)
-    )
+    text, is_fresh = entry.node.name, State.ANSWER in entry.node.states
+    # "Refunds are issued within 5 days" is always there.
+    is_sentence = text.endswith((".", "!")) and (is_fresh or not re.search(r" (?:is|are) ", text))
+    return bool(_PAST.search(text)) and (is_sentence or any(holders))
 
 
 def _says_just_this(name: Name, entry: Entry) -> bool:

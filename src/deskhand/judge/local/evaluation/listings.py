@@ -1,27 +1,26 @@
 """Tells whether a list lists some things, such as orders, by the words in and around it."""
 
+import re
 from collections.abc import Iterator
 
 from deskhand.judge.local.evaluation import columns
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.screen import Screen
+from deskhand.judge.local.lexicon import PEOPLE
 from deskhand.judge.local.nouns import THINGS, Sort
 from deskhand.judge.local.words import stem, words_of
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import COLLECTIONS, WINDOWS, Role
 
-# A list of any of these may be called by another of its line.
-_KIN = (
-    "person people candidate client contact customer employee member user donor guest patient"
-    " player student participant subscriber applicant",
-    "email mail message inbox",
-    "product article item sku",
-    "song track playlist",
-    "task todo reminder",
-    "booking reservation",
-    "result search",
+# What a list may be said to be of, where a claim has the first word of a line.
+_KINDS = (
+    *(f"{word} {' '.join(PEOPLE)} candidate people" for word in ("person", "people")),
+    *(f"{word} email mail message inbox" for word in ("email", "mail", "message")),
+    *("product article item sku", "task todo", "result search"),
+    *("song track", "track song", "booking reservation", "reservation booking"),
 )
-_ALIKE = [frozenset(map(stem, words.split())) for words in _KIN]
+_ALIKE = {stem(words[0]): frozenset(map(stem, words)) for words in map(str.split, _KINDS)}
+_QUALIFIER = re.compile(r"(?i) (?:for|by|from|in|with) .*")
 _KEY_COLUMNS = 2
 
 
@@ -30,9 +29,9 @@ def lists(screen: Screen, entry: Entry, thing: str) -> bool | None:
     holders = (e for e in entry.lineage() if e.node.role in COLLECTIONS)
     inner = (e for e in screen.inside(entry) if e.node.role in COLLECTIONS)
     listing = next(holders, None) or next(inner, entry)
-    wanted = next((kin for kin in _ALIKE if stem(thing) in kin), {stem(thing)})
+    wanted = _ALIKE.get(stem(thing), {stem(thing)})
     for texts in _descriptions(screen, listing):
-        said = {stem(word) for text in texts for word in words_of(text)}
+        said = {stem(word) for text in texts for word in words_of(_QUALIFIER.sub("", text))}
         if not said.isdisjoint(wanted):
             return True
         if not said.isdisjoint(THINGS):
@@ -54,14 +53,12 @@ def _descriptions(screen: Screen, listing: Entry) -> Iterator[list[str]]:
     rows = [e.node.text for e in listing.children if e.is_data]
     own = [label.raw for e in holders if e not in tops for label in e.labels]
     yield [*own, *([listing.heading.node.name] if listing.heading else []), *_shared_words(rows)]
-    yield [
-        e.node.text
-        for e in screen.inside(listing.window)
-        if State.SELECTED in e.node.states and not listing.holds(e)
-        if e.node.role is Role.TAB or (e.is_data and e.index < listing.index)
-    ]
+    earlier = screen.entries[listing.window.index : listing.index]
+    chosen = (e for e in earlier if State.SELECTED in e.node.states)
+    yield [e.node.text for e in chosen if e.node.role is Role.TAB or e.is_data]
     keys = [header.node.name for header in headers[:_KEY_COLUMNS] if _is_a_key(screen, header)]
-    yield [*keys, *(e.node.name for e in tops)]
+    choices = [e.node.value or "" for e in earlier if e.node.role is Role.COMBO_BOX]
+    yield [*keys, *choices, *(e.node.name for e in tops)]
 
 
 def _is_a_key(screen: Screen, header: Entry) -> bool:

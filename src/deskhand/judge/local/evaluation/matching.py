@@ -16,6 +16,7 @@ from deskhand.judge.local.lexicon import (
     ALLUSIONS,
     BOUNDING,
     DECISIVE,
+    DESTROYING,
     FINAL,
     KNOWN,
     OBJECTS,
@@ -150,7 +151,9 @@ class Name:
         """Whether a setting of that name turns the thing on. "Pause updates" may do anything."""
         found = self.cover(text).found
         lead = text.words[: (found & -found).bit_length() - 1] if found else ()
-        return SWITCHING_ON.union(PADDING, SHOWING).issuperset(lead[:1])
+        # "Keep microphone muted" ends in what becomes of it.
+        is_turned = any(word.endswith("ed") for word in text.words[found.bit_length() :][:1])
+        return SWITCHING_ON.union(PADDING, SHOWING).issuperset(lead) and not is_turned
 
     def match(self, entry: Entry) -> Match:
         covers = [(label, self.cover(label.text)) for label in entry.labels]
@@ -367,6 +370,8 @@ class Name:
 def _turning_words(entry: Entry, left: list[str]) -> frozenset[str]:
     """Those of a label's other words that make it another field, or the opposite setting."""
     role = entry.node.role
+    if role in {Role.BUTTON, Role.LINK, Role.MENU_ITEM}:
+        return DESTROYING.intersection(left, words_of(entry.node.name)[:1])
     turning = QUALIFYING if role in FIELDS else REVERSING if role in TOGGLES else frozenset()
     return turning.intersection(left)
 

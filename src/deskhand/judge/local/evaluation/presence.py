@@ -27,6 +27,7 @@ from deskhand.judge.queries import (
     AnyTarget,
     Exists,
     HasState,
+    Listing,
     Named,
     Selector,
     ShowsText,
@@ -37,7 +38,16 @@ from deskhand.judge.queries import (
     parts_of,
 )
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, ROWS, TOGGLES, WINDOWS, Role
+from deskhand.tree.roles import (
+    COLLECTIONS,
+    FIELDS,
+    PRESSABLE,
+    ROWS,
+    TEXT_ENTRIES,
+    TOGGLES,
+    WINDOWS,
+    Role,
+)
 from deskhand.tree.text import mention, quoted
 
 _MOST_SCOPES = 6
@@ -45,8 +55,12 @@ _MOST_WORDS_SHARED = 0.5
 _POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
 _PROBLEMS = {Sort.PROBLEM, Sort.WARNING}
 _NOTHING = re.compile(r"(?i)(?:0|no|none|never|false)\b(?![.,]\d)")
+_SETTING = re.compile(
+    r"(?i)(?!(?:add|new|save|edit|set|start|send|clear|delete|remove|enable|disable|turn|show)\b)"
+    r"(?:[\w-]+ ){0,2}(?:mode|theme|\w+(?:ations?|ption|ing)|bluetooth|wi-?fi|[2m]fa|alerts)"
+)
 _UNFILLED = re.compile(
-    r"(?i)\W*(?:0|un\w+ed|unknown|unset|no(?:ne|body|t)?\b.*|tb[acd]|null|empty)\W*"
+    r"(?i)\W*(?:[0\W]*|un\w+ed|unknown|unset|no(?:ne|body|t)?\b.*|tb[acd]|null|empty)\W*"
 )
 # What a text may say when it objects without calling itself an error.
 _OBJECTION = re.compile(
@@ -107,7 +121,14 @@ def has_state(finder: Finder, claim: HasState) -> Finding | None:
         ]
     if claim.trait in {Trait.SWITCHED_ON, Trait.CHECKED, Trait.ENABLED}:
         matches = [match for match in matches if _is_its_switch(finder, match)]
-    found = of_the_subject(matches, lambda match: states.check(match.entry, claim.trait))
+
+    def judge(match: Match) -> Finding | None:
+        found = states.check(match.entry, claim.trait)
+        if claim.trait is Trait.ENABLED and found and found.truth and _names_a_setting(match):
+            return doubted(f"{found.reason}, which does not say that it is on", match.entry.node)
+        return found
+
+    found = of_the_subject(matches, judge)
     if found or claim.trait is not Trait.OPEN:
         return found
     nouns = [NOUNS[named.noun] for named in plain_readings(claim.target) if named.noun]
@@ -140,6 +161,15 @@ def absence(finder: Finder, target: Target, scope: Entry | None) -> Finding | No
     if named := next((named for named in plain if named.noun), None):
         return _no_such_kind(finder, named, where)
     return _no_such_name(finder, plain[-1], where, scope) if plain else None
+
+
+def _names_a_setting(match: Match) -> bool:
+    """Whether a link or a button, which was not called one, bears the name of a setting."""
+    node = match.entry.node
+    is_plain = node.role in {Role.LINK, Role.BUTTON} and State.CHECKABLE not in node.states
+    return (
+        is_plain and not (match.noun or match.is_selector) and bool(_SETTING.fullmatch(node.name))
+    )
 
 
 def _is_its_switch(finder: Finder, match: Match) -> bool:
@@ -211,6 +241,12 @@ def _is_sure(match: Match) -> bool:
     if match.is_barred or match.lenience & (Lenience.TYPO | Lenience.OTHER_ROLE):
         return False
     if label and label.value and _NOTHING.match(label.value):
+        return False
+    is_empty_field = node.role in TEXT_ENTRIES and not node.value
+    # An empty field for a postcode is no postcode, nor "Completed (0)" a completed one.
+    if not match.noun and is_empty_field and not (match.is_literal or match.is_selector):
+        return False
+    if isinstance(match.query, Listing) and node.text.endswith("(0)"):
         return False
     if label and label.source is Source.COLUMN:
         if columns.is_blank(match.entry) or _UNFILLED.fullmatch(columns.text_in(match.entry)):

@@ -23,6 +23,9 @@ from deskhand.tree.shapes import is_document
 from deskhand.tree.text import checked_word, mention, quoted
 
 _PARTS_OF_LISTS = ROWS | {Sort.HEADER, Sort.HEADER_ROW}
+_FLAGS = dict.fromkeys(listed("yes y true ✓ ✔ ✅"), True) | dict.fromkeys(
+    listed("no n false ✗ ✘ ❌"), False
+)
 _STATES_AS_VALUES = listed("enabled disabled on off active inactive yes no")
 
 
@@ -32,6 +35,21 @@ def check(entry: Entry, trait: Trait) -> Finding | None:
     if found and State.SEEN in node.states and not _shows_in_pixels(node, trait, found):
         return unproven(f"the pixels do not show whether {mention(node)} is {trait}", node)
     return found
+
+
+def flag_of(row: Entry, word: str) -> Finding | None:
+    """What a row says to "is Verified", where Verified is the title of a column."""
+    headers = (cell.header for other in (row.parent or row).children for cell in other.children)
+    header = next((h for h in headers if h and h.node.name.casefold() == word.casefold()), None)
+    if not header:
+        return None
+    cell = next((cell for cell in row.children if cell.header is header), None)
+    text = columns.text_in(cell) if cell else ""
+    if cell and any(map(checked_word, cell.node.walk())):
+        return _checked(cell)
+    truth = _FLAGS.get(text.casefold(), text.casefold() == word.casefold() or None)
+    reason = f"the row has {quoted(text)} under {mention(header.node)}"
+    return Finding(truth, reason, ((cell or row).node,))
 
 
 def _shows_in_pixels(node: Node, trait: Trait, found: Finding) -> bool:

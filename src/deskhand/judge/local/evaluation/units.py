@@ -74,4 +74,5 @@ def differ_in_writing(shown: str, claimed: str) -> bool:
 def units_in(title: str) -> set[Unit]:
     """The units that a field's or a column's title gives, as "Weight (kg)" and "Size in MB" do."""
     found = (unit_of("".join(parts)) for parts in _IN_TITLE.findall(title.casefold()))
-    return {unit for unit in found if unit.measure}
+    last = (unit_of(word) for word in title.casefold().rstrip(":").split()[-1:])
+    return {unit for unit in (*found, *(u for u in last if u.is_known)) if unit.measure}

@@ -180,6 +180,10 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
     is_holder = is_holder or node.role in COLLECTIONS | {Role.TAB} or Sort.HEADER in entry.sorts
     shown = shown_by(screen, match)
     is_record = entry.row and entry.row.is_data and entry.node.role not in PRESSABLE - {Role.LINK}
+    is_by_title = match.label and match.label.source is Source.COLUMN
+    if entry.row and is_record and test is Test.IS and not is_by_title:
+        if flag := states.flag_of(entry.row, value.text):
+            return flag
     if is_record and (not shown or (entry.is_data and entry.children)):
         return _in_row(screen, match, test, value)
     if test in _LOOSE and is_holder and not (match.label and match.label.value):
@@ -193,7 +197,13 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         return inner
     titles = [entry.header.node.name] if entry.header else []
     titles += [match.label.raw] if match.label else []
-    titles += [node.name] if node.role in FIELDS else []
+    if node.role in FIELDS:
+        # Its unit may stand after it.
+        following = [e.node for e in screen.entries[entry.stop : entry.stop + 1]]
+        titles += [
+            node.name,
+            *(n.name for n in following if n.role in _TEXTS and " " not in n.name),
+        ]
     found = shown and compare_under(titles, shown, test, value, mark)
     is_guessed = Sort.MAIN_TEXT in entry.sorts and match.noun and match.noun.word in _OUTPUTS
     if found and found.truth is False and is_guessed and not match.label:

@@ -8,6 +8,7 @@ from deskhand.judge.local.parsing.cells import cells_said_to_be
 from deskhand.judge.local.parsing.cutting import (
     ARTICLE,
     after,
+    as_noun,
     before,
     halves,
     has_literal,
@@ -115,15 +116,17 @@ def _present(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         return
     if is_gone and quantity_of(subject):
         return  # What is left does not tell how many have gone.
+    if rest[0].word in {"removed", "deleted"} and as_noun(after("the", subject) or subject[:0]):
+        return  # Nothing tells which "the item" was.
     word, scope = rest[0].word, container(where) if where else None
     readings: list[Claim] = []
     if word in {"open", "opened", "closed"} and not scope:
         readings += _open(subject)
     elif word == "available" and not scope:
-        readings += [
-            HasState(target(subject), Trait.ENABLED),
-            UnlikelyClaim(Exists(target(subject))),
-        ]
+        readings.append(HasState(target(subject), Trait.ENABLED))
+        # A product that is listed may be sold out.
+        if has_a_noun(subject):
+            readings.append(UnlikelyClaim(Exists(target(subject))))
     else:
         if word in {"listed", "removed", "deleted"} and not has_a_noun(subject):
             scope = scope or ANY_LIST

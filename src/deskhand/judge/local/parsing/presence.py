@@ -133,9 +133,9 @@ def _members(
     if is_listed and len(things) <= 3 and last.word.isalpha():
         rows = named(things[:-1], NOUNS["row"], Form.WHOLE_NAME) if things[:-1] else ROW
         lists: list[Target] = [named((last,), NOUNS[w], Form.WORDY) for w in ("listing", "section")]
-        lists += (
-            [UnlikelyTarget(Listing(ANY_LIST, last.word, needs_proof))] if is_a_thing(last) else []
-        )
+        if is_a_thing(last):
+            lists = [Listing(each, last.word, needs_proof=False) for each in lists]
+            lists.append(UnlikelyTarget(Listing(ANY_LIST, last.word, needs_proof)))
         names = [part.name for part in parts_of(scope) if isinstance(part, Named)]
         if not scope:
             yield rows, any_target(lists)

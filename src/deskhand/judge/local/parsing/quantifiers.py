@@ -6,7 +6,7 @@ from dataclasses import replace
 from deskhand.judge.local.nouns import NOUNS
 from deskhand.judge.local.parsing.cells import cells_said_to_be, cells_said_to_have
 from deskhand.judge.local.parsing.cutting import after, halves, has_literal, is_all, splits
-from deskhand.judge.local.parsing.names import named
+from deskhand.judge.local.parsing.names import is_a_thing, named
 from deskhand.judge.local.parsing.presence import Condition, counted
 from deskhand.judge.local.parsing.readings import any_claim
 from deskhand.judge.local.parsing.targets import container
@@ -54,7 +54,8 @@ def said_to_be(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         for cell in cells_said_to_be(said):
             yield from _counted(things, scope, (cell, True))
             # In "every salary is above $50,000", the subject is the column.
-            if not cell.column and len(subject) > 1 and not subject[-1].is_literal:
+            is_record = is_a_thing(subject[-1]) and cell.test is not Test.IS
+            if not (cell.column or is_record) and len(subject) > 1 and not subject[-1].is_literal:
                 column = named(subject[-1:], NOUNS["column"])
                 condition = CellTest(cell.test, cell.value, column), True
                 yield from _counted(subject[:-1] + implied("rows"), scope, condition)
