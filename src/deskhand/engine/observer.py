@@ -82,7 +82,7 @@ class Observer:
         self._ids = ids
         self._secrets = secrets
         self._secret_fields = SecretFields()
-        self._reveals = Reveals()
+        self._reveals = Reveals(secrets)
         self._all_events = self._significant_events = _OUTDATED
         self._read_at = self._still_since = 0.0
 
@@ -295,8 +295,7 @@ class Observer:
         read = await self.sight.added_to(told, self._pictures)
         read = self._secret_fields.redact(read)
         self._secrets.add_numbers(possible_codes(read))
-        for text in self._reveals.in_next(read, self.edited):
-            self._secrets.add(text)
+        self._reveals.note(read)
         return narrowed(read, self.window_choice)
 
     async def _tree(self, told: Node, *, in_view: bool = True) -> Tree:

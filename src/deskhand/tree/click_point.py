@@ -2,7 +2,7 @@
 
 from deskhand.tree.geometry import Point
 from deskhand.tree.nodes import Node, State, Verb
-from deskhand.tree.roles import FIELDS, TOGGLES, Role
+from deskhand.tree.roles import FIELDS, ROWS, TOGGLES, Role
 
 _INSET = 6
 
@@ -15,6 +15,11 @@ def click_point(node: Node) -> Point | None:
         node = next(texts, node)
     if not node.bounds or not node.bounds.area:
         return None
+    inner = (n for child in node.children for n in child.walk() if n.role in ROWS)
+    if node.role in ROWS and (top := min((n.bounds.y for n in inner if n.bounds), default=0)):
+        # In a page, the box of an open branch holds those of its items too.
+        if node.bounds.y < top < node.bounds.bottom:
+            return node.bounds._replace(height=top - node.bounds.y).centre
     if State.SEEN in node.states and node.role is not Role.SPIN_BUTTON:
         box = node.bounds
         if node.role in TOGGLES:

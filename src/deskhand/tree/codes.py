@@ -102,10 +102,11 @@ def _may_hold_a_code(field: Node, page: Node | None) -> bool:
 
 
 def _is_one_of_a_row(field: Node, window: Node) -> bool:
-    """Whether it is one of some fields on a line that each hold a character at most."""
+    """Whether it is one of some fields on a line, labelled alike, that hold a character at most."""
     short = (n for n in window.walk() if n.role in TEXT_ENTRIES and len(n.value or "") <= 1)
     level = [n for n in short if n.bounds and field.bounds and n.bounds.level_with(field.bounds)]
-    return len(level) >= _FEWEST_SLOTS
+    words = set(re.findall(r"[^\W\d]+", label_of(field)))
+    return sum(not words.isdisjoint(label_of(n).split()) for n in level) >= _FEWEST_SLOTS
 
 
 def _is_for(field: Node, things: re.Pattern[str]) -> bool:

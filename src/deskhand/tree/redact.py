@@ -1,5 +1,6 @@
 """Keeps secrets out of trees, messages and screenshots."""
 
+import itertools
 import json
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
@@ -38,7 +39,9 @@ _MASKED_ANYWHERE_FROM = 4
 _END_OF_CUT, _SHORTEST_CUT = '…"', 6
 # An escape for a URL or for JSON may end in digits.
 _NUMBER_START = r"(?:(?<!\d)|(?<=%\d\d)|(?<=%25\d\d)|(?<=\\u00\d\d))"
-_BULLETS = "•●"
+_BULLETS = re.compile(r"[•●]+|\*{4,}")
+_CODE = re.compile(r"[0-9A-Z]{4,10}")
+_LONG_LINE, _LONG_VALUE = 24, 8
 _MOST_FIELDS = 1000
 _TITLE_HEIGHT = 56
 _T = TypeVar("_T")
@@ -74,14 +77,24 @@ def redact_fields(root: Node) -> Node:
                 return node
             parts = (_emptied(c) if c.role in TEXT_ENTRIES else c for c in node.children)
             return _emptied(node)._replace(children=tuple(parts))
-        if node.role is Role.TEXT_FIELD and node.value and not node.value.strip(_BULLETS):
+        if node.role is Role.TEXT_FIELD and _BULLETS.fullmatch(node.value or ""):
             # A page can hide a plain field's text by its style.
             return _emptied(node._replace(states=node.states - {State.IN_CLEAR} | {State.SECRET}))
         if State.SECRET in node.states or (node.role in TEXT_ENTRIES and seems_secret(node)):
             return _emptied(node)
         return node
 
-    return root.mapped(redact)
+    redacted, copied = root.mapped(redact), Secrets()
+    # The window may show the same key again, as in an example of its use.
+    gone = {node.key for node in redacted.walk() if State.IN_CLEAR in node.states}
+    for node in root.walk() if gone else ():
+        if node.key in gone and node.value != MASK and _is_a_token(node.value or ""):
+            copied.add(node.value or "")
+    return copied.mask_tree(redacted) if copied else redacted
+
+
+def _is_a_token(text: str) -> bool:
+    return len(text) >= _LONG_VALUE and not text.isalpha() and not re.search(r"\s", text)
 
 
 def _emptied(field: Node) -> Node:
@@ -136,17 +149,21 @@ class Secrets:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def add(self, text: str) -> None:
-        """Mask this text from now on."""
-        if text := text.strip("\r\n\t"):
-            literal = _however_escaped(text)
-            # To mask the 4 of the label "Digit 4" would give that digit away.
-            self._learn({text: finder(text, literal) if len(text) > 1 else _alone(literal)})
+    def add(self, text: str, *, only_alone: bool = False) -> None:
+        """Mask this text from now on: anywhere, or only where it is a whole text."""
+        text = text.strip("\r\n\t")
+        # A message may quote one line of a key.
+        lines = [line.strip() for line in text.splitlines() if len(line) >= _LONG_LINE]
+        # To mask the 4 of the label "Digit 4" would give that digit away.
+        if len(text) == 1 or (only_alone and text not in self.texts):
+            self._learn({text: _alone(_however_escaped(text))})
+        elif text and not only_alone:
+            self._learn({part: finder(part, _however_drawn(part)) for part in (text, *lines)})
 
     def add_numbers(self, numbers: Iterable[str]) -> None:
         """Mask some numbers from now on, though not inside longer ones."""
         new = (number for number in numbers if number not in self.texts)
-        self._learn({n: rf"{_NUMBER_START}{_however_escaped(n)}(?!\d)" for n in new})
+        self._learn({n: rf"{_NUMBER_START}{_however_drawn(n)}(?!\d)" for n in new})
 
     def _learn(self, patterns: dict[str, str]) -> None:
         if patterns:
@@ -173,7 +190,7 @@ class Secrets:
         return mapped_strings(data, self.mask)
 
     def mask_tree(self, root: Node) -> Node:
-        return _without_slots(root.mapped(self._mask_node) if self._pattern else root)
+        return _without_slots(root.mapped(self._mask_node) if self._pattern else root, self.texts)
 
     def _mask_node(self, node: Node) -> Node:
         value = self.mask(node.value) if node.value else node.value
@@ -194,17 +211,24 @@ class Secrets:
         return masked.adding(State.IN_CLEAR) if is_shown and not node.is_hidden else masked
 
 
-def _without_slots(root: Node) -> Node:
-    """The tree without the single characters that a page draws over a masked field."""
+def _without_slots(root: Node, secrets: Container[str]) -> Node:
+    """The tree without the single characters that lie on a masked field, or spell a secret."""
+
+    def is_a_character(node: Node) -> bool:
+        return node.role is Role.STATIC_TEXT and len(node.name) == 1 and node.name.isalnum()
+
     boxes = [node.bounds for node in root.walk() if node.value == MASK and node.bounds]
-
-    def masked(node: Node) -> Node:
-        if node.role is Role.STATIC_TEXT and len(node.name) == 1 and node.name.isalnum():
-            if node.bounds and any(box.holds(node.bounds.centre) for box in boxes):
-                return node._replace(name=MASK).adding(State.IN_CLEAR)
-        return node
-
-    return root.mapped(masked) if boxes else root
+    slots: set[str] = set()
+    for is_run, group in itertools.groupby(root.walk() if boxes else (), is_a_character):
+        run = list(group) if is_run else []
+        spells_one = len(run) > 1 and "".join(node.name for node in run) in secrets
+        places = {node.key: node.bounds.centre for node in run if node.bounds}
+        slots.update(k for k, at in places.items() if spells_one or any(b.holds(at) for b in boxes))
+    if not slots:
+        return root
+    return root.mapped(
+        lambda n: n._replace(name=MASK).adding(State.IN_CLEAR) if n.key in slots else n
+    )
 
 
 def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
@@ -218,6 +242,13 @@ def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
         if State.IN_CLEAR in node.states and node.bounds and node.value != ""
         if node.window is None or node.window in self_titled
     ]
+
+
+def _however_drawn(text: str) -> str:
+    """`_however_escaped`, or for a code also its characters set apart, as slots show them."""
+    if not _CODE.fullmatch(text):
+        return _however_escaped(text)
+    return rf"(?:{text}|\b{' '.join(text)}\b)"
 
 
 def _however_escaped(text: str) -> str:
@@ -246,7 +277,7 @@ def finder(text: str, literal: str = "") -> str:
     if _SECRET_LABEL.fullmatch(text):
         # The password "password" must not swallow the words "the password field".
         return _alone(literal)
-    return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<!\w){literal}(?!\w)"
+    return literal if len(text) >= _MASKED_ANYWHERE_FROM else rf"(?<![\w#]){literal}(?!\w)"
 
 
 def _alone(literal: str) -> str:

@@ -27,7 +27,11 @@ def test_a_pages_choices(desktop, agents):
         app.step(fill={"target": "To", "value": ""})
         assert page["recipients"] == ["ann", "bob"]
         app.step(fill={"target": "Volume", "value": "70"})
-        assert page["volume"] == "70"
+        assert (page["volume"], page["loudest"]) == ("70", 70)
+        app.step(select={"target": "the Labels list", "value": "Bug"})
+        assert page["bug"] == "true"
+        app.step(rightclick="Work")
+        assert page["context"] == "Work"
         assert "unconfirmed" in app.step(fill={"target": "Weight", "value": "1500"})["detail"]
         assert "unconfirmed" in app.step(check="Public")["detail"]
         assert page["public"] is False

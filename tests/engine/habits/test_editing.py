@@ -76,10 +76,10 @@ def test_a_row_that_once_had_the_focus_does_not_hide_that_it_has_left(show):
 
 def test_only_a_value_that_means_the_same_is_a_pass(show):
     form, app = show(
-        *("text Amount digits", "text Code caret", "text Name complete", "text Phone mask"),
+        *("text Amount digits", "text Tag caret", "text Name complete", "text Phone mask"),
         *("text City upper", "slider Volume"),
     )
-    for name, value, shown in (("Amount", "-12.50", "1250"), ("Code", "12345", "54321")):
+    for name, value, shown in (("Amount", "-12.50", "1250"), ("Tag", "12345", "54321")):
         assert f'reads "{shown}", not "{value}"' in refusal(app, name, value)
         assert form["shown"][name] == shown
     assert 'reads "50", not "40"' in refusal(app, "Volume", "40")

@@ -116,7 +116,9 @@ async def _settled_text(
     context.observer.edited, secrets = shown.key, context.engine.secrets
     text = (await context.controls.text_state(shown)).text
     # Some fields can be told to be secret only once they hold something.
-    if State.SECRET in shown.states - field.states:
+    if State.SECRET in shown.states - field.states or (
+        text != before and secrets.mask(text) == MASK
+    ):
         secrets.add(wanted)
     # What the app has made of a secret is one too.
     is_secret = State.SECRET in shown.states or secrets.mask(wanted) == MASK

@@ -51,15 +51,29 @@ async def select(context: Context, command: Select) -> Conclusion:
 async def _click_option(context: Context, node: Node, text: str) -> Conclusion:
     """Choose in a list or a tab group, whose options are there to be clicked."""
     option = await _option(context, node, text, context.latest.tree)
-    # In a list that takes several, a second click would take the choice back.
-    if _is_chosen(option):
-        return confirmed(f"{mention(option)} is selected already")
+    if option.role is Role.TAB or State.CHECKABLE in option.states:
+        if _is_chosen(option):
+            return confirmed(f"{mention(option)} is selected already")
     before = context.latest.tree
-    conclusion = await clicks.click(context, option)
+    conclusion = await _click(context, option)
+    # A browser calls the tab that has the focus selected, where a page marks none.
+    if option.role is Role.TAB and not any(map(_is_chosen, shapes.options(before, node))):
+        return unconfirmed(f"{mention(option)} was clicked, but the app marks no tab as selected")
     if option.role is Role.TAB or option.states & {State.SELECTABLE, State.CHECKABLE}:
         return await _read_back(context, option, before, conclusion)
     if conclusion.effect is Effect.UNCONFIRMED:
         raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
+    return conclusion
+
+
+async def _click(context: Context, option: Node) -> Conclusion:
+    """Click an option. Where that takes a choice back, as in a list of several, click it again."""
+    before = context.latest.tree
+    conclusion = await clicks.click(context, option)
+    after = follow(option, before, context.latest.tree)
+    if after and _is_chosen(option) and not _is_chosen(after):
+        with after_sending(context):
+            return await clicks.click(context, after)
     return conclusion
 
 
@@ -111,11 +125,17 @@ async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion
         if is_toggle and State.CHECKED in option.states:
             await readiness.close_popups(context)
             return confirmed(f"{mention(option)} is on already")
-        conclusion = await clicks.click(context, option)
+        conclusion = await _click(context, option)
     if node.role is not Role.COMBO_BOX:
+        opener = follow(node, opened.tree, context.latest.tree)
+        if opener and option.text in opener.name and option.text not in node.name:
+            return confirmed(f"{mention(opener)} shows {quoted(option.text)}")
+        is_command = option.role is Role.MENU_ITEM and not is_toggle
         return (
-            await _read_back(context, option, opened.tree, conclusion) if is_toggle else conclusion
+            conclusion if is_command else await _read_back(context, option, opened.tree, conclusion)
         )
+    if node.value == option.text:
+        return unconfirmed(f"{quoted(option.text)} was chosen, which {mention(node)} showed before")
     names = [other.text for other in shapes.options(opened.tree, node, closed)]
     with after_sending(context):
         return await drop_downs.confirm(context, node, option.text, names, opened)

@@ -57,6 +57,7 @@ async def actions(context: Context, node: Node, number: float) -> AsyncIterator[
 
     low, high = await context.controls.number_range(node) or (number - 1, number + 1)
     share = (number - low) / (high - low) if high > low else 0.5
+    old = context.latest.tree.in_clear(node).value or ""
     has_keys = node.role is Role.SLIDER and await _take_focus(context, node, share)
     is_heard = has_keys or node.role is not Role.SLIDER
     if not has_keys:
@@ -65,8 +66,9 @@ async def actions(context: Context, node: Node, number: float) -> AsyncIterator[
     async def write() -> bool:
         if not await context.write(lambda controls: controls.set_number(node, number)):
             return False
-        if has_keys:
-            await _nudge(context, node, share)
+        if has_keys and not is_wanted(old):
+            is_lower = float(old) < number if fields.PLAIN_NUMBER.fullmatch(old) else share > 0.5
+            await _nudge(context, node, is_lower=is_lower, is_at_an_end=share in {0, 1})
         return True
 
     yield Action(write, partial(verify, is_last=not has_keys))
@@ -92,13 +94,12 @@ async def _take_focus(context: Context, slider: Node, share: float) -> bool:
     return bool(await poll_until(has_focus, _FOCUS_SECONDS, context.observer.pause))
 
 
-async def _nudge(context: Context, slider: Node, share: float) -> None:
-    """Go a step and back. Many apps act only on a person's move, and not on a value that is set."""
-    less, more = _arrows(slider)
-    there, back = (less, more) if share > 0.5 else (more, less)
+async def _nudge(context: Context, slider: Node, *, is_lower: bool, is_at_an_end: bool) -> None:
+    """Go a step towards the old value and back. Many apps ignore a value that is only set."""
+    there, back = _arrows(slider)[:: 1 if is_lower else -1]
     keyboard, start = await context.lease.keyboard(), await _shown(context, slider)
     await keyboard.press(there)
-    if await _shown(context, slider) == start and share in {0, 1}:
+    if await _shown(context, slider) == start and is_at_an_end:
         # It runs the other way round, and was at that end.
         await keyboard.press(back)
         back = there

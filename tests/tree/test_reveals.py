@@ -1,0 +1,59 @@
+"""Secrets that an app shows as plain text."""
+
+import pytest
+from support.trees import node
+
+from deskhand.tree.geometry import Rect
+from deskhand.tree.redact import Secrets, redact_fields
+from deskhand.tree.reveals import Reveals
+
+PLACE = Rect(0, 0, 200, 20)
+
+
+def after(*texts, role="static_text"):
+    """What is known once one place has shown each text in turn."""
+    reveals = Reveals(secrets := Secrets())
+    for text in texts:
+        reveals.note(node("window", "Vault", node(role, text, bounds=PLACE))._replace(key="top"))
+    return secrets
+
+
+@pytest.mark.parametrize("role", ["static_text", "table_cell", "button"])
+@pytest.mark.parametrize(
+    ("texts", "left"),
+    [
+        (["••••••••", "Zebra-9"], "[REDACTED]"),
+        (["Password: ••••", "Password: Zebra-9"], "Password: [REDACTED]"),
+        (["********", "…", "correct horse battery staple"], "[REDACTED]"),
+        (["•••", "737"], "[REDACTED]"),
+        (["Ready", "Your key is ghp_0123456789abcdefABCD."], "Your key is [REDACTED]."),
+        (["••••••", "$1,250.00"], "$1,250.00"),
+        (["Ready", "Zebra-9"], "Zebra-9"),
+    ],
+)
+def test_what_takes_the_place_of_dots_is_masked(texts, left, role):
+    assert after(*texts, role=role).mask(texts[-1]) == left
+
+
+def test_a_plain_word_is_masked_only_where_it_is_a_whole_text():
+    secrets = after("••••••", "Premium")
+    assert list(map(secrets.mask, ("Premium", "Premium help"))) == ["[REDACTED]", "Premium help"]
+
+
+def test_a_code_is_masked_with_its_characters_set_apart():
+    (secrets := Secrets()).add("5829")
+    field = node("text_field", "Code", value="5829", bounds=Rect(0, 50, 1, 1))
+    slots = (node("static_text", c, bounds=PLACE.moved(200 * n, 0)) for n, c in enumerate("5829"))
+    masked = secrets.mask_tree(node("window", "", field, *slots, node("button", "5 8 2 9")))
+    assert {part.name for part in masked.children[1:]} == {"[REDACTED]"}
+
+
+def test_a_line_of_a_secret_is_masked():
+    (secrets := Secrets()).add(f"BEGIN\n{(line := 'MIIEvQIBADANBgkqhkiG9w0BAQEF')}\nEND")
+    assert secrets.mask(f"Bad line {line}") == "Bad line [REDACTED]"
+
+
+def test_a_key_that_a_secret_field_holds_is_masked_beside_it():
+    field = node("text_field", "Secret key", value="k9-Zebra-41")
+    window = node("window", "", field, node("static_text", "export KEY=k9-Zebra-41"))
+    assert redact_fields(window).children[1].name == "export KEY=[REDACTED]"
