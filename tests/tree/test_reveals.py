@@ -29,10 +29,18 @@ def after(*texts, role="static_text"):
         (["Ready", "Your key is ghp_0123456789abcdefABCD."], "Your key is [REDACTED]."),
         (["••••••", "$1,250.00"], "$1,250.00"),
         (["Ready", "Zebra-9"], "Zebra-9"),
+        (["•••", "Rename"], "Rename"),
+        (["••••••", "Welcome back, Ann"], "Welcome back, Ann"),
+        (["Ready", "Use hf_hub_download_file"], "Use hf_hub_download_file"),
     ],
 )
 def test_what_takes_the_place_of_dots_is_masked(texts, left, role):
     assert after(*texts, role=role).mask(texts[-1]) == left
+
+
+@pytest.mark.parametrize("role", ["text_area", "combo_box"])
+def test_dots_in_a_document_or_a_choice_hide_nothing(role):
+    assert not after("Visa •••• 4242", "PayPal", role=role)
 
 
 def test_a_plain_word_is_masked_only_where_it_is_a_whole_text():

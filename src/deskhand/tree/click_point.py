@@ -16,7 +16,11 @@ def click_point(node: Node) -> Point | None:
     if not node.bounds or not node.bounds.area:
         return None
     inner = (n for child in node.children for n in child.walk() if n.role in ROWS)
-    if node.role in ROWS and (top := min((n.bounds.y for n in inner if n.bounds), default=0)):
+    if (
+        State.EXPANDED in node.states
+        and node.role in ROWS
+        and (top := min((n.bounds.y for n in inner if n.bounds), default=0))
+    ):
         # In a page, the box of an open branch holds those of its items too.
         if node.bounds.y < top < node.bounds.bottom:
             return node.bounds._replace(height=top - node.bounds.y).centre

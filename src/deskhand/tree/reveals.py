@@ -7,15 +7,19 @@ from collections.abc import Iterator
 
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.redact import MASK, Secrets
+from deskhand.tree.roles import FIELDS, Role
 
 _DOTS = re.compile(r"[•●]{3}|\*{4}")
 _KEY = re.compile(
     r"\b(?:[sr]k[_-](?:live|test|ant|proj)[_-]|gh[pousr]_|github_pat_|glpat-|xox[abps]-|whsec_|npm_"
-    r"|pypi-|hf_|AIza|AKIA|eyJ[\w-]{8,}\.)[\w.-]{11,}\w",
+    r"|pypi-|hf_|AIza|AKIA|eyJ[\w-]{8,}\.)(?=[\w.-]*?[A-Z\d])[\w.-]{11,}\w",
     re.ASCII,
 )
 _AMOUNT = re.compile(r"[-+]?[$€£¥]? ?\d[\d ,.']*[.,]\d\d ?[$€£¥]?|[$€£¥] ?[\d,]+")
-_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}[.!]?")
+# One run of characters, a number in groups, or a passphrase. A sentence is none of these.
+_SECRET = re.compile(r"\S+|[\d -]+|[a-z]+(?: [a-z]+){2,}")
+_WORD = re.compile(r"[A-Z][a-z]+[.!]?")
+_LONGEST = 200
 _SHORTEST = 3
 # If more has gone, the app has moved on to something else.
 _MOST_GONE = 4
@@ -28,6 +32,7 @@ class Reveals:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._texts: dict[str, tuple[str, str]] = {}
+        self._pages: set[str] = set()
         self._hidden: dict[str, Node] = {}
         self._left: list[tuple[Node, float]] = []
         """Those that have just gone, and when. What they hid may take a moment to arrive."""
@@ -39,22 +44,26 @@ class Reveals:
         changed = [node for node in nodes if before.get(node.key) != self._texts[node.key]]
         for key in _KEY.findall("\n".join(text for n in changed for text in self._texts[n.key])):
             self._secrets.add(key)
+        pages, self._pages = self._pages, {n.key for n in nodes if n.role is Role.WEB_AREA}
+        has_moved_on = pages - self._pages or len(before.keys() - self._texts.keys()) > _MOST_GONE
         were_hidden, self._hidden = self._hidden, {n.key: n for n in nodes if _hides_a_secret(n)}
         left = [(node, at) for node, at in self._left if now - at < _LOADING_SECONDS]
         left += [(node, now) for key, node in were_hidden.items() if key not in self._hidden]
         self._left = []
-        for old, at in left if len(before.keys() - self._texts.keys()) <= _MOST_GONE else ():
+        for old, at in () if has_moved_on else left:
             found = [text for node in changed for text in _in_place_of(old, node)]
             self._left += [] if found else [(old, at)]
             for text in (text for text in found if not _AMOUNT.fullmatch(text)):
                 # "Updated" may be no secret, and is masked only where it is a whole text.
-                self._secrets.add(text, only_alone=bool(_PLAIN_WORDS.fullmatch(text)))
+                self._secrets.add(text, only_alone=bool(_WORD.fullmatch(text)))
 
 
 def _hides_a_secret(node: Node) -> bool:
     if State.SECRET in node.states:
         return bool(node.value)
-    return not node.children and bool(_DOTS.search(node.value or node.name))
+    text = node.value or node.name
+    is_content = node.children or node.role in FIELDS or len(text) > _LONGEST
+    return not is_content and bool(_DOTS.search(text))
 
 
 def _in_place_of(old: Node, new: Node) -> Iterator[str]:
@@ -67,5 +76,9 @@ def _in_place_of(old: Node, new: Node) -> Iterator[str]:
     text = new.name if new.value is None else new.value
     label = re.sub(r"\S*$", "", os.path.commonprefix([was, text + " "]))  # noqa: RUF071
     text = text[len(label) :].strip()
-    if sum(map(str.isalnum, text)) >= _SHORTEST and not text.endswith(("…", "...")):
+    # Three dots are also a menu's button, or the sign that someone is typing.
+    if was == "•••" and not text.isdecimal():
+        return
+    is_ready = sum(map(str.isalnum, text)) >= _SHORTEST and not text.endswith(("…", "..."))
+    if is_ready and _SECRET.fullmatch(text):
         yield text

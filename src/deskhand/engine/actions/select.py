@@ -1,6 +1,7 @@
 """The Select command: it chooses an option of a drop-down, a list or a tab group by its text."""
 
 import contextlib
+import re
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
@@ -52,18 +53,28 @@ async def _click_option(context: Context, node: Node, text: str) -> Conclusion:
     """Choose in a list or a tab group, whose options are there to be clicked."""
     option = await _option(context, node, text, context.latest.tree)
     if option.role is Role.TAB or State.CHECKABLE in option.states:
-        if _is_chosen(option):
+        if _is_chosen(context, option):
             return confirmed(f"{mention(option)} is selected already")
     before = context.latest.tree
     conclusion = await _click(context, option)
+    is_unmarked = not any(_is_chosen(context, each) for each in shapes.options(before, node))
     # A browser calls the tab that has the focus selected, where a page marks none.
-    if option.role is Role.TAB and not any(map(_is_chosen, shapes.options(before, node))):
+    if option.role is Role.TAB and is_unmarked:
         return unconfirmed(f"{mention(option)} was clicked, but the app marks no tab as selected")
-    if option.role is Role.TAB or option.states & {State.SELECTABLE, State.CHECKABLE}:
-        return await _read_back(context, option, before, conclusion)
-    if conclusion.effect is Effect.UNCONFIRMED:
-        raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
-    return conclusion
+    tells = option.role is Role.TAB or option.states & {State.SELECTABLE, State.CHECKABLE}
+    if tells and (found := await _read_back(context, option, before, conclusion)):
+        return found
+    if conclusion.effect is Effect.UNCONFIRMED or (tells and not is_unmarked):
+        raise _not_selected(option)
+    return (
+        unconfirmed(f"{conclusion.detail}, but no option is marked as selected")
+        if tells
+        else conclusion
+    )
+
+
+def _not_selected(option: Node) -> NoEffect:
+    return NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
 
 
 async def _click(context: Context, option: Node) -> Conclusion:
@@ -71,34 +82,34 @@ async def _click(context: Context, option: Node) -> Conclusion:
     before = context.latest.tree
     conclusion = await clicks.click(context, option)
     after = follow(option, before, context.latest.tree)
-    if after and _is_chosen(option) and not _is_chosen(after):
+    if after and _is_chosen(context, option) and not _is_chosen(context, after):
         with after_sending(context):
             return await clicks.click(context, after)
     return conclusion
 
 
-def _is_chosen(option: Node) -> bool:
-    if State.CHECKABLE in option.states and State.SELECTABLE not in option.states:
+def _is_chosen(context: Context, option: Node) -> bool:
+    # A native list's row may have a box beside its being selected. A page's has one or the other.
+    is_box = context.quirks.is_browser or State.SELECTABLE not in option.states
+    if State.CHECKABLE in option.states and is_box:
         return State.CHECKED in option.states
     cells = (child for child in option.children if child.role is Role.TABLE_CELL)
     return any(State.SELECTED in part.states for part in (option, *cells))
 
 
-async def _read_back(context: Context, option: Node, before: Tree, seen: Conclusion) -> Conclusion:
+async def _read_back(
+    context: Context, option: Node, before: Tree, seen: Conclusion
+) -> Conclusion | None:
     """Confirm a choice by the option's own state. What else followed may be a refusal."""
 
     def conclude(now: Snapshot) -> Conclusion | None:
         if not (after := follow(option, before, now.tree)):
             return unconfirmed(f"{seen.detail}, and {mention(option)} can no longer be read")
-        return confirmed(f"{mention(option)} is selected") if _is_chosen(after) else None
+        return confirmed(f"{mention(option)} is selected") if _is_chosen(context, after) else None
 
     with after_sending(context):
-        found = conclude(context.latest) or await context.wait_for(
-            conclude, context.quirks.lag_seconds
-        )
-    if not found:
-        raise NoEffect(f"{mention(option)} was clicked, but is not selected. Read the state.")
-    return found
+        lag = context.quirks.lag_seconds
+        return conclude(context.latest) or await context.wait_for(conclude, lag)
 
 
 async def _choosing(
@@ -128,12 +139,14 @@ async def _open_and_click(context: Context, node: Node, text: str) -> Conclusion
         conclusion = await _click(context, option)
     if node.role is not Role.COMBO_BOX:
         opener = follow(node, opened.tree, context.latest.tree)
-        if opener and option.text in opener.name and option.text not in node.name:
+        shows = re.compile(rf"(?<!\w){re.escape(option.text)}(?!\w)").search
+        if opener and shows(opener.name) and not shows(node.name):
             return confirmed(f"{mention(opener)} shows {quoted(option.text)}")
-        is_command = option.role is Role.MENU_ITEM and not is_toggle
-        return (
-            conclusion if is_command else await _read_back(context, option, opened.tree, conclusion)
-        )
+        if option.role is Role.MENU_ITEM and not is_toggle:
+            return conclusion
+        if found := await _read_back(context, option, opened.tree, conclusion):
+            return found
+        raise _not_selected(option)
     if node.value == option.text:
         return unconfirmed(f"{quoted(option.text)} was chosen, which {mention(node)} showed before")
     names = [other.text for other in shapes.options(opened.tree, node, closed)]

@@ -55,6 +55,9 @@ async def actions(context: Context, node: Node, number: float) -> AsyncIterator[
         detail = f"{mention(node)} reads {quoted(shown)}"
         return confirmed(detail) if is_heard else unconfirmed(f"{detail}, {_NOT_HEARD}")
 
+    def is_reached(now: Snapshot) -> bool:
+        return is_wanted(now.tree.in_clear(now.tree.by_key.get(node.key, node)).value or "")
+
     low, high = await context.controls.number_range(node) or (number - 1, number + 1)
     share = (number - low) / (high - low) if high > low else 0.5
     old = context.latest.tree.in_clear(node).value or ""
@@ -63,12 +66,20 @@ async def actions(context: Context, node: Node, number: float) -> AsyncIterator[
     if not has_keys:
         await focus.visit(context, node, share)
 
+    set_number = partial(context.write, lambda controls: controls.set_number(node, number))
+
     async def write() -> bool:
-        if not await context.write(lambda controls: controls.set_number(node, number)):
+        nonlocal is_heard
+        if not await set_number():
             return False
         if has_keys and not is_wanted(old):
             is_lower = float(old) < number if fields.PLAIN_NUMBER.fullmatch(old) else share > 0.5
-            await _nudge(context, node, is_lower=is_lower, is_at_an_end=share in {0, 1})
+            is_at_an_end, was_taken = share in {0, 1}, is_wanted(await _shown(context, node))
+            await _nudge(context, node, is_lower=is_lower, is_at_an_end=is_at_an_end)
+            # Within a step of an end, the keys do not come back to where they began.
+            if was_taken and not await context.wait_for(is_reached):
+                is_heard = False
+                await set_number()
         return True
 
     yield Action(write, partial(verify, is_last=not has_keys))
