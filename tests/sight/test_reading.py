@@ -15,6 +15,8 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 from deskhand.tree.outline import describe
 
+needs_dejavu = pytest.mark.skipif(sys.platform != "linux", reason="it needs DejaVu's fonts")
+
 
 class Drawing:
     def __init__(self, transcriber, size=(400, 240), ground="#dddddd", ink="black", points=14):
@@ -120,7 +122,7 @@ def test_a_letter_is_neither_dropped_nor_surely_taken_for_a_digit(transcriber, t
     assert node.doubts or re.findall(r"\d+", node.name) == re.findall(r"\d+", text)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs DejaVu's fonts")
+@needs_dejavu
 def test_an_o_among_digits_is_doubted_in_a_typewriter_font_and_a_zero_is_not(drawing):
     drawing.font = ImageFont.truetype("DejaVuSansMono.ttf", 13)
     for line, text in enumerate(("got B8O0", "at 1O5", "got B800", "sum 10.50")):
@@ -128,13 +130,28 @@ def test_an_o_among_digits_is_doubted_in_a_typewriter_font_and_a_zero_is_not(dra
     assert [node.name for node in drawing.nodes() if not node.doubts] == ["got B800", "sum 10.50"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs DejaVu's fonts")
+@needs_dejavu
 @pytest.mark.parametrize("font", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
 def test_a_letter_is_doubted_among_digits_that_touch_it(drawing, font):
     drawing.font = ImageFont.truetype(font, 14)
     for line, text in enumerate(("Qty: 80O", "Try 9l", "Warranty 72O", "Qty: 09I", "Try 840")):
         drawing.text(10, 60 + line * 35, text)
     assert [node.name for node in drawing.nodes() if not node.doubts] == ["Try 840"]
+
+
+def test_a_number_in_a_font_that_is_not_installed_is_read_but_not_trusted(drawing):
+    for line, text in enumerate(("Total 105", "Total 347")):
+        drawing.text(10, 60 + line * 40, text)
+    read = [(node.name, node.doubts) for node in drawing.nodes()]
+    assert read == [("Total 105", ("105",)), ("Total 347", ())]
+
+
+@needs_dejavu
+def test_small_bold_digits_are_no_dots(drawing):
+    drawing.font = ImageFont.truetype("DejaVuSans-Bold.ttf", 11)
+    drawing.box(80, 50, 200, 24)
+    drawing.text(86, 62, "00")
+    assert [node.value for node in drawing.nodes()] == ["00"]
 
 
 def test_a_row_of_dots_is_a_secret_of_that_length(drawing):
@@ -153,7 +170,9 @@ def test_what_the_tree_tells_of_is_not_read_again(drawing):
     ]
 
 
+@needs_dejavu
 def test_a_line_that_its_box_cuts_is_doubted(drawing):
+    drawing.font = ImageFont.truetype("DejaVuSans.ttf", 14)
     drawing.box(20, 50, 200, 80)
     for y, text in ((62, "Apples 12"), (84, "Pears 25"), (106, "Plums 37"), (129, "Limes 48")):
         drawing.text(26, y, text)
@@ -167,9 +186,11 @@ def test_a_line_that_its_box_cuts_is_doubted(drawing):
     ]
 
 
+@needs_dejavu
 @pytest.mark.parametrize("points", [8, 10, 14, 26])
 def test_a_number_is_read_rightly_or_doubted_however_small_it_is(transcriber, points):
     chance, drawing = random.Random(points), Drawing(transcriber, (300, 40 * 12), points=points)
+    drawing.font = ImageFont.truetype("DejaVuSans.ttf", points)
     numbers = [f"{chance.uniform(-9999, 9999):.2f}" for _ in range(11)]
     for line, number in enumerate(numbers, 1):
         drawing.text(10, line * 40 + 10, number)
@@ -182,8 +203,10 @@ def test_a_number_is_read_rightly_or_doubted_however_small_it_is(transcriber, po
     assert len(sure) == len(numbers) or points < 14
 
 
+@needs_dejavu
 def test_a_digit_that_is_partly_hidden_is_not_guessed(transcriber):
-    chance, drawing = random.Random(0), Drawing(transcriber, (200, 40 * 41), points=16)
+    chance, drawing = random.Random(0), Drawing(transcriber, (200, 40 * 41))
+    drawing.font = ImageFont.truetype("DejaVuSans.ttf", 16)
     numbers = [str(chance.randrange(10_000, 99_999)) for _ in range(40)]
     for line, number in enumerate(numbers, 1):
         drawing.text(10, y := line * 40 + 10, number)

@@ -23,7 +23,7 @@ _LONGEST_READ_SECONDS = 60.0
 # array from the kernel anew, which takes a third of a reading's time.
 _TUNING = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 _TUNING |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
-_NEEDED = ("rapidocr", "onnxruntime", "cv2")
+_NEEDED = ("rapidocr", "onnxruntime", "cv2", "freetype")
 _INSTALL = "install Deskhand's ocr extra, as with: pip install 'deskhand[ocr]'"
 
 

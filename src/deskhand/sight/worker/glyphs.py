@@ -1,5 +1,6 @@
 """Tells the small drawings that are no text: check boxes, radio buttons, arrows and bullets."""
 
+import itertools
 from typing import NamedTuple
 
 import cv2
@@ -99,6 +100,16 @@ def bullets(strength: Pixels) -> int:
     middle = first[(height - 1) // 2 : height // 2 + 1, first.shape[1] // 2 - 1 :][:, :3]
     if not is_round or width < height * 0.7 or middle.max() < ink.max() * 0.7:
         return 0
+    # A small bold 0 or 8 is round too, and has a hole.
+    if (
+        len(
+            components(
+                np.pad(first < ink.max() * 0.45, 1, constant_values=True).astype(np.uint8), 4
+            )[1]
+        )
+        > 2
+    ):
+        return 0
     fits = cv2.matchTemplate(np.pad(ink, ((0, 0), (2, 2))), first, cv2.TM_CCORR_NORMED)[0]
     places: list[int] = []
     for x in np.flatnonzero(fits > 0.86):
@@ -107,6 +118,9 @@ def bullets(strength: Pixels) -> int:
     is_regular = len(places) < 3 or np.ptp(np.diff(places)) <= 1
     spans_all = places and places[-1] - 2 + first.shape[1] >= width - 2
     is_close = len(places) < 2 or places[1] - places[0] <= height * 2.2
+    # Between two dots there is next to nothing, and between two 3s there may be a 7.
+    between = [ink[:, a - 2 + first.shape[1] : b - 2] for a, b in itertools.pairwise(places)]
+    is_close = is_close and not any((gap > ink.max() * 0.6).any() for gap in between)
     return len(places) if is_regular and spans_all and is_close else 0
 
 

@@ -15,7 +15,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from deskhand.sight.request import UNREAD_DIGIT
-from deskhand.sight.worker import lookalikes
+from deskhand.sight.worker.fitting import LOOKALIKES, trimmed
+from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Pixels
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -29,6 +30,8 @@ _MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
+_MAY_BE_OTHERWISE = re.compile(r"[0158]|^\W*(?=[A-Z]*[OI])[A-Z]{1,4}\W*$")
+_WORD = re.compile(r"[!-\u024f\u2013\u20ac\u2212]+")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
     re.compile(r"[.:\u2026]+$"),
     re.compile(r"[.,:;\u2026]|f[il]"),
@@ -40,6 +43,8 @@ class Character(NamedTuple):
     p: float
     x: float
     """Where it is in the ink, roughly."""
+    is_unproven: bool = False
+    """Whether it is a digit that may be a letter, since its font was not found."""
 
 
 class Reading(NamedTuple):
@@ -71,9 +76,7 @@ class Recogniser:
         self._model = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         known = self._model.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._alphabet = ["", *known, " "]
-        self._lookalikes = onnxruntime.InferenceSession(
-            lookalikes.MODEL, options, ["CPUExecutionProvider"]
-        )
+        self._redrawer = Redrawer()
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         self._read: OrderedDict[tuple[int, ...], list[tuple[Pixels, Reading]]] = OrderedDict()
 
@@ -128,17 +131,22 @@ class Recogniser:
         return Reading(text.strip(), mean, doubts, pitch)
 
     def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
-        """The characters, with no trust in a digit at or beside which an unread letter is drawn."""
-        drawn, odd = _drawn(found), set()
-        # A lone O is read as one, since nothing there makes a digit more likely.
-        if len(drawn) < 2 or not any(character.text.isdigit() for character in drawn):
-            return found
-        for x in lookalikes.places_of_letters(self._lookalikes, ink):
-            near = sorted((c for c in drawn if abs(c.x - x) < len(ink)), key=lambda c: abs(c.x - x))
-            # A letter that was read as one accounts for the place.
-            if near and near[0].text.isdigit():
-                odd.add(next((c for c in near[:2] if c.text in "01"), near[0]))
-        return [c._replace(p=min(c.p, _SURE_DIGIT - 0.01)) if c in odd else c for c in found]
+        """The characters, with no trust in one that its font does not tell from a lookalike."""
+        found = list(found)
+        for word in _WORD.finditer("".join(c.text[0] for c in found)):
+            if not _MAY_BE_OTHERWISE.search(word[0]):
+                continue
+            left, right = (_cut_before(found, place, ink) for place in word.span())
+            fit = self._redrawer.fit(word[0], trimmed(ink[:, left:right]))
+            for place, character in enumerate(word[0]):
+                own = found[word.start() + place]
+                if not fit and character.isdigit() and character in LOOKALIKES:
+                    found[word.start() + place] = own._replace(is_unproven=True)
+                elif fit and not (
+                    fit.proves(place) if character.isdigit() else fit.leads[place] >= 0
+                ):
+                    found[word.start() + place] = own._replace(p=min(own.p, _SURE - 0.01))
+        return found
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
         """The reading at two scales. Where those differ in letters alone, a third decides."""
@@ -176,6 +184,17 @@ class Recogniser:
                 found[-1] = found[-1]._replace(p=max(found[-1].p, p))
             last = index
         return _spaced(found, ink)
+
+
+def _cut_before(found: Sequence[Character], place: int, ink: Pixels) -> int:
+    """The column that parts the characters before a place from the others: the widest gap's."""
+    before, after = _drawn(found[:place]), _drawn(found[place:])
+    if not (before and after):
+        return ink.shape[1] if before else 0
+    start, stop = max(int(before[-1].x), 0), int(after[0].x) + 1
+    weights = cv2.blur(ink.sum(axis=0, dtype=np.float32)[None], (3, 1))[0, start:stop]
+    lightest = np.flatnonzero(weights == weights.min()) if len(weights) else [0]
+    return start + int(lightest[len(lightest) // 2])
 
 
 def _grid(found: Sequence[Character], ink: Pixels) -> tuple[float, list[slice]]:
@@ -218,6 +237,8 @@ def _marks_in(ink: Pixels) -> list[slice]:
 def _is_doubtful(word: str, characters: Sequence[Character], *, may_lack_one: bool) -> bool:
     has_digits = any(map(str.isdigit, word))
     if UNREAD_DIGIT in word or _LOOKALIKES.search(word) or (has_digits and may_lack_one):
+        return True
+    if any(character.is_unproven for character in characters):
         return True
     # Among letters a stop matters little, and a ligature is never sure.
     minor = _MINOR_IN_NUMBERS if has_digits else _MINOR_IN_WORDS

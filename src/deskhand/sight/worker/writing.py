@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from deskhand.sight.request import Subject
+from deskhand.sight.request import UNREAD_DIGIT, Subject
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import SPECK, TALLEST_LINE, Phrase, joined_up, typed_together
@@ -12,6 +12,7 @@ from deskhand.sight.worker.recogniser import Reading, Recogniser
 from deskhand.sight.worker.surfaces import Pixels, Scene, part
 from deskhand.sight.worker.transcriber import Transcriber, normalised
 from deskhand.tree.geometry import Rect
+from deskhand.tree.roles import Role
 
 
 class Writing(NamedTuple):
@@ -33,6 +34,7 @@ def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
             square.toggle = square.box, found
             drawings.append(square)
     _tell_icons_from_toggles(drawings)
+    drawings = _without_lone_ring(drawings)
     apart = set(drawings)
     lines = joined_up(blot for blot in blots if blot not in apart)
     phrases = list(_without_icons(lines, ink, transcriber.recogniser, drawings))
@@ -53,6 +55,15 @@ def _tell_icons_from_toggles(drawings: Sequence[Phrase]) -> None:
                 drawing.toggle = None
 
 
+def _without_lone_ring(drawings: list[Phrase]) -> list[Phrase]:
+    """In some fonts a 0 is as round as a radio button, which never comes alone."""
+    radios = [
+        (d, d.toggle[1]) for d in drawings if d.toggle and d.toggle[1].role is Role.RADIO_BUTTON
+    ]
+    is_lone = len(radios) == 1 and not radios[0][1].state
+    return [d for d in drawings if not (is_lone and d is radios[0][0])]
+
+
 def _is_square(box: Rect) -> bool:
     return box.height >= 9 and 0.6 <= box.width / box.height <= 1.6
 
@@ -62,7 +73,7 @@ def _is_in_a_word(box: Rect, ink: Ink) -> bool:
     gap = max(box.height // 4, 2)
     before, after = box._replace(x=box.x - gap, width=gap), box._replace(x=box.right, width=gap)
     is_round = not part(ink.mask, box).all()
-    return bool(part(ink.mask, after).any() and gap > 3) or bool(
+    return bool(part(ink.mask, after).any() and (gap > 3 or is_round)) or bool(
         is_round and part(ink.mask, before).any()
     )
 
@@ -114,6 +125,12 @@ def _is_letters(blot: Rect, line: Phrase, reading: Reading) -> bool:
     others = [other for other in line.blots if other != blot and other.height > SPECK]
     rest = others[0].union(*others) if others else blot
     is_in_line = blot.y >= rest.y - 1 and blot.bottom <= rest.bottom + 1
+    # A short number that is hard to read must be doubted, and not left out.
+    is_figures = len(reading.text) > 1 and any(
+        c.isdigit() or c == UNREAD_DIGIT for c in reading.text
+    )
+    if is_figures and abs(blot.bottom - rest.bottom) <= 4 and blot.height <= rest.height + 4:
+        return True
     if reading.text.isascii() and reading.p >= 0.9:
         return is_in_line or (len(reading.text) > 1 or blot.height <= rest.height + 4)
     return is_in_line and len(others) > 0 and (reading.p >= 0.9 or blot.x > rest.x)

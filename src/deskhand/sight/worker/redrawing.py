@@ -1,0 +1,115 @@
+"""Proves a word's digits by finding the font in which the app has drawn them.
+
+Among digits the recogniser takes an O for a 0 and an l for a 1, and one font's O is another's 0.
+Only the app's own font can tell them apart.
+"""
+
+import functools
+import itertools
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from deskhand.sight.worker import fitting, fonts
+from deskhand.sight.worker.fitting import Fit
+from deskhand.sight.worker.fonts import Font, Style
+from deskhand.sight.worker.surfaces import Pixels
+
+_EXACT, _CLOSE = 0.012, 0.025
+"""The errors under which no better font is sought, and under which a font is the app's."""
+_GAMMAS = (0.8, 1, 0.62)
+_MOST_FONTS, _MOST_REFINED, _MOST_KNOWN = 10, 3, 24
+# A font that is not installed would be sought for every number.
+_MOST_FAILURES, _FAILURE_SECONDS = 4, 60
+
+
+class _Way(NamedTuple):
+    style: Style
+    gamma: float
+
+
+class _Found(NamedTuple):
+    fit: Fit
+    way: _Way
+
+
+class Redrawer:
+    """It remembers the fonts that it has found, since an app uses few."""
+
+    def __init__(self) -> None:
+        self._mutex = threading.Lock()
+        self._known: list[_Way] = []
+        self._failures: deque[tuple[int, float]] = deque(maxlen=200)
+        """The heights of the words for which a search has found nothing better, and when."""
+
+    def fit(self, word: str, ink: Pixels) -> Fit | None:
+        """How a word fits its ink in the font in which it is drawn. None if that is not found."""
+        with self._mutex:
+            search = _Search(word, ink)
+            best = search.best(self._known)
+            if not best or best.fit.error > _EXACT:
+                is_wide = self._may_search(len(ink))
+                found = search.among(None if is_wide else {way.style.font for way in self._known})
+                needed = min(best.fit.error * 0.8 if best else 1, _CLOSE)
+                if is_wide and not (found and found.fit.error <= needed):
+                    self._failures.append((len(ink), time.monotonic()))
+                best = min(filter(None, (best, found)), default=None)
+            if not best or best.fit.error > _CLOSE:
+                return None
+            self._known = list(dict.fromkeys((best.way, *self._known)))[:_MOST_KNOWN]
+            return best.fit
+
+    def _may_search(self, height: int) -> bool:
+        since = time.monotonic() - _FAILURE_SECONDS
+        return sum(h == height and at > since for h, at in self._failures) < _MOST_FAILURES
+
+
+class _Search:
+    """The search for the way in which one word was drawn."""
+
+    def __init__(self, word: str, ink: Pixels) -> None:
+        self._word, self._ink = word, ink
+        self._plane = functools.cache(functools.partial(fitting.plane_of, ink))
+
+    def best(self, ways: Iterable[_Way]) -> _Found | None:
+        return min(self._fits(ways), default=None)
+
+    def among(self, some: set[Font] | None) -> _Found | None:
+        """The best way in some fonts, or in all that are installed."""
+
+        def kind(*, are_bitmaps: bool) -> list[Font]:
+            every = fonts.installed(are_bitmaps=are_bitmaps)
+            return [font for font in every if some is None or font in some]
+
+        outlines = kind(are_bitmaps=False)
+        if np.mean((self._ink > 40) & (self._ink < 215)) < 0.02:
+            bitmaps = (Style(font, 0, fonts.UNSMOOTHED) for font in kind(are_bitmaps=True))
+            styles = itertools.chain(bitmaps, self._likely(outlines, fonts.UNSMOOTHED))
+            return self.best(_Way(style, 1) for style in styles)
+        likely = self._likely(outlines, fonts.HINTINGS[0])
+        rough = sorted(self._fits(_Way(style, _GAMMAS[0]) for style in likely))
+        return self.best(
+            _Way(Style(style.font, style.size + more, hinting), gamma)
+            for _, (style, _) in rough[:_MOST_REFINED]
+            for more, hinting, gamma in itertools.product(
+                (0, 1 / 3, -1 / 3), fonts.HINTINGS, _GAMMAS
+            )
+        )
+
+    def _likely(self, outlines: list[Font], hinting: int) -> Iterator[Style]:
+        """The fonts that look most like the ink, each at the whole sizes that it may have."""
+        sketches = ((fitting.sketched(self._word, self._ink, font), font) for font in outlines)
+        for (_, size), font in sorted((s, font) for s, font in sketches if s)[:_MOST_FONTS]:
+            yield from (Style(font, round(size + 0.3) + more, hinting) for more in (0, -1, 1))
+
+    def _fits(self, ways: Iterable[_Way]) -> Iterator[_Found]:
+        """Each way that fits at all, up to the first that leaves nothing to be bettered."""
+        for way in ways:
+            if fit := fitting.fit(self._word, self._plane(way.gamma), way.style):
+                yield _Found(fit, way)
+                if fit.error < _EXACT / 6:
+                    return
