@@ -64,8 +64,8 @@ def cells_of(chance: random.Random, families: list[str], *, may_be_bold: bool) -
         for _ in range(3)
     ]
     for number in range(_COLUMNS * _ROWS):
-        figures = chance.choices("0011234567890", k=chance.randint(2, 5))
-        if chance.random() < 0.2:
+        figures = chance.choices("0011234567890", k=chance.randint(1, 5))
+        if len(figures) > 1 and chance.random() < 0.2:
             figures.insert(chance.randrange(1, len(figures)), chance.choice(".,:-"))
         if number % 2:
             places = [place for place, figure in enumerate(figures) if figure.isdigit()]

@@ -31,6 +31,7 @@ _KINDS = {
 _READ = {State.SEEN, State.NAME_SEEN}
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"""[^\s"]+""")
+_LONE = re.compile(r"[\W_]+|\d")
 _EDGES = ".,:;!?'()"
 _ILLEGIBLE = "\N{REPLACEMENT CHARACTER}" * 3
 
@@ -97,8 +98,8 @@ def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tre
         bare = shape(text).replace(" ", "")
         if alike := next((t for t in literals if shape(t).replace(" ", "") == bare), None):
             return alike
-        # A sign that stands alone may have been taken for an icon.
-        cores = ((t, " ".join(w for w in t.split() if any(map(str.isalnum, w)))) for t in literals)
+        # A sign or a digit that stands alone may have been taken for an icon.
+        cores = ((t, " ".join(w for w in t.split() if not _LONE.fullmatch(w))) for t in literals)
         lost = next(((c, t) for t, c in cores if c != t and c in text and t not in text), None)
         return text.replace(*lost) if lost and lost[0] else text
 

@@ -13,7 +13,7 @@ from deskhand.sight.worker.surfaces import Pixels
 
 Plane = NDArray[np.float32]
 
-LOOKALIKES = {"0": "Oo", "1": "lI", "5": "S", "8": "B", "O": "0", "I": "1"}
+LOOKALIKES = {"0": "Oo", "1": "lI", "5": "S", "8": "B", "O": "0", "I": "1", "l": "1"}
 FAINTEST = 20
 # Qt and browsers put a glyph at any quarter of a pixel.
 _SHIFTS = (0, 0.25, 0.5, 0.75)

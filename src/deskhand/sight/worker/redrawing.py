@@ -21,6 +21,8 @@ from deskhand.sight.worker.surfaces import Pixels
 
 _EXACT, _CLOSE = 0.012, 0.025
 """The errors under which no better font is sought, and under which a font is the app's."""
+_TIE = 0.002
+_RIVALS = {"0": "O", "1": "l"}
 _GAMMAS = (0.8, 1, 0.62)
 _MOST_FONTS, _MOST_REFINED, _MOST_KNOWN = 10, 3, 24
 # A font that is not installed would be sought for every number.
@@ -58,10 +60,16 @@ class Redrawer:
                 if is_wide and not (found and found.fit.error <= needed):
                     self._failures.append((len(ink), time.monotonic()))
                 best = min(filter(None, (best, found)), default=None)
-            if not best or best.fit.error > _CLOSE:
+            if not best or best.fit.error > self._largest_error(word, best.way):
                 return None
             self._known = list(dict.fromkeys((best.way, *self._known)))[:_MOST_KNOWN]
-            return best.fit
+            return search.against_rivals(best)
+
+    def _largest_error(self, word: str, way: _Way) -> float:
+        """The fewer its characters, the more closely a word may chance to fit another font."""
+        if len(word) > 2:
+            return _CLOSE
+        return _EXACT if len(word) == 2 or way in self._known else _TIE
 
     def _may_search(self, height: int) -> bool:
         since = time.monotonic() - _FAILURE_SECONDS
@@ -78,6 +86,14 @@ class _Search:
     def best(self, ways: Iterable[_Way]) -> _Found | None:
         return min(self._fits(ways), default=None)
 
+    def against_rivals(self, best: _Found) -> Fit:
+        """A fit, with no more lead than any font leaves that fits about as well with a letter."""
+        style, gamma = best.way
+        rivals = {rival for digit in set(self._word) for rival in _rivals(style, digit)}
+        fits = (fitting.fit(self._word, self._plane(gamma), rival) for rival in rivals)
+        near = [fit.leads for fit in fits if fit and fit.error < 2 * best.fit.error + _TIE]
+        return best.fit._replace(leads=tuple(map(min, zip(best.fit.leads, *near, strict=True))))
+
     def among(self, some: set[Font] | None) -> _Found | None:
         """The best way in some fonts, or in all that are installed."""
 
@@ -88,9 +104,9 @@ class _Search:
         outlines = kind(are_bitmaps=False)
         if np.mean((self._ink > 40) & (self._ink < 215)) < 0.02:
             bitmaps = (Style(font, 0, fonts.UNSMOOTHED) for font in kind(are_bitmaps=True))
-            styles = itertools.chain(bitmaps, self._likely(outlines, fonts.UNSMOOTHED))
+            styles = itertools.chain(bitmaps, self.likely(outlines, fonts.UNSMOOTHED))
             return self.best(_Way(style, 1) for style in styles)
-        likely = self._likely(outlines, fonts.HINTINGS[0])
+        likely = self.likely(outlines, fonts.HINTINGS[0])
         rough = sorted(self._fits(_Way(style, _GAMMAS[0]) for style in likely))
         return self.best(
             _Way(Style(style.font, style.size + more, hinting), gamma)
@@ -100,7 +116,7 @@ class _Search:
             )
         )
 
-    def _likely(self, outlines: list[Font], hinting: int) -> Iterator[Style]:
+    def likely(self, outlines: list[Font], hinting: int) -> Iterator[Style]:
         """The fonts that look most like the ink, each at the whole sizes that it may have."""
         sketches = ((fitting.sketched(self._word, self._ink, font), font) for font in outlines)
         for (_, size), font in sorted((s, font) for s, font in sketches if s)[:_MOST_FONTS]:
@@ -111,5 +127,25 @@ class _Search:
         for way in ways:
             if fit := fitting.fit(self._word, self._plane(way.gamma), way.style):
                 yield _Found(fit, way)
-                if fit.error < _EXACT / 6:
+                if fit.error < _TIE:
                     return
+
+
+@functools.lru_cache(maxsize=_MOST_KNOWN * 4)
+def _rivals(style: Style, digit: str) -> list[Style]:
+    """The styles in which a letter is drawn much as a digit is in this one.
+
+    The O of DejaVu Sans Mono is the 0 of DejaVu Sans, and their other digits are alike too.
+    """
+    letter, glyph = _RIVALS.get(digit), fonts.glyph(style, digit)
+    if not (letter and glyph):
+        return []
+    ink = fitting.trimmed(glyph.pixels)
+    if style.size:
+        others = [font for font in fonts.installed(are_bitmaps=False) if font != style.font]
+        styles = list(_Search(letter, ink).likely(others, style.hinting))
+    else:
+        styles = [style._replace(font=font) for font in fonts.installed(are_bitmaps=True)]
+    plane = fitting.plane_of(ink, 1)
+    fits = ((fitting.fit(letter, plane, other), other) for other in styles)
+    return [other for fit, other in fits if fit and fit.error < 2 * _CLOSE and fit.leads[0] > 0]

@@ -30,7 +30,7 @@ def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
     for square in squares if scene.subject is not Subject.TERMINAL else ():
         mask, rgb = part(ink.mask, square.box), part(scene.rgb, square.box)
         found = glyphs.toggle(mask, rgb, square.on.colour)
-        if found and not _is_in_a_word(square.box, ink):
+        if found and not (_is_in_a_word(square.box, ink) or _is_in_line(square.box, blots)):
             square.toggle = square.box, found
             drawings.append(square)
     _tell_icons_from_toggles(drawings)
@@ -75,6 +75,17 @@ def _is_in_a_word(box: Rect, ink: Ink) -> bool:
     is_round = not part(ink.mask, box).all()
     return bool(part(ink.mask, after).any() and (gap > 3 or is_round)) or bool(
         is_round and part(ink.mask, before).any()
+    )
+
+
+def _is_in_line(box: Rect, blots: Sequence[Phrase]) -> bool:
+    """Whether a blot stands on one baseline with a close one of its height, as wide digits do."""
+    near = box.grown(box.height, box.height // 2 - 1, 0, 0)
+    others = (blot.box for blot in blots if blot.box != box and blot.box.overlap(near))
+    return any(
+        abs(o.bottom - box.bottom) <= 1
+        and abs(o.y - box.y) <= (1 if o.x > box.x else box.height // 2 + 1)
+        for o in others
     )
 
 
