@@ -149,3 +149,18 @@ def test_a_target_is_no_control_that_only_has_its_word():
     screen = window(node("link", "Products"), node("link", "Empty basket"), PRODUCTS)
     assert pick(screen, "the first product").node.text == "Saw"
     assert pick(screen, "the basket").node is None
+
+
+def test_the_text_of_an_editor_is_its_document():
+    parts = [node("static_text", "Signed in"), node("text_area", "", value="milk eggs")]
+    assert is_told_apart(parts, 'The text contains "eggs"', 'The text does not contain "eggs"')
+
+
+@pytest.mark.parametrize("claim", ["No warning is shown", "There is no warning about KD-5170"])
+def test_a_warning_need_not_call_itself_one(claim):
+    assert not answer(window(message("Insurance for KD-5170 ends in 6 days.")), claim)
+
+
+def test_a_tab_that_is_showing_may_be_the_open_one():
+    tabs = node("tab_group", "", node("tab", "Inbox", states="selected"), node("tab", "Sent"))
+    assert is_told_apart([tabs], "The Inbox tab is showing", "The Sent tab is showing")

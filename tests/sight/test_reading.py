@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.sight.request import Request, Subject
 from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.tree.geometry import Rect
@@ -39,8 +40,15 @@ class Drawing:
 
 
 @pytest.fixture(scope="module")
-def transcriber():
+def loaded():
     return Transcriber()
+
+
+@pytest.fixture
+def transcriber(loaded):
+    """One whose search for fonts is not worn out by those of another test."""
+    loaded.recogniser._redrawer = Redrawer()
+    return loaded
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from deskhand.sight.worker.surfaces import Pixels
 
 _EXACT, _CLOSE = 0.012, 0.025
 """The errors under which no better font is sought, and under which a font is the app's."""
+_LARGE = 18
 _TIE = 0.002
 _RIVALS = {"0": "O", "1": "l"}
 _GAMMAS = (0.8, 1, 0.62)
@@ -120,7 +121,8 @@ class _Search:
         """The fonts that look most like the ink, each at the whole sizes that it may have."""
         sketches = ((fitting.sketched(self._word, self._ink, font), font) for font in outlines)
         for (_, size), font in sorted((s, font) for s, font in sketches if s)[:_MOST_FONTS]:
-            yield from (Style(font, round(size + 0.3) + more, hinting) for more in (0, -1, 1))
+            near = (0, -1, 1, -2, 2) if size > _LARGE else (0, -1, 1)
+            yield from (Style(font, round(size + 0.3) + more, hinting) for more in near)
 
     def _fits(self, ways: Iterable[_Way]) -> Iterator[_Found]:
         """Each way that fits at all, up to the first that leaves nothing to be bettered."""

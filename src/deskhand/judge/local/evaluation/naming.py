@@ -74,6 +74,9 @@ def _has(node: Node, attribute: Attribute) -> bool:
 
 def _of_the_kind(screen: Screen, noun: Noun, form: Form) -> Iterator[Match]:
     factor = scores.CAPITAL_NOUN if form is Form.CAPITAL_NOUN else 1
+    # In an editor, "the text" is what is being edited.
+    if noun.word == "text" and screen.having(NOUNS["document"].means):
+        noun = NOUNS["document"]
     for entry in screen.having(noun.means):
         is_aside = Sort.SIDEBAR in entry.sorts and Sort.SIDEBAR not in noun.means
         score = scores.BARE_NOUN_AT_THE_SIDE if is_aside else scores.BARE_NOUN

@@ -72,6 +72,7 @@ _OBJECTION = re.compile(
     r"|^\W*(?:http )?[45]\d\d\b(?![.,]\d)|\b(?-i:E[A-Z]{4,}\b:|ERR_\w+|0x[8cC][0-9A-Fa-f]{7})"
     r"|[⚠❌⛔✖✗]"
 )
+_ADVICE = re.compile(r"(?i)\b(?:may|might|expir\w+|soon|overdue|running (?:low|out)|careful)\b")
 _GOOD_NEWS = re.compile(
     r"(?i)\b(?:saved|added|created|updated|changed|renamed|deleted|removed|moved|copied|sent"
     r"|applied|done|complete|completed|finished|success|successful(?:ly)?|succeeded|welcome|thanks?"
@@ -323,6 +324,14 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
     """Whether such an element, if it were there, would have matched."""
     entries = [entry for entry in where.entries if entry.node is not where.holder]
     rivals = [entry for entry in entries if fit(entry, noun) == 1]
+    if Sort.WARNING in noun.means or noun.word == "alert":
+        # A warning need not call itself one: "Winds may delay sailings".
+        notices = (e.node for e in entries if e.node.role in MESSAGES and not e.row)
+        if any(_ADVICE.search(node.name) for node in notices):
+            return False
+        bars = (e.node.text for e in entries if e.node.role is Role.STATUS)
+        if any(text.endswith((".", "!")) and not _is_plainly_well(text) for text in bars):
+            return False
     if noun.means & _PROBLEMS:
         suspects = [e for e in entries if _may_be_a_problem(e)]
         texts = (label.text for e in entries if e.sorts & MESSAGES for label in e.labels)

@@ -56,7 +56,7 @@ _TELLING |= {"slider", "input", "check box", "drop down"}
 _GRAMMAR = "|".join(
     (
         "in|inside|within|on|of|from|for|under|at|with|that|which|whose|where|and|or|'s|is|are",
-        "between|other|more|new|second|another|such|same|duplicate|extra",
+        "about|regarding|between|other|more|new|second|another|such|same|duplicate|extra",
         *(ORDINAL, EDGES, STATE, *SIDES.values()),
     )
 )

@@ -131,6 +131,10 @@ def _present(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
         if word in {"listed", "removed", "deleted"} and not has_a_noun(subject):
             scope = scope or ANY_LIST
         readings += [*presence(subject, scope), *text_claim(subject, scope)]
+        # "The Sent tab is showing" may mean that it is the open one.
+        is_a_tab = subject[0].word == "the" and subject[-1].word == "tab"
+        if is_a_tab and word in {"showing", "shown", "displayed"} and not scope:
+            readings.append(HasState(target(subject), Trait.SELECTED))
     yield from (negated(reading, is_gone) for reading in readings)
 
 
