@@ -4,7 +4,8 @@ import pytest
 from support.trees import node
 
 from deskhand.tree.geometry import Rect
-from deskhand.tree.redact import Secrets, redact_fields
+from deskhand.tree.labels import apply_labels
+from deskhand.tree.redact import Secrets, legible_secrets, redact_fields
 from deskhand.tree.reveals import Reveals
 
 PLACE = Rect(0, 0, 200, 20)
@@ -65,3 +66,22 @@ def test_a_key_that_a_secret_field_holds_is_masked_beside_it():
     field = node("text_field", "Secret key", value="k9-Zebra-41")
     window = node("window", "", field, node("static_text", "export KEY=k9-Zebra-41"))
     assert redact_fields(window).children[1].name == "export KEY=[REDACTED]"
+
+
+@pytest.mark.parametrize("role", ["button", "static_text"])
+def test_what_follows_a_form_with_a_password_is_no_secret(role):
+    password = node("text_field", "Password", value="[REDACTED]", states="secret", bounds=PLACE)
+    reveals = Reveals(secrets := Secrets())
+    for parts in ([password, node("button", "Sign in")], [node(role, "Dashboard", bounds=PLACE)]):
+        reveals.note(node("window", "Vault", *parts)._replace(key="top"))
+    assert not secrets
+
+
+@pytest.mark.parametrize("is_tied", [False, True])
+def test_a_secret_in_a_fields_label_is_blacked_out(is_tied):
+    (secrets := Secrets()).add("Pelican-47")
+    label = node("static_text", "Saved Pelican-47", bounds=PLACE)
+    ties = (label.key,) if is_tied else ()
+    field = node("text_field", "", value="", bounds=PLACE.moved(210, 0), labelled_by=ties)
+    window = apply_labels(node("window", "Vault", label, field))
+    assert legible_secrets(secrets.mask_tree(window)) == [PLACE]

@@ -247,6 +247,10 @@ class Controls(Protocol):
     async def set_caret(self, node: Node, offset: int) -> bool:
         return False
 
+    async def number_step(self, node: Node) -> float | None:
+        """How much an arrow key changes a spin button's number, if the app tells."""
+        return None
+
     async def options(self, node: Node) -> list[str]:
         return []
 

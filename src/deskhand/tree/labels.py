@@ -48,7 +48,9 @@ def apply_labels(window: Node) -> Node:
         if node.key in used and not node.children:
             return node._replace(name="")
         if node.key in names:
-            return node._replace(name=names[node.key], label=beside.get(node.key))
+            label, tied = beside.get(node.key), map(tree.by_key.get, node.labelled_by)
+            boxes = tuple(part.bounds for part in (label, *tied) if part and part.bounds)
+            return node._replace(name=names[node.key], label=label, label_boxes=boxes)
         return node
 
     return window.mapped(relabel) if names or used else window

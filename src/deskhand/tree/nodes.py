@@ -140,6 +140,8 @@ class Node(NamedTuple):
     """The keys of the nodes that the app says are its labels."""
     label: Label | None = None
     """The text that it is named after, if only their places tie them together."""
+    label_boxes: tuple[Rect, ...] = ()
+    """Where its name is drawn, if that is outside it."""
     opener: str = ""
     """On an open menu or a drop-down's list, the key of the node that opened it."""
     page_of: str = ""

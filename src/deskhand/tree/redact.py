@@ -236,7 +236,8 @@ def legible_secrets(root: Node, self_titled: Container[int] = ()) -> list[Rect]:
 
     `self_titled` holds the handles of the windows that draw their own titles, along the top.
     """
-    return [
+    labels = [box for node in root.walk() if MASK in node.name for box in node.label_boxes]
+    return labels + [
         node.bounds if node.window is None else node.bounds._replace(height=_TITLE_HEIGHT)
         for node in root.walk()
         if State.IN_CLEAR in node.states and node.bounds and node.value != ""

@@ -19,7 +19,7 @@ _AMOUNT = re.compile(r"[-+]?[$€£¥]? ?\d[\d ,.']*[.,]\d\d ?[$€£¥]?|[$€�
 # One run of characters, a number in groups, or a passphrase. A sentence is none of these.
 _SECRET = re.compile(r"\S+|[\d -]+|[a-z]+(?: [a-z]+){2,}")
 _WORD = re.compile(r"[A-Z][a-z]+[.!]?")
-_LONGEST = 200
+_LONGEST, _TALLEST = 200, 3
 _SHORTEST = 3
 # If more has gone, the app has moved on to something else.
 _MOST_GONE = 4
@@ -45,7 +45,8 @@ class Reveals:
         for key in _KEY.findall("\n".join(text for n in changed for text in self._texts[n.key])):
             self._secrets.add(key)
         pages, self._pages = self._pages, {n.key for n in nodes if n.role is Role.WEB_AREA}
-        has_moved_on = pages - self._pages or len(before.keys() - self._texts.keys()) > _MOST_GONE
+        gone = before.keys() - self._texts.keys()
+        has_moved_on = pages - self._pages or len(gone) > _MOST_GONE
         were_hidden, self._hidden = self._hidden, {n.key: n for n in nodes if _hides_a_secret(n)}
         left = [(node, at) for node, at in self._left if now - at < _LOADING_SECONDS]
         left += [(node, now) for key, node in were_hidden.items() if key not in self._hidden]
@@ -54,8 +55,9 @@ class Reveals:
             found = [text for node in changed for text in _in_place_of(old, node)]
             self._left += [] if found else [(old, at)]
             for text in (text for text in found if not _AMOUNT.fullmatch(text)):
-                # "Updated" may be no secret, and is masked only where it is a whole text.
-                self._secrets.add(text, only_alone=bool(_WORD.fullmatch(text)))
+                # "Updated" may be no secret, and "Dashboard" after a whole form has gone is none.
+                if not (is_word := bool(_WORD.fullmatch(text))) or gone <= {old.key}:
+                    self._secrets.add(text, only_alone=is_word)
 
 
 def _hides_a_secret(node: Node) -> bool:
@@ -70,6 +72,9 @@ def _in_place_of(old: Node, new: Node) -> Iterator[str]:
     """What a node shows where another had a secret hidden, without the label that both have."""
     box, place = new.bounds, old.bounds
     is_there = box and place and (place.holds(box.centre) or box.holds(place.centre))
+    # A sheet or a button that comes up over it is something else.
+    is_there = is_there and box and place and box.height <= place.height * _TALLEST
+    is_there = is_there and new.role in {old.role, Role.STATIC_TEXT, Role.TEXT_FIELD}
     if new.children or _hides_a_secret(new) or not (is_there or new.key == old.key):
         return
     was = old.name + " " if old.value == MASK else old.value or old.name

@@ -1,6 +1,7 @@
 """Replaces the text of a field as a person does: with the focus in it, and by keys."""
 
 import contextlib
+import math
 import re
 from collections.abc import AsyncIterator
 from functools import partial
@@ -12,7 +13,6 @@ from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action
-from deskhand.engine.routes import Route
 from deskhand.errors import BadArgument, Refused
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
@@ -160,10 +160,9 @@ async def select_span(context: Context, field: Node, span: tuple[int, int]) -> b
 async def _commit_number(context: Context, field: Node, text: str) -> None:
     """Have a spin button take the number that it shows, where it would wait until it is left."""
     if context.quirks.spins_commit_late and Verb.SET_NUMBER in field.can:
-        # Leaving it makes it snap to its steps, which a number that is set does not.
-        if context.routes.keys is Route.WINDOW and await can_type(context, field):
-            await (await context.lease.keyboard()).interrupt_focus()
-            await settling.wait_until_quiet(context.observer)
         shown = await readback.text_state(context, field)
         if PLAIN_NUMBER.fullmatch(text) and shown and readback.holds(field, shown.text, text):
-            await context.write(lambda controls: controls.set_number(field, float(text)))
+            # One that lies between two steps may be snapped when it is left, and must wait.
+            steps = float(text) / (await context.controls.number_step(field) or math.inf)
+            if math.isclose(steps, round(steps), abs_tol=1e-6):
+                await context.write(lambda controls: controls.set_number(field, float(text)))

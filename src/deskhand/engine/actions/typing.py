@@ -70,7 +70,7 @@ def _asks_for_a_secret(tree: Tree) -> bool:
     front = (node for top in tree.root.children[:1] for node in top.walk())
     texts = (node.value or "" for node in front if State.TERMINAL in node.states)
     prompts = (text.rstrip().rpartition("\n")[2] for text in texts)
-    return any(prompt.endswith((":", ";", "?")) and sounds_secret(prompt) for prompt in prompts)
+    return any(prompt.endswith(tuple(":;?>])")) and sounds_secret(prompt) for prompt in prompts)
 
 
 class Typist:

@@ -157,6 +157,11 @@ class AtspiControls(Controls):
             else None
         )
 
+    async def number_step(self, node: Node) -> float | None:
+        ref = (await self._live(node)).ref
+        step: float | None = await self._connection.one(ref.get("Value", "MinimumIncrement"))
+        return step
+
     async def options(self, node: Node) -> list[str]:
         """The names in a closed drop-down's hidden list."""
         calls = [item.get("Accessible", "Name") for item in await self._hidden_options(node)]
