@@ -69,7 +69,7 @@ def cells_of(chance: random.Random, families: list[str], *, may_be_bold: bool) -
             figures.insert(chance.randrange(1, len(figures)), chance.choice(".,:-"))
         if number % 2:
             places = [place for place, figure in enumerate(figures) if figure.isdigit()]
-            figures[chance.choice(places)] = chance.choice("OOOlllIoSB")
+            figures[chance.choice(places)] = chance.choice("OOOlllIoSBgZ")
         text = chance.choice(["", "", "", "Total ", "Qty: ", "$", "No. "]) + "".join(figures)
         row, column = divmod(number, _COLUMNS)
         yield Cell(20 + column * _WIDTH, 24 + row * _HEIGHT, text, *chance.choice(styles))

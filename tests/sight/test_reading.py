@@ -7,7 +7,7 @@ import sys
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.sight.request import Request, Subject
+from deskhand.sight.request import UNREAD_DIGIT, Request, Subject
 from deskhand.sight.worker.layout import nodes_in
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Scene
@@ -148,10 +148,10 @@ def test_a_letter_is_doubted_among_digits_that_touch_it(drawing, font):
 
 
 def test_a_number_in_a_font_that_is_not_installed_is_read_but_not_trusted(drawing):
-    for line, text in enumerate(("Total 105", "Total 347")):
+    for line, text in enumerate(("Total 105", "Total due")):
         drawing.text(10, 60 + line * 40, text)
     read = [(node.name, node.doubts) for node in drawing.nodes()]
-    assert read == [("Total 105", ("105",)), ("Total 347", ())]
+    assert read == [("Total 105", ("105",)), ("Total due", ())]
 
 
 @needs_dejavu
@@ -233,3 +233,43 @@ def test_noise_of_any_shape_is_answered_and_gives_no_sure_number(transcriber, si
     noise.image = Image.frombytes("RGB", size, random.Random(1).randbytes(size[0] * size[1] * 3))
     nodes = [node for top in noise.nodes(subject) for node in top.walk() if not node.doubts]
     assert not any(c.isdigit() for node in nodes for c in f"{node.name}{node.value or ''}")
+
+
+def test_a_minus_that_touches_its_lists_border_is_kept(drawing):
+    drawing.box(20, 50, 200, 120)
+    drawing.pen.line((21, 63, 25, 63), "black")
+    for x, y, text in ((27, 62, "15"), (24, 82, "20"), (24, 102, "30")):
+        drawing.text(x, y, text)
+    (pane,) = drawing.nodes()
+    assert pane.children[0].name == "-15"
+
+
+def test_a_dash_in_a_field_does_not_leave_it_empty(drawing):
+    drawing.box(80, 50, 200, 24)
+    drawing.pen.line((85, 62, 89, 62), "black")
+    (field,) = drawing.nodes()
+    assert (field.value, field.doubts) == (UNREAD_DIGIT, (UNREAD_DIGIT,))
+
+
+@pytest.mark.parametrize(("colour", "states"), [("#ffb0b0", 0), ("#e0e0e0", 0), ("#c3c3c3", 2)])
+def test_a_tinted_row_is_not_known_to_be_selected(drawing, colour, states):
+    drawing.box(20, 50, 200, 120)
+    drawing.pen.rectangle((21, 72, 219, 92), colour)
+    for y, text in ((62, "alpha"), (82, "beta"), (102, "gamma")):
+        drawing.text(26, y, text)
+    (pane,) = drawing.nodes()
+    assert len(pane.children[1].states & {State.SELECTABLE, State.SELECTED}) == states
+
+
+def test_a_box_that_is_only_filled_with_a_colour_is_not_known_to_be_on(drawing):
+    for y, fill, name in ((50, "green", "Sound"), (80, "white", "Light")):
+        drawing.box(20, y, 13, 13, fill)
+        drawing.text(42, y + 7, name)
+    assert [re.findall(r"checked=(\w+)", line) for line in drawing.lines()] == [["mixed"], ["off"]]
+
+
+def test_labels_that_stand_before_their_boxes_name_no_other_box(drawing):
+    for x, name in ((20, "Read"), (82, "Write"), (144, "Run")):
+        drawing.text(x, 57, name)
+        drawing.box(x + 40, 50, 13, 13)
+    assert [line for line in drawing.lines() if "check_box" in line] == []

@@ -15,7 +15,7 @@ from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
 from deskhand.sight.request import Subject
-from deskhand.sight.secrets import without_near_secrets
+from deskhand.sight.secrets import beside_secret_labels, without_near_secrets
 from deskhand.sight.view import View
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
@@ -218,8 +218,10 @@ class Sight:
             node = node._replace(bounds=node.bounds and node.bounds.moved(x, y))
             return without_near_secrets(node, self._secrets.texts)
 
-        holder = Node("seen", Role.WINDOW, children=nodes).mapped(finished)
-        return shaped(holder).children
+        holder = Node("seen", Role.WINDOW, children=nodes)
+        for text in beside_secret_labels(holder):
+            self._secrets.add(text)
+        return shaped(holder.mapped(finished)).children
 
     def _with_caret(self, root: Node) -> Node:
         """The tree with the focus kept in the field whose caret has only blinked."""

@@ -1,16 +1,20 @@
 """Masks the known secrets that were misread, or are drawn in part, and so match no exact text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rapidfuzz import fuzz
 
 from deskhand.tree.lookalikes import shape
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.redact import MASK, sounds_secret
+from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 _SHORTEST, _SHORTEST_WITH_SLIPS = 4, 6
 _ALIKE_PERCENT = 74
+_LONGEST_LABEL = 4
+# One word, unless it is such as Change or a row of dots.
+_TOKEN = re.compile(r"(?![A-Z][a-z]+\W*$|\W+$)\S{4,}")
 _FIRST_WORD, _LAST_WORD = re.compile(r"\A\S{1,2}"), re.compile(r"\S{1,2}\Z")
 
 
@@ -26,6 +30,33 @@ def without_near_secrets(node: Node, secrets: Iterable[str]) -> Node:
         return node
     masked = node._replace(name=name, value=value, doubts=(*node.doubts, MASK))
     return masked.adding(State.IN_CLEAR)
+
+
+def beside_secret_labels(root: Node) -> Iterator[str]:
+    """The words that stand after a secret's label, whatever they have been taken to be in."""
+    nodes = [(n, n.bounds) for n in root.walk() if n.bounds and not n.children]
+    labels = [
+        box
+        for node, box in nodes
+        if node.role is Role.STATIC_TEXT and len(node.name.split()) <= _LONGEST_LABEL
+        if sounds_secret(node.name) and not node.name.endswith(("?", ".", "!"))
+    ]
+    for label in labels:
+        # A label stands by the middle of a box of several lines.
+        level = label.grown(0, 0, label.height, 0)
+        right = (pair for pair in nodes if pair[1].x >= label.right)
+        beside = (pair for pair in right if level.y < pair[1].bottom and pair[1].y < level.bottom)
+        after = [
+            node
+            for node, box in sorted(
+                beside, key=lambda pair: (not pair[1].level_with(label), pair[1].x)
+            )
+        ]
+        others = [node for node in after if not node.name.startswith("(")]
+        # A field that has the label for its name is secret already, and may be half typed.
+        if others and not (others[0] is after[0] and others[0].role in TEXT_ENTRIES):
+            if _TOKEN.fullmatch(text := others[0].value or others[0].name):
+                yield text
 
 
 def _masked(text: str, secret: str, is_cut: bool) -> str:

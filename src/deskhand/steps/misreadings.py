@@ -107,6 +107,17 @@ def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tre
         yield Tree(other), "a text that is drawn is too like the claim's to be told from it"
     if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
         yield Tree(other), "it rests on a text that may be misread"
+    more = " ".join(("", *literals, *wanted))
+
+    def with_more(node: Node) -> Node:
+        is_cut = node.role is Role.TEXT_AREA and {State.SEEN, State.CLIPPED} <= node.states
+        return (
+            node._replace(value=f"{node.value}{more}") if is_cut and node.key in subjects else node
+        )
+
+    subjects = {node.key for node in verdict.subjects if node.role is Role.TEXT_AREA}
+    if verdict.truth and subjects and (other := tree.root.mapped(with_more)) != tree.root:
+        yield Tree(other), "the text area may hold more than it shows"
     if verdict.rests_on_absence or not verdict.truth:
         if kinds := _recast(tree, _kind_named(claim)):
             yield kinds, "the pixels do not show what kind of element each text is"

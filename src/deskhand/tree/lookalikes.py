@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 _ALIKE = str.maketrans("0il|!5,;:_\N{MULTIPLICATION SIGN}", "o1111s... x")
 _LETTERS_PER_SLIP = 3
+_UNREAD = "\N{REPLACEMENT CHARACTER}"
 _DIGITS = re.compile(r"\d+")
 
 
@@ -17,6 +18,8 @@ def shape(text: str) -> str:
 def may_be(read: str, word: str, *, is_doubted: bool = False) -> bool:
     """Whether a word may have been misread so. Digits that were read surely are what they are."""
     if shape(read).replace(" ", "") == shape(word).replace(" ", ""):
+        return True
+    if _UNREAD in read and re.fullmatch(".".join(map(re.escape, read.split(_UNREAD))), word):
         return True
     if not is_doubted and _DIGITS.findall(read) != _DIGITS.findall(word):
         return False

@@ -273,6 +273,8 @@ async def _verify(field: Node, before: str, wanted: str, check: EffectCheck) -> 
     )
     if (node.doubts and not node.is_hidden) or (is_near and not is_held):
         return unconfirmed(f"it was sent, but {name} could not be read surely{reads}")
+    if is_held and node.is_hidden and shown == before and wanted:
+        return unconfirmed(f"it was sent, but {name} showed as many characters before")
     if is_held:
         if is_secret or shown.split() == wanted.split():
             return confirmed(_shows(node))

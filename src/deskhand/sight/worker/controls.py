@@ -46,7 +46,8 @@ def may_hold_text(surface: Surface) -> bool:
     if not surface.is_box or surface.relief > 0 or surface.box.width < NARROWEST_FIELD:
         return False
     if max(surface.colour) - min(surface.colour) > 60:
-        return False
+        # An app may tint a field, as it does one that is wrong.
+        return surface.relief < 0 and surface.brightness > 170
     if not parent:
         return bool(surface.relief) or surface.brightness > 248
     lighter = surface.brightness - parent.brightness

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.sight.worker import fonts
-from deskhand.sight.worker.fonts import Font, Style
+from deskhand.sight.worker.fonts import FAINTEST, Font, Style
 from deskhand.sight.worker.surfaces import Pixels
 
 Plane = NDArray[np.float32]
 
-LOOKALIKES = {"0": "Oo", "1": "lI", "5": "S", "8": "B", "O": "0", "I": "1", "l": "1"}
-FAINTEST = 20
+LOOKALIKES = {"0": "Oo", "1": "lI", "2": "Zz", "5": "S", "6": "bG", "8": "B", "9": "gq"}
+LOOKALIKES |= {"O": "0", "I": "1", "l": "1"}
 # Qt and browsers put a glyph at any quarter of a pixel.
 _SHIFTS = (0, 0.25, 0.5, 0.75)
 _MARGIN, _SLACK = 6, 2
@@ -85,6 +85,8 @@ def sketched(word: str, ink: Pixels, font: Font) -> tuple[float, float] | None:
     if not (drawn.size and seen.size):
         return None
     shrunk = cv2.resize(drawn, seen.shape[::-1], interpolation=cv2.INTER_AREA)
+    if not shrunk.any():
+        return None
     one, other = (_blurred(each / 255).ravel() for each in (shrunk, seen))
     unlikeness = 1 - one @ other / (np.linalg.norm(one) * np.linalg.norm(other))
     down, across = np.divide(seen.shape, drawn.shape)

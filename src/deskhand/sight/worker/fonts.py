@@ -21,6 +21,8 @@ _FOLDERS = (
 # X11 has each of its bitmap fonts in many encodings.
 _FONT_FILE = re.compile(r"(?i)\.(?:[ot]tf|ttc|otb|pfb)$|ISO8859-1\.pcf\.gz$")
 _MOST_FACES, _MOST_OPEN, _MOST_GLYPHS = 8, 24, 4000
+FAINTEST = 20
+"""Ink that is no stronger than this is no part of a character."""
 UNHINTED = freetype.FT_LOAD_NO_HINTING
 HINTINGS = (freetype.FT_LOAD_TARGET_LIGHT, UNHINTED, freetype.FT_LOAD_DEFAULT)
 _UPRIGHT = freetype.Matrix(0x10000, 0, 0, 0x10000)
@@ -61,7 +63,7 @@ def installed(*, are_bitmaps: bool) -> tuple[Font, ...]:
 
 @functools.lru_cache(maxsize=_MOST_GLYPHS)
 def glyph(style: Style, character: str, shift: float = 0) -> Glyph | None:
-    """A character's picture, a fraction of a pixel to the right. None if the font lacks it."""
+    """A character's picture, a fraction of a pixel to the right. None if it has no ink."""
     try:
         face = _face(style.font)
         if not face.get_char_index(character):
@@ -81,7 +83,9 @@ def glyph(style: Style, character: str, shift: float = 0) -> Glyph | None:
     pixels = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch)).copy()
     if bitmap.pixel_mode == freetype.FT_PIXEL_MODE_MONO:
         pixels = np.unpackbits(pixels, axis=1) * 255
-    return Glyph(pixels[:, : bitmap.width], slot.bitmap_left, slot.bitmap_top, slot.advance.x / 64)
+    pixels = pixels[:, : bitmap.width]
+    place = slot.bitmap_left, slot.bitmap_top
+    return Glyph(pixels, *place, slot.advance.x / 64) if pixels.max(initial=0) > FAINTEST else None
 
 
 @functools.lru_cache(maxsize=_MOST_OPEN)

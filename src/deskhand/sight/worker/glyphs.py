@@ -13,6 +13,7 @@ from deskhand.tree.roles import Role
 
 _SMALLEST_TOGGLE, _LARGEST_TOGGLE = 9, 24
 _MARK, _PLAIN = 60, 30
+_TKS_FILLS = ((74, 105, 132), (176, 48, 96))
 
 
 class Toggle(NamedTuple):
@@ -60,7 +61,10 @@ def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
     is_filled = is_coloured or distance(colour, behind) > 2 * _MARK
     is_sunken = is_box and grey[-1].mean() - grey[0].mean() > _MARK
     is_on = is_filled and np.ptp(middle) < _PLAIN
-    return Toggle(role, State.CHECKED, not is_sunken) if is_on else None
+    # Another colour with no mark in it may be that of a box which is off, or neither on nor off.
+    is_known = not is_coloured or any(distance(colour, on) < _PLAIN for on in _TKS_FILLS)
+    state = State.CHECKED if is_known else State.MIXED
+    return Toggle(role, state, not is_sunken) if is_on else None
 
 
 def _is_tick(grey: Pixels, is_inside: Pixels) -> bool:

@@ -154,6 +154,13 @@ def _without_lines(scene: Scene) -> Pixels:
     labels, stats = components(frames & ~lines)
     is_letter = stats[:, cv2.CC_STAT_HEIGHT] > 3
     is_letter[0] = False
+    # A minus sign may touch the border of its list.
+    starts = [box._replace(width=3).grown(1, 0, -3, -3) for box, _ in scene.boxes]
+    for label, (x, y, width, height, _) in enumerate(stats.tolist()):
+        if label and height <= 2 and 3 <= width < _SHORT_RULE:
+            dash = Rect(x, y, width, height)
+            is_followed = part(rest, Rect(dash.right, y - 4, 4, 3)).any()
+            is_letter[label] |= is_followed and any(start.overlap(dash) for start in starts)
     kept: Pixels = ((rest & ~frames) | is_letter[labels]) & ~_dotted(specks)
     return kept
 

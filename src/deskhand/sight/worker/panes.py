@@ -31,6 +31,8 @@ def node_of(
     lines = lines_of(phrases)
     is_full = bool(lines) and pane.box.bottom - around(lines[-1]).bottom < _pitch(lines) * 1.3
     cut = [State.CLIPPED] if is_full else []
+    # A line that is not wrapped may be cut at a space.
+    is_wide = any(pane.box.right - p.box.right < max(p.pitch, 7) * 2 for p in phrases)
     if titles:
         columns = [range(box.x, box.right) for box, _ in titles]
         return tables.table_of(lines, columns, pane.box.union(titles[0][0]), titles).adding(*cut)
@@ -42,7 +44,7 @@ def node_of(
         or not lines
         or (not has_highlight and (_is_typed(phrases) or (is_prose and is_regular)))
     ):
-        return text_area(pane.box, phrases).adding(*cut)
+        return text_area(pane.box, phrases).adding(*([State.CLIPPED] if is_wide else cut))
     if not is_regular:
         return None
     columns = tables.columns_of(lines)

@@ -15,7 +15,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from deskhand.sight.request import UNREAD_DIGIT
-from deskhand.sight.worker.fitting import LOOKALIKES, trimmed
+from deskhand.sight.worker.fitting import trimmed
+from deskhand.sight.worker.fonts import FAINTEST
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Pixels
 
@@ -25,12 +26,12 @@ _HEIGHT, _FRAME = 48, 8
 _LEAST_LINE, _TOO_SMALL = 11, 7
 _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
-_SAME_INK = 70
+_SAME_INK, _SAME_PIXELS = 70, 0.003
 _MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
-_MAY_BE_OTHERWISE = re.compile(r"[0158]|^\W*(?=[A-Z]*[OI])[A-Z]{1,4}\W*$")
+_MAY_BE_OTHERWISE = re.compile(r"\d|^\W*(?=[A-Z]*[OI])[A-Z]{1,4}\W*$")
 _WORD = re.compile(r"[!-\u024f\u2013\u20ac\u2212]+")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
     re.compile(r"[.:\u2026]+$"),
@@ -115,7 +116,8 @@ class Recogniser:
             found = _with_cases_measured(found, pieces)
         elif _count(found) < len(marks) and _drawn(found):
             found = _with_gap_doubted(found, marks)
-        found = self._with_lookalikes_doubted(found, ink)
+        # That a digit may be a letter makes it no less a character.
+        means = [_mean(found), _mean(found := self._with_lookalikes_doubted(found, ink))]
         is_unsure = (c.text.isdigit() and c.p < _SURE_DIGIT for c in found)
         text = "".join(
             UNREAD_DIGIT if no else c.text for c, no in zip(found, is_unsure, strict=True)
@@ -127,8 +129,7 @@ class Recogniser:
             for word in re.finditer(r"\S+", text)
             if _is_doubtful(word[0], found[word.start() : word.end()], may_lack_one=may_lack_one)
         )
-        mean = float(np.mean([c.p for c in _drawn(found)] or [0]))
-        return Reading(text.strip(), mean, doubts, pitch)
+        return Reading(text.strip(), max(means), doubts, pitch)
 
     def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
         """The characters, with no trust in one that its font does not tell from a lookalike."""
@@ -137,15 +138,22 @@ class Recogniser:
             if not _MAY_BE_OTHERWISE.search(word[0]):
                 continue
             left, right = (_cut_before(found, place, ink) for place in word.span())
-            fit = self._redrawer.fit(word[0], trimmed(ink[:, left:right]))
+            own_ink = ink[:, left:right]
+            fit = (
+                self._redrawer.fit(word[0], trimmed(own_ink))
+                if (own_ink > FAINTEST).any()
+                else None
+            )
             for place, character in enumerate(word[0]):
                 own = found[word.start() + place]
-                if not fit and character.isdigit() and character in LOOKALIKES:
+                if not fit and character.isdigit():
                     found[word.start() + place] = own._replace(is_unproven=True)
                 elif fit and not (
                     fit.proves(place) if character.isdigit() else fit.leads[place] >= 0
                 ):
                     found[word.start() + place] = own._replace(p=min(own.p, _SURE - 0.01))
+                elif fit and fit.error < _SAME_PIXELS and character.isdigit():
+                    found[word.start() + place] = own._replace(p=1)
         return found
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
@@ -222,6 +230,10 @@ def _count(characters: Sequence[Character]) -> int:
     """How many marks that stand apart the characters can be drawn as."""
     parts = {" ": 0, '"': 2, "\u201c": 2, "\u201d": 2, "%": 3, "\u2026": 3}
     return sum(parts.get(c.text, 1 if c.text.isascii() else 3) for c in characters)
+
+
+def _mean(characters: Sequence[Character]) -> float:
+    return float(np.mean([c.p for c in _drawn(characters)] or [0]))
 
 
 def _drawn(characters: Sequence[Character]) -> list[Character]:

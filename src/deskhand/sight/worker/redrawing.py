@@ -21,13 +21,14 @@ from deskhand.sight.worker.surfaces import Pixels
 
 _EXACT, _CLOSE = 0.012, 0.025
 """The errors under which no better font is sought, and under which a font is the app's."""
-_LARGE = 18
-_TIE = 0.002
+_LARGE, _LONGEST_SOUGHT = 18, 24
+_SAME, _TIE = 0.002, 0.0005
+"""The error under which a lone digit tells its font, and the least by which two errors differ."""
 _RIVALS = {"0": "O", "1": "l"}
 _GAMMAS = (0.8, 1, 0.62)
 _MOST_FONTS, _MOST_REFINED, _MOST_KNOWN = 10, 3, 24
 # A font that is not installed would be sought for every number.
-_MOST_FAILURES, _FAILURE_SECONDS = 4, 60
+_MOST_WIDE_FAILURES, _MOST_FAILURES, _FAILURE_SECONDS = 4, 16, 60
 
 
 class _Way(NamedTuple):
@@ -54,27 +55,39 @@ class Redrawer:
         with self._mutex:
             search = _Search(word, ink)
             best = search.best(self._known)
-            if not best or best.fit.error > _EXACT:
-                is_wide = self._may_search(len(ink))
+            failures = self._recent_failures(len(ink))
+            if (not best or best.fit.error > _EXACT) and failures < _MOST_FAILURES:
+                is_wide = len(word) <= _LONGEST_SOUGHT and failures < _MOST_WIDE_FAILURES
                 found = search.among(None if is_wide else {way.style.font for way in self._known})
                 needed = min(best.fit.error * 0.8 if best else 1, _CLOSE)
-                if is_wide and not (found and found.fit.error <= needed):
+                if not (found and found.fit.error <= needed):
                     self._failures.append((len(ink), time.monotonic()))
                 best = min(filter(None, (best, found)), default=None)
             if not best or best.fit.error > self._largest_error(word, best.way):
                 return None
+            if len(word) == 1 and self._may_be_a_letter(word, ink, best):
+                return best.fit._replace(leads=(0,))
             self._known = list(dict.fromkeys((best.way, *self._known)))[:_MOST_KNOWN]
             return search.against_rivals(best)
+
+    def _may_be_a_letter(self, digit: str, ink: Pixels, best: _Found) -> bool:
+        """Whether a lone digit fits no better than a letter does. It has no baseline to go by."""
+        for letter in fitting.LOOKALIKES.get(digit, "") if digit.isdigit() else "":
+            search = _Search(letter, ink)
+            found = search.best(self._known) if best.way in self._known else search.among(None)
+            if found and _is_as_good(found.fit, best.fit) and min(found.fit.leads) > 0:
+                return True
+        return False
 
     def _largest_error(self, word: str, way: _Way) -> float:
         """The fewer its characters, the more closely a word may chance to fit another font."""
         if len(word) > 2:
             return _CLOSE
-        return _EXACT if len(word) == 2 or way in self._known else _TIE
+        return _EXACT if len(word) == 2 or way in self._known else _SAME
 
-    def _may_search(self, height: int) -> bool:
+    def _recent_failures(self, height: int) -> int:
         since = time.monotonic() - _FAILURE_SECONDS
-        return sum(h == height and at > since for h, at in self._failures) < _MOST_FAILURES
+        return sum(h == height and at > since for h, at in self._failures)
 
 
 class _Search:
@@ -92,7 +105,7 @@ class _Search:
         style, gamma = best.way
         rivals = {rival for digit in set(self._word) for rival in _rivals(style, digit)}
         fits = (fitting.fit(self._word, self._plane(gamma), rival) for rival in rivals)
-        near = [fit.leads for fit in fits if fit and fit.error < 2 * best.fit.error + _TIE]
+        near = [fit.leads for fit in fits if fit and _is_as_good(fit, best.fit)]
         return best.fit._replace(leads=tuple(map(min, zip(best.fit.leads, *near, strict=True))))
 
     def among(self, some: set[Font] | None) -> _Found | None:
@@ -131,6 +144,10 @@ class _Search:
                 yield _Found(fit, way)
                 if fit.error < _TIE:
                     return
+
+
+def _is_as_good(rival: Fit, best: Fit) -> bool:
+    return rival.error < 2 * best.error + _TIE
 
 
 @functools.lru_cache(maxsize=_MOST_KNOWN * 4)

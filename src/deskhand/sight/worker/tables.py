@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from deskhand.sight.request import UNREAD_DIGIT
 from deskhand.sight.worker.controls import TALLEST_CONTROL, seen
 from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Surface, distance
@@ -13,6 +15,7 @@ from deskhand.tree.roles import Role
 _RULE = 5
 """The widest gap between two cells, with the cursor's frame in it."""
 _ALIGNED = 3
+_FAINT, _STRIPE, _PALE = 24, 35, 170
 Cell = tuple[Rect, list[Phrase]]
 
 
@@ -81,15 +84,27 @@ def table_of(
         level = around(line)
         cells: list[Cell] = [(level._replace(x=c.start, width=len(c)), []) for c in columns]
         for phrase in line:
-            cells[max(sum(c.start <= phrase.box.x for c in columns) - 1, 0)][1].append(phrase)
+            first = max(sum(c.start <= phrase.box.x for c in columns) - 1, 0)
+            cells[first][1].append(phrase)
+            # Two cells whose texts nearly touch have been read as one.
+            for later in (
+                n for n, c in enumerate(columns) if n > first and c.start + _RULE < phrase.box.right
+            ):
+                phrase.doubts = tuple(phrase.text.split())
+                cells[later][1].append(replace(phrase, text=UNREAD_DIGIT, doubts=(UNREAD_DIGIT,)))
         rows.append(_row(cells).adding(*selection(line[0])))
     return seen(Role.TABLE, box)._replace(children=tuple(rows))
 
 
 def selection(phrase: Phrase) -> list[State]:
-    """The states of the row that a phrase is in. A stripe is faint, and a highlight is not."""
-    is_selected = distance(phrase.on.colour, phrase.holder.colour) > 24
-    return [State.SELECTABLE, State.SELECTED] if is_selected else [State.SELECTABLE]
+    """The states of the row that a phrase is in. There are none where its colour does not tell."""
+    (red, green, blue), apart = phrase.on.colour, distance(phrase.on.colour, phrase.holder.colour)
+    if apart <= _FAINT:
+        return [State.SELECTABLE]
+    # Apps mark rows with pale red, yellow or green, and may have darker stripes.
+    is_mark = phrase.on.brightness > _PALE and max(red, green) > blue + _FAINT
+    is_stripe = apart <= _STRIPE and max(red, green, blue) - min(red, green, blue) < _RULE
+    return [] if is_mark or is_stripe else [State.SELECTABLE, State.SELECTED]
 
 
 def _continues(run: list[list[Phrase]], line: list[Phrase]) -> bool:

@@ -51,6 +51,8 @@ class Transcriber:
                 phrase.text = BULLET * bullets
             elif read:
                 _take(phrase, read)
+            elif phrase.contrast >= _FAINTEST and _is_a_dash_in_a_field(phrase):
+                phrase.text, phrase.doubts = UNREAD_DIGIT, (UNREAD_DIGIT,)
 
 
 def _is_in_field(phrase: Phrase) -> bool:
@@ -103,6 +105,13 @@ def _may_be_a_value(phrase: Phrase) -> bool:
     return (
         phrase.holder.is_box and phrase.box.x - phrase.holder.box.x < 12 and phrase.box.height < 16
     )
+
+
+def _is_a_dash_in_a_field(phrase: Phrase) -> bool:
+    box, field = phrase.box, phrase.holder.box
+    is_midway = abs(box.centre.y - field.centre.y) <= field.height // 4
+    is_dash = box.height <= 2 and 3 <= box.width <= field.height
+    return is_dash and is_midway and _is_in_field(phrase) and _may_be_a_value(phrase)
 
 
 def _cut_words(phrase: Phrase) -> list[str]:

@@ -41,7 +41,19 @@ def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
     transcriber.transcribe(phrases, ink)
     drawings += [phrase for phrase in phrases if not phrase.text]
     phrases = typed_together([phrase for phrase in phrases if phrase.text])
-    return Writing(phrases, [d for d in drawings if not _is_tied(d, phrases)])
+    untied = [d for d in drawings if not _is_tied(d, phrases)]
+    for last in (drawing for drawing in untied if drawing.toggle):
+        _untie_row(last.box, phrases)
+    return Writing(phrases, untied)
+
+
+def _untie_row(box: Rect, phrases: Sequence[Phrase]) -> None:
+    """A row that ends in a toggle has its labels before its toggles, and not after them."""
+    before = (p for p in phrases if 0 <= box.x - p.box.right <= box.height * 2)
+    if label := next((p for p in before if p.toggle and p.box.level_with(box)), None):
+        assert label.toggle
+        box, label.toggle = label.toggle[0], None
+        _untie_row(box, phrases)
 
 
 def _tell_icons_from_toggles(drawings: Sequence[Phrase]) -> None:
@@ -137,9 +149,8 @@ def _is_letters(blot: Rect, line: Phrase, reading: Reading) -> bool:
     rest = others[0].union(*others) if others else blot
     is_in_line = blot.y >= rest.y - 1 and blot.bottom <= rest.bottom + 1
     # A short number that is hard to read must be doubted, and not left out.
-    is_figures = len(reading.text) > 1 and any(
-        c.isdigit() or c == UNREAD_DIGIT for c in reading.text
-    )
+    is_figures = any(c.isdigit() or c == UNREAD_DIGIT for c in reading.text)
+    is_figures &= len(reading.text) > 1 or (is_in_line and reading.p >= 0.8)
     if is_figures and abs(blot.bottom - rest.bottom) <= 4 and blot.height <= rest.height + 4:
         return True
     if reading.text.isascii() and reading.p >= 0.9:

@@ -1,0 +1,57 @@
+"""What is seen only in part, or is taken for something else, neither passes nor leaks."""
+
+import asyncio
+
+import numpy as np
+import pytest
+from support.trees import node, verdict, window
+
+from deskhand.sight.secrets import beside_secret_labels
+from deskhand.sight.worker.fitting import trimmed
+from deskhand.sight.worker.phrases import Phrase
+from deskhand.sight.worker.redrawing import Redrawer
+from deskhand.sight.worker.surfaces import Surface
+from deskhand.sight.worker.tables import table_of
+from deskhand.steps.misreadings import checked
+from deskhand.tree.geometry import Rect
+
+
+def truth(screen, claim):
+    return asyncio.run(checked(verdict(screen, claim), claim, screen)).truth
+
+
+def test_nothing_is_absent_from_a_text_area_whose_lines_are_cut():
+    screen = window(node("text_area", "Log", value="upload to", states="seen clipped"))
+    assert truth(screen, 'The Log text area contains "upload"') is True
+    assert truth(screen, 'The Log text area does not contain "FAILED"') is None
+
+
+def test_a_lone_digit_may_have_been_taken_for_an_icon():
+    screen = window(node("static_text", "Errors:", states="seen"))
+    assert truth(screen, '"Errors: 0" is not shown') is None
+
+
+def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt():
+    paper = Surface(1, Rect(0, 0, 200, 100), (255, 255, 255), 1, is_box=True, is_snug=False)
+    line = [Phrase(Rect(85, 20, 50, 10), paper, text="3 -4.50")]
+    (row,) = table_of([line], [range(100), range(100, 200)], paper.box).children
+    assert [bool(cell.doubts) for cell in row.children] == [True, True]
+
+
+def test_a_word_beside_a_secrets_label_is_secret_whatever_it_is_taken_to_be_in():
+    rows = [("Master password", "Falcon-27v"), ("Password", "Change"), ("City", "Oslo-2")]
+    parts = (
+        node(role, text, bounds=Rect(x, 60 * line, 100, 20))
+        for line, texts in enumerate(rows)
+        for role, x, text in zip(("static_text", "button"), (0, 110), texts, strict=True)
+    )
+    assert list(beside_secret_labels(node("window", "", *parts))) == ["Falcon-27v"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_noise_proves_no_number():
+    chance, redrawer = np.random.default_rng(0), Redrawer()
+    for _ in range(8):
+        ink = (chance.random(chance.integers(1, 30, 2)) > 0.5).astype(np.uint8) * 255
+        word = "".join(chance.choice(list("0159.-O"), 3))
+        assert not ink.any() or redrawer.fit(word, trimmed(ink)) is None
