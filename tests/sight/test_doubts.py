@@ -28,7 +28,7 @@ def test_nothing_is_absent_from_a_text_area_whose_lines_are_cut():
 
 def test_a_lone_digit_may_have_been_taken_for_an_icon():
     screen = window(node("static_text", "Errors:", states="seen"))
-    assert truth(screen, '"Errors: 0" is not shown') is None
+    assert [truth(screen, f'"{text}" is not shown') for text in ("Errors: 0", "0")] == [None] * 2
 
 
 def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt():

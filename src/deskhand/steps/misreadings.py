@@ -31,7 +31,7 @@ _KINDS = {
 _READ = {State.SEEN, State.NAME_SEEN}
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"""[^\s"]+""")
-_LONE = re.compile(r"[\W_]+|\d")
+_LONE = re.compile(r"[\W_]+|\d\w?|\w\d")
 _EDGES = ".,:;!?'()"
 _ILLEGIBLE = "\N{REPLACEMENT CHARACTER}" * 3
 
@@ -69,6 +69,9 @@ async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
             return Verdict(UNSURE, f"{mention(node)} may be misread", is_final=True)
         if is_all and node.role in FIELDS and {State.SEEN, State.CLIPPED} <= node.states:
             return Verdict(UNSURE, f"{mention(node)} may hold more than it shows", is_final=True)
+    lone = (text for text in _QUOTED.findall(claim) if _LONE.fullmatch(text[1:-1]))
+    if verdict.rests_on_absence and tree.having(State.SEEN) and (text := next(lone, None)):
+        return Verdict(UNSURE, f"{text} may have been taken for an icon", is_final=True)
     judge = LocalJudge()
     first = None
     for other, reason in _other_trees(tree, claim, verdict):
@@ -98,7 +101,7 @@ def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tre
         bare = shape(text).replace(" ", "")
         if alike := next((t for t in literals if shape(t).replace(" ", "") == bare), None):
             return alike
-        # A sign or a digit that stands alone may have been taken for an icon.
+        # A sign or a short number that stands alone may have been taken for an icon.
         cores = ((t, " ".join(w for w in t.split() if not _LONE.fullmatch(w))) for t in literals)
         lost = next(((c, t) for t, c in cores if c != t and c in text and t not in text), None)
         return text.replace(*lost) if lost and lost[0] else text

@@ -14,7 +14,7 @@ from deskhand.sight.worker.surfaces import Pixels
 Plane = NDArray[np.float32]
 
 LOOKALIKES = {"0": "Oo", "1": "lI", "2": "Zz", "5": "S", "6": "bG", "8": "B", "9": "gq"}
-LOOKALIKES |= {"O": "0", "I": "1", "l": "1"}
+LOOKALIKES |= {"O": "0", "o": "0", "I": "1", "l": "1"}
 # Qt and browsers put a glyph at any quarter of a pixel.
 _SHIFTS = (0, 0.25, 0.5, 0.75)
 _MARGIN, _SLACK = 6, 2

@@ -31,7 +31,10 @@ _MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
-_MAY_BE_OTHERWISE = re.compile(r"\d|^\W*(?=[A-Z]*[OI])[A-Z]{1,4}\W*$")
+# Letters that are all like digits may be digits, as "OB" may be 0B.
+_MAY_BE_A_NUMBER = re.compile(
+    r"\d|(?<![A-Za-z])(?=[SBZGgbqz]*[OolI])[OolISBZGgbqz]{2,}(?![A-Za-z])"
+)
 _WORD = re.compile(r"[!-\u024f\u2013\u20ac\u2212]+")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
     re.compile(r"[.:\u2026]+$"),
@@ -135,7 +138,7 @@ class Recogniser:
         """The characters, with no trust in one that its font does not tell from a lookalike."""
         found = list(found)
         for word in _WORD.finditer("".join(c.text[0] for c in found)):
-            if not _MAY_BE_OTHERWISE.search(word[0]):
+            if not _MAY_BE_A_NUMBER.search(word[0]):
                 continue
             left, right = (_cut_before(found, place, ink) for place in word.span())
             own_ink = ink[:, left:right]
@@ -146,7 +149,7 @@ class Recogniser:
             )
             for place, character in enumerate(word[0]):
                 own = found[word.start() + place]
-                if not fit and character.isdigit():
+                if not fit and character.isalnum():
                     found[word.start() + place] = own._replace(is_unproven=True)
                 elif fit and not (
                     fit.proves(place) if character.isdigit() else fit.leads[place] >= 0

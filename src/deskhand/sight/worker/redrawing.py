@@ -19,7 +19,7 @@ from deskhand.sight.worker.fitting import Fit
 from deskhand.sight.worker.fonts import Font, Style
 from deskhand.sight.worker.surfaces import Pixels
 
-_EXACT, _CLOSE = 0.012, 0.025
+_EXACT, _CLOSE = 0.012, 0.02
 """The errors under which no better font is sought, and under which a font is the app's."""
 _LARGE, _LONGEST_SOUGHT = 18, 24
 _SAME, _TIE = 0.002, 0.0005
@@ -81,9 +81,10 @@ class Redrawer:
 
     def _largest_error(self, word: str, way: _Way) -> float:
         """The fewer its characters, the more closely a word may chance to fit another font."""
-        if len(word) > 2:
+        shapes = len(set(filter(str.isalnum, word)))
+        if shapes > 2:
             return _CLOSE
-        return _EXACT if len(word) == 2 or way in self._known else _SAME
+        return _EXACT if shapes == 2 or way in self._known else _SAME
 
     def _recent_failures(self, height: int) -> int:
         since = time.monotonic() - _FAILURE_SECONDS
