@@ -106,9 +106,10 @@ def outcome(transcriber: Transcriber, sheet: Image.Image, cell: Cell) -> str:
         return "doubted"
     read = "".join(word for word, _ in words)
     is_right = re.findall(r"\d+", read) == re.findall(r"\d+", cell.text)
-    if not is_right:
-        print(f"misread: {cell.text!r} as {read!r}, in {cell.family} at {cell.pixels}")
-    return "right" if is_right else "misread"
+    if is_right:
+        return "right"
+    print(f"{cell.text!r} was read as {read!r}, in {cell.family} at {cell.pixels}")
+    return "left out" if cell.text.replace(" ", "").startswith(read) else "misread"
 
 
 def main() -> None:

@@ -44,6 +44,8 @@ class Person:
         place = {"menu": "Store", "remove": f"Remove {step.target}"}.get(step.verb, step.target)
         if place not in self._state()["places"]:
             return False
+        # A dialog tells its button's place before the window manager has placed it.
+        time.sleep(_GLANCE_SECONDS * 2 if before["dialog"] else 0)
         self._click(place)
         # A button that closes something goes with it.
         return self._wait_for(

@@ -88,6 +88,12 @@ def glyph(style: Style, character: str, shift: float = 0) -> Glyph | None:
     return Glyph(pixels, *place, slot.advance.x / 64) if pixels.max(initial=0) > FAINTEST else None
 
 
+def is_fixed_pitch(font: Font) -> bool:
+    """Whether it is a typewriter font, or a bitmap one."""
+    face = _face(font)
+    return bool(face.is_fixed_width or not face.is_scalable)
+
+
 @functools.lru_cache(maxsize=_MOST_OPEN)
 def _face(font: Font) -> freetype.Face:
     return freetype.Face(font.path, font.number)

@@ -227,10 +227,20 @@ class _Layout:
                 yield tables.table_of(lines, tables.columns_of(lines), around(inside))
 
     def _unread(self) -> Iterator[Node]:
-        """The pictures, in which words may be drawn that were not found."""
+        """The pictures in which words may be drawn, and the marks that may be words themselves."""
         for drawing in self._writing.drawings:
-            if min(drawing.box[2:]) >= _SMALLEST_PICTURE:
+            is_picture = min(drawing.box[2:]) >= _SMALLEST_PICTURE
+            if is_picture or any(_goes_on_from(p, drawing) for p in self._writing.phrases):
                 yield seen(Role.IMAGE, drawing.box, states=[State.OPAQUE])
+
+
+def _goes_on_from(phrase: Phrase, drawing: Phrase) -> bool:
+    """Whether a drawing stands after a phrase as its next word would, on the same baseline."""
+    line, box = phrase.box, drawing.box
+    if drawing.toggle or drawing.holder is not phrase.holder:
+        return False
+    is_next = 0 <= box.x - line.right <= line.height * 2.5 and line.y - 1 <= box.y <= line.y + 2
+    return is_next and any(abs(blot.bottom - box.bottom) <= 1 for blot in phrase.blots)
 
 
 def _are_titles(row: list[Surface], pane: Rect) -> bool:

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +35,7 @@ _LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0
 _MAY_BE_A_NUMBER = re.compile(
     r"\d|(?<![A-Za-z])(?=[SBZGgbqz]*[OolI])[OolISBZGgbqz]{2,}(?![A-Za-z])"
 )
+_TELLS_ITS_FONT = re.compile(r"^[A-Za-z]{3,10}[.:]?$")
 _WORD = re.compile(r"[!-\u024f\u2013\u20ac\u2212]+")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
     re.compile(r"[.:\u2026]+$"),
@@ -92,7 +93,12 @@ class Recogniser:
             for ink, reading in zip(inks, known, strict=True)
             if not reading
         }
-        read = dict(zip(new, self._threads.map(self._reading, new.values()), strict=True))
+        # The words of every line may tell of the font of a number in any.
+        lines = list(zip(self._threads.map(self._line, new.values()), new.values(), strict=True))
+        for found, ink in lines:
+            for word, _, own in itertools.islice(_words(found, ink, _TELLS_ITS_FONT), 1):
+                self._redrawer.note_word(word, own)
+        read = {key: self._reading(*line) for key, line in zip(new, lines, strict=True)}
         for key, ink in new.items():
             alike = self._read.setdefault(ink.shape, [])
             alike[:] = [(ink, read[key]), *alike[:_MOST_OF_A_SHAPE]]
@@ -107,10 +113,14 @@ class Recogniser:
                 return reading
         return None
 
-    def _reading(self, ink: Pixels) -> Reading:
-        found, marks = self._characters(ink, 0.25, 1.0), _marks_in(ink)
-        if _count(found) < len(marks) or any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found)):
-            found = self._looked_at_again(found, ink)
+    def _line(self, ink: Pixels) -> list[Character]:
+        found = self._characters(ink, 0.25, 1.0)
+        is_unsure = any(c.p < _NEEDS_NO_SECOND_LOOK for c in _drawn(found))
+        is_short = _count(found) < len(_marks_in(ink))
+        return self._looked_at_again(found, ink) if is_unsure or is_short else found
+
+    def _reading(self, found: list[Character], ink: Pixels) -> Reading:
+        marks = _marks_in(ink)
         pitch, cells = _grid(found, ink)
         if len(marks) == len(_drawn(found)) or (cells and _count(found) >= len(marks)):
             pieces = [
@@ -137,26 +147,17 @@ class Recogniser:
     def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
         """The characters, with no trust in one that its font does not tell from a lookalike."""
         found = list(found)
-        for word in _WORD.finditer("".join(c.text[0] for c in found)):
-            if not _MAY_BE_A_NUMBER.search(word[0]):
-                continue
-            left, right = (_cut_before(found, place, ink) for place in word.span())
-            own_ink = ink[:, left:right]
-            fit = (
-                self._redrawer.fit(word[0], trimmed(own_ink))
-                if (own_ink > FAINTEST).any()
-                else None
-            )
-            for place, character in enumerate(word[0]):
-                own = found[word.start() + place]
-                if not fit and character.isalnum():
-                    found[word.start() + place] = own._replace(is_unproven=True)
-                elif fit and not (
-                    fit.proves(place) if character.isdigit() else fit.leads[place] >= 0
-                ):
-                    found[word.start() + place] = own._replace(p=min(own.p, _SURE - 0.01))
-                elif fit and fit.error < _SAME_PIXELS and character.isdigit():
-                    found[word.start() + place] = own._replace(p=1)
+        for word, start, own_ink in list(_words(found, ink, _MAY_BE_A_NUMBER)):
+            fit = self._redrawer.fit(word, own_ink) if own_ink.size else None
+            for place, own in enumerate(found[start : start + len(word)]):
+                is_digit = own.text.isdigit()
+                if not fit:
+                    own = own._replace(is_unproven=own.text.isalnum())
+                elif not (fit.proves(place) if is_digit else fit.leads[place] >= 0):
+                    own = own._replace(p=min(own.p, _SURE - 0.01))
+                elif is_digit and fit.error < _SAME_PIXELS:
+                    own = own._replace(p=1)
+                found[start + place] = own
         return found
 
     def _looked_at_again(self, first: list[Character], ink: Pixels) -> list[Character]:
@@ -195,6 +196,17 @@ class Recogniser:
                 found[-1] = found[-1]._replace(p=max(found[-1].p, p))
             last = index
         return _spaced(found, ink)
+
+
+def _words(
+    found: Sequence[Character], ink: Pixels, wanted: re.Pattern[str]
+) -> Iterator[tuple[str, int, Pixels]]:
+    """Each word of some kind, with the place at which it starts and its own ink."""
+    for word in _WORD.finditer("".join(c.text[0] for c in found)):
+        if wanted.search(word[0]):
+            left, right = (_cut_before(found, place, ink) for place in word.span())
+            own = ink[:, left:right]
+            yield word[0], word.start(), trimmed(own) if (own > FAINTEST).any() else own[:0]
 
 
 def _cut_before(found: Sequence[Character], place: int, ink: Pixels) -> int:

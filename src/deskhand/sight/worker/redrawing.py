@@ -6,7 +6,6 @@ Only the app's own font can tell them apart.
 
 import functools
 import itertools
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -26,7 +25,7 @@ _SAME, _TIE = 0.002, 0.0005
 """The error under which a lone digit tells its font, and the least by which two errors differ."""
 _RIVALS = {"0": "O", "1": "l"}
 _GAMMAS = (0.8, 1, 0.62)
-_MOST_FONTS, _MOST_REFINED, _MOST_KNOWN = 10, 3, 24
+_MOST_FONTS, _MOST_REFINED, _MOST_KNOWN, _MOST_WORDS = 10, 3, 24, 30
 # A font that is not installed would be sought for every number.
 _MOST_WIDE_FAILURES, _MOST_FAILURES, _FAILURE_SECONDS = 4, 16, 60
 
@@ -45,30 +44,56 @@ class Redrawer:
     """It remembers the fonts that it has found, since an app uses few."""
 
     def __init__(self) -> None:
-        self._mutex = threading.Lock()
         self._known: list[_Way] = []
+        self._in_use: set[Font] = set()
+        self._words: deque[tuple[str, Pixels]] = deque(maxlen=_MOST_WORDS)
         self._failures: deque[tuple[int, float]] = deque(maxlen=200)
         """The heights of the words for which a search has found nothing better, and when."""
 
     def fit(self, word: str, ink: Pixels) -> Fit | None:
         """How a word fits its ink in the font in which it is drawn. None if that is not found."""
-        with self._mutex:
-            search = _Search(word, ink)
-            best = search.best(self._known)
-            failures = self._recent_failures(len(ink))
-            if (not best or best.fit.error > _EXACT) and failures < _MOST_FAILURES:
-                is_wide = len(word) <= _LONGEST_SOUGHT and failures < _MOST_WIDE_FAILURES
-                found = search.among(None if is_wide else {way.style.font for way in self._known})
-                needed = min(best.fit.error * 0.8 if best else 1, _CLOSE)
-                if not (found and found.fit.error <= needed):
-                    self._failures.append((len(ink), time.monotonic()))
-                best = min(filter(None, (best, found)), default=None)
-            if not best or best.fit.error > self._largest_error(word, best.way):
-                return None
-            if len(word) == 1 and self._may_be_a_letter(word, ink, best):
-                return best.fit._replace(leads=(0,))
-            self._known = list(dict.fromkeys((best.way, *self._known)))[:_MOST_KNOWN]
-            return search.against_rivals(best)
+        search = _Search(word, ink)
+        best = search.best(self._known)
+        failures = self._recent_failures(len(ink))
+        if (not best or best.fit.error > _EXACT) and failures < _MOST_FAILURES:
+            is_wide = len(word) <= _LONGEST_SOUGHT and failures < _MOST_WIDE_FAILURES
+            found = search.among(None if is_wide else {way.style.font for way in self._known})
+            needed = min(best.fit.error * 0.8 if best else 1, _CLOSE)
+            if not (found and found.fit.error <= needed):
+                self._failures.append((len(ink), time.monotonic()))
+            best = min(filter(None, (best, found)), default=None)
+        if not best or best.fit.error > self._largest_error(word, best.way):
+            return None
+        if len(word) == 1 and self._may_be_a_letter(word, ink, best):
+            return best.fit._replace(leads=(0,))
+        self._known = list(dict.fromkeys((best.way, *self._known)))[:_MOST_KNOWN]
+        if "0" in word and not self._is_in_use(word, best):
+            return None
+        return search.against_rivals(best)
+
+    def note_word(self, word: str, ink: Pixels) -> None:
+        """Keep a word of letters, which may show later that a font is in use."""
+        if ink.size:
+            self._words.append((word, ink))
+
+    def _is_in_use(self, word: str, best: _Found) -> bool:
+        """Whether more than a 0 speaks for a font. A typewriter font's O may be the same pixels."""
+        font = best.way.style.font
+        if font not in self._in_use:
+            is_exact = best.fit.error < _SAME and len(set(filter(str.isalnum, word)) - {"0"}) > 1
+            if is_exact or fonts.is_fixed_pitch(font) or self._has_a_word_in(best.way):
+                self._in_use.add(font)
+        return font in self._in_use
+
+    def _has_a_word_in(self, way: _Way) -> bool:
+        """Whether a word that was read lately is in a font, at whatever size."""
+        for text, ink in reversed(self._words):
+            search = _Search(text, ink)
+            sizes = search.likely([way.style.font], way.style.hinting)
+            found = search.best(_Way(style, way.gamma) for style in (way.style, *sizes))
+            if found and found.fit.error < _CLOSE:
+                return True
+        return False
 
     def _may_be_a_letter(self, digit: str, ink: Pixels, best: _Found) -> bool:
         """Whether a lone digit fits no better than a letter does. It has no baseline to go by."""
