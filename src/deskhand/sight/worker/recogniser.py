@@ -30,7 +30,9 @@ _SAME_INK, _SAME_PIXELS = 70, 0.003
 _MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
-_LOOKALIKES = re.compile(r"\d[OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0")
+_LOOKALIKES = re.compile(
+    r"[\d$€£][OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0"
+)
 # Letters that are all like digits may be digits, as "OB" may be 0B.
 _MAY_BE_A_NUMBER = re.compile(
     r"\d|(?<![A-Za-z])(?=[SBZGgbqz]*[OolI])[OolISBZGgbqz]{2,}(?![A-Za-z])"
