@@ -239,7 +239,7 @@ def _goes_on_from(phrase: Phrase, drawing: Phrase) -> bool:
     line, box = phrase.box, drawing.box
     if drawing.toggle or drawing.holder is not phrase.holder:
         return False
-    is_next = 0 <= box.x - line.right <= line.height * 2.5 and line.y - 1 <= box.y <= line.y + 2
+    is_next = 0 <= box.x - line.right <= line.height * 5 and line.y - 2 <= box.y <= line.y + 3
     return is_next and any(abs(blot.bottom - box.bottom) <= 1 for blot in phrase.blots)
 
 

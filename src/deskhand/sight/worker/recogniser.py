@@ -31,7 +31,7 @@ _MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(
-    r"[\d$€£][OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0"
+    r"[\d$€£][OolI](?:\d|\b)|\b[OolI]\d|[a-z][01][a-z]|[A-Z]\d*0\d*[A-Z]|[A-Z]0|^[Oo]$"
 )
 # Letters that are all like digits may be digits, as "OB" may be 0B.
 _MAY_BE_A_NUMBER = re.compile(
