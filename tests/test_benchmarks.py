@@ -196,3 +196,9 @@ def test_coverage_is_measured():
 def test_the_report_is_timed():
     line = "{} specs: N MB, written in N s, opened in N s, searched in N ms"
     check(run("report.py", "--specs", 1), line.format(1), line.format(10))
+
+
+@pytest.mark.desktop
+def test_digits():
+    printed = run("digits.py", "--sheets", "1", "--web-fonts", "/usr/share/fonts/truetype/dejavu")
+    assert "canvas: true numbers: right" in printed

@@ -74,16 +74,17 @@ async def actions(context: Context, node: Node, number: float) -> AsyncIterator[
             return False
         if has_keys and not is_wanted(old):
             is_lower = float(old) < number if fields.PLAIN_NUMBER.fullmatch(old) else share > 0.5
-            is_at_an_end, was_taken = share in {0, 1}, is_wanted(await _shown(context, node))
-            await _nudge(context, node, is_lower=is_lower, is_at_an_end=is_at_an_end)
-            # Within a step of an end, the keys do not come back to where they began.
-            if was_taken and not await context.wait_for(is_reached):
-                is_heard = False
-                await set_number()
+            # Swing ignores a number that is set, and is then moved by keys alone.
+            if is_heard := bool(await context.wait_for(is_reached, context.quirks.lag_seconds)):
+                await _nudge(context, node, is_lower=is_lower, is_at_an_end=share in {0, 1})
+                # Within a step of an end, the keys do not come back to where they began.
+                if not (is_heard := bool(await context.wait_for(is_reached))):
+                    await set_number()
         return True
 
     yield Action(write, partial(verify, is_last=not has_keys))
     if has_keys:
+        is_heard = True
         yield Action(partial(_slide_by_keys, context, node, number), verify)
     raise readback.mismatch(context, node, node.value or "", wanted, was=node.value or "")
 
