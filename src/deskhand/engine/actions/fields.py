@@ -13,7 +13,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action
-from deskhand.errors import BadArgument, Refused
+from deskhand.errors import BadArgument, NoEffect, Refused
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
@@ -140,7 +140,19 @@ async def _retyping(context: Context, field: Node, before: str, text: str) -> Ac
             await typist.press(Chord("BackSpace"))
         await _commit_number(context, field, text)
 
-    return Action(retype, partial(readback.verify_text, field, before, text), reads_back=True)
+    async def verify(check: EffectCheck) -> Conclusion:
+        try:
+            return await readback.verify_text(field, before, text, check)
+        except NoEffect:
+            # GTK 4 may make its offer only after it has come to rest.
+            now = await readback.text_state(context, field)
+            is_offer = now and text and now.text.startswith(text) and now.text != text
+            if not (now and is_offer and now[1:] == (len(text), len(now.text))):
+                raise
+        await drop_completion(context, typist, text)
+        return await readback.verify_text(field, before, text, check)
+
+    return Action(retype, verify, reads_back=True)
 
 
 async def _select_old(context: Context, field: Node, text: str) -> bool:
