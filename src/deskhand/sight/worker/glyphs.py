@@ -105,14 +105,8 @@ def bullets(strength: Pixels) -> int:
     if not is_round or width < height * 0.7 or middle.max() < ink.max() * 0.7:
         return 0
     # A small bold 0 or 8 is round too, and has a hole.
-    if (
-        len(
-            components(
-                np.pad(first < ink.max() * 0.45, 1, constant_values=True).astype(np.uint8), 4
-            )[1]
-        )
-        > 2
-    ):
+    clear = np.pad(first < ink.max() * 0.45, 1, constant_values=True).astype(np.uint8)
+    if len(components(clear, 4)[1]) > 2:
         return 0
     fits = cv2.matchTemplate(np.pad(ink, ((0, 0), (2, 2))), first, cv2.TM_CCORR_NORMED)[0]
     places: list[int] = []

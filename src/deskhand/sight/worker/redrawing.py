@@ -41,7 +41,7 @@ class _Found(NamedTuple):
 
 
 class Redrawer:
-    """It remembers the fonts that it has found, since an app uses few."""
+    """The finder of a word's font. It remembers those that it has found, since an app uses few."""
 
     def __init__(self) -> None:
         self._known: list[_Way] = []

@@ -27,6 +27,12 @@ def table_of(entry: Entry) -> Entry:
     return next((e for e in entry.lineage() if e.node.role in COLLECTIONS), entry)
 
 
+def header_called(holder: Entry, word: str) -> Entry | None:
+    """The title of a column of some rows, if one is that word."""
+    headers = (cell.header for row in holder.children for cell in row.children)
+    return next((h for h in headers if h and h.node.name.casefold() == word.casefold()), None)
+
+
 def cells_under(screen: Screen, header: Entry) -> list[Entry]:
     """The column's cells that hold something, without those of a row of totals."""
     cells = (e for e in screen.inside(table_of(header)) if e.header is header and e.row)

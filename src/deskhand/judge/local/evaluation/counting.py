@@ -160,8 +160,11 @@ def _meeting(
     ):
         return {}
 
+    holders = set() if title else {row.parent or row for row in entries}
+    headers = {holder: columns.header_called(holder, value.text) for holder in holders}
+
     def passes(row: Entry, value: Value) -> Finding | None:
-        if not title and (flag := states.flag_of(row, value.text)):
+        if (header := headers.get(row.parent or row)) and (flag := states.flag_of(row, header)):
             return flag
         cells = [c for c in row.children or [row] if not title or c.header is title.entry]
         shown = [Shown(cell.node, columns.text_in(cell)) for cell in cells]

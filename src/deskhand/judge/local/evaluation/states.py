@@ -37,17 +37,13 @@ def check(entry: Entry, trait: Trait) -> Finding | None:
     return found
 
 
-def flag_of(row: Entry, word: str) -> Finding | None:
+def flag_of(row: Entry, header: Entry) -> Finding | None:
     """What a row says to "is Verified", where Verified is the title of a column."""
-    headers = (cell.header for other in (row.parent or row).children for cell in other.children)
-    header = next((h for h in headers if h and h.node.name.casefold() == word.casefold()), None)
-    if not header:
-        return None
     cell = next((cell for cell in row.children if cell.header is header), None)
     text = columns.text_in(cell) if cell else ""
     if cell and any(map(checked_word, cell.node.walk())):
         return _checked(cell)
-    truth = _FLAGS.get(text.casefold(), text.casefold() == word.casefold() or None)
+    truth = _FLAGS.get(text.casefold(), text.casefold() == header.node.name.casefold() or None)
     reason = f"the row has {quoted(text)} under {mention(header.node)}"
     return Finding(truth, reason, ((cell or row).node,))
 

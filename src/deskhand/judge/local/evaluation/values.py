@@ -182,7 +182,8 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
     is_record = entry.row and entry.row.is_data and entry.node.role not in PRESSABLE - {Role.LINK}
     is_by_title = match.label and match.label.source is Source.COLUMN
     if entry.row and is_record and test is Test.IS and not is_by_title:
-        if flag := states.flag_of(entry.row, value.text):
+        header = columns.header_called(entry.row.parent or entry.row, value.text)
+        if header and (flag := states.flag_of(entry.row, header)):
             return flag
     if is_record and (not shown or (entry.is_data and entry.children)):
         return _in_row(screen, match, test, value)
