@@ -97,8 +97,8 @@ def _is_pasted(field: Node) -> bool:
     return field.role is Role.TEXT_AREA or State.PARAGRAPH in field.states
 
 
-async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
-    """Delete what the app has offered after the typed text, as a person who meant no more would."""
+async def drop_completion(context: Context, typist: Typist, typed: str) -> bool:
+    """Delete what the app has offered after the typed text. Says whether it had offered any."""
     await settling.wait_until_quiet(context.observer)
 
     async def has_caught_up() -> bool:
@@ -108,8 +108,9 @@ async def drop_completion(context: Context, typist: Typist, typed: str) -> None:
 
     await poll_until(has_caught_up, _CATCH_UP_SECONDS, _POLL_SECONDS)
     text, start, end = await typist.selection()
-    if typed and len(typed) == start < end == len(text):
+    if is_offer := bool(typed) and len(typed) == start < end == len(text):
         await typist.press(Chord("Delete"))
+    return is_offer
 
 
 async def _is_typeable(context: Context, field: Node, text: str) -> bool:
@@ -146,10 +147,9 @@ async def _retyping(context: Context, field: Node, before: str, text: str) -> Ac
         except NoEffect:
             # GTK 4 may make its offer only after it has come to rest.
             now = await readback.text_state(context, field)
-            is_offer = now and text and now.text.startswith(text) and now.text != text
-            if not (now and is_offer and now[1:] == (len(text), len(now.text))):
+            is_longer = now and now.text.startswith(text) and now.text != text
+            if not (is_longer and await drop_completion(context, typist, text)):
                 raise
-        await drop_completion(context, typist, text)
         return await readback.verify_text(field, before, text, check)
 
     return Action(retype, verify, reads_back=True)
