@@ -65,6 +65,11 @@ class Form:
     def say(self, *words):
         self.status.config(text=" ".join(words))
 
+    def bury(self, word):
+        """Write in the notes, and scroll past it to blank lines."""
+        self.notes.insert("end", word + "\n" * 8)
+        self.notes.see("end")
+
     def review(self):
         self.dialog = tk.Toplevel(self.root)
         self.dialog.title("Review order")

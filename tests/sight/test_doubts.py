@@ -40,6 +40,7 @@ def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt()
 
 def test_a_word_beside_a_secrets_label_is_secret_whatever_it_is_taken_to_be_in():
     rows = [("Master password", "Falcon-27v"), ("Password", "Change"), ("City", "Oslo-2")]
+    rows.append(("Password", "required"))
     parts = (
         node(role, text, bounds=Rect(x, 60 * line, 100, 20))
         for line, texts in enumerate(rows)

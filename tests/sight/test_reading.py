@@ -7,12 +7,13 @@ import sys
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.sight.request import UNREAD_DIGIT, Request, Subject
+from deskhand.sight.request import Request, Subject
 from deskhand.sight.worker.layout import nodes_in
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.tree.geometry import Rect
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.nodes import State
 from deskhand.tree.outline import describe
 
@@ -145,6 +146,16 @@ def test_a_letter_is_doubted_among_digits_that_touch_it(drawing, font):
     for line, text in enumerate(("Qty: 80O", "Try 9l", "Warranty 72O", "Qty: 09I", "Try 840")):
         drawing.text(10, 60 + line * 35, text)
     assert [node.name for node in drawing.nodes() if not node.doubts] == ["Try 840"]
+
+
+@needs_dejavu
+def test_a_lone_zero_is_proven_by_the_words_around_it():
+    drawing = Drawing(Transcriber())
+    drawing.font = ImageFont.truetype("DejaVuSans.ttf", 14)
+    drawing.text(10, 62, "Quantity")
+    drawing.box(80, 50, 200, 24)
+    drawing.text(86, 62, "0")
+    assert [(node.value, node.doubts) for node in drawing.nodes()][-1] == ("0", ())
 
 
 def test_a_number_in_a_font_that_is_not_installed_is_read_but_not_trusted(drawing):

@@ -65,6 +65,17 @@ def test_spaces_that_nobody_can_see_are_replaced_too(app, form):
     assert form["name"] == "Ada"
 
 
+def test_a_text_area_is_called_empty_only_where_it_cannot_have_been_scrolled(app, form):
+    claims = "Notes is empty", 'Notes does not contain "overdue"'
+    form.tell("bury overdue")
+    assert answers(app, *claims) == ["unsure", "unsure"]
+    app.step(click="Notes")
+    assert answers(app, *claims) == ["unsure", "unsure"]
+    confirmed(app, fill={"target": "Notes", "value": ""})
+    confirmed(app, click="Name")
+    assert (form["notes"], answers(app, *claims)) == ("", ["yes", "yes"])
+
+
 def test_a_value_that_the_field_does_not_take_whole_is_no_pass(app, form):
     result = app.attempt(fill={"target": "Email", "value": "i" * 28 + "@post.example"})
     assert len(form["email"]) == 30

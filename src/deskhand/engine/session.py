@@ -345,6 +345,12 @@ class Session:
             return {node.key for node in observer.answers.found_in(snapshot.tree)}
 
     @_door
+    async def whole_areas(self, snapshot: Snapshot) -> set[str]:
+        """The keys of the seen text areas that are known to show all that they hold."""
+        async with self._observing(snapshot.app) as observer:
+            return observer.sight.whole_areas()
+
+    @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:
         """The keys of the texts that are drawn in red or on red."""
         return visibility.in_red(await self._pictured(snapshot))

@@ -43,6 +43,8 @@ class Sight:
         """Why the last reading failed, if it did."""
         self.texts: dict[str, str] = {}
         """What each seen field was last read to hold, by its key. No secret is masked in it."""
+        self._whole: dict[str, str] = {}
+        """What each text area held when it was last known not to be scrolled."""
         self._reader = reader
         self._secrets = secrets
         self._numbers = itertools.count()
@@ -79,6 +81,17 @@ class Sight:
         """Note that a field takes keys, so that its lines are never taken for a list's."""
         for view in self._views.values():
             view.note_typing(field.key)
+
+    def note_whole(self, area: Node) -> None:
+        """Note that a text area shows all that it holds, unless it is seen to be cut."""
+        if area.role is Role.TEXT_AREA and State.CLIPPED not in area.states:
+            self._whole[area.key] = self.texts.get(area.key, "")
+        else:
+            self._whole.pop(area.key, None)
+
+    def whole_areas(self) -> set[str]:
+        """The keys of the text areas that are known to show all that they hold."""
+        return {key for key, text in self._whole.items() if self.texts.get(key) == text}
 
     def unwatched(self, root: Node, pictures: Pictures, *, closely: bool) -> list[Region]:
         """The blind regions that are not read yet. Only `closely` are pixels asked for them."""
@@ -215,6 +228,8 @@ class Sight:
         def finished(node: Node) -> Node:
             if node.role in FIELDS:
                 self.texts[node.key] = node.value or ""
+            if node.states & {State.FOCUSED, State.CLIPPED}:
+                self.note_whole(node)
             node = node._replace(bounds=node.bounds and node.bounds.moved(x, y))
             return without_near_secrets(node, self._secrets.texts)
 

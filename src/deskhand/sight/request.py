@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from deskhand.tree.geometry import Rect
 
-UNREAD_DIGIT = "\N{REPLACEMENT CHARACTER}"
-"""Stands in a text for a digit that could not be told from another."""
 BULLET = "\N{BULLET}"
 
 

@@ -13,8 +13,8 @@ from deskhand.tree.roles import TEXT_ENTRIES, Role
 _SHORTEST, _SHORTEST_WITH_SLIPS = 4, 6
 _ALIKE_PERCENT = 74
 _LONGEST_LABEL = 4
-# One word, unless it is such as Change or a row of dots.
-_TOKEN = re.compile(r"(?![A-Z][a-z]+\W*$|\W+$)\S{4,}")
+# One word, unless it is such as Change, a row of dots or a hint.
+_TOKEN = re.compile(r"(?![A-Z][a-z]+\W*$|\W+$|\W*(?:required|optional)\W*$)\S{4,}")
 _FIRST_WORD, _LAST_WORD = re.compile(r"\A\S{1,2}"), re.compile(r"\S{1,2}\Z")
 
 

@@ -5,11 +5,11 @@ answer, the claim is unsure.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
-from deskhand.tree.lookalikes import may_be, shape
+from deskhand.tree.lookalikes import UNREAD_DIGIT, may_be, shape
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, TOGGLES, Role
 from deskhand.tree.text import mention
@@ -33,7 +33,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"""[^\s"]+""")
 _LONE = re.compile(r"[\W_]+|\d\w?|\w\d")
 _EDGES = ".,:;!?'()"
-_ILLEGIBLE = "\N{REPLACEMENT CHARACTER}" * 3
+_ILLEGIBLE = UNREAD_DIGIT * 3
 
 
 def as_targets(tree: Tree, words: str) -> Tree | None:
@@ -58,8 +58,13 @@ def _recast(tree: Tree, role: Role | None) -> Tree | None:
     return Tree(tree.root.mapped(lambda n: n._replace(role=role) if n.key in keys else n))
 
 
-async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
-    """The verdict, or an unsure one if the pixels could mean another."""
+async def checked(
+    verdict: Verdict, claim: str, judged: JudgeInput, whole: Collection[str] = ()
+) -> Verdict:
+    """The verdict, or an unsure one if the pixels could mean another.
+
+    A text area may have been scrolled past some of its text, unless its key is in `whole`.
+    """
     tree = judged.tree
     if verdict.truth is None or not any(node.states & _READ for node in tree.nodes):
         return verdict
@@ -74,7 +79,7 @@ async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
         return Verdict(UNSURE, f"{text} may have been taken for an icon", is_final=True)
     judge = LocalJudge()
     first = None
-    for other, reason in _other_trees(tree, claim, verdict):
+    for other, reason in _other_trees(tree, claim, verdict, whole):
         first = first or (await judge.claims(judged, [claim]))[0]
         (again,) = await judge.claims(JudgeInput(other, judged.title, judged.url), [claim])
         if again.truth != first.truth:
@@ -82,7 +87,9 @@ async def checked(verdict: Verdict, claim: str, judged: JudgeInput) -> Verdict:
     return verdict
 
 
-def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tree, str]]:
+def _other_trees(
+    tree: Tree, claim: str, verdict: Verdict, whole: Collection[str]
+) -> Iterator[tuple[Tree, str]]:
     wanted = [word for found in _WORD.findall(claim) if (word := found.strip(_EDGES))]
     known = {word.casefold() for node in tree.nodes for word in _words_of(node)}
     literals: list[str] = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
@@ -111,19 +118,21 @@ def _other_trees(tree: Tree, claim: str, verdict: Verdict) -> Iterator[tuple[Tre
     if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
         yield Tree(other), "it rests on a text that may be misread"
     more = " ".join(("", *literals, *wanted))
-
-    def with_more(node: Node) -> Node:
-        is_cut = node.role is Role.TEXT_AREA and {State.SEEN, State.CLIPPED} <= node.states
-        return (
-            node._replace(value=f"{node.value}{more}") if is_cut and node.key in subjects else node
+    cut = {node.key for node in verdict.subjects if _may_hold_more(node) and node.key not in whole}
+    if verdict.truth and cut:
+        other = tree.root.mapped(
+            lambda n: n._replace(value=f"{n.value}{more}") if n.key in cut else n
         )
-
-    subjects = {node.key for node in verdict.subjects if node.role is Role.TEXT_AREA}
-    if verdict.truth and subjects and (other := tree.root.mapped(with_more)) != tree.root:
-        yield Tree(other), "the text area may hold more than it shows"
+        yield Tree(other), "the text area may hold more than it shows, unless its caret is seen"
     if verdict.rests_on_absence or not verdict.truth:
         if kinds := _recast(tree, _kind_named(claim)):
             yield kinds, "the pixels do not show what kind of element each text is"
+
+
+def _may_hold_more(node: Node) -> bool:
+    """A terminal is taken for its screen, without the scrollback."""
+    is_area = node.role is Role.TEXT_AREA and State.TERMINAL not in node.states
+    return is_area and State.SEEN in node.states
 
 
 def _words_of(node: Node) -> list[str]:

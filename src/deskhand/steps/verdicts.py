@@ -9,7 +9,7 @@ from deskhand.steps import misreadings, unmasking
 from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
 from deskhand.steps.witnessing import Survey, amended
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.text import mention
 
 _MOST_LOOKS = 8
@@ -102,6 +102,7 @@ class _Hearing:
             seeing = resolver.judge_input(tree.unmasked or tree, region)
             if tree.unmasked or masked[1] != list(clear):
                 found = await unmasking.corrected(found, masked, (seeing, clear))
-            return [
-                await misreadings.checked(*pair, seeing) for pair in zip(found, clear, strict=True)
-            ]
+            is_seen = tree.having(State.SEEN)
+            whole = await resolver.session.whole_areas(self._snapshot) if is_seen else ()
+            pairs = zip(found, clear, strict=True)
+            return [await misreadings.checked(*pair, seeing, whole) for pair in pairs]

@@ -4,9 +4,10 @@ import re
 
 from rapidfuzz.distance import Levenshtein
 
+UNREAD_DIGIT = "\N{REPLACEMENT CHARACTER}"
+"""Stands in a text for a digit that could not be told from another."""
 _ALIKE = str.maketrans("0il|!5,;:_\N{MULTIPLICATION SIGN}", "o1111s... x")
 _LETTERS_PER_SLIP = 3
-_UNREAD = "\N{REPLACEMENT CHARACTER}"
 _DIGITS = re.compile(r"\d+")
 
 
@@ -19,7 +20,9 @@ def may_be(read: str, word: str, *, is_doubted: bool = False) -> bool:
     """Whether a word may have been misread so. Digits that were read surely are what they are."""
     if shape(read).replace(" ", "") == shape(word).replace(" ", ""):
         return True
-    if _UNREAD in read and re.fullmatch(".".join(map(re.escape, read.split(_UNREAD))), word):
+    if UNREAD_DIGIT in read and re.fullmatch(
+        ".".join(map(re.escape, read.split(UNREAD_DIGIT))), word
+    ):
         return True
     if not is_doubted and _DIGITS.findall(read) != _DIGITS.findall(word):
         return False

@@ -276,6 +276,7 @@ async def _verify(field: Node, before: str, wanted: str, check: EffectCheck) -> 
     if is_held and node.is_hidden and shown == before and wanted:
         return unconfirmed(f"it was sent, but {name} showed as many characters before")
     if is_held:
+        context.observer.sight.note_whole(node)
         if is_secret or shown.split() == wanted.split():
             return confirmed(_shows(node))
         return confirmed(f"the app reformatted it: {name} reads {quoted(shown)}")

@@ -186,13 +186,15 @@ class _Layout:
                 continue
             over = next((row for row in self._strips if _are_titles(row, box)), [])
             titles = [(cell.box, held[cell]) for cell in over]
-            has_caret = pane in self._with_caret
-            is_written = has_caret or any(
+            caret = self._with_caret.get(pane)
+            is_written = bool(caret) or any(
                 box._replace(y=old.y) == old for old in self._scene.written
             )
-            if node := panes.node_of(pane, phrases, titles, self._contrast, is_written=is_written):
+            if node := panes.node_of(
+                pane, phrases, titles, self._contrast, is_written=is_written, caret=caret
+            ):
                 self._take((p for s in (pane, *over) for p in held[s]), (pane, *over))
-                yield node.adding(State.FOCUSED) if has_caret else node
+                yield node.adding(State.FOCUSED) if caret else node
 
     def _titled_tables(self) -> Iterator[Node]:
         """The tables under a strip of titles whose stripes and shaded columns are no one pane."""

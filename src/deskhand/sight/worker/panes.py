@@ -26,6 +26,7 @@ def node_of(
     usual_contrast: int,
     *,
     is_written: bool,
+    caret: Rect | None,
 ) -> Node | None:
     """The pane's node. None if its phrases are in no order, as on a page."""
     lines = lines_of(phrases)
@@ -44,7 +45,8 @@ def node_of(
         or not lines
         or (not has_highlight and (_is_typed(phrases) or (is_prose and is_regular)))
     ):
-        return text_area(pane.box, phrases).adding(*([State.CLIPPED] if is_wide else cut))
+        is_cut = is_full or is_wide or _may_be_scrolled(pane.box, lines, caret, is_written)
+        return text_area(pane.box, phrases).adding(*([State.CLIPPED] if is_cut else []))
     if not is_regular:
         return None
     columns = tables.columns_of(lines)
@@ -71,6 +73,16 @@ def text_area(box: Rect, phrases: Sequence[Phrase]) -> Node:
         rows.append(text)
     node = seen(Role.TEXT_AREA, box, *phrases, states=[State.EDITABLE, State.FOCUSABLE])
     return node._replace(name="", value="\n".join(rows))
+
+
+def _may_be_scrolled(
+    box: Rect, lines: Sequence[Sequence[Phrase]], caret: Rect | None, is_written: bool
+) -> bool:
+    """Whether blank lines may fill the rest of a text area, as a log's last line break does."""
+    end = around(lines[-1]).bottom if lines else box.y
+    if caret:
+        return caret.y - end > caret.height * 1.5
+    return not is_written and len(lines) > 2 and box.bottom - end < _pitch(lines) * 3
 
 
 def icon_view(

@@ -14,11 +14,11 @@ import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from deskhand.sight.request import UNREAD_DIGIT
 from deskhand.sight.worker.fitting import trimmed
 from deskhand.sight.worker.fonts import FAINTEST
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Pixels
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _FRAME = 48, 8
@@ -87,9 +87,14 @@ class Recogniser:
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         self._read: OrderedDict[tuple[int, ...], list[tuple[Pixels, Reading]]] = OrderedDict()
 
-    def read(self, inks: Sequence[Pixels]) -> list[Reading]:
-        """What each says. Ink that was read before, on any background, says the same again."""
+    def read(self, inks: Sequence[Pixels], *, has_words: bool = True) -> list[Reading]:
+        """What each says. Ink that was read before, on any background, says the same again.
+
+        A doubted 0 is read again if the inks may have words, since those can tell of its font.
+        """
         known = [self._recall(ink) for ink in inks]
+        if has_words:
+            known = [None if r and "0" in r.doubts else r for r in known]
         new = {
             (ink.shape, ink.tobytes()): ink
             for ink, reading in zip(inks, known, strict=True)

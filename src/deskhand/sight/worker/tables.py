@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from deskhand.sight.request import UNREAD_DIGIT
 from deskhand.sight.worker.controls import TALLEST_CONTROL, seen
 from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Surface, distance
 from deskhand.tree.geometry import Rect
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 

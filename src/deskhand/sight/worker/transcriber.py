@@ -6,12 +6,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from deskhand.sight.request import BULLET, UNREAD_DIGIT
+from deskhand.sight.request import BULLET
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import SMALLEST_LINE, SPECK, TALLEST_LINE, Phrase
 from deskhand.sight.worker.recogniser import Reading, Recogniser
 from deskhand.sight.worker.surfaces import Pixels, part
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 
 _LONGEST_PIECE = 36
 """The model is given no more than this many times a line's height at once."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from deskhand.sight.request import UNREAD_DIGIT, Subject
+from deskhand.sight.request import Subject
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import SPECK, TALLEST_LINE, Phrase, joined_up, typed_together
@@ -12,6 +12,7 @@ from deskhand.sight.worker.recogniser import Reading, Recogniser
 from deskhand.sight.worker.surfaces import Pixels, Scene, part
 from deskhand.sight.worker.transcriber import Transcriber, normalised
 from deskhand.tree.geometry import Rect
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.roles import Role
 
 
@@ -112,7 +113,8 @@ def _without_icons(
         if _is_square(blot) and blot.height >= 10 and _is_one_piece(part(ink.mask, blot))
         if _stands_apart(blot, line)
     }
-    readings = recogniser.read([normalised(ink.strength(blot)) for blot in suspects])
+    inks = [normalised(ink.strength(blot)) for blot in suspects]
+    readings = recogniser.read(inks, has_words=False)
     icons = {
         blot
         for (blot, line), read in zip(suspects.items(), readings, strict=True)
