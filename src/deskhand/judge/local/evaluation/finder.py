@@ -170,7 +170,9 @@ class Finder:
         for scope in scopes:
             if target.link is Link.SAME_ROW and not scope.entry.row:
                 continue
-            is_in = layout.region_of(scope.entry, self.screen)
+            # A cell that is called by its column's title does not stand for its row.
+            is_cell = scope.label and scope.label.source is Source.COLUMN and not scope.is_placed
+            is_in = scope.entry.holds if is_cell else layout.region_of(scope.entry, self.screen)
             holders = list(scope.entry.lineage())[1:3] if target.link is Link.HOLDING else []
             for match in heads:
                 is_inner = is_in(match.entry) and not _is_the_scope(match.entry, scope)
@@ -262,8 +264,11 @@ def _has_contents(entry: Entry) -> bool:
 
 
 def _is_a_mere_title(match: Match) -> bool:
-    """Whether it is a closed menu that the words do not call one: "the archive" is no menu."""
-    return Sort.MENU_TITLE in match.entry.sorts and not (match.noun or match.entry.children)
+    """Whether it only leads to what the words name: "the archive" is no closed menu or link."""
+    entry = match.entry
+    is_link = entry.node.role is Role.LINK and not (entry.row and entry.row.is_data)
+    is_closed = Sort.MENU_TITLE in entry.sorts and not entry.children
+    return (is_link or is_closed) and not match.noun
 
 
 def _is_header(entry: Entry) -> bool:

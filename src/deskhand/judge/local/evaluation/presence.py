@@ -367,6 +367,8 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
         return not rivals or (name.is_literal and (is_titled or name.share_in(inner) < 1))
     if name.is_literal:
         return True
+    if noun.means & ROWS and any(rival.is_data for rival in rivals):
+        return False  # A row need not say that it is unread, or unfinished.
     is_related = name.share_in(label.text for e in entries if fit(e, noun) for label in e.labels)
     return not rivals or (len(name.words) <= 2 and not is_related and all(r.labels for r in rivals))
 

@@ -192,8 +192,11 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
             named = compare(Shown(node, node.name, False), test, value, mark)
             return named if named.truth else unproven(f"{mention(node)} is not the open one", node)
         inner = search(region(screen, entry), value, mark)
-        options = (part for part in inner.subjects if part.role is Role.RADIO_BUTTON)
-        if test is Test.SHOWS and any(State.CHECKED not in part.states for part in options):
+        # "The extras" may be those that are ticked, where "the Extras group" is all its boxes.
+        kinds = {Role.RADIO_BUTTON} if test is Test.SHOWS else set()
+        kinds |= set() if match.noun or node.role in WINDOWS else TOGGLES
+        options = (part for part in inner.subjects if part.role in kinds)
+        if any(State.CHECKED not in part.states for part in options):
             return doubted(f"{inner.reason}, but is not chosen", node)._replace(fit=inner.fit)
         return inner
     titles = [entry.header.node.name] if entry.header else []

@@ -47,10 +47,10 @@ def cells_said_to_have(rest: Tokens) -> Iterator[CellTest]:
     sizes = range(1, min(len(rest), _LONGEST_TITLE + 1))
     cuts = [cut for n in sizes for cut in ((rest[:n], rest[n:]), (rest[-n:], rest[:-n]))]
     cuts += [(title, words) for title, _, words in halves("of|on|at|by|to|set to", rest)]
-    cuts += [(title, words) for words, _, title in halves("in|as|under|for", rest)]
+    cuts += [(title, words) for words, _, title in halves("in|of|as|under|for", rest)]
     for title, words in cuts:
         test, words = comparison_of(words) or (Test.IS, words)
-        is_cut_badly = after("of|on|at|by|to|set", words) or before("in|as|under|for|the", words)
+        is_cut_badly = after("of|on|at|by|to|set", words) or before("in|of|as|under|for|the", words)
         is_noun = as_noun(words) and not words[-1].is_literal
         if not (is_cut_badly or is_noun) and title[0].lead and words[0].lead:
             yield CellTest(test, value_of(words), column(title))
