@@ -85,3 +85,28 @@ def test_a_secret_in_a_fields_label_is_blacked_out(is_tied):
     field = node("text_field", "", value="", bounds=PLACE.moved(210, 0), labelled_by=ties)
     window = apply_labels(node("window", "Vault", label, field))
     assert legible_secrets(secrets.mask_tree(window)) == [PLACE]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_masked"),
+    [
+        ("Your new password is: Kiwi-Lamp-204", True),
+        ("API key: q8Zt41mmPx90.", True),
+        ("The password is incorrect.", False),
+        ("Password: 8-character minimum", False),
+        ("Last change of password: 2026-01-04", False),
+    ],
+)
+def test_what_a_message_announces_as_a_secret_is_one_unless_it_is_a_word(text, is_masked):
+    assert (after(text).mask(text) != text) is is_masked
+
+
+def test_the_cells_of_a_column_of_passwords_are_secrets():
+    lines = ("Site", "Password"), ("bank24.example", "Otter-Piano-58"), ("shop", "Never")
+    cells = (
+        node("table_cell", text, bounds=Rect(x * 100, y * 20, 100, 20), states="header" * (not y))
+        for y, line in enumerate(lines)
+        for x, text in enumerate(line)
+    )
+    Reveals(secrets := Secrets()).note(node("table", "", *cells, bounds=Rect(0, 0, 200, 60)))
+    assert list(secrets.texts) == ["Otter-Piano-58"]

@@ -1,13 +1,13 @@
-"""Notices the secrets that an app shows as plain text: by their form, or where it had dots."""
+"""Notices the secrets that an app shows as plain text: by their form, title or place."""
 
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.redact import MASK, Secrets
-from deskhand.tree.roles import FIELDS, Role
+from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
 
 _DOTS = re.compile(r"[•●]{3}|\*{4}")
 _KEY = re.compile(
@@ -15,6 +15,14 @@ _KEY = re.compile(
     r"|pypi-|hf_|AIza|AKIA|eyJ[\w-]{8,}\.)(?=[\w.-]*?[A-Z\d])[\w.-]{11,}\w",
     re.ASCII,
 )
+_NAMES = r"pass(?:word|phrase|code)|(?:api|secret|access)[ _-]?(?:key|token)|client secret"
+_TITLE = re.compile(rf"(?i)(?:{_NAMES}|secret|token|pin)s?")
+_ANNOUNCED = re.compile(rf"(?i)\b(?:{_NAMES})(?: is:?|:)\s+[\"']?([^\s\"']*[^\s\"'.,;])")
+# It has a digit, or a capital or a sign inside it. It is no date, nor such as "8-character".
+_UNLIKE_A_WORD = re.compile(
+    r"(?=.*(?:\d|[a-z][A-Z]|\w[#$%&*+=@^_]))(?!\d+[-/.]\d+[-/.]\d+$|\d+-[a-z]+$|.*[•●]{3}|.*\*{3})\S{6,}"
+)
+_MESSAGES = {Role.STATIC_TEXT, Role.STATUS, Role.ALERT, Role.HEADING}
 _AMOUNT = re.compile(r"[-+]?[$€£¥]? ?\d[\d ,.']*[.,]\d\d ?[$€£¥]?|[$€£¥] ?[\d,]+")
 # One run of characters, a number in groups, or a passphrase. A sentence is none of these.
 _SECRET = re.compile(r"\S+|[\d -]+|[a-z]+(?: [a-z]+){2,}")
@@ -44,6 +52,9 @@ class Reveals:
         changed = [node for node in nodes if before.get(node.key) != self._texts[node.key]]
         for key in _KEY.findall("\n".join(text for n in changed for text in self._texts[n.key])):
             self._secrets.add(key)
+        for text in (*_announced(changed), *_under_secret_titles(nodes if changed else ())):
+            if _UNLIKE_A_WORD.fullmatch(text):
+                self._secrets.add(text)
         pages, self._pages = self._pages, {n.key for n in nodes if n.role is Role.WEB_AREA}
         gone = before.keys() - self._texts.keys()
         has_moved_on = pages - self._pages or len(gone) > _MOST_GONE
@@ -58,6 +69,22 @@ class Reveals:
                 # "Updated" may be no secret, and "Dashboard" after a whole form has gone is none.
                 if not (is_word := bool(_WORD.fullmatch(text))) or gone <= {old.key}:
                     self._secrets.add(text, only_alone=is_word)
+
+
+def _announced(nodes: Iterable[Node]) -> list[str]:
+    """What follows such words as "Your new password is", on that line or the next."""
+    return _ANNOUNCED.findall("\n".join(n.name if n.role in _MESSAGES else "-" for n in nodes))
+
+
+def _under_secret_titles(nodes: Sequence[Node]) -> Iterator[str]:
+    """The texts in each column that has such a title as Password."""
+    titles = [n.bounds for n in nodes if State.HEADER in n.states and _TITLE.fullmatch(n.name)]
+    for table in (n for n in nodes if n.role in COLLECTIONS) if titles else ():
+        over = [title for title in titles if title and table.bounds and table.bounds.overlap(title)]
+        for cell in (n for n in table.walk() if n.role is Role.TABLE_CELL) if over else ():
+            middle = cell.bounds and cell.bounds.centre
+            if middle and any(t.x <= middle.x < t.right and middle.y >= t.bottom for t in over):
+                yield cell.text
 
 
 def _hides_a_secret(node: Node) -> bool:
