@@ -3,6 +3,8 @@
 import pytest
 from support.trees import answer, app, node, pick, table, window
 
+from deskhand.tree.geometry import Rect
+
 PRODUCTS = table(
     ("Product", "Supplier", "Status", "Weight (kg)", "Phone"),
     ("Saw", "Aldous Ltd", "Discontinued", "2", ""),
@@ -164,3 +166,47 @@ def test_a_warning_need_not_call_itself_one(claim):
 def test_a_tab_that_is_showing_may_be_the_open_one():
     tabs = node("tab_group", "", node("tab", "Inbox", states="selected"), node("tab", "Sent"))
     assert is_told_apart([tabs], "The Inbox tab is showing", "The Sent tab is showing")
+
+
+def test_a_link_is_not_the_place_that_it_leads_to():
+    links = [node("link", n, bounds=Rect(x, 0, 70, 20)) for n, x in (("Depot", 0), ("Orders", 90))]
+    assert answer(window(*links, PRODUCTS), "Saw was removed from the depot") is None
+
+
+def test_a_row_need_not_say_that_it_is_unread():
+    assert answer(window(PRODUCTS), "There are no unread items") is None
+
+
+def test_an_amount_of_something_is_in_that_column():
+    tasks = table(("Task", "Work", "Slack"), ("Roof", "14d", "4d"))
+    assert is_told_apart([tasks], "Roof has 4d of slack", "Roof has 14d of slack")
+
+
+def test_what_a_group_of_boxes_includes_may_be_what_is_ticked():
+    parts = [node("group", "Extras", box("Bath", False), box("Walk", True))]
+    assert is_told_apart(parts, "The extras include Walk", "The extras include Bath")
+
+
+@pytest.mark.parametrize("side", ["right after", "listed directly after", "right below"])
+def test_nothing_is_between_a_row_and_the_one_right_after_it(side):
+    names = enumerate(("Saw", "Axe", "Awl"))
+    items = [node("list_item", name, bounds=Rect(0, y * 20, 90, 20)) for y, name in names]
+    assert is_told_apart([node("list", "", *items)], f"Axe is {side} Saw", f"Awl is {side} Saw")
+
+
+@pytest.mark.parametrize("claim", ["The Cancelled count is 3", "The Cancelled filter shows 3"])
+def test_a_status_has_none_of_the_figures_in_its_row(claim):
+    assert is_told_apart([PRODUCTS], "The Axe row shows 3", claim)
+
+
+@pytest.mark.parametrize(
+    ("shown", "claimed"),
+    [("/mnt/projects", "/mnt/Projects"), ("notes.tar.gz", "Notes.tar.gz"), ("noorh", "NoorH")],
+)
+def test_a_path_or_a_code_keeps_its_letter_case(shown, claimed):
+    assert is_told_apart([field("Source", shown)], f"Source is {shown}", f"Source is {claimed}")
+
+
+def test_a_file_in_other_letter_case_is_not_shown_to_be_listed():
+    files = [table(("Name", "Size"), ("notes.txt", "5"), ("plan.txt", "7"))]
+    assert is_told_apart(files, "The table contains notes.txt", "The table contains NOTES.txt")

@@ -38,6 +38,7 @@ _BEFORE_NO_OUTCOME = re.compile(r"(?i)\b(?:be|before|instead|0|zero|partly|parti
 _AFTER_NO_OUTCOME = re.compile(r"(?i)^\?|^: 0\b|^[^.]*\b(?:in part|partly|partially)\b")
 _BARE_FAILURE = re.compile(r"(?i)\s*(?:error|failed|failure)\W*")
 _VERSION = re.compile(r"(?i)\b(?:version|release|revision|build|firmware|section|clause)\b")
+_CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
 
@@ -71,6 +72,8 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
     found = _Comparison(shown, value, decimal_mark).finding(test)
     if found.truth and test is not Test.MATCHES and differ_in_writing(text, value.text):
         return unproven(f"{found.reason}, whose unit is written otherwise", node)
+    if found.truth and test is not Test.MATCHES and differs_in_case(text, value.text):
+        return unproven(f"{found.reason}, in other letter case", node)
     if node.excerpt and not (found.truth and test in {Test.CONTAINS, Test.SHOWS}):
         return unproven(f"only part of the text of {mention(node)} was read", node)
     return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
@@ -100,6 +103,9 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
     for start, stop in places_of(text, value.text, keeps_case=keeps_case):
         if differ_in_writing(text[start:stop], value.text):
             found = Occurrence(None, "whose unit is written otherwise")
+            continue
+        if differs_in_case(text[start:stop], value.text):
+            found = Occurrence(None, "in other letter case")
             continue
         # What a person typed is data, whatever it says.
         if State.EDITABLE in node.states or value.expects_failure:
@@ -139,6 +145,12 @@ def is_nearly_in(text: str, value: Value) -> bool:
     is_words = letters and not re.search(r"\d", value.text)
     loosely = r"\W*".join(map(re.escape, letters))
     return bool(is_words and re.search(rf"(?i)\b{loosely}\b", text))
+
+
+def differs_in_case(text: str, wanted: str) -> bool:
+    """Whether a path, a file's name or a code is in a text only in other letter case."""
+    lower = text.lower()
+    return any(name not in text and name.lower() in lower for name in _CASED.findall(wanted))
 
 
 def _falls_short(words: str) -> bool:

@@ -315,6 +315,7 @@ def _allowing_for_cuts(index: int, peers: list[Match]) -> int | None:
                 return None
             place = index - hidden if index >= 0 else index + hidden
             return place if (place >= 0) == (index >= 0) else None
-        if node.outside and (index < 0 or node.scrolled):
+        is_cut = node.outside or {State.SEEN, State.CLIPPED} <= node.states
+        if is_cut and (index < 0 or node.scrolled):
             return None
     return index

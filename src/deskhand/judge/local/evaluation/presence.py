@@ -3,7 +3,7 @@
 import re
 
 from deskhand.judge.local.evaluation import columns, records, scores, states
-from deskhand.judge.local.evaluation.comparing import is_nearly_in
+from deskhand.judge.local.evaluation.comparing import differs_in_case, is_nearly_in
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder, plain_readings
@@ -186,6 +186,8 @@ def _can_hold(finder: Finder, scope: Match, target: Target) -> bool:
     entry = scope.entry
     if any(match.entry.holds(entry) for match in leaders(finder.find(target)) if not entry.row):
         return False
+    if any(records.may_be_any_figure(scope, named.name) for named in plain_readings(target)):
+        return False
     if (
         entry.children
         or entry.row
@@ -227,7 +229,9 @@ def _only_a_control(node: Node) -> Finding:
 def _exists_in(finder: Finder, target: Target, scope: Entry | None) -> Finding | None:
     matches = matches_in(finder, target, scope)
     if sure := next(filter(_is_sure, leaders(matches)), None):
-        node = sure.entry.node
+        node, said = sure.entry.node, sure.label.raw if sure.label else ""
+        if any(differs_in_case(said, n.name) for n in plain_readings(target) if not n.opens):
+            return doubted(f"{mention(node)} is there, but in other letter case", node)
         return Finding(True, f"{mention(node)} is there", (node,), sure.score, shown=(node,))
     near = [m for m in matches if m.score >= scores.WEAK and not _is_another_record(m)]
     if rival := next((match for match in near if Lenience.TYPO not in match.lenience), None):

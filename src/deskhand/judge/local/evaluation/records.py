@@ -2,15 +2,17 @@
 
 import re
 
+from deskhand.judge.local.evaluation import columns, quantities
 from deskhand.judge.local.evaluation.entries import Entry, Label
 from deskhand.judge.local.evaluation.matches import Lenience, Match
 from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.lexicon import PEOPLE
 from deskhand.judge.local.words import words_of
-from deskhand.judge.queries import Form, Named
-from deskhand.tree.roles import CONTROLS, Role
+from deskhand.judge.queries import Form, Listing, Named
+from deskhand.tree.roles import CONTROLS, ROWS, Role
 
 _FILE_NAME = re.compile(r"(\S.*)\.([A-Za-z]\w{0,4})")
+_BARE_NUMBER = re.compile(r"[-+]?[\d.,]+")
 _COUNTED = re.compile(r".*[(\[]\d+[)\]]")
 
 
@@ -19,6 +21,19 @@ def is_record(entry: Entry, label: Label) -> bool:
     is_text = entry.node.role not in CONTROLS or entry.node.role is Role.LINK
     is_data = label.source in {Source.NAME, Source.CELL, Source.NAME_PART, Source.VALUE}
     return is_data and is_text and entry.row is not None and entry.row.is_data
+
+
+def may_be_any_figure(subject: Match, said: str) -> bool:
+    """Whether a bare number is said of a word in a row, and need not be about any of its cells."""
+    row, noun, label = subject.entry.row, subject.noun, subject.label
+    if not (row and row.is_data and _BARE_NUMBER.fullmatch(said)):
+        return False
+    is_row = noun and noun.means & ROWS and not isinstance(subject.query, Listing)
+    if is_row or subject.is_placed or subject.is_selector:
+        return False
+    texts = [text for cell in row.children if (text := columns.text_in(cell))]
+    is_key = bool(label and texts and label.raw in texts[0])
+    return not is_key or sum(map(quantities.is_a_figure, texts[1:])) > 1
 
 
 def allows(match: Match, named: Named, words: tuple[str, ...], *, is_literal: bool) -> bool:

@@ -1,6 +1,6 @@
 """Answers claims about what an element shows or holds."""
 
-from deskhand.judge.local.evaluation import columns, layout, quantities, scores, states
+from deskhand.judge.local.evaluation import columns, layout, quantities, records, scores, states
 from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare, compare_under
 from deskhand.judge.local.evaluation.cuts import why_cut
 from deskhand.judge.local.evaluation.entries import Entry
@@ -257,6 +257,8 @@ def _in_row(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
     where, mark = region(screen, row), screen.decimal_mark
     where = where._replace(entries=screen.inside(row), is_records=test is Test.IS)
     found = search(where, value, mark)
+    if found.truth and records.may_be_any_figure(match, value.text):
+        return doubted(f"{found.reason}, but the claim names no column", *found.subjects)
     if found.truth is not False or test is not Test.IS or not match.label or match.is_placed:
         return found
     table = region(screen, columns.table_of(row))

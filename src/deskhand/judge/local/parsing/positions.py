@@ -71,3 +71,9 @@ def numbered(tokens: Tokens) -> tuple[int, Tokens] | None:
 def edges_in(tokens: Tokens) -> tuple[str, ...]:
     said = spoken(tokens).replace("upper", "top").replace("lower", "bottom")
     return tuple(re.findall("top|bottom|left|right", said))
+
+
+def is_direct(side: Tokens) -> bool:
+    """Whether the words for a side leave no room for anything between, as "right after" does."""
+    pattern = r"\b(?:just|directly|immediately|straight|right(?! (?:of|from|hand|side)\b))\b"
+    return bool(re.search(pattern, spoken(side)))

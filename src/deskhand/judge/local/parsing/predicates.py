@@ -156,7 +156,7 @@ def _placed(subject: Tokens, rest: Tokens) -> Iterator[Claim]:
     rest = without(f"{THERE}|located|placed|positioned", rest)
     for side, pattern in positions.SIDES.items():
         if other := after(pattern, rest):
-            is_direct = rest[0].word in {"directly", "immediately", "just"}
+            is_direct = positions.is_direct(rest[: -len(other)])
             reading = Position(target(subject), side, target(other), is_direct)
             # What is under a title or a tree's branch is first of all a part of it.
             yield (
