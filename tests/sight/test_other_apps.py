@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 from support.agent import DESKHAND, Stepping, connect
-from support.apps import Fixture, form_command, running
+from support.apps import Fixture, form_command, page_command, running
 from support.habits import open_form
 from support.person import Person
 from support.waiting import eventually
@@ -153,3 +153,16 @@ def test_a_recording_in_tk_names_what_was_used_and_replays_from_its_lock(
             done = subprocess.run(command, env=desktop.env | env, cwd=tmp_path, capture_output=True)
             assert done.returncode == 0, (done.stdout + done.stderr).decode() + text
             assert fresh.tell("state") | {"focus": ""} == by_hand | {"focus": ""}
+
+
+def test_nothing_is_absent_from_a_page_whose_slim_thumb_shows_that_it_goes_on(
+    desktop, agents, tmp_path
+):
+    page = tmp_path / "orders.html"
+    page.write_text("<body style='line-height:200px'>" + "<p>Order placed" * 9 + "<p>Card declined")
+    command = page_command(page.as_uri(), "--window-size=460,360", accessible=False)
+    with Fixture(desktop, command) as browser:
+        app = Stepping(agents("--input", "takeover"))
+        app.open(browser.pid, "Order placed", seen=True)
+        asked = app.call("ask", claims=['"Card declined" is not shown'])
+        assert asked["answers"][0]["answer"] == "unsure"

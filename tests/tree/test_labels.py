@@ -44,3 +44,13 @@ def test_a_rows_text_is_not_taken_for_a_part_of_its_name():
     item = node("list_item", "", node("static_text", "Order 1050"), node("static_text", "5"))
     names = [part.name for part in present(node("window", "Pad", item)).walk()]
     assert names == ["Pad", "Order 1050", "5"]
+
+
+@pytest.mark.parametrize(
+    ("lower", "name"), [("Find it in your settings", "API key"), ("Account", "Account")]
+)
+def test_a_hint_does_not_part_a_secrets_label_from_its_field(lower, name):
+    lines = enumerate(("API key", lower))
+    texts = (node("static_text", text, bounds=Rect(0, y * 20, 150, 18)) for y, text in lines)
+    field = node("text_field", "", bounds=Rect(0, 42, 200, 20))
+    assert present(node("window", "Pad", *texts, field)).children[-1].name == name

@@ -15,7 +15,11 @@ from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
 from deskhand.sight.request import Subject
-from deskhand.sight.secrets import beside_secret_labels, without_near_secrets
+from deskhand.sight.secrets import (
+    beside_secret_labels,
+    without_near_secrets,
+    without_wrapped_secrets,
+)
 from deskhand.sight.view import View
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
@@ -236,6 +240,7 @@ class Sight:
         holder = Node("seen", Role.WINDOW, children=nodes)
         for text in beside_secret_labels(holder):
             self._secrets.add(text)
+        holder = without_wrapped_secrets(holder, self._secrets.texts)
         return shaped(holder.mapped(finished)).children
 
     def _with_caret(self, root: Node) -> Node:

@@ -1,5 +1,6 @@
 """Masks the known secrets that were misread, or are drawn in part, and so match no exact text."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +12,7 @@ from deskhand.tree.redact import MASK, sounds_secret
 from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 _SHORTEST, _SHORTEST_WITH_SLIPS = 4, 6
-_ALIKE_PERCENT = 74
+_ALIKE_PERCENT, _ALIKE_ACROSS_LINES = 74, 85
 _LONGEST_LABEL = 4
 # One word, unless it is such as Change, a row of dots or a hint.
 _TOKEN = re.compile(r"(?![A-Z][a-z]+\W*$|\W+$|\W*(?:required|optional)\W*$)\S{4,}")
@@ -30,6 +31,43 @@ def without_near_secrets(node: Node, secrets: Iterable[str]) -> Node:
         return node
     masked = node._replace(name=name, value=value, doubts=(*node.doubts, MASK))
     return masked.adding(State.IN_CLEAR)
+
+
+def without_wrapped_secrets(root: Node, secrets: Iterable[str]) -> Node:
+    """The tree without the pieces of each secret that runs from one line of text into the next."""
+    lines = [node for node in root.walk() if node.role is Role.STATIC_TEXT]
+    starts = [0, *itertools.accumulate(len(line.name) for line in lines)]
+    whole = shape("".join(line.name for line in lines))
+    hidden = {
+        place
+        for secret in secrets
+        if len(secret) >= _SHORTEST_WITH_SLIPS
+        for joint in starts[1:-1]
+        for place in _span_over(joint, whole, shape(secret))
+    }
+    if not hidden:
+        return root
+
+    def masked(line: Node, start: int) -> Node:
+        runs = itertools.groupby(enumerate(line.name, start), lambda pair: pair[0] in hidden)
+        name = "".join(MASK if hides else "".join(c for _, c in run) for hides, run in runs)
+        if name == line.name:
+            return line
+        return line._replace(name=name, doubts=(*line.doubts, MASK)).adding(State.IN_CLEAR)
+
+    new = {line.key: masked(line, start) for line, start in zip(lines, starts, strict=False)}
+    return root.mapped(lambda node: new.get(node.key, node))
+
+
+def _span_over(joint: int, text: str, secret: str) -> range:
+    """Where a secret stands in a text, give or take a slip, if that is across a joint."""
+    start = max(joint - len(secret) + 1, 0)
+    near = text[start : joint + len(secret) - 1]
+    if secret in text[max(start - 1, 0) : joint] or text.startswith(secret, joint):
+        return range(0)
+    found = fuzz.partial_ratio_alignment(secret, near, score_cutoff=_ALIKE_ACROSS_LINES)
+    span = range(start + found.dest_start, start + found.dest_end) if found else range(0)
+    return span if span.start < joint < span.stop and len(span) >= len(secret) * 0.8 else range(0)
 
 
 def beside_secret_labels(root: Node) -> Iterator[str]:

@@ -11,7 +11,7 @@ from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
 from deskhand.tree.lookalikes import UNREAD_DIGIT, may_be, shape
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import COLLECTIONS, FIELDS, PRESSABLE, TOGGLES, Role
+from deskhand.tree.roles import COLLECTIONS, PRESSABLE, TOGGLES, Role
 from deskhand.tree.text import mention
 
 _KINDS = {
@@ -72,7 +72,7 @@ async def checked(
         is_all = node.role not in COLLECTIONS | {Role.TEXT_AREA}
         if is_all and node.doubts and State.SECRET not in node.states:
             return Verdict(UNSURE, f"{mention(node)} may be misread", is_final=True)
-        if is_all and node.role in FIELDS and {State.SEEN, State.CLIPPED} <= node.states:
+        if is_all and not node.children and {State.SEEN, State.CLIPPED} <= node.states:
             return Verdict(UNSURE, f"{mention(node)} may hold more than it shows", is_final=True)
     lone = (text for text in _QUOTED.findall(claim) if _LONE.fullmatch(text[1:-1]))
     if verdict.rests_on_absence and tree.having(State.SEEN) and (text := next(lone, None)):

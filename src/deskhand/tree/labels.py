@@ -4,10 +4,12 @@ import re
 
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Label, Node, State, Tree
-from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TOGGLES, Role
+from deskhand.tree.redact import sounds_secret
+from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, ROWS, TEXT_ENTRIES, TOGGLES, Role
 
 _LABELLED = FIELDS | TOGGLES | COLLECTIONS | {Role.PROGRESS_BAR}
 _LONGEST_LABEL = 80
+_SHORTEST_HINT, _HINTS_REACH = 4, 56
 _DATA = re.compile(r"\d\D+\d|: +\S")
 # A label stands near its field in the tree as well: within this many containers that branch.
 _REACH = 3
@@ -33,7 +35,7 @@ def apply_labels(window: Node) -> Node:
                 used.update(part.key for label in labels for part in _texts(label))
     for node in (n for n in tree.nodes if n.role in _LABELLED and n.key not in names):
         if State.BORROWED_NAME in node.states or not _own_name(node):
-            if label := _label_by_position(tree, node, used):
+            if label := _label_over_hint(tree, node) or _label_by_position(tree, node, used):
                 names[node.key] = _trim(label.name)
                 beside[node.key] = Label(label.key, label.bounds)
                 used.add(label.key)
@@ -92,9 +94,8 @@ def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
     branching = [node for node in tree.lineage(field) if len(node.children) > 1]
     for container in [node for node in branching if node is not field][:_REACH]:
         neighbours = _neighbours(container, field)
-        for gap in (
-            (_gap_after, _gap_before) if field.role in TOGGLES else (_gap_before, _gap_above)
-        ):
+        above = _gap_over if State.SEEN in field.states else _gap_above
+        for gap in (_gap_after, _gap_before) if field.role in TOGGLES else (_gap_before, above):
             gaps = ((gap(n.bounds, field.bounds), i) for i, n in enumerate(neighbours) if n.bounds)
             if nearest := min(((g, i) for g, i in gaps if g is not None), default=None):
                 found = neighbours[nearest[1]]
@@ -102,6 +103,24 @@ def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
                     return found
         if container.role in _CLOSED:
             break
+    return None
+
+
+def _label_over_hint(tree: Tree, field: Node) -> Node | None:
+    """A secret's label that a line of advice parts from its field, which it must not hide."""
+    box, parent = field.bounds, next((n for n in tree.lineage(field) if n is not field), None)
+    if not (box and parent and field.role in TEXT_ENTRIES):
+        return None
+    near = Rect(box.x, box.y - _HINTS_REACH, box.width, _HINTS_REACH)
+    over = [
+        (b.y, n) for n in parent.children if (b := n.bounds) and n is not field and b.overlap(near)
+    ]
+    match [node for _, node in sorted(over, key=lambda pair: pair[0])][-2:]:
+        case [label, hint] if hint.role is Role.STATIC_TEXT and _is_label(label, field):
+            is_hinted = len(label.name.split()) < _SHORTEST_HINT <= len(hint.name.split())
+            left = (n.bounds for n in parent.children if n.role is Role.STATIC_TEXT)
+            has_own = any(b and _gap_before(b, box) is not None for b in left)
+            return label if is_hinted and sounds_secret(label.name) and not has_own else None
     return None
 
 
@@ -144,3 +163,9 @@ def _gap_after(label: Rect, field: Rect) -> int | None:
 def _gap_above(label: Rect, field: Rect) -> int | None:
     gap, aligned = field.y - label.bottom, abs(label.x - field.x) <= label.height
     return gap if aligned and -4 < gap <= label.height else None
+
+
+def _gap_over(label: Rect, field: Rect) -> int | None:
+    """`_gap_above` for a text that was seen. Apps with no tree often centre it."""
+    is_over = label.x < field.right and field.x < label.right
+    return _gap_above(label._replace(x=field.x) if is_over else label, field)

@@ -105,7 +105,7 @@ def _absorb_text(node: Node) -> Node:
 def _unwrap(node: Node) -> tuple[Node, ...]:
     """What stands in a wrapper's place: its children, unless it says something itself."""
     children = node.children
-    if State.OPAQUE in node.states:
+    if State.OPAQUE in node.states or {State.SEEN, State.CLIPPED} <= node.states:
         return (node,)
     if Verb.PRESS in node.can and node.role is not Role.STATIC_TEXT:
         return (node if children else node._replace(role=Role.BUTTON),)

@@ -13,7 +13,7 @@ TALLEST_CONTROL = 46
 NARROWEST_FIELD = 26
 _ARROWS = 26
 # As shares of the contrast that most of a window's text has.
-_GREYED, _VIVID = 0.5, 0.72
+_GREYED, _HINT, _VIVID = 0.5, 0.62, 0.72
 
 
 def seen(role: Role, box: Rect, *phrases: Phrase, states: Sequence[State] = ()) -> Node:
@@ -113,7 +113,7 @@ class Controls:
         if phrases and _may_be_cut(around(phrases), surface.box):
             states.append(State.CLIPPED)
         # Grey words are a hint in an empty field, or the value of a disabled one.
-        is_grey = bool(phrases) and State.DISABLED in enabling(phrases[0], self._usual_contrast)
+        is_grey = bool(phrases) and _is_greyer(phrases[0], self._usual_contrast)
         doubts = tuple(text.split()) if is_grey else node.doubts
         return node._replace(name="", value=text, doubts=doubts).adding(*states)
 
@@ -133,6 +133,10 @@ class Controls:
         is_number = all(not any(map(str.isalpha, phrase.text)) for phrase in phrases)
         role = Role.SPIN_BUTTON if has_up and is_number else Role.COMBO_BOX
         return role, box._replace(x=end.x + down[0].x - 3, width=down[0].width + 6)
+
+
+def _is_greyer(phrase: Phrase, usual_contrast: int) -> bool:
+    return bool(enabling(phrase, usual_contrast)) and phrase.contrast <= usual_contrast * _HINT
 
 
 def _is_centred(phrases: Sequence[Phrase], box: Rect) -> bool:

@@ -1,5 +1,6 @@
 """Turns a scene into nodes: it reads the phrases, and gives each to what it is a part of."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +17,8 @@ from deskhand.sight.worker.controls import (
     text_or_toggle,
 )
 from deskhand.sight.worker.ink import Ink
-from deskhand.sight.worker.phrases import Phrase, around, lines_of
+from deskhand.sight.worker.phrases import SPECK, Phrase, around, lines_of
+from deskhand.sight.worker.scroll_bars import bars_of, lone_bars
 from deskhand.sight.worker.surfaces import Scene, Surface, distance, part
 from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.sight.worker.writing import writing_in
@@ -36,12 +38,11 @@ class _Layout:
     def __init__(self, scene: Scene, transcriber: Transcriber) -> None:
         self._scene, self._ink = scene, Ink(scene)
         self._boxes = [s for s in scene.surfaces if s.is_box and not self._is_told(s.box)]
-        self._join_highlights()
-        low = [s for s in self._boxes if s.box.height <= TALLEST_CONTROL and not s.whole]
-        self._strips = [row for row in tables.side_by_side(low) if len(row) > 1]
         titles = {
-            s for row in self._strips for s in row if s.parent and _are_titles(row, s.parent.box)
+            s for row in self._in_rows() for s in row if s.parent and _are_titles(row, s.parent.box)
         }
+        self._join_highlights(titles)
+        self._strips = self._in_rows()
         holders = {s.parent for s in self._boxes if not (s.whole or s in titles)}
         self._leaves = [s for s in self._boxes if s not in holders and not s.whole]
         writable = [s for s in self._leaves if may_hold_text(s) and s.box.height >= 14]
@@ -49,7 +50,19 @@ class _Layout:
         self._with_caret = {s: c for s in writable if is_form and (c := self._ink.take_caret(s))}
         if scene.subject is Subject.TERMINAL:
             self._ink.take_cursor()
-        self._writing = writing_in(scene, self._ink, transcriber)
+        self._bars = {s: bars for s in self._boxes if is_form and (bars := bars_of(scene, s))}
+        places = [bar.box for bars in self._bars.values() for bar in bars]
+        for place in places:
+            part(self._ink.mask, place)[:] = 0
+        lone = lone_bars(scene, self._leaves) if is_form else []
+        self._lone_bars = [b for b in lone if not any(map(b.overlap, (*places, *scene.told)))]
+        columns = {
+            pane: [cell.box.x for cell in row]
+            for row in self._strips
+            for pane in self._leaves
+            if _are_titles(row, pane.box)
+        }
+        self._writing = writing_in(scene, self._ink, transcriber, columns)
         for phrase in self._writing.phrases:
             caret = self._with_caret.get(phrase.holder)
             if caret and phrase.box.grown(-2, -2, 0, 0).overlap(caret):
@@ -73,10 +86,9 @@ class _Layout:
                 )
             case _:
                 yield from self._menu_bar()
-                yield from self._icon_views()
-                yield from self._grids()
-                yield from self._panes()
-                yield from self._titled_tables()
+                views = self._icon_views(), self._grids(), self._panes(), self._titled_tables()
+                yield from map(self._with_bars, itertools.chain(*views))
+                yield from self._scrolled_forms()
                 yield from self._controls()
                 yield from self._tables()
                 yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
@@ -87,9 +99,13 @@ class _Layout:
             (both := box.overlap(told)) and both.area * 2 > box.area for told in self._scene.told
         )
 
-    def _join_highlights(self) -> None:
+    def _in_rows(self) -> list[list[Surface]]:
+        low = [s for s in self._boxes if s.box.height <= TALLEST_CONTROL and not s.whole]
+        return [row for row in tables.side_by_side(low) if len(row) > 1]
+
+    def _join_highlights(self, titles: set[Surface]) -> None:
         """Make a selection, which has no border and lies in a field or a list, a part of that."""
-        for surface in self._boxes:
+        for surface in (surface for surface in self._boxes if surface not in titles):
             parent, box = surface.parent, surface.box
             if parent and not surface.border and box.height <= TALLEST_CONTROL:
                 is_wide = box.width > parent.box.width * 0.8
@@ -156,9 +172,8 @@ class _Layout:
                     if box.grown(_MARGIN * 2, 0, _MARGIN, 0).overlap(s.box) == s.box
                 ),
             )
-            yield tables.grid(rows, held, titles).adding(
-                *[State.CLIPPED] * self._may_go_on(body, cells[-1].box)
-            )
+            grid = tables.grid(rows, held, titles)
+            yield panes.filled(grid) if self._may_go_on(body, cells[-1].box) else grid
 
     def _may_go_on(self, grid: Rect, cell: Rect) -> bool:
         """Whether a grid reaches the end of its view, below or to the right."""
@@ -174,7 +189,8 @@ class _Layout:
         held = self._held()
         for pane in list(self._leaves):
             box, phrases = pane.box, held[pane]
-            is_tall = box.height > TALLEST_CONTROL or len(lines_of(phrases)) > 1
+            lines = lines_of(phrase for phrase in phrases if phrase.box.height > SPECK)
+            is_tall = box.height > TALLEST_CONTROL or len(lines) > 1
             is_all = box.area > self._scene.box.area * 0.9 and pane not in self._with_caret
             if not (is_tall and box.width >= _NARROWEST_PANE and may_hold_text(pane)) or is_all:
                 continue
@@ -211,7 +227,21 @@ class _Layout:
                     (*inside, *(p for _, own in titles for p in own)),
                     (s for s in self._leaves if s.box.overlap(box)),
                 )
-                yield tables.table_of(lines, columns, box, titles).adding(State.CLIPPED)
+                yield panes.filled(tables.table_of(lines, columns, box, titles))
+
+    def _with_bars(self, view: Node) -> Node:
+        """A view, with what its scroll bars say. With none, a full one may have been scrolled."""
+        assert view.bounds
+        own = [s for s in self._bars if (both := s.box.overlap(view.bounds)) and both == s.box]
+        bars = [bar for surface in own for bar in self._bars.pop(surface)]
+        if upright := [bar for bar in bars if bar.is_upright]:
+            view = view._replace(scrolled=not all(bar.is_at_start for bar in upright))
+        return view.adding(State.CLIPPED) if bars else view
+
+    def _scrolled_forms(self) -> Iterator[Node]:
+        """A mark for each other place that has more to it than is in view."""
+        for box in (*(bars[0].box for bars in self._bars.values()), *self._lone_bars):
+            yield seen(Role.GROUP, box, states=[State.CLIPPED])
 
     def _controls(self) -> Iterator[Node]:
         held, controls = self._held(), Controls(self._scene, self._writing.drawings, self._contrast)

@@ -31,12 +31,37 @@ def node_of(
     """The pane's node. None if its phrases are in no order, as on a page."""
     lines = lines_of(phrases)
     is_full = bool(lines) and pane.box.bottom - around(lines[-1]).bottom < _pitch(lines) * 1.3
-    cut = [State.CLIPPED] if is_full else []
-    # A line that is not wrapped may be cut at a space.
-    is_wide = any(pane.box.right - p.box.right < max(p.pitch, 7) * 2 for p in phrases)
+    node = _laid_out(pane, phrases, titles, usual_contrast, is_written=is_written)
+    if node and node.role is Role.TEXT_AREA:
+        # A line that is not wrapped may be cut at a space.
+        is_wide = any(pane.box.right - p.box.right < max(p.pitch, 7) * 2 for p in phrases)
+        is_cut = is_full or is_wide or _may_be_scrolled(pane.box, lines, caret, is_written)
+        return node.adding(State.CLIPPED) if is_cut else node
+    return filled(node) if node and is_full else node
+
+
+def filled(view: Node) -> Node:
+    """A list or a table whose rows fill its view, so that there may be more at either end."""
+    return view._replace(scrolled=1).adding(State.CLIPPED)
+
+
+def _laid_out(
+    pane: Surface,
+    phrases: list[Phrase],
+    titles: Sequence[tables.Cell],
+    usual_contrast: int,
+    *,
+    is_written: bool,
+) -> Node | None:
+    lines = lines_of(phrases)
+    if not titles and lines and _is_a_title(lines[0], pane):
+        titles = [(lines[0][0].on.box, lines.pop(0))]
     if titles:
         columns = [range(box.x, box.right) for box, _ in titles]
-        return tables.table_of(lines, columns, pane.box.union(titles[0][0]), titles).adding(*cut)
+        table = tables.table_of(lines, columns, pane.box.union(titles[0][0]), titles)
+        # Too little of one more column may be in view for its title to be a box.
+        has_more = any(phrase.box.x >= columns[-1].stop for phrase in phrases)
+        return table.adding(State.CLIPPED) if has_more else table
     has_highlight = any(State.SELECTED in tables.selection(line[0]) for line in lines)
     is_prose = any(len(phrase.text.split()) > _LONGEST_ITEM for phrase in phrases)
     is_regular = _is_regular(lines)
@@ -45,15 +70,22 @@ def node_of(
         or not lines
         or (not has_highlight and (_is_typed(phrases) or (is_prose and is_regular)))
     ):
-        is_cut = is_full or is_wide or _may_be_scrolled(pane.box, lines, caret, is_written)
-        return text_area(pane.box, phrases).adding(*([State.CLIPPED] if is_cut else []))
+        return text_area(pane.box, phrases)
     if not is_regular:
         return None
     columns = tables.columns_of(lines)
     if len(columns) > 1 and sum(len(line) > 1 for line in lines) * 2 > len(lines) > 1:
-        return tables.table_of(lines, columns, pane.box).adding(*cut)
-    items = tuple(_item(line, usual_contrast) for line in lines)
-    return seen(Role.LIST, pane.box, states=cut)._replace(children=items)
+        return tables.table_of(lines, columns, pane.box)
+    items = (tables.fitted(_item(line, usual_contrast), line, pane.box) for line in lines)
+    return seen(Role.LIST, pane.box)._replace(children=tuple(items))
+
+
+def _is_a_title(line: Sequence[Phrase], pane: Surface) -> bool:
+    """Whether a pane's first line is a lone text in the middle of a grey band."""
+    box, band = line[0].box, line[0].on
+    is_band = band is not pane and band.box.y - pane.box.y <= 2 and np.ptp(band.colour) < 16
+    is_centred = abs(box.centre.x - band.box.centre.x) <= 3 and box.x - band.box.x > box.height
+    return len(line) == 1 and bool(is_band) and is_centred
 
 
 def text_area(box: Rect, phrases: Sequence[Phrase]) -> Node:
@@ -115,8 +147,8 @@ def icon_view(
         # Where a name is broken, there may or may not be a space in it.
         nodes.append(item._replace(name=text, doubts=item.doubts + (text,) * (len(name) > 1)))
     is_full = pane.box.bottom - around(named).bottom < items[0][0].height * 1.5
-    view = seen(Role.LIST, pane.box, states=[State.CLIPPED] * is_full)
-    return view._replace(children=tuple(nodes)), [p for p in phrases if p not in loose]
+    view = seen(Role.LIST, pane.box)._replace(children=tuple(nodes))
+    return filled(view) if is_full else view, [p for p in phrases if p not in loose]
 
 
 def _is_next_line(above: Rect, box: Rect) -> bool:

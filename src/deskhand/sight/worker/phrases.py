@@ -34,10 +34,16 @@ class Phrase:
     toggle: tuple[Rect, glyphs.Toggle] | None = None
     """The check box or radio button that it is the label of."""
     icon: Rect | None = None
+    column: int = 0
+    """Which of its holder's titled columns it begins in. No phrase goes on into the next."""
 
     @property
     def holder(self) -> Surface:
         return self.on.whole or self.on
+
+    @property
+    def place(self) -> tuple[Surface, int]:
+        return self.holder, self.column
 
     def words_at(self, x: int) -> tuple[str, ...]:
         """The words that are about there."""
@@ -94,7 +100,7 @@ def _adopt(speck: Phrase, bands: dict[int, list[Phrase]]) -> bool:
         above, below = max(box.y - own.y, 0), max(own.bottom - box.bottom, 0)
         is_near = across <= _reach(box.height) and below <= 3 + box.height // 6
         is_near &= above <= max(SMALLEST_LINE - box.height, 0) + 2 + box.height // 4 * (not across)
-        return across / 4 + above + below if is_near and line.holder is speck.holder else np.inf
+        return across / 4 + above + below if is_near and line.place == speck.place else np.inf
 
     line = min(bands.get(speck.box.centre.y // _BAND, []), key=cost, default=None)
     if not line or cost(line) == np.inf:
@@ -131,7 +137,7 @@ def _goes_on(line: Phrase, new: Phrase) -> bool:
     last = max((blot for blot in line.blots[-4:]), key=lambda blot: blot.height)
     low, high = sorted((last.height, new.box.height))
     is_point = max(new.box[2:]) <= 8 and line.box.y <= new.box.y < line.box.bottom
-    if line.holder is not new.holder or (high > max(low * 2.4, 20) and not is_point):
+    if line.place != new.place or (high > max(low * 2.4, 20) and not is_point):
         return False
     is_level = is_point or last.level_with(new.box) or line.box.overlap(new.box) == new.box
     # An icon is higher than the text beside it, and must not widen the reach.
@@ -146,7 +152,7 @@ def typed_together(phrases: list[Phrase]) -> list[Phrase]:
         width = max(line, key=lambda phrase: len(phrase.text) * bool(phrase.pitch)).pitch
         for last, new in zip([None, *line], line, strict=False):
             old = joined[-1] if last else new
-            is_next = last and new.box.x - old.box.right < width * 1.75 and old.holder is new.holder
+            is_next = last and new.box.x - old.box.right < width * 1.75 and old.place == new.place
             if is_next and max(len(old.text), len(new.text)) > 8 and _has_pitch((old, new), width):
                 old.box, old.text = old.box.union(new.box), f"{old.text} {new.text}"
                 old.blots, old.doubts = old.blots + new.blots, old.doubts + new.doubts

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from deskhand.sight.worker.controls import TALLEST_CONTROL, seen
-from deskhand.sight.worker.phrases import Phrase, around, lines_of
+from deskhand.sight.worker.phrases import SMALLEST_LINE, Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Surface, distance
 from deskhand.tree.geometry import Rect
 from deskhand.tree.lookalikes import UNREAD_DIGIT
@@ -15,6 +15,7 @@ from deskhand.tree.roles import Role
 _RULE = 5
 """The widest gap between two cells, with the cursor's frame in it."""
 _ALIGNED = 3
+_SPACE_AND_MARGIN = 0.8
 _FAINT, _STRIPE, _PALE = 24, 35, 170
 Cell = tuple[Rect, list[Phrase]]
 
@@ -92,7 +93,7 @@ def table_of(
             ):
                 phrase.doubts = tuple(phrase.text.split())
                 cells[later][1].append(replace(phrase, text=UNREAD_DIGIT, doubts=(UNREAD_DIGIT,)))
-        rows.append(_row(cells).adding(*selection(line[0])))
+        rows.append(_row(cells, has_edges=bool(titles)).adding(*selection(line[0])))
     return seen(Role.TABLE, box)._replace(children=tuple(rows))
 
 
@@ -170,12 +171,28 @@ def grid(
     return seen(Role.TABLE, first.union(*others))._replace(children=tuple(nodes))
 
 
-def _row(cells: Sequence[Cell], *, is_titles: bool = False, start: int = 0) -> Node:
-    states = [State.HEADER] if is_titles else []
-    children = tuple(
-        seen(Role.TABLE_CELL, box, *phrases, states=states)._replace(column=column)
-        for column, (box, phrases) in enumerate(cells, start)
-    )
+def fitted(node: Node, phrases: Sequence[Phrase], room: Rect) -> Node:
+    """A cell or an item, marked as cut if its text leaves no room for a space and a letter."""
+    if not phrases:
+        return node
+    text = around(phrases)
+    height = max(text.height, SMALLEST_LINE)
+    # A text with room to its left, beyond that of an icon, is only aligned to the right.
+    has_room = text.x - room.x > height * (2.5 if phrases[0].icon else 1)
+    is_cut = room.right - text.right < height * _SPACE_AND_MARGIN and not has_room
+    return node.adding(State.CLIPPED) if is_cut else node
+
+
+def _row(
+    cells: Sequence[Cell], *, is_titles: bool = False, has_edges: bool = True, start: int = 0
+) -> Node:
+    def cell(column: int, box: Rect, phrases: list[Phrase]) -> Node:
+        node = seen(Role.TABLE_CELL, box, *phrases)._replace(column=column)
+        if is_titles:
+            return node.adding(State.HEADER)
+        return fitted(node, phrases, box) if has_edges else node
+
+    children = tuple(cell(column, *pair) for column, pair in enumerate(cells, start))
     return seen(Role.TABLE_ROW, cells[0][0].union(*(box for box, _ in cells)))._replace(
         children=children
     )

@@ -52,7 +52,7 @@ class Transcriber:
                 phrase.text = BULLET * bullets
             elif read:
                 _take(phrase, read)
-            elif phrase.contrast >= _FAINTEST and _is_a_dash_in_a_field(phrase):
+            elif phrase.contrast >= _FAINTEST and _is_a_mark_in_a_field(phrase):
                 phrase.text, phrase.doubts = UNREAD_DIGIT, (UNREAD_DIGIT,)
 
 
@@ -108,11 +108,12 @@ def _may_be_a_value(phrase: Phrase) -> bool:
     )
 
 
-def _is_a_dash_in_a_field(phrase: Phrase) -> bool:
+def _is_a_mark_in_a_field(phrase: Phrase) -> bool:
+    """Whether it may be a dash, a point or the like, which is all that a field holds."""
     box, field = phrase.box, phrase.holder.box
-    is_midway = abs(box.centre.y - field.centre.y) <= field.height // 4
-    is_dash = box.height <= 2 and 3 <= box.width <= field.height
-    return is_dash and is_midway and _is_in_field(phrase) and _may_be_a_value(phrase)
+    is_inside = box.x > field.x and box.y > field.y + 1 and box.width <= field.height
+    is_small = box.height < field.height / 2 and box.area > 1
+    return is_inside and is_small and _is_in_field(phrase) and _may_be_a_value(phrase)
 
 
 def _cut_words(phrase: Phrase) -> list[str]:

@@ -1,7 +1,8 @@
 """Parts what is drawn into phrases, and into check boxes, arrows and icons."""
 
+import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from deskhand.sight.request import Subject
@@ -9,7 +10,7 @@ from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import SPECK, TALLEST_LINE, Phrase, joined_up, typed_together
 from deskhand.sight.worker.recogniser import Reading, Recogniser
-from deskhand.sight.worker.surfaces import Pixels, Scene, part
+from deskhand.sight.worker.surfaces import Pixels, Scene, Surface, part
 from deskhand.sight.worker.transcriber import Transcriber, normalised
 from deskhand.tree.geometry import Rect
 from deskhand.tree.lookalikes import UNREAD_DIGIT
@@ -24,8 +25,13 @@ class Writing(NamedTuple):
     """The blots that are no words. Some are toggles with no label."""
 
 
-def writing_in(scene: Scene, ink: Ink, transcriber: Transcriber) -> Writing:
+def writing_in(
+    scene: Scene, ink: Ink, transcriber: Transcriber, columns: Mapping[Surface, Sequence[int]]
+) -> Writing:
+    """What is drawn in a scene. `columns` has where they begin in each table that has titles."""
     blots = [Phrase(box, on, [box]) for box in ink.blots() if (on := scene.surface_under(box))]
+    for blot in blots:
+        blot.column = bisect.bisect(columns.get(blot.holder, ()), blot.box.x)
     drawings = [blot for blot in blots if blot.box.height > TALLEST_LINE]
     squares = [blot for blot in blots if _is_square(blot.box) and blot not in drawings]
     for square in squares if scene.subject is not Subject.TERMINAL else ():
@@ -132,7 +138,7 @@ def _without_icons(
             if not any(cut.x <= blot.centre.x < cut.right for cut in cuts):
                 pieces[sum(cut.x < blot.x for cut in cuts)].append(blot)
         for blots in pieces.values():
-            yield Phrase(blots[0].union(*blots), line.on, sorted(blots))
+            yield Phrase(blots[0].union(*blots), line.on, sorted(blots), column=line.column)
 
 
 def _is_one_piece(mask: Pixels) -> bool:

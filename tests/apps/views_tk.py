@@ -1,0 +1,81 @@
+"""Windows in Tk with more in them than is in view. The argument says which."""
+
+import socket
+import sys
+import tkinter as tk
+from tkinter import messagebox, ttk
+
+import form_model
+
+
+class Views:
+    def __init__(self, kind):
+        self.root, self.chosen = tk.Tk(className="views"), list
+        self.root.client(socket.gethostname())
+        getattr(self, kind)()
+
+    def table(self, width=92, **place):
+        titles = ("Customer", "Status", "Count")
+        table = ttk.Treeview(self.root, columns=titles, show="headings", height=7)
+        for title in titles:
+            table.heading(title, text=title)
+            table.column(title, width=width, stretch=False)
+        rows = [("Ada", "Paid", 1), ("Christopher Robinson", "Shipped", 7), ("Eve", "Open", 3)]
+        for row in rows:
+            table.insert("", "end", values=row)
+        table.pack(padx=10, pady=(10, 0), **place)
+        self.chosen = lambda: [table.set(row, "Customer") for row in table.selection()]
+        ttk.Frame(self.root, height=10).pack(side="bottom")
+        return table
+
+    def wide(self):
+        self.root.geometry("420x220")
+        table = self.table(200, fill="x")
+        bar = ttk.Scrollbar(self.root, orient="horizontal", command=table.xview)
+        table.config(xscrollcommand=bar.set)
+        bar.pack(fill="x", padx=10)
+
+    def tracks(self):
+        tracks = tk.Listbox(self.root, height=8)
+        tracks.insert(0, *(f"Song {number}" for number in range(1, 31)))
+        self.scrolled(tracks)
+        self.chosen = lambda: [tracks.get(place) for place in tracks.curselection()]
+
+    def settings(self, height=150, bar=ttk.Scrollbar):
+        canvas = tk.Canvas(self.root, width=280, height=height, scrollregion=(0, 0, 280, 226))
+        for line, name in enumerate(("Sound", "Music", "Hints", "News", "Offers", "Tracking")):
+            canvas.create_window(4, line * 40 + 4, window=tk.Checkbutton(text=name), anchor="nw")
+        self.scrolled(canvas, bar)
+
+    def classic(self):
+        """Only the last box is hidden, and the bar's thumb is slim."""
+        self.settings(200, tk.Scrollbar)
+
+    def scrolled(self, view, kind=ttk.Scrollbar):
+        bar = kind(self.root, command=view.yview)
+        view.config(yscrollcommand=bar.set)
+        view.pack(side="left", padx=(10, 0), pady=10)
+        bar.pack(side="left", fill="y", padx=(0, 10), pady=10)
+
+    def login(self):
+        def fail():
+            address = f"postgresql://ada:{password.get()}@db.local:5432/main"
+            messagebox.showerror("Error", f"Could not connect with the connection string {address}")
+
+        tk.Label(self.root, text="Password").pack()
+        (password := tk.Entry(self.root, show="*", width=34)).pack(padx=10)
+        tk.Label(self.root, text="Separator").pack()
+        (separator := tk.Entry(self.root, width=34)).pack()
+        separator.insert(0, ",")
+        tk.Button(self.root, text="Connect", command=fail).pack(pady=10)
+
+    def state(self):
+        self.root.update_idletasks()
+        return {"chosen": self.chosen()}
+
+
+views = Views(sys.argv[1])
+views.root.tk.createfilehandler(
+    sys.stdin, tk.READABLE, lambda *_: form_model.answer(views) or views.root.quit()
+)
+views.root.mainloop()

@@ -1,0 +1,65 @@
+"""Tk's own tables and scrolled views, in which only what is drawn can be known."""
+
+import contextlib
+
+import pytest
+from support.agent import Stepping
+from support.apps import Fixture
+
+
+@pytest.fixture
+def opened(desktop, agents, xserver):
+    @contextlib.contextmanager
+    def open_views(kind, shows):
+        with Fixture(desktop, ["views_tk.py", kind]) as views:
+            xserver.window(views.pid)
+            app = Stepping(agents("--input", "takeover"))
+            app.open(views.pid, shows, seen=True)
+            yield app, views
+
+    return open_views
+
+
+def answers(app, *claims):
+    return [answer["answer"] for answer in app.call("ask", claims=list(claims))["answers"]]
+
+
+def test_a_tables_titles_are_no_row_and_its_narrow_columns_stay_apart(opened):
+    with opened("table", "Shipped") as (app, views):
+        assert answers(app, "The status of Ada is Paid", "The count of Eve is 4") == ["yes", "no"]
+        claims = "A row is selected", "Christopher Robinson is not in the table"
+        assert "yes" not in answers(app, *claims)
+        app.step(click="the third row")
+        assert views["chosen"] == ["Eve"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shows", "claim"),
+    [
+        ("wide", "Shipped", "There is no Count column"),
+        ("settings", "Music", "There is no Tracking checkbox"),
+        ("classic", "Music", "There is no Tracking checkbox"),
+    ],
+)
+def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
+    opened, kind, shows, claim
+):
+    with opened(kind, shows) as (app, _):
+        assert answers(app, claim) == ["unsure"]
+
+
+def test_items_are_counted_only_from_the_top_of_a_list(opened):
+    with opened("tracks", "Song 8") as (app, views):
+        app.step(click="the second item")
+        assert views["chosen"] == ["Song 2"]
+        app.step(select={"target": "the list", "value": "Song 30"})
+        assert app.call("find", target="the second item", kind="click")["found"] is False
+
+
+def test_a_password_is_masked_where_a_message_wraps_it_and_a_comma_is_a_value(opened):
+    with opened("login", "Connect") as (app, _):
+        assert answers(app, "Separator is empty") == ["unsure"]
+        app.step(fill={"target": "Password", "value": "Sunny-Meadow-Lake42"})
+        app.step(click="Connect")
+        assert "db.local" in app.call("snapshot")["aria"]
+        assert not any("Sunny" in text or "Lake" in text for text in app.texts)
