@@ -210,3 +210,4 @@ def test_a_path_or_a_code_keeps_its_letter_case(shown, claimed):
 def test_a_file_in_other_letter_case_is_not_shown_to_be_listed():
     files = [table(("Name", "Size"), ("notes.txt", "5"), ("plan.txt", "7"))]
     assert is_told_apart(files, "The table contains notes.txt", "The table contains NOTES.txt")
+    assert is_told_apart(files, "There is a row for notes.txt", "There is a row for NOTES.txt")

@@ -229,8 +229,9 @@ def _only_a_control(node: Node) -> Finding:
 def _exists_in(finder: Finder, target: Target, scope: Entry | None) -> Finding | None:
     matches = matches_in(finder, target, scope)
     if sure := next(filter(_is_sure, leaders(matches)), None):
-        node, said = sure.entry.node, sure.label.raw if sure.label else ""
-        if any(differs_in_case(said, n.name) for n in plain_readings(target) if not n.opens):
+        node, said = sure.entry.node, "\n".join(part.text for part in sure.entry.node.walk())
+        names = (n.name for n in parts_of(target) if isinstance(n, Named) and not n.opens)
+        if any(differs_in_case(said, name) for name in names):
             return doubted(f"{mention(node)} is there, but in other letter case", node)
         return Finding(True, f"{mention(node)} is there", (node,), sure.score, shown=(node,))
     near = [m for m in matches if m.score >= scores.WEAK and not _is_another_record(m)]
