@@ -211,3 +211,29 @@ def test_a_file_in_other_letter_case_is_not_shown_to_be_listed():
     files = [table(("Name", "Size"), ("notes.txt", "5"), ("plan.txt", "7"))]
     assert is_told_apart(files, "The table contains notes.txt", "The table contains NOTES.txt")
     assert is_told_apart(files, "There is a row for notes.txt", "There is a row for NOTES.txt")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The Export dialog has closed",
+        "The Export dialog has stopped",
+        "There are changes to revert",
+    ],
+)
+def test_a_command_does_not_show_what_it_would_do(claim):
+    buttons = [node("button", name) for name in ("Close", "Stop", "Revert Changes")]
+    assert not answer(app(node("dialog", "Export", *buttons)), claim)
+
+
+TASKS = table(("WBS", "Code", "Name"), ("1.1", "HX-1041", "Survey"), ("4", "HX-1042", "Roof"))
+
+
+@pytest.mark.parametrize("claim", ["Task 4 has been removed", "Part HX-1041 is no longer listed"])
+def test_a_row_is_not_gone_while_its_key_is_there(claim):
+    assert is_told_apart([TASKS], "Task 9 has been removed", claim)
+
+
+@pytest.mark.parametrize("claim", ["The WBS of Survey is {}", "The WBS column contains {}"])
+def test_an_outline_number_is_no_decimal(claim):
+    assert is_told_apart([TASKS], claim.format("1.1"), claim.format("1.10"))

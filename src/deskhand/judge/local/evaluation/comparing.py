@@ -37,7 +37,9 @@ _OUTCOME = re.compile(r"(?i)(?:ed|sent|done|complete|paid)\W*$")
 _BEFORE_NO_OUTCOME = re.compile(r"(?i)\b(?:be|before|instead|0|zero|partly|partially)\b|\bun-$")
 _AFTER_NO_OUTCOME = re.compile(r"(?i)^\?|^: 0\b|^[^.]*\b(?:in part|partly|partially)\b")
 _BARE_FAILURE = re.compile(r"(?i)\s*(?:error|failed|failure)\W*")
-_VERSION = re.compile(r"(?i)\b(?:version|release|revision|build|firmware|section|clause)\b")
+_VERSION = re.compile(
+    r"(?i)\b(?:version|release|revision|build|firmware|section|clause|chapter|outline|wbs|id)\b"
+)
 _CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7

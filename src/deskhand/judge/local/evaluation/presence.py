@@ -252,6 +252,8 @@ def _is_sure(match: Match) -> bool:
     # An empty field for a postcode is no postcode, nor "Completed (0)" a completed one.
     if not match.noun and is_empty_field and not (match.is_literal or match.is_selector):
         return False
+    if _is_a_command_about_it(match):
+        return False
     if isinstance(match.query, Listing) and node.text.endswith("(0)"):
         return False
     if label and label.source is Source.COLUMN:
@@ -277,6 +279,15 @@ def _is_sure(match: Match) -> bool:
     is_part = Lenience.PART in match.lenience
     is_exact_part = match.noun and node.role not in PRESSABLE - {Role.TAB, Role.CHECK_BOX}
     return Lenience.OTHER_WORDS not in match.lenience and (not is_part or bool(is_exact_part))
+
+
+def _is_a_command_about_it(match: Match) -> bool:
+    """Whether a control only shares words with a thing, as Stop does with "has stopped"."""
+    entry, label = match.entry, match.label
+    if match.noun or not (label and isinstance(match.query, Named)) or _is_content(entry):
+        return False
+    said, shown = (re.findall(r"\w+", text.casefold()) for text in (match.query.name, label.raw))
+    return entry.node.role in PRESSABLE and not match.is_literal and said != shown
 
 
 def _is_another_record(match: Match) -> bool:

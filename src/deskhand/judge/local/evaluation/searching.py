@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from deskhand.judge.local.evaluation import layout, quantities, scores
-from deskhand.judge.local.evaluation.comparing import Shown, compare, is_nearly_in, occurrence
+from deskhand.judge.local.evaluation.comparing import Shown, compare_under, is_nearly_in, occurrence
 from deskhand.judge.local.evaluation.cuts import why_cut
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.findings import Finding, absent, unproven
@@ -19,6 +19,7 @@ from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, Role
 from deskhand.tree.text import mention, quoted
 
 _RUNNING = {Role.STATIC_TEXT, Role.LINK}
+_KIND_AND_KEY = re.compile(r"(\D+?) #?(\S*\d\S*)")
 _WIDEST_SPACE = 12
 _FEW_TEXTS = 5
 _MOST_COMPARED = 2000
@@ -59,7 +60,8 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
         if amounts and amounts[0].unit.measure and not re.search(r"[^\d\s.,+-]", text):
             continue
         if is_cell or amounts:
-            whole = compare(Shown(node, text), Test.IS, value, decimal_mark)
+            titles = [entry.header.node.name] if entry.header else []
+            whole = compare_under(titles, Shown(node, text), Test.IS, value, decimal_mark)
             if whole.truth:
                 return whole
         found = occurrence(node, text, value)
@@ -86,9 +88,22 @@ def search(where: Region, value: Value, decimal_mark: str) -> Finding:
         return Finding(None, missing, fit=scores.NOT_UNDERSTOOD)
     if doubt and doubt.truth is None:
         return doubt
+    if value.writing is not Writing.QUOTED and (cell := _key_of(value.text, lines)):
+        return unproven(f"{mention(cell)} may be what is meant", cell)
     if why := why_cut(where.holder):
         return unproven(f"{quoted(value.text)} is not in view, but {why}")
     return doubt or absent(missing, is_narrow=is_narrow)
+
+
+def _key_of(words: str, lines: list[tuple[Entry, tuple[Node, ...], str]]) -> Node | None:
+    """The cell that has the 4 of "Invoice 4", unless the rows spell such names out."""
+    if not (found := _KIND_AND_KEY.fullmatch(words)):
+        return None
+    kind, key = found.groups()
+    rows = [(nodes[0], text.casefold()) for entry, nodes, text in lines if entry.row]
+    if any(re.match(rf"{re.escape(kind.casefold())} \S*\d", text) for _, text in rows):
+        return None
+    return next((node for node, text in rows if text.lstrip("#") == key.casefold()), None)
 
 
 def _instead(texts: list[str], parts: list[str], wanted: str) -> str:

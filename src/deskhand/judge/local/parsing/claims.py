@@ -50,8 +50,8 @@ _HAVE = _DOES + (
 )
 _APPEAR = (
     _DOES
-    + "(?:(?:has |have )?(?:dis)?appear(?:s|ed)?|exists?|shows? up|comes?|sits?"
-    + "|opens|opened|closed)"
+    + "(?:(?:has |have )?(?:(?:dis)?appear(?:s|ed)?|opened|closed)|exists?|shows? up|comes?|sits?"
+    + "|opens)"
 )
 _SECOND_VERB = "is|was|has|does not|contains|shows|says|reads|costs"
 _ON_SCREEN = "(?:anywhere |somewhere )?(?:on|in) (?:the )?(?:screen|window|app)|anywhere"
