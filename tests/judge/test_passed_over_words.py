@@ -237,3 +237,37 @@ def test_a_row_is_not_gone_while_its_key_is_there(claim):
 @pytest.mark.parametrize("claim", ["The WBS of Survey is {}", "The WBS column contains {}"])
 def test_an_outline_number_is_no_decimal(claim):
     assert is_told_apart([TASKS], claim.format("1.1"), claim.format("1.10"))
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        (node("text_area", "Shell", value="mail  FAILED", states="editable terminal"), None),
+        (node("text_area", "Log", value="Traceback (most recent call last)"), None),
+        (node("list", "Log", node("list_item", "Error: disk full")), None),
+        (table(("Job", "Result"), ("mail", "Failed")), None),
+        (table(("Job", "Result"), ("mail", "Done")), True),
+        (node("text_area", "Log", value="12 files copied, 0 errors"), True),
+        (node("text_area", "Notes", value="To fail is human", states="editable"), True),
+    ],
+)
+def test_an_error_may_be_in_a_terminal_a_log_or_a_row(part, expected):
+    assert answer(window(part, node("button", "Close")), "No error is shown") is expected
+
+
+def test_nothing_is_absent_from_the_list_that_a_list_at_the_side_has():
+    items = (node("list_item", name) for name in ("Tools", "Fasteners", "Paint"))
+    side = node("list", "", *items, bounds=Rect(0, 0, 100, 300))
+    screen = window(side, UNTITLED._replace(bounds=Rect(110, 0, 400, 300)))
+    claims = ["Fasteners is not in the list", 'The list does not contain "Fasteners"']
+    claims += ["The list has 3 items", "Glue is not in the list", "Fasteners is not in the table"]
+    assert [answer(screen, claim) for claim in claims] == [None, None, None, True, True]
+
+
+@pytest.mark.parametrize(
+    "title", [table(("Job", "Error"), ("mail", "")), node("heading", "Errors")]
+)
+def test_a_title_does_not_show_that_there_are_errors(title):
+    screen = window(title, node("button", "Close"))
+    claims = "An error is shown", "There are errors"
+    assert [answer(screen, claim) for claim in claims] == [None, None]

@@ -22,6 +22,7 @@ from deskhand.judge.queries import And, AnyTarget, Claim, Not, Target
 from deskhand.tree.roles import Role
 
 _MOST_READINGS = 4
+_SIDEBAR = queries.Named(noun="sidebar")
 
 
 def verdict(screen: Screen, claim: Claim) -> Verdict:
@@ -60,6 +61,9 @@ def evaluate(claim: Claim, finder: Finder) -> Finding | None:
             found = evaluate(claim.claim, finder)
             return found and exclusion.of_no_others(finder, found)
     found = _simple(claim, finder)
+    if found and found.truth is False and (aside := _of_the_sidebar(claim, finder)):
+        reason = f"{found.reason}, but the list at the side may be meant, where {aside.reason}"
+        found = found._replace(truth=None, reason=reason)
     return found and found._replace(query=claim)
 
 
@@ -96,6 +100,22 @@ def _simple(claim: queries.SimpleClaim, finder: Finder) -> Finding | None:
         case queries.Reported():
             return inferences.reported(finder, claim)
     assert_never(claim)
+
+
+def _of_the_sidebar(claim: queries.SimpleClaim, finder: Finder) -> Finding | None:
+    """The finding that a list at the side has what a claim seeks in "the list", if it has."""
+    other: queries.SimpleClaim
+    match claim:
+        case queries.Exists(scope=place) | queries.Count(scope=place) if place:
+            other = replace(claim, scope=_SIDEBAR)
+        case queries.HasValue(target=place):
+            other = replace(claim, target=_SIDEBAR)
+        case _:
+            return None
+    if not any(named.noun == "list" and not named.name for named in plain_readings(place)):
+        return None
+    found = _simple(other, finder)
+    return found if found and found.truth else None
 
 
 def _all_of(findings: list[Finding | None]) -> Finding | None:

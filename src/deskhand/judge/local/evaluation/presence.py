@@ -40,6 +40,7 @@ from deskhand.judge.queries import (
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import (
     COLLECTIONS,
+    CONTROLS,
     FIELDS,
     PRESSABLE,
     ROWS,
@@ -72,6 +73,8 @@ _OBJECTION = re.compile(
     r"|^\W*(?:http )?[45]\d\d\b(?![.,]\d)|\b(?-i:E[A-Z]{4,}\b:|ERR_\w+|0x[8cC][0-9A-Fa-f]{7})"
     r"|[⚠❌⛔✖✗]"
 )
+_PROBLEM_TITLE = re.compile(r"(?i)(?:error|warning|failure|problem)(s)?:?")
+_CRASH = re.compile(r"(?i)\b(?:traceback|fatal|panic\w*|segmentation fault|core dumped)\b")
 _ADVICE = re.compile(r"(?i)\b(?:may|might|expir\w+|soon|overdue|running (?:low|out)|careful)\b")
 _GOOD_NEWS = re.compile(
     r"(?i)\b(?:saved|added|created|updated|changed|renamed|deleted|removed|moved|copied|sent"
@@ -252,7 +255,7 @@ def _is_sure(match: Match) -> bool:
     # An empty field for a postcode is no postcode, nor "Completed (0)" a completed one.
     if not match.noun and is_empty_field and not (match.is_literal or match.is_selector):
         return False
-    if _is_a_command_about_it(match):
+    if _is_a_command_about_it(match) or _is_a_title_over_problems(match):
         return False
     if isinstance(match.query, Listing) and node.text.endswith("(0)"):
         return False
@@ -288,6 +291,15 @@ def _is_a_command_about_it(match: Match) -> bool:
         return False
     said, shown = (re.findall(r"\w+", text.casefold()) for text in (match.query.name, label.raw))
     return entry.node.role in PRESSABLE and not match.is_literal and said != shown
+
+
+def _is_a_title_over_problems(match: Match) -> bool:
+    """Whether it is a title such as Errors, which is there whether or not there are any."""
+    if match.noun and not match.noun.means & _PROBLEMS:
+        return False
+    found = _PROBLEM_TITLE.fullmatch(match.entry.node.name)
+    is_title = found and (found[1] or Sort.HEADER in match.entry.sorts)
+    return bool(is_title and (match.noun or not match.is_literal))
 
 
 def _is_another_record(match: Match) -> bool:
@@ -398,12 +410,22 @@ def _may_be_a_problem(entry: Entry) -> bool:
         return all(child.role in kinds for child in node.children) and not is_question
     if node.role is Role.ALERT:
         return bool(node.text)
+    if node.role is Role.TEXT_AREA:
+        # A terminal or a log. What a person typed is data, whatever it says.
+        is_output = State.EDITABLE not in node.states or node.states & {State.TERMINAL, State.SEEN}
+        return bool(is_output and _reports_a_failure(node.value or ""))
+    if entry.row and Sort.HEADER not in entry.sorts and node.role not in CONTROLS - ROWS:
+        return _reports_a_failure(node.name)
     is_message = (node.role in MESSAGES or node.role is Role.HEADING) and not entry.row
     if is_message and State.IN_RED in node.states:
         return True
     if is_message and State.ANSWER in node.states and not _is_plainly_well(node.name):
         return True
     return is_message and bool(_OBJECTION.search(node.name) or FAILURE.search(node.name))
+
+
+def _reports_a_failure(text: str) -> bool:
+    return bool(FAILURE.search(text) or _CRASH.search(text))
 
 
 def _is_plainly_well(text: str) -> bool:

@@ -19,7 +19,7 @@ from deskhand.tree.roles import COLLECTIONS, CONTROLS, FIELDS, Role
 from deskhand.tree.text import mention, quoted
 
 _RUNNING = {Role.STATIC_TEXT, Role.LINK}
-_KIND_AND_KEY = re.compile(r"(\D+?) #?(\S*\d\S*)")
+_KIND_AND_KEY = re.compile(r"([^\W\d]+(?: [^\W\d]+){0,2}) #?([\w./-]*\d[\w./-]*)")
 _WIDEST_SPACE = 12
 _FEW_TEXTS = 5
 _MOST_COMPARED = 2000
