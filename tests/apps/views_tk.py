@@ -1,4 +1,4 @@
-"""Windows in Tk with more in them than is in view. The argument says which."""
+"""Windows in Tk whose pixels are easy to misread. The argument says which."""
 
 import socket
 import sys
@@ -68,6 +68,33 @@ class Views:
         (separator := tk.Entry(self.root, width=34)).pack()
         separator.insert(0, ",")
         tk.Button(self.root, text="Connect", command=fail).pack(pady=10)
+
+    def choices(self):
+        ttk.Style().theme_use("clam")
+        kind, room, sound, lock = tk.StringVar(value="Meals"), tk.StringVar(), *self.switches()
+        tk.Label(self.root, text="Kind").grid(row=0, column=0, padx=10, pady=10)
+        tk.OptionMenu(self.root, kind, "Travel", "Meals", "Post").grid(row=0, column=1, sticky="w")
+        tk.Label(self.root, text="Room").grid(row=1, column=0)
+        rooms = [f"Room {number}" for number in range(1, 41)]
+        box = ttk.Combobox(self.root, textvariable=room, values=rooms, state="readonly")
+        box.grid(row=1, column=1, padx=(0, 10))
+        box.current(0)
+        self.chosen = lambda: [value.get() for value in (kind, room, sound, lock)]
+
+    def switches(self):
+        """The second turns itself on again."""
+        sound, lock = tk.BooleanVar(value=False), tk.BooleanVar(value=True)
+        for row, box in enumerate(
+            (
+                ttk.Checkbutton(text="Auto", variable=sound),
+                ttk.Checkbutton(
+                    text="Save automatically", variable=lock, command=lambda: lock.set(1)
+                ),
+            ),
+            2,
+        ):
+            box.grid(row=row, column=0, columnspan=2, sticky="w", padx=10, pady=8)
+        return sound, lock
 
     def state(self):
         self.root.update_idletasks()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.trees import node, verdict, window
 
+from deskhand.engine.actions.intents import on_or_off
 from deskhand.sight.secrets import beside_secret_labels
 from deskhand.sight.worker.fitting import trimmed
 from deskhand.sight.worker.phrases import Phrase
@@ -56,3 +57,32 @@ def test_noise_proves_no_number():
         ink = (chance.random(chance.integers(1, 30, 2)) > 0.5).astype(np.uint8) * 255
         word = "".join(chance.choice(list("0159.-O"), 3))
         assert not ink.any() or redrawer.fit(word, trimmed(ink)) is None
+
+
+def seen_table(*rows):
+    cells = ([node("table_cell", text, states="seen") for text in row] for row in rows)
+    lines = (node("table_row", "", *own, states="seen") for own in cells)
+    return window(node("table", "", *lines, states="seen"))
+
+
+def test_a_cell_may_be_a_flat_button():
+    screen = seen_table(("Pen", "2", "Remove"), ("Ink", "4", "Remove"))
+    claims = "There is no Remove button", "There is no Print button"
+    assert [truth(screen, claim) for claim in claims] == [None, True]
+
+
+def test_a_first_row_of_words_may_be_titles():
+    body = ("Ada", "Oslo"), ("Eve", "Rome")
+    assert truth(seen_table(("Name", "City"), *body), "The table has 3 rows") is None
+    assert truth(seen_table(("Bob", "Area 51"), *body), "The table has 3 rows") is True
+
+
+def test_a_doubted_semicolon_may_be_a_colon():
+    line = node("text_area", "Terminal", value="Remote; gone", states="seen terminal")
+    screen = window(line._replace(doubts=("Remote;",)))
+    assert [truth(screen, f'"Remote{mark} gone" is shown') for mark in ":;"] == [None, None]
+
+
+def test_a_toggle_whose_box_is_lost_is_neither_on_nor_off():
+    assert on_or_off(node("check_box", "Sound", states="seen checkable")) == "off"
+    assert on_or_off(node("static_text", "Sound", states="seen")) is None

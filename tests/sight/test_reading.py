@@ -2,12 +2,16 @@
 
 import random
 import re
+import string
 import sys
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.sight.request import Request, Subject
+from deskhand.sight.worker import glyphs
+from deskhand.sight.worker.fitting import trimmed
 from deskhand.sight.worker.layout import nodes_in
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Scene
@@ -284,3 +288,36 @@ def test_labels_that_stand_before_their_boxes_name_no_other_box(drawing):
         drawing.text(x, 57, name)
         drawing.box(x + 40, 50, 13, 13)
     assert [line for line in drawing.lines() if "check_box" in line] == []
+
+
+@needs_dejavu
+@pytest.mark.parametrize("points", range(12, 17))
+def test_no_letter_or_digit_is_taken_for_a_hidden_one(points):
+    font = ImageFont.truetype("DejaVuSans.ttf", points)
+
+    def bullets(text):
+        image = Image.new("L", (120, 40))
+        ImageDraw.Draw(image).text((5, 5), text, 255, font)
+        return glyphs.bullets(trimmed(np.array(image)))
+
+    plain = string.ascii_letters + string.digits
+    assert [text for c in plain for text in (c, c * 2) if bullets(text)] == []
+    assert [bullets(mark * 6) for mark in "*●"] == [6, 6]
+
+
+def test_a_plain_table_has_its_titles_its_short_rows_and_its_round_buttons(transcriber):
+    drawing = Drawing(transcriber, (520, 260), "white")
+    rows = [("Item", "Count", "Colour"), ("Pen", "24", "Blue"), ("Ink", "17", "Black")]
+    rows += [("Nib", "35", "Gold"), ("Pad", "48", "")]
+    for line, row in enumerate(rows):
+        y = 30 + line * 42
+        for x, text in zip((20, 160, 280), row, strict=True):
+            drawing.text(x, y, text)
+        if line:
+            drawing.pen.rounded_rectangle((400, y - 15, 490, y + 15), 8, "#e5e7eb")
+            drawing.text(445, y, "Remove", anchor="mm")
+    (table,) = drawing.nodes()
+    titles, *body = ([part.name for part in row.children] for row in table.children)
+    assert [tuple(titles), *body] == [rows[0], *([*row, "Remove"] for row in rows[1:])]
+    assert State.HEADER in table.children[0].children[0].states
+    assert {row.children[-1].role for row in table.children[1:]} == {"button"}

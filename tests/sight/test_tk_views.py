@@ -63,3 +63,19 @@ def test_a_password_is_masked_where_a_message_wraps_it_and_a_comma_is_a_value(op
         app.step(click="Connect")
         assert "db.local" in app.call("snapshot")["aria"]
         assert not any("Sunny" in text or "Lake" in text for text in app.texts)
+
+
+def test_a_box_is_read_beside_its_focus_rectangle(opened):
+    with opened("choices", "Save automatically") as (app, views):
+        assert "is on" in app.step(check="Auto")["detail"]
+        assert "did not turn off" in app.attempt(uncheck="Save automatically")["detail"]
+        assert views["chosen"][2:] == [True, True]
+
+
+def test_a_drop_down_is_scrolled_through_only_if_it_has_a_scroll_bar(opened):
+    with opened("choices", "Save automatically") as (app, views):
+        refused = app.attempt(select={"target": "Kind", "value": "Rent"})
+        assert ("has no option" in refused["detail"], views["chosen"][0]) == (True, "Meals")
+        for name, value in (("Kind", "Post"), ("Room", "Room 33"), ("Room", "Room 3")):
+            app.step(select={"target": name, "value": value})
+            assert value in views["chosen"]

@@ -11,6 +11,7 @@ from deskhand.tree.diff import Change
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.prune import is_canvas_sized
+from deskhand.tree.roles import TOGGLES
 
 _RESTLESS_SECONDS = 70.0
 _FOCUS_RING = 6
@@ -99,7 +100,14 @@ def _covered(top: Node, blind: list[Rect]) -> Iterator[Rect]:
 
 
 def is_misreading(change: Change, before: Snapshot, after: Snapshot) -> bool:
-    """Whether a seen node has changed though its pixels have not, but for a caret or a tint."""
+    """Whether a seen node has changed though its pixels have not, but for a caret or a tint.
+
+    So it is where a toggle's box is no longer made out, and its label is the same.
+    """
+    _, old, new = change
+    if old and new and State.SEEN in new.states and old.role is not new.role:
+        if (old.value or old.name) == (new.value or new.name) and old.role in TOGGLES:
+            return True
     boxes = [n.bounds for n in change[1:] if n and n.bounds and State.SEEN in n.states]
     is_opened = any(n and State.EXPANDED in n.states for n in change[1:])
     holder = after if change.after else before

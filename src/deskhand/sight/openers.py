@@ -25,12 +25,20 @@ def _with_menu(tree: Tree, menu: Node) -> Node:
     )
     if [entry.name for entry in menu.children] in ([], *([title.name] for title in under)):
         return tree.root
+    nodes = [node for node in nodes if not _is_only_covered(node, menu)]
     gaps = [(gap, n.key) for n in nodes if (gap := _gap(n, tree.parent(n), box)) is not None]
     if not gaps:
         return tree.root._replace(children=(*tree.root.children, menu))
     opener = tree.by_key[min(gaps)[1]].adding(State.EXPANDABLE, State.EXPANDED)
     opener = opener._replace(children=(menu._replace(opener=opener.key),))
     return tree.root.mapped(lambda node: opener if node.key == opener.key else node)
+
+
+def _is_only_covered(node: Node, menu: Node) -> bool:
+    """Whether it is a drop-down under another's menu. Its own would have its value as an entry."""
+    is_under = node.bounds and menu.bounds and menu.bounds.holds(node.bounds.centre)
+    is_offered = any(entry.name == node.value for entry in menu.children)
+    return bool(node.role is Role.COMBO_BOX and node.value and is_under and not is_offered)
 
 
 def _gap(node: Node, parent: Node | None, menu: Rect) -> tuple[bool, int] | None:

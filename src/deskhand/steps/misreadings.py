@@ -13,6 +13,7 @@ from deskhand.tree.lookalikes import UNREAD_DIGIT, may_be, shape
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, TOGGLES, Role
 from deskhand.tree.text import mention
+from deskhand.tree.titles import may_start_with_titles, with_titles
 
 _KINDS = {
     Role.RADIO_BUTTON: r"radio",
@@ -39,7 +40,8 @@ _ILLEGIBLE = UNREAD_DIGIT * 3
 def as_targets(tree: Tree, words: str) -> Tree | None:
     """The tree with each seen text as something to click: the kind that is named, or a button."""
     role = _kind_named(words)
-    return _recast(tree, role if role in PRESSABLE - TOGGLES | {Role.LIST_ITEM} else Role.BUTTON)
+    kind = role if role in PRESSABLE - TOGGLES | {Role.LIST_ITEM} else Role.BUTTON
+    return _recast(tree, kind, has_rows=role is Role.BUTTON)
 
 
 def _kind_named(words: str) -> Role | None:
@@ -49,10 +51,14 @@ def _kind_named(words: str) -> Role | None:
     )
 
 
-def _recast(tree: Tree, role: Role | None) -> Tree | None:
-    """A flat button, a tab and a link are all drawn as a text, or as a text in a box."""
+def _recast(tree: Tree, role: Role | None, *, has_rows: bool) -> Tree | None:
+    """A flat button, a tab and a link are all drawn as a text, or as a text in a box.
+
+    With `has_rows`, so they may be where that text stands in a row or a column of others.
+    """
     alike = {Role.TAB: Role.BUTTON, Role.MENU_ITEM: Role.BUTTON, Role.LINK: Role.LIST_ITEM}
     kinds = {Role.STATIC_TEXT, role and alike.get(role)}
+    kinds |= {Role.TABLE_CELL, Role.LIST_ITEM} if role in PRESSABLE and has_rows else set()
     if not (role and (keys := {n.key for n in tree.having(State.SEEN) if n.role in kinds})):
         return None
     return Tree(tree.root.mapped(lambda n: n._replace(role=role) if n.key in keys else n))
@@ -90,7 +96,8 @@ async def checked(
 def _other_trees(
     tree: Tree, claim: str, verdict: Verdict, whole: Collection[str]
 ) -> Iterator[tuple[Tree, str]]:
-    wanted = [word for found in _WORD.findall(claim) if (word := found.strip(_EDGES))]
+    spelt: list[str] = _WORD.findall(claim)
+    wanted = [word for found in spelt if (word := found.strip(_EDGES))]
     known = {word.casefold() for node in tree.nodes for word in _words_of(node)}
     literals: list[str] = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
     # A word of the claim that is on the screen as it stands is no misreading's cause.
@@ -101,6 +108,8 @@ def _other_trees(
     def as_claimed(word: str, node: Node) -> str:
         core = word.strip(_EDGES)
         is_doubted = word in node.doubts
+        if is_doubted and (twin := next((w for w in spelt if shape(w) == shape(word)), None)):
+            return twin
         near = (w for w in missing if core not in wanted and may_be(core, w, is_doubted=is_doubted))
         return word.replace(core, next(near, core)) if core else word
 
@@ -124,9 +133,16 @@ def _other_trees(
             lambda n: n._replace(value=f"{n.value}{more}") if n.key in cut else n
         )
         yield Tree(other), "the text area may hold more than it shows, unless its caret is seen"
+    if (other := tree.root.mapped(_with_possible_titles)) != tree.root:
+        yield Tree(other), "the first row of a table may be its titles"
     if verdict.rests_on_absence or not verdict.truth:
-        if kinds := _recast(tree, _kind_named(claim)):
+        if kinds := _recast(tree, _kind_named(claim), has_rows=True):
             yield kinds, "the pixels do not show what kind of element each text is"
+
+
+def _with_possible_titles(node: Node) -> Node:
+    is_seen_table = node.role is Role.TABLE and State.SEEN in node.states
+    return with_titles(node) if is_seen_table and may_start_with_titles(node) else node
 
 
 def _may_hold_more(node: Node) -> bool:

@@ -94,7 +94,9 @@ def _label_by_position(tree: Tree, field: Node, used: set[str]) -> Node | None:
     branching = [node for node in tree.lineage(field) if len(node.children) > 1]
     for container in [node for node in branching if node is not field][:_REACH]:
         neighbours = _neighbours(container, field)
-        above = _gap_over if State.SEEN in field.states else _gap_above
+        # What stands over a part of a table may be the title of one column.
+        is_loose = State.SEEN in field.states and field.role is not Role.TABLE
+        above = _gap_over if is_loose else _gap_above
         for gap in (_gap_after, _gap_before) if field.role in TOGGLES else (_gap_before, above):
             gaps = ((gap(n.bounds, field.bounds), i) for i, n in enumerate(neighbours) if n.bounds)
             if nearest := min(((g, i) for g, i in gaps if g is not None), default=None):

@@ -41,7 +41,7 @@ async def set_checked(context: Context, command: SetChecked) -> Conclusion:
     if after and intents.on_or_off(after) != word and is_row and Verb.PRESS not in node.can:
         conclusion = await _toggle_by_key(context, after)
         after = follow(node, before, context.latest.tree)
-    if not after:
+    if not (after and intents.on_or_off(after)):
         # A dialog may be asking whether to turn it on.
         seen = conclusion.detail if conclusion.effect is Effect.CONFIRMED else "it was clicked"
         return unconfirmed(f"{seen}, and {mention(node)} can no longer be read")

@@ -47,7 +47,10 @@ def opens(node: Node) -> bool:
     return State.EXPANDABLE in node.states
 
 
-def on_or_off(node: Node) -> str:
+def on_or_off(node: Node) -> str | None:
+    """A toggle's state. None if it was seen, and its box is no longer made out."""
+    if State.SEEN in node.states and State.CHECKABLE not in node.states:
+        return None
     return checked_word(node) or "off"
 
 
@@ -62,9 +65,9 @@ def _is_focused(node: Node, now: Snapshot) -> str | None:
 
 
 def is_toggled(node: Node, before: Tree, now: Snapshot) -> str | None:
-    if not (current := follow(node, before, now.tree)):
+    current = follow(node, before, now.tree)
+    if not (current and (word := on_or_off(current))):
         return None
-    word = on_or_off(current)
     reached = word == "on" if node.role is Role.RADIO_BUTTON else word != on_or_off(node)
     return f"{mention(node)} is {word}" if reached else None
 

@@ -174,8 +174,9 @@ async def _scrolled_through(context: Context, node: Node, text: str, closed: Tre
             if any(option.text.casefold() == text.strip().casefold() for option in options):
                 return options
             passed |= {option.text: option for option in options}
-            view = shapes.menu_of(tree, node) or tree.by_key.get(node.key, node)
-            if not (State.CLIPPED in view.states or view.opener or len(passed) > len(options)):
+            view = (tree.parent(options[0]) if options else None) or node
+            # In a Tk menu, which has no scroll bar, a turn of the wheel chooses an entry.
+            if not (State.CLIPPED in view.states or len(passed) > len(options)):
                 return options
             gestures, point = await aiming.reach(
                 context, options[0] if options else view, context.routes.wheel

@@ -118,16 +118,19 @@ class Controls:
         return node._replace(name="", value=text, doubts=doubts).adding(*states)
 
     def _arrows(self, surface: Surface, phrases: list[Phrase]) -> tuple[Role, Rect] | None:
-        """The arrow of a drop-down, or the two of a spin button, at a box's right end."""
-        box = surface.box
+        """The arrow or bar of a drop-down, or the two of a spin button, at a box's right end."""
+        box, rgb = surface.box, self._scene.rgb
         if box.width < box.height * 1.2:
             return None
+        marks = (d.box for d in self._drawings if d.holder is surface and surface.relief > 0)
+        if any(box.right - m.right < _ARROWS and glyphs.is_bar(part(rgb, m)) for m in marks):
+            return Role.COMBO_BOX, box
         start = max([box.right - _ARROWS, *(phrase.box.right for phrase in phrases)])
         end = Rect(start, box.y - 2, box.right + _ARROWS - 6 - start, box.height + 4)
         if start >= self._scene.box.right:
             return None
         end = end.overlap(self._scene.box) or end
-        down, has_up = glyphs.arrows_in(part(self._scene.rgb, end))
+        down, has_up = glyphs.arrows_in(part(rgb, end))
         if not down:
             return None
         is_number = all(not any(map(str.isalpha, phrase.text)) for phrase in phrases)

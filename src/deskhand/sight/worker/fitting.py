@@ -14,7 +14,7 @@ from deskhand.sight.worker.surfaces import Pixels
 Plane = NDArray[np.float32]
 
 LOOKALIKES = {"0": "Oo", "1": "lI", "2": "Zz", "5": "S", "6": "bG", "8": "B", "9": "gq"}
-LOOKALIKES |= {"O": "0", "o": "0", "I": "1", "l": "1"}
+LOOKALIKES |= {"O": "0", "o": "0", "I": "1", "l": "1", ":": ";", ";": ":", ".": ",", ",": "."}
 # Qt and browsers put a glyph at any quarter of a pixel.
 _SHIFTS = (0, 0.25, 0.5, 0.75)
 _MARGIN, _SLACK = 6, 2
@@ -92,6 +92,11 @@ def sketched(word: str, ink: Pixels, font: Font) -> tuple[float, float] | None:
     down, across = np.divide(seen.shape, drawn.shape)
     unlikeness += np.log(across / down) ** 2 + 0.1 * np.log(one.sum() / other.sum()) ** 2
     return float(unlikeness), size * float(across + down) / 2
+
+
+def is_unsmoothed(ink: Pixels) -> bool:
+    """Whether some ink has no shades, as that of a bitmap font has none."""
+    return bool(np.mean((ink > 40) & (ink < 215)) < 0.02)
 
 
 def trimmed(ink: Pixels, faintest: int = FAINTEST) -> Pixels:

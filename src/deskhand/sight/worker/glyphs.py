@@ -53,7 +53,10 @@ def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
         rows = np.where(is_middle, grey, np.nan)[is_middle.any(axis=1)]
         is_dash = role is Role.CHECK_BOX and np.nanmax(np.nanstd(rows, axis=1)) < 8
         is_tick = is_box and _is_tick(grey, radius <= 0.7)
-        return Toggle(role, State.MIXED if is_dash else State.CHECKED, not is_tick)
+        # Icons are not sunken, with a dark rim around white paper.
+        is_well = is_box and np.ptp(grey[0, :-1]) == 0 and grey[1, 1:-1].min() > 250
+        is_well = is_well and grey[-1, 1:].min() - grey[0, 0] > _PLAIN
+        return Toggle(role, State.MIXED if is_dash else State.CHECKED, not (is_tick or is_well))
     is_coloured = max(colour) - min(colour) > 50
     is_paper = min(colour) > 225 and min(behind) > 100
     if not is_coloured and (distance(colour, behind) <= _PLAIN or is_paper):
@@ -104,6 +107,8 @@ def bullets(strength: Pixels) -> int:
     middle = first[(height - 1) // 2 : height // 2 + 1, first.shape[1] // 2 - 1 :][:, :3]
     if not is_round or width < height * 0.7 or middle.max() < ink.max() * 0.7:
         return 0
+    if not _is_round(first):
+        return 0
     # A small bold 0 or 8 is round too, and has a hole.
     clear = np.pad(first < ink.max() * 0.45, 1, constant_values=True).astype(np.uint8)
     if len(components(clear, 4)[1]) > 2:
@@ -120,6 +125,31 @@ def bullets(strength: Pixels) -> int:
     between = [ink[:, a - 2 + first.shape[1] : b - 2] for a, b in itertools.pairwise(places)]
     is_close = is_close and not any((gap > ink.max() * 0.6).any() for gap in between)
     return len(places) if is_regular and spans_all and is_close else 0
+
+
+def _is_round(ink: Pixels) -> bool:
+    """Whether a first mark is alike on both sides and thin at its top, as no 3, H or X is."""
+    top, columns = ink[0], np.arange(ink.shape[1])
+    if len(ink) < 6:
+        return True
+    # The next mark may touch it, so its middle is taken from its top.
+    middle = float(np.average(columns, weights=top + 0.01))
+    left = columns[columns < middle]
+    mirrored = np.array([np.interp(2 * middle - left, columns, row) for row in ink])
+    has_a_peak = top[0] < top.max() * 0.6 < top[round(middle)]
+    is_wide = middle * 2 + 1 >= len(ink) * 0.7
+    return bool(
+        has_a_peak and is_wide and np.abs(ink[:, left] - mirrored).mean() < ink.max() * 0.17
+    )
+
+
+def is_bar(rgb: Pixels) -> bool:
+    """Whether a blot is the small raised bar by which Tk and Motif mark a drop-down."""
+    height, width, _ = rgb.shape
+    if not (4 <= height <= 9 and height * 1.4 <= width <= 20):
+        return False
+    top, bottom = rgb.mean(axis=2)[[0, -1], 2:-2]
+    return bool(np.ptp(top) == np.ptp(bottom) == 0 and top[0] - bottom[0] > _MARK)
 
 
 def arrows_in(rgb: Pixels) -> tuple[list[Rect], list[Rect]]:

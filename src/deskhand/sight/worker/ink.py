@@ -1,5 +1,7 @@
 """Finds the ink of a scene: what is drawn on its surfaces, less borders, rules and carets."""
 
+import itertools
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ from deskhand.sight.worker.surfaces import (
 from deskhand.tree.geometry import Rect
 
 _LONG_RULE, _SHORT_RULE, _DOTTED_RULE = 56, 14, 21
+_MOST_DOTTED = 40
 _FAINTEST = 28
 _ARROWS, _NEAR = 20, 80
 _SHORTEST_CARET, _TALLEST_CARET, _WIDEST_CARET = 12, 48, 2
@@ -179,8 +182,19 @@ def _runs(scene: Scene, within: Pixels, length: int) -> Pixels:
 
 def _dotted(specks: Pixels) -> Pixels:
     """The dotted lines, such as a focus rectangle's or a tree's."""
-    found = np.zeros_like(specks)
-    for gap, length in (((1, 3), (1, _DOTTED_RULE)), ((3, 1), (_SHORT_RULE - 3, 1))):
-        closed = cv2.morphologyEx(specks, cv2.MORPH_CLOSE, np.ones(gap, np.uint8))
-        found |= with_runs(closed, *length)
+    level, upright = (
+        with_runs(cv2.morphologyEx(specks, cv2.MORPH_CLOSE, np.ones(gap, np.uint8)), *length)
+        for gap, length in (((1, 3), (1, _DOTTED_RULE)), ((3, 1), (_SHORT_RULE - 3, 1)))
+    )
+    lines = [Rect(*row[:4]) for row in components(level)[1][1:_MOST_DOTTED].tolist()]
+    # The sides of a focus rectangle may touch its text, and are then no row of specks.
+    for top, bottom in itertools.combinations(lines, 2):
+        is_pair = max(abs(top.x - bottom.x), abs(top.right - bottom.right)) <= 2
+        if is_pair and _SHORTEST_CARET <= bottom.y - top.y <= _TALLEST_CARET:
+            box = top.union(bottom)
+            for x in (box.x - 2, box.right - 1):
+                side = Rect(max(x, 0), box.y + 1, 3, box.height - 2)
+                if (dots := part(specks, side).sum(axis=0)).max() > 1:
+                    part(upright, side)[:, dots.argmax()] = 1
+    found: Pixels = level | upright
     return found

@@ -89,8 +89,11 @@ class _Layout:
                 views = self._icon_views(), self._grids(), self._panes(), self._titled_tables()
                 yield from map(self._with_bars, itertools.chain(*views))
                 yield from self._scrolled_forms()
-                yield from self._controls()
-                yield from self._tables()
+                controls = list(self._controls())
+                for table in self._tables():
+                    table, controls = tables.with_row_buttons(table, controls)
+                    yield table
+                yield from controls
                 yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
                 yield from self._unread()
 

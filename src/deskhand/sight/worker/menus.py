@@ -1,6 +1,7 @@
 """Tells a menu bar's titles, and the entries of a popup."""
 
 import re
+import statistics
 from collections.abc import Sequence
 
 from deskhand.sight.worker import glyphs
@@ -14,6 +15,8 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 _LOWEST_BAR, _FARTHEST_TITLE = 36, 28
+_THINNEST_BAR = 6
+_MARK = re.compile(r"^[•●✓✔√] *")
 _USUAL_TITLE = re.compile(r"File|Edit|View|Help|Datei|Fichier|Archivo")
 _SHORTCUT = re.compile(r"(?i)\s+((?:ctrl|control|alt|shift|meta)\s?[+-].*|F\d+)$")
 
@@ -72,8 +75,15 @@ def menu_of(writing: Writing, ink: Ink, popup: Rect, usual_contrast: int) -> Nod
         entry = seen(Role.MENU_ITEM, words[0].box.grown(2, 2, 2, 2), words[0], states=states)
         name = _SHORTCUT.sub("", entry.name)
         shortcut = " ".join([entry.name.removeprefix(name), *(p.text for p in words[1:])]).strip()
-        entries.append(entry._replace(name=name, shortcut=shortcut))
-    return seen(Role.MENU, popup, states=[State.POPUP])._replace(children=tuple(entries))
+        entries.append(entry._replace(name=_MARK.sub("", name), shortcut=shortcut))
+    menu = seen(Role.MENU, popup, states=[State.POPUP])._replace(children=tuple(entries))
+    return menu.adding(State.CLIPPED) if _has_a_scroll_bar(popup, writing.phrases) else menu
+
+
+def _has_a_scroll_bar(popup: Rect, phrases: Sequence[Phrase]) -> bool:
+    """Whether what a popup's entries are drawn on leaves room for one at the right."""
+    paper = statistics.mode([phrase.holder.box for phrase in phrases] or [popup])
+    return (popup.right - paper.right) - (paper.x - popup.x) >= _THINNEST_BAR
 
 
 def _titles_in(phrase: Phrase) -> list[Phrase]:

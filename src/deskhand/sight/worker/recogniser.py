@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from deskhand.sight.worker.fitting import trimmed
+from deskhand.sight.worker.fitting import is_unsmoothed, trimmed
 from deskhand.sight.worker.fonts import FAINTEST
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Pixels
@@ -37,6 +37,8 @@ _LOOKALIKES = re.compile(
 _MAY_BE_A_NUMBER = re.compile(
     r"\d|(?<![A-Za-z])(?=[SBZGgbqz]*[OolI])[OolISBZGgbqz]{2,}(?![A-Za-z])"
 )
+# In a bitmap font, a pixel or two tell a colon from a semicolon, or a stop from a comma.
+_NUMBER_OR_STOP = re.compile(rf"{_MAY_BE_A_NUMBER.pattern}|[A-Za-z][.,:;]")
 _TELLS_ITS_FONT = re.compile(r"^[A-Za-z]{3,10}[.:]?$")
 _WORD = re.compile(r"[!-\u024f\u2013\u20ac\u2212]+")
 _MINOR_IN_NUMBERS, _MINOR_IN_WORDS = (
@@ -51,7 +53,7 @@ class Character(NamedTuple):
     x: float
     """Where it is in the ink, roughly."""
     is_unproven: bool = False
-    """Whether it is a digit that may be a letter, since its font was not found."""
+    """Whether it may be one that looks like it: its font was not found, or fits that better."""
 
 
 class Reading(NamedTuple):
@@ -154,12 +156,15 @@ class Recogniser:
     def _with_lookalikes_doubted(self, found: list[Character], ink: Pixels) -> list[Character]:
         """The characters, with no trust in one that its font does not tell from a lookalike."""
         found = list(found)
-        for word, start, own_ink in list(_words(found, ink, _MAY_BE_A_NUMBER)):
+        wanted = _NUMBER_OR_STOP if is_unsmoothed(ink) else _MAY_BE_A_NUMBER
+        for word, start, own_ink in list(_words(found, ink, wanted)):
             fit = self._redrawer.fit(word, own_ink) if own_ink.size else None
             for place, own in enumerate(found[start : start + len(word)]):
                 is_digit = own.text.isdigit()
                 if not fit:
                     own = own._replace(is_unproven=own.text.isalnum())
+                elif not own.text.isalnum():
+                    own = own._replace(is_unproven=fit.leads[place] < 0)
                 elif not (fit.proves(place) if is_digit else fit.leads[place] >= 0):
                     own = own._replace(p=min(own.p, _SURE - 0.01))
                 elif is_digit and fit.error < _SAME_PIXELS:

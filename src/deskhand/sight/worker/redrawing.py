@@ -11,8 +11,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from deskhand.sight.worker import fitting, fonts
 from deskhand.sight.worker.fitting import Fit
 from deskhand.sight.worker.fonts import Font, Style
@@ -142,7 +140,7 @@ class _Search:
             return [font for font in every if some is None or font in some]
 
         outlines = kind(are_bitmaps=False)
-        if np.mean((self._ink > 40) & (self._ink < 215)) < 0.02:
+        if fitting.is_unsmoothed(self._ink):
             bitmaps = (Style(font, 0, fonts.UNSMOOTHED) for font in kind(are_bitmaps=True))
             styles = itertools.chain(bitmaps, self.likely(outlines, fonts.UNSMOOTHED))
             return self.best(_Way(style, 1) for style in styles)

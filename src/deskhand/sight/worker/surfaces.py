@@ -20,7 +20,7 @@ _SMOOTH = 4
 _SHORTER_SIDE, _LONGER_SIDE, _LEAST_SHAPELESS = 10, 22, 80
 _THICKEST_BORDER = 7
 _BEVEL, _SELECTION_RIM = 24, 3
-_TALLEST_BAND = 48
+_LOWEST_BUTTON, _TALLEST_BAND = 24, 48
 
 
 @dataclass(eq=False)
@@ -122,7 +122,9 @@ class Scene:
                 step = 1 + box.area // 20_000
                 some = part(self.rgb, box)[::step][own[::step]]
                 colour = tuple(int(n) for n in np.median(some[:: 1 + len(some) // 99], axis=0))
-                is_snug = not (own[3:-3, :3].all() or own[3:-3, -3:].all())
+                # A button's corners may be round.
+                rim = 3 if box.height < _LOWEST_BUTTON else box.height // 3
+                is_snug = not (own[rim:-rim, :3].all() or own[rim:-rim, -3:].all())
                 numbers[label] = number = len(self._numbered) + 1
                 self._numbered.append(Surface(number, box, colour, int(own.sum()), is_box, is_snug))
         found: Pixels = numbers[labels]

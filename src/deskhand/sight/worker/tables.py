@@ -1,5 +1,6 @@
 """Finds rows and columns: a grid of ruled cells, or lines whose phrases stand in columns."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from deskhand.tree.geometry import Rect
 from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
+from deskhand.tree.titles import starts_with_titles, with_titles
 
 _RULE = 5
 """The widest gap between two cells, with the cursor's frame in it."""
@@ -63,14 +65,30 @@ def columns_of(lines: Sequence[Sequence[Phrase]]) -> list[range]:
 
 
 def aligned_runs(lines: Sequence[list[Phrase]]) -> Iterator[list[list[Phrase]]]:
-    """The runs of three lines or more that have three columns or more, on a plain background."""
-    run: list[list[Phrase]] = []
-    for line in [*lines, []]:
-        if run and not _continues(run, line):
-            yield from [run] if len(run) > 2 else []
-            run = []
-        if len(line) > 2 and not any(phrase.toggle or phrase.text.endswith(":") for phrase in line):
-            run.append(line)
+    """The runs of three lines or more that have three columns or more, on a plain background.
+
+    Each takes in the lines next to it that keep to its columns, as titles or with empty cells.
+    """
+    taken = start = 0
+    while start < len(lines):
+        stop = start + 1
+        while _is_plain(lines[start], 3) and stop < len(lines):
+            if not (_is_plain(lines[stop], 3) and _continues(lines[stop - 1], lines[stop])):
+                break
+            stop += 1
+        if stop - start > 2:
+            columns, pitch = columns_of(lines[start:stop]), _step(*lines[start : start + 2]) * 1.4
+            while start > taken and _keeps_to(columns, lines[start - 1]):
+                if _step(lines[start - 1], lines[start]) > pitch:
+                    break
+                start -= 1
+            while stop < len(lines) and _keeps_to(columns, lines[stop]):
+                if _step(lines[stop - 1], lines[stop]) > pitch:
+                    break
+                stop += 1
+            taken = stop
+            yield list(lines[start:stop])
+        start = stop
 
 
 def table_of(
@@ -94,7 +112,29 @@ def table_of(
                 phrase.doubts = tuple(phrase.text.split())
                 cells[later][1].append(replace(phrase, text=UNREAD_DIGIT, doubts=(UNREAD_DIGIT,)))
         rows.append(_row(cells, has_edges=bool(titles)).adding(*selection(line[0])))
-    return seen(Role.TABLE, box)._replace(children=tuple(rows))
+    table = seen(Role.TABLE, box)._replace(children=tuple(rows))
+    return with_titles(table) if starts_with_titles(table) else table
+
+
+def with_row_buttons(table: Node, controls: Sequence[Node]) -> tuple[Node, list[Node]]:
+    """A table in whose rows are the buttons that are repeated beside them, and the others."""
+    rows, beside = list(table.children), defaultdict(list)
+    for button, (place, row) in itertools.product(controls, enumerate(rows)):
+        assert row.bounds
+        box = button.bounds
+        if button.role is Role.BUTTON and box and box.x > row.bounds.x:
+            if abs(box.centre.y - row.bounds.centre.y) <= _RULE:
+                beside[box.x, button.name].append((place, button))
+    own = [pair for column in sorted(beside) if len(beside[column]) > 1 for pair in beside[column]]
+    for place, button in own:
+        rows[place] = _holding(rows[place], (*rows[place].children, button))
+    taken = {button.bounds for _, button in own}
+    return _holding(table, tuple(rows)), [c for c in controls if c.bounds not in taken]
+
+
+def _holding(node: Node, children: tuple[Node, ...]) -> Node:
+    first, *others = filter(None, (part.bounds for part in (node, *children)))
+    return node._replace(children=children, bounds=first.union(*others))
 
 
 def selection(phrase: Phrase) -> list[State]:
@@ -108,9 +148,25 @@ def selection(phrase: Phrase) -> list[State]:
     return [] if is_mark or is_stripe else [State.SELECTABLE, State.SELECTED]
 
 
-def _continues(run: list[list[Phrase]], line: list[Phrase]) -> bool:
-    last = run[-1]
-    if len(line) != len(last) or line[0].box.y - last[0].box.bottom > last[0].box.height * 3:
+def _is_plain(line: list[Phrase], fewest: int) -> bool:
+    """Whether a line has that many phrases, and none is the label of a control."""
+    return len(line) >= fewest and not any(p.toggle or p.text.endswith(":") for p in line)
+
+
+def _step(above: list[Phrase], line: list[Phrase]) -> int:
+    return around(line).centre.y - around(above).centre.y
+
+
+def _keeps_to(columns: Sequence[range], line: list[Phrase]) -> bool:
+    """Whether each of a line's phrases lies over one column, and over no other phrase's."""
+    over = [[c for c in columns if c.start < p.box.right and p.box.x < c.stop] for p in line]
+    is_apart = all(len(own) == 1 for own in over) and len({own[0] for own in over}) == len(line)
+    return _is_plain(line, 2) and is_apart
+
+
+def _continues(last: list[Phrase], line: list[Phrase]) -> bool:
+    gap = line[0].box.y - last[0].box.bottom
+    if len(line) != len(last) or gap > max(last[0].box.height, SMALLEST_LINE) * 3:
         return False
     return all(
         min(abs(a.x - b.x), abs(a.right - b.right), abs(a.centre.x - b.centre.x)) <= _ALIGNED

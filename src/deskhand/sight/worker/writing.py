@@ -37,7 +37,7 @@ def writing_in(
     for square in squares if scene.subject is not Subject.TERMINAL else ():
         mask, rgb = part(ink.mask, square.box), part(scene.rgb, square.box)
         found = glyphs.toggle(mask, rgb, square.on.colour)
-        if found and not (_is_in_a_word(square.box, ink) or _is_in_line(square.box, blots)):
+        if found and not (_is_in_a_word(square.box, ink) or _is_in_line(square.box, blots, mask)):
             square.toggle = square.box, found
             drawings.append(square)
     _tell_icons_from_toggles(drawings)
@@ -97,9 +97,10 @@ def _is_in_a_word(box: Rect, ink: Ink) -> bool:
     )
 
 
-def _is_in_line(box: Rect, blots: Sequence[Phrase]) -> bool:
+def _is_in_line(box: Rect, blots: Sequence[Phrase], mask: Pixels) -> bool:
     """Whether a blot stands on one baseline with a close one of its height, as wide digits do."""
-    near = box.grown(box.height, box.height // 2 - 1, 0, 0)
+    # No digit is square, and a check box may be just as high as its label.
+    near = box.grown(box.height, 3 if mask.all() else box.height // 2 - 1, 0, 0)
     others = (blot.box for blot in blots if blot.box != box and blot.box.overlap(near))
     return any(
         abs(o.bottom - box.bottom) <= 1
