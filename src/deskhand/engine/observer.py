@@ -32,6 +32,7 @@ from deskhand.sight.layer import Pictures, Sight
 from deskhand.sight.regions import Region
 from deskhand.tree.codes import possible_codes
 from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.page_loads import PageLoads
 from deskhand.tree.redact import SecretFields, Secrets
 from deskhand.tree.reveals import Reveals
 from deskhand.tree.roles import ROWS
@@ -83,6 +84,7 @@ class Observer:
         self._secrets = secrets
         self._secret_fields = SecretFields()
         self._reveals = Reveals(secrets)
+        self._page_loads = PageLoads()
         self._all_events = self._significant_events = _OUTDATED
         self._read_at = self._still_since = 0.0
 
@@ -237,6 +239,7 @@ class Observer:
         pictures = await self._capture()
         now, latest, access = time.monotonic(), self.latest, self.access
         may_reuse = not afresh and self._all_events[1] == all_events[1]
+        may_reuse &= not self._page_loads.is_page_due
         animations = access.animations() if may_reuse and isinstance(access, Animated) else []
         change = repainted(latest, pictures, animations)
         if change is Repainted.MORE:
@@ -292,7 +295,7 @@ class Observer:
 
     async def _seen(self, told: Node) -> Node:
         """A driver's tree with what its blind regions show, as far as the client is to know it."""
-        read = await self.sight.added_to(told, self._pictures)
+        read = await self.sight.added_to(self._page_loads.marked(told), self._pictures)
         read = self._secret_fields.redact(read)
         self._secrets.add_numbers(possible_codes(read))
         self._reveals.note(read)

@@ -97,6 +97,9 @@ def _by_place(tree: Tree) -> dict[str, Node]:
 
 
 def _differ(old: Node, new: Node) -> bool:
+    if State.LOADING in old.states:
+        # An action may start a load, but it ends by itself.
+        new = new.adding(State.LOADING)
     one, other = _content(old), _content(new)
     if one == other or not (old.doubts or new.doubts) or one[2:] != other[2:]:
         return one != other
