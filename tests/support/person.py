@@ -75,6 +75,17 @@ class Person:
 
         return eventually(matches)[-1]
 
+    def wait_until_enabled(self, name):
+        """The recorder may not read the app again for that, so this does."""
+
+        async def is_enabled():
+            async with self._observer.mutex:
+                nodes = (await self._observer.snapshot()).tree.nodes
+            return any(n.name == name and "disabled" not in n.states for n in nodes)
+
+        self.look()
+        eventually(lambda: self._do(is_enabled()))
+
     def point(self, role, name=None, across=0.5):
         box = self.find(role, name).bounds
         # After a popup, GTK 4 misses a click unless the pointer has moved there as a hand does.

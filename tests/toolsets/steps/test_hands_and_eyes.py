@@ -116,6 +116,18 @@ def test_a_path_is_typed_only_into_a_file_dialog(app, pad):
     assert not pad["Comment"].value
 
 
+def test_a_path_is_entered_only_once_the_dialog_is_ready_for_it(app, pad):
+    field = open_save_dialog(pad)
+    pad["Save"].states.add("disabled")
+
+    def look_up(path):
+        pad.after(0.8, lambda: pad["Save"].states.discard("disabled"))
+        return path
+
+    field.accept = look_up
+    assert "took the path and closed" in app.step(choose_file="a.txt")["detail"]
+
+
 def test_a_saved_path_is_taken_from_the_specs_folder(desk, app, pad):
     field = open_save_dialog(pad)
     app.step(choose_file="a.txt")

@@ -24,7 +24,7 @@ from deskhand.waiting import poll_until
 
 _SAVES = re.compile(r"(?i)\b(?:save|export|create|write)\b")
 _OPENS = re.compile(r"(?i)\b(?:open|import|select|choose|upload|insert|attach|add|load)\b")
-_CLOSING_SECONDS, _WRITING_SECONDS = 5.0, 2.0
+_LOOK_UP_SECONDS, _CLOSING_SECONDS, _WRITING_SECONDS = 2.0, 5.0, 2.0
 
 
 async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
@@ -35,6 +35,7 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
     _check_path(dialog, command.path)
     field = name_field_of(dialog) or await _location_field(context, dialog)
     await fill.fill(context, Fill(field.id, str(command.path)))
+    await _wait_until_it_accepts(context, dialog)
     known, began = {window.handle for window in context.latest.windows}, time.time()
     await run(context, partial(keys.prepare_press, context, Press(Chord("Return"))))
 
@@ -73,6 +74,17 @@ async def choose_file(context: Context, command: ChooseFile) -> Conclusion:
         return unconfirmed(f"the dialog {quoted(window.title)} must be answered first")
     why = " It is a folder, which the dialog has opened." if command.path.is_dir() else ""
     raise NoEffect(f"{mention(dialog)} was given the path, and is still open.{why}")
+
+
+async def _wait_until_it_accepts(context: Context, dialog: Node) -> None:
+    """GTK enables the default button a moment after a path is typed, and drops Return till then."""
+
+    async def accepts() -> bool:
+        shown = (await context.settled()).tree.by_key.get(dialog.key)
+        parts = shown.walk() if shown else ()
+        return not any({State.DEFAULT, State.DISABLED} <= part.states for part in parts)
+
+    await poll_until(accepts, _LOOK_UP_SECONDS, context.observer.pause)
 
 
 def _says(dialog: Node, verb: re.Pattern[str]) -> bool:
