@@ -80,8 +80,8 @@ class Person:
                 self._controls[name]["habit"] == "complete"
                 and self._state()["shown"][name] != value
             ):
-                # GTK 4 may complete a key late, and so into the next. A person would see that.
-                self._type(name, value)
+                # GTK 4 may leave its offer unselected, after the caret. A person would see that.
+                self._keys("shift+End", "Delete")
         return self._wait_for(lambda now: self._is_right(name, now["shown"][name], value), 0.3)
 
     def _type(self, name: str, value: str) -> None:

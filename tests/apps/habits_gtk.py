@@ -112,13 +112,15 @@ class Form(model.Habits):
             on_change(lambda _: self.soon(lambda: self.reformat(entry, habit)))
         elif habit == "caret":
             on_change(lambda _: self.soon(lambda: entry.set_position(0)))
-        elif habit == "complete":
+        elif habit in {"complete", "complete unselected"}:
             words = Gtk.ListStore(str)
             words.append([model.COMPLETION])
             completion = Gtk.EntryCompletion(model=words, inline_completion=True)
             completion.set_text_column(0)
             completion.set_popup_completion(False)
             entry.set_completion(completion)
+            if habit == "complete unselected":
+                on_change(lambda _: self.soon(lambda: self.unselect_offer(entry)))
         elif habit == "jump":
             on_focus(entry, "in", lambda: self.later(30, self.widgets["Notes"].grab_focus))
         elif habit in {"advance", "password advance"}:
@@ -133,6 +135,10 @@ class Form(model.Habits):
         if (text := model.reformatted(habit, entry.get_text())) != entry.get_text():
             entry.set_text(text)
             entry.set_position(-1)
+
+    def unselect_offer(self, entry):
+        if (bounds := entry.get_selection_bounds()) and bounds[0]:
+            entry.set_position(bounds[0])
 
     def reveal(self, name):
         self.widgets[name].set_visibility(True)

@@ -6,7 +6,8 @@ A control is written as its kind, its name and then its habit: `text Name late`.
 |---|---|
 | text | late (stored when it is left), edited (stored on keys alone), digits, limit, upper, |
 | | mask, caret (goes back to the start), complete, jump (the focus goes on to Notes), |
-| | advance (it does after three characters), password, password advance; in a page, rebuild |
+| | advance (it does after three characters), password, password advance; in a page, rebuild; |
+| | in GTK, complete unselected (the offer loses its selection) |
 | notes | rich |
 | number | late |
 | date | time |

@@ -126,6 +126,12 @@ class Quirks:
     """Whether a press by the accessibility route gives a control the focus, as a click does."""
     spins_commit_late: bool = False
     """Whether a spin button takes a number that was typed only once it is left."""
+    unselects_offers: bool = False
+    """Whether an offer to complete a text may lose its selection, so that keys do not replace it.
+
+    GTK 4 gives up X11's primary selection and takes it again at each key, and may then take the
+    server's notice of the first for another app's claim.
+    """
     hides_row_boxes: bool = False
     """Whether a row with a check box says so only while that is on."""
     toggles_quietly: bool = False

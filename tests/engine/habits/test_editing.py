@@ -92,6 +92,18 @@ def test_only_a_value_that_means_the_same_is_a_pass(show):
         assert form["shown"][name] == shown
 
 
+@pytest.mark.parametrize("toolkit", ["gtk4"])
+def test_an_offer_that_has_lost_its_selection_is_deleted_and_older_text_is_not(show):
+    form, app = show("text Name complete unselected")
+    fills(app, "Name", "An")
+    assert form["shown"]["Name"] == "An"
+    app.step(type="na")
+    assert form["shown"]["Name"] == "Anna"
+    app.step(press="Home")
+    app.step(type="Jo")
+    assert form["shown"]["Name"] == "JoAnna"
+
+
 def test_a_control_that_is_rebuilt_is_found_again_and_read(show, toolkit):
     form, app = show(
         *("check Gift revert", "check Wrap rebuild", "choice Size revert", "choice Fit rebuild"),

@@ -6,8 +6,7 @@ import re
 from collections.abc import AsyncIterator
 from functools import partial
 
-from deskhand.engine import settling
-from deskhand.engine.actions import clicks, focus, hit_test, readback
+from deskhand.engine.actions import clicks, completion, focus, hit_test, readback
 from deskhand.engine.actions.typing import Typist, check_lines, check_typeable
 from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
@@ -18,11 +17,8 @@ from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention, quoted
-from deskhand.waiting import poll_until
 
 _NOT_TYPED = "but it could not be typed as a person would, so the app may not have taken it up"
-_CATCH_UP_SECONDS = 1.0
-_POLL_SECONDS = 0.01
 PLAIN_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*")
 
 
@@ -97,22 +93,6 @@ def _is_pasted(field: Node) -> bool:
     return field.role is Role.TEXT_AREA or State.PARAGRAPH in field.states
 
 
-async def drop_completion(context: Context, typist: Typist, typed: str) -> bool:
-    """Delete what the app has offered after the typed text. Says whether it had offered any."""
-    await settling.wait_until_quiet(context.observer)
-
-    async def has_caught_up() -> bool:
-        # While an offer is being typed over, the text stays the same and only the selection moves.
-        text, start, end = await typist.selection()
-        return not (0 < start < end and (start < len(typed) or end > len(text)))
-
-    await poll_until(has_caught_up, _CATCH_UP_SECONDS, _POLL_SECONDS)
-    text, start, end = await typist.selection()
-    if is_offer := bool(typed) and len(typed) == start < end == len(text):
-        await typist.press(Chord("Delete"))
-    return is_offer
-
-
 async def _is_typeable(context: Context, field: Node, text: str) -> bool:
     with contextlib.suppress(BadArgument, Refused):
         await check_typeable(context, field, text)
@@ -135,7 +115,7 @@ async def _retyping(context: Context, field: Node, before: str, text: str) -> Ac
             await typist.select_all(select_all, shortcuts)
         if text:
             await typist.type(text)
-            await drop_completion(context, typist, text)
+            await completion.drop(context, typist, text)
         elif not is_empty:
             # In a field that is empty, the key may delete what stands before it.
             await typist.press(Chord("BackSpace"))
@@ -145,10 +125,7 @@ async def _retyping(context: Context, field: Node, before: str, text: str) -> Ac
         try:
             return await readback.verify_text(field, before, text, check)
         except NoEffect:
-            # GTK 4 may make its offer only after it has come to rest.
-            now = await readback.text_state(context, field)
-            is_longer = now and now.text.startswith(text) and now.text != text
-            if not (is_longer and await drop_completion(context, typist, text)):
+            if not await completion.drop_leftover(context, typist, field, text):
                 raise
         return await readback.verify_text(field, before, text, check)
 

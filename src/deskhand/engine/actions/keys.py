@@ -6,7 +6,7 @@ from functools import partial
 
 from deskhand.drivers.capabilities import Capability
 from deskhand.engine import approval, settling
-from deskhand.engine.actions import fields, focus, hit_test, readback, seen_fields
+from deskhand.engine.actions import completion, fields, focus, hit_test, readback, seen_fields
 from deskhand.engine.actions.typing import Typist, check_typeable, note_entry
 from deskhand.engine.commands import Press, Type
 from deskhand.engine.context import Context
@@ -14,7 +14,7 @@ from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action, Prepared, QuitAfterSending, run, run_actions
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import AppGone, NotResponding, OutcomeUnknown
+from deskhand.errors import AppGone, NoEffect, NotResponding, OutcomeUnknown
 from deskhand.keys import Chord, check_text
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, Role
@@ -138,9 +138,18 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
 
     async def type_in() -> None:
         await typist.type(text, head, tail)
-        await fields.drop_completion(context, typist, head + text)
+        await completion.drop(context, typist, head + text)
 
-    yield Action(type_in, verify)
+    async def verify_keys(check: EffectCheck) -> Conclusion:
+        try:
+            return await verify(check)
+        except NoEffect:
+            # What stood after the caret before is no offer.
+            if tail or not await completion.drop_leftover(context, typist, field, head + text):
+                raise
+        return await verify(check)
+
+    yield Action(type_in, verify_keys)
 
 
 async def verify_typing(

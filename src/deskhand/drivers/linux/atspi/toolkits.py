@@ -147,7 +147,9 @@ GTK3 = Toolkit(
 )
 GTK2 = replace(GTK3, hides_open_entries=True)
 GTK4 = Toolkit(
-    Quirks(press_seconds=0.25, chooses_highlighted=True, spins_commit_late=True),
+    Quirks(
+        press_seconds=0.25, chooses_highlighted=True, spins_commit_late=True, unselects_offers=True
+    ),
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
