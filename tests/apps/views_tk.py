@@ -51,6 +51,19 @@ class Views:
         """Only the last box is hidden, and the bar's thumb is slim."""
         self.settings(200, tk.Scrollbar)
 
+    def parcels(self, count=40):
+        """A canvas with no bar, which the wheel scrolls."""
+        canvas = tk.Canvas(self.root, width=400, height=300, background="white")
+        for line in range(count):
+            words = "Delivery failed" if line == 39 else f"Parcel number {line + 1}"
+            canvas.create_text(20, 20 + line * 30, anchor="w", text=words)
+        canvas.config(scrollregion=canvas.bbox("all"))
+        canvas.bind("<Button-5>", lambda _: canvas.yview_scroll(1, "units"))
+        canvas.pack()
+
+    def few_parcels(self):
+        self.parcels(6)
+
     def scrolled(self, view, kind=ttk.Scrollbar):
         bar = kind(self.root, command=view.yview)
         view.config(yscrollcommand=bar.set)

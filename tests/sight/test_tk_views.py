@@ -48,6 +48,12 @@ def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
         assert answers(app, claim) == ["unsure"]
 
 
+@pytest.mark.parametrize(("kind", "answer"), [("parcels", "unsure"), ("few_parcels", "yes")])
+def test_nothing_is_absent_from_a_view_with_no_bar_whose_lines_reach_its_edge(opened, kind, answer):
+    with opened(kind, "Parcel number 6") as (app, _):
+        assert answers(app, '"Delivery failed" is not shown') == [answer]
+
+
 def test_items_are_counted_only_from_the_top_of_a_list(opened):
     with opened("tracks", "Song 8") as (app, views):
         app.step(click="the second item")

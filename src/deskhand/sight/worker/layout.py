@@ -89,10 +89,13 @@ class _Layout:
                 views = self._icon_views(), self._grids(), self._panes(), self._titled_tables()
                 yield from map(self._with_bars, itertools.chain(*views))
                 yield from self._scrolled_forms()
+                ends = list(self._ends_at_an_edge())
+                yield from (seen(Role.GROUP, end, states=[State.CLIPPED]) for end in ends)
                 controls = list(self._controls())
                 for table in self._tables():
                     table, controls = tables.with_row_buttons(table, controls)
-                    yield table
+                    is_cut = table.bounds and any(map(table.bounds.overlap, ends))
+                    yield panes.filled(table) if is_cut else table
                 yield from controls
                 yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
                 yield from self._unread()
@@ -253,6 +256,15 @@ class _Layout:
             if node := controls.node_of(surface, held[surface], has_caret):
                 self._take(held[surface])
                 yield node.adding(State.FOCUSED) if has_caret else node
+
+    def _ends_at_an_edge(self) -> Iterator[Rect]:
+        """The last lines of each surface that they fill, as on a canvas that scrolls by wheel."""
+        on = defaultdict(list)
+        for phrase in self._loose:
+            # A row may be a box of its own.
+            for surface in filter(None, (phrase.holder, phrase.holder.parent)):
+                on[surface].append(phrase)
+        yield from {end: None for s, own in on.items() if (end := panes.end_at_edge(s, own))}
 
     def _tables(self) -> Iterator[Node]:
         for phrases in self._held().values():
