@@ -12,6 +12,8 @@ from support.memory import start_form
 from support.waiting import eventually, is_alive
 
 import deskhand
+from deskhand.drivers.bare import BareAccess
+from deskhand.drivers.linux.atspi.bus import AtspiBus
 
 
 def test_the_public_names():
@@ -61,6 +63,25 @@ def test_mousepad(tmp_path):
     assert not is_alive(mousepad)
     with pytest.raises(deskhand.DeskhandError, match="has been closed"):
         app.click("Close")
+
+
+@pytest.mark.desktop
+def test_a_launched_app_has_its_own_name_though_its_window_was_listed_first(monkeypatch, tmp_path):
+    apps, access, opened = AtspiBus.apps, AtspiBus.access, set()
+
+    async def only_those_opened(bus, **options):
+        return [app for app in await apps(bus, **options) if app.pid in opened]
+
+    async def opening(bus, app):
+        if not isinstance(found := await access(bus, app), BareAccess):
+            opened.add(app.pid)
+        return found
+
+    monkeypatch.setattr(AtspiBus, "apps", only_those_opened)
+    monkeypatch.setattr(AtspiBus, "access", opening)
+    with deskhand.Desktop(headless=True) as desktop:
+        app = desktop.launch([SYSTEM_PYTHON, APPS / "shop.py", tmp_path / "witness"])
+        assert app.name == "shop"
 
 
 @pytest.mark.desktop

@@ -63,7 +63,7 @@ async def wait_until_usable(
             if (app.pid in pids or code == 0) and is_new:
                 with contextlib.suppress(NotResponding, AppGone):
                     if await _is_usable(engine, limits, app):
-                        return app
+                        return await _as_named_now(engine, app)
                     bare = app
         if not bare or any(map(is_on_processor, pids)):
             bare_since = time.monotonic()
@@ -91,6 +91,11 @@ async def _is_usable(engine: Engine, limits: Guards, app: App) -> bool:
         return _has_page(snapshot)
     # An icon in the tray often comes just before the app's window.
     return bool(snapshot.window) and not (snapshot.is_only_in_tray or snapshot.has_no_tree)
+
+
+async def _as_named_now(engine: Engine, app: App) -> App:
+    """The app under the name that its tree gives it. When it was listed, it may have had none."""
+    return next((entry.app for entry in await engine.apps() if entry.app.pid == app.pid), app)
 
 
 def _has_page(snapshot: Snapshot) -> bool:
