@@ -370,6 +370,13 @@ class Only:
 
 
 @dataclass(frozen=True)
+class InView:
+    """A claim holds of what a person sees without scrolling."""
+
+    claim: "Claim"
+
+
+@dataclass(frozen=True)
 class UnlikelyClaim:
     """A reading that stands only where no other makes as much sense."""
 
@@ -398,7 +405,7 @@ SimpleClaim = (
     | Possible
     | Reported
 )
-Claim = SimpleClaim | Not | And | Only | UnlikelyClaim | AnyClaim
+Claim = SimpleClaim | Not | And | Only | InView | UnlikelyClaim | AnyClaim
 
 
 @dataclass(frozen=True)

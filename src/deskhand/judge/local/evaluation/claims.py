@@ -13,6 +13,7 @@ from deskhand.judge.local.evaluation import (
     presence,
     scores,
     values,
+    viewport,
 )
 from deskhand.judge.local.evaluation.finder import Finder, plain_readings
 from deskhand.judge.local.evaluation.findings import Finding, combined
@@ -60,6 +61,9 @@ def evaluate(claim: Claim, finder: Finder) -> Finding | None:
         case queries.Only():
             found = evaluate(claim.claim, finder)
             return found and exclusion.of_no_others(finder, found)
+        case queries.InView():
+            found = evaluate(claim.claim, viewport.finder_for(claim, finder))
+            return found and viewport.of_the_view(found)
     found = _simple(claim, finder)
     if found and found.truth is False and (aside := _of_the_sidebar(claim, finder)):
         reason = f"{found.reason}, but the list at the side may be meant, where {aside.reason}"
@@ -145,6 +149,8 @@ def _narrowed(claim: Claim, finder: Finder) -> Claim:
     """The claim with each target cut down to the readings that found something."""
     if isinstance(claim, Not | queries.Only):
         return replace(claim, claim=_narrowed(claim.claim, finder))
+    if isinstance(claim, queries.InView):
+        return replace(claim, claim=_narrowed(claim.claim, viewport.finder_for(claim, finder)))
     if isinstance(claim, And):
         return And(tuple(_narrowed(part, finder) for part in claim.claims))
     parts = {field.name: getattr(claim, field.name) for field in fields(claim)}

@@ -30,7 +30,7 @@ from deskhand.judge.local.parsing.values import quantity_of, with_bounds_first
 from deskhand.judge.local.parsing.verbs import said_by_a_verb
 from deskhand.judge.local.tokens import Shape, Tokens, implied, tokenise
 from deskhand.judge.local.words import ARTICLES
-from deskhand.judge.queries import And, AnyClaim, Claim, HasValue, Not, Only, ShowsText
+from deskhand.judge.queries import And, AnyClaim, Claim, HasValue, InView, Not, Only, ShowsText
 
 _LONGEST_CLAIM = 2000
 _MOST_WORDS = 48
@@ -55,6 +55,7 @@ _APPEAR = (
 )
 _SECOND_VERB = "is|was|has|does not|contains|shows|says|reads|costs"
 _ON_SCREEN = "(?:anywhere |somewhere )?(?:on|in) (?:the )?(?:screen|window|app)|anywhere"
+_IN_VIEW = "in view(?= in | on |$| $)"
 _ONLY = "only|solely|nothing but|just(?! (?:above|below|under|before|after|left|right|to the) )"
 _ONE_ROW = r"\w+ (?:with|containing|for|from|whose|that has)"
 _NOUNS_TOO = {"list", "display", "report", "show", "offer", "read", "match", "cost"}
@@ -165,6 +166,12 @@ def _one(tokens: Tokens) -> Claim:
 def _simple(tokens: Tokens) -> Iterator[Claim]:
     """The readings of one clause with one subject."""
     tokens = before(_ON_SCREEN, tokens) or tokens
+    if any(not tokens[len(lead) + 1].is_literal for lead, _, _ in splits(_IN_VIEW, tokens)):
+        return iter([InView(any_claim(_by_its_verb(tokens)))])
+    return _by_its_verb(tokens)
+
+
+def _by_its_verb(tokens: Tokens) -> Iterator[Claim]:
     if rest := after(f"there (?:{_BE}|'s)|(?:i|you|we|the user) (?:can )?sees?", tokens):
         is_negated = _is_negated(spoken(tokens[: -len(rest)]))
         yield from (negated(claim, is_negated) for claim in _there_is(rest))
@@ -258,8 +265,8 @@ def _is_negated(verb: str) -> bool:
 
 
 def _expecting_failure(claim: Claim) -> Claim:
-    if isinstance(claim, Not):
-        return Not(_expecting_failure(claim.claim))
+    if isinstance(claim, Not | InView):
+        return replace(claim, claim=_expecting_failure(claim.claim))
     if isinstance(claim, HasValue | ShowsText):
         return replace(claim, value=replace(claim.value, expects_failure=True))
     return claim
