@@ -28,7 +28,7 @@ from support.waiting import eventually
 
 from deskhand.headless.desktop import PrivateDesktop
 from deskhand.sight.request import Request, Subject
-from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.layout import group_of
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.transcriber import Transcriber
 
@@ -100,8 +100,8 @@ def drawn(
 
 def outcome(transcriber: Transcriber, sheet: Image.Image, cell: Cell) -> str:
     part = sheet.crop((cell.x - 12, cell.y - 16, cell.x + _WIDTH - 20, cell.y + 16))
-    nodes = nodes_in(Scene(Request(Subject.CAPTION, part.size, part.tobytes())), transcriber)
-    words = [(word, node) for node in nodes for word in node.name.split()]
+    group = group_of(Scene(Request(Subject.CAPTION, part.size, part.tobytes())), transcriber)
+    words = [(word, node) for node in group.children for word in node.name.split()]
     if not words or words[-1][0] in words[-1][1].doubts:
         return "doubted"
     read = "".join(word for word, _ in words)

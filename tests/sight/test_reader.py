@@ -20,7 +20,7 @@ def workers():
 def read(eyes, text):
     image = Image.new("RGB", (160, 40), "white")
     ImageDraw.Draw(image).text((10, 10), text, "black", font_size=16)
-    (node,) = asyncio.run(eyes.read(Request(Subject.CAPTION, image.size, image.tobytes())))
+    (node,) = asyncio.run(eyes.read(Request(Subject.CAPTION, image.size, image.tobytes()))).children
     return node.name
 
 

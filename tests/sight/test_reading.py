@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from deskhand.sight.request import Request, Subject
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.fitting import trimmed
-from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.layout import group_of
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.transcriber import Transcriber
@@ -38,11 +38,7 @@ class Drawing:
 
     def nodes(self, subject=Subject.WINDOW, told=()):
         request = Request(subject, self.image.size, self.image.tobytes(), told)
-        return nodes_in(Scene(request), self._transcriber)
-
-    def texts(self):
-        """The nodes, without the mark that lines which reach the edge may go on."""
-        return [node for node in self.nodes() if State.CLIPPED not in node.states]
+        return group_of(Scene(request), self._transcriber).children
 
     def lines(self, subject=Subject.WINDOW, told=()):
         return [describe(n) for top in self.nodes(subject, told) for n in top.walk()]
@@ -153,7 +149,7 @@ def test_a_letter_is_doubted_among_digits_that_touch_it(drawing, font):
     drawing.font = ImageFont.truetype(font, 14)
     for line, text in enumerate(("Qty: 80O", "Try 9l", "Warranty 72O", "Qty: 09I", "Try 840")):
         drawing.text(10, 60 + line * 35, text)
-    assert [node.name for node in drawing.texts() if not node.doubts] == ["Try 840"]
+    assert [node.name for node in drawing.nodes() if not node.doubts] == ["Try 840"]
 
 
 @needs_dejavu
@@ -221,7 +217,7 @@ def test_a_number_is_read_rightly_or_doubted_however_small_it_is(transcriber, po
     numbers = [f"{chance.uniform(-9999, 9999):.2f}" for _ in range(11)]
     for line, number in enumerate(numbers, 1):
         drawing.text(10, line * 40 + 10, number)
-    read = drawing.texts()
+    read = drawing.nodes()
     assert len(read) == len(numbers)
     sure = {
         node.name: number for node, number in zip(read, numbers, strict=True) if not node.doubts
@@ -240,7 +236,7 @@ def test_a_digit_that_is_partly_hidden_is_not_guessed(transcriber):
         x = 10 + drawing.font.getlength(number[:2])
         drawing.pen.rectangle((x, y - 7, x + 8, y + chance.randrange(-2, 4)), "#dddddd")
     pairs = [
-        (n.name, number) for n, number in zip(drawing.texts(), numbers, strict=True) if not n.doubts
+        (n.name, number) for n, number in zip(drawing.nodes(), numbers, strict=True) if not n.doubts
     ]
     assert all(len(read) == 5 and (read == number or not read.isdigit()) for read, number in pairs)
 

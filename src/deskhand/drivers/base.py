@@ -480,6 +480,25 @@ class Screen(Protocol):
         """The window's `bounds`, or None. Without `COVERED_CAPTURE`, covered parts are black."""
 
 
+class Subwindow(NamedTuple):
+    """A widget's place, which the desktop knows because the widget is a window of its own."""
+
+    box: Rect
+    parts: tuple[Rect, ...] = ()
+    """The whole boxes of those that lie directly in it, though it may cut them off."""
+
+    def moved(self, dx: int, dy: int) -> "Subwindow":
+        return Subwindow(self.box.moved(dx, dy), tuple(part.moved(dx, dy) for part in self.parts))
+
+
+@runtime_checkable
+class HasSubwindows(Protocol):
+    """A `Screen` that knows where the widgets of some toolkits are."""
+
+    async def subwindows(self, window: Window) -> list[Subwindow]:
+        """The window and all that show in it. None at all if its toolkit draws them as one."""
+
+
 class WindowAction(StrEnum):
     MAXIMIZE = auto()
     MINIMIZE = auto()

@@ -55,7 +55,7 @@ async def _check_engine(engine: Engine, settings: Settings) -> AsyncIterator[Fin
 async def _try_sight(reader: Reader) -> str:
     image = Image.new("RGB", (120, 40), "white")
     ImageDraw.Draw(image).text((12, 8), "Deskhand", fill="black", font_size=18)
-    (read,) = await reader.read(Request(Subject.CAPTION, image.size, image.tobytes()))
+    (read,) = (await reader.read(Request(Subject.CAPTION, image.size, image.tobytes()))).children
     if read.name != "Deskhand":
         raise DeskhandError(f'"Deskhand" was read as {quoted(read.name)}; install it again')
     return "it reads words from pixels"

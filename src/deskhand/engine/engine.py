@@ -202,7 +202,7 @@ class Engine:
         access = await self.driver.accessibility.access(app)
         known = self._observers.get(app.pid)
         if not known or known.access is not access:
-            sight = Sight(self.reader, self.secrets)
+            sight = Sight(self.reader, self.driver.screen, self.secrets)
             known = Observer(app, access, self.driver.screen, self.ids, self.secrets, sight)
             self._observers[app.pid] = known
         return known

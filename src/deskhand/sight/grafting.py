@@ -8,7 +8,12 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 
-def adds_to(top: Node, seen: Node) -> bool:
+def not_told(top: Node, seen: Node) -> Node:
+    """A group of seen nodes, less those that a window's tree has already."""
+    return seen._replace(children=tuple(node for node in seen.children if _adds_to(top, node)))
+
+
+def _adds_to(top: Node, seen: Node) -> bool:
     """Whether a node says something that the tree has not, if only at the wrong place."""
     text = shape(seen.name or seen.value or "")
     is_told = any(text in {shape(told.name), shape(told.value or "")} for told in top.walk())
@@ -21,19 +26,18 @@ def marker(region: Region, window: Window) -> Node:
     return Node(f"blind {window.handle} {region.box.origin}", Role.GROUP, states=states, bounds=box)
 
 
-def grafted(
-    top: Node, region: Region, window: Window, seen: tuple[Node, ...], *, is_unknown: bool
-) -> Node:
-    """The window with some nodes in the innermost element that holds their region."""
+def grafted(top: Node, region: Region, window: Window, group: Node, *, is_unknown: bool) -> Node:
+    """The window with a group's nodes in the innermost element that holds their region."""
     box, holder = region.box.moved(*window.bounds.origin), top
     while inner := next((c for c in holder.children if _can_hold(c, box)), None):
         holder = inner
     is_own = bool(holder.states & {State.OPAQUE, State.CANVAS})
-    if is_unknown and not is_own:
-        seen = (marker(region, window),)
+    seen = (marker(region, window),) if is_unknown and not is_own else group.children
     states = holder.states | {State.OPAQUE} if is_unknown and is_own else holder.states
     if seen and is_own:
         states -= {State.OPAQUE}
+    if seen:
+        states |= group.states
     grown = holder._replace(children=holder.children + seen, states=states)
     return top.mapped(lambda node: grown if node.key == holder.key else node)
 

@@ -1,5 +1,6 @@
 """One app's sight: it adds what is drawn in the blind regions to the tree that a driver gave."""
 
+import functools
 import itertools
 import re
 import time
@@ -7,10 +8,10 @@ from collections.abc import Iterable, Mapping
 
 from PIL.Image import Image
 
-from deskhand.drivers.base import Picture, Window
+from deskhand.drivers.base import HasSubwindows, Picture, Screen, Subwindow, Window
 from deskhand.drivers.shaping import shaped
 from deskhand.sight import marks, regions
-from deskhand.sight.grafting import adds_to, grafted, marker
+from deskhand.sight.grafting import grafted, marker, not_told
 from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
@@ -32,6 +33,7 @@ _TERMINALS = re.compile(
     r"(?i)u?xterm|u?rxvt.*|st(-256color)?|alacritty|kitty|foot|.*wezterm|mlterm|putty"
 )
 _SUBJECTS = {Kind.WINDOW: Subject.WINDOW, Kind.POPUP: Subject.POPUP, Kind.CAPTION: Subject.CAPTION}
+_NOTHING = Node("", Role.GROUP)
 BLINK_SECONDS = 1.3
 """A caret that blinks is drawn again within this time."""
 _SMALLEST = 8
@@ -42,7 +44,7 @@ _MOST_WATCHED = 200
 class Sight:
     """It reads only the regions that it has been told to `watch`, so that most apps pay nothing."""
 
-    def __init__(self, reader: Reader, secrets: Secrets) -> None:
+    def __init__(self, reader: Reader, screen: Screen, secrets: Secrets) -> None:
         self.failure = ""
         """Why the last reading failed, if it did."""
         self.texts: dict[str, str] = {}
@@ -50,6 +52,7 @@ class Sight:
         self._whole: dict[str, str] = {}
         """What each text area held when it was last known not to be scrolled."""
         self._reader = reader
+        self._screen = screen
         self._secrets = secrets
         self._numbers = itertools.count()
         self._watched: dict[Region, None] = {}
@@ -144,7 +147,7 @@ class Sight:
             region, picture = regions.whole(Kind.POPUP, popup), pictures[popup]
             if picture and self._is_watched(region, root):
                 seen = await self._seen(region, popup, picture.image())
-                menus += [marker(region, popup).adding(State.POPUP)] if seen is None else seen
+                menus += seen.children if seen else [marker(region, popup).adding(State.POPUP)]
         root = root._replace(children=tuple(tops.get(top.key, top) for top in root.children))
         unread = tuple(menu for menu in menus if State.OPAQUE in menu.states)
         root = with_menus(root, [menu for menu in menus if menu not in unread])
@@ -173,9 +176,9 @@ class Sight:
             return top
         if top is not root.children[0] and State.MODAL in root.children[0].states:
             return top.adding(State.BLOCKED)
-        if (seen := await self._seen(region, window, picture.image())) is None:
+        if not (seen := await self._seen(region, window, picture.image())):
             return top
-        return top._replace(children=seen).adding(State.READ, State.NO_TREE)
+        return top._replace(children=seen.children).adding(State.READ, State.NO_TREE, *seen.states)
 
     async def _filled(self, root: Node, top: Node, window: Window, image: Image) -> Node:
         """A window that has a tree, with what is drawn in its blanks and gaps."""
@@ -183,17 +186,15 @@ class Sight:
         filled = top
         for blank, main in regions.joined(blanks):
             told = regions.told_in(blank, top, window)
-            seen = await self._seen(blank, window, image, told)
-            is_unknown = not seen and regions.is_drawn_in(blank, image, told)
-            filled = grafted(
-                filled, blank._replace(box=main), window, seen or (), is_unknown=is_unknown
-            )
+            seen = await self._seen(blank, window, image, told) or _NOTHING
+            is_unknown = not seen.children and regions.is_drawn_in(blank, image, told)
+            filled = grafted(filled, blank._replace(box=main), window, seen, is_unknown=is_unknown)
         for gap in [r for r in self._watched if r[:2] == (Kind.GAP, window.handle)]:
             told = (*regions.told_in(gap, top, window), *(blank.box for blank in blanks))
             if regions.is_drawn_in(gap, image, told):
-                seen = await self._seen(gap, window, image, told)
-                new = tuple(node for node in seen or () if adds_to(top, node))
-                filled = grafted(filled, gap, window, new, is_unknown=seen is None)
+                read = await self._seen(gap, window, image, told)
+                new = not_told(top, read or _NOTHING)
+                filled = grafted(filled, gap, window, new, is_unknown=not read)
         return filled
 
     async def _with_names(self, root: Node, top: Node, window: Window, image: Image) -> Node:
@@ -201,7 +202,7 @@ class Sight:
         named = {}
         for node, region in regions.captions(top, window):
             if self._is_watched(region, root):
-                for text in await self._seen(region, window, image) or ():
+                for text in (await self._seen(region, window, image) or _NOTHING).children:
                     states = State.NAME_SEEN, *text.states & {State.IN_CLEAR}
                     named[node.key] = node._replace(name=text.name, doubts=text.doubts).adding(
                         *states
@@ -210,8 +211,8 @@ class Sight:
 
     async def _seen(
         self, region: Region, window: Window, image: Image, told: Iterable[Rect] = ()
-    ) -> tuple[Node, ...] | None:
-        """The nodes that are drawn in a region. None if it cannot be read."""
+    ) -> Node | None:
+        """A group of the nodes that are drawn in a region. None if it cannot be read."""
         box = region.box.overlap(Rect(0, 0, *image.size))
         if self._reader.missing or not box or min(box[2:]) < _SMALLEST or box.area > _MOST_PIXELS:
             return None
@@ -222,8 +223,11 @@ class Sight:
             place, View(self._reader, self._numbers)
         )
         told = tuple(other.moved(-box.x, -box.y) for other in told)
+        subwindows = functools.partial(self._subwindows, region.kind, window, box)
         try:
-            nodes = await view.nodes(subject, marks.crop(image, box).convert("RGB"), told)
+            group = await view.group(
+                subject, marks.crop(image, box).convert("RGB"), told, subwindows
+            )
         except ReadingFailed as error:
             self.failure = str(error)
             return None
@@ -237,11 +241,20 @@ class Sight:
             node = node._replace(bounds=node.bounds and node.bounds.moved(x, y))
             return without_near_secrets(node, self._secrets.texts)
 
-        holder = Node("seen", Role.WINDOW, children=nodes)
+        holder = Node("seen", Role.WINDOW, children=group.children)
         for text in beside_secret_labels(holder):
             self._secrets.add(text)
         holder = without_wrapped_secrets(holder, self._secrets.texts)
-        return shaped(holder.mapped(finished)).children
+        return group._replace(children=shaped(holder.mapped(finished)).children)
+
+    async def _subwindows(self, kind: Kind, window: Window, box: Rect) -> tuple[Subwindow, ...]:
+        """The widgets in a region whose places are known, from its corner."""
+        if kind is Kind.BLANK:
+            return (Subwindow(Rect(0, 0, box.width, box.height)),)
+        if kind is Kind.WINDOW and isinstance(self._screen, HasSubwindows):
+            x, y = window.bounds.origin
+            return tuple(found.moved(-x, -y) for found in await self._screen.subwindows(window))
+        return ()
 
     def _with_caret(self, root: Node) -> Node:
         """The tree with the focus kept in the field whose caret has only blinked."""

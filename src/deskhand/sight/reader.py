@@ -48,7 +48,7 @@ class Reader:
         self._log: IO[bytes] | None = None
         self._idle: threading.Timer | None = None
 
-    async def read(self, request: Request) -> tuple[Node, ...]:
+    async def read(self, request: Request) -> Node:
         # In a thread, a caller who is cancelled leaves no half of an answer for the next.
         return await asyncio.to_thread(self._read, request)
 
@@ -57,7 +57,7 @@ class Reader:
             process.kill()
             await asyncio.to_thread(self._stop)
 
-    def _read(self, request: Request) -> tuple[Node, ...]:
+    def _read(self, request: Request) -> Node:
         with self._mutex:
             if self._idle:
                 self._idle.cancel()
@@ -70,13 +70,13 @@ class Reader:
             try:
                 pickle.dump(request, process.stdin)
                 process.stdin.flush()
-                nodes: tuple[Node, ...] = pickle.load(process.stdout)
+                group: Node = pickle.load(process.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 raise ReadingFailed(f"The pixels could not be read: {self._end()}") from None
             finally:
                 deadline.cancel()
             self._idle = _after(IDLE_SECONDS, self._stop)
-            return nodes
+            return group
 
     def _start(self) -> "subprocess.Popen[bytes]":
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed by _end

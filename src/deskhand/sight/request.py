@@ -1,8 +1,9 @@
-"""What the worker is asked to read. It answers with nodes that have no keys yet."""
+"""What the worker is asked to read. It answers with a group of nodes that have no keys yet."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
+from deskhand.drivers.base import Subwindow
 from deskhand.tree.geometry import Rect
 
 BULLET = "\N{BULLET}"
@@ -28,3 +29,5 @@ class Request(NamedTuple):
     """The parts that need no reading. Like the answer's boxes, they count from the corner."""
     written: tuple[Rect, ...] = ()
     """The boxes in which a caret has been seen, and which are no lists at any height."""
+    subwindows: tuple[Subwindow, ...] = ()
+    """Where the widgets in it are, as far as that is known."""

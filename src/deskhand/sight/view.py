@@ -1,9 +1,10 @@
 """One blind region over time: it is read again only when something else is drawn in it."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 from PIL.Image import Image
 
+from deskhand.drivers.base import Subwindow
 from deskhand.sight.changes import is_tinted
 from deskhand.sight.identity import Identities
 from deskhand.sight.reader import Reader
@@ -19,23 +20,28 @@ class View:
     def __init__(self, reader: Reader, numbers: Iterator[int]) -> None:
         self._reader = reader
         self._identities = Identities(numbers)
-        self._last: tuple[Image, tuple[Rect, ...], tuple[Node, ...]] | None = None
+        self._last: tuple[Image, tuple[Rect, ...], Node] | None = None
         self._written: dict[Rect, None] = {}
 
     def note_typing(self, key: str) -> None:
-        nodes = self._last[2] if self._last else ()
+        nodes = self._last[2].children if self._last else ()
         self._written |= {node.bounds: None for node in nodes if node.key == key and node.bounds}
 
-    async def nodes(
-        self, subject: Subject, image: Image, told: tuple[Rect, ...]
-    ) -> tuple[Node, ...]:
+    async def group(
+        self,
+        subject: Subject,
+        image: Image,
+        told: tuple[Rect, ...],
+        subwindows: Callable[[], Awaitable[tuple[Subwindow, ...]]],
+    ) -> Node:
         """The nodes in the region's picture, with their keys. Boxes count from its corner."""
         if self._last and self._last[1] == told and is_tinted(self._last[0], image):
             return self._last[2]
         written = tuple(self._written)[-_MOST_WRITTEN:]
-        read = await self._reader.read(Request(subject, image.size, image.tobytes(), told, written))
-        areas = (node for node in read if node.role is Role.TEXT_AREA)
+        request = Request(subject, image.size, image.tobytes(), told, written, await subwindows())
+        read = await self._reader.read(request)
+        areas = (node for node in read.children if node.role is Role.TEXT_AREA)
         typed_in = (area.bounds for area in areas if area.bounds and State.FOCUSED in area.states)
         self._written = dict.fromkeys((*written, *typed_in))
-        self._last = image, told, self._identities.keyed(read)
+        self._last = image, told, read._replace(children=self._identities.keyed(read.children))
         return self._last[2]

@@ -19,6 +19,7 @@ async def read_table(resolver: Resolver, target: str) -> list[dict[str, str]]:
     is_sheet = State.SHEET in table.states
     gaps = [] if is_sheet else [gap for node in table.walk() for gap in gaps_in(node)]
     gaps += [mention(node) for node in table.walk() if node.doubts or node.is_partial]
+    gaps += ["the rows that it may scroll to"] if State.MAY_SCROLL in table.states else []
     if gaps:
         raise Unclear(f"{mention(table)} could not be read whole. Not read: {gaps[0]}")
     header, *rows = _sheet_texts(table) if is_sheet else _texts(table)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from deskhand.judge.base import JudgeInput
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.outline import LONGEST_VALUE, describe, outline
 from deskhand.tree.redact import redact_fields
 from deskhand.tree.text import missing_parts, one_line
@@ -80,6 +80,7 @@ class Page:
         return lines == len(self.nodes) and not any(
             node.is_partial
             or node.is_unread
+            or State.MAY_SCROLL in node.states
             or max(len(node.name), len(node.value or "")) > LONGEST_VALUE
             for node in self.nodes
         )

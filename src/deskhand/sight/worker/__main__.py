@@ -4,7 +4,7 @@ import os
 import pickle
 import signal
 
-from deskhand.sight.worker.layout import nodes_in
+from deskhand.sight.worker.layout import group_of
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.transcriber import Transcriber
 
@@ -16,7 +16,7 @@ def main() -> None:
     os.dup2(2, 1)
     transcriber = Transcriber()
     while requests.peek(1):
-        pickle.dump(nodes_in(Scene(pickle.load(requests)), transcriber), answers)
+        pickle.dump(group_of(Scene(pickle.load(requests)), transcriber), answers)
         answers.flush()
 
 

@@ -1,6 +1,5 @@
 """Turns a scene into nodes: it reads the phrases, and gives each to what it is a part of."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from deskhand.drivers.shaping import in_screen_order
 from deskhand.sight.request import Subject
-from deskhand.sight.worker import menus, panes, tables
+from deskhand.sight.worker import menus, overflow, panes, tables
 from deskhand.sight.worker.controls import (
     TALLEST_CONTROL,
     Controls,
@@ -30,8 +29,12 @@ _NARROWEST_PANE, _MARGIN = 60, 48
 _SMALLEST_PICTURE = 72
 
 
-def nodes_in(scene: Scene, transcriber: Transcriber) -> tuple[Node, ...]:
-    return tuple(in_screen_order(list(_Layout(scene, transcriber).nodes())))
+def group_of(scene: Scene, transcriber: Transcriber) -> Node:
+    """A group of the nodes in a scene. Its states are for the element that is to hold them."""
+    layout = _Layout(scene, transcriber)
+    nodes = tuple(in_screen_order(list(layout.nodes())))
+    states = frozenset({State.MAY_SCROLL} if layout.open_ended else ())
+    return Node("", Role.GROUP, states=states, children=nodes)
 
 
 class _Layout:
@@ -71,6 +74,8 @@ class _Layout:
         """The phrases that no node has taken yet."""
         contrasts = [phrase.contrast for phrase in self._writing.phrases]
         self._contrast = max(int(np.percentile(contrasts or [0], 80)), 150)
+        self.open_ended: list[Rect] = []
+        """The views that may go on with no bar, once the nodes have been made."""
 
     def nodes(self) -> Iterator[Node]:
         scene, phrases = self._scene, self._writing.phrases
@@ -85,20 +90,30 @@ class _Layout:
                     name="Terminal", states=frozenset({State.SEEN, State.TERMINAL})
                 )
             case _:
-                yield from self._menu_bar()
-                views = self._icon_views(), self._grids(), self._panes(), self._titled_tables()
-                yield from map(self._with_bars, itertools.chain(*views))
-                yield from self._scrolled_forms()
-                ends = list(self._ends_at_an_edge())
-                yield from (seen(Role.GROUP, end, states=[State.CLIPPED]) for end in ends)
-                controls = list(self._controls())
-                for table in self._tables():
-                    table, controls = tables.with_row_buttons(table, controls)
-                    is_cut = table.bounds and any(map(table.bounds.overlap, ends))
-                    yield panes.filled(table) if is_cut else table
-                yield from controls
-                yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
-                yield from self._unread()
+                yield from self._form()
+
+    def _form(self) -> Iterator[Node]:
+        """The nodes of a window, or of a part of one."""
+        bar, icons = list(self._menu_bar()), list(self._icon_views())
+        grids, boxed, titled = list(self._grids()), list(self._panes()), list(self._titled_tables())
+        wrapped = (view for view in boxed if view.role is Role.TEXT_AREA or tables.is_titled(view))
+        fitted = (*bar, *icons, *wrapped, *titled)
+        self.open_ended = overflow.open_ended(self._scene, self._writing, fitted)
+        yield from bar
+        views = (
+            *(overflow.with_own_end(view, self.open_ended) for view in (*icons, *boxed)),
+            *(overflow.with_outer_end(grid, self.open_ended) for grid in grids),
+            *titled,
+        )
+        yield from map(self._with_bars, views)
+        yield from self._scrolled_forms()
+        controls = list(self._controls())
+        for table in self._tables():
+            table, controls = tables.with_row_buttons(table, controls)
+            yield overflow.with_outer_end(table, self.open_ended)
+        yield from controls
+        yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
+        yield from self._unread()
 
     def _is_told(self, box: Rect) -> bool:
         return any(
@@ -256,15 +271,6 @@ class _Layout:
             if node := controls.node_of(surface, held[surface], has_caret):
                 self._take(held[surface])
                 yield node.adding(State.FOCUSED) if has_caret else node
-
-    def _ends_at_an_edge(self) -> Iterator[Rect]:
-        """The last lines of each surface that they fill, as on a canvas that scrolls by wheel."""
-        on = defaultdict(list)
-        for phrase in self._loose:
-            # A row may be a box of its own.
-            for surface in filter(None, (phrase.holder, phrase.holder.parent)):
-                on[surface].append(phrase)
-        yield from {end: None for s, own in on.items() if (end := panes.end_at_edge(s, own))}
 
     def _tables(self) -> Iterator[Node]:
         for phrases in self._held().values():

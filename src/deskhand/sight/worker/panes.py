@@ -8,14 +8,13 @@ import numpy as np
 
 from deskhand.sight.worker import tables
 from deskhand.sight.worker.controls import seen, text_or_toggle
-from deskhand.sight.worker.phrases import SPECK, Phrase, around, lines_of
+from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Scene, Surface, largest_channel, part
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 _SMALLEST_ICON = 26
-_END_LINES, _ASKEW = 4, 4
 _LONGEST_ITEM = 7
 """A line of more words than this is prose."""
 
@@ -44,17 +43,6 @@ def node_of(
 def filled(view: Node) -> Node:
     """A list or a table whose rows fill its view, so that there may be more at either end."""
     return view._replace(scrolled=1).adding(State.CLIPPED)
-
-
-def end_at_edge(surface: Surface, phrases: list[Phrase]) -> Rect | None:
-    """The last few lines on a surface, if they begin alike and leave no room for one more."""
-    lines = lines_of(phrase for phrase in phrases if phrase.box.height > SPECK)[-_END_LINES:]
-    starts = [line[0].box.x for line in lines]
-    if len(lines) < _END_LINES or max(starts) - min(starts) > _ASKEW:
-        return None
-    end = around([phrase for line in lines for phrase in line])
-    step = max(_level(b) - _level(a) for a, b in itertools.pairwise(lines))
-    return end if surface.box.bottom - end.bottom < step * 1.3 else None
 
 
 def _laid_out(

@@ -227,6 +227,11 @@ def grid(
     return seen(Role.TABLE, first.union(*others))._replace(children=tuple(nodes))
 
 
+def is_titled(view: Node) -> bool:
+    """Whether a view is a table with a row of titles."""
+    return any(State.HEADER in cell.states for row in view.children[:1] for cell in row.children)
+
+
 def fitted(node: Node, phrases: Sequence[Phrase], room: Rect) -> Node:
     """A cell or an item, marked as cut if its text leaves no room for a space and a letter."""
     if not phrases:

@@ -8,9 +8,10 @@ from typing import Any, Self
 from PIL import Image, ImageChops
 from xcffib import composite, xproto
 
-from deskhand.drivers.base import Monitor, Window
+from deskhand.drivers.base import Monitor, Subwindow, Window
 from deskhand.drivers.linux.x11.connection import XConnection, is_viewable, succeeded
 from deskhand.drivers.linux.x11.display import raw
+from deskhand.drivers.linux.x11.subwindows import subwindows_of
 from deskhand.drivers.linux.x11.windows import Windows
 from deskhand.errors import NoDesktop
 from deskhand.tree.geometry import Rect
@@ -88,6 +89,9 @@ class X11Screen:
 
     async def everything(self) -> list[Window]:
         return await self._windows.everything()
+
+    async def subwindows(self, window: Window) -> list[Subwindow]:
+        return await subwindows_of(self._x, window)
 
     async def monitors(self) -> list[Monitor]:
         x = self._x

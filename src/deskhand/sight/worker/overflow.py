@@ -1,0 +1,183 @@
+"""Finds the views that may go on out of sight, though they draw no scroll bar.
+
+Pixels cannot show that a view does not scroll. They can show that its contents end before it
+does, but only if its edges are known.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from deskhand.drivers.base import Subwindow
+from deskhand.sight.worker.panes import filled
+from deskhand.sight.worker.phrases import SPECK, Phrase, around, lines_of
+from deskhand.sight.worker.surfaces import Scene, part
+from deskhand.sight.worker.writing import Writing
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import COLLECTIONS
+
+Span = tuple[int, int]
+
+_PADDING = 28
+"""The most room that a view which is scrolled to its end is taken to leave after its contents."""
+_LOWEST_VIEW, _FEWEST_IN_A_STRIP = 64, 3
+_BORDER, _DESCENT = 4, 4
+_MANY_ROWS = 7
+_SENTENCE_ENDS = (".", "!", "?", ":", ".)", '."')
+
+
+def open_ended(scene: Scene, writing: Writing, fitted: Sequence[Node]) -> list[Rect]:
+    """The boxes of those views. A `fitted` node shows by itself whether it is cut at its side."""
+    phrases = [phrase for phrase in writing.phrases if phrase.box.height > SPECK]
+    found, drawn = [], []
+    for widget, own in _with_own_phrases(scene, phrases):
+        if _is_cut(widget) or (not _is_a_title(own, widget) and _may_have_more(widget, scene)):
+            found.append(widget.box)
+        elif own and not (_is_a_title(own, widget) or _is_a_label(own, widget.box)):
+            drawn.append(widget.box)
+    if not scene.subwindows:
+        drawn = [scene.box]
+        found = [scene.box] if phrases and scene.box.height >= _LOWEST_VIEW else []
+    surfaces = [surface.box for surface in scene.surfaces if surface.is_box]
+    shapes = [*surfaces, *(drawing.box for drawing in writing.drawings)]
+    inner = (box for box in surfaces if any(_is_in(box, whole) for whole in drawn))
+    for view in dict.fromkeys((*drawn, *inner)):
+        if words := [phrase.box for phrase in phrases if view.holds(phrase.box.centre)]:
+            is_fitted = any(_is_mostly_in(view, node) for node in fitted)
+            if _is_full(view, words, shapes) or (not is_fitted and _is_wide(view, words)):
+                found.append(view)
+    return found
+
+
+def with_own_end(node: Node, views: Sequence[Rect]) -> Node:
+    """A list or a table that has a box around it, marked if it is one of those views."""
+    is_open = node.role in COLLECTIONS and any(_is_mostly_in(view, node) for view in views)
+    return node.adding(State.MAY_SCROLL) if is_open else node
+
+
+def with_outer_end(table: Node, views: Sequence[Rect]) -> Node:
+    """A table that has no box around it, marked if it lies in one of those views."""
+    assert table.bounds
+    ends = [view.bottom for view in views if view.overlap(table.bounds)]
+    if not ends:
+        return table
+    is_at_the_end = min(ends) - table.bounds.bottom < _PADDING
+    return filled(table) if is_at_the_end else table.adding(State.MAY_SCROLL)
+
+
+def _with_own_phrases(
+    scene: Scene, phrases: Sequence[Phrase]
+) -> list[tuple[Subwindow, list[Phrase]]]:
+    """Each widget with the phrases that it draws itself, and not through a smaller one."""
+    widgets = sorted(scene.subwindows, key=lambda widget: -widget.box.area)
+    owners, own = np.full(scene.numbers.shape, -1, np.int16), defaultdict(list)
+    for number, widget in enumerate(widgets):
+        part(owners, widget.box)[:] = number
+    for phrase in phrases:
+        own[int(owners[phrase.box.centre[::-1]])].append(phrase)
+    return [(widget, own[number]) for number, widget in enumerate(widgets)]
+
+
+def _is_a_title(own: Sequence[Phrase], widget: Subwindow) -> bool:
+    """Whether some phrases are one line over a widget's parts, as a group's name or tabs are."""
+    top = min((box.y for box in widget.parts), default=widget.box.y)
+    return len(lines_of(own)) == 1 and own[0].box.centre.y < top
+
+
+def _is_a_label(own: Sequence[Phrase], box: Rect) -> bool:
+    """Whether a widget has even margins around one wrapped paragraph, which comes to its end."""
+    text, (*lines, last) = around(own), lines_of(own)
+    is_even = abs(text.y - box.y - (box.bottom - text.bottom)) <= _DESCENT
+    is_wrapped = all(around(line).width > text.width * 0.7 for line in lines)
+    stops = sum(line[-1].text.endswith(_SENTENCE_ENDS) for line in lines)
+    has_ended = last[-1].text.endswith(_SENTENCE_ENDS) and stops * 3 <= len(lines)
+    return is_even and is_wrapped and has_ended
+
+
+def _is_cut(widget: Subwindow) -> bool:
+    """Whether a widget cuts one of its parts off."""
+    whole = widget.box.grown(_BORDER, _BORDER, _BORDER, _BORDER)
+    return not all(_is_in(box, whole) for box in widget.parts)
+
+
+def _may_have_more(widget: Subwindow, scene: Scene) -> bool:
+    """Whether a widget's rows or columns of others repeat, and the next would begin beyond it.
+
+    Tk's canvas makes no window for a widget that is out of view. Those in it may be its siblings.
+    """
+    box = widget.box
+    if box.height < _LOWEST_VIEW:
+        return False
+    inside = [o.box for o in scene.subwindows if o.box != box and _is_in(o.box, box)]
+    rows, columns = _down((*inside, *widget.parts)), _across((*inside, *widget.parts))
+    # Widgets of one kind are as high as each other, but only as wide as their texts.
+    steps = [after[0] - before[0] for before, after in itertools.pairwise(columns)]
+    has_like_rows = _ends_alike([stop - start for start, stop in rows])
+    has_like_columns = _ends_alike([stop - start for start, stop in columns]) or _ends_alike(steps)
+    return (has_like_rows and _stops_short(rows, box.y, box.bottom)) or (
+        has_like_columns and _stops_short(columns, box.x, box.right)
+    )
+
+
+def _ends_alike(lengths: Sequence[int]) -> bool:
+    return bool(lengths) and lengths[-1] in lengths[-3:-1]
+
+
+def _stops_short(spans: Sequence[Span], start: int, stop: int) -> bool:
+    """Whether a widget ends where its next part might begin, and not as a frame that fits them."""
+    before, between, after = spans[0][0] - start, spans[-1][0] - spans[-2][1], stop - spans[-1][1]
+    is_fitted = (after == before or after * 2 == between) and len(spans) < _MANY_ROWS
+    return after <= max(_widest_gap(spans), _PADDING) and not is_fitted
+
+
+def _is_full(view: Rect, words: Sequence[Rect], shapes: Sequence[Rect]) -> bool:
+    if view.height < _LOWEST_VIEW:
+        return False
+    rows = (box for box in shapes if view.holds(box.centre) and box.height < view.height * 0.8)
+    return _lacks_room(_down((*words, *rows)), view.bottom)
+
+
+def _is_wide(view: Rect, words: Sequence[Rect]) -> bool:
+    columns = _across(words)
+    is_a_view = view.height >= _LOWEST_VIEW or len(columns) >= _FEWEST_IN_A_STRIP
+    return is_a_view and _lacks_room(columns, view.right)
+
+
+def _lacks_room(spans: Sequence[Span], end: int) -> bool:
+    """Whether one more row or column, as far from the last as any two are, might not show."""
+    return end - spans[-1][1] < _widest_gap(spans) + _PADDING
+
+
+def _widest_gap(spans: Sequence[Span]) -> int:
+    return max((after[0] - before[1] for before, after in itertools.pairwise(spans)), default=0)
+
+
+def _down(boxes: Iterable[Rect]) -> list[Span]:
+    return _merged((box.y, box.bottom) for box in boxes)
+
+
+def _across(boxes: Iterable[Rect]) -> list[Span]:
+    return _merged((box.x, box.right) for box in boxes)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """The spans in order, with those that overlap as one."""
+    merged: list[Span] = []
+    for start, stop in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(stop, merged[-1][1])
+        else:
+            merged.append((start, stop))
+    return merged
+
+
+def _is_in(box: Rect, other: Rect) -> bool:
+    return other.overlap(box) == box
+
+
+def _is_mostly_in(box: Rect, node: Node) -> bool:
+    both = node.bounds and node.bounds.overlap(box)
+    return bool(both and both.area > box.area * 0.8)
