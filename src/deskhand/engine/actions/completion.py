@@ -1,9 +1,14 @@
 """Deletes the text with which an app offers to complete what was typed."""
 
+from collections.abc import Awaitable, Callable
+
 from deskhand.engine import settling
 from deskhand.engine.actions import readback
 from deskhand.engine.actions.typing import Typist
 from deskhand.engine.context import Context
+from deskhand.engine.effect_check import EffectCheck
+from deskhand.engine.outcome import Conclusion
+from deskhand.errors import NoEffect
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node
 from deskhand.tree.roles import Role
@@ -29,8 +34,23 @@ async def drop(context: Context, typist: Typist, typed: str) -> bool:
     return is_offer
 
 
-async def drop_leftover(context: Context, typist: Typist, field: Node, typed: str) -> bool:
-    """`drop`, after a read-back has failed: an offer may come late, or lose its selection."""
+async def verify_without_offer(
+    typist: Typist,
+    field: Node,
+    typed: str,
+    verify: Callable[[EffectCheck], Awaitable[Conclusion]],
+    check: EffectCheck,
+) -> Conclusion:
+    """Verify, and again if an offer was in the way. One may come late, or lose its selection."""
+    try:
+        return await verify(check)
+    except NoEffect:
+        if not await _drop_leftover(check.context, typist, field, typed):
+            raise
+    return await verify(check)
+
+
+async def _drop_leftover(context: Context, typist: Typist, field: Node, typed: str) -> bool:
     now = await readback.text_state(context, field)
     if not (typed and now and now.text.startswith(typed) and now.text != typed):
         return False

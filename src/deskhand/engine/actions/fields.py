@@ -12,7 +12,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action
-from deskhand.errors import BadArgument, NoEffect, Refused
+from deskhand.errors import BadArgument, Refused
 from deskhand.keys import Chord
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import Role
@@ -121,14 +121,8 @@ async def _retyping(context: Context, field: Node, before: str, text: str) -> Ac
             await typist.press(Chord("BackSpace"))
         await _commit_number(context, field, text)
 
-    async def verify(check: EffectCheck) -> Conclusion:
-        try:
-            return await readback.verify_text(field, before, text, check)
-        except NoEffect:
-            if not await completion.drop_leftover(context, typist, field, text):
-                raise
-        return await readback.verify_text(field, before, text, check)
-
+    read_back = partial(readback.verify_text, field, before, text)
+    verify = partial(completion.verify_without_offer, typist, field, text, read_back)
     return Action(retype, verify, reads_back=True)
 
 

@@ -14,7 +14,7 @@ from deskhand.engine.effect_check import EffectCheck
 from deskhand.engine.outcome import Conclusion, Effect, unconfirmed
 from deskhand.engine.pipeline import Action, Prepared, QuitAfterSending, run, run_actions
 from deskhand.engine.snapshot import Snapshot
-from deskhand.errors import AppGone, NoEffect, NotResponding, OutcomeUnknown
+from deskhand.errors import AppGone, NotResponding, OutcomeUnknown
 from deskhand.keys import Chord, check_text
 from deskhand.tree.nodes import Node, State, Verb
 from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, Role
@@ -140,16 +140,9 @@ async def _typing(context: Context, field: Node | None, text: str) -> AsyncItera
         await typist.type(text, head, tail)
         await completion.drop(context, typist, head + text)
 
-    async def verify_keys(check: EffectCheck) -> Conclusion:
-        try:
-            return await verify(check)
-        except NoEffect:
-            # What stood after the caret before is no offer.
-            if tail or not await completion.drop_leftover(context, typist, field, head + text):
-                raise
-        return await verify(check)
-
-    yield Action(type_in, verify_keys)
+    verify_at_end = partial(completion.verify_without_offer, typist, field, head + text, verify)
+    # What stood after the caret before is no offer.
+    yield Action(type_in, verify if tail else verify_at_end)
 
 
 async def verify_typing(
