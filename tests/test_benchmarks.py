@@ -199,6 +199,13 @@ def test_the_report_is_timed():
 
 
 @pytest.mark.desktop
+def test_no_text_is_called_absent_that_scrolling_reaches():
+    printed = run("absence.py", "--views", "12")
+    assert "goes on: not shown: unsure: 6" in printed
+    assert "ends: not shown: yes" in printed
+
+
+@pytest.mark.desktop
 def test_digits():
     printed = run("digits.py", "--sheets", "1", "--web-fonts", "/usr/share/fonts/truetype/dejavu")
     assert "canvas: true numbers: right" in printed

@@ -52,14 +52,15 @@ class Views:
         self.settings(200, tk.Scrollbar)
 
     def parcels(self, count=40):
-        """A canvas with no bar, which the wheel scrolls."""
-        canvas = tk.Canvas(self.root, width=400, height=300, background="white")
+        """A canvas with no bar and no edge, which the wheel scrolls."""
+        canvas = tk.Canvas(self.root, width=400, height=300, highlightthickness=0)
         for line in range(count):
             words = "Delivery failed" if line == 39 else f"Parcel number {line + 1}"
             canvas.create_text(20, 20 + line * 30, anchor="w", text=words)
         canvas.config(scrollregion=canvas.bbox("all"))
         canvas.bind("<Button-5>", lambda _: canvas.yview_scroll(1, "units"))
         canvas.pack()
+        tk.Button(self.root, text="Close").pack(pady=(10, 90))
 
     def few_parcels(self):
         self.parcels(6)

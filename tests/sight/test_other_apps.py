@@ -33,6 +33,19 @@ def test_a_terminal_is_typed_into_and_read(desktop, agents, tmp_path):
         assert app.call("text")["text"] == "Type a sum\n1234 + 4321\nMakes 5555"
 
 
+@pytest.mark.parametrize("command", ["xterm -e", "xfce4-terminal --disable-server -x"])
+@pytest.mark.parametrize(("lines", "absent"), [(3, "yes"), (60, "unsure")])
+def test_nothing_is_absent_from_a_terminal_that_is_full(desktop, agents, command, lines, absent):
+    app = Stepping(agents("--input", "takeover"))
+    script = f"for _ in $(seq {lines}); do echo compiling; done; echo Finished; read _"
+    with running(desktop, *command.split(), "sh", "-c", script) as terminal:
+        app.open(terminal.pid, "Finished", seen=True)
+        claims = ['"Broken" is not shown', 'The terminal does not contain "Broken"']
+        claims += ['"Broken" is not in view', 'The terminal contains "Finished"']
+        answers = [found["answer"] for found in app.call("ask", claims=claims)["answers"]]
+        assert answers == [absent, absent, "yes", "yes"]
+
+
 def test_what_is_typed_at_a_prompt_for_a_password_is_a_secret(desktop, agents):
     app = Stepping(agents("--input", "takeover"))
     script = 'printf "Password: "; stty -echo; read word; echo; echo "Refused $word"; read _'

@@ -49,9 +49,10 @@ def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
 
 
 @pytest.mark.parametrize(("kind", "answer"), [("parcels", "unsure"), ("few_parcels", "yes")])
-def test_nothing_is_absent_from_a_view_with_no_bar_whose_lines_reach_its_edge(opened, kind, answer):
+def test_a_text_is_absent_from_a_view_with_no_bar_only_if_its_lines_end(opened, kind, answer):
     with opened(kind, "Parcel number 6") as (app, _):
-        assert answers(app, '"Delivery failed" is not shown') == [answer]
+        claims = (f'"Delivery failed" is not {where}' for where in ("shown", "in view"))
+        assert answers(app, *claims) == [answer, "yes"]
 
 
 def test_items_are_counted_only_from_the_top_of_a_list(opened):

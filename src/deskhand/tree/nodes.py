@@ -42,7 +42,7 @@ class State(StrEnum):
     SECRET = auto()
     IN_CLEAR = auto()  # a secret that the app may be drawing legibly
     CLIPPED = auto()  # the app tells only of the part that is in view
-    MAY_SCROLL = auto()  # what is seen in it may go on out of view, though no bar says so
+    MAY_SCROLL = auto()  # it may go on out of view, and nothing tells whether it does
     OPAQUE = auto()  # the app draws things in it, and tells of none
     CANVAS = auto()  # an image that the app paints, perhaps with words
     TRUNCATED = auto()  # a limit stopped the read here

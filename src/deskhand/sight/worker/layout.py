@@ -85,10 +85,7 @@ class _Layout:
             case Subject.POPUP:
                 yield menus.menu_of(self._writing, self._ink, scene.box, self._contrast)
             case Subject.TERMINAL:
-                lines = panes.text_area(scene.box, phrases)
-                yield lines._replace(
-                    name="Terminal", states=frozenset({State.SEEN, State.TERMINAL})
-                )
+                yield panes.terminal(scene.box, phrases)
             case _:
                 yield from self._form()
 

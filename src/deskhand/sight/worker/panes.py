@@ -15,6 +15,7 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 _SMALLEST_ICON = 26
+_SPARE_ROWS = 4
 _LONGEST_ITEM = 7
 """A line of more words than this is prose."""
 
@@ -105,6 +106,14 @@ def text_area(box: Rect, phrases: Sequence[Phrase]) -> Node:
         rows.append(text)
     node = seen(Role.TEXT_AREA, box, *phrases, states=[State.EDITABLE, State.FOCUSABLE])
     return node._replace(name="", value="\n".join(rows))
+
+
+def terminal(box: Rect, phrases: Sequence[Phrase]) -> Node:
+    """A terminal's screen. Lines leave it only once it is full."""
+    states = {State.SEEN, State.TERMINAL}
+    if phrases and box.bottom - around(phrases).bottom < _pitch(lines_of(phrases)) * _SPARE_ROWS:
+        states.add(State.MAY_SCROLL)
+    return text_area(box, phrases)._replace(name="Terminal", states=frozenset(states))
 
 
 def _may_be_scrolled(

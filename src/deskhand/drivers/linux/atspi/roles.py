@@ -6,6 +6,7 @@ from deskhand.tree.nodes import State
 from deskhand.tree.prune import is_canvas_sized
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
 
+_ROOMY_TERMINAL = 5
 _NAMES = {
     Role.APPLICATION: "application",
     Role.WINDOW: "frame, window",
@@ -152,6 +153,9 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.CLIPPED)
     if element.role == "terminal":
         states.add(State.TERMINAL)
+        # Lines leave its screen only once that is full. Each blank row is a line break.
+        if not (element.text or "").endswith("\n" * _ROOMY_TERMINAL):
+            states.add(State.MAY_SCROLL)
     if element.role == "file chooser":
         states.add(State.FILE_DIALOG)
     if _is_loading(element, toolkit):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from deskhand.judge.local import patterns
 from deskhand.judge.local.evaluation import quantities, scores
+from deskhand.judge.local.evaluation.cuts import why_open_ended
 from deskhand.judge.local.evaluation.findings import Finding, doubted, unproven
 from deskhand.judge.local.evaluation.texts import has_words, places_of, plain
 from deskhand.judge.local.evaluation.units import differ_in_writing, units_in
@@ -78,6 +79,9 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
         return unproven(f"{found.reason}, in other letter case", node)
     if node.excerpt and not (found.truth and test in {Test.CONTAINS, Test.SHOWS}):
         return unproven(f"only part of the text of {mention(node)} was read", node)
+    is_found = found.truth and test in {Test.CONTAINS, Test.SHOWS, Test.ENDS, Test.MATCHES}
+    if node.role is Role.TEXT_AREA and not is_found and (why := why_open_ended(node)):
+        return unproven(f"{found.reason}, but {why}", node)
     return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
 
 

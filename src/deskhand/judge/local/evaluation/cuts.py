@@ -14,9 +14,13 @@ def why_cut(node: Node) -> str:
         if inner.is_partial or (inner.role is not Role.TABLE_CELL and State.SHEET in inner.states):
             is_blocked = State.BLOCKED in inner.states
             return f"{mention(inner)} is {'behind a dialog' if is_blocked else 'not all in view'}"
-    if drawn := next((inner for inner in node.walk() if State.MAY_SCROLL in inner.states), None):
-        advice = 'to ask only about what is drawn now, say "is not in view"'
-        return f"the pixels of {mention(drawn)} do not show that it ends there; {advice}"
+    return why_open_ended(node)
+
+
+def why_open_ended(node: Node) -> str:
+    """Why there may be more to a node than is in view, where nothing says that there is."""
+    if view := next((inner for inner in node.walk() if State.MAY_SCROLL in inner.states), None):
+        return f'{mention(view)} may scroll to more; to ask about the view alone, say "in view"'
     return ""
 
 

@@ -9,6 +9,7 @@ from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 _GOES_ON = {State.CLIPPED, State.MAY_SCROLL}
+_ONLY_THE_VIEW = {State.SEEN, State.TERMINAL}
 # The pixels that a character of a large font takes.
 _WIDEST, _HIGHEST = 14, 32
 
@@ -40,7 +41,7 @@ def _narrowed(node: Node) -> Node:
 
 
 def _may_hide_text(node: Node) -> bool:
-    if node.role is not Role.TEXT_AREA or State.SEEN in node.states or not node.value:
+    if node.role is not Role.TEXT_AREA or node.states & _ONLY_THE_VIEW or not node.value:
         return False
     lines, (*_, width, height) = node.value.split("\n"), node.bounds or (0, 0)
     fits = len(lines) * _HIGHEST <= height and max(map(len, lines)) * _WIDEST <= width

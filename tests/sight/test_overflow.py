@@ -1,0 +1,60 @@
+"""Which views may go on with no scroll bar. The phrases are given, so no model is needed."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskhand.drivers.base import Subwindow
+from deskhand.sight.request import Request, Subject
+from deskhand.sight.worker.overflow import open_ended
+from deskhand.sight.worker.phrases import Phrase
+from deskhand.sight.worker.surfaces import Scene
+from deskhand.sight.worker.writing import Writing
+from deskhand.tree.geometry import Rect
+
+WINDOW, VIEW = Rect(0, 0, 320, 300), Rect(10, 10, 300, 200)
+LINE = 12
+
+
+def is_open_ended(texts, *subwindows):
+    request = Request(Subject.WINDOW, WINDOW[2:], b"\xff" * WINDOW.area * 3, subwindows=subwindows)
+    scene = Scene(request)
+    phrases = [Phrase(box, scene.surfaces[0], text=text) for box, text in texts]
+    return bool(open_ended(scene, Writing(phrases, []), ()))
+
+
+def rows(top, step, count=99, height=LINE):
+    boxes = (Rect(20, VIEW.y + top + number * step, 90, height) for number in range(count))
+    return [box for box in boxes if box.y < VIEW.bottom]
+
+
+@given(st.integers(0, 20), st.integers(LINE + 2, 80), st.sampled_from(["Parcel", "It was sent."]))
+def test_lines_that_go_on_past_a_view_are_never_taken_to_end(top, step, text):
+    whole = [(box, text) for box in rows(top, step) if box.bottom <= VIEW.bottom]
+    assert is_open_ended(whole, Subwindow(VIEW))
+
+
+@given(st.integers(0, 20), st.integers(LINE + 2, 40), st.integers(1, 3))
+def test_lines_with_room_after_them_end_only_in_a_view_whose_edge_is_known(top, step, count):
+    texts = [(box, "Parcel") for box in rows(top, step, count)]
+    assert (is_open_ended(texts, Subwindow(VIEW)), is_open_ended(texts)) == (False, True)
+
+
+@given(st.integers(0, 9), st.integers(20, 28))
+def test_a_long_run_of_widgets_is_never_taken_to_end(top, step):
+    parts = rows(top, step, height=20)
+    texts = [(box._replace(height=1 + LINE), "Parcel") for box in parts]
+    assert is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *map(Subwindow, parts))
+
+
+def test_a_frame_that_fits_its_widgets_ends_and_one_that_cuts_a_frame_does_not():
+    parts = rows(15, 50, height=20)
+    texts, leaves = [(box, "Parcel") for box in parts], list(map(Subwindow, parts))
+    assert not is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *leaves)
+    inner = Subwindow(VIEW._replace(height=900), tuple(parts))
+    assert is_open_ended(texts, Subwindow(VIEW, (inner.box,)), inner, *leaves)
+
+
+def test_a_label_ends_with_its_paragraph():
+    *lines, last = [(box, "and so it goes") for box in rows(2, 23)]
+    assert not is_open_ended([*lines, (last[0], "to its end.")], Subwindow(VIEW))
+    assert is_open_ended([*lines, last], Subwindow(VIEW))
