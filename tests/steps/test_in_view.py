@@ -32,6 +32,15 @@ def test_a_long_text_does_not_tell_which_of_it_is_in_view(lines, expected):
     assert answer(window(notes), "The Notes field is in view") is True
 
 
+@pytest.mark.parametrize("role", ["static_text", "list_item", "text_field"])
+def test_nor_does_a_line_that_may_be_cut(role):
+    text = {"value" if role == "text_field" else "name": "The invoice of March was approved"}
+    for width, expected in ((120, None), (600, True)):
+        screen = window(node(role, bounds=Rect(0, 0, width, 20), **text))
+        assert answer(screen, '"approved" is in view') is expected
+        assert answer(screen, '"refused" is not in view') is True
+
+
 def test_the_words_in_a_name_do_not_narrow_a_claim():
     screen = window(node("list", "Files", node("list_item", "Notes"), states="clipped"))
     assert answer(screen, "The Open in view button is not shown") is None

@@ -1,9 +1,11 @@
 """What is in view: the part of a screen that a person sees without scrolling."""
 
+import re
+
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, unproven
 from deskhand.judge.local.evaluation.screen import Screen
-from deskhand.judge.queries import AtEdge, Extreme, HasValue, InView, Nth, ShowsText, parts_of
+from deskhand.judge.queries import AtEdge, Extreme, InView, Named, Nth, Value, parts_of
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
@@ -27,10 +29,13 @@ def of_the_view(found: Finding) -> Finding:
     """The finding on "… is in view", given the one that its finder gave."""
     if away := next((node for node in found.subjects if State.OFFSCREEN in node.states), None):
         return unproven(f"{mention(away)} is scrolled away", away)._replace(fit=found.fit)
-    if any(isinstance(part, ShowsText | HasValue) for part in parts_of(found.query)):
-        if area := next(filter(_may_hide_text, found.subjects), None):
-            why = f"{mention(area)} does not tell which of its text is in view"
-            return unproven(why, area)._replace(fit=found.fit)
+    parts = list(parts_of(found.query))
+    said = [part.text for part in parts if isinstance(part, Value)]
+    said += [part.name for part in parts if isinstance(part, Named)]
+    for node in found.subjects:
+        if any(_may_be_out_of_view(words, node) for words in said):
+            why = f'{mention(node)} does not tell which of its text is in view; say "is shown"'
+            return unproven(why, node)._replace(fit=found.fit)
     return found._replace(query=found.query and InView(found.query))
 
 
@@ -40,9 +45,19 @@ def _narrowed(node: Node) -> Node:
     return node._replace(children=children, states=node.states - _GOES_ON, rows=None, outside=0)
 
 
-def _may_hide_text(node: Node) -> bool:
-    if node.role is not Role.TEXT_AREA or node.states & _ONLY_THE_VIEW or not node.value:
+def _may_be_out_of_view(words: str, node: Node) -> bool:
+    """Whether some words are only a part of a node's text, which may not all fit in its box."""
+    if node.states & _ONLY_THE_VIEW or not (words := _bare(words)):
         return False
-    lines, (*_, width, height) = node.value.split("\n"), node.bounds or (0, 0)
-    fits = len(lines) * _HIGHEST <= height and max(map(len, lines)) * _WIDEST <= width
-    return bool(node.first_shown or not fits)
+    texts = (text for text in (node.name, node.value or "") if words != _bare(text))
+    return any(words in _bare(text) and not _fits(text, node) for text in texts)
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _fits(text: str, node: Node) -> bool:
+    lines, (*_, width, height) = text.split("\n"), node.bounds or (0, 0)
+    is_high_enough = len(lines) == 1 or len(lines) * _HIGHEST <= height
+    return is_high_enough and max(map(len, lines)) * _WIDEST <= width and not node.first_shown
