@@ -1,9 +1,10 @@
-"""How often sight calls a text absent that scrolling reaches, and how often it doubts true absence.
+"""How often sight calls a text absent that is there, and how often it doubts true absence.
 
-    .venv/bin/python benchmarks/absence.py [--first SEED] [--views N] [--pictures FOLDER]
+    .venv/bin/python benchmarks/absence.py [--first SEED] [--views N] [--diagrams N]
 
-Each seed gives a view that has no tree and no scroll bar. With an even seed it goes on, and the
-text is in the part that is scrolled away. With an odd one all of it is in view, without that text.
+A view has no tree and no scroll bar. With an even seed it goes on, and the text is in the part that
+is scrolled away. With an odd one all of it is in view, without that text. A diagram has a word that
+is ringed, crossed, turned or very large.
 """
 
 import argparse
@@ -24,7 +25,9 @@ from support.apps import APPS, SYSTEM_PYTHON, running
 from deskhand.headless.desktop import PrivateDesktop
 
 _SOUGHT = "Delivery failed"
-_CLAIMS = f'"{_SOUGHT}" is not shown', f'"{_SOUGHT}" is not in view'
+_ABSENT = ("not shown", "not in view")
+_SHAPES = ("oval", "circle", "diamond", "crossed", "grid", "bar", "turned", "large")
+_WORDS = ("Gateway", "Billing", "Error", "Retry", "Approved", "Queue", "Failed", "Shipping", "Done")
 _TOOLKITS = ("tk-canvas", "tk-widgets", "tk-frame", "qt", "canvas", "page")
 _LAYOUTS = ("lines", "columns", "paragraphs", "cards", "form", "tiles", "chat", "board")
 _TOWNS = ("Oslo", "Lisbon", "Leeds", "Turin", "Ghent", "Porto", "Malmo", "Bergen", "Lyon")
@@ -165,29 +168,48 @@ def shown(desktop: PrivateDesktop, view: dict[str, Any]) -> Any:
     return documents.page(desktop, html, size, accessible=is_canvas)
 
 
+def ask(app: Stepping, *claims: str) -> list[str]:
+    return [found["answer"] for found in app.call("ask", claims=claims)["answers"]]
+
+
+def of_a_view(desktop: PrivateDesktop, app: Stepping, seed: int) -> Iterator[tuple[str, ...]]:
+    """What each claim is about, and its answer."""
+    view = view_of(seed)
+    with shown(desktop, view) as process:
+        app.open(process.pid, "Parcel", seen=True)
+        answers = ask(app, *(f'"{_SOUGHT}" is {words}' for words in _ABSENT))
+        for words, answer in zip(_ABSENT, answers, strict=True):
+            yield ["a view that goes on", "a view that ends"][seed % 2], words, answer
+
+
+def of_a_diagram(desktop: PrivateDesktop, app: Stepping, seed: int) -> Iterator[tuple[str, ...]]:
+    drawn, other = random.Random(seed).sample(_WORDS, 2)
+    command = str(APPS / "diagram_tk.py"), _SHAPES[seed % len(_SHAPES)], drawn, str(seed)
+    with running(desktop, SYSTEM_PYTHON, *command) as process:
+        app.open(process.pid, "Diagram", seen=True)
+        answers = ask(app, *(f'"{word}" is not in view' for word in (drawn, other)))
+        for case, answer in zip(("a word in a diagram", "another word"), answers, strict=True):
+            yield case, "not in view", answer
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--views", type=int, default=120)
-    parser.add_argument("--pictures", type=Path, help="a folder for a picture of each view")
+    parser.add_argument("--diagrams", type=int, default=40)
     options = parser.parse_args()
-    counts = Counter[tuple[str, str, str]]()
+    counts = Counter[tuple[str, ...]]()
     with (
         PrivateDesktop((1280, 900)) as desktop,
         connect(desktop.env, "--input", "takeover") as agent,
     ):
-        for seed in range(options.first, options.first + options.views):
-            view, app, case = view_of(seed), Stepping(agent), ["goes on", "ends"][seed % 2]
-            with shown(desktop, view) as process:
-                app.open(process.pid, "Parcel", seen=True)
-                whole, in_view = (a["answer"] for a in app.call("ask", claims=_CLAIMS)["answers"])
-                if options.pictures:
-                    agent.call("screenshot").image.save(options.pictures / f"{seed}.png")
-            print(seed, view["toolkit"], view["layout"], case, whole, in_view, file=sys.stderr)
-            counts[case, "not shown", whole] += 1
-            counts[case, "not in view", in_view] += 1
-    for key, count in sorted(counts.items()):
-        print(*key, count, sep=": ")
+        for outcomes, count in ((of_a_view, options.views), (of_a_diagram, options.diagrams)):
+            for seed in range(options.first, options.first + count):
+                for outcome in outcomes(desktop, Stepping(agent), seed):
+                    print(seed, *outcome, sep=": ", file=sys.stderr)
+                    counts[outcome] += 1
+    for outcome, count in sorted(counts.items()):
+        print(*outcome, count, sep=": ")
 
 
 if __name__ == "__main__":

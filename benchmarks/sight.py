@@ -43,6 +43,11 @@ def megabytes(process: psutil.Process) -> int:
     return round(process.memory_info().rss / 2**20)
 
 
+def peak_megabytes(process: psutil.Process) -> int:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return round(int(status.partition("VmHWM:")[2].split()[0]) / 2**10)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--looks", type=int, default=100, help="how many new pages are read")
@@ -68,13 +73,17 @@ def main() -> None:
         for name, step in _STEPS.items():
             times = [seconds(partial(app.step, **step(n))) for n in range(options.rounds)]
             print(f"{name}: {statistics.median(times):.2f} s")
+        absence = partial(app.step, expect='"Refunded" is not in view')
+        print(f"first claim of absence: {seconds(absence):.2f} s")
+        app.step(click="Save")
+        print(f"the same after a click: {seconds(absence):.2f} s")
         sizes = []
         for page in range(1, looks + 1):
             form.tell("page", str(page))
-            app.call("snapshot")
+            absence()
             sizes.append(megabytes(worker))
         print(f"the worker: {sizes[looks // 10]} MB after {looks // 10 + 1} new pages, ", end="")
-        print(f"{sizes[-1]} MB after {looks}, and {max(sizes)} MB at most")
+        print(f"{sizes[-1]} MB after {looks}, and {peak_megabytes(worker)} MB at its peak")
 
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 

@@ -179,7 +179,9 @@ def test_sight_is_timed():
         run("sight.py", "--looks=1", "--rounds=1"),
         "first look, with the worker's start: N s for N words",
         *(f"{step}: N s" for step in ("click", "check", "fill of 8 characters", "claim")),
-        "the worker: N MB after N new pages, N MB after 1, and N MB at most",
+        "first claim of absence: N s",
+        "the same after a click: N s",
+        "the worker: N MB after N new pages, N MB after 1, and N MB at its peak",
         "RapidOCR as it comes, with its start: N s, N times as long",
     )
 
@@ -199,10 +201,12 @@ def test_the_report_is_timed():
 
 
 @pytest.mark.desktop
-def test_no_text_is_called_absent_that_scrolling_reaches():
-    printed = run("absence.py", "--views", "12")
-    assert "goes on: not shown: unsure: 6" in printed
-    assert "ends: not shown: yes" in printed
+def test_no_text_is_called_absent_that_is_scrolled_away_or_hard_to_read():
+    printed = run("absence.py", "--views", 12, "--diagrams", 8)
+    assert "a view that goes on: not shown: unsure: 6" in printed
+    assert "a word in a diagram: not in view: yes" not in printed
+    assert "a view that ends: not shown: yes" in printed
+    assert "another word: not in view: yes" in printed
 
 
 @pytest.mark.desktop

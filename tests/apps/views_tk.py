@@ -65,6 +65,13 @@ class Views:
     def few_parcels(self):
         self.parcels(6)
 
+    def flat_list(self):
+        """It looks like three labels."""
+        ground = self.root["background"]
+        names = tk.Listbox(self.root, height=3, bg=ground, borderwidth=0, highlightthickness=0)
+        names.insert(0, *(f"Parcel number {number}" for number in (5, 6, 7)), "Delivery failed")
+        names.pack(padx=20, pady=40)
+
     def scrolled(self, view, kind=ttk.Scrollbar):
         bar = kind(self.root, command=view.yview)
         view.config(yscrollcommand=bar.set)

@@ -4,7 +4,7 @@ import asyncio
 
 import numpy as np
 import pytest
-from support.trees import node, verdict, window
+from support.trees import app, node, verdict, window
 
 from deskhand.engine.actions.intents import on_or_off
 from deskhand.sight.secrets import beside_secret_labels
@@ -30,6 +30,18 @@ def test_nothing_is_absent_from_a_text_area_whose_lines_are_cut():
 def test_a_lone_digit_may_have_been_taken_for_an_icon():
     screen = window(node("static_text", "Errors:", states="seen"))
     assert [truth(screen, f'"{text}" is not shown') for text in ("Errors: 0", "0")] == [None] * 2
+
+
+@pytest.mark.parametrize(("text", "truth"), [("Done", None), ("Dône", None), ("Queue", True)])
+def test_nothing_is_absent_that_a_second_reading_finds(text, truth):
+    box, claim = Rect(0, 0, 300, 200), '"Done" is not shown'
+    screen = app(node("window", "Flow", node("static_text", "Start", states="seen"), bounds=box))
+
+    async def overlooked():
+        return [node("static_text", text, states="seen", bounds=box, doubts=(text,))]
+
+    found = asyncio.run(checked(verdict(screen, claim), claim, screen, (), overlooked))
+    assert (found.truth, text in found.reason) == (truth, False)
 
 
 def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt():

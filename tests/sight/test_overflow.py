@@ -54,6 +54,12 @@ def test_a_frame_that_fits_its_widgets_ends_and_one_that_cuts_a_frame_does_not()
     assert is_open_ended(texts, Subwindow(VIEW, (inner.box,)), inner, *leaves)
 
 
+def test_columns_of_widgets_may_go_on_whatever_their_widths():
+    parts = [Rect(20, 20, 80, 20), Rect(170, 20, 95, 20)]
+    texts = [(box, "Parcel") for box in parts]
+    assert is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *map(Subwindow, parts))
+
+
 def test_a_label_ends_with_its_paragraph():
     *lines, last = [(box, "and so it goes") for box in rows(2, 23)]
     assert not is_open_ended([*lines, (last[0], "to its end.")], Subwindow(VIEW))

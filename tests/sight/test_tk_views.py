@@ -48,7 +48,9 @@ def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
         assert answers(app, claim) == ["unsure"]
 
 
-@pytest.mark.parametrize(("kind", "answer"), [("parcels", "unsure"), ("few_parcels", "yes")])
+@pytest.mark.parametrize(
+    ("kind", "answer"), [("parcels", "unsure"), ("flat_list", "unsure"), ("few_parcels", "yes")]
+)
 def test_a_text_is_absent_from_a_view_with_no_bar_only_if_its_lines_end(opened, kind, answer):
     with opened(kind, "Parcel number 6") as (app, _):
         claims = (f'"Delivery failed" is not {where}' for where in ("shown", "in view"))

@@ -351,6 +351,12 @@ class Session:
             return observer.sight.whole_areas()
 
     @_door
+    async def overlooked(self, snapshot: Snapshot) -> list[Node]:
+        """The texts that only a second reading of the pixels finds. They are never for output."""
+        async with self._observing(snapshot.app) as observer:
+            return await observer.sight.overlooked()
+
+    @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:
         """The keys of the texts that are drawn in red or on red."""
         return visibility.in_red(await self._pictured(snapshot))

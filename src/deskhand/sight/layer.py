@@ -57,6 +57,8 @@ class Sight:
         self._numbers = itertools.count()
         self._watched: dict[Region, None] = {}
         self._views: dict[tuple[Kind, int, Point | None], View] = {}
+        self._forms: dict[View, Point] = {}
+        """The views of windows and regions that the last tree was made from, with their corners."""
         self._reads_every_window = False
         self._caret = ""
         self._bare_since = self._caret_at = 0.0
@@ -132,6 +134,7 @@ class Sight:
         """A driver's tree with the nodes that the pixels show, or marks where they are unread."""
         is_bare = any(map(regions.is_bare, root.children))
         self._bare_since = (self._bare_since or time.monotonic()) if is_bare else 0
+        self._forms = {}
         if not self.is_on:
             return root
         handles = {window.handle for window in pictures}
@@ -152,6 +155,14 @@ class Sight:
         unread = tuple(menu for menu in menus if State.OPAQUE in menu.states)
         root = with_menus(root, [menu for menu in menus if menu not in unread])
         return self._with_caret(root._replace(children=root.children + unread))
+
+    async def overlooked(self) -> list[Node]:
+        """The texts that are drawn and that the last tree may lack. No secret is masked in them."""
+        return [
+            text._replace(bounds=text.bounds and text.bounds.moved(*corner))
+            for view, corner in self._forms.items()
+            for text in await view.overlooked()
+        ]
 
     def _is_watched(self, region: Region, root: Node) -> bool:
         if region.kind in {Kind.WINDOW, Kind.POPUP}:
@@ -232,6 +243,8 @@ class Sight:
             self.failure = str(error)
             return None
         x, y = window.bounds.x + box.x, window.bounds.y + box.y
+        if subject in {Subject.WINDOW, Subject.REGION}:
+            self._forms[view] = Point(x, y)
 
         def finished(node: Node) -> Node:
             if node.role in FIELDS:

@@ -31,3 +31,5 @@ class Request(NamedTuple):
     """The boxes in which a caret has been seen, and which are no lists at any height."""
     subwindows: tuple[Subwindow, ...] = ()
     """Where the widgets in it are, as far as that is known."""
+    is_second: bool = False
+    """Whether it asks only for the texts that a first reading of the same pixels overlooks."""

@@ -21,6 +21,7 @@ class View:
         self._reader = reader
         self._identities = Identities(numbers)
         self._last: tuple[Image, tuple[Rect, ...], Node] | None = None
+        self._overlooked: Node | None = None
         self._written: dict[Rect, None] = {}
 
     def note_typing(self, key: str) -> None:
@@ -37,6 +38,7 @@ class View:
         """The nodes in the region's picture, with their keys. Boxes count from its corner."""
         if self._last and self._last[1] == told and is_tinted(self._last[0], image):
             return self._last[2]
+        self._overlooked = None
         written = tuple(self._written)[-_MOST_WRITTEN:]
         request = Request(subject, image.size, image.tobytes(), told, written, await subwindows())
         read = await self._reader.read(request)
@@ -45,3 +47,11 @@ class View:
         self._written = dict.fromkeys((*written, *typed_in))
         self._last = image, told, read._replace(children=self._identities.keyed(read.children))
         return self._last[2]
+
+    async def overlooked(self) -> tuple[Node, ...]:
+        """The texts that a second reading of the last picture finds besides."""
+        assert self._last
+        image, told, _ = self._last
+        request = Request(Subject.REGION, image.size, image.tobytes(), told, is_second=True)
+        self._overlooked = self._overlooked or await self._reader.read(request)
+        return self._overlooked.children

@@ -5,7 +5,8 @@ answer, the claim is unsure.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 
 from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
@@ -65,11 +66,16 @@ def _recast(tree: Tree, role: Role | None, *, has_rows: bool) -> Tree | None:
 
 
 async def checked(
-    verdict: Verdict, claim: str, judged: JudgeInput, whole: Collection[str] = ()
+    verdict: Verdict,
+    claim: str,
+    judged: JudgeInput,
+    whole: Collection[str] = (),
+    overlooked: Callable[[], Awaitable[Sequence[Node]]] | None = None,
 ) -> Verdict:
     """The verdict, or an unsure one if the pixels could mean another.
 
     A text area may have been scrolled past some of its text, unless its key is in `whole`.
+    `overlooked` gives the texts that the tree may lack. It is slow, and is asked last.
     """
     tree = judged.tree
     if verdict.truth is None or not any(node.states & _READ for node in tree.nodes):
@@ -83,9 +89,39 @@ async def checked(
     lone = (text for text in _QUOTED.findall(claim) if _LONE.fullmatch(text[1:-1]))
     if verdict.rests_on_absence and tree.having(State.SEEN) and (text := next(lone, None)):
         return Verdict(UNSURE, f"{text} may have been taken for an icon", is_final=True)
+    others = _other_trees(tree, claim, verdict, whole)
+    verdict = await _unless_another(verdict, claim, judged, others)
+    if verdict.rests_on_absence and overlooked and (texts := await overlooked()):
+        others = _fuller_trees(tree, claim, texts)
+        return await _unless_another(verdict, claim, judged, others)
+    return verdict
+
+
+def _fuller_trees(tree: Tree, claim: str, texts: Sequence[Node]) -> Iterator[tuple[Tree, str]]:
+    fuller, reason = _with_texts(tree, texts), "such words may be drawn where they were not read"
+    yield fuller, reason
+    yield Tree(_as_claimed(fuller, claim)), reason
+
+
+def _with_texts(tree: Tree, texts: Sequence[Node]) -> Tree:
+    """The tree with each text in the innermost element that holds others at its place."""
+    holders = [node for node in reversed(tree.nodes) if node.children or node is tree.root]
+    added = defaultdict(list)
+    for number, text in enumerate(texts):
+        assert text.bounds
+        around = (node for node in holders if node.bounds and node.bounds.holds(text.bounds.centre))
+        if holder := next(around, None):
+            added[holder.key].append(text._replace(key=f"overlooked {number}"))
+    return Tree(tree.root.mapped(lambda n: n._replace(children=(*n.children, *added[n.key]))))
+
+
+async def _unless_another(
+    verdict: Verdict, claim: str, judged: JudgeInput, others: Iterable[tuple[Tree, str]]
+) -> Verdict:
+    """The verdict, unless another tree answers otherwise. Each has the reason to give then."""
     judge = LocalJudge()
     first = None
-    for other, reason in _other_trees(tree, claim, verdict, whole):
+    for other, reason in others:
         first = first or (await judge.claims(judged, [claim]))[0]
         (again,) = await judge.claims(JudgeInput(other, judged.title, judged.url), [claim])
         if again.truth != first.truth:
@@ -96,10 +132,29 @@ async def checked(
 def _other_trees(
     tree: Tree, claim: str, verdict: Verdict, whole: Collection[str]
 ) -> Iterator[tuple[Tree, str]]:
+    if (other := _as_claimed(tree, claim)) != tree.root:
+        yield Tree(other), "a text that is drawn is too like the claim's to be told from it"
+    if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
+        yield Tree(other), "it rests on a text that may be misread"
+    more = " ".join(("", *_literals_of(claim), *_claimed_words(claim)))
+    cut = {node.key for node in verdict.subjects if _may_hold_more(node) and node.key not in whole}
+    if verdict.truth and cut:
+        other = tree.root.mapped(
+            lambda n: n._replace(value=f"{n.value}{more}") if n.key in cut else n
+        )
+        yield Tree(other), "the text area may hold more than it shows, unless its caret is seen"
+    if (other := tree.root.mapped(_with_possible_titles)) != tree.root:
+        yield Tree(other), "the first row of a table may be its titles"
+    if verdict.rests_on_absence or not verdict.truth:
+        if kinds := _recast(tree, _kind_named(claim), has_rows=True):
+            yield kinds, "a text that is drawn plainly may be one more element of that kind"
+
+
+def _as_claimed(tree: Tree, claim: str) -> Node:
+    """The tree with each word that may be a misreading of the claim's put right."""
     spelt: list[str] = _WORD.findall(claim)
-    wanted = [word for found in spelt if (word := found.strip(_EDGES))]
+    wanted, literals = _claimed_words(claim), _literals_of(claim)
     known = {word.casefold() for node in tree.nodes for word in _words_of(node)}
-    literals: list[str] = [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
     # A word of the claim that is on the screen as it stands is no misreading's cause.
     missing = [
         w for w in wanted if w.casefold() not in known or any(w in t.split() for t in literals)
@@ -122,22 +177,15 @@ def _other_trees(
         lost = next(((c, t) for t, c in cores if c != t and c in text and t not in text), None)
         return text.replace(*lost) if lost and lost[0] else text
 
-    if (other := _rewritten(tree, as_claimed, respaced)) != tree.root:
-        yield Tree(other), "a text that is drawn is too like the claim's to be told from it"
-    if (other := _rewritten(tree, lambda w, n: _ILLEGIBLE if w in n.doubts else w)) != tree.root:
-        yield Tree(other), "it rests on a text that may be misread"
-    more = " ".join(("", *literals, *wanted))
-    cut = {node.key for node in verdict.subjects if _may_hold_more(node) and node.key not in whole}
-    if verdict.truth and cut:
-        other = tree.root.mapped(
-            lambda n: n._replace(value=f"{n.value}{more}") if n.key in cut else n
-        )
-        yield Tree(other), "the text area may hold more than it shows, unless its caret is seen"
-    if (other := tree.root.mapped(_with_possible_titles)) != tree.root:
-        yield Tree(other), "the first row of a table may be its titles"
-    if verdict.rests_on_absence or not verdict.truth:
-        if kinds := _recast(tree, _kind_named(claim), has_rows=True):
-            yield kinds, "the pixels do not show what kind of element each text is"
+    return _rewritten(tree, as_claimed, respaced)
+
+
+def _claimed_words(claim: str) -> list[str]:
+    return [word for found in _WORD.findall(claim) if (word := found.strip(_EDGES))]
+
+
+def _literals_of(claim: str) -> list[str]:
+    return [text[1:-1] for text in _QUOTED.findall(claim) if len(text) > 2]
 
 
 def _with_possible_titles(node: Node) -> Node:

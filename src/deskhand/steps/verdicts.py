@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 
 from deskhand.engine import Hidden, Snapshot
 from deskhand.judge.base import UNSURE, Verdict
@@ -105,4 +106,5 @@ class _Hearing:
             is_seen = tree.having(State.SEEN)
             whole = await resolver.session.whole_areas(self._snapshot) if is_seen else ()
             pairs = zip(found, clear, strict=True)
-            return [await misreadings.checked(*pair, seeing, whole) for pair in pairs]
+            reread = partial(resolver.session.overlooked, self._snapshot) if is_seen else None
+            return [await misreadings.checked(*pair, seeing, whole, reread) for pair in pairs]

@@ -18,6 +18,7 @@ from deskhand.sight.worker.controls import (
 from deskhand.sight.worker.ink import Ink
 from deskhand.sight.worker.phrases import SPECK, Phrase, around, lines_of
 from deskhand.sight.worker.scroll_bars import bars_of, lone_bars
+from deskhand.sight.worker.second_reading import overlooked
 from deskhand.sight.worker.surfaces import Scene, Surface, distance, part
 from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.sight.worker.writing import writing_in
@@ -32,6 +33,9 @@ _SMALLEST_PICTURE = 72
 def group_of(scene: Scene, transcriber: Transcriber) -> Node:
     """A group of the nodes in a scene. Its states are for the element that is to hold them."""
     layout = _Layout(scene, transcriber)
+    if scene.is_second:
+        texts = overlooked(scene, layout.phrases, transcriber.recogniser)
+        return Node("", Role.GROUP, children=tuple(texts))
     nodes = tuple(in_screen_order(list(layout.nodes())))
     states = frozenset({State.MAY_SCROLL} if layout.open_ended else ())
     return Node("", Role.GROUP, states=states, children=nodes)
@@ -77,8 +81,12 @@ class _Layout:
         self.open_ended: list[Rect] = []
         """The views that may go on with no bar, once the nodes have been made."""
 
+    @property
+    def phrases(self) -> list[Phrase]:
+        return self._writing.phrases
+
     def nodes(self) -> Iterator[Node]:
-        scene, phrases = self._scene, self._writing.phrases
+        scene, phrases = self._scene, self.phrases
         match scene.subject:
             case Subject.CAPTION:
                 yield seen(Role.STATIC_TEXT, scene.box, *(p for n in lines_of(phrases) for p in n))

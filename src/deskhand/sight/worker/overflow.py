@@ -24,7 +24,7 @@ Span = tuple[int, int]
 _PADDING = 28
 """The most room that a view which is scrolled to its end is taken to leave after its contents."""
 _LOWEST_VIEW, _FEWEST_IN_A_STRIP = 64, 3
-_BORDER, _DESCENT = 4, 4
+_BORDER, _ASKEW = 4, 4
 _MANY_ROWS = 7
 _SENTENCE_ENDS = (".", "!", "?", ":", ".)", '."')
 
@@ -88,13 +88,15 @@ def _is_a_title(own: Sequence[Phrase], widget: Subwindow) -> bool:
 
 
 def _is_a_label(own: Sequence[Phrase], box: Rect) -> bool:
-    """Whether a widget has even margins around one wrapped paragraph, which comes to its end."""
+    """Whether a widget has even margins around a few lines, or around one whole paragraph."""
     text, (*lines, last) = around(own), lines_of(own)
-    is_even = abs(text.y - box.y - (box.bottom - text.bottom)) <= _DESCENT
+    above, below = text.y - box.y, box.bottom - text.bottom
+    left, right = text.x - box.x, box.right - text.right
+    is_short = bool(lines) and box.height < _LOWEST_VIEW and abs(left - right) <= _ASKEW
     is_wrapped = all(around(line).width > text.width * 0.7 for line in lines)
     stops = sum(line[-1].text.endswith(_SENTENCE_ENDS) for line in lines)
     has_ended = last[-1].text.endswith(_SENTENCE_ENDS) and stops * 3 <= len(lines)
-    return is_even and is_wrapped and has_ended
+    return abs(above - below) <= _ASKEW and (is_short or (is_wrapped and has_ended))
 
 
 def _is_cut(widget: Subwindow) -> bool:
@@ -111,19 +113,19 @@ def _may_have_more(widget: Subwindow, scene: Scene) -> bool:
     box = widget.box
     if box.height < _LOWEST_VIEW:
         return False
-    inside = [o.box for o in scene.subwindows if o.box != box and _is_in(o.box, box)]
-    rows, columns = _down((*inside, *widget.parts)), _across((*inside, *widget.parts))
+    inside = (other.box for other in scene.subwindows if _is_in(other.box, box))
+    parts = [*widget.parts, *(other for other in inside if other != box)]
+    rows, columns = _down(parts), _across(parts)
     # Widgets of one kind are as high as each other, but only as wide as their texts.
-    steps = [after[0] - before[0] for before, after in itertools.pairwise(columns)]
-    has_like_rows = _ends_alike([stop - start for start, stop in rows])
-    has_like_columns = _ends_alike([stop - start for start, stop in columns]) or _ends_alike(steps)
-    return (has_like_rows and _stops_short(rows, box.y, box.bottom)) or (
-        has_like_columns and _stops_short(columns, box.x, box.right)
+    heights = [stop - start for start, stop in rows[-3:]]
+    stacks = [_down(p for p in parts if start <= p.x < stop) for start, stop in columns[-3:]]
+    return (_ends_alike(heights) and _stops_short(rows, box.y, box.bottom)) or (
+        _ends_alike(stacks) and _stops_short(columns, box.x, box.right)
     )
 
 
-def _ends_alike(lengths: Sequence[int]) -> bool:
-    return bool(lengths) and lengths[-1] in lengths[-3:-1]
+def _ends_alike(things: Sequence[object]) -> bool:
+    return bool(things) and things[-1] in things[:-1]
 
 
 def _stops_short(spans: Sequence[Span], start: int, stop: int) -> bool:
@@ -134,7 +136,7 @@ def _stops_short(spans: Sequence[Span], start: int, stop: int) -> bool:
 
 
 def _is_full(view: Rect, words: Sequence[Rect], shapes: Sequence[Rect]) -> bool:
-    if view.height < _LOWEST_VIEW:
+    if view.height < _LOWEST_VIEW and len(_down(words)) < 2:
         return False
     rows = (box for box in shapes if view.holds(box.centre) and box.height < view.height * 0.8)
     return _lacks_room(_down((*words, *rows)), view.bottom)

@@ -1,13 +1,11 @@
 """Reads one line of ink with RapidOCR's recognition model, and says which words it doubts."""
 
-import importlib.util
+import functools
 import itertools
-import os
 import re
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -16,18 +14,19 @@ from rapidfuzz.distance import Levenshtein
 
 from deskhand.sight.worker.fitting import is_unsmoothed, trimmed
 from deskhand.sight.worker.fonts import FAINTEST
+from deskhand.sight.worker.models import THREADS, load_model
 from deskhand.sight.worker.redrawing import Redrawer
 from deskhand.sight.worker.surfaces import Pixels
 from deskhand.tree.lookalikes import UNREAD_DIGIT
 
-_MODEL = "models/PP-OCRv6_rec_small.onnx"
+_MODEL = "PP-OCRv6_rec_small.onnx"
 _HEIGHT, _FRAME = 48, 8
 """The model takes lines of this height, and names a character or none for each frame's width."""
 _LEAST_LINE, _TOO_SMALL = 11, 7
 _SURE, _SURE_DIGIT, _NEEDS_NO_SECOND_LOOK = 0.75, 0.85, 0.97
 _MOST_SHAPES, _MOST_OF_A_SHAPE = 1500, 48
+_MOST_GUESSES = 300
 _SAME_INK, _SAME_PIXELS = 70, 0.003
-_MOST_THREADS = 4
 _X_HIGH, _ALIKE_IN_CASE = frozenset("aemnr"), frozenset("copsuvwxz")
 # In most fonts these are drawn almost alike, and the model chooses by what is more usual.
 _LOOKALIKES = re.compile(
@@ -69,24 +68,13 @@ class Recogniser:
     """The model, with what it has read. Ink is an image that is 0 where nothing is drawn."""
 
     def __init__(self) -> None:
-        # ONNX Runtime reports on its use unless it is told otherwise before it is loaded.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
         # Several lines at once, on a thread each, take less time than one line on all threads.
-        options.intra_op_num_threads = 1
-        # Both would keep the memory of the longest line that was ever read.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        package = importlib.util.find_spec("rapidocr")
-        assert package
-        model = Path(package.origin or "").parent / _MODEL
-        self._model = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._model = load_model(_MODEL, threads=1)
         known = self._model.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._alphabet = ["", *known, " "]
         self._redrawer = Redrawer()
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        self._guess = functools.lru_cache(_MOST_GUESSES)(self._guess_anew)
+        self._threads = ThreadPoolExecutor(THREADS)
         self._read: OrderedDict[tuple[int, ...], list[tuple[Pixels, Reading]]] = OrderedDict()
 
     def read(self, inks: Sequence[Pixels], *, has_words: bool = True) -> list[Reading]:
@@ -114,6 +102,14 @@ class Recogniser:
         while len(self._read) > _MOST_SHAPES:
             self._read.popitem(last=False)
         return [r or read[ink.shape, ink.tobytes()] for ink, r in zip(inks, known, strict=True)]
+
+    def guess(self, inks: Sequence[Pixels]) -> list[str]:
+        """What the model makes of each, with no check. Each has its own margin."""
+        return list(self._threads.map(lambda ink: self._guess(ink.tobytes(), ink.shape), inks))
+
+    def _guess_anew(self, ink: bytes, shape: tuple[int, ...]) -> str:
+        found = self._characters(np.frombuffer(ink, np.uint8).reshape(shape), 0, 1.0)
+        return "".join(character.text for character in found).strip()
 
     def _recall(self, ink: Pixels) -> Reading | None:
         for other, reading in self._read.get(ink.shape, ()):

@@ -81,7 +81,7 @@ class Scene:
     def __init__(self, request: Request) -> None:
         width, height = request.size
         self.subject, self.told, self.written = request.subject, request.told, request.written
-        self.subwindows = request.subwindows
+        self.subwindows, self.is_second = request.subwindows, request.is_second
         self.box = Rect(0, 0, width, height)
         self.rgb = np.frombuffer(request.rgb, np.uint8).reshape(height, width, 3)
         links = _links(self.rgb)

@@ -28,7 +28,8 @@ async def subwindows_of(x: XConnection, window: Window) -> list[Subwindow]:
         for box, family in zip(level.values(), families, strict=True):
             parts = {child: places[child].moved(*box.origin) for child in family if child in places}
             found.append(Subwindow(box, tuple(parts.values())))
-            below |= parts
+            # What lies in a long frame that is scrolled tells no more, and may be thousands.
+            below |= {child: part for child, part in parts.items() if part.area < box.area * 2}
         level, levels = below, levels + 1
     return found if levels >= _LEAST_LEVELS else []
 
