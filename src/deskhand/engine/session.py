@@ -353,8 +353,9 @@ class Session:
     @_door
     async def overlooked(self, snapshot: Snapshot) -> list[Node]:
         """The texts that only a second reading of the pixels finds. They are never for output."""
+        pictures = (await self._pictured(snapshot)).pictures
         async with self._observing(snapshot.app) as observer:
-            return await observer.sight.overlooked()
+            return await observer.sight.overlooked(snapshot.tree.root, pictures)
 
     @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:

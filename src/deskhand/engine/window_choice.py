@@ -34,7 +34,7 @@ def narrowed(root: Node, choice: WindowChoice | None) -> Node:
         return root
     kept = [top for top in root.children if top.window not in choice.set_aside]
     aside = [
-        top._replace(children=(), blanks=(), told=(), outside=0).adding(State.SET_ASIDE)
+        top._replace(children=(), blanks=(), told=(), images=(), outside=0).adding(State.SET_ASIDE)
         for top in root.children
         if top.window in choice.set_aside
     ]

@@ -15,7 +15,7 @@ from deskhand.sight.grafting import grafted, marker, not_told
 from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
-from deskhand.sight.request import Subject
+from deskhand.sight.request import Request, Subject
 from deskhand.sight.secrets import (
     beside_secret_labels,
     without_near_secrets,
@@ -156,12 +156,21 @@ class Sight:
         root = with_menus(root, [menu for menu in menus if menu not in unread])
         return self._with_caret(root._replace(children=root.children + unread))
 
-    async def overlooked(self) -> list[Node]:
+    async def overlooked(self, root: Node, pictures: Pictures) -> list[Node]:
         """The texts that are drawn and that the last tree may lack. No secret is masked in them."""
+        found = [(await view.overlooked(), corner) for view, corner in self._forms.items()]
+        for top, window in _windows_of(root, pictures):
+            if top.images and not self._reader.missing and (picture := pictures[window]):
+                for box in regions.worded_images(top, window, image := picture.image()):
+                    rgb = marks.crop(image, box).convert("RGB").tobytes()
+                    read = await self._reader.read(
+                        Request(Subject.IMAGE, box[2:], rgb, is_second=True)
+                    )
+                    found.append((read.children, box.moved(*window.bounds.origin).origin))
         return [
             text._replace(bounds=text.bounds and text.bounds.moved(*corner))
-            for view, corner in self._forms.items()
-            for text in await view.overlooked()
+            for texts, corner in found
+            for text in texts
         ]
 
     def _is_watched(self, region: Region, root: Node) -> bool:
@@ -243,7 +252,7 @@ class Sight:
             self.failure = str(error)
             return None
         x, y = window.bounds.x + box.x, window.bounds.y + box.y
-        if subject in {Subject.WINDOW, Subject.REGION}:
+        if subject in {Subject.WINDOW, Subject.TERMINAL, Subject.REGION}:
             self._forms[view] = Point(x, y)
 
         def finished(node: Node) -> Node:

@@ -108,6 +108,12 @@ def captions(top: Node, window: Window) -> Iterator[tuple[Node, Region]]:
                 yield node, Region(Kind.CAPTION, window.handle, own(box, window))
 
 
+def worded_images(top: Node, window: Window, image: Image) -> list[Rect]:
+    """The boxes of a window's images in which words may be drawn, from its corner."""
+    shown = filter(None, (box.overlap(window.bounds) for box in top.images))
+    return [box for box in (own(b, window) for b in shown) if marks.lines_of_words(image, box)]
+
+
 def told_in(region: Region, top: Node, window: Window) -> tuple[Rect, ...]:
     """The parts of a region that other elements account for."""
     if region.kind in {Kind.WINDOW, Kind.POPUP, Kind.CAPTION}:

@@ -19,6 +19,8 @@ class Subject(Enum):
     """A part of a window that has a tree."""
     CAPTION = auto()
     """One control, of which only the text is wanted."""
+    IMAGE = auto()
+    """An image in a tree. Its words become no elements, so it has only a second reading."""
 
 
 class Request(NamedTuple):

@@ -20,7 +20,7 @@ class View:
     def __init__(self, reader: Reader, numbers: Iterator[int]) -> None:
         self._reader = reader
         self._identities = Identities(numbers)
-        self._last: tuple[Image, tuple[Rect, ...], Node] | None = None
+        self._last: tuple[Image, Request, Node] | None = None
         self._overlooked: Node | None = None
         self._written: dict[Rect, None] = {}
 
@@ -36,7 +36,7 @@ class View:
         subwindows: Callable[[], Awaitable[tuple[Subwindow, ...]]],
     ) -> Node:
         """The nodes in the region's picture, with their keys. Boxes count from its corner."""
-        if self._last and self._last[1] == told and is_tinted(self._last[0], image):
+        if self._last and self._last[1].told == told and is_tinted(self._last[0], image):
             return self._last[2]
         self._overlooked = None
         written = tuple(self._written)[-_MOST_WRITTEN:]
@@ -45,13 +45,12 @@ class View:
         areas = (node for node in read.children if node.role is Role.TEXT_AREA)
         typed_in = (area.bounds for area in areas if area.bounds and State.FOCUSED in area.states)
         self._written = dict.fromkeys((*written, *typed_in))
-        self._last = image, told, read._replace(children=self._identities.keyed(read.children))
+        self._last = image, request, read._replace(children=self._identities.keyed(read.children))
         return self._last[2]
 
     async def overlooked(self) -> tuple[Node, ...]:
         """The texts that a second reading of the last picture finds besides."""
         assert self._last
-        image, told, _ = self._last
-        request = Request(Subject.REGION, image.size, image.tobytes(), told, is_second=True)
+        request = self._last[1]._replace(is_second=True)
         self._overlooked = self._overlooked or await self._reader.read(request)
         return self._overlooked.children

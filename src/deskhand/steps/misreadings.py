@@ -77,9 +77,19 @@ async def checked(
     A text area may have been scrolled past some of its text, unless its key is in `whole`.
     `overlooked` gives the texts that the tree may lack. It is slow, and is asked last.
     """
+    if verdict.truth is not None and any(node.states & _READ for node in judged.tree.nodes):
+        verdict = await _unless_misread(verdict, claim, judged, whole)
+    is_by_absence = verdict.truth is not None and verdict.rests_on_absence
+    if is_by_absence and overlooked and (texts := await overlooked()):
+        others = _fuller_trees(judged.tree, claim, texts)
+        return await _unless_another(verdict, claim, judged, others)
+    return verdict
+
+
+async def _unless_misread(
+    verdict: Verdict, claim: str, judged: JudgeInput, whole: Collection[str]
+) -> Verdict:
     tree = judged.tree
-    if verdict.truth is None or not any(node.states & _READ for node in tree.nodes):
-        return verdict
     for node in (*verdict.subjects, *verdict.shown):
         is_all = node.role not in COLLECTIONS | {Role.TEXT_AREA}
         if is_all and node.doubts and State.SECRET not in node.states:
@@ -89,16 +99,11 @@ async def checked(
     lone = (text for text in _QUOTED.findall(claim) if _LONE.fullmatch(text[1:-1]))
     if verdict.rests_on_absence and tree.having(State.SEEN) and (text := next(lone, None)):
         return Verdict(UNSURE, f"{text} may have been taken for an icon", is_final=True)
-    others = _other_trees(tree, claim, verdict, whole)
-    verdict = await _unless_another(verdict, claim, judged, others)
-    if verdict.rests_on_absence and overlooked and (texts := await overlooked()):
-        others = _fuller_trees(tree, claim, texts)
-        return await _unless_another(verdict, claim, judged, others)
-    return verdict
+    return await _unless_another(verdict, claim, judged, _other_trees(tree, claim, verdict, whole))
 
 
 def _fuller_trees(tree: Tree, claim: str, texts: Sequence[Node]) -> Iterator[tuple[Tree, str]]:
-    fuller, reason = _with_texts(tree, texts), "such words may be drawn where they were not read"
+    fuller, reason = _with_texts(tree, texts), "such words may be drawn where no element has them"
     yield fuller, reason
     yield Tree(_as_claimed(fuller, claim)), reason
 

@@ -37,6 +37,13 @@ def blanks_and_told(window: Node) -> tuple[tuple[Rect, ...], tuple[Rect, ...]]:
     return tuple(blanks), (*_told(window), *known)
 
 
+def images(window: Node) -> tuple[Rect, ...]:
+    """The boxes of the images in view that have room for a word. A canvas is a blank instead."""
+    left_out = {State.CANVAS, State.OFFSCREEN}
+    boxes = (n.bounds for n in window.walk() if n.role is Role.IMAGE and not n.states & left_out)
+    return tuple(box for box in boxes if box and box.width >= _NARROWEST and box.height >= _LOWEST)
+
+
 def _with_titles(sheet: Rect) -> Rect:
     """A sheet's box with the numbers of its rows and the letters of its columns."""
     return sheet.grown(_SHEET_TITLES * 2, 0, _SHEET_TITLES, _SHEET_TITLES)

@@ -177,6 +177,8 @@ class Node(NamedTuple):
     """On a top-level node, the boxes of the containers in it that tell of nothing inside."""
     told: tuple[Rect, ...] = ()
     """On a top-level node, the boxes whose pixels the tree accounts for, icons and rules too."""
+    images: tuple[Rect, ...] = ()
+    """On a top-level node, the boxes of the images in view that have room for a word."""
     doubts: tuple[str, ...] = ()
     """On a node that was seen, the words that may be misread. Never shown to a caller."""
     id: int = -1

@@ -24,7 +24,8 @@ def present(window: Node) -> Node:
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
     blanks, told = coverage.blanks_and_told(window)
-    return with_records(pruned, window)._replace(blanks=blanks, told=told)
+    images = coverage.images(window)
+    return with_records(pruned, window)._replace(blanks=blanks, told=told, images=images)
 
 
 def is_canvas_sized(box: Rect) -> bool:

@@ -1,5 +1,6 @@
 """Turns a scene into nodes: it reads the phrases, and gives each to what it is a part of."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -21,7 +22,7 @@ from deskhand.sight.worker.scroll_bars import bars_of, lone_bars
 from deskhand.sight.worker.second_reading import overlooked
 from deskhand.sight.worker.surfaces import Scene, Surface, distance, part
 from deskhand.sight.worker.transcriber import Transcriber
-from deskhand.sight.worker.writing import writing_in
+from deskhand.sight.worker.writing import Writing, writing_in
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -32,10 +33,13 @@ _SMALLEST_PICTURE = 72
 
 def group_of(scene: Scene, transcriber: Transcriber) -> Node:
     """A group of the nodes in a scene. Its states are for the element that is to hold them."""
-    layout = _Layout(scene, transcriber)
     if scene.is_second:
-        texts = overlooked(scene, layout.phrases, transcriber.recogniser)
-        return Node("", Role.GROUP, children=tuple(texts))
+        is_image = scene.subject is Subject.IMAGE
+        first = Writing([], []) if is_image else _Layout(scene, transcriber).writing
+        return Node(
+            "", Role.GROUP, children=tuple(overlooked(scene, first, transcriber.recogniser))
+        )
+    layout = _Layout(scene, transcriber)
     nodes = tuple(in_screen_order(list(layout.nodes())))
     states = frozenset({State.MAY_SCROLL} if layout.open_ended else ())
     return Node("", Role.GROUP, states=states, children=nodes)
@@ -69,29 +73,25 @@ class _Layout:
             for pane in self._leaves
             if _are_titles(row, pane.box)
         }
-        self._writing = writing_in(scene, self._ink, transcriber, columns)
-        for phrase in self._writing.phrases:
+        self.writing = writing_in(scene, self._ink, transcriber, columns)
+        for phrase in self.writing.phrases:
             caret = self._with_caret.get(phrase.holder)
             if caret and phrase.box.grown(-2, -2, 0, 0).overlap(caret):
                 phrase.doubts += phrase.words_at(caret.x)
-        self._loose = dict.fromkeys(self._writing.phrases)
+        self._loose = dict.fromkeys(self.writing.phrases)
         """The phrases that no node has taken yet."""
-        contrasts = [phrase.contrast for phrase in self._writing.phrases]
+        contrasts = [phrase.contrast for phrase in self.writing.phrases]
         self._contrast = max(int(np.percentile(contrasts or [0], 80)), 150)
         self.open_ended: list[Rect] = []
         """The views that may go on with no bar, once the nodes have been made."""
 
-    @property
-    def phrases(self) -> list[Phrase]:
-        return self._writing.phrases
-
     def nodes(self) -> Iterator[Node]:
-        scene, phrases = self._scene, self.phrases
+        scene, phrases = self._scene, self.writing.phrases
         match scene.subject:
             case Subject.CAPTION:
                 yield seen(Role.STATIC_TEXT, scene.box, *(p for n in lines_of(phrases) for p in n))
             case Subject.POPUP:
-                yield menus.menu_of(self._writing, self._ink, scene.box, self._contrast)
+                yield menus.menu_of(self.writing, self._ink, scene.box, self._contrast)
             case Subject.TERMINAL:
                 yield panes.terminal(scene.box, phrases)
             case _:
@@ -101,13 +101,17 @@ class _Layout:
         """The nodes of a window, or of a part of one."""
         bar, icons = list(self._menu_bar()), list(self._icon_views())
         grids, boxed, titled = list(self._grids()), list(self._panes()), list(self._titled_tables())
-        wrapped = (view for view in boxed if view.role is Role.TEXT_AREA or tables.is_titled(view))
-        fitted = (*bar, *icons, *wrapped, *titled)
-        self.open_ended = overflow.open_ended(self._scene, self._writing, fitted)
+        known = (*bar, *icons, *grids, *boxed, *titled)
+        self.open_ended = overflow.open_ended(self._scene, self.writing, known)
         yield from bar
+        with_own_end = functools.partial(overflow.with_own_end, phrases=self.writing.phrases)
         views = (
-            *(overflow.with_own_end(view, self.open_ended) for view in (*icons, *boxed)),
+            *(with_own_end(view, is_wrapped=True) for view in icons),
             *(overflow.with_outer_end(grid, self.open_ended) for grid in grids),
+            *(
+                with_own_end(view, is_wrapped=view.role is Role.TEXT_AREA or tables.is_titled(view))
+                for view in boxed
+            ),
             *titled,
         )
         yield from map(self._with_bars, views)
@@ -156,7 +160,7 @@ class _Layout:
 
     def _menu_bar(self) -> Iterator[Node]:
         if self._scene.subject is Subject.WINDOW:
-            if found := menus.bar_of(self._writing.phrases, self._scene.box, self._contrast):
+            if found := menus.bar_of(self.writing.phrases, self._scene.box, self._contrast):
                 self._take(found[1])
                 yield found[0]
 
@@ -171,8 +175,8 @@ class _Layout:
             inside = [phrase for phrase in on if pane.box.overlap(phrase.box)]
             if found := panes.icon_view(self._scene, inside, pane):
                 self._take(found[1], (s for s in self._leaves if pane.box.overlap(s.box)))
-                self._writing.drawings[:] = (
-                    d for d in self._writing.drawings if d.holder is not pane
+                self.writing.drawings[:] = (
+                    d for d in self.writing.drawings if d.holder is not pane
                 )
                 yield found[0]
 
@@ -220,7 +224,7 @@ class _Layout:
             is_all = box.area > self._scene.box.area * 0.9 and pane not in self._with_caret
             if not (is_tall and box.width >= _NARROWEST_PANE and may_hold_text(pane)) or is_all:
                 continue
-            if not phrases and any(d.holder is pane for d in self._writing.drawings):
+            if not phrases and any(d.holder is pane for d in self.writing.drawings):
                 continue
             is_plain = pane.parent and distance(pane.colour, pane.parent.colour) < 6
             is_heading = len(phrases) == 1 and phrases[0].box.height > 20
@@ -270,7 +274,7 @@ class _Layout:
             yield seen(Role.GROUP, box, states=[State.CLIPPED])
 
     def _controls(self) -> Iterator[Node]:
-        held, controls = self._held(), Controls(self._scene, self._writing.drawings, self._contrast)
+        held, controls = self._held(), Controls(self._scene, self.writing.drawings, self._contrast)
         for surface in self._leaves:
             has_caret = surface in self._with_caret
             if node := controls.node_of(surface, held[surface], has_caret):
@@ -286,9 +290,9 @@ class _Layout:
 
     def _unread(self) -> Iterator[Node]:
         """The pictures in which words may be drawn, and the marks that may be words themselves."""
-        for drawing in self._writing.drawings:
+        for drawing in self.writing.drawings:
             is_picture = min(drawing.box[2:]) >= _SMALLEST_PICTURE
-            if is_picture or any(_goes_on_from(p, drawing) for p in self._writing.phrases):
+            if is_picture or any(_goes_on_from(p, drawing) for p in self.writing.phrases):
                 yield seen(Role.IMAGE, drawing.box, states=[State.OPAQUE])
 
 

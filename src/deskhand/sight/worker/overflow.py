@@ -1,7 +1,8 @@
 """Finds the views that may go on out of sight, though they draw no scroll bar.
 
-Pixels cannot show that a view does not scroll. They can show that its contents end before it
-does, but only if its edges are known.
+Pixels cannot show that a view does not scroll. A list with room to spare has ended, and so has a
+label. But a canvas may have more at any distance, and any part of a window that is drawn as one
+piece may be a view.
 """
 
 import itertools
@@ -17,7 +18,7 @@ from deskhand.sight.worker.surfaces import Scene, part
 from deskhand.sight.worker.writing import Writing
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import COLLECTIONS
+from deskhand.tree.roles import Role
 
 Span = tuple[int, int]
 
@@ -25,37 +26,37 @@ _PADDING = 28
 """The most room that a view which is scrolled to its end is taken to leave after its contents."""
 _LOWEST_VIEW, _FEWEST_IN_A_STRIP = 64, 3
 _BORDER, _ASKEW = 4, 4
-_MANY_ROWS = 7
+_FEW_LINES, _MANY_ROWS = 3, 7
+_SELF_CONTAINED = {Role.TABLE, Role.MENU_BAR}
 _SENTENCE_ENDS = (".", "!", "?", ":", ".)", '."')
 
 
-def open_ended(scene: Scene, writing: Writing, fitted: Sequence[Node]) -> list[Rect]:
-    """The boxes of those views. A `fitted` node shows by itself whether it is cut at its side."""
+def open_ended(scene: Scene, writing: Writing, views: Sequence[Node]) -> list[Rect]:
+    """The boxes of the widgets that may go on, other than the lists and the like in `views`."""
     phrases = [phrase for phrase in writing.phrases if phrase.box.height > SPECK]
-    found, drawn = [], []
-    for widget, own in _with_own_phrases(scene, phrases):
-        if _is_cut(widget) or (not _is_a_title(own, widget) and _may_have_more(widget, scene)):
-            found.append(widget.box)
-        elif own and not (_is_a_title(own, widget) or _is_a_label(own, widget.box)):
-            drawn.append(widget.box)
     if not scene.subwindows:
-        drawn = [scene.box]
-        found = [scene.box] if phrases and scene.box.height >= _LOWEST_VIEW else []
-    surfaces = [surface.box for surface in scene.surfaces if surface.is_box]
-    shapes = [*surfaces, *(drawing.box for drawing in writing.drawings)]
-    inner = (box for box in surfaces if any(_is_in(box, whole) for whole in drawn))
-    for view in dict.fromkeys((*drawn, *inner)):
-        if words := [phrase.box for phrase in phrases if view.holds(phrase.box.centre)]:
-            is_fitted = any(_is_mostly_in(view, node) for node in fitted)
-            if _is_full(view, words, shapes) or (not is_fitted and _is_wide(view, words)):
-                found.append(view)
+        return [scene.box] if _has_a_views_worth(phrases, scene.box) else []
+    found = []
+    for widget, own in _with_own_phrases(scene, phrases):
+        is_a_group = _is_a_title(own, widget)
+        is_a_canvas = _has_a_views_worth(own, widget.box) and not (
+            is_a_group or _is_a_label(own, widget.box) or _is_one_of(views, own, widget.box)
+        )
+        if is_a_canvas or _is_cut(widget) or (not is_a_group and _may_have_more(widget, scene)):
+            found.append(widget.box)
     return found
 
 
-def with_own_end(node: Node, views: Sequence[Rect]) -> Node:
-    """A list or a table that has a box around it, marked if it is one of those views."""
-    is_open = node.role in COLLECTIONS and any(_is_mostly_in(view, node) for view in views)
-    return node.adding(State.MAY_SCROLL) if is_open else node
+def with_own_end(view: Node, phrases: Sequence[Phrase], *, is_wrapped: bool) -> Node:
+    """A list or the like in a box, marked unless the box has room for one more row and column.
+
+    What `is_wrapped` shows in another way whether it goes on to its side.
+    """
+    assert view.bounds
+    words = [p.box for p in phrases if p.box.height > SPECK and view.bounds.holds(p.box.centre)]
+    is_full = bool(words) and _lacks_room(_down(words), view.bounds.bottom)
+    is_wide = len(_across(words)) > 1 and _lacks_room(_across(words), view.bounds.right)
+    return view.adding(State.MAY_SCROLL) if is_full or (is_wide and not is_wrapped) else view
 
 
 def with_outer_end(table: Node, views: Sequence[Rect]) -> Node:
@@ -87,16 +88,34 @@ def _is_a_title(own: Sequence[Phrase], widget: Subwindow) -> bool:
     return len(lines_of(own)) == 1 and own[0].box.centre.y < top
 
 
+def _has_a_views_worth(own: Sequence[Phrase], box: Rect) -> bool:
+    """Whether there is more in a box than one low line of a few phrases, as on a button."""
+    is_more = box.height >= _LOWEST_VIEW or len(lines_of(own)) > 1 or len(own) >= _FEWEST_IN_A_STRIP
+    return bool(own) and is_more
+
+
 def _is_a_label(own: Sequence[Phrase], box: Rect) -> bool:
     """Whether a widget has even margins around a few lines, or around one whole paragraph."""
     text, (*lines, last) = around(own), lines_of(own)
     above, below = text.y - box.y, box.bottom - text.bottom
-    left, right = text.x - box.x, box.right - text.right
-    is_short = bool(lines) and box.height < _LOWEST_VIEW and abs(left - right) <= _ASKEW
+    is_centred = abs(text.x - box.x - (box.right - text.right)) <= _ASKEW
+    is_short = len(own) == 1 or (is_centred and len(own) == len(lines) + 1 <= _FEW_LINES)
     is_wrapped = all(around(line).width > text.width * 0.7 for line in lines)
     stops = sum(line[-1].text.endswith(_SENTENCE_ENDS) for line in lines)
     has_ended = last[-1].text.endswith(_SENTENCE_ENDS) and stops * 3 <= len(lines)
-    return abs(above - below) <= _ASKEW and (is_short or (is_wrapped and has_ended))
+    is_even = abs(above - below) <= max(around(last).height // 3, _ASKEW)
+    return is_even and (is_short or (is_wrapped and has_ended))
+
+
+def _is_one_of(views: Sequence[Node], own: Sequence[Phrase], box: Rect) -> bool:
+    """Whether a widget is one of some views: that fills it, or is a grid with all its words."""
+    for view in views:
+        assert view.bounds
+        both = view.bounds.overlap(box)
+        has_all = all(view.bounds.holds(phrase.box.centre) for phrase in own)
+        if both and (both.area > box.area * 0.8 or (has_all and view.role in _SELF_CONTAINED)):
+            return True
+    return False
 
 
 def _is_cut(widget: Subwindow) -> bool:
@@ -135,19 +154,6 @@ def _stops_short(spans: Sequence[Span], start: int, stop: int) -> bool:
     return after <= max(_widest_gap(spans), _PADDING) and not is_fitted
 
 
-def _is_full(view: Rect, words: Sequence[Rect], shapes: Sequence[Rect]) -> bool:
-    if view.height < _LOWEST_VIEW and len(_down(words)) < 2:
-        return False
-    rows = (box for box in shapes if view.holds(box.centre) and box.height < view.height * 0.8)
-    return _lacks_room(_down((*words, *rows)), view.bottom)
-
-
-def _is_wide(view: Rect, words: Sequence[Rect]) -> bool:
-    columns = _across(words)
-    is_a_view = view.height >= _LOWEST_VIEW or len(columns) >= _FEWEST_IN_A_STRIP
-    return is_a_view and _lacks_room(columns, view.right)
-
-
 def _lacks_room(spans: Sequence[Span], end: int) -> bool:
     """Whether one more row or column, as far from the last as any two are, might not show."""
     return end - spans[-1][1] < _widest_gap(spans) + _PADDING
@@ -178,8 +184,3 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 
 def _is_in(box: Rect, other: Rect) -> bool:
     return other.overlap(box) == box
-
-
-def _is_mostly_in(box: Rect, node: Node) -> bool:
-    both = node.bounds and node.bounds.overlap(box)
-    return bool(both and both.area > box.area * 0.8)

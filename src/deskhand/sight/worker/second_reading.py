@@ -1,7 +1,8 @@
 """Finds the words that the first reading overlooked, with RapidOCR's detection model.
 
 The first reading takes level words on plain surfaces. This one also finds those that are turned,
-ringed, or crossed by a line or an edge. It is slower and proves nothing, so it only raises doubts.
+pale, ringed, or crossed by a line or an edge. It is slower and proves nothing, so it only raises
+doubts.
 """
 
 import functools
@@ -11,15 +12,18 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
+from deskhand.sight import marks
 from deskhand.sight.worker.controls import seen
 from deskhand.sight.worker.models import THREADS, load_model
-from deskhand.sight.worker.phrases import Phrase
+from deskhand.sight.worker.phrases import Phrase, lines_of
 from deskhand.sight.worker.recogniser import Recogniser
 from deskhand.sight.worker.surfaces import Pixels, Scene, part
 from deskhand.sight.worker.transcriber import normalised
+from deskhand.sight.worker.writing import Writing
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Node
+from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 _MODEL = "PP-OCRv6_det_small.onnx"
@@ -27,36 +31,71 @@ _MODEL = "PP-OCRv6_det_small.onnx"
 _TILE, _OVERLAP, _STRIDE = 512, 48, 32
 _MOST_REMEMBERED = 32
 _LIKELY, _THINNEST = 0.3, 2
+_PALE = 40
+_NARROWEST_STROKE, _WIDEST_LETTER = 72, 16
 _GROWTH = 1.6
 """The model marks the core of a line. Its edge is this many times area / perimeter farther out."""
 
 
-def overlooked(scene: Scene, phrases: Sequence[Phrase], recogniser: Recogniser) -> Iterator[Node]:
-    """A doubtful text for each line in a scene that is not one of its sure phrases."""
-    sure = (
-        p.box.union(p.icon or p.box) for p in phrases if len(p.doubts) * 4 < len(p.text.split())
-    )
-    known, grey = [*scene.told, *sure], cv2.cvtColor(scene.rgb, cv2.COLOR_RGB2GRAY)
-    lines: list[tuple[Rect, Pixels]] = []
-    for core in cv2.findContours(_cores(scene), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        box = Rect(*cv2.boundingRect(core))
-        slack = min(box[2:])
-        is_known = any(other.grown(slack, slack, 3, 3).overlap(box) == box for other in known)
-        if slack >= _THINNEST and not is_known:
-            lines += ((box, ink) for ink in _inks(grey, core))
-    for (box, _), text in zip(lines, recogniser.guess([ink for _, ink in lines]), strict=True):
+def overlooked(scene: Scene, writing: Writing, recogniser: Recogniser) -> Iterator[Node]:
+    """A doubtful text for each line that is no sure phrase, and a mark for each illegible one."""
+    sure = (p for p in writing.phrases if len(p.doubts) * 4 < len(p.text.split()))
+    known = [*scene.told, *(p.box.union(p.icon or p.box) for p in sure)]
+    grey = cv2.cvtColor(scene.rgb, cv2.COLOR_RGB2GRAY)
+    lines = [line for line in _lines(scene.rgb, grey) if not _is_known(line[0], known)]
+    pale = _pale_strokes(grey)
+    for box, ink in _lines(cv2.cvtColor(pale, cv2.COLOR_GRAY2RGB), pale):
+        if not _is_known(box := Rect(*(side * 2 for side in box)), known):
+            lines.append((box, ink))
+    guesses = recogniser.guess([ink for _, ink in lines])
+    found = [*zip((box for box, _ in lines), guesses, strict=True), *_rejoined(writing.phrases)]
+    for box, text in found:
         if words := tuple(text.split()):
             yield seen(Role.STATIC_TEXT, box)._replace(name=text, doubts=words)
+    for box in _struck_out(scene, writing):
+        yield seen(Role.IMAGE, box, states=[State.OPAQUE])
 
 
-def _cores(scene: Scene) -> Pixels:
-    """A mask of the middles of the scene's lines."""
-    mask = np.zeros(scene.numbers.shape, np.uint8)
-    starts = (range(0, max(side - _OVERLAP, 1), _TILE - _OVERLAP) for side in scene.box[2:])
-    for x, y in itertools.product(*starts):
-        rgb = part(scene.rgb, tile := Rect(x, y, _TILE, _TILE))
-        part(mask, tile)[:] |= _cores_in(rgb.tobytes(), rgb.shape)
-    return mask
+def _is_known(core: Rect, known: Sequence[Rect]) -> bool:
+    slack = min(core[2:])
+    return any(box.grown(slack, slack, 3, 3).overlap(core) == core for box in known)
+
+
+def _pale_strokes(grey: Pixels) -> Pixels:
+    """The picture at half its size, with thick strokes black and thin ones gone: a watermark."""
+    apart = cv2.absdiff(grey, np.full_like(grey, np.median(grey)))
+    thick = cv2.morphologyEx(apart, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    black = 255 - cv2.convertScaleAbs(thick, alpha=255 / _PALE)
+    return cv2.resize(black, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def _rejoined(phrases: Sequence[Phrase]) -> Iterator[tuple[Rect, str]]:
+    """Each two phrases as one that only the edge of a surface parts, as on a progress bar."""
+    for line in lines_of(phrases):
+        for left, right in itertools.pairwise(line):
+            if left.holder is not right.holder and right.box.x - left.box.right < left.box.height:
+                yield left.box.union(right.box), left.text + right.text
+
+
+def _struck_out(scene: Scene, writing: Writing) -> Iterator[Rect]:
+    """The wide blots of which little or nothing was read, and that are busy as a word is."""
+    image = Image.fromarray(scene.rgb)
+    for blot in (*writing.drawings, *(phrase for phrase in writing.phrases if phrase.doubts)):
+        is_wide = blot.box.width >= max(_NARROWEST_STROKE, len(blot.text) * _WIDEST_LETTER)
+        if is_wide and marks.lines_of_words(image, blot.box):
+            yield blot.box
+
+
+def _lines(rgb: Pixels, grey: Pixels) -> Iterator[tuple[Rect, Pixels]]:
+    """The core of each line that the model finds in a picture, and its ink."""
+    mask = np.zeros(grey.shape, np.uint8)
+    starts = (range(0, max(side - _OVERLAP, 1), _TILE - _OVERLAP) for side in grey.shape)
+    for y, x in itertools.product(*starts):
+        pixels = part(rgb, tile := Rect(x, y, _TILE, _TILE))
+        part(mask, tile)[:] |= _cores_in(pixels.tobytes(), pixels.shape)
+    for core in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if min((box := Rect(*cv2.boundingRect(core)))[2:]) >= _THINNEST:
+            yield from ((box, ink) for ink in _inks(grey, core))
 
 
 @functools.lru_cache(_MOST_REMEMBERED)

@@ -30,6 +30,7 @@ MENUS = frozenset({"menu", "popup menu"})
 VIEWS = frozenset({"scroll pane", "viewport", "list", "list box", "table", "tree", "tree table"})
 # What is inside these is their own machinery.
 _LEAVES = {"separator", "slider", "progress bar", "spin button", "password text"}
+_BAR_AND_FRAME = 32
 _FOREIGN_PANES = {"root pane", "panel"}
 # What Firefox says of a part of a page that has no box of its own.
 _NO_BOX, _SECTIONS = Rect(-1, -1, -1, -1), {"section", "landmark", "form"}
@@ -324,11 +325,24 @@ class Walker:
         if parent.role == "combo box" and child.role == "list":
             return None
         is_view = parent.role in ({"document web"} if self._toolkit.overflows else VIEWS)
+        is_view |= self._toolkit.boxes_scroll_bars and _is_a_bare_viewport(parent, child)
         if not (is_view and parent.extents and parent.extents.area):
             return parent.clip
         if not parent.clip:
             return parent.extents
         return parent.extents.overlap(parent.clip) or parent.clip
+
+
+def _is_a_bare_viewport(element: AtspiElement, content: AtspiElement) -> bool:
+    """Whether it fills a scroll area but for the bars, and its one child does not fit in it."""
+    area, box = element.parent and element.parent.extents, element.extents
+    if not (area and box and content.extents) or (element.role, element.child_count) != (
+        "filler",
+        1,
+    ):
+        return False
+    fills_area = max(area.width - box.width, area.height - box.height) <= _BAR_AND_FRAME
+    return element.index == 0 and fills_area and box.union(content.extents) != box
 
 
 def _is_far_widget(element: AtspiElement) -> bool:

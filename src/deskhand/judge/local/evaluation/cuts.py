@@ -20,7 +20,7 @@ def why_cut(node: Node) -> str:
 def why_open_ended(node: Node) -> str:
     """Why there may be more to a node than is in view, where nothing says that there is."""
     if view := next((inner for inner in node.walk() if State.MAY_SCROLL in inner.states), None):
-        return f'{mention(view)} may scroll to more; to ask about the view alone, say "in view"'
+        return f'{mention(view)} may scroll to more; to ask only about what is drawn, say "in view"'
     return ""
 
 
