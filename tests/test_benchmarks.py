@@ -205,7 +205,7 @@ def test_no_text_is_called_absent_that_is_scrolled_away_or_hard_to_read():
     printed = run("absence.py", "--views", 12, "--diagrams", 8)
     assert "a view that goes on: not shown: unsure: 6" in printed
     assert "a word in a diagram: not in view: yes" not in printed
-    assert "a view that ends: not shown: yes" in printed
+    assert "a view that ends: not in view: yes" in printed
     assert "another word: not in view: yes" in printed
 
 

@@ -49,5 +49,16 @@ column.addWidget(Painted(minimumWidth=240, minimumHeight=80))
 if "more" in sys.argv:
     column.addWidget(Unnamed(clicked=lambda: window.setWindowTitle("Parcel sent")))
     column.addWidget(Paper(minimumWidth=240, minimumHeight=160))
+if "pictured" in sys.argv:
+    (chart := QtGui.QPixmap(240, 120)).fill(QtGui.QColor("white"))
+    with QtGui.QPainter(chart) as painter:
+        painter.drawText(40, 60, "Sales fell")
+    column.addWidget(QtWidgets.QLabel(pixmap=chart))
+if "scrolled" in sys.argv:
+    names = QtWidgets.QVBoxLayout(inside := QtWidgets.QWidget())
+    for number in range(1, 21):
+        names.addWidget(QtWidgets.QCheckBox(f"Guest {number}"))
+    (area := QtWidgets.QScrollArea(maximumHeight=90)).setWidget(inside)
+    column.insertWidget(0, area)
 window.show()
 app.exec()

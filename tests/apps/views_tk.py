@@ -51,19 +51,25 @@ class Views:
         """Only the last box is hidden, and the bar's thumb is slim."""
         self.settings(200, tk.Scrollbar)
 
-    def parcels(self, count=40):
+    def parcels(self, count=39):
         """A canvas with no bar and no edge, which the wheel scrolls."""
         canvas = tk.Canvas(self.root, width=400, height=300, highlightthickness=0)
         for line in range(count):
-            words = "Delivery failed" if line == 39 else f"Parcel number {line + 1}"
-            canvas.create_text(20, 20 + line * 30, anchor="w", text=words)
+            canvas.create_text(20, 20 + line * 30, anchor="w", text=f"Parcel number {line + 1}")
+        canvas.create_text(20, 1200, anchor="w", text="Delivery failed")
         canvas.config(scrollregion=canvas.bbox("all"))
         canvas.bind("<Button-5>", lambda _: canvas.yview_scroll(1, "units"))
         canvas.pack()
         tk.Button(self.root, text="Close").pack(pady=(10, 90))
 
     def few_parcels(self):
+        """The last line lies far below the others."""
         self.parcels(6)
+
+    def short_list(self):
+        names = tk.Listbox(self.root, height=8)
+        names.insert(0, *(f"Parcel number {number}" for number in (5, 6, 7)))
+        names.pack(padx=20, pady=20)
 
     def flat_list(self):
         """It looks like three labels."""

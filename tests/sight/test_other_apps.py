@@ -46,6 +46,23 @@ def test_nothing_is_absent_from_a_terminal_that_is_full(desktop, agents, command
         assert answers == [absent, absent, "yes", "yes"]
 
 
+def test_a_letter_at_the_edge_of_a_highlight_is_read(desktop, agents):
+    app = Stepping(agents("--input", "takeover"))
+    script = r"printf 'Running tests\nsearch  \033[41;97mFAIL\033[0m\n'; read _"
+    with running(desktop, "xterm", "-e", "sh", "-c", script) as xterm:
+        app.open(xterm.pid, "search", seen=True)
+        assert app.call("text")["text"].split() == ["Running", "tests", "search", "FAIL"]
+
+
+def test_the_words_in_an_image_are_not_absent(desktop, agents):
+    app = Stepping(agents("--input", "takeover"))
+    with Fixture(desktop, ["painted_qt.py", "pictured"]) as painted:
+        app.open(painted.pid, "kettle")
+        claims = ['"Sales fell" is not shown', '"Profits rose" is not shown']
+        answers = [found["answer"] for found in app.call("ask", claims=claims)["answers"]]
+        assert answers == ["unsure", "yes"]
+
+
 def test_what_is_typed_at_a_prompt_for_a_password_is_a_secret(desktop, agents):
     app = Stepping(agents("--input", "takeover"))
     script = 'printf "Password: "; stty -echo; read word; echo; echo "Refused $word"; read _'

@@ -5,11 +5,13 @@ from hypothesis import strategies as st
 
 from deskhand.drivers.base import Subwindow
 from deskhand.sight.request import Request, Subject
-from deskhand.sight.worker.overflow import open_ended
+from deskhand.sight.worker.overflow import open_ended, with_own_end
 from deskhand.sight.worker.phrases import Phrase
 from deskhand.sight.worker.surfaces import Scene
 from deskhand.sight.worker.writing import Writing
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
 
 WINDOW, VIEW = Rect(0, 0, 320, 300), Rect(10, 10, 300, 200)
 LINE = 12
@@ -27,16 +29,23 @@ def rows(top, step, count=99, height=LINE):
     return [box for box in boxes if box.y < VIEW.bottom]
 
 
-@given(st.integers(0, 20), st.integers(LINE + 2, 80), st.sampled_from(["Parcel", "It was sent."]))
-def test_lines_that_go_on_past_a_view_are_never_taken_to_end(top, step, text):
-    whole = [(box, text) for box in rows(top, step) if box.bottom <= VIEW.bottom]
-    assert is_open_ended(whole, Subwindow(VIEW))
+def is_list_open_ended(boxes):
+    phrases = [Phrase(box, None, text="Parcel") for box in boxes]
+    view = with_own_end(Node("", Role.LIST, bounds=VIEW), phrases, is_wrapped=False)
+    return State.MAY_SCROLL in view.states
+
+
+@given(st.integers(0, 20), st.integers(LINE + 2, 80))
+def test_a_list_that_goes_on_past_its_box_is_never_taken_to_end(top, step):
+    assert is_list_open_ended([box for box in rows(top, step) if box.bottom <= VIEW.bottom])
 
 
 @given(st.integers(0, 20), st.integers(LINE + 2, 40), st.integers(1, 3))
-def test_lines_with_room_after_them_end_only_in_a_view_whose_edge_is_known(top, step, count):
+def test_room_after_some_lines_ends_a_list_and_no_canvas_or_whole_window(top, step, count):
     texts = [(box, "Parcel") for box in rows(top, step, count)]
-    assert (is_open_ended(texts, Subwindow(VIEW)), is_open_ended(texts)) == (False, True)
+    assert not is_list_open_ended(rows(top, step, count))
+    assert is_open_ended(texts, Subwindow(VIEW))
+    assert is_open_ended(texts)
 
 
 @given(st.integers(0, 9), st.integers(20, 28))

@@ -321,3 +321,12 @@ def test_a_plain_table_has_its_titles_its_short_rows_and_its_round_buttons(trans
     assert [tuple(titles), *body] == [rows[0], *([*row, "Remove"] for row in rows[1:])]
     assert State.HEADER in table.children[0].children[0].states
     assert {row.children[-1].role for row in table.children[1:]} == {"button"}
+
+
+@pytest.mark.parametrize(("points", "colour", "degrees"), [(14, "black", 90), (48, "#e6e6e6", 30)])
+def test_a_second_reading_finds_a_word_that_is_turned(transcriber, points, colour, degrees):
+    drawing = Drawing(transcriber, (400, 300), "white", points=points)
+    drawing.text(200, 150, "UNPAID", colour, "mm")
+    image = drawing.image.rotate(degrees, Image.BICUBIC, fillcolor="white")
+    request = Request(Subject.WINDOW, image.size, image.tobytes(), is_second=True)
+    assert "UNPAID" in [text.name for text in group_of(Scene(request), transcriber).children]

@@ -49,9 +49,15 @@ def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
 
 
 @pytest.mark.parametrize(
-    ("kind", "answer"), [("parcels", "unsure"), ("flat_list", "unsure"), ("few_parcels", "yes")]
+    ("kind", "answer"),
+    [
+        *((kind, "unsure") for kind in ("parcels", "few_parcels", "flat_list")),
+        ("short_list", "yes"),
+    ],
 )
-def test_a_text_is_absent_from_a_view_with_no_bar_only_if_its_lines_end(opened, kind, answer):
+def test_a_text_is_absent_from_a_view_with_no_bar_only_if_it_is_a_list_with_room(
+    opened, kind, answer
+):
     with opened(kind, "Parcel number 6") as (app, _):
         claims = (f'"Delivery failed" is not {where}' for where in ("shown", "in view"))
         assert answers(app, *claims) == [answer, "yes"]

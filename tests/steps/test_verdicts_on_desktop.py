@@ -70,6 +70,14 @@ def test_a_text_out_of_view_is_looked_at_and_the_view_is_put_back(show, command,
         assert (text, found, app.fixture["scrolled"]) == (text, [answer], start)
 
 
+def test_what_a_qt_scroll_area_hides_is_not_in_view_though_its_place_is_in_the_window(show):
+    app = show(["painted_qt.py", "scrolled"])
+    claims = [f'"Guest {number}" is {where}' for where in ("in view", "shown") for number in (1, 6)]
+    assert answers(app, *claims) == ["yes", "no", "yes", "yes"]
+    app.step(check="Guest 6")
+    assert answers(app, '"Guest 6" is in view', "The Guest 6 box is checked") == ["yes", "yes"]
+
+
 def test_a_gtk_3_pane_loses_nothing_however_far_it_is_scrolled(show):
     app = show(["tall.py", "gtk3"])
     assert answers(app, '"Line 40" is not visible', '"Line 99" is not visible') == ["no", "yes"]

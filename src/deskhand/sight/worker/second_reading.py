@@ -80,8 +80,9 @@ def _rejoined(phrases: Sequence[Phrase]) -> Iterator[tuple[Rect, str]]:
 def _struck_out(scene: Scene, writing: Writing) -> Iterator[Rect]:
     """The wide blots of which little or nothing was read, and that are busy as a word is."""
     image = Image.fromarray(scene.rgb)
-    for blot in (*writing.drawings, *(phrase for phrase in writing.phrases if phrase.doubts)):
-        is_wide = blot.box.width >= max(_NARROWEST_STROKE, len(blot.text) * _WIDEST_LETTER)
+    for blot in (*writing.drawings, *writing.phrases):
+        letter = _WIDEST_LETTER if blot.doubts else max(blot.box.height * 1.5, _WIDEST_LETTER)
+        is_wide = blot.box.width >= max(_NARROWEST_STROKE, len(blot.text) * letter)
         if is_wide and marks.lines_of_words(image, blot.box):
             yield blot.box
 

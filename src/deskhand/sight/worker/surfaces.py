@@ -91,6 +91,7 @@ class Scene:
         self.numbers = self._number(links)
         """Each pixel's surface, counted from 1. Ink and borders have 0."""
         for surface in self._numbered:
+            self._keep_edge_letters(surface)
             self._look_around(surface)
         self.boxes = [(s.box, s.is_snug) for s in self._numbered if s.is_box]
         """Each box before any were joined, and whether its text reaches into its corners."""
@@ -130,6 +131,15 @@ class Scene:
                 self._numbered.append(Surface(number, box, colour, int(own.sum()), is_box, is_snug))
         found: Pixels = numbers[labels]
         return found
+
+    def _keep_edge_letters(self, highlight: Surface) -> None:
+        """Make ink of a letter that has the colour around its highlight, and so runs into that."""
+        box, numbers = highlight.box, part(self.numbers, highlight.box)
+        is_square = (numbers[[0, 0, -1, -1], [0, -1, 0, -1]] == highlight.number).all()
+        if is_square and box.height <= _TALLEST_BAND:
+            for number in np.unique(numbers[:, [0, -1]]).tolist():
+                if number and self._numbered[number - 1].box.area > box.area:
+                    numbers[numbers == number] = 0
 
     def _look_around(self, surface: Surface) -> None:
         """Find its border, its bevel, and what it lies on, by going outwards from each side."""

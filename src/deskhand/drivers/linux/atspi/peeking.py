@@ -7,7 +7,7 @@ from deskhand.drivers.base import ScrollBack
 from deskhand.drivers.linux.atspi import scrolling
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, role_name
+from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref
 from deskhand.tree.geometry import Point, Rect
 from deskhand.waiting import poll_until
 
@@ -21,45 +21,9 @@ async def peek(connection: AppConnection, element: AtspiElement) -> ScrollBack |
         return await _peek_in_page(connection, element)
     if connection.toolkit.ignores_numbers:
         return None
-    find = _move_bars if element.extents else scrolling.sweep
+    find = scrolling.move_bars if element.extents else scrolling.sweep
     moved = await find(connection, element)
     return partial(scrolling.set_bars, connection, moved) if moved else None
-
-
-async def _move_bars(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:
-    """Scroll to an element, and give each bar with its old value. Here all count in pixels."""
-    box, moved = element.extents, list[tuple[Ref, float]]()
-    for holder in element.lineage():
-        if not (box and (view := holder.extents)) or view.overlap(box) == box:
-            continue
-        for vertical in (True, False):
-            is_out = scrolling.distance_into(view, box, vertical=vertical)
-            if is_out and (bar := await _bar_in(connection, holder, vertical=vertical)):
-                low, value, high = await scrolling.values_of(connection, bar)
-                # The middle of the view is clear of its bars and of the shadows at its edges.
-                distance = box.centre[vertical] - view.centre[vertical]
-                shift = round(min(max(value + distance, low), high) - value)
-                await connection.write(bar.set_number(value + shift))
-                moved.append((bar, value))
-                box = box.moved(0, -shift) if vertical else box.moved(-shift, 0)
-    return moved
-
-
-async def _bar_in(connection: AppConnection, holder: AtspiElement, *, vertical: bool) -> Ref | None:
-    if holder.role == "scroll pane":
-        return await scrolling.bar_of(connection, holder.ref, vertical=vertical)
-    if not connection.toolkit.boxes_scroll_bars:
-        return None
-    children = await connection.one(holder.ref.call("Accessible", "GetChildren")) or ()
-    for child in map(Ref._make, children):
-        inner = await connection.one(child.call("Accessible", "GetChildren")) or ()
-        if len(inner) == 1:
-            (bar,) = map(Ref._make, inner)
-            calls = [bar.call("Accessible", "GetRole"), connection.extents(bar)]
-            role, box = await connection.ask(calls)
-            if role_name(role) == "scroll bar" and box and (box[3] > box[2]) == vertical:
-                return bar
-    return None
 
 
 async def _peek_in_page(connection: AppConnection, element: AtspiElement) -> ScrollBack | None:

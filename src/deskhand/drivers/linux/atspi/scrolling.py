@@ -6,6 +6,7 @@ from deskhand.drivers.base import Direction
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, as_ref, role_name, state_names
+from deskhand.drivers.linux.atspi.walk import VIEWS
 from deskhand.tree.geometry import Rect
 
 _ANYWHERE = 6
@@ -42,6 +43,9 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         return await scroll_to(connection, element)
     if connection.toolkit.hides_far_widgets and not element.extents:
         return bool(await sweep(connection, element))
+    # The bars of Qt's lists count in rows.
+    if connection.toolkit.boxes_scroll_bars and not any(e.role in VIEWS for e in element.lineage()):
+        return bool(await move_bars(connection, element))
     pane = next((e for e in element.lineage() if e.role == "scroll pane" and e.extents), None)
     if not (pane and pane.extents and element.extents and connection.toolkit.scrolls_by_pixels):
         return False
@@ -56,6 +60,42 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
     return moved
+
+
+async def move_bars(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:
+    """Scroll to an element, and give each bar with its old value. Here all count in pixels."""
+    box, moved = element.extents, list[tuple[Ref, float]]()
+    for holder in element.lineage():
+        if not (box and (view := holder.extents)) or view.overlap(box) == box:
+            continue
+        for vertical in (True, False):
+            is_out = distance_into(view, box, vertical=vertical)
+            if is_out and (bar := await _bar_in(connection, holder, vertical=vertical)):
+                low, value, high = await values_of(connection, bar)
+                # The middle of the view is clear of its bars and of the shadows at its edges.
+                distance = box.centre[vertical] - view.centre[vertical]
+                shift = round(min(max(value + distance, low), high) - value)
+                await connection.write(bar.set_number(value + shift))
+                moved.append((bar, value))
+                box = box.moved(0, -shift) if vertical else box.moved(-shift, 0)
+    return moved
+
+
+async def _bar_in(connection: AppConnection, holder: AtspiElement, *, vertical: bool) -> Ref | None:
+    if holder.role == "scroll pane":
+        return await bar_of(connection, holder.ref, vertical=vertical)
+    if not connection.toolkit.boxes_scroll_bars:
+        return None
+    children = await connection.one(holder.ref.call("Accessible", "GetChildren")) or ()
+    for child in map(Ref._make, children):
+        inner = await connection.one(child.call("Accessible", "GetChildren")) or ()
+        if len(inner) == 1:
+            (bar,) = map(Ref._make, inner)
+            calls = [bar.call("Accessible", "GetRole"), connection.extents(bar)]
+            role, box = await connection.ask(calls)
+            if role_name(role) == "scroll bar" and box and (box[3] > box[2]) == vertical:
+                return bar
+    return None
 
 
 async def scroll_to(connection: AppConnection, element: AtspiElement) -> bool:
