@@ -60,9 +60,8 @@ def test_a_screens_outline_is_printed():
 @pytest.mark.desktop
 def test_planted_bugs_are_caught():
     bugs = ("--bug=stock-not-saved", "--bug=expenses-exit-code-on-quit")
-    assert re.search(
-        r"\| all \| 2 of 2 \| 2 \| 2 of 2 \|", run("mutants.py", "--mode=judge", *bugs)
-    )
+    printed = run("mutants.py", "--mode=judge", *bugs)
+    assert "| all | 2 of 2 | 2 | 2 of 2 |" in printed, printed
 
 
 @pytest.mark.desktop

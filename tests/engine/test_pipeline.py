@@ -11,6 +11,7 @@ from deskhand.drivers.base import Quirks
 from deskhand.drivers.memory.access import MemoryControls
 from deskhand.engine import commands
 from deskhand.errors import InternalError, NoEffect
+from deskhand.tree.nodes import State
 
 
 def test_a_crash_as_the_menu_opens_is_an_error_that_says_its_entry_was_never_pressed(desk, pad):
@@ -26,6 +27,18 @@ def test_an_app_that_quits_on_the_entry_itself_was_sent_the_command(desk, pad):
         'it was sent, and then "form" quit' in desk.steps(pad).step(menu="File > Export")["detail"]
     )
     assert pad.presses == ["Export"]
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.4])
+def test_so_was_one_that_quits_later_with_its_menu_still_open(desk, pad, seconds):
+    def wind_down():
+        pad["File"].states.add(State.EXPANDED)
+        pad["Ready"].name = "Export has begun"
+        pad.after(seconds, pad.crash)
+
+    pad["Export"].on_press = wind_down
+    result = desk.steps(pad).step(menu="File > Export")
+    assert 'it was sent, and then "form" quit' in result["detail"]
 
 
 def test_a_crash_as_a_drop_down_opens_is_an_error(desk, pad):

@@ -9,6 +9,7 @@ from deskhand.engine.context import Context
 from deskhand.engine.descriptions import describe
 from deskhand.engine.effect_check import weigh
 from deskhand.engine.outcome import Conclusion, Effect, confirmed
+from deskhand.engine.pipeline import after_sending
 from deskhand.errors import AppGone
 from deskhand.judge.menus import entry_under, first_entry
 from deskhand.tree.nodes import Node, State
@@ -25,7 +26,8 @@ async def follow(context: Context, command: Menu) -> Conclusion:
         last = await _open_up_to_last(context, first, command)
         conclusion = await clicks.click(context, last)
     if context.latest.popups and not intents.opens(last):
-        await context.wait_for(lambda now: not now.popups)
+        with after_sending(context):
+            await context.wait_for(lambda now: not now.popups)
     if conclusion.effect is Effect.UNCONFIRMED or context.latest.popups:
         return conclusion
     # That the menu has closed again would drown what its entry did.
