@@ -1,8 +1,10 @@
 """A browser says that it has stopped loading a moment before its tree has the new page."""
 
 import pytest
+from PIL import Image
 from support.memory import widget
 
+from deskhand.drivers.pictures import ImagePicture
 from deskhand.judge.local import LocalJudge
 from deskhand.steps.parsing import parse_step
 from deskhand.steps.running import Timeouts, run_step
@@ -62,3 +64,14 @@ def test_the_end_of_a_load_confirms_no_click(run, browser, role):
     assert run(expect='"Checkout" is shown').status == "pass"
     browser["Inert"].on_press = lambda: part.states.discard(State.LOADING)
     assert "unconfirmed" in run(click="Inert").detail
+
+
+def test_no_text_is_absent_from_a_window_that_awaits_its_first_paint(desk, pad, monkeypatch):
+    steps, capture = desk.steps(pad), desk.driver.capture
+
+    async def unpainted(window):
+        return ImagePicture(Image.new("RGB", window.bounds[2:], "white"))
+
+    monkeypatch.setattr(desk.driver, "capture", unpainted)
+    desk.later(3, lambda: monkeypatch.setattr(desk.driver, "capture", capture))
+    assert steps.call("ask", claims=['"Ready" is not shown'])["answers"][0]["answer"] == "no"

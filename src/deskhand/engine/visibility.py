@@ -1,6 +1,7 @@
 """Asks the pixels about the tree: what it lists that nobody can see, and what is in red."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.drivers.base import Screen, Window
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # A text may be in the tree before it is painted, or be fading in.
 _PAINT_SECONDS = 0.8
+# A window or a page that is all one colour has its tree, and may wait long for its first paint.
+_FIRST_PAINT_SECONDS = 10.0
 _POLL_SECONDS = 0.05
 _THINNEST = 3
 _LEAST_REDNESS, _FEWEST_RED_PIXELS = 90, 12
@@ -129,11 +132,19 @@ async def _stays_blank(screen: Screen, snapshot: Snapshot, window: Window, node:
             return _corners(image, window, box.grown(*[-inset] * 4)) > 0
         return not _cropped(image, window, box.grown(2, 2, 2, 2)).getcolors(1)
 
-    async def is_drawn_now() -> bool:
-        later = await screen.capture(window)
-        return not later or is_drawn(later.image())
+    def is_painted(image: "Image") -> bool:
+        pages = (n for n in snapshot.tree.nodes if n.role is Role.WEB_AREA)
+        around = (n.bounds for n in pages if n.bounds and n.bounds.holds(box.centre))
+        return not _cropped(image, window, next(around, window.bounds)).getcolors(1)
 
-    if is_drawn(picture.image()) or await poll_until(is_drawn_now, _PAINT_SECONDS, _POLL_SECONDS):
+    async def now(test: Callable[["Image"], bool]) -> bool:
+        later = await screen.capture(window)
+        return not later or test(later.image())
+
+    if is_drawn(picture.image()):
+        return False
+    await poll_until(partial(now, is_painted), _FIRST_PAINT_SECONDS, _POLL_SECONDS)
+    if await poll_until(partial(now, is_drawn), _PAINT_SECONDS, _POLL_SECONDS):
         return False
     # Some desktops give no pixels for what another window covers.
     stack = await screen.everything()
