@@ -19,6 +19,14 @@ class Unnamed(QtWidgets.QPushButton):
         QtGui.QPainter(self).drawText(self.rect(), QtCore.Qt.AlignCenter, "Send parcel")
 
 
+class Remark(QtWidgets.QStyledItemDelegate):
+    """Paints more on a row than the row tells."""
+
+    def paint(self, painter, option, index):
+        super().paint(painter, option, index)
+        painter.drawText(option.rect, QtCore.Qt.AlignRight, "Sales fell")
+
+
 class Paper(QtWidgets.QWidget):
     """An area in which a drag draws a thin line."""
 
@@ -54,6 +62,10 @@ if "pictured" in sys.argv:
     with QtGui.QPainter(chart) as painter:
         painter.drawText(40, 60, "Sales fell")
     column.addWidget(QtWidgets.QLabel(pixmap=chart))
+if "delegated" in sys.argv:
+    column.addWidget(months := QtWidgets.QListWidget())
+    months.addItem("March")
+    months.setItemDelegate(Remark(months))
 if "scrolled" in sys.argv:
     names = QtWidgets.QVBoxLayout(inside := QtWidgets.QWidget())
     for number in range(1, 21):

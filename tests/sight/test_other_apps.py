@@ -54,9 +54,20 @@ def test_a_letter_at_the_edge_of_a_highlight_is_read(desktop, agents):
         assert app.call("text")["text"].split() == ["Running", "tests", "search", "FAIL"]
 
 
-def test_the_words_in_an_image_are_not_absent(desktop, agents):
+def test_a_word_that_runs_into_the_cursor_is_not_absent(desktop, agents):
     app = Stepping(agents("--input", "takeover"))
-    with Fixture(desktop, ["painted_qt.py", "pictured"]) as painted:
+    script = r"printf 'Running tests\nskipped\n\033[7m FAIL \033[0m parser\n'; read _"
+    with running(desktop, "xterm", "-e", "sh", "-c", script) as xterm:
+        app.open(xterm.pid, "parser", seen=True)
+        claims = ['"FAIL" is not in view', 'The terminal does not contain "FAIL"']
+        claims.append("No error is shown")
+        assert "yes" not in [found["answer"] for found in app.call("ask", claims=claims)["answers"]]
+
+
+@pytest.mark.parametrize("place", ["pictured", "delegated"])
+def test_the_words_in_an_image_or_painted_on_a_row_are_not_absent(desktop, agents, place):
+    app = Stepping(agents("--input", "takeover"))
+    with Fixture(desktop, ["painted_qt.py", place]) as painted:
         app.open(painted.pid, "kettle")
         claims = ['"Sales fell" is not shown', '"Profits rose" is not shown']
         answers = [found["answer"] for found in app.call("ask", claims=claims)["answers"]]

@@ -158,20 +158,19 @@ class Sight:
 
     async def overlooked(self, root: Node, pictures: Pictures) -> list[Node]:
         """The texts that are drawn and that the last tree may lack. No secret is masked in them."""
-        found = [(await view.overlooked(), corner) for view, corner in self._forms.items()]
-        for top, window in _windows_of(root, pictures):
-            if top.images and not self._reader.missing and (picture := pictures[window]):
-                for box in regions.worded_images(top, window, image := picture.image()):
-                    rgb = marks.crop(image, box).convert("RGB").tobytes()
-                    read = await self._reader.read(
-                        Request(Subject.IMAGE, box[2:], rgb, is_second=True)
-                    )
-                    found.append((read.children, box.moved(*window.bounds.origin).origin))
-        return [
-            text._replace(bounds=text.bounds and text.bounds.moved(*corner))
-            for texts, corner in found
-            for text in texts
-        ]
+        found = []
+        for view, corner in self._forms.items():
+            found += _moved(await view.overlooked(), corner)
+        for top, window in () if self._reader.missing else _windows_of(root, pictures):
+            if not (picture := pictures[window]):
+                continue
+            for box in regions.with_untold_words(top, window, image := picture.image()):
+                rgb = marks.crop(image, box).convert("RGB").tobytes()
+                read = await self._reader.read(Request(Subject.IMAGE, box[2:], rgb, is_second=True))
+                found += _moved(
+                    not_told(top, read).children, box.moved(*window.bounds.origin).origin
+                )
+        return found
 
     def _is_watched(self, region: Region, root: Node) -> bool:
         if region.kind in {Kind.WINDOW, Kind.POPUP}:
@@ -291,6 +290,10 @@ class Sight:
 def _windows_of(root: Node, pictures: Pictures) -> list[tuple[Node, Window]]:
     windows = {window.handle: window for window in pictures if not window.popup}
     return [(top, windows[top.window]) for top in root.children if top.window in windows]
+
+
+def _moved(texts: Iterable[Node], corner: Point) -> list[Node]:
+    return [text._replace(bounds=text.bounds and text.bounds.moved(*corner)) for text in texts]
 
 
 def _has_no_tree(root: Node) -> bool:

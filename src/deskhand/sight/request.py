@@ -20,7 +20,7 @@ class Subject(Enum):
     CAPTION = auto()
     """One control, of which only the text is wanted."""
     IMAGE = auto()
-    """An image in a tree. Its words become no elements, so it has only a second reading."""
+    """An image, or an element that is painted on. It gets only a second reading."""
 
 
 class Request(NamedTuple):

@@ -106,6 +106,5 @@ class _Hearing:
             is_seen = tree.having(State.SEEN)
             whole = await resolver.session.whole_areas(self._snapshot) if is_seen else ()
             pairs = zip(found, clear, strict=True)
-            has_pixels = is_seen or any(top.images for top in self._snapshot.tree.root.children)
-            reread = partial(resolver.session.overlooked, self._snapshot) if has_pixels else None
+            reread = partial(resolver.session.overlooked, self._snapshot)
             return [await misreadings.checked(*pair, seeing, whole, reread) for pair in pairs]

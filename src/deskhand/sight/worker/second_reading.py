@@ -15,9 +15,10 @@ import numpy as np
 from PIL import Image
 
 from deskhand.sight import marks
+from deskhand.sight.request import Subject
 from deskhand.sight.worker.controls import seen
 from deskhand.sight.worker.models import THREADS, load_model
-from deskhand.sight.worker.phrases import Phrase, lines_of
+from deskhand.sight.worker.phrases import SMALLEST_LINE, Phrase, lines_of
 from deskhand.sight.worker.recogniser import Recogniser
 from deskhand.sight.worker.surfaces import Pixels, Scene, part
 from deskhand.sight.worker.transcriber import normalised
@@ -80,6 +81,9 @@ def _rejoined(phrases: Sequence[Phrase]) -> Iterator[tuple[Rect, str]]:
 def _struck_out(scene: Scene, writing: Writing) -> Iterator[Rect]:
     """The wide blots of which little or nothing was read, and that are busy as a word is."""
     image = Image.fromarray(scene.rgb)
+    if scene.subject is Subject.TERMINAL:
+        # A terminal has no icons, so whatever was not read may be a word.
+        yield from (d.box for d in writing.drawings if min(d.box[2:]) >= SMALLEST_LINE)
     for blot in (*writing.drawings, *writing.phrases):
         letter = _WIDEST_LETTER if blot.doubts else max(blot.box.height * 1.5, _WIDEST_LETTER)
         is_wide = blot.box.width >= max(_NARROWEST_STROKE, len(blot.text) * letter)
