@@ -337,3 +337,9 @@ TRIPS = window(
 )
 def test_a_verb_names_a_column_and_a_number_names_a_row(claim, expected):
     assert answer(TRIPS, claim) is expected
+
+
+@pytest.mark.parametrize(("states", "is_shown"), [("", True), ("focused", False)])
+def test_a_placeholder_that_the_focus_hides_is_not_shown(states, is_shown):
+    field = node("text_field", "Name", placeholder="Ada King", states=f"hides_placeholder {states}")
+    assert (answer(window(field), '"Ada King" is shown') is True) == is_shown

@@ -126,7 +126,8 @@ def with_untold_words(top: Node, window: Window, image: Image) -> list[Rect]:
     if rows := [(node, box) for node, box in told if node.role in _PAINTED_ON]:
         lines = sorted(marks.lines_of_words(image, inside))
         for row, box in rows:
-            if _has_more([line for line in lines if box.holds(line.centre)], row):
+            on_it = (line.overlap(box) for line in lines if box.holds(line.centre))
+            if _has_more(list(filter(None, on_it)), row):
                 found.append(box)
     return [shown for box in found if (shown := box.overlap(inside))]
 

@@ -23,6 +23,7 @@ class State(StrEnum):
     SELECTED = auto()
     EXPANDABLE = auto()
     EXPANDED = auto()
+    HIDES_PLACEHOLDER = auto()  # a field that draws its placeholder only while it lacks the focus
     INVALID = auto()  # a field whose value the app has turned down
     DEFAULT = auto()  # the button that Return presses
     HEADER = auto()  # a cell that titles its column or row

@@ -151,6 +151,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.HEADER)
     if element.role == "document text" and not element.is_whole:
         states.add(State.CLIPPED)
+    if element.placeholder and toolkit.hides_placeholders and not element.is_in_page:
+        states.add(State.HIDES_PLACEHOLDER)
     if element.role == "terminal":
         states.add(State.TERMINAL)
         # Lines leave its screen only once that is full. Each blank row is a line break.

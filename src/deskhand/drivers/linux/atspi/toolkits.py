@@ -102,6 +102,8 @@ class Toolkit:
     """GTK 3 gives no position for a cell that is out of view, so rows are found by hit test."""
     hides_far_widgets: bool = False
     """GTK 3 gives none for a widget that is scrolled away either, so its pane is paged through."""
+    hides_placeholders: bool = False
+    """GTK 3 draws no placeholder in the field that has the focus, and still tells of it."""
     shifts_tree_cells: bool = False
     """GTK 3 puts the cells of a tree's expander column an expander's width too far right."""
     embeds_foreign_panes: bool = False
@@ -139,6 +141,7 @@ GTK3 = Toolkit(
     hides_far_cells=True,
     hides_far_widgets=True,
     hides_menus=True,
+    hides_placeholders=True,
     shifts_tree_cells=True,
     embeds_foreign_panes=True,
     blocks_on_dialogs=True,

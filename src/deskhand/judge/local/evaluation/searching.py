@@ -135,7 +135,8 @@ def _lines(entries: list[Entry]) -> Iterator[tuple[Entry, tuple[Node, ...], str]
         if State.SHEET not in node.states:
             yield entry, (node,), node.name
         if State.SECRET not in node.states and node.role not in {Role.SLIDER, Role.PROGRESS_BAR}:
-            if text := node.value or node.placeholder or node.shortcut:
+            is_hidden = {State.HIDES_PLACEHOLDER, State.FOCUSED} <= node.states
+            if text := node.value or ("" if is_hidden else node.placeholder) or node.shortcut:
                 yield entry, (node,), text
 
 
