@@ -7,12 +7,14 @@ doubts.
 
 import functools
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import cv2
 import numpy as np
 from PIL import Image
+from rapidfuzz import fuzz
 
 from deskhand.sight import marks
 from deskhand.sight.request import Subject
@@ -24,6 +26,7 @@ from deskhand.sight.worker.surfaces import Pixels, Scene, part
 from deskhand.sight.worker.transcriber import normalised
 from deskhand.sight.worker.writing import Writing
 from deskhand.tree.geometry import Rect
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
@@ -32,7 +35,7 @@ _MODEL = "PP-OCRv6_det_small.onnx"
 _TILE, _OVERLAP, _STRIDE = 512, 48, 32
 _MOST_REMEMBERED = 32
 _LIKELY, _THINNEST = 0.3, 2
-_PALE = 40
+_PALE, _ALIKE = 40, 70
 _NARROWEST_STROKE, _WIDEST_LETTER = 72, 16
 _GROWTH = 1.6
 """The model marks the core of a line. Its edge is this many times area / perimeter farther out."""
@@ -40,20 +43,26 @@ _GROWTH = 1.6
 
 def overlooked(scene: Scene, writing: Writing, recogniser: Recogniser) -> Iterator[Node]:
     """A doubtful text for each line that is no sure phrase, and a mark for each illegible one."""
-    sure = (p for p in writing.phrases if len(p.doubts) * 4 < len(p.text.split()))
-    known = [*scene.told, *(p.box.union(p.icon or p.box) for p in sure)]
+    sure = [p for p in writing.phrases if len(p.doubts) * 4 < len(p.text.split())]
+    # A lone letter may be a part of a shape, with a word in it.
+    known = [*scene.told, *(p.box.union(p.icon or p.box) for p in sure if len(p.text) > 1)]
     grey = cv2.cvtColor(scene.rgb, cv2.COLOR_RGB2GRAY)
     lines = [line for line in _lines(scene.rgb, grey) if not _is_known(line[0], known)]
     pale = _pale_strokes(grey)
     for box, ink in _lines(cv2.cvtColor(pale, cv2.COLOR_GRAY2RGB), pale):
         if not _is_known(box := Rect(*(side * 2 for side in box)), known):
             lines.append((box, ink))
+    # The model passes over some short words. Those are still as busy as a word is.
+    for box in marks.lines_of_words(Image.fromarray(grey), scene.box, known):
+        corners = list(itertools.product((box.x, box.right), (box.y, box.bottom)))
+        lines += ((box, ink) for ink in _inks(grey, np.array(corners, np.int32)))
     guesses = recogniser.guess([ink for _, ink in lines])
     found = [*zip((box for box, _ in lines), guesses, strict=True), *_rejoined(writing.phrases)]
     for box, text in found:
         if words := tuple(text.split()):
             yield seen(Role.STATIC_TEXT, box)._replace(name=text, doubts=words)
-    for box in _struck_out(scene, writing):
+    garbled = (p.box for p in writing.phrases if p not in sure and _is_garbled(p, found))
+    for box in (*garbled, *_struck_out(scene, writing)):
         yield seen(Role.IMAGE, box, states=[State.OPAQUE])
 
 
@@ -76,6 +85,14 @@ def _rejoined(phrases: Sequence[Phrase]) -> Iterator[tuple[Rect, str]]:
         for left, right in itertools.pairwise(line):
             if left.holder is not right.holder and right.box.x - left.box.right < left.box.height:
                 yield left.box.union(right.box), left.text + right.text
+
+
+def _is_garbled(phrase: Phrase, found: Sequence[tuple[Rect, str]]) -> bool:
+    """Whether a doubted phrase is no number, and the second reading has nothing like it."""
+    there = " ".join(text for box, text in sorted(found) if box.overlap(phrase.box))
+    is_a_word = len(phrase.text) > 2 and not re.search(rf"[\d{UNREAD_DIGIT}]", phrase.text)
+    is_like = len(there) * 2 > len(phrase.text) and fuzz.partial_ratio(phrase.text, there) >= _ALIKE
+    return is_a_word and not is_like
 
 
 def _struck_out(scene: Scene, writing: Writing) -> Iterator[Rect]:
