@@ -44,6 +44,70 @@ def test_nothing_is_absent_that_a_second_reading_finds(text, truth):
     assert (found.truth, text in found.reason) == (truth, False)
 
 
+def despite(text, claim):
+    """The verdict on a row and a bar, on each of which a second reading finds a text."""
+    row, bar = Rect(0, 0, 300, 20), Rect(0, 100, 300, 20)
+    months = node("list", "Months", node("list_item", "March", bounds=row), bounds=row)
+    upload = node("progress_bar", "Upload", value="40", bounds=bar)
+    screen = app(node("window", "Report", months, upload, bounds=Rect(0, 0, 300, 200)))
+
+    async def overlooked():
+        return [node("static_text", text, states="seen", bounds=box) for box in (row, bar)]
+
+    return asyncio.run(checked(verdict(screen, claim), claim, screen, (), overlooked))
+
+
+@pytest.mark.parametrize(("text", "truth"), [("Failed", None), ("", None), ("Queued", True)])
+@pytest.mark.parametrize("subject", ["The March row", "The Upload progress bar", "The window"])
+def test_an_element_contains_what_is_painted_on_it_and_may_contain_what_is_unread(
+    subject, text, truth
+):
+    assert despite(text, f'{subject} does not contain "Failed"').truth is truth
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [("No error is shown", None), ("No dialog is open", True), ("The list has 1 item", True)],
+)
+def test_unread_words_may_be_a_message_but_no_other_kind_of_element(claim, truth):
+    assert despite("", claim).truth is truth
+
+
+def test_a_claim_that_unread_words_may_bear_out_still_says_what_is_there():
+    found = despite("", '"Marsh" is shown')
+    assert (found.truth, '"March"' in found.reason) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "told", "read"),
+    [
+        ("There is no progress bar", True, None),
+        ("There is no status bar", True, None),
+        ("There is no table", True, None),
+        ("There is 1 button", True, None),
+        ("There is no Delete button", True, True),
+        ("No dialog is open", True, True),
+    ],
+)
+def test_pixels_show_that_a_label_is_absent_but_not_that_a_kind_is(claim, told, read):
+    screens = (window(node("button", "Save", states=states)) for states in ("", "seen"))
+    assert [truth(screen, claim) for screen in screens] == [told, read]
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("No dialog is open", None),
+        ("No dialog is in view", None),
+        ("The Discard dialog is not open", None),
+        ("The Print dialog is not open", True),
+    ],
+)
+def test_a_window_that_is_drawn_as_one_piece_may_draw_a_dialog_in_itself(claim, expected):
+    question = node("static_text", "Discard the draft?", states="seen")
+    assert truth(app(node("window", "Mail", question, states="one_piece")), claim) is expected
+
+
 def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt():
     paper = Surface(1, Rect(0, 0, 200, 100), (255, 255, 255), 1, is_box=True, is_snug=False)
     line = [Phrase(Rect(85, 20, 50, 10), paper, text="3 -4.50")]

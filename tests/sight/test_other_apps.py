@@ -60,7 +60,8 @@ def test_a_word_that_runs_into_the_cursor_is_not_absent(desktop, agents):
     with running(desktop, "xterm", "-e", "sh", "-c", script) as xterm:
         app.open(xterm.pid, "parser", seen=True)
         claims = ['"FAIL" is not in view', 'The terminal does not contain "FAIL"']
-        claims.append("No error is shown")
+        claims += ["No error is shown", '"FAIL" is not in view in the terminal']
+        claims.append('The terminal contains "skipped" and does not contain "FAIL"')
         assert "yes" not in [found["answer"] for found in app.call("ask", claims=claims)["answers"]]
 
 
@@ -126,6 +127,16 @@ def test_a_guarded_app_is_not_read(desktop, xserver):
 def unaided(desktop):
     with connect(desktop.env | {SWITCH: "off"}, "--input", "takeover") as agent:
         yield Stepping(agent)
+
+
+@pytest.mark.parametrize("place", ["pictured", "delegated"])
+def test_without_reading_any_words_may_be_in_an_image_or_on_a_row(desktop, unaided, place):
+    with Fixture(desktop, ["painted_qt.py", place]) as painted:
+        unaided.open(painted.pid, "kettle")
+        claims = ['"Sales fell" is not shown', 'The Tools group does not contain "Sales fell"']
+        anywhere, elsewhere = unaided.call("ask", claims=claims)["answers"]
+        assert (anywhere["answer"], elsewhere["answer"]) == ("unsure", "yes")
+        assert "only sight can read" in anywhere["reason"]
 
 
 def test_without_reading_a_hole_is_marked_and_the_reply_says_what_would_read_it(desktop, unaided):

@@ -41,7 +41,7 @@ class Trait(StrEnum):
 
 
 class Side(StrEnum):
-    """Where one element lies from another."""
+    """The direction in which one element lies from another."""
 
     LEFT = "left of"
     RIGHT = "right of"
@@ -414,7 +414,7 @@ class Question:
 
     topics: tuple[Target, ...]
     words: str = ""
-    """Its words that carry meaning, for a line that has them all."""
+    """The question's words that carry meaning. A line that has them all may be the answer."""
     asks_for_title: bool = False
 
 
@@ -429,6 +429,13 @@ def parts_of(query: object) -> Iterator[object]:
             seen.add(id(part))
             yield part
             stack += [getattr(part, field.name) for field in fields(part)]
+
+
+def wordings_of(query: object) -> list[str]:
+    """The values and the names that a query gives, without quotation marks."""
+    values = (part.text for part in parts_of(query) if isinstance(part, Value))
+    names = (part.name.strip('"') for part in parts_of(query) if isinstance(part, Named))
+    return list(dict.fromkeys(filter(None, (*values, *names))))
 
 
 def has_selector(query: object) -> bool:

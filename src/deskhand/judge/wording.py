@@ -1,5 +1,6 @@
 """The local judge's services to other layers: words that pick an element, and checks of words."""
 
+import re
 from collections.abc import Iterator
 
 from deskhand.judge.base import Kind
@@ -10,12 +11,12 @@ from deskhand.judge.local.evaluation.picking import FILTERS, is_menu_button, pic
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import bare_name
 from deskhand.judge.local.lexicon import DECISIVE
-from deskhand.judge.local.nouns import Sort
+from deskhand.judge.local.nouns import MESSAGES, NOUNS, Sort
 from deskhand.judge.local.parsing.claims import parse_claim
 from deskhand.judge.local.parsing.positions import ordinal_word
 from deskhand.judge.local.parsing.targets import parse_target
-from deskhand.judge.local.words import words_of
-from deskhand.judge.queries import Nth, parts_of
+from deskhand.judge.local.words import GLUE, stem, words_of
+from deskhand.judge.queries import Named, Nth, parts_of, wordings_of
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import CONTROLS, ROWS, Role
@@ -172,3 +173,18 @@ def _places(entry: Entry, screen: Screen) -> Iterator[str]:
             sides = ("right of", "left of") if box.level_with(anchor) else ("below", "above")
             side = sides[other.index > entry.index]
             yield from (f"{side} the {phrase}" for phrase in _named(other))
+
+
+def texts_bearing_on(claim: str) -> list[str]:
+    """The texts that could change a claim's answer by being shown: its values and its names."""
+    query = parse_claim(claim)
+    nouns = {part.noun for part in parts_of(query) if isinstance(part, Named) and part.noun}
+    # Some readings take a noun for a name, as in "a dialog".
+    kinds = {stem(word) for noun in nouns for word in noun.split()}
+    quoted = set(re.findall(r'"([^"]*)"', claim))
+    texts = [
+        text
+        for text in wordings_of(query)
+        if text in quoted or any(w not in GLUE and stem(w) not in kinds for w in words_of(text))
+    ]
+    return texts + sorted(noun for noun in nouns if NOUNS[noun].means & MESSAGES)

@@ -1,8 +1,10 @@
 """Puts the nodes that were seen, or a mark for an unread region, into a window's own tree."""
 
+from collections.abc import Iterable
+
 from deskhand.drivers.base import Window
 from deskhand.sight.regions import Region
-from deskhand.tree.geometry import Rect
+from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.lookalikes import shape
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
@@ -18,6 +20,11 @@ def _adds_to(top: Node, seen: Node) -> bool:
     text = shape(seen.name or seen.value or "")
     is_told = any(text in {shape(told.name), shape(told.value or "")} for told in top.walk())
     return bool(seen.children or (text and not is_told))
+
+
+def texts_moved(texts: Iterable[Node], corner: Point) -> list[Node]:
+    """Some texts whose boxes counted from a corner, with their boxes on the screen."""
+    return [text._replace(bounds=text.bounds and text.bounds.moved(*corner)) for text in texts]
 
 
 def marker(region: Region, window: Window) -> Node:

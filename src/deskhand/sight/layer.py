@@ -10,12 +10,12 @@ from PIL.Image import Image
 
 from deskhand.drivers.base import HasSubwindows, Picture, Screen, Subwindow, Window
 from deskhand.drivers.shaping import shaped
-from deskhand.sight import marks, regions
-from deskhand.sight.grafting import grafted, marker, not_told
+from deskhand.sight import marks, regions, untold
+from deskhand.sight.grafting import grafted, marker, not_told, texts_moved
 from deskhand.sight.openers import with_menus
 from deskhand.sight.reader import Reader, ReadingFailed
 from deskhand.sight.regions import Kind, Region
-from deskhand.sight.request import Request, Subject
+from deskhand.sight.request import Subject
 from deskhand.sight.secrets import (
     beside_secret_labels,
     without_near_secrets,
@@ -42,7 +42,7 @@ _MOST_WATCHED = 200
 
 
 class Sight:
-    """It reads only the regions that it has been told to `watch`, so that most apps pay nothing."""
+    """The reading of one app's blind regions: only those under `watch`, so most pay nothing."""
 
     def __init__(self, reader: Reader, screen: Screen, secrets: Secrets) -> None:
         self.failure = ""
@@ -160,16 +160,10 @@ class Sight:
         """The texts that are drawn and that the last tree may lack. No secret is masked in them."""
         found = []
         for view, corner in self._forms.items():
-            found += _moved(await view.overlooked(), corner)
-        for top, window in () if self._reader.missing else _windows_of(root, pictures):
-            if not (picture := pictures[window]):
-                continue
-            for box in regions.with_untold_words(top, window, image := picture.image()):
-                rgb = marks.crop(image, box).convert("RGB").tobytes()
-                read = await self._reader.read(Request(Subject.IMAGE, box[2:], rgb, is_second=True))
-                found += _moved(
-                    not_told(top, read).children, box.moved(*window.bounds.origin).origin
-                )
+            found += texts_moved(await view.overlooked(), corner)
+        for top, window in _windows_of(root, pictures):
+            if picture := pictures[window]:
+                found += await untold.texts_in(top, window, picture.image(), self._reader)
         return found
 
     def _is_watched(self, region: Region, root: Node) -> bool:
@@ -290,10 +284,6 @@ class Sight:
 def _windows_of(root: Node, pictures: Pictures) -> list[tuple[Node, Window]]:
     windows = {window.handle: window for window in pictures if not window.popup}
     return [(top, windows[top.window]) for top in root.children if top.window in windows]
-
-
-def _moved(texts: Iterable[Node], corner: Point) -> list[Node]:
-    return [text._replace(bounds=text.bounds and text.bounds.moved(*corner)) for text in texts]
 
 
 def _has_no_tree(root: Node) -> bool:

@@ -1,7 +1,6 @@
 """Finds the blind regions: where an app draws something, and no element covers it."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -12,13 +11,11 @@ from deskhand.sight import marks
 from deskhand.tree.coverage import is_pane
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import CELLS, PRESSABLE, WINDOWS, Role
+from deskhand.tree.roles import CELLS, PRESSABLE, WINDOWS
 
 _MARGIN = 12
 _MOST_GAPS = 12
 _TITLE_BAR = 32
-_PAINTED_ON = {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL}
-_LETTER, _LINE, _WORD_GAP = 10, 16, 32
 
 
 class Kind(Enum):
@@ -33,10 +30,12 @@ class Kind(Enum):
 
 
 class Region(NamedTuple):
+    """A blind region of a window."""
+
     kind: Kind
     window: int
     box: Rect
-    """It counts from the window's corner."""
+    """The place of the region, counted from the window's corner."""
 
 
 def is_bare(top: Node) -> bool:
@@ -109,35 +108,6 @@ def captions(top: Node, window: Window) -> Iterator[tuple[Node, Region]]:
                 and State.SEEN not in node.states
             ):
                 yield node, Region(Kind.CAPTION, window.handle, own(box, window))
-
-
-def with_untold_words(top: Node, window: Window, image: Image) -> list[Rect]:
-    """The boxes of the elements in which more seems to be written than they tell.
-
-    Those are images, progress bars, and rows that an app paints on. They count from the corner.
-    """
-    told = [
-        (n, own(n.bounds, window)) for n in top.walk() if n.bounds and State.SEEN not in n.states
-    ]
-    wordless = [own(box, window) for box in top.images]
-    wordless += (box for node, box in told if node.role is Role.PROGRESS_BAR)
-    found = [box for box in wordless if marks.corners(image, box) >= marks.CORNERS_OF_A_WORD * 2]
-    inside = own(window.bounds, window)
-    if rows := [(node, box) for node, box in told if node.role in _PAINTED_ON]:
-        lines = sorted(marks.lines_of_words(image, inside))
-        for row, box in rows:
-            on_it = (line.overlap(box) for line in lines if box.holds(line.centre))
-            if _has_more(list(filter(None, on_it)), row):
-                found.append(box)
-    return [shown for box in found if (shown := box.overlap(inside))]
-
-
-def _has_more(lines: Sequence[Rect], row: Node) -> bool:
-    """Whether some drawn lines, from the left, are more or longer than the texts of a row."""
-    texts = [text for part in row.walk() for text in (part.name, part.value) if text]
-    length = sum(line.width * max(line.height // _LINE, 1) for line in lines)
-    pieces = 1 + sum(b.x - a.right > _WORD_GAP for a, b in itertools.pairwise(lines))
-    return bool(lines) and (pieces > len(texts) or length > len("".join(texts)) * _LETTER + _LINE)
 
 
 def told_in(region: Region, top: Node, window: Window) -> tuple[Rect, ...]:

@@ -32,6 +32,6 @@ class Request(NamedTuple):
     written: tuple[Rect, ...] = ()
     """The boxes in which a caret has been seen, and which are no lists at any height."""
     subwindows: tuple[Subwindow, ...] = ()
-    """Where the widgets in it are, as far as that is known."""
+    """The widgets in the picture whose places are known."""
     is_second: bool = False
     """Whether it asks only for the texts that a first reading of the same pixels overlooks."""

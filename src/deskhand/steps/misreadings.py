@@ -5,12 +5,11 @@ answer, the claim is unsure.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 
 from deskhand.judge.base import UNSURE, JudgeInput, Verdict
 from deskhand.judge.local import LocalJudge
-from deskhand.judge.queries import Not
+from deskhand.steps.overlooked import with_texts
 from deskhand.tree.lookalikes import UNREAD_DIGIT, may_be, shape
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, PRESSABLE, TOGGLES, Role
@@ -80,11 +79,9 @@ async def checked(
     """
     if verdict.truth is not None and any(node.states & _READ for node in judged.tree.nodes):
         verdict = await _unless_misread(verdict, claim, judged, whole)
-    # "The terminal does not contain …" rests on absence too.
-    is_denial = isinstance(verdict.query, Not) and any(map(_is_a_seen_area, verdict.subjects))
-    is_by_absence = verdict.truth is not None and (verdict.rests_on_absence or is_denial)
+    is_by_absence = verdict.truth is not None and verdict.rests_on_absence
     if is_by_absence and overlooked and (texts := await overlooked()):
-        others = _fuller_trees(judged.tree, claim, texts)
+        others = _fuller_trees(judged.tree, claim, verdict, texts)
         return await _unless_another(verdict, claim, judged, others)
     return verdict
 
@@ -105,35 +102,17 @@ async def _unless_misread(
     return await _unless_another(verdict, claim, judged, _other_trees(tree, claim, verdict, whole))
 
 
-def _fuller_trees(tree: Tree, claim: str, texts: Sequence[Node]) -> Iterator[tuple[Tree, str]]:
-    fuller = _with_texts(tree, texts, " ".join((*_literals_of(claim), *_claimed_words(claim))))
+def _fuller_trees(
+    tree: Tree, claim: str, verdict: Verdict, texts: Sequence[Node]
+) -> Iterator[tuple[Tree, str]]:
     reason = "such words may be drawn where no element has them"
+    if any(text.role is Role.STATIC_TEXT and not text.name for text in texts):
+        reason = "such words may be drawn in an image, a bar or a row, which only sight can read"
+    # A claim that fails says best what was there instead.
+    reason = reason if verdict.truth else f"{verdict.reason}, but {reason}"
+    fuller = with_texts(tree, texts, claim, verdict.subjects)
     yield fuller, reason
     yield Tree(_as_claimed(fuller, claim)), reason
-
-
-def _with_texts(tree: Tree, texts: Sequence[Node], claimed: str) -> Tree:
-    """The tree with each text in the innermost holder at its place.
-
-    In a text area it is one more line too, and an illegible one is taken to be what is `claimed`.
-    """
-    holders = [
-        n for n in reversed(tree.nodes) if n.children or _is_a_seen_area(n) or n is tree.root
-    ]
-    added = defaultdict(list)
-    for number, text in enumerate(texts):
-        assert text.bounds
-        around = (node for node in holders if node.bounds and node.bounds.holds(text.bounds.centre))
-        if holder := next(around, None):
-            added[holder.key].append(text._replace(key=f"overlooked {number}"))
-
-    def fuller(node: Node) -> Node:
-        if _is_a_seen_area(node):
-            lines = (text.name or claimed for text in added[node.key])
-            node = node._replace(value="\n".join((node.value or "", *lines)))
-        return node._replace(children=(*node.children, *added[node.key]))
-
-    return Tree(tree.root.mapped(fuller))
 
 
 async def _unless_another(
@@ -214,13 +193,11 @@ def _with_possible_titles(node: Node) -> Node:
     return with_titles(node) if is_seen_table and may_start_with_titles(node) else node
 
 
-def _is_a_seen_area(node: Node) -> bool:
-    return node.role is Role.TEXT_AREA and State.SEEN in node.states
-
-
 def _may_hold_more(node: Node) -> bool:
     """A terminal is marked by itself, once lines may have left its screen."""
-    return _is_a_seen_area(node) and State.TERMINAL not in node.states
+    return node.role is Role.TEXT_AREA and node.states & {State.SEEN, State.TERMINAL} == {
+        State.SEEN
+    }
 
 
 def _words_of(node: Node) -> list[str]:

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Sequence
-from functools import partial
 
 from deskhand.engine import Hidden, Snapshot
 from deskhand.judge.base import UNSURE, Verdict
@@ -38,6 +37,7 @@ class _Hearing:
         self._region = region
         self._wider: Tree | None = None
         self._survey: Survey | None = None
+        self._untold: list[Node] | None = None
 
     async def judged(
         self, claims: Sequence[str], hidden: dict[str, Hidden], survey: Survey
@@ -81,6 +81,11 @@ class _Hearing:
             self._survey = Survey(await session.in_red(now), await session.answers(now))
         return self._survey
 
+    async def _overlooked(self) -> list[Node]:
+        if self._untold is None:
+            self._untold = await self._resolver.session.overlooked(self._snapshot)
+        return self._untold
+
     def _as_masked(self, node: Node) -> Node:
         """The node as the trees have it. A verdict that saw the secrets has it with those."""
         trees = filter(None, (self._snapshot.tree, self._wider))
@@ -106,5 +111,6 @@ class _Hearing:
             is_seen = tree.having(State.SEEN)
             whole = await resolver.session.whole_areas(self._snapshot) if is_seen else ()
             pairs = zip(found, clear, strict=True)
-            reread = partial(resolver.session.overlooked, self._snapshot)
-            return [await misreadings.checked(*pair, seeing, whole, reread) for pair in pairs]
+            return [
+                await misreadings.checked(*pair, seeing, whole, self._overlooked) for pair in pairs
+            ]

@@ -10,7 +10,7 @@ from deskhand.tree.roles import ROWS, Role
 # These follow from where the focus or the pointer is, and say nothing of what the app did.
 _PASSING = {State.FOCUSED, State.ACTIVE, State.FOCUSABLE, State.SELECTABLE, State.SCROLLABLE}
 _PASSING |= {State.EXPANDABLE, State.IN_CLEAR, State.DEFAULT, State.INVALID}
-_PASSING |= {State.READ, State.NO_TREE, State.OPAQUE, State.MAY_SCROLL}
+_PASSING |= {State.READ, State.NO_TREE, State.OPAQUE, State.MAY_SCROLL, State.ONE_PIECE}
 _SEEN_SURELY = {State.CHECKED, State.MIXED, State.SELECTED, State.EXPANDED, State.DISABLED}
 _SCROLLING = {Role.LIST, Role.TABLE, Role.MENU, Role.TEXT_AREA}
 _NUDGE = 6
@@ -20,7 +20,7 @@ class Change(NamedTuple):
     """A node that came (no `before`), went (no `after`) or changed."""
 
     place: str
-    """Where it happened. Unlike a key, it stays the same when a toolkit rebuilds a text."""
+    """A name for the node's position. Unlike a key, it lasts when a toolkit rebuilds a text."""
     before: Node | None
     after: Node | None
 

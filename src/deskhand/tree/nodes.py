@@ -8,6 +8,9 @@ from deskhand.tree.addresses import CellRange
 from deskhand.tree.geometry import Rect
 from deskhand.tree.roles import Role
 
+SPARE_TERMINAL_ROWS = 4
+"""The blank rows at a terminal's foot which show that no line has left its screen yet."""
+
 
 class State(StrEnum):
     """What is true of a node."""
@@ -61,6 +64,7 @@ class State(StrEnum):
     SEEN = auto()  # made from pixels: the app tells nothing of it
     NAME_SEEN = auto()  # the app tells of it, and its name is the text that is drawn on it
     READ = auto()  # a window with no tree, whose pixels have been read
+    ONE_PIECE = auto()  # read from pixels, in which nothing tells where a widget or a dialog ends
 
 
 _UNSEEN = {State.TRUNCATED, State.CLIPPED, State.OPAQUE, State.BLOCKED, State.MINIMIZED}
@@ -78,7 +82,7 @@ class Verb(StrEnum):
     INSERT_TEXT = auto()
     SET_NUMBER = auto()
     DISCLOSE = auto()
-    """It tells what it is and holds only once it has had the focus, in the active window."""
+    """Take the focus in the active window, without which it hides its kind and its value."""
 
 
 RAISE = "Raise"
@@ -143,7 +147,7 @@ class Node(NamedTuple):
     label: Label | None = None
     """The text that it is named after, if only their places tie them together."""
     label_boxes: tuple[Rect, ...] = ()
-    """Where its name is drawn, if that is outside it."""
+    """The boxes in which its name is drawn, if those are outside it."""
     opener: str = ""
     """On an open menu or a drop-down's list, the key of the node that opened it."""
     page_of: str = ""

@@ -135,6 +135,7 @@ bar | toolbar status menu_bar navigation text_field | group combo_box progress_b
 REGIONS = frozenset({Role.GROUP, Role.TOOLBAR, Role.NAVIGATION, Role.STATUS, Sort.SIDEBAR})
 """What may be on the screen and yet leave no node of its own in the tree."""
 MESSAGES = frozenset({Sort.PROBLEM, Sort.WARNING, Role.ALERT, Role.STATIC_TEXT, Role.STATUS})
+PROBLEMS = frozenset({Sort.PROBLEM, Sort.WARNING})
 _THINGS = listed(
     "account alarm album applicant appointment article asset book booking bug candidate card"
     " category city client comment contact contract country course customer delivery device donor"

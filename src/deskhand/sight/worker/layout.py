@@ -39,10 +39,11 @@ def group_of(scene: Scene, transcriber: Transcriber) -> Node:
         return Node(
             "", Role.GROUP, children=tuple(overlooked(scene, first, transcriber.recogniser))
         )
-    layout = _Layout(scene, transcriber)
-    nodes = tuple(in_screen_order(list(layout.nodes())))
-    states = frozenset({State.MAY_SCROLL} if layout.open_ended else ())
-    return Node("", Role.GROUP, states=states, children=nodes)
+    return _Layout(scene, transcriber).group()
+
+
+def _group(*nodes: Node) -> Node:
+    return Node("", Role.GROUP, children=tuple(in_screen_order(list(nodes))))
 
 
 class _Layout:
@@ -82,44 +83,48 @@ class _Layout:
         """The phrases that no node has taken yet."""
         contrasts = [phrase.contrast for phrase in self.writing.phrases]
         self._contrast = max(int(np.percentile(contrasts or [0], 80)), 150)
-        self.open_ended: list[Rect] = []
-        """The views that may go on with no bar, once the nodes have been made."""
 
-    def nodes(self) -> Iterator[Node]:
+    def group(self) -> Node:
         scene, phrases = self._scene, self.writing.phrases
         match scene.subject:
             case Subject.CAPTION:
-                yield seen(Role.STATIC_TEXT, scene.box, *(p for n in lines_of(phrases) for p in n))
+                in_order = (phrase for line in lines_of(phrases) for phrase in line)
+                return _group(seen(Role.STATIC_TEXT, scene.box, *in_order))
             case Subject.POPUP:
-                yield menus.menu_of(self.writing, self._ink, scene.box, self._contrast)
+                return _group(menus.menu_of(self.writing, self._ink, scene.box, self._contrast))
             case Subject.TERMINAL:
-                yield panes.terminal(scene.box, phrases)
+                return _group(panes.terminal(scene.box, phrases))
             case _:
-                yield from self._form()
+                return self._form()
 
-    def _form(self) -> Iterator[Node]:
-        """The nodes of a window, or of a part of one."""
+    def _form(self) -> Node:
+        """The group of the nodes of a window, or of a part of one."""
         bar, icons = list(self._menu_bar()), list(self._icon_views())
         grids, boxed, titled = list(self._grids()), list(self._panes()), list(self._titled_tables())
         known = (*bar, *icons, *grids, *boxed, *titled)
-        self.open_ended = overflow.open_ended(self._scene, self.writing, known)
-        yield from bar
+        open_ended = overflow.open_ended(self._scene, self.writing, known)
         with_own_end = functools.partial(overflow.with_own_end, phrases=self.writing.phrases)
         views = (
             *(with_own_end(view, is_wrapped=True) for view in icons),
-            *(overflow.with_outer_end(grid, self.open_ended) for grid in grids),
+            *(overflow.with_outer_end(grid, open_ended) for grid in grids),
             *(
                 with_own_end(view, is_wrapped=view.role is Role.TEXT_AREA or tables.is_titled(view))
                 for view in boxed
             ),
             *titled,
         )
-        yield from map(self._with_bars, views)
+        group = _group(*bar, *map(self._with_bars, views), *self._rest(open_ended))
+        if open_ended and len(self._scene.subwindows) <= 1:
+            group = group.adding(State.ONE_PIECE)
+        return group.adding(State.MAY_SCROLL) if open_ended else group
+
+    def _rest(self, open_ended: list[Rect]) -> Iterator[Node]:
+        """The nodes of all that no menu bar, list or boxed table has taken."""
         yield from self._scrolled_forms()
         controls = list(self._controls())
         for table in self._tables():
             table, controls = tables.with_row_buttons(table, controls)
-            yield overflow.with_outer_end(table, self.open_ended)
+            yield overflow.with_outer_end(table, open_ended)
         yield from controls
         yield from (text_or_toggle(phrase, self._contrast) for phrase in self._loose)
         yield from self._unread()

@@ -11,11 +11,10 @@ from deskhand.sight.worker.controls import seen, text_or_toggle
 from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Scene, Surface, largest_channel, part
 from deskhand.tree.geometry import Rect
-from deskhand.tree.nodes import Node, State
+from deskhand.tree.nodes import SPARE_TERMINAL_ROWS, Node, State
 from deskhand.tree.roles import Role
 
 _SMALLEST_ICON = 26
-_SPARE_ROWS = 4
 _LONGEST_ITEM = 7
 """A line of more words than this is prose."""
 
@@ -31,7 +30,7 @@ def node_of(
 ) -> Node | None:
     """The pane's node. None if its phrases are in no order, as on a page."""
     lines = lines_of(phrases)
-    is_full = bool(lines) and pane.box.bottom - around(lines[-1]).bottom < _pitch(lines) * 1.3
+    is_full = _lacks_rows(pane.box, lines, 1.3)
     node = _laid_out(pane, phrases, titles, usual_contrast, is_written=is_written)
     if node and node.role is Role.TEXT_AREA:
         # A line that is not wrapped may be cut at a space.
@@ -111,19 +110,24 @@ def text_area(box: Rect, phrases: Sequence[Phrase]) -> Node:
 def terminal(box: Rect, phrases: Sequence[Phrase]) -> Node:
     """A terminal's screen. Lines leave it only once it is full."""
     states = {State.SEEN, State.TERMINAL}
-    if phrases and box.bottom - around(phrases).bottom < _pitch(lines_of(phrases)) * _SPARE_ROWS:
+    if _lacks_rows(box, lines_of(phrases), SPARE_TERMINAL_ROWS):
         states.add(State.MAY_SCROLL)
     return text_area(box, phrases)._replace(name="Terminal", states=frozenset(states))
+
+
+def _lacks_rows(box: Rect, lines: Sequence[Sequence[Phrase]], rows: float) -> bool:
+    """Whether a box has no room for that many rows under its last line."""
+    return bool(lines) and box.bottom - around(lines[-1]).bottom < _pitch(lines) * rows
 
 
 def _may_be_scrolled(
     box: Rect, lines: Sequence[Sequence[Phrase]], caret: Rect | None, is_written: bool
 ) -> bool:
     """Whether blank lines may fill the rest of a text area, as a log's last line break does."""
-    end = around(lines[-1]).bottom if lines else box.y
     if caret:
+        end = around(lines[-1]).bottom if lines else box.y
         return caret.y - end > caret.height * 1.5
-    return not is_written and len(lines) > 2 and box.bottom - end < _pitch(lines) * 3
+    return not is_written and len(lines) > 2 and _lacks_rows(box, lines, 3)
 
 
 def icon_view(

@@ -50,7 +50,7 @@ class Character(NamedTuple):
     text: str
     p: float
     x: float
-    """Where it is in the ink, roughly."""
+    """The character's distance from the left of its line's ink, roughly."""
     is_unproven: bool = False
     """Whether it may be one that looks like it: its font was not found, or fits that better."""
 

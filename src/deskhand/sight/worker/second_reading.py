@@ -46,6 +46,19 @@ def overlooked(scene: Scene, writing: Writing, recogniser: Recogniser) -> Iterat
     sure = [p for p in writing.phrases if len(p.doubts) * 4 < len(p.text.split())]
     # A lone letter may be a part of a shape, with a word in it.
     known = [*scene.told, *(p.box.union(p.icon or p.box) for p in sure if len(p.text) > 1)]
+    lines = _other_lines(scene, known)
+    guesses = recogniser.guess([ink for _, ink in lines])
+    found = [*zip((box for box, _ in lines), guesses, strict=True), *_rejoined(writing.phrases)]
+    for box, text in found:
+        if words := tuple(text.split()):
+            yield seen(Role.STATIC_TEXT, box)._replace(name=text, doubts=words)
+    garbled = (p.box for p in writing.phrases if p not in sure and _is_garbled(p, found))
+    for box in (*garbled, *_struck_out(scene, writing)):
+        yield seen(Role.IMAGE, box, states=[State.OPAQUE])
+
+
+def _other_lines(scene: Scene, known: Sequence[Rect]) -> list[tuple[Rect, Pixels]]:
+    """The box and the ink of each line that is outside the `known` boxes."""
     grey = cv2.cvtColor(scene.rgb, cv2.COLOR_RGB2GRAY)
     lines = [line for line in _lines(scene.rgb, grey) if not _is_known(line[0], known)]
     pale = _pale_strokes(grey)
@@ -56,14 +69,7 @@ def overlooked(scene: Scene, writing: Writing, recogniser: Recogniser) -> Iterat
     for box in marks.lines_of_words(Image.fromarray(grey), scene.box, known):
         corners = list(itertools.product((box.x, box.right), (box.y, box.bottom)))
         lines += ((box, ink) for ink in _inks(grey, np.array(corners, np.int32)))
-    guesses = recogniser.guess([ink for _, ink in lines])
-    found = [*zip((box for box, _ in lines), guesses, strict=True), *_rejoined(writing.phrases)]
-    for box, text in found:
-        if words := tuple(text.split()):
-            yield seen(Role.STATIC_TEXT, box)._replace(name=text, doubts=words)
-    garbled = (p.box for p in writing.phrases if p not in sure and _is_garbled(p, found))
-    for box in (*garbled, *_struck_out(scene, writing)):
-        yield seen(Role.IMAGE, box, states=[State.OPAQUE])
+    return lines
 
 
 def _is_known(core: Rect, known: Sequence[Rect]) -> bool:

@@ -2,11 +2,10 @@
 
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
-from deskhand.tree.nodes import State
+from deskhand.tree.nodes import SPARE_TERMINAL_ROWS, State
 from deskhand.tree.prune import is_canvas_sized
 from deskhand.tree.roles import TEXT_ENTRIES, TOGGLES, Role
 
-_ROOMY_TERMINAL = 5
 _NAMES = {
     Role.APPLICATION: "application",
     Role.WINDOW: "frame, window",
@@ -155,8 +154,8 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
         states.add(State.HIDES_PLACEHOLDER)
     if element.role == "terminal":
         states.add(State.TERMINAL)
-        # Lines leave its screen only once that is full. Each blank row is a line break.
-        if not (element.text or "").endswith("\n" * _ROOMY_TERMINAL):
+        # Each blank row is a line break, and so is the end of the last line.
+        if not (element.text or "").endswith("\n" * (SPARE_TERMINAL_ROWS + 1)):
             states.add(State.MAY_SCROLL)
     if element.role == "file chooser":
         states.add(State.FILE_DIALOG)

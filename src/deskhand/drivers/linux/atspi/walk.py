@@ -336,10 +336,8 @@ class Walker:
 def _is_a_bare_viewport(element: AtspiElement, content: AtspiElement) -> bool:
     """Whether it fills a scroll area but for the bars, and its one child does not fit in it."""
     area, box = element.parent and element.parent.extents, element.extents
-    if not (area and box and content.extents) or (element.role, element.child_count) != (
-        "filler",
-        1,
-    ):
+    is_a_wrapper = element.role == "filler" and element.child_count == 1
+    if not (is_a_wrapper and area and box and content.extents):
         return False
     fills_area = max(area.width - box.width, area.height - box.height) <= _BAR_AND_FRAME
     return element.index == 0 and fills_area and box.union(content.extents) != box

@@ -14,7 +14,7 @@ from deskhand.judge.local.evaluation.units import differ_in_writing, units_in
 from deskhand.judge.local.lexicon import DENIAL, FAILURE
 from deskhand.judge.queries import Test, Value, Writing
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import FIELDS, TEXT_ENTRIES, WINDOWS, Role
+from deskhand.tree.roles import CELLS, FIELDS, ROWS, TEXT_ENTRIES, WINDOWS, Role
 from deskhand.tree.text import mention, quoted, telling_part
 
 ORDERS = {
@@ -42,6 +42,7 @@ _VERSION = re.compile(
     r"(?i)\b(?:version|release|revision|build|firmware|section|clause|chapter|outline|wbs|id)\b"
 )
 _CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
+_PAINTED_ON = ROWS | CELLS | {Role.IMAGE, Role.PROGRESS_BAR}
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
 
@@ -82,7 +83,16 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
     is_found = found.truth and test in {Test.CONTAINS, Test.SHOWS, Test.ENDS, Test.MATCHES}
     if node.role is Role.TEXT_AREA and not is_found and (why := why_open_ended(node)):
         return unproven(f"{found.reason}, but {why}", node)
+    found = found._replace(is_by_absence=_rests_on_absence(node, test, found.truth))
     return found if node.role in FIELDS else found._replace(shown=(node,) if found.truth else ())
+
+
+def _rests_on_absence(node: Node, test: Test, truth: bool | None) -> bool:
+    """Whether the answer could change if more were drawn on an element than its text has."""
+    is_a_search = test in {Test.CONTAINS, Test.SHOWS}
+    if node.role is Role.TEXT_AREA and State.SEEN in node.states:
+        return not (is_a_search and truth)
+    return is_a_search and truth is False and node.role in _PAINTED_ON
 
 
 def compare_under(titles: list[str], shown: Shown, test: Test, value: Value, mark: str) -> Finding:

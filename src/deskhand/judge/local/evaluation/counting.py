@@ -5,6 +5,7 @@ import re
 from rapidfuzz.distance import OSA
 
 from deskhand.judge.local.evaluation import columns, quantities, scores, states
+from deskhand.judge.local.evaluation.absence import absence
 from deskhand.judge.local.evaluation.comparing import ORDERS, Shown, compare_under, occurrence
 from deskhand.judge.local.evaluation.cuts import why_cut, why_popups_unknown
 from deskhand.judge.local.evaluation.entries import Entry
@@ -18,7 +19,7 @@ from deskhand.judge.local.evaluation.matches import (
     of_the_main_list,
 )
 from deskhand.judge.local.evaluation.naming import fit
-from deskhand.judge.local.evaluation.presence import absence, matches_in, scopes_of
+from deskhand.judge.local.evaluation.presence import matches_in, scopes_of
 from deskhand.judge.local.evaluation.scores import Source
 from deskhand.judge.local.evaluation.searching import region
 from deskhand.judge.local.evaluation.texts import LONGEST_TEXT, has_words
@@ -239,6 +240,9 @@ def _total(claim: Count, members: list[Match], seen: int, scope: Entry | None) -
     rows = holder.rows if State.SHEET not in holder.states else None
     if rows and not claim.condition and not members[0].label and seen == rows.stop - rows.start:
         return rows.total, ""
+    is_listed = first.is_data or first.node.role is Role.MENU_ITEM
+    if not is_listed and any(part.states & {State.SEEN, State.READ} for part in holder.walk()):
+        return seen, "pixels do not show what kind each thing is"
     return seen, why_cut(holder)
 
 

@@ -1,8 +1,10 @@
 """Tells whether a part of a tree is whole, so that what it lacks is not there."""
 
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import Role
+from deskhand.tree.roles import WINDOWS, Role
 from deskhand.tree.text import mention
+
+POPUPS = WINDOWS - {Role.ALERT} | {Role.MENU}
 
 
 def why_cut(node: Node) -> str:

@@ -198,7 +198,8 @@ def _empty(entry: Entry) -> Finding | None:
     is_blank_page = is_document(node) and len(node.children) == 1
     if not (text or is_blank_page) and (why := why_cut(node)):
         return unproven(why, node)
-    return Finding(not text, f"{mention(node)} holds {quoted(text)}", (node,))
+    reason, is_seen = f"{mention(node)} holds {quoted(text)}", State.SEEN in node.states
+    return Finding(not text, reason, (node,), is_by_absence=is_seen and not text)
 
 
 def _empty_column(header: Entry) -> Finding:

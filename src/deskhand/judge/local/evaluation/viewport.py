@@ -5,7 +5,7 @@ import re
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.findings import Finding, unproven
 from deskhand.judge.local.evaluation.screen import Screen
-from deskhand.judge.queries import AtEdge, Extreme, InView, Named, Nth, Value, parts_of
+from deskhand.judge.queries import AtEdge, Extreme, InView, Nth, parts_of, wordings_of
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
@@ -21,17 +21,15 @@ def finder_for(claim: InView, whole: Finder) -> Finder:
     if any(isinstance(part, Nth | AtEdge | Extreme) for part in parts_of(claim)):
         return whole
     root = whole.screen.tree.root
-    root = Node(root.key, Role.GROUP) if State.OFFSCREEN in root.states else root
-    return Finder(Screen(Tree(root.mapped(_narrowed))), strict=True)
+    view = Node(root.key, Role.GROUP) if State.OFFSCREEN in root.states else root.mapped(_narrowed)
+    return whole if view == root else Finder(Screen(Tree(view)), strict=True)
 
 
 def of_the_view(found: Finding) -> Finding:
     """The finding on "… is in view", given the one that its finder gave."""
     if away := next((node for node in found.subjects if State.OFFSCREEN in node.states), None):
         return unproven(f"{mention(away)} is scrolled away", away)._replace(fit=found.fit)
-    parts = list(parts_of(found.query))
-    said = [part.text for part in parts if isinstance(part, Value)]
-    said += [part.name for part in parts if isinstance(part, Named)]
+    said = wordings_of(found.query)
     for node in found.subjects:
         if any(_may_be_out_of_view(words, node) for words in said):
             why = f'{mention(node)} does not tell which of its text is in view; say "is shown"'

@@ -1,0 +1,59 @@
+"""Finds the words that an element shows and does not tell: in an image, on a bar or on a row."""
+
+import itertools
+from collections.abc import Sequence
+
+from PIL.Image import Image
+
+from deskhand.drivers.base import Window
+from deskhand.sight import marks
+from deskhand.sight.grafting import not_told, texts_moved
+from deskhand.sight.reader import Reader
+from deskhand.sight.regions import own
+from deskhand.sight.request import Request, Subject
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import Node, State
+from deskhand.tree.roles import Role
+
+_PAINTED_ON = {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL}
+_LETTER, _LINE, _WORD_GAP = 10, 16, 32
+
+
+async def texts_in(top: Node, window: Window, image: Image, reader: Reader) -> list[Node]:
+    """Those texts in a window. Where nothing can read them, each place has one with no name."""
+    found = []
+    for box in _places(top, window, image):
+        place = box.moved(*window.bounds.origin)
+        if reader.missing:
+            found.append(Node("", Role.STATIC_TEXT, states=frozenset({State.SEEN}), bounds=place))
+            continue
+        rgb = marks.crop(image, box).convert("RGB").tobytes()
+        read = await reader.read(Request(Subject.IMAGE, box[2:], rgb, is_second=True))
+        found += texts_moved(not_told(top, read).children, place.origin)
+    return found
+
+
+def _places(top: Node, window: Window, image: Image) -> list[Rect]:
+    """The boxes, from the window's corner, in which more seems to be written than is told."""
+    told = [
+        (n, own(n.bounds, window)) for n in top.walk() if n.bounds and State.SEEN not in n.states
+    ]
+    wordless = [own(box, window) for box in top.images]
+    wordless += (box for node, box in told if node.role is Role.PROGRESS_BAR)
+    found = [box for box in wordless if marks.corners(image, box) >= marks.CORNERS_OF_A_WORD * 2]
+    inside = own(window.bounds, window)
+    if rows := [(node, box) for node, box in told if node.role in _PAINTED_ON]:
+        lines = sorted(marks.lines_of_words(image, inside))
+        for row, box in rows:
+            on_it = (line.overlap(box) for line in lines if box.holds(line.centre))
+            if _has_more(list(filter(None, on_it)), row):
+                found.append(box)
+    return [shown for box in found if (shown := box.overlap(inside))]
+
+
+def _has_more(lines: Sequence[Rect], row: Node) -> bool:
+    """Whether some drawn lines, from the left, are more or longer than the texts of a row."""
+    texts = [text for part in row.walk() for text in (part.name, part.value) if text]
+    length = sum(line.width * max(line.height // _LINE, 1) for line in lines)
+    pieces = 1 + sum(b.x - a.right > _WORD_GAP for a, b in itertools.pairwise(lines))
+    return bool(lines) and (pieces > len(texts) or length > len("".join(texts)) * _LETTER + _LINE)
