@@ -44,6 +44,13 @@ def unwrap(elements: list[AtspiElement]) -> None:
                 element.states -= {"checkable", "checked"}
 
 
+def name_spinners(elements: list[AtspiElement]) -> None:
+    """Give GTK 4.8's spinners, which have only their class's name, the role and name of GTK 3's."""
+    for element in elements:
+        if element.name == "GtkSpinner" and element.role != "label":
+            element.role, element.name = "animation", "Spinner"
+
+
 def lost_padding(box: Rect, parent: AtspiElement) -> Point:
     """How far a box is off where GTK adds up positions without its parent's padding, as 4.18 does.
 

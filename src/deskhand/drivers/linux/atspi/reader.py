@@ -123,6 +123,7 @@ class TreeReader:
         await self._properties.fill_in(elements, whole=extent.whole)
         if toolkit.window_relative:
             gtk4.unwrap(elements)
+            gtk4.name_spinners(elements)
         if toolkit_ids:
             await read_toolkit_ids(self._connection, elements)
         if toolkit.caches_on_demand:

@@ -103,12 +103,7 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     """The element's states in the tree."""
     raw = element.states
     states = {state for name, state in _STATES.items() if name in raw} | element.marks
-    # GTK 4 says only "sensitive", and LibreOffice's documents only "enabled".
-    if not raw & {"enabled", "sensitive"} and role not in {
-        Role.STATIC_TEXT,
-        Role.IMAGE,
-        Role.GROUP,
-    }:
+    if role not in {Role.STATIC_TEXT, Role.IMAGE, Role.GROUP} and _is_disabled(element, toolkit):
         states.add(State.DISABLED)
     # Qt calls a leaf expanded, and lets every column of a branch be expandable.
     is_later_column = toolkit.renews_tree_cells and element.cell and element.cell[1] > 0
@@ -182,6 +177,13 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
     if element.role == "scroll pane" and any(c.role == "scroll bar" for c in element.children):
         states.add(State.SCROLLABLE)
     return frozenset(states)
+
+
+def _is_disabled(element: AtspiElement, toolkit: Toolkit) -> bool:
+    """GTK 4 says only "sensitive", and LibreOffice's documents only "enabled"."""
+    holders = element.lineage() if toolkit.disables_holders_alone else ()
+    asked = (element, *(holder for holder in holders if "visible" in holder.states))
+    return any(not part.states & {"enabled", "sensitive"} for part in asked)
 
 
 def is_canvas(element: AtspiElement, toolkit: Toolkit) -> bool:

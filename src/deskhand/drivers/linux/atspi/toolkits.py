@@ -20,6 +20,8 @@ class Toolkit:
     """Qt 5 tells only an X11 window manager that a dialog is modal."""
     hides_disabled_tabs: bool = False
     """Qt calls a tab enabled whenever its strip is."""
+    disables_holders_alone: bool = False
+    """GTK 4 calls a widget sensitive though it is in a container that is not."""
     hides_active_dialogs: bool = False
     """GTK 4.8 never calls a dialog active. Its widgets are focused only while it is."""
     names_are_classes: bool = False
@@ -156,6 +158,7 @@ GTK4 = Toolkit(
     reports_showing=False,
     window_relative=True,
     misplaces_popups=True,
+    disables_holders_alone=True,
     hides_active_dialogs=True,
     names_are_classes=True,
     pressed_means_on=True,
