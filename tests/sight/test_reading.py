@@ -266,7 +266,9 @@ def test_a_dash_in_a_field_does_not_leave_it_empty(drawing):
     assert (field.value, field.doubts) == (UNREAD_DIGIT, (UNREAD_DIGIT,))
 
 
-@pytest.mark.parametrize(("colour", "states"), [("#ffb0b0", 0), ("#e0e0e0", 0), ("#c3c3c3", 2)])
+@pytest.mark.parametrize(
+    ("colour", "states"), [("#ffb0b0", 0), ("#e06060", 0), ("#e0e0e0", 0), ("#c3c3c3", 2)]
+)
 def test_a_tinted_row_is_not_known_to_be_selected(drawing, colour, states):
     drawing.box(20, 50, 200, 120)
     drawing.pen.rectangle((21, 72, 219, 92), colour)
@@ -274,6 +276,47 @@ def test_a_tinted_row_is_not_known_to_be_selected(drawing, colour, states):
         drawing.text(26, y, text)
     (pane,) = drawing.nodes()
     assert len(pane.children[1].states & {State.SELECTABLE, State.SELECTED}) == states
+
+
+@pytest.mark.parametrize(("fill", "is_doubted"), [("#1565c0", False), ("#a8c5ee", True)])
+def test_a_coloured_button_that_is_faded_may_be_disabled(drawing, fill, is_doubted):
+    drawing.text(20, 20, "Your order is ready")
+    drawing.box(20, 50, 120, 34, fill, fill)
+    drawing.text(80, 67, "Continue", "white", "mm")
+    _, button = drawing.nodes()
+    assert (button.name, State.MAY_BE_DISABLED in button.states) == ("Continue", is_doubted)
+
+
+@pytest.mark.parametrize(("done", "is_doubted"), [(0, False), (80, True)])
+def test_a_progress_bar_is_not_surely_an_empty_field(drawing, done, is_doubted):
+    drawing.box(40, 50, 240, 24)
+    if done:
+        drawing.pen.rectangle((41, 51, 41 + done, 73), "#4a6984")
+    (field,) = drawing.nodes()
+    assert bool(field.doubts) == is_doubted
+
+
+def test_figures_over_their_captions_are_no_table(drawing):
+    lines = "12 48 35", "Open Closed Late", "56 17 94", "Bugs Ideas Chores"
+    for row, line in enumerate(lines):
+        for column, text in enumerate(line.split()):
+            drawing.text(30 + column * 120, 40 + row * 26, text)
+    assert [node.role for node in drawing.nodes()] == ["static_text"] * 12
+
+
+def test_a_box_with_a_grey_tick_is_on(drawing):
+    for y in (40, 70):
+        drawing.box(20, y, 13, 13, "#dddddd")
+        drawing.text(42, y + 7, "Audit trail")
+    drawing.pen.line([(23, 46), (26, 50), (31, 43)], "#a8a8a8", 2)
+    assert [State.CHECKED in box.states for box in drawing.nodes()] == [True, False]
+
+
+@pytest.mark.parametrize("word", ["..", "DOcuments", "DocumentS"])
+def test_two_dots_and_a_stray_capital_may_be_slips(drawing, word):
+    drawing.text(20, 40, f"Sending {word} now")
+    (text,) = drawing.nodes()
+    assert text.doubts
 
 
 def test_a_box_that_is_only_filled_with_a_colour_is_not_known_to_be_on(drawing):

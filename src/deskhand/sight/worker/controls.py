@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from deskhand.sight.worker import glyphs
 from deskhand.sight.worker.phrases import Phrase, around, lines_of
 from deskhand.sight.worker.surfaces import Scene, Surface, distance, part
 from deskhand.tree.geometry import Rect
+from deskhand.tree.lookalikes import UNREAD_DIGIT
 from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import Role
 
 TALLEST_CONTROL = 46
 NARROWEST_FIELD = 26
-_ARROWS = 26
+_ARROWS, _COLOURED, _WIDEST_RING = 26, 60, 4
 # As shares of the contrast that most of a window's text has.
 _GREYED, _HINT, _VIVID = 0.5, 0.62, 0.72
 
@@ -26,9 +29,10 @@ def seen(role: Role, box: Rect, *phrases: Phrase, states: Sequence[State] = ()) 
 def enabling(phrase: Phrase, usual_contrast: int) -> list[State]:
     """What the colour of its text says of a control: greyed, vivid, or neither."""
     share = phrase.contrast / usual_contrast
-    if max(phrase.on.colour) - min(phrase.on.colour) > 60 or share >= _VIVID:
+    if share >= _VIVID:
         return []
-    return [State.DISABLED if share <= _GREYED else State.MAY_BE_DISABLED]
+    is_on_colour = max(phrase.on.colour) - min(phrase.on.colour) > _COLOURED
+    return [State.DISABLED if share <= _GREYED and not is_on_colour else State.MAY_BE_DISABLED]
 
 
 def text_or_toggle(phrase: Phrase, usual_contrast: int) -> Node:
@@ -45,7 +49,7 @@ def may_hold_text(surface: Surface) -> bool:
     parent = surface.parent
     if not surface.is_box or surface.relief > 0 or surface.box.width < NARROWEST_FIELD:
         return False
-    if max(surface.colour) - min(surface.colour) > 60:
+    if max(surface.colour) - min(surface.colour) > _COLOURED:
         # An app may tint a field, as it does one that is wrong.
         return surface.relief < 0 and surface.brightness > 170
     if not parent:
@@ -115,7 +119,16 @@ class Controls:
         # Grey words are a hint in an empty field, or the value of a disabled one.
         is_grey = bool(phrases) and _is_greyer(phrases[0], self._usual_contrast)
         doubts = tuple(text.split()) if is_grey else node.doubts
+        doubts += (UNREAD_DIGIT,) if not phrases and self._may_be_a_trough(surface.box) else ()
         return node._replace(name="", value=text, doubts=doubts).adding(*states)
+
+    def _may_be_a_trough(self, box: Rect) -> bool:
+        """Whether a colour lies at the start of an empty box, as on a progress bar."""
+        line = Rect(box.x - _WIDEST_RING * 3, box.centre.y, _WIDEST_RING * 6, 1)
+        rgb = part(self._scene.rgb, line.overlap(self._scene.box) or box)
+        around_it = part(self._scene.rgb, Rect(box.x, max(box.y - _WIDEST_RING * 2, 0), 1, 1))
+        is_coloured = (np.ptp(rgb, axis=2) > _COLOURED / 2) & (rgb != around_it).any(axis=2)
+        return bool(is_coloured.sum() > _WIDEST_RING)
 
     def _arrows(self, surface: Surface, phrases: list[Phrase]) -> tuple[Role, Rect] | None:
         """The arrow or bar of a drop-down, or the two of a spin button, at a box's right end."""

@@ -12,7 +12,7 @@ from deskhand.tree.nodes import State
 from deskhand.tree.roles import Role
 
 _SMALLEST_TOGGLE, _LARGEST_TOGGLE = 9, 24
-_MARK, _PLAIN = 60, 30
+_MARK, _GREYED_MARK, _PLAIN = 60, 40, 30
 _TKS_FILLS = ((74, 105, 132), (176, 48, 96))
 
 
@@ -49,10 +49,10 @@ def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
     grey = rgb.mean(axis=2)
     is_middle = radius <= (0.5 if min(mask.shape) < 14 else 0.56)
     middle, colour = grey[is_middle], tuple(np.median(rgb[is_middle], axis=0).astype(int).tolist())
-    if np.ptp(middle) >= _MARK:
+    is_tick = is_box and np.ptp(middle) >= _GREYED_MARK and _is_tick(grey, radius <= 0.7)
+    if is_tick or np.ptp(middle) >= _MARK:
         rows = np.where(is_middle, grey, np.nan)[is_middle.any(axis=1)]
         is_dash = role is Role.CHECK_BOX and np.nanmax(np.nanstd(rows, axis=1)) < 8
-        is_tick = is_box and _is_tick(grey, radius <= 0.7)
         # Icons are not sunken, with a dark rim around white paper.
         is_well = is_box and np.ptp(grey[0, :-1]) == 0 and grey[1, 1:-1].min() > 250
         is_well = is_well and grey[-1, 1:].min() - grey[0, 0] > _PLAIN
@@ -60,7 +60,7 @@ def toggle(mask: Pixels, rgb: Pixels, behind: Colour) -> Toggle | None:
     is_coloured = max(colour) - min(colour) > 50
     is_paper = min(colour) > 225 and min(behind) > 100
     if not is_coloured and (distance(colour, behind) <= _PLAIN or is_paper):
-        return Toggle(role, None) if np.ptp(middle) < _PLAIN + 10 else None
+        return Toggle(role, None) if np.ptp(middle) < _GREYED_MARK else None
     is_filled = is_coloured or distance(colour, behind) > 2 * _MARK
     is_sunken = is_box and grey[-1].mean() - grey[0].mean() > _MARK
     is_on = is_filled and np.ptp(middle) < _PLAIN

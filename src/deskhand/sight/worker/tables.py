@@ -18,7 +18,7 @@ _RULE = 5
 """The widest gap between two cells, with the cursor's frame in it."""
 _ALIGNED = 3
 _SPACE_AND_MARGIN = 0.8
-_FAINT, _STRIPE, _PALE = 24, 35, 170
+_FAINT, _STRIPE = 24, 35
 Cell = tuple[Rect, list[Phrase]]
 
 
@@ -76,7 +76,7 @@ def aligned_runs(lines: Sequence[list[Phrase]]) -> Iterator[list[list[Phrase]]]:
             if not (_is_plain(lines[stop], 3) and _continues(lines[stop - 1], lines[stop])):
                 break
             stop += 1
-        if stop - start > 2:
+        if stop - start > 2 and not _are_figures_over_captions(lines[start:stop]):
             columns, pitch = columns_of(lines[start:stop]), _step(*lines[start : start + 2]) * 1.4
             while start > taken and _keeps_to(columns, lines[start - 1]):
                 if _step(lines[start - 1], lines[start]) > pitch:
@@ -89,6 +89,13 @@ def aligned_runs(lines: Sequence[list[Phrase]]) -> Iterator[list[list[Phrase]]]:
             taken = stop
             yield list(lines[start:stop])
         start = stop
+
+
+def _are_figures_over_captions(lines: Sequence[Sequence[Phrase]]) -> bool:
+    """Whether lines of figures take turns with lines of words, as on a dashboard's cards."""
+    kinds = [{any(map(str.isdigit, phrase.text)) for phrase in line} for line in lines]
+    take_turns = all(one != other for one, other in itertools.pairwise(kinds))
+    return take_turns and all(len(kind) == 1 for kind in kinds)
 
 
 def table_of(
@@ -142,8 +149,8 @@ def selection(phrase: Phrase) -> list[State]:
     (red, green, blue), apart = phrase.on.colour, distance(phrase.on.colour, phrase.holder.colour)
     if apart <= _FAINT:
         return [State.SELECTABLE]
-    # Apps mark rows with pale red, yellow or green, and may have darker stripes.
-    is_mark = phrase.on.brightness > _PALE and max(red, green) > blue + _FAINT
+    # Apps mark rows with red, yellow or green, and may have darker stripes.
+    is_mark = max(red, green) > blue + _FAINT
     is_stripe = apart <= _STRIPE and max(red, green, blue) - min(red, green, blue) < _RULE
     return [] if is_mark or is_stripe else [State.SELECTABLE, State.SELECTED]
 

@@ -1,5 +1,6 @@
 """Gives each phrase its text and its doubts, or none if it is no writing."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ _LONGEST_PIECE = 36
 _FAINTEST = 28
 _LEGIBLE = 0.6
 _MOST_REMEMBERED = 4000
+# The model may drop a dot from a row of them, and some letters look alike in both cases.
+_SLIPPED = re.compile(r"^\.$|(?<!\.)\.\.(?![./])|[a-z]{2}[COSUVWXZ]\W*$|^[A-Z][COSUVWXZ][a-z]{2}")
 
 
 class _Transcript(NamedTuple):
@@ -97,6 +100,7 @@ def _take(phrase: Phrase, readings: Sequence[Reading]) -> None:
         phrase.doubts = (
             *(word for reading in readings for word in reading.doubts),
             *_cut_words(phrase),
+            *filter(_SLIPPED.search, text.split()),
         )
         phrase.pitch = readings[0].pitch
 
