@@ -48,3 +48,48 @@ def test_only_a_page_tells_its_headings_from_its_texts():
     parts = SAVE, node("static_text", "Billing")
     screens = window(*parts), window(node("web_area", "Shop", *parts))
     assert [verdict(screen, "There is no heading").truth for screen in screens] == [None, True]
+
+
+def page(*parts):
+    return window(node("web_area", "Shop", SAVE, *parts))
+
+
+@pytest.mark.parametrize("kind", ["tabs", "table", "progress bar", "switch", "tooltip", "menu"])
+def test_a_page_can_make_any_control_out_of_boxes(kind):
+    claim = f"There is no {kind}"
+    assert [verdict(screen, claim).truth for screen in (window(SAVE), page())] == [True, None]
+
+
+@pytest.mark.parametrize(
+    ("part", "claim"),
+    [
+        (node("static_text", "Apply"), "There is no Apply button"),
+        (node("static_text", "Reports"), "There is no Reports tab"),
+        (node("static_text", "Read our Terms here"), "There is no Terms link"),
+        (node("static_text", "×"), "There is no Close button"),
+        (node("button"), "There is no Delete button"),
+        (node("heading", "Remove member"), "The Remove member dialog is not shown"),
+        (node("button", "Account"), "The Account menu is closed"),
+        (node("text_field", "Email", value="ada@", states="invalid"), "No error is shown"),
+    ],
+)
+def test_a_thing_may_be_listed_as_another_kind_or_with_no_name(part, claim):
+    assert [verdict(screen, claim).truth for screen in (page(), page(part))] == [True, None]
+
+
+@pytest.mark.parametrize(
+    ("part", "kind"),
+    [
+        (node("static_text", "Forgot it?"), "links"),
+        (node("radio_button", "General", states="checkable"), "tabs"),
+        (node("list", "", node("tree_item", "docs", states="checkable")), "checkboxes"),
+    ],
+)
+def test_a_toolkit_lists_some_kinds_as_others(part, kind):
+    assert verdict(window(part), f"There are no {kind}").truth is None
+
+
+def test_a_record_outside_a_pages_only_list_may_be_in_one_made_of_boxes():
+    links = node("list", "", node("list_item", "Inbox"), node("list_item", "Sent"))
+    screens = page(links), page(links, node("check_box", "Carla", states="checkable"))
+    assert [verdict(s, "The list does not contain Carla").truth for s in screens] == [True, None]

@@ -343,3 +343,16 @@ def test_a_verb_names_a_column_and_a_number_names_a_row(claim, expected):
 def test_a_placeholder_that_the_focus_hides_is_not_shown(states, is_shown):
     field = node("text_field", "Name", placeholder="Ada King", states=f"hides_placeholder {states}")
     assert (answer(window(field), '"Ada King" is shown') is True) == is_shown
+
+
+@pytest.mark.parametrize("claim", ["Humidity is not below 40%", "Humidity is more than 30%"])
+def test_a_bound_is_no_figure_to_compare(claim):
+    caption = node("static_text", "Humidity", bounds=Rect(0, 0, 60, 20))
+    screen = window(caption, node("static_text", "< 40%", bounds=Rect(70, 0, 60, 20)))
+    assert answer(screen, claim) is None
+
+
+def test_a_masked_field_does_not_show_that_the_password_is_visible():
+    screen = window(node("text_field", "Password", value="x", states="secret editable"))
+    claims = "The password is visible", "The Password field is visible"
+    assert [answer(screen, claim) for claim in claims] == [None, True]

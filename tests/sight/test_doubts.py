@@ -108,6 +108,16 @@ def test_a_window_that_is_drawn_as_one_piece_may_draw_a_dialog_in_itself(claim, 
     assert truth(app(node("window", "Mail", question, states="one_piece")), claim) is expected
 
 
+def test_a_column_of_cards_is_not_only_its_first():
+    cards = (
+        node("text_field", name, value=text, states="seen", bounds=Rect(0, y, 100, 30))
+        for name, text, y in (("Done", "Set up CI", 0), ("", "Buy domain", 40))
+    )
+    screen = window(*cards)
+    claims = (f'Done does not contain "{text}"' for text in ("Buy domain", "Fix login"))
+    assert [truth(screen, claim) for claim in claims] == [None, True]
+
+
 def test_a_phrase_that_crosses_into_the_next_column_leaves_both_cells_in_doubt():
     paper = Surface(1, Rect(0, 0, 200, 100), (255, 255, 255), 1, is_box=True, is_snug=False)
     line = [Phrase(Rect(85, 20, 50, 10), paper, text="3 -4.50")]

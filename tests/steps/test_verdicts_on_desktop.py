@@ -70,6 +70,46 @@ def test_a_text_out_of_view_is_looked_at_and_the_view_is_put_back(show, command,
         assert (text, found, app.fixture["scrolled"]) == (text, [answer], start)
 
 
+BOXES = (APPS / "boxes.html").as_uri()
+
+
+@pytest.mark.parametrize(
+    ("command", "opener"),
+    [
+        (page_command(BOXES, "--window-size=460,640"), "Invite"),
+        (["form_firefox.py", BOXES], "Invite"),
+        (["layered.py", "qt"], "Ready"),
+    ],
+    ids=["chromium", "firefox", "qt"],
+)
+def test_a_layer_over_a_window_may_be_a_dialog_and_puts_what_it_covers_out_of_use(
+    show, command, opener
+):
+    app, claims = show(command), ("No dialog is open", f"The {opener} button is enabled")
+    assert answers(app, *claims) == ["yes", "yes"]
+    app.step(click=f"the {opener} button")
+    assert answers(app, *claims) == ["unsure", "unsure"]
+
+
+def test_a_pages_styles_can_put_a_button_a_price_and_an_item_out_of_force(show):
+    app = show(page_command(BOXES, "--window-size=460,640"))
+    claims = "Checkout is enabled", "The total is $65.00", "The list has 3 items"
+    assert answers(app, *claims, "The list has 2 items") == ["unsure", "unsure", "no", "yes"]
+
+
+def test_gtk_4_disables_a_button_through_its_holder_and_lists_a_spinner(show):
+    app = show(["layered.py", "gtk4"])
+    assert answers(app, "Sign in is disabled", "Ready is enabled") == ["yes", "yes"]
+    assert answers(app, "There is no spinner") != ["yes"]
+
+
+def test_an_icon_in_a_cell_and_qts_placeholder_are_not_absent(show):
+    app = show(["layered.py", "qt"])
+    claims = [f"The Status of {name} is empty" for name in ("a.txt", "b.txt")]
+    claims += ['"Optional remarks" is not shown', '"Required" is not shown']
+    assert answers(app, *claims) == ["unsure", "yes", "unsure", "yes"]
+
+
 def test_what_a_qt_scroll_area_hides_is_not_in_view_though_its_place_is_in_the_window(show):
     app = show(["painted_qt.py", "scrolled"])
     claims = [f'"Guest {number}" is {where}' for where in ("in view", "shown") for number in (1, 6)]

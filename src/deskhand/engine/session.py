@@ -15,6 +15,7 @@ from deskhand.engine import (
     displays,
     foreign_dialogs,
     guards,
+    layers,
     looking,
     peeking,
     visibility,
@@ -359,8 +360,25 @@ class Session:
 
     @_door
     async def in_red(self, snapshot: Snapshot) -> set[str]:
-        """The keys of the texts that are drawn in red or on red."""
+        """The keys of the texts and the fields that are drawn in red or on red."""
         return visibility.in_red(await self._pictured(snapshot))
+
+    @_door
+    async def drawn_on(self, snapshot: Snapshot, nodes: Sequence[Node]) -> set[str]:
+        """The keys of those cells that tell of nothing, and in which something is drawn."""
+        return visibility.drawn_on(await self._pictured(snapshot), nodes)
+
+    @_door
+    async def under_a_layer(self, snapshot: Snapshot) -> set[str]:
+        """The keys of the windows in which something lies over the contents, as a dialog does."""
+        async with self._observing(snapshot.app) as observer:
+            return await layers.under_a_layer(observer, snapshot.tree)
+
+    @_door
+    async def out_of_reach(self, snapshot: Snapshot, nodes: Sequence[Node]) -> set[str]:
+        """The keys of those controls that are covered, or that take no clicks."""
+        async with self._observing(snapshot.app) as observer:
+            return await layers.out_of_reach(observer, snapshot.tree, nodes)
 
     @_door
     async def request_capture(self) -> None:

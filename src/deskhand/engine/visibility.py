@@ -50,11 +50,24 @@ def must_be_drawn(node: Node) -> bool:
     """Whether an element is of a kind that shows nothing only if it is hidden."""
     if node.role is Role.TABLE_CELL:
         return bool(node.value if State.SHEET in node.states else node.name)
-    return node.role not in _MAY_BE_BLANK
+    return node.role not in _MAY_BE_BLANK or State.SPINNER in node.states
+
+
+def drawn_on(snapshot: Snapshot, nodes: Sequence[Node]) -> set[str]:
+    """The keys of those cells that tell of nothing, and in which something is drawn."""
+    found = set()
+    for node in nodes:
+        is_blank = node.role is Role.TABLE_CELL and not (node.name or node.value or node.children)
+        window = _window_of(snapshot, node) if is_blank and node.bounds else None
+        if window and window.placed and (picture := snapshot.pictures[window]) and node.bounds:
+            inside = node.bounds.grown(*[-_CELL_CURSOR] * 4)
+            if _corners(picture.image(), window, inside):
+                found.add(node.key)
+    return found
 
 
 def in_red(snapshot: Snapshot) -> set[str]:
-    """The keys of the texts that are drawn in red or on red."""
+    """The keys of the texts and the fields that are drawn in red or on red."""
     found = set()
     for top in snapshot.tree.root.children:
         window = snapshot.window_of(top)
@@ -63,7 +76,9 @@ def in_red(snapshot: Snapshot) -> set[str]:
             for node in top.walk():
                 box = node.bounds and node.bounds.overlap(window.bounds)
                 is_worded = node.role in _WRITTEN and sum(map(str.isalpha, node.name)) > 1
-                if box and is_worded and _is_red(_cropped(image, window, box)):
+                # Some themes have a red ring for the focus.
+                is_idle_field = node.role is Role.TEXT_FIELD and State.FOCUSED not in node.states
+                if box and (is_worded or is_idle_field) and _is_red(_cropped(image, window, box)):
                     found.add(node.key)
     return found
 
@@ -101,10 +116,12 @@ async def _why_hidden(
         return Hidden("is too small to see") if node.role in _WRITTEN else None
     if must_be_drawn(node) and await _stays_blank(screen, snapshot, window, node):
         # A cell's name may be that of a colour that fills it, and Calc is slow to forget a text.
-        return Hidden("has nothing drawn at its place", is_sure=node.role is not Role.TABLE_CELL)
+        # GTK 4 misplaces a spinner that turns.
+        is_sure = node.role is not Role.TABLE_CELL and State.SPINNER not in node.states
+        return Hidden("has nothing drawn at its place", is_sure)
     # A menu lies over all else, and a browser's hit test does not find its entries.
     is_in_menu = any(holder.role is Role.MENU for holder in snapshot.tree.lineage(node))
-    if not is_in_menu and _has_rival(snapshot.tree, node, box):
+    if not is_in_menu and has_rival(snapshot.tree, node, box):
         try:
             cover = await observer.access.controls.cover(node, box.centre)
         except UnknownElement:
@@ -176,7 +193,7 @@ def _may_show_another(snapshot: Snapshot, window: Window, node: Node, box: Rect)
     return not begins_before or any(_corners(image, window, strip, beside) for strip in strips)
 
 
-def _has_rival(tree: Tree, node: Node, box: Rect) -> bool:
+def has_rival(tree: Tree, node: Node, box: Rect) -> bool:
     """Whether another element is at the same place, over this one or under it."""
     related = {other.key for other in (*tree.lineage(node), *node.walk())}
     top = list(tree.lineage(node))[-2:][0]

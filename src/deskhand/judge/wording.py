@@ -16,7 +16,7 @@ from deskhand.judge.local.parsing.claims import parse_claim
 from deskhand.judge.local.parsing.positions import ordinal_word
 from deskhand.judge.local.parsing.targets import parse_target
 from deskhand.judge.local.words import GLUE, stem, words_of
-from deskhand.judge.queries import Named, Nth, parts_of, wordings_of
+from deskhand.judge.queries import Named, Nth, Possible, Trait, parts_of, wordings_of
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import MASK
 from deskhand.tree.roles import CONTROLS, ROWS, Role
@@ -188,3 +188,18 @@ def texts_bearing_on(claim: str) -> list[str]:
         if text in quoted or any(w not in GLUE and stem(w) not in kinds for w in words_of(text))
     ]
     return texts + sorted(noun for noun in nouns if NOUNS[noun].means & MESSAGES)
+
+
+def asks_of_popups(claim: str) -> bool:
+    """Whether a claim may be about a dialog, a menu or another popup."""
+    named = (part for part in parts_of(parse_claim(claim)) if isinstance(part, Named))
+    return any(part.noun and NOUNS[part.noun].means & {Role.DIALOG, Role.MENU} for part in named)
+
+
+def asks_of_use(claim: str) -> bool:
+    """Whether a claim may be about a control's being enabled."""
+    return any(
+        isinstance(part, Possible)
+        or Trait.ENABLED in (getattr(part, "trait", None), getattr(part, "condition", None))
+        for part in parts_of(parse_claim(claim))
+    )

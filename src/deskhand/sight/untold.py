@@ -1,4 +1,4 @@
-"""Finds the words that an element shows and does not tell: in an image, on a bar or on a row."""
+"""Finds the words that an element shows and does not tell: in an image, a bar, a row or a field."""
 
 import itertools
 from collections.abc import Sequence
@@ -13,10 +13,10 @@ from deskhand.sight.regions import own
 from deskhand.sight.request import Request, Subject
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import Role
+from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 _PAINTED_ON = {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL}
-_LETTER, _LINE, _WORD_GAP = 10, 16, 32
+_LETTER, _LINE, _WORD_GAP, _FRAME = 10, 16, 32, 3
 
 
 async def texts_in(top: Node, window: Window, image: Image, reader: Reader) -> list[Node]:
@@ -48,6 +48,13 @@ def _places(top: Node, window: Window, image: Image) -> list[Rect]:
             on_it = (line.overlap(box) for line in lines if box.holds(line.centre))
             if _has_more(list(filter(None, on_it)), row):
                 found.append(box)
+    # Qt does not tell of a placeholder.
+    fields = (
+        box
+        for node, box in told
+        if node.role in TEXT_ENTRIES and not (node.value or node.placeholder or node.children)
+    )
+    found += (box for box in fields if marks.lines_of_words(image, box.grown(*[-_FRAME] * 4)))
     return [shown for box in found if (shown := box.overlap(inside))]
 
 

@@ -107,7 +107,7 @@ def _fuller_trees(
 ) -> Iterator[tuple[Tree, str]]:
     reason = "such words may be drawn where no element has them"
     if any(text.role is Role.STATIC_TEXT and not text.name for text in texts):
-        reason = "such words may be drawn in an image, a bar or a row, which only sight can read"
+        reason = "such words may be drawn in an image or on an element, which only sight can read"
     # A claim that fails says best what was there instead.
     reason = reason if verdict.truth else f"{verdict.reason}, but {reason}"
     fuller = with_texts(tree, texts, claim, verdict.subjects)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from deskhand.judge.wording import texts_bearing_on
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import ROWS, Role
+from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
 
 
 def with_texts(tree: Tree, texts: Sequence[Node], claim: str, subjects: Iterable[Node]) -> Tree:
@@ -17,7 +17,9 @@ def with_texts(tree: Tree, texts: Sequence[Node], claim: str, subjects: Iterable
     areas = (node for node in tree.having(State.SEEN) if node.role is Role.TEXT_AREA)
     written_on = {node.key for node in (*areas, *subjects) if not node.children}
     holders = [
-        n for n in reversed(tree.nodes) if n.children or n.role in ROWS or n.key in written_on
+        node
+        for node in reversed(tree.nodes)
+        if node.children or node.role in ROWS or node.key in written_on or _is_empty_field(node)
     ]
     claimed = texts_bearing_on(claim)
     added: defaultdict[str, list[Node]] = defaultdict(list)
@@ -30,12 +32,19 @@ def with_texts(tree: Tree, texts: Sequence[Node], claim: str, subjects: Iterable
     def fuller(node: Node) -> Node:
         if not (more := added.get(node.key)):
             return node
-        if node.key in written_on:
-            node = _with_lines(node, [line for text in more for line in _lines(text, claimed)])
+        lines = [line for text in more for line in _lines(text, claimed)]
+        if _is_empty_field(node):
+            return node._replace(placeholder="\n".join(lines))
+        node = _with_lines(node, lines) if node.key in written_on else node
         keyed = (text._replace(key=f"{node.key} overlooked {n}") for n, text in enumerate(more))
         return node._replace(children=(*node.children, *keyed))
 
     return Tree(tree.root.mapped(fuller))
+
+
+def _is_empty_field(node: Node) -> bool:
+    """Whether it is a field that says it is empty, so that any words in it are a placeholder."""
+    return node.role in TEXT_ENTRIES and not node.value and State.SEEN not in node.states
 
 
 def _lines(text: Node, claimed: list[str]) -> list[str]:

@@ -4,11 +4,12 @@ import dataclasses
 from collections.abc import Sequence
 
 from deskhand.engine import Hidden, Snapshot
+from deskhand.judge import wording
 from deskhand.judge.base import UNSURE, Verdict
 from deskhand.steps import misreadings, unmasking
 from deskhand.steps.resolver import Resolver, reaches_beyond_view
 from deskhand.steps.results import Timing
-from deskhand.steps.witnessing import Survey, amended
+from deskhand.steps.witnessing import Marks, amended, marks
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.text import mention
 
@@ -20,11 +21,11 @@ async def verdicts_on(
 ) -> list[Verdict]:
     claims = [await resolver.without_ids(claim, snapshot.tree) for claim in claims]
     hearing = _Hearing(resolver, snapshot, region)
-    first = await hearing.judged(claims, {}, Survey())
+    first = await hearing.judged(claims, {}, frozenset())
     if any(verdict.rests_on_absence for verdict in first):
         if (closer := await resolver.snapshot(closely=True)).tree.root != snapshot.tree.root:
             hearing = _Hearing(resolver, closer, region)
-            first = await hearing.judged(claims, {}, Survey())
+            first = await hearing.judged(claims, {}, frozenset())
     return [await hearing.witnessed(*pair) for pair in zip(claims, first, strict=True)]
 
 
@@ -36,18 +37,18 @@ class _Hearing:
         self._snapshot = snapshot
         self._region = region
         self._wider: Tree | None = None
-        self._survey: Survey | None = None
+        self._survey: Marks | None = None
         self._untold: list[Node] | None = None
 
     async def judged(
-        self, claims: Sequence[str], hidden: dict[str, Hidden], survey: Survey
+        self, claims: Sequence[str], hidden: dict[str, Hidden], marked: Marks
     ) -> list[Verdict]:
         """The verdicts by the tree. What the view leaves unsure is judged again beyond it."""
-        found = await self._judged_on(self._snapshot.tree, claims, hidden, survey)
+        found = await self._judged_on(self._snapshot.tree, claims, hidden, marked)
         unsure = [number for number, verdict in enumerate(found) if verdict.truth is None]
         if unsure and reaches_beyond_view(self._snapshot.tree):
             self._wider = self._wider or await self._resolver.beyond_view()
-            wider = await self._judged_on(self._wider, [claims[n] for n in unsure], hidden, survey)
+            wider = await self._judged_on(self._wider, [claims[n] for n in unsure], hidden, marked)
             for number, verdict in zip(unsure, wider, strict=True):
                 found[number] = verdict
         return found
@@ -56,29 +57,44 @@ class _Hearing:
         """The verdict, judged again for as long as the pixels gainsay what it rests on."""
         hidden: dict[str, Hidden] = {}
         notes: list[str] = []
-        survey = Survey()
+        marked: Marks = frozenset()
         for _ in range(_MOST_LOOKS):
             if verdict.truth is None:
                 break
             shown = [self._as_masked(node) for node in verdict.shown]
             with self._resolver.result.timing(Timing.CAPTURE):
                 more = await self._resolver.session.hidden(self._snapshot, shown) if shown else {}
-                surveyed = await self._surveyed() if verdict.rests_on_absence else survey
-            if not (more or (any(surveyed) and not any(survey))):
+                surveyed = await self._marks_for(claim, verdict)
+            if not more and surveyed <= marked:
                 break
-            hidden, survey = hidden | more, surveyed
+            hidden, marked = hidden | more, marked | surveyed
             notes += [f"{mention(n)} {more[n.key].reason}" for n in shown if n.key in more]
-            (verdict,) = await self.judged([claim], hidden, survey)
+            (verdict,) = await self.judged([claim], hidden, marked)
         else:
             verdict = Verdict(UNSURE, "too much of what the tree lists cannot be seen")
         if verdict.truth or not notes:
             return verdict
         return dataclasses.replace(verdict, reason=notes[0])
 
-    async def _surveyed(self) -> Survey:
+    async def _marks_for(self, claim: str, verdict: Verdict) -> Marks:
+        """What the other witnesses add to the tree, as far as it could change a verdict."""
+        session, now = self._resolver.session, self._snapshot
+        subjects = [now.tree.by_key[n.key] for n in verdict.subjects if n.key in now.tree.by_key]
+        found: Marks = frozenset()
+        if verdict.rests_on_absence:
+            found |= await self._surveyed()
+            found |= marks(await session.drawn_on(now, subjects), State.OPAQUE)
+            if wording.asks_of_popups(claim):
+                found |= marks(await session.under_a_layer(now), State.LAYERED)
+        if wording.asks_of_use(claim):
+            found |= marks(await session.out_of_reach(now, subjects), State.COVERED)
+        return found
+
+    async def _surveyed(self) -> Marks:
         session, now = self._resolver.session, self._snapshot
         if self._survey is None:
-            self._survey = Survey(await session.in_red(now), await session.answers(now))
+            in_red, answers = await session.in_red(now), await session.answers(now)
+            self._survey = marks(in_red, State.IN_RED) | marks(answers, State.ANSWER)
         return self._survey
 
     async def _overlooked(self) -> list[Node]:
@@ -93,12 +109,12 @@ class _Hearing:
         return next((tree.by_key[node.key] for tree in trees if node.key in tree.by_key), bare)
 
     async def _judged_on(
-        self, tree: Tree, clear: Sequence[str], hidden: dict[str, Hidden], survey: Survey
+        self, tree: Tree, clear: Sequence[str], hidden: dict[str, Hidden], marked: Marks
     ) -> list[Verdict]:
         resolver, region = self._resolver, self._region
         # A container that is kept only for its id is in no other tree.
         tree = await resolver.tree_for(tree, *clear, with_ids=bool(region and region.id < 0))
-        tree = amended(tree, hidden, survey)
+        tree = amended(tree, hidden, marked)
         masked = (
             resolver.judge_input(tree, region),
             [resolver.session.secrets.mask(c) for c in clear],

@@ -53,8 +53,10 @@ class State(StrEnum):
     BORROWED_NAME = auto()  # a field that has only the name of the group that it is in
     DRAWN_AS_BUTTON = auto()  # a check box that a person sees as a button that stays down
     UNDRAWN = auto()  # a twin that the app lists and does not draw
-    IN_RED = auto()  # a text that the pixels show in red or on red, as an error is
+    IN_RED = auto()  # a text or a field that is drawn in red or on red, as an error is
     ANSWER = auto()  # a text that came up after a command, with few others
+    LAYERED = auto()  # a window in which something lies over the contents, as a dialog does
+    COVERED = auto()  # a control that a click would not reach
     MAY_BE_DISABLED = auto()  # of a kind whose toolkit does not tell
     SET_ASIDE = auto()  # a window whose contents are left out, since another has been chosen
     LOADING = auto()  # a page that is still arriving

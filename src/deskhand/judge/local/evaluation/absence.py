@@ -1,6 +1,6 @@
 """Answers whether something that was not found is really not there. Absence needs proof."""
 
-from deskhand.judge.local.evaluation import messages, pixels
+from deskhand.judge.local.evaluation import disguises, messages, pixels
 from deskhand.judge.local.evaluation.comparing import is_nearly_in
 from deskhand.judge.local.evaluation.cuts import POPUPS, why_cut, why_popups_unknown
 from deskhand.judge.local.evaluation.entries import Entry
@@ -26,7 +26,6 @@ from deskhand.judge.queries import (
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import (
     COLLECTIONS,
-    FIELDS,
     ROWS,
     WINDOWS,
     Role,
@@ -109,14 +108,17 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
         texts = (label.text for e in entries if e.sorts & MESSAGES for label in e.labels)
         is_worded = name and any(name.share_in([text]) > _MOST_WORDS_SHARED for text in texts)
         return not (suspects or is_worded or (rivals and name and not name.is_literal))
-    if not (name and name.is_literal) and _may_go_unlisted(noun, entries):
+    if not (name and name.is_literal) and disguises.may_have_any(noun, entries):
+        return False
+    if name and disguises.may_have_one_called(name, noun, entries):
         return False
     if not name:
         if noun.word == "page":
             return False
         is_vague = noun.means & (REGIONS | MESSAGES) and Role.STATUS not in noun.means
-        lookalikes = [e for e in entries if fit(e, noun) and e.window is not e]
-        return not is_vague and not (lookalikes and noun.means & FIELDS | {Role.MENU} & noun.means)
+        return not (
+            is_vague or disguises.may_have_a_plain_one(noun, entries, is_records=where.is_records)
+        )
     labels = [label.text for entry in entries for label in entry.labels]
     if noun.means & MESSAGES and where.is_records:
         return False
@@ -145,15 +147,3 @@ def _would_be_found(finder: Finder, name: Name | None, noun: Noun, where: Region
         return False  # A row need not say that it is unread, or unfinished.
     is_related = name.share_in(label.text for e in entries if fit(e, noun) for label in e.labels)
     return not rivals or (len(name.words) <= 2 and not is_related and all(r.labels for r in rivals))
-
-
-def _may_go_unlisted(noun: Noun, entries: list[Entry]) -> bool:
-    """Whether one of a kind may be drawn, and be listed as something else or not at all."""
-    roles = {entry.node.role for entry in entries}
-    # A page's spinner may be only a style.
-    if noun.word == "spinner":
-        has_one = any(State.SPINNER in entry.node.states for entry in entries)
-        return has_one or bool(roles & {Role.WEB_AREA, Role.PROGRESS_BAR})
-    if noun.word == "footer" or (Role.HEADING in noun.means and Role.WEB_AREA not in roles):
-        return Role.STATIC_TEXT in roles
-    return bool(noun.means & MESSAGES) and any(map(messages.may_be_a_message, entries))

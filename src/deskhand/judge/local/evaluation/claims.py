@@ -20,7 +20,9 @@ from deskhand.judge.local.evaluation.findings import Finding, combined
 from deskhand.judge.local.evaluation.matches import leaders
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.queries import And, AnyTarget, Claim, Not, Target
+from deskhand.tree.nodes import Node
 from deskhand.tree.roles import Role
+from deskhand.tree.text import mention
 
 _MOST_READINGS = 4
 _SIDEBAR = queries.Named(noun="sidebar")
@@ -67,6 +69,9 @@ def evaluate(claim: Claim, finder: Finder) -> Finding | None:
     found = _simple(claim, finder)
     if found and found.truth is False and (aside := _of_the_sidebar(claim, finder)):
         reason = f"{found.reason}, but the list at the side may be meant, where {aside.reason}"
+        found = found._replace(truth=None, reason=reason)
+    if found and found.truth is False and (loose := _in_a_list_of_boxes(claim, finder)):
+        reason = f"{found.reason}, but {mention(loose)} may be in a list made of boxes"
         found = found._replace(truth=None, reason=reason)
     return found and found._replace(query=claim)
 
@@ -120,6 +125,21 @@ def _of_the_sidebar(claim: queries.SimpleClaim, finder: Finder) -> Finding | Non
         return None
     found = _simple(other, finder)
     return found if found and found.truth else None
+
+
+def _in_a_list_of_boxes(claim: queries.SimpleClaim, finder: Finder) -> Node | None:
+    """The element of a page, in no list, that is just what a claim seeks in "the list"."""
+    match claim:
+        case queries.Exists(scope=place, target=sought) if place:
+            words = queries.wordings_of(sought)
+        case queries.HasValue(target=place, value=value):
+            words = [value.text]
+        case _:
+            return None
+    if not any(named.noun == "list" and not named.name for named in plain_readings(place)):
+        return None
+    alike = (entry for entry in finder.screen.entries if entry.node.name in words)
+    return next((entry.node for entry in alike if entry.is_in_page and not entry.row), None)
 
 
 def _all_of(findings: list[Finding | None]) -> Finding | None:

@@ -42,6 +42,7 @@ _VERSION = re.compile(
     r"(?i)\b(?:version|release|revision|build|firmware|section|clause|chapter|outline|wbs|id)\b"
 )
 _CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
+_BOUND = re.compile(r"^(?:[<>≤≥~≈]=?|(?i:under|over|about|up to)) ?\W?\d|\d\+$")
 _PAINTED_ON = ROWS | CELLS | {Role.IMAGE, Role.PROGRESS_BAR}
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
@@ -198,6 +199,8 @@ class _Comparison:
         if test is Test.ENDS:
             return self._said(self._text.endswith(self._wanted))
         if test is not Test.IS and test in ORDERS:
+            if _BOUND.search(self._text):
+                return self._said(None, "which is no exact figure")._replace(fit=scores.FOUND)
             unordered = None if quantities.is_a_figure(self._shown.text) else False
             return self._as_quantities(ORDERS[test]) or self._said(unordered, is_narrow=True)
         if self._text == self._wanted:

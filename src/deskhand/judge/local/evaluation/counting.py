@@ -145,7 +145,10 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
     ):
         return doubted(f"there are {total}, but it depends on what is counted").times(score)
     nodes = tuple(entry.node for entry in counted)
-    return Finding(sign in passing, f"there are {total}", nodes, score, is_by_absence=sign <= 0)
+    found = Finding(sign in passing, f"there are {total}", nodes, score, is_by_absence=sign <= 0)
+    # A page lists what is transparent too.
+    in_page = (e.node for e in counted if e.node.text and e.is_in_page)
+    return found._replace(shown=tuple(n for n in in_page if State.OFFSCREEN not in n.states))
 
 
 def _meeting(

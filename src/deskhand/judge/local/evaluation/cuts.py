@@ -33,4 +33,6 @@ def why_popups_unknown(node: Node) -> str:
             return f"{mention(inner)} is too large to read"
         if {State.POPUP, State.OPAQUE} <= inner.states:
             return "a popup is open that the app does not tell of"
+        if State.LAYERED in inner.states:
+            return f"something lies over the contents of {mention(inner)}"
     return ""

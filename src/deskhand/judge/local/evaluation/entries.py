@@ -61,6 +61,10 @@ class Entry:
         return [self, *(e for e in self.lineage() if e.node.role is not Role.APPLICATION)][-1]
 
     @property
+    def is_in_page(self) -> bool:
+        return any(entry.node.role is Role.WEB_AREA for entry in self.lineage())
+
+    @property
     def is_data(self) -> bool:
         """Whether it is a row, and not a table's titles."""
         return not self.sorts.isdisjoint(ROWS)

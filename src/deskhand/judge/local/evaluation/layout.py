@@ -108,10 +108,19 @@ def value_beside(caption: Entry, screen: Screen) -> Entry | None:
         and is_next
         and (_is_a_figure(right[1]) or not figures or caption.node.name.endswith(":"))
     ):
-        return right[1]
+        return None if _has_a_second_figure(right[1], line) else right[1]
     if figures:
         return figures[0][1] if len(figures) == 1 or figures[1][0] - figures[0][0] > _SAME else None
     return below[1] if below and below in stacked and below[1].index == caption.stop else None
+
+
+def _has_a_second_figure(first: Entry, line: list[Entry]) -> bool:
+    """Whether one figure runs into another, as an old price that is struck out does."""
+    second = next((entry for entry in line if entry.index == first.stop), None)
+    if not (second and second.node.bounds and first.node.bounds):
+        return False
+    is_close = gap(second.node.bounds, Side.RIGHT, first.node.bounds) < first.node.bounds.height
+    return is_close and _is_a_figure(first) and _is_a_figure(second)
 
 
 def _is_a_figure(entry: Entry) -> bool:

@@ -8,6 +8,7 @@ from deskhand.judge.local.nouns import MESSAGES, Sort
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import (
     CONTROLS,
+    FIELDS,
     ROWS,
     WINDOWS,
     Role,
@@ -67,6 +68,8 @@ def may_be_a_problem(entry: Entry) -> bool:
         return all(child.role in kinds for child in node.children) and not is_question
     if node.role is Role.ALERT:
         return bool(node.text)
+    if node.role in FIELDS and node.states & {State.INVALID, State.IN_RED}:
+        return True
     if node.role is Role.TEXT_AREA:
         # A terminal or a log. What a person typed is data, whatever it says.
         is_output = State.EDITABLE not in node.states or node.states & {State.TERMINAL, State.SEEN}

@@ -166,6 +166,8 @@ def _exists_anywhere(finder: Finder, claim: Exists) -> Finding | None:
         is_called = match.noun or match.is_selector or any('"' in name for name in names)
         return not is_called and match.entry.node.role in openers and not _is_content(match.entry)
 
+    if all(State.SECRET in m.entry.node.states and not (m.noun or m.is_selector) for m in sure):
+        return doubted(f"{found.reason}, but whether its text can be read is not known")
     return _only_a_control(sure[0].entry.node) if all(map(only_leads_there, sure)) else found
 
 

@@ -102,7 +102,7 @@ def _selected(entry: Entry) -> Finding | None:
         if any(State.SELECTABLE in part.states for part in parts):
             box = _checked(row)
             return doubted(box.reason) if box and box.truth else _flag(row.node, State.SELECTED)
-        if all(holder.node.role is not Role.WEB_AREA for holder in row.lineage()):
+        if not row.is_in_page:
             return _checked(row) or _flag(row.node, State.SELECTED)
         return _checked(row) or doubted(f"{mention(row.node)} does not tell if it is selected")
     can_be = node.role in {Role.TAB, Role.MENU_ITEM, Role.TABLE_CELL}
@@ -120,6 +120,8 @@ def _enabled(entry: Entry) -> Finding | None:
         return None
     if State.MAY_BE_DISABLED in node.states:
         return unproven(f"the app does not tell whether {mention(node)} is disabled", node)
+    if State.COVERED in node.states:
+        return unproven(f"a click would not reach {mention(node)}", node)
     if (node.value or "").casefold() in _STATES_AS_VALUES and State.DISABLED not in node.states:
         return doubted(f"{mention(node)} can be used, and shows {quoted(node.value or '')}", node)
     return _flag(node, State.DISABLED).negated()
@@ -198,8 +200,9 @@ def _empty(entry: Entry) -> Finding | None:
     is_blank_page = is_document(node) and len(node.children) == 1
     if not (text or is_blank_page) and (why := why_cut(node)):
         return unproven(why, node)
-    reason, is_seen = f"{mention(node)} holds {quoted(text)}", State.SEEN in node.states
-    return Finding(not text, reason, (node,), is_by_absence=is_seen and not text)
+    may_be_drawn_on = State.SEEN in node.states or node.role is Role.TABLE_CELL
+    reason = f"{mention(node)} holds {quoted(text)}"
+    return Finding(not text, reason, (node,), is_by_absence=may_be_drawn_on and not text)
 
 
 def _empty_column(header: Entry) -> Finding:

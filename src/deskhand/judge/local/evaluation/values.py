@@ -219,9 +219,9 @@ def _judged(screen: Screen, match: Match, test: Test, value: Value) -> Finding |
         beside = layout.value_beside(entry, screen)
         if beside and compare(Shown(beside.node, beside.node.name), test, value, mark).truth:
             return doubted(f"{found.reason}, and {mention(beside.node)} is beside it", node)
-    if found and found.truth is False and (other := _field_under_the_same_label(entry)):
+    for other in _fields_under_the_same_label(entry) if found and found.truth is False else ():
         if compare(Shown(other, other.value or ""), test, value, mark).truth:
-            return doubted(f"{found.reason}, and {mention(other)} is beside it", node)
+            return doubted(f"{mention(other)}, beside {mention(node)}, may be meant", node)
     if node.role in _PROSE and not (found and found.truth):
         # The value may be written with its caption, or be one line of several.
         parts = [n for n in node.walk() if n.role in _PROSE and n.name]
@@ -278,13 +278,18 @@ def _is_in_another_cell(screen: Screen, cell: Entry, value: Value) -> bool:
     return bool(search(where, value, screen.decimal_mark).truth)
 
 
-def _field_under_the_same_label(entry: Entry) -> Node | None:
-    """An unnamed field that follows a field on its line, as an amount follows its currency."""
+def _fields_under_the_same_label(entry: Entry) -> list[Node]:
+    """The unnamed fields that go on from one: on its line, as an amount follows its currency.
+
+    In pixels they may go on below it too, since a column of cards looks like one of fields.
+    """
     box, siblings = entry.node.bounds, entry.parent.children if entry.parent else []
-    later = [e.node for e in siblings if e.index > entry.index][:1]
-    is_field = box and entry.node.role in FIELDS
-    fields = (n for n in later if is_field and n.role in FIELDS and not n.name)
-    return next((n for n in fields if box and n.bounds and n.bounds.level_with(box)), None)
+    if not (box and entry.node.role in FIELDS):
+        return []
+    later = [(e.node, e.node.bounds) for e in siblings if e.index > entry.index and e.node.bounds]
+    near = [node for node, other in later[:1] if other.level_with(box)]
+    near += (node for node, other in later if State.SEEN in node.states and other.x == box.x)
+    return [node for node in near if node.role in FIELDS and not node.name]
 
 
 def _is_one_of_many(match: Match) -> bool:
