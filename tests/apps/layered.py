@@ -19,19 +19,21 @@ else:
     from PyQt5 import QtWidgets
 
     app, window = QtWidgets.QApplication(["layered"]), QtWidgets.QWidget(windowTitle="Layered")
-    column, table = QtWidgets.QVBoxLayout(window), QtWidgets.QTableWidget(2, 2)
-    table.setHorizontalHeaderLabels(["File", "Status"])
+    column, table = QtWidgets.QVBoxLayout(window), QtWidgets.QTableWidget(2, 3)
+    table.setHorizontalHeaderLabels(["File", "Status", "Owner"])
     warning = app.style().standardIcon(QtWidgets.QStyle.SP_MessageBoxWarning)
     for row, name in enumerate(["a.txt", "b.txt"]):
         table.setItem(row, 0, QtWidgets.QTableWidgetItem(name))
     table.setItem(0, 1, QtWidgets.QTableWidgetItem(warning, ""))
-    opener = QtWidgets.QPushButton("Ready")
+    table.horizontalHeader().moveSection(2, 1)
+    opener, bar = QtWidgets.QPushButton("Ready"), QtWidgets.QProgressBar(maximum=200)
+    bar.setValue(100)
     notes = QtWidgets.QLineEdit(placeholderText="Optional remarks", accessibleName="Notes")
-    for widget in (table, notes, opener):
+    for widget in (table, notes, bar, opener):
         column.addWidget(widget)
     shade = QtWidgets.QFrame(window, visible=False, styleSheet="background: rgba(0, 0, 0, 130)")
     QtWidgets.QVBoxLayout(shade).addWidget(QtWidgets.QPushButton("Keep"))
     opener.clicked.connect(lambda: (shade.setGeometry(window.rect()), shade.show()))
-    window.resize(320, 300)
+    window.resize(420, 300)
     window.show()
     app.exec()

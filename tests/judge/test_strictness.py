@@ -356,3 +356,40 @@ def test_a_masked_field_does_not_show_that_the_password_is_visible():
     screen = window(node("text_field", "Password", value="x", states="secret editable"))
     claims = "The password is visible", "The Password field is visible"
     assert [answer(screen, claim) for claim in claims] == [None, True]
+
+
+@pytest.mark.parametrize(
+    ("value", "limits", "truth"),
+    [("1", (0, 1), True), ("1", (0, 100), False), ("100", (0, 200), False), ("100", None, None)],
+)
+def test_a_percentage_is_of_the_bars_own_range(value, limits, truth):
+    screen = window(node("progress_bar", "Upload", value=value, limits=limits))
+    assert answer(screen, "Upload is 100%") is truth
+
+
+def texts(*placed):
+    return [node("static_text", text, bounds=Rect(x, y, 60, 16)) for text, x, y in placed]
+
+
+def test_a_price_that_runs_into_another_may_be_struck_out():
+    old, new = texts(("$29", 0, 30), ("$19 / month", 62, 30))
+    heading = node("heading", "Pro", bounds=Rect(0, 0, 200, 20))
+    screens = window(heading, old), window(heading, old, new)
+    assert [answer(screen, "Pro costs $29") for screen in screens] == [True, None]
+
+
+def test_a_term_goes_with_the_value_after_it_and_not_the_figure_before():
+    parts = texts(("Seats", 0, 0), ("12", 40, 16), ("Plan", 0, 32), ("Team", 40, 48))
+    screen = window(node("list", "", *parts))
+    assert [answer(screen, claim) for claim in ('Plan is "Team"', "Plan is 12")] == [True, False]
+
+
+@pytest.mark.parametrize(("names", "truth"), [("a.txt b.png", True), ("Omar Pia", None)])
+def test_rows_count_as_files_only_if_they_seem_to_be(names, truth):
+    screen = window(node("list", "", *(node("list_item", name) for name in names.split())))
+    assert answer(screen, "There are 2 files") is truth
+
+
+def test_an_arrow_is_no_part_of_a_buttons_name():
+    screen = window(node("button", "< Back"), node("button", "Next >", states="disabled"))
+    assert answer(screen, "Back is enabled and Next is disabled") is True

@@ -93,14 +93,22 @@ def test_a_layer_over_a_window_may_be_a_dialog_and_puts_what_it_covers_out_of_us
 
 def test_a_pages_styles_can_put_a_button_a_price_and_an_item_out_of_force(show):
     app = show(page_command(BOXES, "--window-size=460,640"))
-    claims = "Checkout is enabled", "The total is $65.00", "The list has 3 items"
-    assert answers(app, *claims, "The list has 2 items") == ["unsure", "unsure", "no", "yes"]
+    claims = "Checkout is enabled", "The total is $65.00", "The Earlier link is enabled"
+    assert answers(app, *claims) == ["unsure"] * 3
+    assert answers(app, "The list has 3 items", "The list has 2 items") == ["no", "yes"]
 
 
 def test_gtk_4_disables_a_button_through_its_holder_and_lists_a_spinner(show):
     app = show(["layered.py", "gtk4"])
     assert answers(app, "Sign in is disabled", "Ready is enabled") == ["yes", "yes"]
     assert answers(app, "There is no spinner") != ["yes"]
+
+
+def test_qts_moved_columns_and_its_progress_count_as_they_are_drawn(show):
+    app = show(["layered.py", "qt"])
+    claims = [f"The last column is {name}" for name in ("Status", "Owner")]
+    claims += [f"The progress bar is at {share}%" for share in (50, 100)]
+    assert answers(app, *claims) == ["yes", "no", "yes", "no"]
 
 
 def test_an_icon_in_a_cell_and_qts_placeholder_are_not_absent(show):

@@ -12,7 +12,7 @@ from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, Role
 
 _MOST_RIVALS, _MOST_CONTROLS = 4, 12
-_BAR_SHARE = 0.2
+_BAR_SHARE, _TWO_LINES = 0.2, 28
 _UNTESTED = {State.SEEN, State.OFFSCREEN, State.SHEET, State.DISABLED}
 
 
@@ -39,7 +39,10 @@ async def out_of_reach(observer: Observer, tree: Tree, nodes: Iterable[Node]) ->
     asked = [node for node in nodes if node.role in CONTROLS and _can_test(tree, node)]
     for node in asked[:_MOST_CONTROLS]:
         cover = await _cover(observer, node)
-        if cover and (cover.is_sure or (node.role is Role.BUTTON and not cover.keys)):
+        # The middle of a link that is wrapped may be no part of it.
+        is_one_line = node.role is Role.LINK and node.bounds and node.bounds.height < _TWO_LINES
+        is_solid = node.role is Role.BUTTON or is_one_line
+        if cover and (cover.is_sure or (is_solid and not cover.keys)):
             found.add(node.key)
     return found
 

@@ -160,6 +160,8 @@ class Node(NamedTuple):
     """Never shown to a caller: no secret is masked in it."""
     former_role: Role | None = None
     """The role that release 0.1.0 gave it, where that was another. Locks know it by that one."""
+    limits: tuple[float, float] | None = None
+    """The lowest and the highest value of a progress bar or a slider."""
     rows: Span | None = None
     """Which rows of a list or table are in view, where not all are."""
     cells: CellRange | None = None

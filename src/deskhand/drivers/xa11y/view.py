@@ -104,6 +104,7 @@ class TreeBuilder:
             roles.value_of(element, role),
             " ".join(element.description.split()) if role is not Role.SLIDER else "",
             states=roles.states_of(element, role),
+            limits=element.limits,
             bounds=(element.bounds.overlap(clip) or element.bounds) if element.bounds else None,
             can=roles.verbs(element, role, self._quirks),
             actions=actions,

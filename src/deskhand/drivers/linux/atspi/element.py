@@ -40,6 +40,7 @@ class AtspiElement:
     mixed_text: str = ""
     """Its text with a mark for each child, where no child holds that text."""
     number: float | None = None
+    limits: tuple[float, float] | None = None
     segment: str | None = None
     """What a part of a date or a time shows."""
     chosen: str | None = None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from deskhand.drivers.linux.atspi.actions import named_actions, verbs
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
+from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, NOWHERE
 from deskhand.drivers.linux.atspi.roles import is_named_submenu, role_of, states_of
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
@@ -48,6 +48,7 @@ def normalise(element: AtspiElement, toolkit: Toolkit) -> Node:
         notable_actions=tuple(name for name, action in actions.items() if action.is_notable),
         toolkit_id=element.toolkit_id,
         labelled_by=element.labelled_by,
+        limits=element.limits,
         rows=element.rows,
         cells=element.cells,
         column=_column(element, role),
@@ -222,12 +223,24 @@ def _with_rows(table: Node, element: AtspiElement) -> Node:
         return raw.cell[0] if raw.cell else cell.bounds.y if cell.bounds else 0
 
     pairs = zip(element.children, table.children, strict=True)
-    lines = [[cell for _, cell in line] for _, line in itertools.groupby(pairs, row_of)]
+    lines = [list(line) for _, line in itertools.groupby(pairs, row_of)]
     if all(len(line) == 1 for line in lines):
         role = Role.TREE_ITEM if element.role.startswith("tree") else Role.LIST_ITEM
         items = (c if State.HEADER in c.states else c._replace(role=role) for c in table.children)
         return table._replace(children=tuple(items))
-    return table._replace(children=tuple(map(row_of_cells, lines)))
+    return table._replace(children=tuple(map(_row, lines)))
+
+
+def _row(line: list[tuple[AtspiElement, Node]]) -> Node:
+    """A row with its cells from the left. Qt lists them in its model's order, though they move."""
+    cells = [cell for _, cell in line]
+    lefts = [raw.extents.x for raw, _ in line if raw.extents and raw.extents.x > NOWHERE]
+    # From right to left, the model's order is the one in which they are read.
+    if len(lefts) < len(cells) or lefts in (sorted(lefts), sorted(lefts, reverse=True)):
+        return row_of_cells(cells)
+    moved = (cells[number] for number in sorted(range(len(cells)), key=lefts.__getitem__))
+    drawn = [cell._replace(column=old.column) for cell, old in zip(moved, cells, strict=True)]
+    return row_of_cells(cells)._replace(children=row_of_cells(drawn).children)
 
 
 def _segmented(field: Node, pattern: str) -> Node:

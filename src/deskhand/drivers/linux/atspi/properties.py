@@ -89,6 +89,8 @@ class PropertyReader:
                     inquiries += [] if is_title else [self._shortcut(element)]
             if element.role in _LABELLED:
                 inquiries.append(self._field(element))
+            if element.role in _NUMERIC - {"spin button"} and "Value" in element.interfaces:
+                inquiries.append(self._limits(element))
             if self._toolkit.embeds_foreign_panes and _is_arrow_beside_entry(element):
                 element.role, element.opens_list = "toggle button", True
             elif element.role == "combo box":
@@ -240,6 +242,11 @@ class PropertyReader:
                     element.placeholder = hint or _DATE_HINTS.get(element.name, "--")
         if has_number and isinstance(rest[-1], float):
             element.number = rest[-1]
+
+    def _limits(self, gauge: AtspiElement) -> Inquiry:
+        low, high = yield [gauge.ref.get("Value", f"{end}Value") for end in ("Minimum", "Maximum")]
+        if isinstance(low, float) and isinstance(high, float) and low < high:
+            gauge.limits = low, high
 
     def _position(self, bar: AtspiElement) -> Inquiry:
         (position,) = yield [bar.ref.get("Value", "CurrentValue")]

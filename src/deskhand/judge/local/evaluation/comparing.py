@@ -284,13 +284,17 @@ class _Comparison:
         if is_added and not (is_share if node.role is Role.PROGRESS_BAR else is_unit):
             return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)
         if is_added and is_share and node.role in {Role.PROGRESS_BAR, Role.SLIDER}:
-            # The range is not in the tree. Toolkits count to 1 or to 100.
-            share = shown[0].number * (100 if shown[0].number <= 1 else 1)
+            if not node.limits:
+                return self._said(None, "of an unknown whole")
+            low, high = map(Decimal, node.limits)
+            share = (shown[0].number - low) / (high - low) * 100
             truth = (
                 quantities.order_of_amounts(claimed._replace(number=Decimal(round(share))), claimed)
                 in orders
             )
-            return self._said(truth if truth or node.role is Role.PROGRESS_BAR else None)
+            # A slider may itself count in percent, as one for a zoom does.
+            is_sure = node.role is Role.PROGRESS_BAR or (truth and low == 0 and high in {1, 100})
+            return self._said(truth if is_sure else None, f"which is {round(share)}% of its range")
         zeros = {bool(re.match(r"0\d", text)) for text in (self._text, self._wanted)}
         if True in zeros and orders == {0} and node.role is not Role.SPIN_BUTTON:
             return self._said(False)

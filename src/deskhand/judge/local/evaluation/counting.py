@@ -45,6 +45,7 @@ from deskhand.tree.text import mention, quoted
 # A person may count a drop-down or a spin button among these, or not.
 _ELASTIC = frozenset({"field", "input", "text field", "text box", "option", "toggle", "button"})
 _PAGE = re.compile(r"\b(\d+) ?(?:-|–|to) ?(\d+) of (\d[\d,.]*\d|\d)")
+_OF_FILES = re.compile(r"(?i)\w\.[a-z]\w{0,4}\b|\b(?:files?|folders?|size|attachments)\b")
 _FEW, _RESPELT_FROM = 2, 7
 # "Deleted 3 files", "5 of 120 orders" and "5 results per page" do not count what is there.
 _BEFORE_COUNT = re.compile(
@@ -122,6 +123,8 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
         claim.condition or scope
     ):
         return doubted("there are several lists").times(score)
+    if members[0].noun and members[0].noun.word == "file" and not _may_be_files(entries):
+        return doubted("nothing says that the rows are files").times(score)
     counted = entries
     if claim.condition:
         findings = _meeting(finder, entries, claim.condition)
@@ -149,6 +152,12 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
     # A page lists what is transparent too.
     in_page = (e.node for e in counted if e.node.text and e.is_in_page)
     return found._replace(shown=tuple(n for n in in_page if State.OFFSCREEN not in n.states))
+
+
+def _may_be_files(rows: list[Entry]) -> bool:
+    """Whether a row has a file's name, or their list or its titles speak of files."""
+    holder = _list_of(rows[0]) or rows[0]
+    return any(_OF_FILES.search(part.name) for part in holder.node.walk())
 
 
 def _meeting(

@@ -17,6 +17,7 @@ from deskhand.judge.local.nouns import Sort
 from deskhand.tree.nodes import State
 from deskhand.tree.roles import CONTROLS, FIELDS, ROWS, TOGGLES, WINDOWS, Role
 
+_ARROWS = " <>‹›«»←→▾▼▸"
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _MONEY = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]*\s?€")
 _FONT = re.compile(r"\b(?:Sans|Serif|Mono|Monospace)\b|\w (?:Regular|Book)\b")
@@ -70,6 +71,8 @@ def _label_by_name(entry: Entry, name: str) -> None:
             entry.label(bare, Source.NAME)
         elif (short := _ASIDE.sub("", name)) != name:
             entry.label(short, Source.NAME_PART)
+    if entry.node.role is Role.BUTTON and (bare := name.strip(_ARROWS)) != name:
+        entry.label(bare if bare[:1].isalpha() else "", Source.NAME)
     if entry.node.role in WINDOWS:
         for part in re.split(r" [-–—] ", name) if " " in name else ():
             entry.label(part if part != name else "", Source.NAME_PART)

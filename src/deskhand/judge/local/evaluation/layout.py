@@ -77,6 +77,11 @@ def between(entries: list[Entry], one: Entry, other: Entry) -> set[Entry]:
 
 def value_beside(caption: Entry, screen: Screen) -> Entry | None:
     """The text that a caption introduces: beside it, or on a card, under it or over it."""
+    value = _nearest_value(caption, screen)
+    return None if value and runs_into_a_figure(value, screen) else value
+
+
+def _nearest_value(caption: Entry, screen: Screen) -> Entry | None:
     origin, parent = caption.node.bounds, caption.parent
     if not (origin and parent):
         return None
@@ -108,19 +113,23 @@ def value_beside(caption: Entry, screen: Screen) -> Entry | None:
         and is_next
         and (_is_a_figure(right[1]) or not figures or caption.node.name.endswith(":"))
     ):
-        return None if _has_a_second_figure(right[1], line) else right[1]
+        return right[1]
+    # In a list of terms, each value follows its own.
+    if below and below in stacked and parent.node.role is Role.LIST:
+        is_term = (caption.index - parent.index) % 2 == 1 and below[1].index == caption.stop
+        return below[1] if is_term else None
     if figures:
         return figures[0][1] if len(figures) == 1 or figures[1][0] - figures[0][0] > _SAME else None
     return below[1] if below and below in stacked and below[1].index == caption.stop else None
 
 
-def _has_a_second_figure(first: Entry, line: list[Entry]) -> bool:
-    """Whether one figure runs into another, as an old price that is struck out does."""
-    second = next((entry for entry in line if entry.index == first.stop), None)
-    if not (second and second.node.bounds and first.node.bounds):
+def runs_into_a_figure(first: Entry, screen: Screen) -> bool:
+    """Whether a figure has another just after it, as an old price that is struck out has."""
+    second = next((entry.node for entry in screen.entries[first.stop : first.stop + 1]), None)
+    if not (second and second.name and (box := second.bounds) and (origin := first.node.bounds)):
         return False
-    is_close = gap(second.node.bounds, Side.RIGHT, first.node.bounds) < first.node.bounds.height
-    return is_close and _is_a_figure(first) and _is_a_figure(second)
+    is_close = box.level_with(origin) and gap(box, Side.RIGHT, origin) < origin.height / 2
+    return is_close and _is_a_figure(first) and quantities.is_a_figure(second.name.split()[0])
 
 
 def _is_a_figure(entry: Entry) -> bool:

@@ -128,7 +128,7 @@ def shown_by(screen: Screen, match: Match) -> Shown | None:
     entry, node, label = match.entry, match.entry.node, match.label
     source = label.source if label else None
     if label and label.value is not None:
-        return Shown(node, label.value)
+        return None if layout.runs_into_a_figure(entry, screen) else Shown(node, label.value)
     if is_document(node):
         return Shown(node, "\n".join(part.value or "" for part in node.children), False)
     if node.role in FIELDS or node.value is not None:
