@@ -96,6 +96,14 @@ class Views:
         separator.insert(0, ",")
         tk.Button(self.root, text="Connect", command=fail).pack(pady=10)
 
+    def question(self):
+        """Save lays a frame over the window, as a dialog."""
+        tk.Label(self.root, text="Meeting notes", width=40, height=8).pack()
+        panel = tk.Frame(self.root, border=3, relief="raised", background="white")
+        tk.Label(panel, text="Replace the file?", background="white").pack(padx=8, pady=8)
+        tk.Button(panel, text="Replace").pack(pady=8)
+        tk.Button(self.root, text="Save", command=lambda: panel.place(x=20, y=4)).pack(pady=8)
+
     def choices(self):
         ttk.Style().theme_use("clam")
         kind, room, sound, lock = tk.StringVar(value="Meals"), tk.StringVar(), *self.switches()

@@ -93,3 +93,9 @@ def test_a_record_outside_a_pages_only_list_may_be_in_one_made_of_boxes():
     links = node("list", "", node("list_item", "Inbox"), node("list_item", "Sent"))
     screens = page(links), page(links, node("check_box", "Carla", states="checkable"))
     assert [verdict(s, "The list does not contain Carla").truth for s in screens] == [True, None]
+
+
+def test_nothing_is_absent_from_a_page_that_lists_only_its_modal_dialog():
+    screen = window(node("web_area", "Files", node("dialog", "Rename", SAVE, states="modal")))
+    claims = "There is no Upload button", "There is no Upload button in the Rename dialog"
+    assert [verdict(screen, claim).truth for claim in claims] == [None, True]

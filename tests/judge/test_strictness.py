@@ -393,3 +393,14 @@ def test_rows_count_as_files_only_if_they_seem_to_be(names, truth):
 def test_an_arrow_is_no_part_of_a_buttons_name():
     screen = window(node("button", "< Back"), node("button", "Next >", states="disabled"))
     assert answer(screen, "Back is enabled and Next is disabled") is True
+
+
+def test_a_share_of_some_things_does_not_say_that_all_were_done():
+    screen = window(node("status", "3 of 4 reminders sent"))
+    claims = (f'"{text} reminders sent" is shown' for text in ("4", "3 of 4"))
+    assert [answer(screen, claim) for claim in claims] == [None, True]
+
+
+def test_a_box_that_is_ticked_and_greyed_out_is_on_but_not_surely_enabled():
+    screen = window(node("check_box", "Wrap", states="checkable checked disabled"))
+    assert [answer(screen, f"Wrap is {word}") for word in ("on", "enabled")] == [True, None]

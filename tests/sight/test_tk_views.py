@@ -94,3 +94,12 @@ def test_a_drop_down_is_scrolled_through_only_if_it_has_a_scroll_bar(opened):
         for name, value in (("Kind", "Post"), ("Room", "Room 33"), ("Room", "Room 3")):
             app.step(select={"target": name, "value": value})
             assert value in views["chosen"]
+
+
+def test_a_frame_that_lies_over_a_window_may_be_a_dialog(opened):
+    with opened("question", "Meeting notes") as (app, _):
+        claims = "No dialog is open", "The Save button is enabled"
+        assert answers(app, *claims) == ["yes", "yes"]
+        app.step(click="the Save button")
+        app.step(wait='"Replace the file?" is shown')
+        assert answers(app, *claims) == ["unsure", "unsure"]

@@ -94,7 +94,8 @@ def test_a_layer_over_a_window_may_be_a_dialog_and_puts_what_it_covers_out_of_us
 def test_a_pages_styles_can_put_a_button_a_price_and_an_item_out_of_force(show):
     app = show(page_command(BOXES, "--window-size=460,640"))
     claims = "Checkout is enabled", "The total is $65.00", "The Earlier link is enabled"
-    assert answers(app, *claims) == ["unsure"] * 3
+    claims += ("No button is disabled", '"Sold out" is not shown')
+    assert answers(app, *claims, '"In stock" is not shown') == ["unsure"] * 5 + ["yes"]
     assert answers(app, "The list has 3 items", "The list has 2 items") == ["no", "yes"]
 
 

@@ -11,7 +11,7 @@ from deskhand.tree.click_point import click_point
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, Role
 
-_MOST_RIVALS, _MOST_CONTROLS = 4, 12
+_MOST_RIVALS, _MOST_CONTROLS = 4, 40
 _BAR_SHARE, _TWO_LINES = 0.2, 28
 _UNTESTED = {State.SEEN, State.OFFSCREEN, State.SHEET, State.DISABLED}
 

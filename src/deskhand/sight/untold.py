@@ -1,4 +1,4 @@
-"""Finds the words that an element shows and does not tell: in an image, a bar, a row or a field."""
+"""Finds the words that an element shows and does not tell, such as an image, a row or a page."""
 
 import itertools
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from deskhand.tree.nodes import Node, State
 from deskhand.tree.roles import TEXT_ENTRIES, Role
 
 _PAINTED_ON = {Role.LIST_ITEM, Role.TREE_ITEM, Role.TABLE_CELL}
+_MOST_LINES = 8
 _LETTER, _LINE, _WORD_GAP, _FRAME = 10, 16, 32, 3
 
 
@@ -48,14 +49,40 @@ def _places(top: Node, window: Window, image: Image) -> list[Rect]:
             on_it = (line.overlap(box) for line in lines if box.holds(line.centre))
             if _has_more(list(filter(None, on_it)), row):
                 found.append(box)
-    # Qt does not tell of a placeholder.
-    fields = (
-        box
-        for node, box in told
-        if node.role in TEXT_ENTRIES and not (node.value or node.placeholder or node.children)
-    )
-    found += (box for box in fields if marks.lines_of_words(image, box.grown(*[-_FRAME] * 4)))
+    pages = [(node, box) for node, box in told if node.role is Role.WEB_AREA]
+    for page, box in pages:
+        parts = (own(b, window) for c in page.children for n in c.walk() for b in _written_in(n))
+        found += _lines_between(image, box, [*wordless, *parts])
+    if not pages:
+        found += (box for node, box in told if _has_untold_placeholder(node, box, image))
     return [shown for box in found if (shown := box.overlap(inside))]
+
+
+def _written_in(part: Node) -> list[Rect]:
+    """The boxes in which a part of a page, and its label, are drawn."""
+    boxes = [*part.label_boxes, part.label and part.label.bounds]
+    if part.bounds and State.CHECKABLE in part.states:
+        # Chromium gives a toggle its label's text, and does not tell where that is. It may wrap.
+        room = len(part.name) * _LETTER + _LINE
+        boxes.append(part.bounds.grown(room, room, _LINE // 2, _LINE * 3 // 2))
+    elif part.name or not part.children:
+        boxes.append(part.bounds)
+    return list(filter(None, boxes))
+
+
+def _lines_between(image: Image, page: Rect, parts: Sequence[Rect]) -> list[Rect]:
+    """The places of the words that a page hides from its tree, as with `aria-hidden`."""
+    lines = marks.lines_of_words(image, page, parts)
+    lines = [lines[0].union(*lines)] if len(lines) > _MOST_LINES else lines
+    return [line.grown(*[_LINE // 2] * 4) for line in lines]
+
+
+def _has_untold_placeholder(node: Node, box: Rect, image: Image) -> bool:
+    """Qt tells of a placeholder only as the name of a field that has no other."""
+    if node.role not in TEXT_ENTRIES or node.value or node.placeholder or node.children:
+        return False
+    lines = sorted(marks.lines_of_words(image, box.grown(*[-_FRAME] * 4)))
+    return bool(lines) if node.label or node.labelled_by else _has_more(lines, node)
 
 
 def _has_more(lines: Sequence[Rect], row: Node) -> bool:

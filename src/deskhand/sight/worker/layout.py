@@ -2,10 +2,11 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from deskhand.drivers.base import Subwindow
 from deskhand.drivers.shaping import in_screen_order
 from deskhand.sight.request import Subject
 from deskhand.sight.worker import menus, overflow, panes, tables
@@ -114,6 +115,7 @@ class _Layout:
             *titled,
         )
         group = _group(*bar, *map(self._with_bars, views), *self._rest(open_ended))
+        group = group.adding(State.LAYERED) if _has_a_layer(self._scene.subwindows) else group
         if open_ended and len(self._scene.subwindows) <= 1:
             group = group.adding(State.ONE_PIECE)
         return group.adding(State.MAY_SCROLL) if open_ended else group
@@ -299,6 +301,17 @@ class _Layout:
             is_picture = min(drawing.box[2:]) >= _SMALLEST_PICTURE
             if is_picture or any(_goes_on_from(p, drawing) for p in self.writing.phrases):
                 yield seen(Role.IMAGE, drawing.box, states=[State.OPAQUE])
+
+
+def _has_a_layer(widgets: Sequence[Subwindow]) -> bool:
+    """Whether a frame of several widgets lies over a sibling. Pages of one size are no layers."""
+    frames = {widget.box for widget in widgets if len(widget.parts) > 1}
+    return any(
+        other != frame and other.overlap(frame)
+        for widget in widgets
+        for frame in frames.intersection(widget.parts)
+        for other in widget.parts
+    )
 
 
 def _goes_on_from(phrase: Phrase, drawing: Phrase) -> bool:

@@ -37,6 +37,7 @@ _EVALUATIVE = re.compile(
 _OUTCOME = re.compile(r"(?i)(?:ed|sent|done|complete|paid)\W*$")
 _BEFORE_NO_OUTCOME = re.compile(r"(?i)\b(?:be|before|instead|0|zero|partly|partially)\b|\bun-$")
 _AFTER_NO_OUTCOME = re.compile(r"(?i)^\?|^: 0\b|^[^.]*\b(?:in part|partly|partially)\b")
+_A_SHARE_OF = re.compile(r"\d (?:out )?of $")
 _BARE_FAILURE = re.compile(r"(?i)\s*(?:error|failed|failure)\W*")
 _VERSION = re.compile(
     r"(?i)\b(?:version|release|revision|build|firmware|section|clause|chapter|outline|wbs|id)\b"
@@ -142,6 +143,8 @@ def occurrence(node: Node, text: str, value: Value) -> Occurrence | None:
             found = Occurrence(None, "which reports a failure")
         elif DENIAL.search(clause) or _NOT_YET.search(clause) or _denies_next(tail):
             found = Occurrence(None, "which may deny it")
+        elif _A_SHARE_OF.search(clause) and _OUTCOME.search(value.text):
+            found = Occurrence(None, "in which only some of them are meant")
         elif _OUTCOME.search(value.text) and (
             _BEFORE_NO_OUTCOME.search(clause)
             or _AFTER_NO_OUTCOME.search(following)

@@ -147,7 +147,8 @@ def _count_in(finder: Finder, claim: Count, scope: Entry | None) -> Finding | No
         not claim.condition and _may_count_otherwise(finder, claim, members, scope)
     ):
         return doubted(f"there are {total}, but it depends on what is counted").times(score)
-    nodes = tuple(entry.node for entry in counted)
+    # Whether a click would reach them is asked of those that were not counted too.
+    nodes = tuple(e.node for e in (entries if claim.condition is Trait.ENABLED else counted))
     found = Finding(sign in passing, f"there are {total}", nodes, score, is_by_absence=sign <= 0)
     # A page lists what is transparent too.
     in_page = (e.node for e in counted if e.node.text and e.is_in_page)

@@ -12,11 +12,19 @@ def why_cut(node: Node) -> str:
     for inner in node.walk():
         if State.OPAQUE in inner.states or inner.is_unread:
             return "something is drawn there that the app does not tell of"
+        if inner.role is Role.WEB_AREA and _is_behind_a_popup(inner):
+            return f"{mention(inner)} is behind a dialog"
         # A sheet's cell is whole, though its sheet is not.
         if inner.is_partial or (inner.role is not Role.TABLE_CELL and State.SHEET in inner.states):
             is_blocked = State.BLOCKED in inner.states
             return f"{mention(inner)} is {'behind a dialog' if is_blocked else 'not all in view'}"
     return why_open_ended(node)
+
+
+def _is_behind_a_popup(page: Node) -> bool:
+    """Whether a page lists nothing but dialogs and menus, as it does while one is modal."""
+    kinds = {child.role for child in page.children}
+    return bool(kinds & POPUPS) and kinds <= POPUPS | {Role.ALERT, Role.STATUS}
 
 
 def why_open_ended(node: Node) -> str:

@@ -48,6 +48,9 @@ def setting_on(finder: Finder, claim: SettingOn) -> Finding | None:
     finding = states.check(entry, Trait.CHECKED)
     if finding and not finding.truth and entry.node.role is Role.BUTTON:
         return None  # Of a toggle button, "disabled" may or may not be about its being pressed.
+    is_greyed = State.DISABLED in entry.node.states and not claim.is_about_showing
+    if finding and finding.truth and is_greyed:
+        finding = finding._replace(truth=None, reason=f"{finding.reason}, but is greyed out")
     return finding and finding.negated(is_negative(entry.node.name)).times(scores.INFERRED)
 
 

@@ -120,8 +120,9 @@ def _enabled(entry: Entry) -> Finding | None:
         return None
     if State.MAY_BE_DISABLED in node.states:
         return unproven(f"the app does not tell whether {mention(node)} is disabled", node)
-    if State.COVERED in node.states:
-        return unproven(f"a click would not reach {mention(node)}", node)
+    is_under_a_layer = State.SEEN in node.states and State.LAYERED in entry.window.node.states
+    if State.COVERED in node.states or (is_under_a_layer and State.DISABLED not in node.states):
+        return unproven(f"a click may not reach {mention(node)}", node)
     if (node.value or "").casefold() in _STATES_AS_VALUES and State.DISABLED not in node.states:
         return doubted(f"{mention(node)} can be used, and shows {quoted(node.value or '')}", node)
     return _flag(node, State.DISABLED).negated()
