@@ -367,6 +367,11 @@ def test_a_percentage_is_of_the_bars_own_range(value, limits, truth):
     assert answer(screen, "Upload is 100%") is truth
 
 
+def test_a_bare_number_may_be_a_percentage_of_a_bar_that_counts_past_100():
+    screen = window(node("progress_bar", "Upload", value="100", limits=(0, 200)))
+    assert [answer(screen, f"Upload is {number}") for number in (100, 150)] == [None, False]
+
+
 def texts(*placed):
     return [node("static_text", text, bounds=Rect(x, y, 60, 16)) for text, x, y in placed]
 

@@ -11,7 +11,7 @@ from deskhand.tree.click_point import click_point
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, Role
 
-_MOST_RIVALS, _MOST_CONTROLS = 4, 40
+_MOST_LEAVES, _MOST_RIVALS, _MOST_CONTROLS = 200, 4, 40
 _BAR_SHARE, _TWO_LINES = 0.2, 28
 _UNTESTED = {State.SEEN, State.OFFSCREEN, State.SHEET, State.DISABLED}
 
@@ -23,7 +23,8 @@ async def under_a_layer(observer: Observer, tree: Tree) -> set[str]:
         whole = next((node for node in top.walk() if node.role is Role.WEB_AREA), top)
         leaves = [n for n in whole.walk() if n.name and not n.children and _can_test(tree, n)]
         # A backdrop covers everything. A layer with none covers only what is at its place.
-        rivals = (n for n in leaves if n.bounds and has_rival(tree, n, n.bounds))
+        spread = leaves[:: len(leaves) // _MOST_LEAVES + 1]
+        rivals = (n for n in spread if n.bounds and has_rival(tree, n, n.bounds))
         samples = (*leaves[:1], *leaves[-1:], *itertools.islice(rivals, _MOST_RIVALS))
         for node in {node.key: node for node in samples}.values():
             cover = await _cover(observer, node)
@@ -55,12 +56,10 @@ def _can_test(tree: Tree, node: Node) -> bool:
 
 
 async def _cover(observer: Observer, node: Node) -> Cover | None:
+    if not (point := click_point(node)):
+        return None
     try:
-        return (
-            await observer.access.controls.cover(node, point)
-            if (point := click_point(node))
-            else None
-        )
+        return await observer.access.controls.cover(node, point)
     except UnknownElement:
         return None
 

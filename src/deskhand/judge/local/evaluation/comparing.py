@@ -1,5 +1,6 @@
 """Holds one text from the screen against a claim's value. The app's text is never corrected."""
 
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -44,6 +45,7 @@ _VERSION = re.compile(
 )
 _CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
 _BOUND = re.compile(r"^(?:[<>≤≥~≈]=?|(?i:under|over|about|up to)) ?\W?\d|\d\+$")
+_PERCENTAGE = re.compile(r"[1-9]\d?|100")
 _PAINTED_ON = ROWS | CELLS | {Role.IMAGE, Role.PROGRESS_BAR}
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
@@ -76,6 +78,9 @@ def compare(shown: Shown, test: Test, value: Value, decimal_mark: str) -> Findin
     if is_untold or (node.role is Role.COMBO_BOX and node.value is None):
         return unproven(f"{mention(node)} does not tell its value", node)
     found = _Comparison(shown, value, decimal_mark).finding(test)
+    is_long_bar = node.role is Role.PROGRESS_BAR and node.limits and node.limits[1] > 100
+    if is_long_bar and _PERCENTAGE.fullmatch(value.text) and value.writing is not Writing.QUOTED:
+        return doubted(f"{found.reason}, and the claim's number may be a percentage", node)
     if found.truth and test is not Test.MATCHES and differ_in_writing(text, value.text):
         return unproven(f"{found.reason}, whose unit is written otherwise", node)
     if found.truth and test is not Test.MATCHES and differs_in_case(text, value.text):
@@ -287,17 +292,7 @@ class _Comparison:
         if is_added and not (is_share if node.role is Role.PROGRESS_BAR else is_unit):
             return self._said(None)._replace(fit=scores.NOT_UNDERSTOOD)
         if is_added and is_share and node.role in {Role.PROGRESS_BAR, Role.SLIDER}:
-            if not node.limits:
-                return self._said(None, "of an unknown whole")
-            low, high = map(Decimal, node.limits)
-            share = (shown[0].number - low) / (high - low) * 100
-            truth = (
-                quantities.order_of_amounts(claimed._replace(number=Decimal(round(share))), claimed)
-                in orders
-            )
-            # A slider may itself count in percent, as one for a zoom does.
-            is_sure = node.role is Role.PROGRESS_BAR or (truth and low == 0 and high in {1, 100})
-            return self._said(truth if is_sure else None, f"which is {round(share)}% of its range")
+            return self._as_a_share(shown[0].number, claimed, orders)
         zeros = {bool(re.match(r"0\d", text)) for text in (self._text, self._wanted)}
         if True in zeros and orders == {0} and node.role is not Role.SPIN_BUTTON:
             return self._said(False)
@@ -309,6 +304,18 @@ class _Comparison:
         # With no sign of the locale, 1,234 is taken as English has it, and is never called wrong.
         is_other_true = any(sign in orders for sign in signs[1:]) and "." in self._shown.text
         return self._said(signs[0] in orders or (None if is_other_true else False))
+
+    def _as_a_share(self, number: Decimal, claimed: quantities.Amount, orders: set[int]) -> Finding:
+        """The finding on a percentage of a progress bar's or a slider's range."""
+        node = self._node
+        if not (node.limits and all(map(math.isfinite, node.limits))):
+            return self._said(None, "of an unknown whole")
+        low, high = map(Decimal, node.limits)
+        share = Decimal(round((number - low) / (high - low) * 100))
+        truth = quantities.order_of_amounts(claimed._replace(number=share), claimed) in orders
+        # A slider may itself count in percent, as one for a zoom does.
+        is_sure = node.role is Role.PROGRESS_BAR or (truth and low == 0 and high in {1, 100})
+        return self._said(truth if is_sure else None, f"which is {share}% of its range")
 
 
 def _is_reworded(text: str, wanted: str) -> bool:
