@@ -17,7 +17,11 @@ WINDOW, VIEW = Rect(0, 0, 320, 300), Rect(10, 10, 300, 200)
 LINE = 12
 
 
-def is_open_ended(texts, *subwindows):
+def is_open_ended(texts, *widgets, is_top_level=False):
+    """The widgets lie in a top-level frame, or the first is that frame."""
+    tops = widgets[:1] if is_top_level else [Subwindow(WINDOW, tuple(w.box for w in widgets[:1]))]
+    inner = (*tops, *widgets[is_top_level:])
+    subwindows = (Subwindow(WINDOW, (inner[0].box,)), *inner) if widgets else ()
     request = Request(Subject.WINDOW, WINDOW[2:], b"\xff" * WINDOW.area * 3, subwindows=subwindows)
     scene = Scene(request)
     phrases = [Phrase(box, scene.surfaces[0], text=text) for box, text in texts]
@@ -55,10 +59,11 @@ def test_a_long_run_of_widgets_is_never_taken_to_end(top, step):
     assert is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *map(Subwindow, parts))
 
 
-def test_a_frame_that_fits_its_widgets_ends_and_one_that_cuts_a_frame_does_not():
+def test_even_margins_end_only_a_top_level_frame_and_one_that_cuts_a_frame_goes_on():
     parts = rows(15, 50, height=20)
     texts, leaves = [(box, "Parcel") for box in parts], list(map(Subwindow, parts))
-    assert not is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *leaves)
+    assert not is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *leaves, is_top_level=True)
+    assert is_open_ended(texts, Subwindow(VIEW, tuple(parts)), *leaves)
     inner = Subwindow(VIEW._replace(height=900), tuple(parts))
     assert is_open_ended(texts, Subwindow(VIEW, (inner.box,)), inner, *leaves)
 

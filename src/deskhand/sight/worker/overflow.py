@@ -26,7 +26,7 @@ _PADDING = 28
 """The most room that a view which is scrolled to its end is taken to leave after its contents."""
 _LOWEST_VIEW, _FEWEST_IN_A_STRIP = 64, 3
 _BORDER, _ASKEW = 4, 4
-_FEW_LINES, _MANY_ROWS = 3, 7
+_FEW_LINES = 3
 _SELF_CONTAINED = {Role.TABLE, Role.MENU_BAR}
 _SENTENCE_ENDS = (".", "!", "?", ":", ".)", '."')
 
@@ -130,7 +130,7 @@ def _may_have_more(widget: Subwindow, scene: Scene) -> bool:
     Tk's canvas makes no window for a widget that is out of view. Those in it may be its siblings.
     """
     box = widget.box
-    if box.height < _LOWEST_VIEW:
+    if box.height < _LOWEST_VIEW or _is_top_level(widget, scene):
         return False
     inside = (other.box for other in scene.subwindows if _is_in(other.box, box))
     parts = [*widget.parts, *(other for other in inside if other != box)]
@@ -138,8 +138,8 @@ def _may_have_more(widget: Subwindow, scene: Scene) -> bool:
     # Widgets of one kind are as high as each other, but only as wide as their texts.
     heights = [stop - start for start, stop in rows[-3:]]
     stacks = [_down(p for p in parts if start <= p.x < stop) for start, stop in columns[-3:]]
-    return (_ends_alike(heights) and _stops_short(rows, box.y, box.bottom)) or (
-        _ends_alike(stacks) and _stops_short(columns, box.x, box.right)
+    return (_ends_alike(heights) and _stops_short(rows, box.bottom)) or (
+        _ends_alike(stacks) and _stops_short(columns, box.right)
     )
 
 
@@ -147,11 +147,15 @@ def _ends_alike(things: Sequence[object]) -> bool:
     return bool(things) and things[-1] in things[:-1]
 
 
-def _stops_short(spans: Sequence[Span], start: int, stop: int) -> bool:
-    """Whether a widget ends where its next part might begin, and not as a frame that fits them."""
-    before, between, after = spans[0][0] - start, spans[-1][0] - spans[-2][1], stop - spans[-1][1]
-    is_fitted = (after == before or after * 2 == between) and len(spans) < _MANY_ROWS
-    return after <= max(_widest_gap(spans), _PADDING) and not is_fitted
+def _is_top_level(widget: Subwindow, scene: Scene) -> bool:
+    """Whether it is the window itself, or a frame that the window wraps, which never scroll."""
+    wrapper, *inner = scene.subwindows
+    return any(widget is other for other in (wrapper, *inner[: len(wrapper.parts)]))
+
+
+def _stops_short(spans: Sequence[Span], stop: int) -> bool:
+    """Whether a widget ends where its next part might begin. Even margins may be chance."""
+    return stop - spans[-1][1] <= max(_widest_gap(spans), _PADDING)
 
 
 def _lacks_room(spans: Sequence[Span], end: int) -> bool:
