@@ -231,16 +231,17 @@ def _box(node: Node) -> Rect | None:
     return node.bounds or next((inner.bounds for inner in node.walk() if inner.bounds), None)
 
 
-def row_of_cells(cells: list[Node]) -> Node:
-    """A made-up row around the cells of one line."""
+def row_of_cells(cells: list[Node], known_by: Node | None = None) -> Node:
+    """A made-up row around the cells of one line. It stands for one, by default the first."""
+    key = (known_by or cells[0]).key
     boxes = [cell.bounds for cell in cells if cell.bounds]
     shared = frozenset.intersection(*(cell.states for cell in cells))
     shared &= {State.SELECTABLE, State.SELECTED, State.DISABLED, State.OFFSCREEN}
     kept = [c for c in cells if c.name or c.children or c.can or State.CHECKABLE in c.states]
     return Node(
-        f"{cells[0].key} row",
+        f"{key} row",
         Role.TABLE_ROW,
-        stands_for=cells[0].key,
+        stands_for=key,
         states=shared,
         bounds=boxes[0].union(*boxes) if boxes else None,
         children=tuple(

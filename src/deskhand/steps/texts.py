@@ -68,6 +68,7 @@ def gaps_in(node: Node) -> list[str]:
     if State.SHEET in node.states:
         return [f"any cells outside {node.cells}"] if node.role is Role.TABLE else []
     notes = missing_parts(node)
+    notes += ["it goes on out of view"] if node.outside and not notes else []
     notes += ["it is too long"] if node.excerpt else []
     notes += ["its scrollback"] if State.TERMINAL in node.states else []
     return [f"a part of {mention(node)} ({note})" for note in notes]

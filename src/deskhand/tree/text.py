@@ -75,8 +75,10 @@ def missing_parts(node: Node) -> list[str]:
         notes.append(f"{shown}empty cells are left out, but any address is a target")
     elif rows := node.rows:
         notes.append(f"showing {rows.start + 1}-{rows.stop} of {rows.total} items; scroll for more")
-    if node.outside:
+    if node.outside and node.role is not Role.TABLE_ROW:
         notes.append(f"{node.outside} more out of view; scroll for them")
+    if any(row.outside and row.role is Role.TABLE_ROW for row in node.children):
+        notes.append("its rows go on out of view; scroll sideways for more")
     if State.CLIPPED in node.states:
         notes.append("what is out of view is left out; scroll for it")
     if State.OPAQUE in node.states:

@@ -10,7 +10,8 @@ from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import NotReady
 from deskhand.tree.diff import has_scrolled
 from deskhand.tree.geometry import Point, Rect
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
+from deskhand.tree.roles import Role
 from deskhand.tree.text import mention
 
 # A first guess: toolkits move between 3 and 120 pixels for a notch of the wheel.
@@ -41,33 +42,53 @@ async def wait_for_rest(context: Context, start: Tree) -> bool:
 async def reveal(context: Context, beyond: Tree, node: Node) -> None:
     """Scroll until a node of the tree that reaches beyond the view is in view."""
     notch_pixels: float = _NOTCH_PIXELS
+    is_mirrored = False
     for attempt in range(_MOST_TRIES):
-        start, turned = context.latest.tree, 0
+        start, turned, sideways = context.latest.tree, 0, 0
         if attempt or not await context.lease.write(partial(context.controls.reveal, node)):
             in_view = (start.by_id.get(holder.id) for holder in beyond.lineage(node))
             view = next((holder for holder in in_view if holder and holder.bounds), None)
             if not (view and view.bounds and node.bounds):
                 break
-            direction, pixels = _way(view.bounds, node.bounds)
-            offset = _into_line(aiming.point_of(context, view), view.bounds, node.bounds)
+            box = (State.HEADER not in node.states and _box_of_rows(view)) or view.bounds
+            direction, pixels = _way(box, node.bounds, is_mirrored=is_mirrored)
+            offset = _into_line(aiming.point_of(context, view), box, node.bounds)
+            sideways = 0 if direction.is_vertical else direction.sign
             gestures, point = await aiming.reach(context, view, context.routes.wheel, offset)
             await gestures.wheel(point, direction, turned := notches(pixels, notch_pixels))
         moved = await wait_for_rest(context, start)
         if node.id in context.latest.tree.by_id:
             return
         beyond = await context.observer.tree_beyond_view()
-        if (attempt and not moved) or node.id not in beyond.by_id:
+        if node.id not in beyond.by_id:
             break
         was, node = node.bounds, beyond.by_id[node.id]
+        if sideways and not is_mirrored and not _came_nearer(was, node.bounds, sideways):
+            # In a layout that goes from right to left, Qt's wheel works the other way round.
+            is_mirrored = True
+        elif attempt and not moved:
+            break
         if turned and was and node.bounds and (way := math.dist(was[:2], node.bounds[:2])):
             notch_pixels = way / turned
     raise NotReady(f"{mention(node)} is out of view, and would not scroll in. Scroll to it first.")
 
 
-def _way(view: Rect, target: Rect) -> tuple[Direction, int]:
+def _came_nearer(was: Rect | None, now: Rect | None, sideways: int) -> bool:
+    """Whether a box has moved as a scroll to the right (1) or to the left (-1) should move it."""
+    return not (was and now) or (was.x - now.x) * sideways > 0
+
+
+def _box_of_rows(table: Node) -> Rect | None:
+    """The box of the rows that a table has in view, which is clear of its titles and its bars."""
+    rows = (row for row in table.children if row.role is Role.TABLE_ROW and row.children)
+    boxes = [r.bounds for r in rows if r.bounds and State.HEADER not in r.children[-1].states]
+    return boxes[0].union(*boxes) if boxes else None
+
+
+def _way(view: Rect, target: Rect, *, is_mirrored: bool) -> tuple[Direction, int]:
     dx, dy = target.centre.x - view.centre.x, target.centre.y - view.centre.y
     if view.y <= target.centre.y < view.bottom:
-        return Direction.RIGHT if dx > 0 else Direction.LEFT, abs(dx)
+        return Direction.RIGHT if (dx > 0) != is_mirrored else Direction.LEFT, abs(dx)
     return Direction.DOWN if dy > 0 else Direction.UP, abs(dy)
 
 

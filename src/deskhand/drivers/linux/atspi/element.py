@@ -25,7 +25,7 @@ class AtspiElement:
     marks: set[State] = field(default_factory=set)
     """What the read itself found out, in the tree's words."""
     extents: Rect | None = None
-    """Its box in the toolkit's coordinates, after `shift` has corrected them."""
+    """The box in the toolkit's coordinates, after `shift` has corrected them."""
     shift: Point = Point(0, 0)  # noqa: RUF009 - a tuple
     clip: Rect | None = None
     """The view that it shows through, in the same coordinates."""
@@ -38,7 +38,7 @@ class AtspiElement:
     toolkit_id: str = ""
     text: str | None = None
     mixed_text: str = ""
-    """Its text with a mark for each child, where no child holds that text."""
+    """The text with a mark for each child, where no child holds that text."""
     number: float | None = None
     limits: tuple[float, float] | None = None
     segment: str | None = None
@@ -52,19 +52,31 @@ class AtspiElement:
     actions: tuple[str, ...] = ()
     labelled_by: tuple[str, ...] = ()
     plug: Ref | None = None
-    """Its one child, if that is in another process and is not listed."""
+    """The one child, if that is in another process and is not listed."""
     index: int = 0
-    """Its place among all its parent's children."""
+    """The place among all its parent's children, as the app lists them."""
     child_count: int = 0
     children: list["AtspiElement"] = field(default_factory=list)
     cell: tuple[int, int] | None = None
-    """Its row and column, in a table that is read cell by cell."""
+    """The row and column in the app's model, in a table that is read cell by cell."""
+    body: Rect | None = None
+    """On a table, the box in which its cells show, clear of its titles."""
+    drawn_columns: dict[int, int] = field(default_factory=dict)
+    """On a table, the place at which each of its model's columns is drawn."""
+    far_columns: dict[int, Rect | None] = field(default_factory=dict)
+    """On a table, the box of a cell that is out of view in each column that has one."""
+    is_scrolled_sideways: bool = False
+    """Whether one of a table's columns that are out of view comes before those in view."""
+    is_mirrored: bool = False
+    """Whether a table is laid out from right to left."""
     rows: Span | None = None
     cells: CellRange | None = None
     outside: int = 0
     """How many children are scrolled out of view."""
     outside_before: int = 0
     """How many of those children come before the first that is in view."""
+    outside_boxes: list[Rect] = field(default_factory=list)
+    """The boxes of those children, in a page."""
     is_whole: bool = False
     """Whether a document that lists only what is in view has had the rest added."""
     scrolled: float = 0

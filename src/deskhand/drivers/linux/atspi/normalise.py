@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from deskhand.drivers.linux.atspi.actions import named_actions, verbs
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT, NOWHERE
+from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
 from deskhand.drivers.linux.atspi.roles import is_named_submenu, role_of, states_of
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.shaping import in_screen_order, row_of_cells
@@ -172,9 +172,10 @@ def _value(element: AtspiElement, role: Role) -> str | None:
 
 
 def _column(element: AtspiElement, role: Role) -> int:
-    if element.cell:
-        return element.cell[1]
     row = element.parent
+    if element.cell:
+        column = element.cell[1]
+        return row.drawn_columns.get(column, column) if row else column
     is_in_whole_row = row and row.role == "table row" and len(row.children) == row.child_count
     return row.children.index(element) if row and is_in_whole_row and role in CELLS else -1
 
@@ -224,23 +225,19 @@ def _with_rows(table: Node, element: AtspiElement) -> Node:
 
     pairs = zip(element.children, table.children, strict=True)
     lines = [list(line) for _, line in itertools.groupby(pairs, row_of)]
-    if all(len(line) == 1 for line in lines):
+    if all(len(line) == 1 for line in lines) and not element.far_columns:
         role = Role.TREE_ITEM if element.role.startswith("tree") else Role.LIST_ITEM
         items = (c if State.HEADER in c.states else c._replace(role=role) for c in table.children)
         return table._replace(children=tuple(items))
-    return table._replace(children=tuple(map(_row, lines)))
+    outside, scrolled = len(element.far_columns), float(element.is_scrolled_sideways)
+    rows = (_row(line)._replace(outside=outside, scrolled=scrolled) for line in lines)
+    return table._replace(children=tuple(rows))
 
 
 def _row(line: list[tuple[AtspiElement, Node]]) -> Node:
-    """A row with its cells from the left. Qt lists them in its model's order, though they move."""
-    cells = [cell for _, cell in line]
-    lefts = [raw.extents.x for raw, _ in line if raw.extents and raw.extents.x > NOWHERE]
-    # From right to left, the model's order is the one in which they are read.
-    if len(lefts) < len(cells) or lefts in (sorted(lefts), sorted(lefts, reverse=True)):
-        return row_of_cells(cells)
-    moved = (cells[number] for number in sorted(range(len(cells)), key=lefts.__getitem__))
-    drawn = [cell._replace(column=old.column) for cell, old in zip(moved, cells, strict=True)]
-    return row_of_cells(cells)._replace(children=row_of_cells(drawn).children)
+    """A row of cells. It is known by the first in the app's model, wherever that is drawn."""
+    _, first = min(line, key=lambda pair: pair[0].cell or (0, 0))
+    return row_of_cells([cell for _, cell in line], first)
 
 
 def _segmented(field: Node, pattern: str) -> Node:

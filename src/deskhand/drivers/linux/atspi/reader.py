@@ -7,6 +7,7 @@ from deskhand.drivers.base import Extent, Window
 from deskhand.drivers.linux.atspi import gtk4
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.cell_editors import CellEditors
+from deskhand.drivers.linux.atspi.drawn_order import order_page, order_table
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
 from deskhand.drivers.linux.atspi.flows import add_rest_of_document
@@ -24,7 +25,7 @@ from deskhand.drivers.linux.atspi.protocol import Ref
 from deskhand.drivers.linux.atspi.reach import mark_out_of_reach
 from deskhand.drivers.linux.atspi.reused_paths import PathGenerations
 from deskhand.drivers.linux.atspi.stray_menus import StrayMenus
-from deskhand.drivers.linux.atspi.tables import mend_expander_column
+from deskhand.drivers.linux.atspi.tables import mend_expander_column, settle_far_columns
 from deskhand.drivers.linux.atspi.text_runs import add_text_runs
 from deskhand.drivers.linux.atspi.toolbar_widgets import ToolbarWidgets
 from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
@@ -132,9 +133,7 @@ class TreeReader:
             self._has_asked_anew = not asked <= self._asked
             self._asked |= asked
         elements += await add_text_runs(self._connection, elements, offscreen=offscreen)
-        for element in elements if offscreen and toolkit.overflows else ():
-            if element.role == "document web":
-                mark_out_of_reach(element)
+        await self._arrange(elements, offscreen=offscreen)
         if native:
             await self._popups.place(tops, paired, native, toolkit)
         for top in () if native else tops:
@@ -153,6 +152,19 @@ class TreeReader:
         elif not extent.whole:
             self._beyond = found
         return self._application(tops, windows)
+
+    async def _arrange(self, elements: list[AtspiElement], *, offscreen: bool) -> None:
+        """Put tables and pages in the order in which they are drawn, and tell what is far off."""
+        toolkit = self._connection.toolkit
+        for element in elements:
+            if toolkit.lists_by_model and "Table" in element.interfaces:
+                order_table(element)
+            if element.far_columns:
+                settle_far_columns(element)
+            if toolkit.overflows and element.role == "document web":
+                await order_page(self._connection, element)
+                if offscreen:
+                    mark_out_of_reach(element)
 
     def _application(self, tops: list[AtspiElement], windows: Sequence[Window]) -> Node:
         toolkit = self._connection.toolkit

@@ -50,15 +50,31 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     if not (pane and pane.extents and element.extents and connection.toolkit.scrolls_by_pixels):
         return False
     cell = next((e for e in element.lineage() if e.cell), None)
-    if cell and cell.cell and cell.parent and connection.toolkit.hides_far_cells:
-        rows = await connection.one(cell.parent.ref.get("Table", "NRows")) or 1
-        bar = await bar_of(connection, pane.ref, vertical=True)
-        return bool(bar and await _slide(connection, bar, to=cell.cell[0] / max(rows - 1, 1)))
+    if cell and connection.toolkit.hides_far_cells:
+        return await _reveal_cell(connection, pane, cell)
     moved = False
     for vertical in (True, False):
         distance = distance_into(pane.extents, element.extents, vertical=vertical)
         if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
+    return moved
+
+
+async def _reveal_cell(connection: AppConnection, pane: AtspiElement, cell: AtspiElement) -> bool:
+    """Scroll to a cell that has no place: by its numbers, or by its column's title, which has."""
+    if not (cell.cell and cell.parent and pane.extents):
+        return False
+    (row, column), table, moved = cell.cell, cell.parent, False
+    sizes = await connection.ask([table.ref.get("Table", name) for name in ("NRows", "NColumns")])
+    last_row, last_column = (max((size or 1) - 1, 1) for size in sizes)
+    if row >= 0 and (bar := await bar_of(connection, pane.ref, vertical=True)):
+        moved = await _slide(connection, bar, to=row / last_row)
+    if bar := await bar_of(connection, pane.ref, vertical=False):
+        title = next((c.extents for c in table.children if c.cell == (-1, column)), None)
+        if title and title.x > NOWHERE:
+            distance = distance_into(pane.extents, title, vertical=False)
+            return await _slide(connection, bar, by=distance)
+        return await _slide(connection, bar, to=column / last_column)
     return moved
 
 

@@ -8,8 +8,9 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.connection import MethodCall
 from deskhand.drivers.linux.atspi.element import SLIVER, AtspiElement
 from deskhand.drivers.linux.atspi.hit_test import edge_points, hit
-from deskhand.drivers.linux.atspi.protocol import Ref, as_ref
+from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, as_ref
 from deskhand.drivers.linux.atspi.sheets import sheet_cells, used_cells
+from deskhand.drivers.linux.atspi.table_body import body_of
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Span, State
 
@@ -130,6 +131,7 @@ async def _cells(
         if extent.whole:
             return await used_cells(connection, table, MOST_IN_ALL)
         return await sheet_cells(connection, table, view)
+    view = table.body = await body_of(connection, table, view, height, width)
 
     def cell_at(row: int, column: int) -> MethodCall:
         return table.ref.call("Table", "GetAccessibleAt", "ii", row, column)
@@ -139,8 +141,7 @@ async def _cells(
         found = await _search(connection, table, lambda c: cell_at(0, c), width, view, across=True)
         columns = found or columns
     columns = list(columns)
-    if len(columns) < width:
-        table.outside = width - len(columns)
+    table.far_columns = dict.fromkeys(set(range(width)).difference(columns))
     rows: list[int]
     if extent.offscreen:
         most = (MOST_IN_ALL if extent.whole else MOST_CHILDREN) // max(len(columns), 1)
@@ -174,6 +175,32 @@ async def _rows_of(connection: AppConnection, table: AtspiElement, cells: list[R
     valid = [index for index in indexes if isinstance(index, int) and index >= 0]
     rows = await connection.ask([table.ref.call("Table", "GetRowAtIndex", "i", i) for i in valid])
     return sorted({row for row in rows if isinstance(row, int) and row >= 0})
+
+
+def samples_of_columns(
+    cells: list[AtspiElement], is_drawn: Callable[[AtspiElement], bool]
+) -> set[AtspiElement]:
+    """The first row that shows of each table, whole. Its boxes tell of the columns out of view."""
+    tops: dict[AtspiElement | None, int] = {}
+    for cell in cells:
+        if cell.cell and cell.cell[0] >= 0 and is_drawn(cell):
+            tops.setdefault(cell.parent, cell.cell[0])
+    return {cell for cell in cells if cell.cell and cell.cell[0] == tops.get(cell.parent)}
+
+
+def settle_far_columns(table: AtspiElement) -> None:
+    """Keep only the columns of which no cell is in view, and find whether one comes first."""
+    shown = {cell.cell[1]: cell.extents for cell in table.children if cell.cell and cell.extents}
+    table.far_columns = {c: box for c, box in table.far_columns.items() if c not in shown}
+
+    def comes_first(column: int, box: Rect | None) -> bool:
+        if box and box.x > NOWHERE and table.drawn_columns:
+            return (box.x < min(other.x for other in shown.values())) != table.is_mirrored
+        return column < max(shown)
+
+    table.is_scrolled_sideways = bool(shown) and any(
+        itertools.starmap(comes_first, table.far_columns.items())
+    )
 
 
 def mend_expander_column(tree: AtspiElement) -> None:

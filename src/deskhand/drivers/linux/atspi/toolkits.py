@@ -57,7 +57,7 @@ class Toolkit:
     lends_focus: bool = False
     """In Qt a widget that passes its focus on to a field says that it has the focus too."""
     in_reading_order: bool = False
-    """A browser lists children in the order in which they are read."""
+    """A browser lists children in their document's order, and that is mostly how they are read."""
     text_embeds_children: bool = False
     """In a browser a node's text holds that of its plain children, and a mark for each other."""
     lacks_text_runs: bool = False
@@ -126,6 +126,12 @@ class Toolkit:
     """Qt 5 gives the path of its newest object, once that is deleted, to the next one."""
     renews_tree_cells: bool = False
     """Qt 5 may make a new object for a header or a tree's cell each time that it is asked for."""
+    lists_by_model: bool = False
+    """Qt lists a table's cells in its model's order, wherever they are drawn."""
+    misplaces_headers: bool = False
+    """Qt places a table's titles as if it were never scrolled, and always read from the left."""
+    hides_table_bars: bool = False
+    """Qt has a table's scroll bars, and the titles of its rows, within its box."""
     ids_are_paths: bool = False
     """Qt's id for an object is its name after those of all that hold it, with dots between."""
     pointer_roles: frozenset[str] = frozenset()
@@ -186,6 +192,9 @@ QT = Toolkit(
     reuses_paths=True,
     keeps_row_focused=True,
     renews_tree_cells=True,
+    lists_by_model=True,
+    misplaces_headers=True,
+    hides_table_bars=True,
     ids_are_paths=True,
     # An item's Toggle deselects it and never makes it current; Press leaves a menu open.
     pointer_roles=_ROWS | {"menu item", "check menu item", "radio menu item"},

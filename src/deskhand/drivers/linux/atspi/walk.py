@@ -19,6 +19,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     state_names,
     unpadded,
 )
+from deskhand.drivers.linux.atspi.qt_headers import place_headers
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.linux.atspi.unlisted_rows import with_unlisted_rows
 from deskhand.tree.geometry import Point, Rect
@@ -120,10 +121,15 @@ class Walker:
                 if child.parent and child.parent.role in MENUS and "visible" in child.states:
                     child.states |= {"showing"}
             # Qt calls a cell invisible when it is only scrolled away.
-            found = [c for c in found if self._may_be_drawn(c) or (offscreen and c.cell)]
+            samples = tables.samples_of_columns(found, self._may_be_drawn)
+            found = [
+                c for c in found if self._may_be_drawn(c) or (offscreen and c.cell) or c in samples
+            ]
             await self._read_shapes(found)
             for row, box in far.items():
                 row.extents = box
+            if self._toolkit.misplaces_headers:
+                place_headers(found)
             if self._toolkit.window_relative:
                 found = await with_unlisted_rows(self._connection, level, found, self.look_up)
                 await gtk4.mark_popovers(self._connection, found if popups else [])
@@ -311,11 +317,13 @@ class Walker:
         parent = element.parent
         if offscreen:
             element.marks.add(State.OFFSCREEN)
-        elif parent and not (
-            parent.rows or element.cell or element.role in {"scroll bar", "separator"}
-        ):
+        elif parent and element.cell:
+            parent.far_columns[element.cell[1]] = element.extents
+        elif parent and not (parent.rows or element.role in {"scroll bar", "separator"}):
             parent.outside += 1
             parent.outside_before += not parent.children
+            if self._toolkit.overflows and element.extents:
+                parent.outside_boxes.append(element.extents)
         return offscreen
 
     def _view_inside(self, parent: AtspiElement, child: AtspiElement) -> Rect | None:
@@ -324,6 +332,10 @@ class Walker:
             return None
         if parent.role == "combo box" and child.role == "list":
             return None
+        if child.cell and (body := parent.body) and (frame := parent.extents):
+            titles = body._replace(y=frame.y, height=body.y - frame.y)
+            is_title = child.cell[0] < 0
+            return (titles.overlap(parent.clip or frame) or body) if is_title else body
         is_view = parent.role in ({"document web"} if self._toolkit.overflows else VIEWS)
         is_view |= self._toolkit.boxes_scroll_bars and _is_a_bare_viewport(parent, child)
         if not (is_view and parent.extents and parent.extents.area):
