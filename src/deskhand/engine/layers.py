@@ -11,7 +11,7 @@ from deskhand.tree.click_point import click_point
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import CONTROLS, Role
 
-_MOST_LEAVES, _MOST_RIVALS, _MOST_CONTROLS = 200, 4, 40
+_MOST_LEAVES, _MOST_RIVALS, _MOST_CONTROLS = 200, 4, 200
 _BAR_SHARE, _TWO_LINES = 0.2, 28
 _UNTESTED = {State.SEEN, State.OFFSCREEN, State.SHEET, State.DISABLED}
 
@@ -35,9 +35,9 @@ async def under_a_layer(observer: Observer, tree: Tree) -> set[str]:
 
 
 async def out_of_reach(observer: Observer, tree: Tree, nodes: Iterable[Node]) -> set[str]:
-    """The keys of those controls that are covered, or that take no clicks."""
-    found = set()
+    """The keys of those controls that are covered or take no clicks, or are too many to test."""
     asked = [node for node in nodes if node.role in CONTROLS and _can_test(tree, node)]
+    found = {node.key for node in asked[_MOST_CONTROLS:]}
     for node in asked[:_MOST_CONTROLS]:
         cover = await _cover(observer, node)
         # The middle of a link that is wrapped may be no part of it.
@@ -49,7 +49,7 @@ async def out_of_reach(observer: Observer, tree: Tree, nodes: Iterable[Node]) ->
 
 
 def _can_test(tree: Tree, node: Node) -> bool:
-    """A menu lies over all else, and a browser's hit test does not find its entries."""
+    """Whether a hit test can tell of it. A browser's does not find the entries of a menu."""
     if node.states & _UNTESTED or node.window is not None or node.key not in tree.by_key:
         return False
     return all(holder.role is not Role.MENU for holder in tree.lineage(node))

@@ -49,7 +49,7 @@ from deskhand.errors import (
 from deskhand.keys import Chord
 from deskhand.settings import NO_CHOICES, Choices, Settings
 from deskhand.tree.geometry import Point, Rect
-from deskhand.tree.nodes import Node, Tree
+from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.redact import Secrets
 
 _MOST_SCREENSHOTS = 8
@@ -362,6 +362,11 @@ class Session:
     async def in_red(self, snapshot: Snapshot) -> set[str]:
         """The keys of the texts and the fields that are drawn in red or on red."""
         return visibility.in_red(await self._pictured(snapshot))
+
+    @_door
+    async def signs(self, snapshot: Snapshot) -> set[tuple[str, State]]:
+        """The key of the innermost element around each sign that warns, with the sign's kind."""
+        return visibility.signs(await self._pictured(snapshot))
 
     @_door
     async def drawn_on(self, snapshot: Snapshot, nodes: Sequence[Node]) -> set[str]:

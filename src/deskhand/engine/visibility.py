@@ -1,4 +1,4 @@
-"""Asks the pixels about the tree: what it lists that nobody can see, and what is in red."""
+"""Asks the pixels about the tree: what it lists that nobody can see, and what alarms."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,6 +10,7 @@ from deskhand.engine.snapshot import Snapshot
 from deskhand.errors import UnknownElement
 from deskhand.sight import marks
 from deskhand.sight.regions import own
+from deskhand.sight.signs import signs_in
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State, Tree
 from deskhand.tree.roles import COLLECTIONS, FIELDS, Role
@@ -28,6 +29,7 @@ _LEAST_REDNESS, _FEWEST_RED_PIXELS = 90, 12
 _PADDING, _CELL_CURSOR = 7, 4
 _CORNERS_PER_CHARACTER, _MOST_CORNERS_ASKED = 3, 24
 _WRITTEN = {Role.STATIC_TEXT, Role.HEADING, Role.STATUS, Role.ALERT, Role.TOOLTIP}
+_WITH_ICONS = {Role.BUTTON, Role.MENU_ITEM, Role.CHECK_BOX, Role.RADIO_BUTTON}
 _MAY_BE_BLANK = FIELDS | COLLECTIONS | {Role.PROGRESS_BAR, Role.IMAGE}
 
 
@@ -80,6 +82,22 @@ def in_red(snapshot: Snapshot) -> set[str]:
                 is_idle_field = node.role is Role.TEXT_FIELD and State.FOCUSED not in node.states
                 if box and (is_worded or is_idle_field) and _is_red(_cropped(image, window, box)):
                     found.add(node.key)
+    return found
+
+
+def signs(snapshot: Snapshot) -> set[tuple[str, State]]:
+    """The key of the innermost element around each sign that warns, with the state for its kind."""
+    found = set()
+    for top in snapshot.tree.root.children:
+        window = snapshot.window_of(top)
+        if window and window.placed and (picture := snapshot.pictures[window]):
+            for sign in signs_in(picture.image()):
+                middle = sign.box.moved(*window.bounds.origin).centre
+                around = [top, *(n for n in top.walk() if n.bounds and n.bounds.holds(middle))]
+                # On a button it says what that does, and a red disc with a number is a badge.
+                if not any(n.role in _WITH_ICONS or n.name.isdigit() for n in around):
+                    state = State.ERROR_SIGN if sign.is_red else State.WARNING_SIGN
+                    found.add((around[-1].key, state))
     return found
 
 

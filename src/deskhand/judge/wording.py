@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from deskhand.judge.base import Kind
 from deskhand.judge.local.evaluation.claims import verdict
+from deskhand.judge.local.evaluation.cuts import POPUPS
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.finder import Finder
 from deskhand.judge.local.evaluation.picking import FILTERS, is_menu_button, pick
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.local.evaluation.texts import bare_name
 from deskhand.judge.local.lexicon import DECISIVE
-from deskhand.judge.local.nouns import MESSAGES, NOUNS, Sort
+from deskhand.judge.local.nouns import MESSAGES, NOUNS, PROBLEMS, Sort
 from deskhand.judge.local.parsing.claims import parse_claim
 from deskhand.judge.local.parsing.positions import ordinal_word
 from deskhand.judge.local.parsing.targets import parse_target
@@ -190,16 +192,22 @@ def texts_bearing_on(claim: str) -> list[str]:
     return texts + sorted(noun for noun in nouns if NOUNS[noun].means & MESSAGES)
 
 
-def asks_of_popups(claim: str) -> bool:
-    """Whether a claim may be about a dialog, a menu or another popup."""
-    named = (part for part in parts_of(parse_claim(claim)) if isinstance(part, Named))
-    return any(part.noun and NOUNS[part.noun].means & {Role.DIALOG, Role.MENU} for part in named)
+class Topics(NamedTuple):
+    """What a claim may be about, of the things that a tree does not tell in full."""
+
+    popups: bool
+    problems: bool
+    """Errors and warnings."""
+    use: bool
+    """A control's being enabled."""
 
 
-def asks_of_use(claim: str) -> bool:
-    """Whether a claim may be about a control's being enabled."""
-    return any(
+def topics_of(claim: str) -> Topics:
+    parts = list(parts_of(parse_claim(claim)))
+    meant = {m for p in parts if isinstance(p, Named) and p.noun for m in NOUNS[p.noun].means}
+    is_of_use = any(
         isinstance(part, Possible)
         or Trait.ENABLED in (getattr(part, "trait", None), getattr(part, "condition", None))
-        for part in parts_of(parse_claim(claim))
+        for part in parts
     )
+    return Topics(bool(meant & POPUPS), bool(meant & (PROBLEMS | {Role.ALERT})), is_of_use)

@@ -23,6 +23,8 @@ class _Reading(NamedTuple):
 
 
 class View:
+    """A blind region, with its last reading."""
+
     def __init__(self, reader: Reader, numbers: Iterator[int]) -> None:
         self._reader = reader
         self._identities = Identities(numbers)

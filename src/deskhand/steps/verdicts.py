@@ -38,6 +38,10 @@ class _Hearing:
         self._region = region
         self._wider: Tree | None = None
         self._survey: Marks | None = None
+        self._found_signs: Marks | None = None
+        self._found_layers: Marks | None = None
+        self._tested: set[str] = set()
+        self._covered: Marks = frozenset()
         self._untold: list[Node] | None = None
 
     async def judged(
@@ -58,13 +62,14 @@ class _Hearing:
         hidden: dict[str, Hidden] = {}
         notes: list[str] = []
         marked: Marks = frozenset()
+        topics = wording.topics_of(claim)
         for _ in range(_MOST_LOOKS):
             if verdict.truth is None:
                 break
             shown = [self._as_masked(node) for node in verdict.shown]
             with self._resolver.result.timing(Timing.CAPTURE):
                 more = await self._resolver.session.hidden(self._snapshot, shown) if shown else {}
-                surveyed = await self._marks_for(claim, verdict)
+                surveyed = await self._marks_for(topics, verdict)
             if not more and surveyed <= marked:
                 break
             hidden, marked = hidden | more, marked | surveyed
@@ -76,7 +81,7 @@ class _Hearing:
             return verdict
         return dataclasses.replace(verdict, reason=notes[0])
 
-    async def _marks_for(self, claim: str, verdict: Verdict) -> Marks:
+    async def _marks_for(self, topics: wording.Topics, verdict: Verdict) -> Marks:
         """What the other witnesses add to the tree, as far as it could change a verdict."""
         session, now = self._resolver.session, self._snapshot
         subjects = [now.tree.by_key[n.key] for n in verdict.subjects if n.key in now.tree.by_key]
@@ -84,11 +89,25 @@ class _Hearing:
         if verdict.rests_on_absence:
             found |= await self._surveyed()
             found |= marks(await session.drawn_on(now, subjects), State.OPAQUE)
-            if wording.asks_of_popups(claim):
-                found |= marks(await session.under_a_layer(now), State.LAYERED)
-        if wording.asks_of_use(claim):
-            found |= marks(await session.out_of_reach(now, subjects), State.COVERED)
-        return found
+            if topics.problems:
+                found |= await self._signs()
+            if topics.popups:
+                found |= await self._layers()
+        if topics.use and (untested := [n for n in subjects if n.key not in self._tested]):
+            self._tested |= {node.key for node in untested}
+            self._covered |= marks(await session.out_of_reach(now, untested), State.COVERED)
+        return found | self._covered if topics.use else found
+
+    async def _signs(self) -> Marks:
+        if self._found_signs is None:
+            self._found_signs = frozenset(await self._resolver.session.signs(self._snapshot))
+        return self._found_signs
+
+    async def _layers(self) -> Marks:
+        if self._found_layers is None:
+            keys = await self._resolver.session.under_a_layer(self._snapshot)
+            self._found_layers = marks(keys, State.LAYERED)
+        return self._found_layers
 
     async def _surveyed(self) -> Marks:
         session, now = self._resolver.session, self._snapshot

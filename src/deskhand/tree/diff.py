@@ -11,7 +11,7 @@ from deskhand.tree.roles import ROWS, Role
 _PASSING = {State.FOCUSED, State.ACTIVE, State.FOCUSABLE, State.SELECTABLE, State.SCROLLABLE}
 _PASSING |= {State.EXPANDABLE, State.IN_CLEAR, State.DEFAULT, State.INVALID}
 _PASSING |= {State.READ, State.NO_TREE, State.OPAQUE, State.MAY_SCROLL, State.ONE_PIECE}
-_PASSING |= {State.LAYERED}
+_PASSING |= {State.LAYERED, State.HAS_ICONS}
 _SEEN_SURELY = {State.CHECKED, State.MIXED, State.SELECTED, State.EXPANDED, State.DISABLED}
 _SCROLLING = {Role.LIST, Role.TABLE, Role.MENU, Role.TEXT_AREA}
 _NUDGE = 6

@@ -55,7 +55,9 @@ class State(StrEnum):
     UNDRAWN = auto()  # a twin that the app lists and does not draw
     IN_RED = auto()  # a text or a field that is drawn in red or on red, as an error is
     ANSWER = auto()  # a text that came up after a command, with few others
-    LAYERED = auto()  # a window in which something lies over the contents, as a dialog does
+    LAYERED = auto()  # a window or a page in which something floats, as a dialog does
+    WARNING_SIGN = auto()  # the innermost element around an amber sign that has no words
+    ERROR_SIGN = auto()  # the same for a red one
     COVERED = auto()  # a control that a click would not reach
     MAY_BE_DISABLED = auto()  # of a kind whose toolkit does not tell
     SET_ASIDE = auto()  # a window whose contents are left out, since another has been chosen
@@ -66,6 +68,7 @@ class State(StrEnum):
     SEEN = auto()  # made from pixels: the app tells nothing of it
     NAME_SEEN = auto()  # the app tells of it, and its name is the text that is drawn on it
     READ = auto()  # a window with no tree, whose pixels have been read
+    HAS_ICONS = auto()  # read from pixels, with a drawing in it that may be a button
     ONE_PIECE = auto()  # read from pixels, in which nothing tells where a widget or a dialog ends
 
 

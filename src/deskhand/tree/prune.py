@@ -2,7 +2,7 @@
 
 import re
 
-from deskhand.tree import coverage
+from deskhand.tree import coverage, floats
 from deskhand.tree.geometry import Rect
 from deskhand.tree.labels import apply_labels
 from deskhand.tree.nodes import Node, State, Verb
@@ -23,6 +23,8 @@ def present(window: Node) -> Node:
     """The window with its fields labelled, its secrets' text removed and its wrappers dropped."""
     window = redact_fields(apply_labels(window))
     pruned = _with_pruned_children(window.mapped(lambda node: _without_echo(node, window.name)))
+    if pages := floats.pages_with_a_float(window):
+        pruned = pruned.mapped(lambda n: n.adding(State.LAYERED) if n.key in pages else n)
     blanks, told = coverage.blanks_and_told(window)
     images = coverage.images(window)
     return with_records(pruned, window)._replace(blanks=blanks, told=told, images=images)

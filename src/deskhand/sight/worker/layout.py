@@ -26,10 +26,10 @@ from deskhand.sight.worker.transcriber import Transcriber
 from deskhand.sight.worker.writing import Writing, writing_in
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import Node, State
-from deskhand.tree.roles import Role
+from deskhand.tree.roles import CONTROLS, Role
 
 _NARROWEST_PANE, _MARGIN = 60, 48
-_SMALLEST_PICTURE = 72
+_SMALLEST_ICON, _SMALLEST_PICTURE = 7, 72
 
 
 def group_of(scene: Scene, transcriber: Transcriber) -> Node:
@@ -116,9 +116,18 @@ class _Layout:
         )
         group = _group(*bar, *map(self._with_bars, views), *self._rest(open_ended))
         group = group.adding(State.LAYERED) if _has_a_layer(self._scene.subwindows) else group
+        group = group.adding(State.HAS_ICONS) if self._has_icons(group) else group
         if open_ended and len(self._scene.subwindows) <= 1:
             group = group.adding(State.ONE_PIECE)
         return group.adding(State.MAY_SCROLL) if open_ended else group
+
+    def _has_icons(self, group: Node) -> bool:
+        """Whether an icon is drawn that is no part of a control. It may be a button itself."""
+        boxes = [drawing.box for drawing in self.writing.drawings if not drawing.toggle]
+        boxes += (p.icon for p in self.writing.phrases if p.icon and not p.toggle)
+        taken = [node.bounds for node in group.walk() if node.role in CONTROLS and node.bounds]
+        icons = (box for box in boxes if min(box[2:]) >= _SMALLEST_ICON)
+        return any(not any(own.holds(icon.centre) for own in taken) for icon in icons)
 
     def _rest(self, open_ended: list[Rect]) -> Iterator[Node]:
         """The nodes of all that no menu bar, list or boxed table has taken."""

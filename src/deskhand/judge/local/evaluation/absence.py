@@ -76,9 +76,8 @@ def _no_such_name(
 def _no_such_kind(finder: Finder, named: Named, where: Region) -> Finding:
     noun = NOUNS[named.noun]
     name = Name(named, finder.screen, strict=True) if named.name else None
-    # A tree leaves out the pictures that have no name.
-    if (Role.IMAGE in noun.means or noun.word == "check mark") and '"' not in named.name:
-        return doubted("a picture need not be listed; quote its name, if it has one")
+    if why := disguises.why_unlisted(noun, where, is_quoted='"' in named.name):
+        return doubted(why)
     if not _would_be_found(finder, name, noun, where):
         return doubted("nothing fits the words, but it may be there under another name")
     what = f"{noun.word} {quoted(named.name.strip(chr(34)))}" if name else noun.word

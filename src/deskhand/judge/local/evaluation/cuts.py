@@ -42,5 +42,5 @@ def why_popups_unknown(node: Node) -> str:
         if {State.POPUP, State.OPAQUE} <= inner.states:
             return "a popup is open that the app does not tell of"
         if State.LAYERED in inner.states:
-            return f"something lies over the contents of {mention(inner)}"
+            return f"something floats in {mention(inner)}, as a dialog does"
     return ""

@@ -7,12 +7,30 @@ from deskhand.judge.local.evaluation import messages
 from deskhand.judge.local.evaluation.entries import Entry
 from deskhand.judge.local.evaluation.matching import Name
 from deskhand.judge.local.evaluation.naming import fit
+from deskhand.judge.local.evaluation.searching import Region
 from deskhand.judge.local.evaluation.texts import text_of
-from deskhand.judge.local.nouns import MESSAGES, Noun
+from deskhand.judge.local.nouns import MESSAGES, PROBLEMS, Noun, Sort
 from deskhand.tree.nodes import State, Verb
 from deskhand.tree.roles import CONTROLS, PRESSABLE, ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.text import mention
 
 _BUTTON_SIGNS = frozenset("×✕✖⨯☰⋮⋯")
+
+
+def why_unlisted(noun: Noun, where: Region, *, is_quoted: bool) -> str:
+    """Why a thing of a kind may be drawn with no words, and so be in no tree. Empty if none may."""
+    if (Role.IMAGE in noun.means or noun.word == "check mark") and not is_quoted:
+        return "a picture need not be listed; quote its name, if it has one"
+    if noun.means & (PROBLEMS | {Role.ALERT}) and not is_quoted:
+        is_only_errors = Sort.WARNING not in noun.means and noun.word != "alert"
+        signs = {State.ERROR_SIGN} | (set() if is_only_errors else {State.WARNING_SIGN})
+        if signed := next((e.node for e in where.entries if e.node.states & signs), None):
+            return f"a sign that may mean one is drawn in {mention(signed)}"
+    holders = (holder for entry in where.entries[:1] for holder in entry.lineage())
+    nodes = (entry.node for entry in (*holders, *where.entries))
+    if Role.BUTTON in noun.means and any(State.HAS_ICONS in node.states for node in nodes):
+        return "an icon with no words is drawn, which may be that button"
+    return ""
 
 
 def may_have_any(noun: Noun, entries: list[Entry]) -> bool:
@@ -60,6 +78,8 @@ def _is_a_wordless_button(entry: Entry) -> bool:
     node = entry.node
     is_pressed = node.role is Role.BUTTON or (node.role is Role.IMAGE and Verb.PRESS in node.can)
     is_pressed |= node.role is Role.STATIC_TEXT and node.name in _BUTTON_SIGNS
+    if node.role is Role.STATIC_TEXT and State.SEEN in node.states and len(node.name) == 1:
+        return not node.name.isdigit()  # Many an icon is read as a letter.
     has_words = any(map(str.isalnum, node.name + node.description))
     return is_pressed and not (has_words or node.children)
 
