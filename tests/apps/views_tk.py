@@ -104,6 +104,10 @@ class Views:
         tk.Button(panel, text="Replace").pack(pady=8)
         tk.Button(self.root, text="Save", command=lambda: panel.place(x=20, y=4)).pack(pady=8)
 
+    def icon(self):
+        tk.Label(self.root, text="Holiday photos").pack(padx=40, pady=10)
+        tk.Button(self.root, bitmap="error", relief="flat", border=0).pack(pady=10)
+
     def choices(self):
         ttk.Style().theme_use("clam")
         kind, room, sound, lock = tk.StringVar(value="Meals"), tk.StringVar(), *self.switches()

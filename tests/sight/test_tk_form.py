@@ -24,10 +24,6 @@ def confirmed(app, **step):
     return result["detail"]
 
 
-def answers(app, *claims):
-    return [answer["answer"] for answer in app.call("ask", claims=list(claims))["answers"]]
-
-
 def test_the_form_is_read_as_named_controls_that_are_marked_as_seen(app):
     snapshot = app.call("snapshot")
     for line in (
@@ -53,8 +49,8 @@ def test_fields_are_filled_replaced_and_read_back(app, form):
     confirmed(app, fill={"target": "the Quantity field", "value": "42"})
     confirmed(app, fill={"target": "Notes", "value": ""})
     assert (form["quantity"], form["notes"]) == (42, "")
-    assert answers(
-        app, 'The Name field holds "Grace Hopper 85"', "Quantity is 42", "Quantity is 43"
+    assert app.answers(
+        'The Name field holds "Grace Hopper 85"', "Quantity is 42", "Quantity is 43"
     ) == ["yes", "yes", "no"]
 
 
@@ -68,12 +64,12 @@ def test_spaces_that_nobody_can_see_are_replaced_too(app, form):
 def test_a_text_area_is_called_empty_only_where_it_cannot_have_been_scrolled(app, form):
     claims = "Notes is empty", 'Notes does not contain "overdue"'
     form.tell("bury overdue")
-    assert answers(app, *claims) == ["unsure", "unsure"]
+    assert app.answers(*claims) == ["unsure", "unsure"]
     app.step(click="Notes")
-    assert answers(app, *claims) == ["unsure", "unsure"]
+    assert app.answers(*claims) == ["unsure", "unsure"]
     confirmed(app, fill={"target": "Notes", "value": ""})
     confirmed(app, click="Name")
-    assert (form["notes"], answers(app, *claims)) == ("", ["yes", "yes"])
+    assert (form["notes"], app.answers(*claims)) == ("", ["yes", "yes"])
 
 
 def test_a_value_that_the_field_does_not_take_whole_is_no_pass(app, form):
@@ -92,12 +88,12 @@ def test_buttons_boxes_lists_and_menus_do_what_they_are_told(app, form):
     confirmed(app, check="Subscribe")
     confirmed(app, click="Cherry")
     assert (form["subscribe"], form["fruit"]) == (True, "Cherry")
-    assert answers(app, "Subscribe is checked", "Cherry is selected", "Apple is selected") == [
+    assert app.answers("Subscribe is checked", "Cherry is selected", "Apple is selected") == [
         "yes",
         "yes",
         "no",
     ]
-    assert answers(app, 'The Fruit list does not contain "Fruit 30"') == ["unsure"]
+    assert app.answers('The Fruit list does not contain "Fruit 30"') == ["unsure"]
     confirmed(app, uncheck="the Subscribe check box")
     confirmed(app, select={"target": "Size", "value": "Large"})
     confirmed(app, select={"target": "the Fruit list", "value": "Fruit 17"})
@@ -149,8 +145,7 @@ def test_an_id_follows_its_button_and_is_refused_once_that_has_gone(app, form):
 @pytest.mark.parametrize("form_env", [{"FORM_ROWS": "3"}])
 def test_absence_is_known_only_where_no_other_reading_would_change_it(app, form):
     form.tell("say", "Total", "1250")
-    assert answers(
-        app,
+    assert app.answers(
         '"Total 1250" is shown',
         '"Total 1260" is shown',
         '"Export" is not shown',

@@ -20,15 +20,11 @@ def opened(desktop, agents, xserver):
     return open_views
 
 
-def answers(app, *claims):
-    return [answer["answer"] for answer in app.call("ask", claims=list(claims))["answers"]]
-
-
 def test_a_tables_titles_are_no_row_and_its_narrow_columns_stay_apart(opened):
     with opened("table", "Shipped") as (app, views):
-        assert answers(app, "The status of Ada is Paid", "The count of Eve is 4") == ["yes", "no"]
+        assert app.answers("The status of Ada is Paid", "The count of Eve is 4") == ["yes", "no"]
         claims = "A row is selected", "Christopher Robinson is not in the table"
-        assert "yes" not in answers(app, *claims)
+        assert "yes" not in app.answers(*claims)
         app.step(click="the third row")
         assert views["chosen"] == ["Eve"]
 
@@ -45,7 +41,7 @@ def test_nothing_is_absent_from_a_view_whose_scroll_bar_shows_that_it_goes_on(
     opened, kind, shows, claim
 ):
     with opened(kind, shows) as (app, _):
-        assert answers(app, claim) == ["unsure"]
+        assert app.answers(claim) == ["unsure"]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +56,7 @@ def test_a_text_is_absent_from_a_view_with_no_bar_only_if_it_is_a_list_with_room
 ):
     with opened(kind, "Parcel number 6") as (app, _):
         claims = (f'"Delivery failed" is not {where}' for where in ("shown", "in view"))
-        assert answers(app, *claims) == [answer, "yes"]
+        assert app.answers(*claims) == [answer, "yes"]
 
 
 def test_items_are_counted_only_from_the_top_of_a_list(opened):
@@ -73,7 +69,7 @@ def test_items_are_counted_only_from_the_top_of_a_list(opened):
 
 def test_a_password_is_masked_where_a_message_wraps_it_and_a_comma_is_a_value(opened):
     with opened("login", "Connect") as (app, _):
-        assert answers(app, "Separator is empty") == ["unsure"]
+        assert app.answers("Separator is empty") == ["unsure"]
         app.step(fill={"target": "Password", "value": "Sunny-Meadow-Lake42"})
         app.step(click="Connect")
         assert "db.local" in app.call("snapshot")["aria"]
@@ -99,7 +95,16 @@ def test_a_drop_down_is_scrolled_through_only_if_it_has_a_scroll_bar(opened):
 def test_a_frame_that_lies_over_a_window_may_be_a_dialog(opened):
     with opened("question", "Meeting notes") as (app, _):
         claims = "No dialog is open", "The Save button is enabled"
-        assert answers(app, *claims) == ["yes", "yes"]
+        assert app.answers(*claims) == ["yes", "yes"]
         app.step(click="the Save button")
         app.step(wait='"Replace the file?" is shown')
-        assert answers(app, *claims) == ["unsure", "unsure"]
+        assert app.answers(*claims) == ["unsure", "unsure"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "shows", "answer"),
+    [("icon", "Holiday photos", "unsure"), ("question", "Meeting notes", "yes")],
+)
+def test_an_icon_with_no_frame_may_be_any_button(opened, kind, shows, answer):
+    with opened(kind, shows) as (app, _):
+        assert app.answers("There is no Delete button") == [answer]

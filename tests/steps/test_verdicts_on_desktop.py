@@ -1,32 +1,12 @@
 """Claims on real apps, where the tree and the pixels disagree."""
 
-import contextlib
-
 import pytest
-from support.agent import Stepping
-from support.apps import APPS, Fixture, page_command
-
-
-@pytest.fixture
-def show(desktop, agents):
-    with contextlib.ExitStack() as stack:
-
-        def opened(command):
-            app = Stepping(agents("--tools", "steps", "--input", "takeover"))
-            app.fixture = stack.enter_context(Fixture(desktop, command))
-            app.open(app.fixture.pid, "Ready")
-            return app
-
-        yield opened
+from support.apps import APPS, page_command
 
 
 @pytest.fixture
 def page(show):
     return show(page_command((APPS / "unseen.html").as_uri(), "--window-size=460,520"))
-
-
-def answers(app, *claims, **arguments):
-    return [found["answer"] for found in app.call("ask", claims=claims, **arguments)["answers"]]
 
 
 def test_visible_means_that_a_person_could_see_it(page):
@@ -39,7 +19,7 @@ def test_visible_means_that_a_person_could_see_it(page):
         **{text: ["unsure", "unsure"] for text in ("Overwritten", "Sunken", "Ghostly", "Phantom")},
     }
     found = {
-        text: answers(page, f'"{text}" is visible', f'There is no "{text}" message')
+        text: page.answers(f'"{text}" is visible', f'There is no "{text}" message')
         for text in expected
     }
     assert found == expected
@@ -66,7 +46,7 @@ def test_a_text_out_of_view_is_looked_at_and_the_view_is_put_back(show, command,
     app = show(command)
     start = app.fixture["scrolled"]
     for text, answer in expected.items():
-        found = answers(app, f'"{text}" is visible')
+        found = app.answers(f'"{text}" is visible')
         assert (text, found, app.fixture["scrolled"]) == (text, [answer], start)
 
 
@@ -86,50 +66,55 @@ def test_a_layer_over_a_window_may_be_a_dialog_and_puts_what_it_covers_out_of_us
     show, command, opener
 ):
     app, claims = show(command), ("No dialog is open", f"The {opener} button is enabled")
-    assert answers(app, *claims) == ["yes", "yes"]
+    assert app.answers(*claims) == ["yes", "yes"]
     app.step(click=f"the {opener} button")
-    assert answers(app, *claims) == ["unsure", "unsure"]
+    assert app.answers(*claims) == ["unsure", "unsure"]
 
 
 def test_a_pages_styles_can_put_a_button_a_price_and_an_item_out_of_force(show):
     app = show(page_command(BOXES, "--window-size=460,640"))
     claims = "Checkout is enabled", "The total is $65.00", "The Earlier link is enabled"
     claims += ("No button is disabled", '"Sold out" is not shown')
-    assert answers(app, *claims, '"In stock" is not shown') == ["unsure"] * 5 + ["yes"]
-    assert answers(app, "The list has 3 items", "The list has 2 items") == ["no", "yes"]
+    assert app.answers(*claims, '"In stock" is not shown') == ["unsure"] * 5 + ["yes"]
+    assert app.answers("The list has 3 items", "The list has 2 items") == ["no", "yes"]
 
 
 def test_gtk_4_disables_a_button_through_its_holder_and_lists_a_spinner(show):
     app = show(["layered.py", "gtk4"])
-    assert answers(app, "Sign in is disabled", "Ready is enabled") == ["yes", "yes"]
-    assert answers(app, "There is no spinner") != ["yes"]
+    assert app.answers("Sign in is disabled", "Ready is enabled") == ["yes", "yes"]
+    assert app.answers("There is no spinner") != ["yes"]
 
 
 def test_qts_moved_columns_and_its_progress_count_as_they_are_drawn(show):
     app = show(["layered.py", "qt"])
     claims = [f"The last column is {name}" for name in ("Status", "Owner")]
     claims += [f"The progress bar is at {share}%" for share in (50, 100)]
-    assert answers(app, *claims) == ["yes", "no", "yes", "no"]
+    assert app.answers(*claims) == ["yes", "no", "yes", "no"]
 
 
 def test_an_icon_in_a_cell_and_qts_placeholder_are_not_absent(show):
     app = show(["layered.py", "qt"])
     claims = [f"The Status of {name} is empty" for name in ("a.txt", "b.txt")]
     claims += ['"Optional remarks" is not shown', '"Required" is not shown']
-    assert answers(app, *claims) == ["unsure", "yes", "unsure", "yes"]
+    assert app.answers(*claims) == ["unsure", "yes", "unsure", "yes"]
+
+
+def test_a_triangle_with_no_words_may_be_a_warning_and_is_no_error(show):
+    app = show(["layered.py", "qt"])
+    assert app.answers("No warning is shown", "No error is shown") == ["unsure", "yes"]
 
 
 def test_what_a_qt_scroll_area_hides_is_not_in_view_though_its_place_is_in_the_window(show):
     app = show(["painted_qt.py", "scrolled"])
     claims = [f'"Guest {number}" is {where}' for where in ("in view", "shown") for number in (1, 6)]
-    assert answers(app, *claims) == ["yes", "no", "yes", "yes"]
+    assert app.answers(*claims) == ["yes", "no", "yes", "yes"]
     app.step(check="Guest 6")
-    assert answers(app, '"Guest 6" is in view', "The Guest 6 box is checked") == ["yes", "yes"]
+    assert app.answers('"Guest 6" is in view', "The Guest 6 box is checked") == ["yes", "yes"]
 
 
 def test_a_gtk_3_pane_loses_nothing_however_far_it_is_scrolled(show):
     app = show(["tall.py", "gtk3"])
-    assert answers(app, '"Line 40" is not visible', '"Line 99" is not visible') == ["no", "yes"]
+    assert app.answers('"Line 40" is not visible', '"Line 99" is not visible') == ["no", "yes"]
     app.step(click="the End button")
     assert app.fixture["presses"] == 1
     assert '"Downstairs"' in app.call("snapshot")["aria"]
@@ -151,23 +136,23 @@ def test_a_pages_ids_are_selectors_and_show_on_request(page):
 )
 def test_nothing_is_absent_from_a_part_that_the_app_paints_itself(show, drawn, answer):
     app = show(["painted_qt.py", drawn])
-    assert answers(app, '"Review" is not visible', "There are no rows") == answer
-    assert answers(app, '"Review" is not visible', within="the Tools group") == ["yes"]
+    assert app.answers('"Review" is not visible', "There are no rows") == answer
+    assert app.answers('"Review" is not visible', within="the Tools group") == ["yes"]
 
 
 def test_a_menu_that_the_tree_lacks_may_be_open(show):
     app = show(["painted_qt.py"])
-    assert answers(app, "No menu is open") == ["yes"]
+    assert app.answers("No menu is open") == ["yes"]
     app.step(rightclick="Ready")
-    assert answers(app, "No menu is open") != ["yes"]
+    assert app.answers("No menu is open") != ["yes"]
 
 
 @pytest.mark.parametrize(("colour", "answer"), [("red", "unsure"), ("black", "yes")])
 def test_a_text_in_red_may_be_an_error_whatever_its_words(show, colour, answer):
     app = show(["painted_qt.py", colour])
-    assert answers(app, "No error is shown") == [answer]
+    assert app.answers("No error is shown") == [answer]
 
 
 def test_a_qt_tab_is_not_called_enabled_for_want_of_a_word_from_the_app(show):
     app = show(["painted_qt.py"])
-    assert answers(app, "The Later tab is enabled", "The First tab is enabled") == ["unsure", "yes"]
+    assert app.answers("The Later tab is enabled", "The First tab is enabled") == ["unsure", "yes"]

@@ -176,6 +176,10 @@ class Stepping:
         assert result["status"] == "pass", result
         return result
 
+    def answers(self, *claims, **arguments):
+        found = self.call("ask", claims=claims, **arguments)["answers"]
+        return [answer["answer"] for answer in found]
+
     def id(self, line):
         return re.search(rf"{re.escape(line)}.* (#\d+)$", self.call("snapshot")["aria"], re.M)[1]
 

@@ -1,4 +1,4 @@
-"""Finds the signs that warn with no words: an amber or red triangle, and a red disc with a mark."""
+"""Finds the wordless signs that warn: an amber or red triangle, or a marked red disc or tile."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -18,7 +18,7 @@ _LEAST_WARMTH = 70
 _RUN = re.compile(rb"\xff+")
 _TRIANGLE, _DISC = (0.34, 0.59, 0.84), (0.87, 1, 0.87)
 """The width of each shape, as a share of its widest, at each quarter of its height."""
-_LEEWAY = 0.17
+_LEEWAY = 0.17  # It lets a square pass for a disc. KDE's sign of an error is one.
 
 
 class Sign(NamedTuple):

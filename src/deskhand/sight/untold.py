@@ -21,7 +21,7 @@ _LETTER, _LINE, _WORD_GAP, _FRAME = 10, 16, 32, 3
 
 
 async def texts_in(top: Node, window: Window, image: Image, reader: Reader) -> list[Node]:
-    """Those texts in a window. Where nothing can read them, each place has one with no name."""
+    """The texts in a window that its tree lacks. Where nothing can read one, it has no name."""
     found = []
     for box in _places(top, window, image):
         place = box.moved(*window.bounds.origin)

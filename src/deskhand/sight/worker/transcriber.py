@@ -31,7 +31,7 @@ class _Transcript(NamedTuple):
 
 
 class Transcriber:
-    """It remembers what the same pixels said, since most of a window stays as it was."""
+    """Turns phrases into text, and remembers each, since most of a window stays as it was."""
 
     def __init__(self) -> None:
         self.recogniser = Recogniser()

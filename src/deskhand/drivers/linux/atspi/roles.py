@@ -180,7 +180,7 @@ def states_of(element: AtspiElement, role: Role, toolkit: Toolkit) -> frozenset[
 
 
 def _is_disabled(element: AtspiElement, toolkit: Toolkit) -> bool:
-    """GTK 4 says only "sensitive", and LibreOffice's documents only "enabled"."""
+    """Whether it is out of use. GTK 4 says only "sensitive", and LibreOffice only "enabled"."""
     holders = element.lineage() if toolkit.disables_holders_alone else ()
     asked = (element, *(holder for holder in holders if "visible" in holder.states))
     return any(not part.states & {"enabled", "sensitive"} for part in asked)

@@ -121,9 +121,7 @@ def _of_the_sidebar(claim: queries.SimpleClaim, finder: Finder) -> Finding | Non
             other = replace(claim, target=_SIDEBAR)
         case _:
             return None
-    if not any(named.noun == "list" and not named.name for named in plain_readings(place)):
-        return None
-    found = _simple(other, finder)
+    found = _simple(other, finder) if _is_just_the_list(place) else None
     return found if found and found.truth else None
 
 
@@ -136,10 +134,14 @@ def _in_a_list_of_boxes(claim: queries.SimpleClaim, finder: Finder) -> Node | No
             words = [value.text]
         case _:
             return None
-    if not any(named.noun == "list" and not named.name for named in plain_readings(place)):
+    if not _is_just_the_list(place):
         return None
     alike = (entry for entry in finder.screen.entries if entry.node.name in words)
     return next((entry.node for entry in alike if entry.is_in_page and not entry.row), None)
+
+
+def _is_just_the_list(place: queries.Target) -> bool:
+    return any(named.noun == "list" and not named.name for named in plain_readings(place))
 
 
 def _all_of(findings: list[Finding | None]) -> Finding | None:

@@ -46,7 +46,7 @@ _VERSION = re.compile(
 _CASED = re.compile(r"(?<!\S)(?:[~.]*/\S*\w|[\w-]{2,}(?:\.\w+)*\.[^\W\d]\w*|\w*[a-z]{2}[A-Z]\w*)")
 _BOUND = re.compile(r"^(?:[<>≤≥~≈]=?|(?i:under|over|about|up to)) ?\W?\d|\d\+$")
 _PERCENTAGE = re.compile(r"[1-9]\d?|100")
-_PAINTED_ON = ROWS | CELLS | {Role.IMAGE, Role.PROGRESS_BAR}
+_MAY_DRAW_MORE = ROWS | CELLS | {Role.IMAGE, Role.PROGRESS_BAR}
 _LONGEST_CONTEXT = 300
 _SHORTEST_PHONE_NUMBER = 7
 
@@ -99,7 +99,7 @@ def _rests_on_absence(node: Node, test: Test, truth: bool | None) -> bool:
     is_a_search = test in {Test.CONTAINS, Test.SHOWS}
     if node.role is Role.TEXT_AREA and State.SEEN in node.states:
         return not (is_a_search and truth)
-    return is_a_search and truth is False and node.role in _PAINTED_ON
+    return is_a_search and truth is False and node.role in _MAY_DRAW_MORE
 
 
 def compare_under(titles: list[str], shown: Shown, test: Test, value: Value, mark: str) -> Finding:

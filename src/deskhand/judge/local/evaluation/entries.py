@@ -31,7 +31,7 @@ class Entry:
     node: Node
     parent: "Entry | None"
     index: int
-    """Its place in reading order."""
+    """The place in reading order."""
     stop: int = 0
     """The index after that of the last thing in it."""
     layer: float = 0

@@ -1,4 +1,4 @@
-"""Where elements lie: beside one another, at an edge, in a section."""
+"""Tells where elements lie: beside one another, at an edge, in a section."""
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
@@ -48,7 +48,7 @@ def in_line(box: Rect, side: Side, anchor: Rect) -> bool:
 
 
 def outwards(entries: list[Entry], side: Side, anchor: Entry) -> list[list[Entry]]:
-    """Those on that side of the anchor, from the nearest. Equally near ones share a place."""
+    """The peers on one side of an anchor, from the nearest. Equally near ones share a place."""
     window = anchor.window
     others = [e for e in entries if window.holds(e) and not e.holds(anchor) and not anchor.holds(e)]
     if side in {Side.AFTER, Side.BEFORE}:
@@ -126,10 +126,11 @@ def _nearest_value(caption: Entry, screen: Screen) -> Entry | None:
 def runs_into_a_figure(first: Entry, screen: Screen) -> bool:
     """Whether a figure has another just after it, as an old price that is struck out has."""
     second = next((entry.node for entry in screen.entries[first.stop : first.stop + 1]), None)
-    if not (second and second.name and (box := second.bounds) and (origin := first.node.bounds)):
+    words = second.name.split() if second else []
+    if not (second and words and (box := second.bounds) and (origin := first.node.bounds)):
         return False
     is_close = box.level_with(origin) and gap(box, Side.RIGHT, origin) < origin.height / 2
-    return is_close and _is_a_figure(first) and quantities.is_a_figure(second.name.split()[0])
+    return is_close and _is_a_figure(first) and quantities.is_a_figure(words[0])
 
 
 def _is_a_figure(entry: Entry) -> bool:
@@ -171,7 +172,7 @@ def _best_aligned(place: list[Entry], origin: Rect) -> list[Entry]:
 
 
 def furthest(entries: list[Entry], edges: Sequence[str]) -> list[Entry]:
-    """Those nearest to an edge (top, bottom, left, right), or to the corner between two."""
+    """The entries nearest to an edge (top, bottom, left, right), or to the corner between two."""
 
     def distance(box: Rect) -> int:
         depth = {"top": box.y, "bottom": -box.bottom, "left": box.x, "right": -box.right}
