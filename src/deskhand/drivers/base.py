@@ -209,6 +209,8 @@ class Cover(NamedTuple):
     """The keys of the objects that make up the cover."""
     is_sure: bool
     """If not, it may be a layer that lets clicks through, or the element's own decoration."""
+    is_at_edge: bool = False
+    """Whether it is the edge of the element's view, or sticks there, so that scrolling may help."""
 
 
 ScrollBack = Callable[[], Awaitable[None]]

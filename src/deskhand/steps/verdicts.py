@@ -79,6 +79,8 @@ class _Hearing:
             verdict = Verdict(UNSURE, "too much of what the tree lists cannot be seen")
         if verdict.truth or not notes:
             return verdict
+        if verdict.truth is False and not any(why.is_sure for why in hidden.values()):
+            return Verdict(UNSURE, notes[0])
         return dataclasses.replace(verdict, reason=notes[0])
 
     async def _marks_for(self, topics: wording.Topics, verdict: Verdict) -> Marks:

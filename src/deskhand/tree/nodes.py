@@ -46,6 +46,8 @@ class State(StrEnum):
     SECRET = auto()
     IN_CLEAR = auto()  # a secret that the app may be drawing legibly
     CLIPPED = auto()  # the app tells only of the part that is in view
+    ROUGH_COUNT = auto()  # a list whose `rows` may count titles, or rows that are hidden
+    MAY_BE_FROZEN = auto()  # a table over whose columns the app may draw its first, and not tell
     MAY_SCROLL = auto()  # it may go on out of view, and nothing tells whether it does
     OPAQUE = auto()  # the app draws things in it, and tells of none
     CANVAS = auto()  # an image that the app paints, perhaps with words

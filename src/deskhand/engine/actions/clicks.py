@@ -128,6 +128,8 @@ async def _element_actions(
         ):
             if follow(node, tree, context.latest.tree) and check.has_same_windows(context.latest):
                 return unconfirmed(f"{mention(node)} is still {checked_word(node)}")
+        if doubt := _doubt_of_aim(context, node, check):
+            return doubt
         after = context.latest.tree.by_id.get(node.id)
         if node.role in TEXT_ENTRIES and after and State.FOCUSED in after.states:
             await caret_to_end(context, node)
@@ -172,9 +174,18 @@ async def _pointer_actions(
         await context.lease.before_menu(None)
 
     async def verify(check: EffectCheck) -> Conclusion:
-        return await replace(check, is_double_click=command.count == 2).conclude()
+        conclusion = await replace(check, is_double_click=command.count == 2).conclude()
+        if isinstance(target, hit_test.Reach) and not command.modifiers:
+            return _doubt_of_aim(context, target.node, check) or conclusion
+        return conclusion
 
     yield Action(await aim(context, command, target), verify)
+
+
+def _doubt_of_aim(context: Context, node: Node, check: EffectCheck) -> Conclusion | None:
+    """The conclusion if another row took the click, as one does that lies over it untold."""
+    other = intents.selected_instead(node, check.baseline.tree, context.latest)
+    return other and unconfirmed(f"{mention(other)} is selected, and {mention(node)} is not")
 
 
 async def _closing_actions(context: Context, opener: Node) -> AsyncIterator[Action]:

@@ -1,10 +1,12 @@
 """The hit test: whether a person could reach an element, or the app has drawn something over it."""
 
 import itertools
+from functools import partial
 from typing import NamedTuple
 
 from deskhand.drivers.base import Cover
 from deskhand.engine import settling
+from deskhand.engine.actions import revealing
 from deskhand.engine.context import Context
 from deskhand.engine.routes import Route
 from deskhand.engine.snapshot import Snapshot
@@ -58,6 +60,13 @@ async def reach(context: Context, node: Node) -> Reach:
 
     if node.window is not None or State.SHEET in node.states:
         return Reach(node)
+    found = await look()
+    if cover and cover.is_at_edge:
+        start = context.latest.tree
+        if await context.lease.write(partial(context.controls.reveal, node)):
+            await revealing.wait_for_rest(context, start)
+    elif found:
+        return found
     seconds = max(context.enable_seconds, _SHORTEST_WAIT_SECONDS)
     if found := await poll_until(look, seconds, pause):
         return found

@@ -7,7 +7,7 @@ from deskhand.engine.ids import follow
 from deskhand.engine.snapshot import Snapshot
 from deskhand.tree import shapes
 from deskhand.tree.nodes import Node, State, Tree, Verb
-from deskhand.tree.roles import ROWS, TEXT_ENTRIES, Role
+from deskhand.tree.roles import COLLECTIONS, ROWS, TEXT_ENTRIES, Role
 from deskhand.tree.text import checked_word, mention
 
 OPENERS = {Role.MENU_ITEM, Role.COMBO_BOX}
@@ -70,6 +70,20 @@ def is_toggled(node: Node, before: Tree, now: Snapshot) -> str | None:
         return None
     reached = word == "on" if node.role is Role.RADIO_BUTTON else word != on_or_off(node)
     return f"{mention(node)} is {word}" if reached else None
+
+
+def selected_instead(node: Node, before: Tree, now: Snapshot) -> Node | None:
+    """The other row or cell of its list that a click on an element has selected in its place."""
+    item = item_of(before, node)
+    was = next((h for h in before.lineage(node) if h.role in COLLECTIONS), None) if item else None
+    if not (item and was and (owner := now.tree.by_id.get(was.id))) or State.HEADER in node.states:
+        return None
+    # A list whose rows are others has been opened anew. A frozen column scrolls its table back.
+    is_there = node.id in now.tree.by_id or State.MAY_BE_FROZEN in was.states
+    if not is_there or _is_selected(node, item, now):
+        return None
+    old = {other.id for other in before.having(State.SELECTED)}
+    return next((n for n in owner.walk() if State.SELECTED in n.states and n.id not in old), None)
 
 
 def _is_selected(node: Node, item: Node, now: Snapshot) -> str | None:

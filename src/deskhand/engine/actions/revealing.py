@@ -48,7 +48,8 @@ async def reveal(context: Context, beyond: Tree, node: Node) -> None:
         if attempt or not await context.lease.write(partial(context.controls.reveal, node)):
             in_view = (start.by_id.get(holder.id) for holder in beyond.lineage(node))
             view = next((holder for holder in in_view if holder and holder.bounds), None)
-            if not (view and view.bounds and node.bounds):
+            # Over a toolkit's strip of tabs, the wheel opens one after another.
+            if not (view and view.bounds and node.bounds) or view.role is Role.TAB_GROUP:
                 break
             box = (State.HEADER not in node.states and _box_of_rows(view)) or view.bounds
             direction, pixels = _way(box, node.bounds, is_mirrored=is_mirrored)

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
 
 from deskhand.drivers.base import Cover
 from deskhand.drivers.linux import cpu
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, key_of
-from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, as_ref
+from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref, as_ref, role_name
 from deskhand.drivers.linux.atspi.walk import DEEPEST, MENUS
 from deskhand.tree.geometry import Point, Rect
 from deskhand.tree.nodes import State
@@ -19,7 +20,8 @@ _TILED |= MENUS | {"menu bar", "scroll pane", "split pane", "combo box", "tool b
 _HARMLESS = MENUS | {"scroll bar", "separator", "tool tip"}
 _LISTS = MENUS | {"list box"}
 _DRAWN_BY_BROWSER = {"entry", "password text", "spin button", "slider", "push button", "image"}
-_SHEET_SHARE = 0.9
+_TABLE_PARTS = {"table row", "table cell", "column header", "row header"}
+_SHEET_SHARE, _BAR = 0.9, 16
 # What a page draws in a control's place, such as a styled check box, is no larger than this.
 _DECORATION_AREAS = 4
 # Nothing tells a late answer from a guess that it bears out, so the browser is watched go idle.
@@ -82,9 +84,14 @@ async def _in_page(
     keys = frozenset(map(key_of, chain[:-1]))
     if keys.intersection(element.labelled_by):
         return None
+    views = (view.bounds for view in _views_of(element) if view.bounds)
+    is_clipped = any(not view.grown(0, -_BAR, 0, -_BAR).holds(point) for view in views)
     if not keys:
         # The element takes no pointer events there.
-        return Cover(keys, is_sure=False)
+        return Cover(keys, is_sure=False, is_at_edge=is_clipped)
+    if role_name(await connection.one(chain[-2].call("Accessible", "GetRole"))) in _TABLE_PARTS:
+        # A row or a column that sticks to the edge of its table.
+        return Cover(keys, is_sure=True, is_at_edge=True)
     outermost = chain[-2]
     place = await connection.one(connection.extents(outermost))
     known = next((other for other in page.walk() if other.ref == outermost), None)
@@ -95,7 +102,16 @@ async def _in_page(
         # A hit on such a text is never answered, and the guess is whatever comes last in the page.
         is_listed = any(holder.role in _LISTS for holder in element.lineage())
         is_sure = area >= page.extents.area * _SHEET_SHARE and not is_listed
-    return Cover(keys | _keys(known) if known else keys, is_sure)
+    return Cover(keys | _keys(known) if known else keys, is_sure, is_clipped)
+
+
+def _views_of(element: AtspiElement) -> Iterator[AtspiElement]:
+    """The nearest holder that has some of its contents out of view, and all around that."""
+    is_cut = False
+    for holder in element.lineage():
+        is_cut = is_cut or (holder is not element and bool(holder.outside or holder.rows))
+        if is_cut:
+            yield holder
 
 
 def _hides_its_text(element: AtspiElement) -> bool:

@@ -13,6 +13,7 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import EMBEDDED_OBJECT
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
 
 _FRAME, _SPARE = 4, 8
 # Neighbours may share a border, and a tab may reach a little under the next.
@@ -42,6 +43,10 @@ def order_table(table: AtspiElement) -> None:
         return row >= 0, rows[row].y, row, places[column]
 
     table.children.sort(key=place)
+    if table.role == "table" and _is_scrolled_sideways(table, columns):
+        table.marks.add(State.MAY_BE_FROZEN)
+    if table.rows and table.role != "tree" and not _is_evenly_spaced(table, rows):
+        table.marks.add(State.ROUGH_COUNT)
     if table.rows and table.role == "table" and _lacks_a_row(table, rows):
         # A row from far off has been dragged into view, so no row's number says where it is.
         table.outside += table.rows.total - sum(row >= 0 for row in rows)
@@ -58,6 +63,20 @@ def _reads_from_the_right(table: AtspiElement, across: list[int], columns: dict[
     return _is_written_from_the_right(table.children) or bool(
         frame and frame.right - end.right <= _FRAME
     )
+
+
+def _is_scrolled_sideways(table: AtspiElement, columns: dict[int, Rect]) -> bool:
+    boxes, body = [*columns.values(), *filter(None, table.far_columns.values())], table.body
+    if table.is_mirrored:
+        return bool(body and any(box.right > body.right + _FRAME for box in boxes))
+    return bool(body and any(box.x < body.x - _FRAME for box in boxes))
+
+
+def _is_evenly_spaced(table: AtspiElement, rows: dict[int, Rect]) -> bool:
+    """Whether it is as high as all its rows would make it. Qt counts those that are hidden."""
+    tops = sorted(box.y for row, box in rows.items() if row >= 0)
+    pitch = min((below - above for above, below in itertools.pairwise(tops)), default=0)
+    return bool(table.rows and abs(table.rows.total * pitch - table.rows_height) < pitch / 2)
 
 
 def _lacks_a_row(table: AtspiElement, rows: dict[int, Rect]) -> bool:
@@ -84,8 +103,6 @@ async def order_page(connection: AppConnection, page: AtspiElement) -> None:
     for (holder, start, run), way in zip(runs, ways, strict=True):
         if drawn := _as_drawn(run, is_mirrored=(way or by_script) == "rl"):
             holder.children[start : start + len(run)] = drawn
-    for holder in (element for element in page.walk() if element.outside_boxes):
-        _count_what_is_above(holder)
 
 
 def _may_reorder(holder: AtspiElement) -> bool:
@@ -148,9 +165,10 @@ def _may_follow(one: Rect, other: Rect, *, is_mirrored: bool) -> bool:
     return other.y > one.y or (other.right <= one.x if is_mirrored else other.x >= one.right)
 
 
-def _count_what_is_above(holder: AtspiElement) -> None:
-    """Count the children that are out of view above the rest, wherever the document has them."""
-    if boxes := [child.extents for child in holder.children if child.extents]:
+def count_what_is_above(holder: AtspiElement) -> None:
+    """Count the children that are out of view above the rest, wherever the app lists them."""
+    boxes = [child.extents for child in holder.children if child.extents]
+    if boxes and len(holder.outside_boxes) == holder.outside:
         shown = boxes[0].union(*boxes)
         if not any(box.level_with(shown) for box in holder.outside_boxes):
             holder.outside_before = sum(box.y < shown.y for box in holder.outside_boxes)

@@ -61,6 +61,8 @@ class AtspiElement:
     """The row and column in the app's model, in a table that is read cell by cell."""
     body: Rect | None = None
     """On a table, the box in which its cells show, clear of its titles."""
+    rows_height: int = 0
+    """On a Qt table or list, the distance from the top of its first row to the end of its last."""
     drawn_columns: dict[int, int] = field(default_factory=dict)
     """On a table, the place at which each of its model's columns is drawn."""
     far_columns: dict[int, Rect | None] = field(default_factory=dict)
@@ -76,7 +78,9 @@ class AtspiElement:
     outside_before: int = 0
     """How many of those children come before the first that is in view."""
     outside_boxes: list[Rect] = field(default_factory=list)
-    """The boxes of those children, in a page."""
+    """The boxes of those children that have one."""
+    is_unplaced: bool = False
+    """Whether it is scrolled away, with no box or a stale one. So is all that it holds."""
     is_whole: bool = False
     """Whether a document that lists only what is in view has had the rest added."""
     scrolled: float = 0

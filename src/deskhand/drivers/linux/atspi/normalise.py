@@ -206,9 +206,15 @@ def _in_group_box(node: Node, box: Node) -> Node:
 
 
 def _collection(node: Node, element: AtspiElement) -> Node:
-    if State.SHEET in node.states:
+    if State.SHEET in node.states or (State.CLIPPED in node.states and node.children):
         return node
-    if element.outside and not element.rows and all(c.role in ROWS for c in node.children):
+    is_all_rows = (
+        element.outside and not element.rows and all(c.role in ROWS for c in node.children)
+    )
+    # A page's row that is out of view may be its table's titles, or only room for more.
+    if (is_all_rows or (element.rows and node.role is Role.TABLE)) and element.is_in_page:
+        node = node.adding(State.ROUGH_COUNT)
+    if is_all_rows:
         start, count = element.outside_before, len(node.children)
         node = node._replace(rows=Span(start, start + count, count + element.outside), outside=0)
     if not node.children or any(child.role is not Role.TABLE_CELL for child in node.children):

@@ -7,7 +7,7 @@ from deskhand.drivers.base import Extent, Window
 from deskhand.drivers.linux.atspi import gtk4
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.cell_editors import CellEditors
-from deskhand.drivers.linux.atspi.drawn_order import order_page, order_table
+from deskhand.drivers.linux.atspi.drawn_order import count_what_is_above, order_page, order_table
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.embedded_dialogs import EmbeddedDialogs
 from deskhand.drivers.linux.atspi.flows import add_rest_of_document
@@ -29,6 +29,7 @@ from deskhand.drivers.linux.atspi.tables import mend_expander_column, settle_far
 from deskhand.drivers.linux.atspi.text_runs import add_text_runs
 from deskhand.drivers.linux.atspi.toolbar_widgets import ToolbarWidgets
 from deskhand.drivers.linux.atspi.toolkit_ids import read_toolkit_ids
+from deskhand.drivers.linux.atspi.virtual_lists import mark_virtual_lists
 from deskhand.drivers.linux.atspi.walk import Walker
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow, mark_tops
 from deskhand.drivers.shaping import application, shaped
@@ -157,12 +158,15 @@ class TreeReader:
         """Put tables and pages in the order in which they are drawn, and tell what is far off."""
         toolkit = self._connection.toolkit
         for element in elements:
+            if element.outside:
+                count_what_is_above(element)
             if toolkit.lists_by_model and "Table" in element.interfaces:
                 order_table(element)
             if element.far_columns:
                 settle_far_columns(element)
             if toolkit.overflows and element.role == "document web":
                 await order_page(self._connection, element)
+                mark_virtual_lists(element)
                 if offscreen:
                     mark_out_of_reach(element)
 

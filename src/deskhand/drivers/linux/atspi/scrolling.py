@@ -5,11 +5,13 @@ import itertools
 from deskhand.drivers.base import Direction
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, as_ref, role_name, state_names
+from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, role_name
+from deskhand.drivers.linux.atspi.scroll_bars import bar_of, values_of
 from deskhand.drivers.linux.atspi.walk import VIEWS
 from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
 
-_ANYWHERE = 6
+_BOTTOM_RIGHT, _ANYWHERE = 1, 6
 # A page keeps a little of the last one in view, as a person's Page Down does.
 _PAGE = 0.9
 _MOST_ACTIONS = 12
@@ -40,7 +42,11 @@ async def scroll(
 async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     """Bring an element that is out of view into it; False if there is no way but the wheel."""
     if connection.toolkit.scrolls_by_action:
-        return await scroll_to(connection, element)
+        # One that is in view already is under an edge, and what sticks is at the top or the left.
+        is_far = State.OFFSCREEN in element.marks
+        return await scroll_to(connection, element, _ANYWHERE if is_far else _BOTTOM_RIGHT)
+    if row := next((e for e in list(element.lineage())[::-1] if e.is_unplaced), None):
+        return await _reveal_unplaced(connection, row)
     if connection.toolkit.hides_far_widgets and not element.extents:
         return bool(await sweep(connection, element))
     # The bars of Qt's lists count in rows.
@@ -58,6 +64,16 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
     return moved
+
+
+async def _reveal_unplaced(connection: AppConnection, row: AtspiElement) -> bool:
+    """Scroll to a row or an icon by its place in its list, if the whole list is known."""
+    view = row.parent
+    if not view or row.role == "page tab" or State.CLIPPED in view.marks:
+        return False
+    pane = next((e for e in row.lineage() if e.role == "scroll pane"), None)
+    bar = pane and await bar_of(connection, pane.ref, vertical=True)
+    return bool(bar and await _slide(connection, bar, to=row.index / max(view.child_count - 1, 1)))
 
 
 async def _reveal_cell(connection: AppConnection, pane: AtspiElement, cell: AtspiElement) -> bool:
@@ -114,9 +130,11 @@ async def _bar_in(connection: AppConnection, holder: AtspiElement, *, vertical: 
     return None
 
 
-async def scroll_to(connection: AppConnection, element: AtspiElement) -> bool:
+async def scroll_to(
+    connection: AppConnection, element: AtspiElement, side: int = _ANYWHERE
+) -> bool:
     """Ask a page to bring one of its elements into view."""
-    return await connection.write(element.ref.call("Component", "ScrollTo", "u", _ANYWHERE))
+    return await connection.write(element.ref.call("Component", "ScrollTo", "u", side))
 
 
 async def sweep(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:
@@ -153,31 +171,6 @@ def distance_into(view: Rect, box: Rect, *, vertical: bool) -> int:
     near = box.y - view.y if vertical else box.x - view.x
     far = box.bottom - view.bottom if vertical else box.right - view.right
     return near if near < 0 else min(max(far, 0), near)
-
-
-async def bar_of(connection: AppConnection, pane: Ref, *, vertical: bool) -> Ref | None:
-    """The object with the value of a pane's scroll bar, which may be hidden while it is idle."""
-    children = await connection.one(pane.call("Accessible", "GetChildren")) or ()
-    for child in map(Ref._make, children):
-        calls = [child.call("Accessible", member) for member in ("GetRole", "GetState")]
-        role, states = await connection.ask(calls)
-        if role_name(role) == "scroll bar" and ("vertical" in state_names(states)) == vertical:
-            # GTK 4.8 keeps the value on a child of the bar.
-            inner = as_ref(
-                await connection.one(child.call("Accessible", "GetChildAtIndex", "i", 0))
-            )
-            for bar in filter(None, (child, inner)):
-                low, _, high = await values_of(connection, bar)
-                if low < high:
-                    return bar
-    return None
-
-
-async def values_of(connection: AppConnection, bar: Ref) -> list[float]:
-    names = ("MinimumValue", "CurrentValue", "MaximumValue")
-    return [
-        value or 0.0 for value in await connection.ask([bar.get("Value", name) for name in names])
-    ]
 
 
 async def _slide(

@@ -14,9 +14,13 @@ _SCROLL_BAR = 14
 async def body_of(
     connection: AppConnection, table: AtspiElement, view: Rect, height: int, width: int
 ) -> Rect:
-    """The box of a table's cells, within the part of it that is in view."""
+    """The box of a table's cells, within the part of it that is in view.
+
+    It also notes how high a Qt table's rows are together.
+    """
     frame = table.extents
-    if table.role == "list" or not (frame and height):
+    is_list = table.role == "list"
+    if not (frame and height) or (is_list and not connection.toolkit.hides_table_bars):
         return view
     calls = [table.ref.call("Table", "GetColumnHeader", "i", 0)]
     if connection.toolkit.hides_table_bars:
@@ -33,7 +37,9 @@ async def body_of(
         box, states = (next(answers), state_names(next(answers))) if ref else (None, frozenset())
         is_drawn = box and (number > 1 or "visible" in states)
         boxes.append(Rect(*box).moved(*table.shift) if box and is_drawn else None)
-    return _inside(frame, *boxes).overlap(view) or view
+    if len(boxes) > 2 and (first := boxes[2]) and (last := boxes[-1]) and first.area * last.area:
+        table.rows_height = last.bottom - first.y
+    return view if is_list else _inside(frame, *boxes).overlap(view) or view
 
 
 def _inside(

@@ -1,9 +1,9 @@
 """Reads a terminal's scrollback. A terminal tells only of the rows that are in view."""
 
-from deskhand.drivers.linux.atspi import scrolling
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import SCREEN_COORDINATES, Ref
+from deskhand.drivers.linux.atspi.scroll_bars import bar_of, values_of
 from deskhand.waiting import poll_until, uncancellable
 
 _LINE = 3
@@ -18,9 +18,9 @@ async def scrollback(connection: AppConnection, terminal: AtspiElement) -> str |
     if not (holder and terminal.extents):
         return None
     shown = await _text(connection, ref)
-    if not (bar := await scrolling.bar_of(connection, holder.ref, vertical=True)):
+    if not (bar := await bar_of(connection, holder.ref, vertical=True)):
         return shown if holder.role == "scroll pane" or holder.child_count > 1 else None
-    low, start, high = await scrolling.values_of(connection, bar)
+    low, start, high = await values_of(connection, bar)
     unit, box = await connection.ask(
         [
             bar.get("Value", "MinimumIncrement"),
@@ -47,7 +47,7 @@ async def scrollback(connection: AppConnection, terminal: AtspiElement) -> str |
     finally:
         await uncancellable(connection.write(bar.set_number(start)))
     # Output that came meanwhile has moved the rows.
-    is_steady = (await scrolling.values_of(connection, bar))[::2] == [low, high]
+    is_steady = (await values_of(connection, bar))[::2] == [low, high]
     return "".join(parts) if is_steady else None
 
 

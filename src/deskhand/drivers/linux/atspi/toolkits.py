@@ -104,6 +104,8 @@ class Toolkit:
     """GTK 3 gives no position for a cell that is out of view, so rows are found by hit test."""
     hides_far_widgets: bool = False
     """GTK 3 gives none for a widget that is scrolled away either, so its pane is paged through."""
+    keeps_stale_rows: bool = False
+    """GTK 4 gives a row that is scrolled away its last box, or an empty one."""
     hides_placeholders: bool = False
     """GTK 3 draws no placeholder in the field that has the focus, and still tells of it."""
     shifts_tree_cells: bool = False
@@ -166,6 +168,7 @@ GTK4 = Toolkit(
     misplaces_popups=True,
     disables_holders_alone=True,
     hides_active_dialogs=True,
+    keeps_stale_rows=True,
     names_are_classes=True,
     pressed_means_on=True,
     writes_past_locks=True,

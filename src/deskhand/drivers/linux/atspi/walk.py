@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from deskhand.drivers.base import Extent
-from deskhand.drivers.linux.atspi import gtk4, tables, web_views
+from deskhand.drivers.linux.atspi import gtk4, tables, unplaced, web_views
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement, shows_in
 from deskhand.drivers.linux.atspi.hidden_pages import without_hidden_pages
@@ -128,6 +128,11 @@ class Walker:
             await self._read_shapes(found)
             for row, box in far.items():
                 row.extents = box
+            if self._toolkit.hides_far_widgets:
+                await unplaced.place_icons(self._connection, found)
+                unplaced.mark_far_icons_and_tabs(found)
+            if self._toolkit.keeps_stale_rows:
+                await unplaced.mark_far_rows(self._connection, found)
             if self._toolkit.misplaces_headers:
                 place_headers(found)
             if self._toolkit.window_relative:
@@ -154,7 +159,7 @@ class Walker:
                 parent.marks.add(State.TRUNCATED)
             elif parent.plug:
                 found.append(parent.child(parent.plug))
-            elif (
+            elif (self._toolkit.keeps_stale_rows and unplaced.is_list_view(parent)) or (
                 sample := await tables.children_in_view(self._connection, parent, extent)
             ) is None:
                 listed.append(parent)
@@ -267,7 +272,10 @@ class Walker:
             element.states |= parent.states & {"showing"}
         element.clip = self._view_inside(parent, element)
         showing = "showing" in element.states or not self._toolkit.reports_showing
-        if element.role == "page" and parent.role == "document frame":
+        if element.is_unplaced or parent.is_unplaced:
+            element.extents, element.is_unplaced = None, True
+            wanted = self._out_of_view(element, offscreen)
+        elif element.role == "page" and parent.role == "document frame":
             # Evince counts its scrolling twice in a page's box, and knows which pages show.
             element.extents = None
             wanted = showing or self._out_of_view(element, offscreen)
@@ -322,7 +330,7 @@ class Walker:
         elif parent and not (parent.rows or element.role in {"scroll bar", "separator"}):
             parent.outside += 1
             parent.outside_before += not parent.children
-            if self._toolkit.overflows and element.extents:
+            if element.extents and element.extents.x > NOWHERE:
                 parent.outside_boxes.append(element.extents)
         return offscreen
 

@@ -65,7 +65,7 @@ def evaluate(claim: Claim, finder: Finder) -> Finding | None:
             return found and exclusion.of_no_others(finder, found)
         case queries.InView():
             found = evaluate(claim.claim, viewport.finder_for(claim, finder))
-            return found and viewport.of_the_view(found)
+            return found and viewport.of_the_view(found, finder.screen)
     found = _simple(claim, finder)
     if found and found.truth is False and (aside := _of_the_sidebar(claim, finder)):
         reason = f"{found.reason}, but the list at the side may be meant, where {aside.reason}"

@@ -97,7 +97,7 @@ def _as_versions(texts: Sequence[str]) -> list[Steps]:
     parts = [text.split(".") for text in texts]
     if not all(len(part) == 2 and "".join(part).isdecimal() and all(part) for part in parts):
         return []
-    shortest = min(len(minor) for _, minor in parts)
+    shortest = min((len(minor) for _, minor in parts), default=0)
     if not any(minor.endswith("0") and len(minor) > shortest for _, minor in parts):
         return []
     return _steps([tuple(map(int, part)) for part in parts], _order)

@@ -250,7 +250,7 @@ def _total(claim: Count, members: list[Match], seen: int, scope: Entry | None) -
     holder: Node = (
         (_list_of(first) or first).node if first.is_data else (scope or first.window).node
     )
-    rows = holder.rows if State.SHEET not in holder.states else None
+    rows = None if holder.states & {State.SHEET, State.ROUGH_COUNT} else holder.rows
     if rows and not claim.condition and not members[0].label and seen == rows.stop - rows.start:
         return rows.total, ""
     is_listed = first.is_data or first.node.role is Role.MENU_ITEM

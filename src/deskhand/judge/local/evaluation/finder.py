@@ -304,18 +304,21 @@ def _allowing_for_cuts(index: int, peers: list[Match]) -> int | None:
     if not peers:
         return None
     edge = peers[0 if index >= 0 else -1].entry
-    for holder in list(edge.lineage())[1:]:
+    holders = list(edge.lineage())[1:]
+    is_scrolled = any(holder.node.scrolled for holder in holders)
+    for holder in holders:
         node = holder.node
         if State.SHEET in node.states:
             return None
         if node.rows:
             hidden = node.rows.start if index >= 0 else node.rows.total - node.rows.stop
             is_whole_run = edge.parent is holder and len(peers) == node.rows.stop - node.rows.start
-            if hidden and not is_whole_run:
+            if hidden and (State.ROUGH_COUNT in node.states or not is_whole_run):
                 return None
             place = index - hidden if index >= 0 else index + hidden
             return place if (place >= 0) == (index >= 0) else None
-        is_cut = node.outside or {State.SEEN, State.CLIPPED} <= node.states
-        if is_cut and (index < 0 or node.scrolled):
+        is_list = State.SEEN in node.states or node.role in COLLECTIONS or holder.is_in_page
+        is_cut = node.outside or (is_list and State.CLIPPED in node.states)
+        if is_cut and (index < 0 or is_scrolled):
             return None
     return index

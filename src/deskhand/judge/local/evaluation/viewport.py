@@ -7,7 +7,7 @@ from deskhand.judge.local.evaluation.findings import Finding, unproven
 from deskhand.judge.local.evaluation.screen import Screen
 from deskhand.judge.queries import AtEdge, Extreme, InView, Nth, parts_of, wordings_of
 from deskhand.tree.nodes import Node, State, Tree
-from deskhand.tree.roles import Role
+from deskhand.tree.roles import CELLS, COLLECTIONS, ROWS, Role
 from deskhand.tree.text import mention
 
 _GOES_ON = {State.CLIPPED, State.MAY_SCROLL}
@@ -25,8 +25,12 @@ def finder_for(claim: InView, whole: Finder) -> Finder:
     return whole if view == root else Finder(Screen(Tree(view)), strict=True)
 
 
-def of_the_view(found: Finding) -> Finding:
+def of_the_view(found: Finding, whole: Screen) -> Finding:
     """The finding on "… is in view", given the one that its finder gave."""
+    for table in whole.tree.having(State.MAY_BE_FROZEN):
+        if all(node.role in CELLS | ROWS | COLLECTIONS for node in found.subjects):
+            why = f"{mention(table)} is scrolled sideways, and a frozen column would not be told of"
+            return unproven(why, table)._replace(fit=found.fit)
     if away := next((node for node in found.subjects if State.OFFSCREEN in node.states), None):
         return unproven(f"{mention(away)} is scrolled away", away)._replace(fit=found.fit)
     said = wordings_of(found.query)

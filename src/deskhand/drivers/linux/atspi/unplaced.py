@@ -1,0 +1,76 @@
+"""Tells GTK's rows, icons and tabs that are scrolled away. They have no place, or a stale one."""
+
+import itertools
+
+from deskhand.drivers.linux.atspi.app_connection import AppConnection
+from deskhand.drivers.linux.atspi.element import AtspiElement
+from deskhand.drivers.linux.atspi.protocol import NOWHERE, WINDOW_COORDINATES
+from deskhand.drivers.linux.atspi.scroll_bars import positions_in
+from deskhand.tree.geometry import Rect
+from deskhand.tree.nodes import State
+
+_MOST_ROW_WIDGETS = 200
+"""How many of a list's rows GTK 4 makes widgets for."""
+_SHARED_EDGE = 2
+
+
+def is_icon_view(element: AtspiElement) -> bool:
+    is_scrolled = element.parent and element.parent.role == "scroll pane"
+    return bool(is_scrolled and element.role == "layered pane")
+
+
+def is_list_view(element: AtspiElement) -> bool:
+    """Whether it is a GTK 4 list that scrolls by itself, and draws only the rows in view."""
+    is_scrolled = element.parent and element.parent.role in {"scroll pane", "tree table", "table"}
+    return bool(is_scrolled and element.role in {"list", "table"} and element.child_count)
+
+
+async def place_icons(connection: AppConnection, level: list[AtspiElement]) -> None:
+    """Correct the boxes of the icons in GTK 3's own view, which leave out its scrolling."""
+    for view, group in itertools.groupby(level, lambda element: element.parent):
+        if not (view and view.parent and is_icon_view(view) and (frame := view.extents)):
+            continue
+        icons = {e: e.extents for e in group if e.extents and "showing" in e.states}
+        across, down = await positions_in(connection, view.parent.ref)
+        moved = {icon: box.moved(-across, -down) for icon, box in icons.items()}
+        # A file manager's own view has the same roles, and gives true boxes.
+        is_true = any(box.x < frame.x or box.y < frame.y for box in icons.values())
+        if not is_true and all(frame.grown(*[_SHARED_EDGE] * 4).overlap(b) for b in moved.values()):
+            for icon, box in moved.items():
+                icon.extents = box
+
+
+def mark_far_icons_and_tabs(level: list[AtspiElement]) -> None:
+    """Mark those of GTK 3. A notebook that draws none of its tabs has none out of view."""
+    for parent, group in itertools.groupby(level, lambda element: element.parent):
+        if parent and (parent.role == "page tab list" or is_icon_view(parent)):
+            own = [element for element in group if element.role in {"page tab", "icon"}]
+            far = [element for element in own if element.extents and element.extents.x < NOWHERE]
+            for element in far if len(far) < len(own) else ():
+                element.is_unplaced, element.child_count = True, 0
+
+
+async def mark_far_rows(connection: AppConnection, level: list[AtspiElement]) -> None:
+    """Mark the rows of GTK 4's lists that are not drawn. One that has been keeps its last box."""
+    for view, group in itertools.groupby(level, lambda element: element.parent):
+        rows = [row for row in group if row.role in {"list item", "table row", "table cell"}]
+        if not (view and is_list_view(view) and rows):
+            continue
+        placed = {row: row.extents for row in rows if row.extents and row.extents.area}
+        if _pile_up(list(placed.values())):
+            calls = [
+                row.ref.call("Component", "Contains", "iiu", *box.centre, WINDOW_COORDINATES)
+                for row, box in placed.items()
+            ]
+            answers = dict(zip(placed, await connection.ask(calls), strict=True))
+            placed = {row: box for row, box in placed.items() if answers[row]} or placed
+        for row in rows:
+            row.is_unplaced = row not in placed
+        if view.child_count >= _MOST_ROW_WIDGETS:
+            view.marks.add(State.CLIPPED)
+
+
+def _pile_up(boxes: list[Rect]) -> bool:
+    """Whether some rows claim the same place."""
+    inner = sorted(box.grown(*[-_SHARED_EDGE] * 4) for box in boxes)
+    return any(one.overlap(other) for one, other in itertools.pairwise(inner))
