@@ -88,6 +88,14 @@ def gtk4_list():
     rows.get_vadjustment().set_value(700)
 
 
+def gtk4_box():
+    rows = Gtk.ListBox()
+    for name in NAMES:
+        rows.append(Gtk.Label(label=name))
+    yield Gtk.ScrolledWindow(child=rows)
+    rows.set_filter_func(lambda row: row.get_index() != 1)
+
+
 def finish():
     next(steps, None)
     window.setWindowTitle("Ready") if toolkit == "qt" else window.set_title("Ready")

@@ -44,6 +44,11 @@ def test_gtks_scrolled_items_are_where_they_are_drawn_and_all_count(show, view):
     assert app.fixture["chosen"] == ["item22", "item01", "item38"]
 
 
+def test_a_row_that_a_gtk_4_list_box_has_filtered_out_is_gone(show):
+    app = show(["scrolled_views.py", "gtk4", "box"])
+    assert app.answers('"item01" is not shown', "The list has 39 items") == ["yes", "yes"]
+
+
 def test_a_long_gtk_4_list_has_more_rows_than_it_tells_of(show):
     app = show(["scrolled_views.py", "gtk4", "list", "1000"])
     assert app.answers('"item999" is not shown', "The list has fewer than 500 items") == [

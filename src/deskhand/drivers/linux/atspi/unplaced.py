@@ -5,13 +5,14 @@ import itertools
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import NOWHERE, WINDOW_COORDINATES
-from deskhand.drivers.linux.atspi.scroll_bars import positions_in
+from deskhand.drivers.linux.atspi.scroll_bars import bar_of, positions_in, values_of
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 
 _MOST_ROW_WIDGETS = 200
 """How many of a list's rows GTK 4 makes widgets for."""
 _SHARED_EDGE = 2
+_ROWS = {"list item", "table row", "table cell"}
 
 
 def is_icon_view(element: AtspiElement) -> bool:
@@ -50,24 +51,50 @@ def mark_far_icons_and_tabs(level: list[AtspiElement]) -> None:
                 element.is_unplaced, element.child_count = True, 0
 
 
-async def mark_far_rows(connection: AppConnection, level: list[AtspiElement]) -> None:
-    """Mark the rows of GTK 4's lists that are not drawn. One that has been keeps its last box."""
+async def with_far_rows_marked(
+    connection: AppConnection, level: list[AtspiElement]
+) -> list[AtspiElement]:
+    """A level of GTK 4's tree, less the rows that a list box has filtered out.
+
+    A row that is no longer drawn keeps its last box. In a list view it is only scrolled away.
+    """
+    filtered = set()
     for view, group in itertools.groupby(level, lambda element: element.parent):
-        rows = [row for row in group if row.role in {"list item", "table row", "table cell"}]
-        if not (view and is_list_view(view) and rows):
+        rows = [row for row in group if row.role in _ROWS]
+        if not (view and rows and view.role in {"list", "table"}):
             continue
-        placed = {row: row.extents for row in rows if row.extents and row.extents.area}
-        if _pile_up(list(placed.values())):
-            calls = [
-                row.ref.call("Component", "Contains", "iiu", *box.centre, WINDOW_COORDINATES)
-                for row, box in placed.items()
-            ]
-            answers = dict(zip(placed, await connection.ask(calls), strict=True))
-            placed = {row: box for row, box in placed.items() if answers[row]} or placed
-        for row in rows:
-            row.is_unplaced = row not in placed
-        if view.child_count >= _MOST_ROW_WIDGETS:
+        undrawn = set(rows) - await _drawn(connection, rows)
+        if not is_list_view(view):
+            filtered |= {row for row in undrawn if row.extents and row.extents.area}
+            continue
+        for row in undrawn:
+            row.is_unplaced = True
+        if view.child_count >= _MOST_ROW_WIDGETS or (
+            not undrawn and await _goes_on(connection, view, rows)
+        ):
             view.marks.add(State.CLIPPED)
+    return [element for element in level if element not in filtered]
+
+
+async def _goes_on(connection: AppConnection, view: AtspiElement, rows: list[AtspiElement]) -> bool:
+    """Whether it scrolls further than its rows reach. GTK 4.18 lists only those in view."""
+    pane = next((holder for holder in view.lineage() if holder.role == "scroll pane"), None)
+    if not (pane and view.extents and (bar := await bar_of(connection, pane.ref, vertical=True))):
+        return False
+    *_, height = await values_of(connection, bar)
+    boxes = [row.extents for row in rows if row.extents]
+    return height - view.extents.union(*boxes).height > boxes[0].height / 2
+
+
+async def _drawn(connection: AppConnection, rows: list[AtspiElement]) -> set[AtspiElement]:
+    placed = {r: r.extents for r in rows if r.extents and r.extents.area}
+    if not _pile_up(list(placed.values())):
+        return set(placed)
+    calls = [
+        row.ref.call("Component", "Contains", "iiu", *box.centre, WINDOW_COORDINATES)
+        for row, box in placed.items()
+    ]
+    return set(itertools.compress(placed, await connection.ask(calls))) or set(placed)
 
 
 def _pile_up(boxes: list[Rect]) -> bool:

@@ -128,20 +128,27 @@ class Walker:
             await self._read_shapes(found)
             for row, box in far.items():
                 row.extents = box
-            if self._toolkit.hides_far_widgets:
-                await unplaced.place_icons(self._connection, found)
-                unplaced.mark_far_icons_and_tabs(found)
-            if self._toolkit.keeps_stale_rows:
-                await unplaced.mark_far_rows(self._connection, found)
-            if self._toolkit.misplaces_headers:
-                place_headers(found)
-            if self._toolkit.window_relative:
-                found = await with_unlisted_rows(self._connection, level, found, self.look_up)
-                await gtk4.mark_popovers(self._connection, found if popups else [])
-                gtk4.mark_sheets(found)
-            if not self._toolkit.reports_showing:
-                found = await without_hidden_pages(self._connection, found)
+            found = await self._mended(level, found, popups=popups)
             level = [child for child in found if self._admit(child, offscreen)]
+
+    async def _mended(
+        self, parents: list[AtspiElement], found: list[AtspiElement], *, popups: bool
+    ) -> list[AtspiElement]:
+        """The children of a level, with what their toolkit gets wrong put right."""
+        if self._toolkit.hides_far_widgets:
+            await unplaced.place_icons(self._connection, found)
+            unplaced.mark_far_icons_and_tabs(found)
+        if self._toolkit.keeps_stale_rows:
+            found = await unplaced.with_far_rows_marked(self._connection, found)
+        if self._toolkit.misplaces_headers:
+            place_headers(found)
+        if self._toolkit.window_relative:
+            found = await with_unlisted_rows(self._connection, parents, found, self.look_up)
+            await gtk4.mark_popovers(self._connection, found if popups else [])
+            gtk4.mark_sheets(found)
+        if not self._toolkit.reports_showing:
+            found = await without_hidden_pages(self._connection, found)
+        return found
 
     async def _children_of(
         self, level: list[AtspiElement], extent: Extent, popups: bool
