@@ -46,6 +46,13 @@ def qt_filtered():
     items.scrollToItem(items.item(25))
 
 
+def qt_wrapped():
+    items = QtWidgets.QListWidget(isWrapping=True)
+    items.addItems(NAMES)
+    items.itemClicked.connect(lambda item: chosen.append(item.text()))
+    yield items
+
+
 def qt_frozen():
     table = QtWidgets.QTableWidget(3, 12)
     for number in range(36):
@@ -93,7 +100,7 @@ def gtk4_box():
     for name in NAMES:
         rows.append(Gtk.Label(label=name))
     yield Gtk.ScrolledWindow(child=rows)
-    rows.set_filter_func(lambda row: row.get_index() != 1)
+    rows.set_filter_func(lambda row: row.get_index() < 3)
 
 
 def finish():

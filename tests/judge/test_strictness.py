@@ -409,3 +409,19 @@ def test_a_share_of_some_things_does_not_say_that_all_were_done():
 def test_a_box_that_is_ticked_and_greyed_out_is_on_but_not_surely_enabled():
     screen = window(node("check_box", "Wrap", states="checkable checked disabled"))
     assert [answer(screen, f"Wrap is {word}") for word in ("on", "enabled")] == [True, None]
+
+
+def test_the_button_below_a_cards_title_is_in_that_card_and_below_a_row_in_the_next():
+    def item(name, y, height):
+        buy = node("button", "Buy", bounds=Rect(100, y + height - 24, 60, 24))
+        return node("list_item", name, buy, bounds=Rect(0, y, 200, height))
+
+    for height, meant in ((90, 0), (24, 1)):
+        items = item("Cedar", 0, height), item("Elm", height, height)
+        found = pick(window(node("list", "", *items)), "the Buy button below Cedar").node
+        assert found.key == items[meant].children[0].key
+
+
+def test_a_log_is_not_the_first_of_its_messages():
+    chat = window(node("status", "Chat", text("Hello"), text("Goodbye", y=20)))
+    assert answer(chat, "The first message in the Chat contains Goodbye") is not True

@@ -28,6 +28,12 @@ def test_the_rows_that_qt_hides_are_not_counted(show):
     assert app.fixture["chosen"] == ["item24"]
 
 
+def test_a_qt_list_in_several_columns_is_read_down_each(show):
+    app = show(["scrolled_views.py", "qt", "wrapped"])
+    app.step(click="the second item")
+    assert app.fixture["chosen"] == ["item01"]
+
+
 def test_a_frozen_column_that_qt_does_not_tell_of_confirms_nothing(show):
     app = show(["scrolled_views.py", "qt", "frozen"])
     assert app.answers('"item20" is in view', '"item12" is not in view') == ["unsure"] * 2
@@ -46,7 +52,7 @@ def test_gtks_scrolled_items_are_where_they_are_drawn_and_all_count(show, view):
 
 def test_a_row_that_a_gtk_4_list_box_has_filtered_out_is_gone(show):
     app = show(["scrolled_views.py", "gtk4", "box"])
-    assert app.answers('"item01" is not shown', "The list has 39 items") == ["yes", "yes"]
+    assert app.answers('"item05" is not shown', "The list has 3 items") == ["yes", "yes"]
 
 
 def test_a_long_gtk_4_list_has_more_rows_than_it_tells_of(show):
@@ -66,9 +72,10 @@ def test_a_long_gtk_4_list_has_more_rows_than_it_tells_of(show):
 )
 def test_a_pages_virtual_list_is_not_whole_and_what_sticks_takes_no_clicks(show, command):
     app = show(command, "song25")
-    claims = "The first item is song25", "The list has 7 items", '"song49" is not shown'
+    claims = "The first item is song25", "The list has 8 items", '"song49" is not shown'
     assert app.answers(*claims, within="the Songs list") == ["unsure"] * 3
     assert app.answers("The Orders table has 21 rows") != ["yes"]
-    for cell in ("city18", "day16"):
+    assert "yes" not in app.answers('"day16" is in view', "The first row has day17")
+    for cell in ("city18", "day16", "day18"):
         app.step(click=cell)
-    assert app.fixture["clicked"] == ["city18", "day16"]
+    assert app.fixture["clicked"] == ["city18", "day16", "day18"]

@@ -89,11 +89,9 @@ async def _in_page(
     if not keys:
         # The element takes no pointer events there.
         return Cover(keys, is_sure=False, is_at_edge=is_clipped)
-    if role_name(await connection.one(chain[-2].call("Accessible", "GetRole"))) in _TABLE_PARTS:
-        # A row or a column that sticks to the edge of its table.
-        return Cover(keys, is_sure=True, is_at_edge=True)
     outermost = chain[-2]
-    place = await connection.one(connection.extents(outermost))
+    asked = [connection.extents(outermost), outermost.call("Accessible", "GetRole")]
+    place, role = await connection.ask(asked)
     known = next((other for other in page.walk() if other.ref == outermost), None)
     area = Rect(*(place or (0, 0, 0, 0))).area
     is_control = bool(known and any("focusable" in part.states for part in known.walk()))
@@ -102,6 +100,9 @@ async def _in_page(
         # A hit on such a text is never answered, and the guess is whatever comes last in the page.
         is_listed = any(holder.role in _LISTS for holder in element.lineage())
         is_sure = area >= page.extents.area * _SHEET_SHARE and not is_listed
+    elif role_name(role) in _TABLE_PARTS:
+        # A row or a column that sticks to the edge of its table.
+        is_sure = is_clipped = True
     return Cover(keys | _keys(known) if known else keys, is_sure, is_clipped)
 
 

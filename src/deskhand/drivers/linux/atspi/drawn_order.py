@@ -40,7 +40,8 @@ def order_table(table: AtspiElement) -> None:
 
     def place(child: AtspiElement) -> tuple[bool, int, int, int]:
         row, column = child.cell or (0, 0)
-        return row >= 0, rows[row].y, row, places[column]
+        # Only a table's rows can be dragged. A list may go down one column and then the next.
+        return row >= 0, rows[row].y if table.role == "table" else 0, row, places[column]
 
     table.children.sort(key=place)
     if table.role == "table" and _is_scrolled_sideways(table, columns):
@@ -170,8 +171,9 @@ def count_what_is_above(holder: AtspiElement) -> None:
     boxes = [child.extents for child in holder.children if child.extents]
     if boxes and len(holder.outside_boxes) == holder.outside:
         shown = boxes[0].union(*boxes)
-        if not any(box.level_with(shown) for box in holder.outside_boxes):
-            holder.outside_before = sum(box.y < shown.y for box in holder.outside_boxes)
+        apart = [box for box in holder.outside_boxes if not box.level_with(shown)]
+        listed_before = holder.outside_before if len(apart) < holder.outside else 0
+        holder.outside_before = max(listed_before, sum(box.y < shown.y for box in apart))
     holder.scrolled = holder.scrolled or holder.outside_before
 
 

@@ -90,8 +90,8 @@ class AtspiElement:
     selected_text: str = ""
     window: int | None = None
 
-    def child(self, ref: Ref) -> "AtspiElement":
-        return AtspiElement(ref, key_of(ref), self, self.depth + 1, shift=self.shift)
+    def child(self, ref: Ref, index: int = 0) -> "AtspiElement":
+        return AtspiElement(ref, key_of(ref), self, self.depth + 1, shift=self.shift, index=index)
 
     def walk(self) -> Iterator["AtspiElement"]:
         stack = [self]

@@ -36,7 +36,7 @@ async def _peek_in_page(connection: AppConnection, element: AtspiElement) -> Scr
     beside = [_plain_sibling(holder) for holder in lineage]
     refs = [holder.ref for holder in (*lineage, *beside)]
     places = dict(zip(refs, await _places(connection, refs), strict=False))
-    if not (places and await scrolling.scroll_to(connection, element)):
+    if not (places and await scrolling.scroll_to(connection, element.ref)):
         return None
 
     async def scroll_back() -> None:

@@ -5,13 +5,14 @@ import itertools
 from deskhand.drivers.base import Direction
 from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
-from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, role_name
+from deskhand.drivers.linux.atspi.protocol import NOWHERE, Ref, as_ref, role_name
 from deskhand.drivers.linux.atspi.scroll_bars import bar_of, values_of
 from deskhand.drivers.linux.atspi.walk import VIEWS
 from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 
-_BOTTOM_RIGHT, _ANYWHERE = 1, 6
+_BOTTOM_RIGHT, _TOP_EDGE, _BOTTOM_EDGE, _ANYWHERE = 1, 2, 3, 6
+_FOOTER_ROWS = 2
 # A page keeps a little of the last one in view, as a person's Page Down does.
 _PAGE = 0.9
 _MOST_ACTIONS = 12
@@ -42,9 +43,9 @@ async def scroll(
 async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
     """Bring an element that is out of view into it; False if there is no way but the wheel."""
     if connection.toolkit.scrolls_by_action:
-        # One that is in view already is under an edge, and what sticks is at the top or the left.
-        is_far = State.OFFSCREEN in element.marks
-        return await scroll_to(connection, element, _ANYWHERE if is_far else _BOTTOM_RIGHT)
+        if State.OFFSCREEN in element.marks:
+            return await scroll_to(connection, element.ref)
+        return await _clear_of_edges(connection, element)
     if row := next((e for e in list(element.lineage())[::-1] if e.is_unplaced), None):
         return await _reveal_unplaced(connection, row)
     if connection.toolkit.hides_far_widgets and not element.extents:
@@ -63,6 +64,21 @@ async def reveal(connection: AppConnection, element: AtspiElement) -> bool:
         distance = distance_into(pane.extents, element.extents, vertical=vertical)
         if distance and (bar := await bar_of(connection, pane.ref, vertical=vertical)):
             moved |= await _slide(connection, bar, by=distance)
+    return moved
+
+
+async def _clear_of_edges(connection: AppConnection, element: AtspiElement) -> bool:
+    """Scroll a part of a page away from the top and the left, and a row also off its footer."""
+    moved = await scroll_to(connection, element.ref, _BOTTOM_RIGHT)
+    row = next((holder for holder in element.lineage() if holder.role == "table row"), None)
+    if row and (table := row.parent):
+        index = row.index + _FOOTER_ROWS
+        later = table.ref.call("Accessible", "GetChildAtIndex", "i", index)
+        if index < table.child_count - 1 and (ref := as_ref(await connection.one(later))):
+            await scroll_to(connection, ref, _BOTTOM_EDGE)
+        else:
+            # The footer itself is always in view. This goes to the table's end, and no further.
+            await scroll_to(connection, row.ref, _TOP_EDGE)
     return moved
 
 
@@ -130,11 +146,9 @@ async def _bar_in(connection: AppConnection, holder: AtspiElement, *, vertical: 
     return None
 
 
-async def scroll_to(
-    connection: AppConnection, element: AtspiElement, side: int = _ANYWHERE
-) -> bool:
+async def scroll_to(connection: AppConnection, ref: Ref, side: int = _ANYWHERE) -> bool:
     """Ask a page to bring one of its elements into view."""
-    return await connection.write(element.ref.call("Component", "ScrollTo", "u", side))
+    return await connection.write(ref.call("Component", "ScrollTo", "u", side))
 
 
 async def sweep(connection: AppConnection, element: AtspiElement) -> list[tuple[Ref, float]]:

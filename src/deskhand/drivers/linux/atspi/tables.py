@@ -59,7 +59,7 @@ async def children_in_view(
         parent.marks.add(State.TRUNCATED)
         indexes = list(range(MOST_CHILDREN))
     refs = map(as_ref, await connection.ask([child_at(index) for index in indexes]))
-    return [parent.child(ref) for ref in refs if ref]
+    return [parent.child(ref, index) for index, ref in zip(indexes, refs, strict=True) if ref]
 
 
 def _rows_around(row: int, count: int, most: int) -> range:

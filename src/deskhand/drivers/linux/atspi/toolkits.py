@@ -1,5 +1,6 @@
 """What is known of each toolkit, as data. docs/contributing/toolkit-faults.md has the causes."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from deskhand.drivers.base import Quirks
@@ -105,7 +106,9 @@ class Toolkit:
     hides_far_widgets: bool = False
     """GTK 3 gives none for a widget that is scrolled away either, so its pane is paged through."""
     keeps_stale_rows: bool = False
-    """GTK 4 gives a row that is scrolled away its last box, or an empty one."""
+    """GTK 4.8 gives a row that is scrolled away or filtered out its last box, or an empty one."""
+    lists_near_rows: bool = False
+    """A list view of GTK 4 has 200 rows at most, and in 4.18 only those in view."""
     hides_placeholders: bool = False
     """GTK 3 draws no placeholder in the field that has the focus, and still tells of it."""
     shifts_tree_cells: bool = False
@@ -168,7 +171,7 @@ GTK4 = Toolkit(
     misplaces_popups=True,
     disables_holders_alone=True,
     hides_active_dialogs=True,
-    keeps_stale_rows=True,
+    lists_near_rows=True,
     names_are_classes=True,
     pressed_means_on=True,
     writes_past_locks=True,
@@ -176,6 +179,7 @@ GTK4 = Toolkit(
     finds_text_at_point=False,
     scrolls_by_pixels=True,
 )
+GTK4_8 = replace(GTK4, keeps_stale_rows=True)
 QT = Toolkit(
     Quirks(
         window_keys=True,
@@ -270,6 +274,8 @@ def identify(name: str, version: str) -> Toolkit:
     name = name.lower()
     if name == "gail" and version.startswith("2."):
         return GTK2
+    if name == "gtk" and re.match(r"4\.\d\.", version):
+        return GTK4_8
     if name in {"gtk", "gail", "vcl"}:
         return GTK3 if name != "gtk" or version.startswith(("2.", "3.")) else GTK4
     return {"j2se-access-bridge": JAVA, "qt": QT, "chromium": CHROMIUM, "gecko": GECKO}.get(

@@ -6,7 +6,6 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.element import AtspiElement
 from deskhand.drivers.linux.atspi.protocol import NOWHERE, WINDOW_COORDINATES
 from deskhand.drivers.linux.atspi.scroll_bars import bar_of, positions_in, values_of
-from deskhand.tree.geometry import Rect
 from deskhand.tree.nodes import State
 
 _MOST_ROW_WIDGETS = 200
@@ -87,17 +86,14 @@ async def _goes_on(connection: AppConnection, view: AtspiElement, rows: list[Ats
 
 
 async def _drawn(connection: AppConnection, rows: list[AtspiElement]) -> set[AtspiElement]:
-    placed = {r: r.extents for r in rows if r.extents and r.extents.area}
-    if not _pile_up(list(placed.values())):
+    """The rows that have a box, and that hold its centre where a box may be stale."""
+    placed = {r: r.extents.moved(-r.shift.x, -r.shift.y) for r in rows if r.extents}
+    placed = {row: box for row, box in placed.items() if box.area}
+    if not connection.toolkit.keeps_stale_rows:
         return set(placed)
     calls = [
         row.ref.call("Component", "Contains", "iiu", *box.centre, WINDOW_COORDINATES)
         for row, box in placed.items()
     ]
-    return set(itertools.compress(placed, await connection.ask(calls))) or set(placed)
-
-
-def _pile_up(boxes: list[Rect]) -> bool:
-    """Whether some rows claim the same place."""
-    inner = sorted(box.grown(*[-_SHARED_EDGE] * 4) for box in boxes)
-    return any(one.overlap(other) for one, other in itertools.pairwise(inner))
+    answers = await connection.ask(calls)
+    return {row for row, answer in zip(placed, answers, strict=True) if answer is not False}

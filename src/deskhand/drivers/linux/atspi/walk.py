@@ -20,6 +20,7 @@ from deskhand.drivers.linux.atspi.protocol import (
     unpadded,
 )
 from deskhand.drivers.linux.atspi.qt_headers import place_headers
+from deskhand.drivers.linux.atspi.sticky_rows import show_sticky_rows
 from deskhand.drivers.linux.atspi.toolkits import Toolkit
 from deskhand.drivers.linux.atspi.unlisted_rows import with_unlisted_rows
 from deskhand.tree.geometry import Point, Rect
@@ -138,8 +139,10 @@ class Walker:
         if self._toolkit.hides_far_widgets:
             await unplaced.place_icons(self._connection, found)
             unplaced.mark_far_icons_and_tabs(found)
-        if self._toolkit.keeps_stale_rows:
+        if self._toolkit.lists_near_rows:
             found = await unplaced.with_far_rows_marked(self._connection, found)
+        if self._toolkit.overflows:
+            await show_sticky_rows(self._connection, found)
         if self._toolkit.misplaces_headers:
             place_headers(found)
         if self._toolkit.window_relative:
@@ -166,7 +169,7 @@ class Walker:
                 parent.marks.add(State.TRUNCATED)
             elif parent.plug:
                 found.append(parent.child(parent.plug))
-            elif (self._toolkit.keeps_stale_rows and unplaced.is_list_view(parent)) or (
+            elif (self._toolkit.lists_near_rows and unplaced.is_list_view(parent)) or (
                 sample := await tables.children_in_view(self._connection, parent, extent)
             ) is None:
                 listed.append(parent)

@@ -4,7 +4,7 @@ import asyncio
 
 from deskhand.drivers.base import Window
 from deskhand.drivers.linux.atspi.protocol import state_names
-from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4
+from deskhand.drivers.linux.atspi.toolkits import CHROMIUM, GTK3, GTK4, GTK4_8
 from deskhand.drivers.linux.wayland.window_list import WindowList
 from deskhand.errors import Refused
 from deskhand.tree.geometry import Point
@@ -27,7 +27,7 @@ class InputTarget:
     @property
     def takes_numbered_characters(self) -> bool:
         """Whether the app has Ctrl+Shift+U built in, as GTK and Chromium do."""
-        return bool(self._connection and self._connection.toolkit in (GTK3, GTK4, CHROMIUM))
+        return bool(self._connection and self._connection.toolkit in (GTK3, GTK4, GTK4_8, CHROMIUM))
 
     async def has_keyboard(self) -> bool:
         windows, pid = self._windows, self.window.pid

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from deskhand.drivers.linux.atspi.toolkits import GTK4, QT, Toolkit
+from deskhand.drivers.linux.atspi.toolkits import QT, Toolkit
 from deskhand.tree.geometry import Point, Rect
 
 _WIDEST_SHADOW, _LONGEST_FALL = 80, 12
@@ -37,7 +37,7 @@ class Spare(NamedTuple):
         if toolkit is QT:
             return self.across <= 2 * _WIDEST_BORDER and self.down - self.across in _TITLE_BARS
         is_even = self.down > 0 and abs(self.down - self.across) <= _LONGEST_FALL
-        return toolkit is GTK4 and is_even and self.across <= 2 * _WIDEST_SHADOW
+        return toolkit.window_relative and is_even and self.across <= 2 * _WIDEST_SHADOW
 
     def top(self, toolkit: Toolkit) -> int:
         """The top margin. For GTK 4 it is an estimate."""

@@ -15,7 +15,6 @@ from deskhand.drivers.linux.atspi.app_connection import AppConnection
 from deskhand.drivers.linux.atspi.bus import AtspiBus
 from deskhand.drivers.linux.atspi.popups import Popups
 from deskhand.drivers.linux.atspi.protocol import Ref
-from deskhand.drivers.linux.atspi.toolkits import GTK4
 from deskhand.drivers.linux.atspi.wayland_placement import WaylandWindow
 from deskhand.drivers.linux.watchdog import Watchdog
 from deskhand.drivers.linux.wayland import toplevels
@@ -251,7 +250,7 @@ class WindowList:
     async def _has_margins(self, top: Toplevel, layer: Layer) -> bool:
         """Whether a window's margins are known, after measuring its shadow if that can be done."""
         spare, scale = top.spare_in(layer.surface) or (Spare(0, 0), 1)
-        if top.toolkit is not GTK4 or not any(spare) or spare in self._shadows.tops:
+        if not top.toolkit.window_relative or not any(spare) or spare in self._shadows.tops:
             return True
         above = itertools.takewhile(lambda other: other is not layer, self.stack.layers)
         surfaces = [other.surface for other in above if other.shown]

@@ -149,6 +149,12 @@ class Finder:
             peers = in_front(leaders([m for m in matches if isinstance(m.query, queries.Listing)]))
         if target.index is None or any(match.is_placed for match in peers):
             return
+        # A log is not the first of the messages in it.
+        if any(
+            match.entry.node.role is Role.STATUS and len(match.entry.children) > 1
+            for match in peers
+        ):
+            return
         peers = of_the_main_list(peers)
         place = _allowing_for_cuts(target.index, peers)
         if place is not None and -len(peers) <= place < len(peers):
@@ -284,9 +290,19 @@ def _next_to(peers: list[Entry], side: Side, anchor: Match, index: int) -> list[
             return [own]
     if side is Side.BESIDE and (row := anchor.entry.row) and any(map(row.holds, peers)):
         return []  # What is beside a part of a row is in that row, which `Within` finds.
+    # A card goes by its title, and what is under the title is in the card.
+    inner = [e for e in peers if e is not anchor.entry and anchor.entry.holds(e)]
+    if side is Side.BELOW and (lower := [e for e in inner if _is_low_in(e, anchor.entry)]):
+        return lower if index == 0 else []
     places = layout.outwards(peers, side, anchor.entry)
     found = places[index] if -len(places) <= index < len(places) else []
     return [own, *found] if own and side is Side.BELOW and own.node.role in FIELDS else found
+
+
+def _is_low_in(entry: Entry, card: Entry) -> bool:
+    """Whether there is room for a line of text above an element, in the row that holds it."""
+    box, whole = entry.node.bounds, card.node.bounds
+    return bool(card.is_data and box and whole and box.centre.y - whole.centre.y > box.height / 4)
 
 
 def _is_labelled_by(entry: Entry, anchor: Match) -> bool:
