@@ -62,7 +62,7 @@ class _Hearing:
         hidden: dict[str, Hidden] = {}
         notes: list[str] = []
         marked: Marks = frozenset()
-        topics = wording.topics_of(claim)
+        topics, by_the_tree = wording.topics_of(claim), verdict.truth
         for _ in range(_MOST_LOOKS):
             if verdict.truth is None:
                 break
@@ -79,7 +79,8 @@ class _Hearing:
             verdict = Verdict(UNSURE, "too much of what the tree lists cannot be seen")
         if verdict.truth or not notes:
             return verdict
-        if verdict.truth is False and not any(why.is_sure for why in hidden.values()):
+        is_overturned = by_the_tree and verdict.truth is False
+        if is_overturned and not any(why.is_sure for why in hidden.values()):
             return Verdict(UNSURE, notes[0])
         return dataclasses.replace(verdict, reason=notes[0])
 
