@@ -337,9 +337,10 @@ class Walker:
             element.marks.add(State.OFFSCREEN)
         elif parent and element.cell:
             parent.far_columns[element.cell[1]] = element.extents
-        elif parent and not (parent.rows or element.role in {"scroll bar", "separator"}):
-            parent.outside += 1
-            parent.outside_before += not parent.children
+        elif parent and element.role not in {"scroll bar", "separator"}:
+            if not parent.rows:
+                parent.outside += 1
+                parent.outside_before += not parent.children
             if element.extents and element.extents.x > NOWHERE:
                 parent.outside_boxes.append(element.extents)
         return offscreen
