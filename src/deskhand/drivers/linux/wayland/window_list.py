@@ -42,7 +42,7 @@ class StackedWindow(NamedTuple):
 
     surface: Rect
     window: Window | None
-    """Its window, or None if it cannot be told whose it is."""
+    """The window that the surface shows, or None if that cannot be told."""
 
 
 class WindowList:

@@ -291,8 +291,7 @@ def _next_to(peers: list[Entry], side: Side, anchor: Match, index: int) -> list[
     if side is Side.BESIDE and (row := anchor.entry.row) and any(map(row.holds, peers)):
         return []  # What is beside a part of a row is in that row, which `Within` finds.
     # A card goes by its title, and what is under the title is in the card.
-    inner = [e for e in peers if e is not anchor.entry and anchor.entry.holds(e)]
-    if side is Side.BELOW and (lower := [e for e in inner if _is_low_in(e, anchor.entry)]):
+    if side is Side.BELOW and (lower := [e for e in peers if _is_low_in(e, anchor.entry)]):
         return lower if index == 0 else []
     places = layout.outwards(peers, side, anchor.entry)
     found = places[index] if -len(places) <= index < len(places) else []
@@ -300,7 +299,9 @@ def _next_to(peers: list[Entry], side: Side, anchor: Match, index: int) -> list[
 
 
 def _is_low_in(entry: Entry, card: Entry) -> bool:
-    """Whether there is room for a line of text above an element, in the row that holds it."""
+    """Whether a card holds an element below its own middle."""
+    if entry is card or not card.holds(entry):
+        return False
     box, whole = entry.node.bounds, card.node.bounds
     return bool(card.is_data and box and whole and box.centre.y - whole.centre.y > box.height / 4)
 
